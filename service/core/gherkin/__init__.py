@@ -1,0 +1,1 @@
+"""Gherkin, read through gherkin-official into small immutable records."""

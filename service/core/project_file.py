@@ -1,0 +1,90 @@
+"""`wayline.toml`: a working copy's project, feature folders, targets and settings."""
+
+import re
+from typing import Annotated, Literal
+from urllib.parse import urlsplit
+
+import cucumber_tag_expressions
+from pydantic import AfterValidator, Field
+
+from wayline.service.core.errors import BadInput
+from wayline.service.core.toml_file import Section, read_toml
+
+PATH = "wayline.toml"
+
+
+def _web_url(url: str) -> str:
+    parts = urlsplit(url)
+    if parts.scheme not in {"http", "https"} or not parts.hostname or parts.port == 0:
+        raise ValueError(f"is {url!r}, but it must be an http or https address")
+    return url
+
+
+def _host_pattern(pattern: str) -> str:
+    if not re.fullmatch(r"(\*\.)?[\w-]+(\.[\w-]+)*\.?|\[[0-9A-Fa-f:.]+\]", pattern):
+        raise ValueError(f"holds {pattern!r}, but it takes bare hosts such as shop.example.com or *.example.com")
+    return pattern
+
+
+def _tag_expression(expression: str) -> str:
+    try:
+        cucumber_tag_expressions.parse(expression)
+    except cucumber_tag_expressions.TagExpressionError as error:
+        raise ValueError(f"is not a tag expression: {str(error).splitlines()[0]}") from None
+    return expression
+
+
+WebUrl = Annotated[str, AfterValidator(_web_url)]
+HostPattern = Annotated[str, AfterValidator(_host_pattern)]
+
+
+class Reset(Section):
+    method: Literal["GET", "POST", "PUT", "DELETE"] = "POST"
+    path: str
+
+
+class Target(Section):
+    """The application under test."""
+
+    base_url: WebUrl
+    allow_hosts: list[HostPattern] = []
+    reset: Reset | None = None
+
+
+class Discovery(Section):
+    tags: Annotated[str, AfterValidator(_tag_expression)] = ""
+
+
+class MonitorSettings(Section):
+    metric_labels: list[str] = []
+    failed_runs_kept: int = Field(default=20, ge=1, le=10_000)
+    passed_runs_kept: int = Field(default=200, ge=1, le=10_000)
+
+
+class CheckSettings(Section):
+    steps: list[str] = []
+    severity: dict[str, Literal["error", "warning", "info"]] = {}
+
+
+class ProjectFile(Section):
+    project: str | None = None
+    features: list[str] = []
+    discovery: Discovery = Discovery()
+    target: Target | None = None
+    targets: dict[str, Target] = {}
+    monitors: MonitorSettings = MonitorSettings()
+    check: CheckSettings = CheckSettings()
+
+    def choose_target(self, name: str | None) -> Target:
+        if name is None:
+            if self.target is None:
+                raise BadInput(f'{PATH} names no target; add [target] with baseUrl = "https://…"', field="target")
+            return self.target
+        if name not in self.targets:
+            known = ", ".join(self.targets) or "none"
+            raise BadInput(f"{PATH} has no [targets.{name}]; it has: {known}", field="target")
+        return self.targets[name]
+
+
+def read_project_file(content: bytes, path: str = PATH) -> ProjectFile:
+    return read_toml(ProjectFile, path, content)

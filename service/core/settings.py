@@ -1,0 +1,30 @@
+"""Settings from `WAYLINE_*` environment variables, read when asked for."""
+
+import os
+from pathlib import Path
+
+from wayline.service.core.errors import BadInput
+
+DEFAULT_PORT = 8470
+DEFAULT_PROJECT = "default"
+
+
+def get(name: str) -> str | None:
+    """The value of `WAYLINE_<name>`; an empty one counts as unset."""
+    return os.environ.get(f"WAYLINE_{name}") or None
+
+
+def flag(name: str) -> bool:
+    return (get(name) or "").lower() in {"1", "true", "yes", "on"}
+
+
+def home() -> Path:
+    data = os.environ.get("XDG_DATA_HOME") or "~/.local/share"
+    return Path(get("HOME") or f"{data}/wayline").expanduser().absolute()
+
+
+def port() -> int:
+    value = get("PORT") or str(DEFAULT_PORT)
+    if not value.isdecimal() or int(value) > 65535:
+        raise BadInput(f"WAYLINE_PORT is {value!r}, but a port is a number up to 65535")
+    return int(value)

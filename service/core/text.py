@@ -1,0 +1,37 @@
+"""Users' text on its way in from files, and out to terminals and the database."""
+
+import io
+import re
+
+from wayline.service.core.errors import BadFiles, Problem
+
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+
+
+def decode(path: str, content: bytes) -> str:
+    """The text of a UTF-8 file, without its byte-order mark."""
+    try:
+        return content.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise BadFiles([Problem(path, "this file is not UTF-8; save it as UTF-8", line)]) from None
+
+
+def split_lines(text: str) -> list[str]:
+    """Lines with their ends. Unlike `str.splitlines`, only CR, LF and CRLF end a line."""
+    return io.StringIO(text, newline="").readlines()
+
+
+def printable(text: str) -> str:
+    """Text that cannot drive a terminal. Tabs and line feeds stay."""
+    return _UNPRINTABLE.sub("\ufffd", text.replace("\r\n", "\n"))
+
+
+def storable(text: str) -> str:
+    """Text that PostgreSQL and UTF-8 accept."""
+    return _UNSTORABLE.sub("\ufffd", text)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -1,0 +1,44 @@
+"""A group whose commands are the modules of a package, each imported only when called."""
+
+import importlib
+from pathlib import Path
+from typing import Any
+
+import click
+
+
+class LazyGroup(click.Group):
+    """A module `import_chrome.py` gives the command `import-chrome`: its `command`, summed up by its first line."""
+
+    def __init__(self, *arguments: Any, package: str, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self._package = package
+
+    def _files(self) -> dict[str, Path]:
+        folder = Path(importlib.import_module(self._package).__path__[0])
+        files = {file.stem: file for file in folder.glob("[a-z]*.py")}
+        files |= {file.parent.name: file for file in folder.glob("*/__init__.py")}
+        return {module: files[module] for module in sorted(files)}
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [_command_name(module) for module in self._files()]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        for module in self._files():
+            if _command_name(module) == cmd_name:
+                command: click.Command = importlib.import_module(f"{self._package}.{module}").command
+                return command
+        return None
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl([(_command_name(module), _summary(file)) for module, file in self._files().items()])
+
+
+def _command_name(module: str) -> str:
+    return module.rstrip("_").replace("_", "-")
+
+
+def _summary(file: Path) -> str:
+    with file.open(encoding="utf-8") as source:
+        return source.readline().strip('"\n')

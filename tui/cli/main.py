@@ -1,0 +1,54 @@
+"""The `wayline` command: finds the subcommand, and turns every failure into a message and an exit status."""
+
+import os
+import sys
+
+import click
+
+from wayline.service.core.errors import Broken, WaylineError
+from wayline.tui.cli.lazy import LazyGroup
+from wayline.tui.cli.output import report_error
+
+
+@click.group(
+    cls=LazyGroup,
+    package="wayline.tui.cli.commands",
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    epilog="Example: wayline demo",
+)
+@click.version_option(package_name="wayline")
+@click.pass_context
+def wayline(context: click.Context) -> None:
+    """Carry a user journey from Gherkin specification to production monitor.
+
+    With no command, opens the terminal UI.
+    """
+    if context.invoked_subcommand is None:
+        from wayline.tui.cli.commands.tui import command
+
+        context.invoke(command)
+
+
+def main() -> None:
+    try:
+        wayline(prog_name="wayline")
+    except Exception as failure:
+        if os.environ.get("WAYLINE_DEBUG"):
+            raise
+        error = _explain(failure)
+        report_error(error)
+        sys.exit(error.exit_status)
+
+
+def _explain(failure: BaseException) -> WaylineError:
+    match failure:
+        case WaylineError():
+            return failure
+        case ExceptionGroup():
+            return _explain(failure.exceptions[0])
+        case ModuleNotFoundError():
+            return Broken(f"this command needs the package {failure.name}; install Wayline with its [all] extra")
+        case OSError(filename=str() as path):
+            return Broken(f"{path}: {failure.strerror}")
+    return Broken(f"unexpected {type(failure).__name__}: {failure} (WAYLINE_DEBUG=1 shows where)")
