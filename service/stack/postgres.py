@@ -1,0 +1,137 @@
+"""The embedded PostgreSQL."""
+
+import os
+import pwd
+import re
+import shutil
+import signal
+import subprocess
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import IO
+
+from wayline.service.core.errors import Broken
+from wayline.service.stack import logs
+from wayline.service.stack.conda_forge import Package
+from wayline.service.stack.folders import servers_folder, sockets_folder
+from wayline.service.stack.parts import Part
+
+OLDEST_MAJOR = 14
+_INSTALLED_MAJOR = 17
+_USUAL_PLACES = ("usr/lib/postgresql/*/bin", "usr/pgsql-*/bin", "opt/homebrew/opt/postgresql*/bin")
+_LOCALE = "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8"
+_SETTINGS = {
+    "listen_addresses": "",
+    "port": "5432",
+    "unix_socket_directories": ".",
+    "unix_socket_permissions": "0700",
+    "shared_buffers": "32MB",
+    "maintenance_work_mem": "32MB",
+    "max_wal_size": "256MB",
+    "max_parallel_workers_per_gather": "0",
+    "max_logical_replication_workers": "0",
+    "jit": "off",
+    "timezone": "UTC",
+    "log_checkpoints": "off",
+}
+_THROWAWAY_SETTINGS = {"fsync": "off", "synchronous_commit": "off", "full_page_writes": "off"}
+
+
+def data_major(home: Path) -> int | None:
+    """The major version that wrote this home's data, and the only one that can read it."""
+    file = home / "servers" / "postgres" / "PG_VERSION"
+    return int(file.read_text()) if file.exists() else None
+
+
+def find(home: Path) -> Path | None:
+    """The folder of PostgreSQL programs that suit this home."""
+    needed = data_major(home)
+    for folder in _machine_folders():
+        major = _major(folder)
+        if major == needed or (needed is None and major >= OLDEST_MAJOR):
+            return folder
+    return _package(home).programs()
+
+
+def install(home: Path) -> None:
+    _package(home).install()
+
+
+def url(home: Path) -> str:
+    return f"postgresql://wayline@/postgres?host={sockets_folder(home) / 'postgres'}&port=5432"
+
+
+def part(home: Path, *, durable: bool = True) -> Part:
+    """Creates the data on first use."""
+    if not (programs := find(home)):
+        raise Broken(f"there is no PostgreSQL {_package(home).major} here; `wayline doctor --fix` installs it")
+    data = servers_folder(home) / "postgres"
+    if not data.exists():
+        _create(programs, data, logs.log_file(home, "postgres"), durable)
+    settings = _SETTINGS if durable else _SETTINGS | _THROWAWAY_SETTINGS
+    options = [f"--{name}={value}" for name, value in settings.items()]
+    return Part(
+        "postgres",
+        lambda log: _launch(programs / "postgres", data, options, log),
+        lambda: subprocess.run([programs / "pg_isready", "--quiet", "--dbname", url(home)]).returncode == 0,
+        signal.SIGINT,  # SIGTERM would wait for every client to leave
+    )
+
+
+def _package(home: Path) -> Package:
+    return Package("postgresql", data_major(home) or _INSTALLED_MAJOR)
+
+
+def _machine_folders() -> Iterator[Path]:
+    folders = [Path(found).resolve().parent] if (found := shutil.which("postgres")) else []
+    for pattern in _USUAL_PLACES:
+        folders += sorted(Path("/").glob(pattern), reverse=True)
+    return (f for f in folders if all((f / name).exists() for name in ("postgres", "initdb", "pg_isready")))
+
+
+def _major(programs: Path) -> int:
+    version = subprocess.run([programs / "postgres", "--version"], capture_output=True, text=True).stdout
+    return int(found[0]) if (found := re.search(r"\d+", version)) else 0
+
+
+def _create(programs: Path, data: Path, log: Path, durable: bool) -> None:
+    """In a folder beside `data`, so that an interrupted start leaves no half-made database."""
+    fresh = data.with_suffix(".new")
+    shutil.rmtree(fresh, ignore_errors=True)
+    fresh.mkdir(mode=0o700)
+    if os.geteuid() == 0:
+        nobody = pwd.getpwnam("nobody")
+        os.chown(fresh, nobody.pw_uid, nobody.pw_gid)
+    options = ["--username=wayline", "--auth=trust", "--encoding=UTF8", f"--locale={_LOCALE}", "--no-instructions"]
+    with log.open("ab") as output:
+        status = _launch(programs / "initdb", fresh, options if durable else [*options, "--no-sync"], output).wait()
+    if status != 0:
+        raise Broken(f"postgres could not create its data. The end of {log}:\n{logs.last_lines(log)}")
+    fresh.rename(data)
+
+
+def _launch(program: Path, data: Path, options: list[str], log: IO[bytes]) -> subprocess.Popen[bytes]:
+    """PostgreSQL refuses root, so root runs it as the data's owner.
+
+    That user cannot enter the folders above the data, and is handed the open folder instead.
+    """
+    as_root = os.geteuid() == 0
+    owner = data.stat()
+    handle = os.open(data, os.O_RDONLY)
+    try:
+        return subprocess.Popen(
+            [program, "-D", f"/proc/self/fd/{handle}" if as_root else data, *options],
+            cwd="/",
+            env={"PATH": os.defpath, "LC_ALL": _LOCALE},
+            stdin=subprocess.DEVNULL,
+            stdout=log,
+            stderr=log,
+            start_new_session=True,
+            pass_fds=[handle],
+            user=owner.st_uid if as_root else None,
+            group=owner.st_gid if as_root else None,
+            extra_groups=[] if as_root else None,
+        )
+    finally:
+        os.close(handle)
