@@ -1,0 +1,1 @@
+"""Monitor files, the runners they select, and when they run."""
