@@ -23,7 +23,8 @@ Launch = Callable[[IO[bytes]], subprocess.Popen[bytes]]
 class Part:
     name: str
     launch: Launch
-    is_ready: Callable[[], bool] = lambda: True
+    is_ready: Callable[[], bool] | None = None
+    """Without one, a part is ready once it has finished loading and sits idle."""
     stop_signal: int = signal.SIGTERM
 
 
@@ -55,16 +56,14 @@ class Child:
     def exit_status(self) -> int | None:
         return self._process.poll()
 
-    def wait_until_ready(self) -> None:
-        if not wait_until(lambda: self.exit_status is not None or self.part.is_ready(), START_SECONDS):
-            raise self.failure(f"was not ready after {START_SECONDS} s")
-        self.check_alive()
-
-    def check_alive(self) -> None:
+    def wait_until_ready(self, given_up: Callable[[], bool] = lambda: False) -> None:
+        is_ready = self.part.is_ready or self.id.has_settled
+        if not wait_until(lambda: given_up() or self.exit_status is not None or is_ready(), START_SECONDS):
+            raise self._failure(f"was not ready after {START_SECONDS} s")
         if self.exit_status is not None:
-            raise self.failure(f"could not start (exit status {self.exit_status})")
+            raise self._failure(f"could not start (exit status {self.exit_status})")
 
-    def failure(self, what: str) -> Broken:
+    def _failure(self, what: str) -> Broken:
         return Broken(f"{self.part.name} {what}. The end of {self.log}:\n{logs.last_lines(self.log, self._log_start)}")
 
     def stop(self) -> None:

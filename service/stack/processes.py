@@ -10,6 +10,8 @@ from typing import Self
 
 import psutil
 
+_LOADING_SECONDS = 20
+
 
 def wait_until(condition: Callable[[], object], seconds: float) -> bool:
     deadline = time.monotonic() + seconds
@@ -22,7 +24,7 @@ def wait_until(condition: Callable[[], object], seconds: float) -> bool:
 
 @dataclass(frozen=True)
 class ProcessId:
-    """A process that leads its own group. Its start time tells it from a later one with the same number."""
+    """The start time tells a process from a later one with the same number."""
 
     pid: int
     started: float
@@ -38,6 +40,14 @@ class ProcessId:
             if abs(_started(process) - self.started) < 0.005 and _alive(process):
                 return process
         return None
+
+    def has_settled(self) -> bool:
+        """It is waiting for work, or has been busy for longer than loading takes."""
+        with suppress(psutil.NoSuchProcess):
+            process = psutil.Process(self.pid)
+            busy = wait_until(lambda: process.status() != psutil.STATUS_SLEEPING, 0.15)
+            return not busy or time.time() - process.create_time() > _LOADING_SECONDS
+        return False
 
     def end(self, patience: float = 10) -> None:
         """Ask it to stop, then kill whatever is left of it."""

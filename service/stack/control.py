@@ -1,0 +1,167 @@
+"""Starting, finding and stopping a home's stack."""
+
+import math
+import os
+import subprocess
+import sys
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from pathlib import Path
+
+from wayline.service.core import settings
+from wayline.service.core.errors import Broken
+from wayline.service.stack import logs, postgres, valkey
+from wayline.service.stack.folders import remove_sockets_link
+from wayline.service.stack.locks import locked
+from wayline.service.stack.ports import service_port
+from wayline.service.stack.processes import ProcessId, wait_until
+from wayline.service.stack.state import Program, State, forget, load_state, local_url
+
+_SUPERVISOR_PATIENCE = 90
+
+
+def wayline_programs(url: str) -> list[Program]:
+    return [
+        Program("service", "wayline.tui", ["serve"], url),
+        Program("worker", "wayline.tui", ["worker"]),
+    ]
+
+
+@dataclass(frozen=True)
+class Stack:
+    home: Path
+    state: State
+    was_running: bool
+    """It was up already, so it is someone else's to stop."""
+
+    @property
+    def url(self) -> str:
+        return self.state.url
+
+    @property
+    def token(self) -> str:
+        return (self.home / "token").read_text().strip()
+
+    def url_of(self, name: str) -> str | None:
+        return next((program.url for program in self.state.programs if program.name == name), None)
+
+    def wait(self) -> None:
+        """Until it is stopped from elsewhere."""
+        if supervisor := self.state.supervisor.find():
+            supervisor.wait()
+        if left := self._own_state():
+            raise _failure(self.home, left)
+
+    def stop(self) -> None:
+        """Leaves alone any stack that has since taken its place."""
+        with _turn(self.home):
+            if state := self._own_state():
+                _end(self.home, state)
+
+    def _own_state(self) -> State | None:
+        state = load_state(self.home)
+        return state if state and state.supervisor == self.state.supervisor else None
+
+
+def start(
+    home: Path,
+    *,
+    detach: bool = False,
+    extra: Sequence[Program] = (),
+    report: Callable[[str], None] = lambda _: None,
+) -> Stack:
+    """The home's stack, ready for requests. Unless detached, a new one ends when this process does."""
+    with _turn(home):
+        if state := _outcome(home):
+            if _is_up(state):
+                return Stack(home, state, was_running=True)
+            _end(home, state)
+        port = service_port()
+        _install_servers(home, report)
+        report("Starting Wayline…")
+        state = _launch(home, port, [*wayline_programs(local_url(port)), *extra], detach)
+        try:
+            state = _outcome(home) or state
+            if not _is_up(state):
+                raise _failure(home, state)
+        except BaseException:
+            _end(home, state)
+            raise
+        return Stack(home, state, was_running=False)
+
+
+def find(home: Path) -> Stack | None:
+    state = load_state(home)
+    return Stack(home, state, was_running=True) if state and _is_up(state) else None
+
+
+def stop(home: Path) -> bool:
+    """Whether anything was running."""
+    if not (starting := load_state(home)):
+        return False
+    was_running = any(process.find() for process in (starting.supervisor, *starting.children.values()))
+    starting.supervisor.end(_SUPERVISOR_PATIENCE)  # first, because a start in progress holds the turn
+    Stack(home, starting, was_running).stop()
+    return was_running
+
+
+def _turn(home: Path) -> AbstractContextManager[None]:
+    home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return locked(home / "stack.lock")
+
+
+def _is_up(state: State) -> bool:
+    return state.ready and state.supervisor.find() is not None and not state.is_abandoned
+
+
+def _outcome(home: Path) -> State | None:
+    """The state once the stack is neither starting nor stopping. The supervisor bounds both."""
+
+    def is_decided() -> bool:
+        state = load_state(home)
+        return state is None or state.ready or not state.supervisor.find()
+
+    wait_until(is_decided, math.inf)
+    return load_state(home)
+
+
+def _install_servers(home: Path, report: Callable[[str], None]) -> None:
+    if not settings.get("DATABASE_URL") and not postgres.find(home):
+        report("Installing PostgreSQL from conda-forge…")
+        postgres.install(home)
+    if not settings.get("REDIS_URL") and not valkey.find():
+        report("Installing Valkey from conda-forge…")
+        valkey.install()
+
+
+def _launch(home: Path, port: int, programs: list[Program], detach: bool) -> State:
+    with logs.log_file(home, "supervisor").open("ab") as log:
+        supervisor = subprocess.Popen(
+            [sys.executable, "-m", "wayline.service.stack.supervisor"],
+            cwd=home,
+            env=os.environ | {"WAYLINE_HOME": str(home.absolute())},
+            stdin=subprocess.PIPE,
+            stdout=log,
+            stderr=log,
+            start_new_session=True,
+        )
+    assert supervisor.stdin
+    with supervisor.stdin:
+        state = State(port, programs, ProcessId.of(supervisor.pid), None if detach else ProcessId.of(os.getpid()))
+        state.save(home)
+    return state
+
+
+def _end(home: Path, state: State) -> None:
+    """The supervisor stops its parts. If it was killed, they are still running, and are stopped here."""
+    state.supervisor.end(_SUPERVISOR_PATIENCE)
+    for child in reversed((load_state(home) or state).children.values()):
+        child.end()
+    remove_sockets_link(home)
+    forget(home)
+
+
+def _failure(home: Path, state: State) -> Broken:
+    log = logs.log_file(home, "supervisor")
+    return Broken(state.failure or f"the supervisor has ended. The end of {log}:\n{logs.last_lines(log)}")

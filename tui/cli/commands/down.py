@@ -1,0 +1,19 @@
+"""Stop everything that `wayline up` started."""
+
+import click
+
+from wayline.service.core import settings
+from wayline.tui.cli.output import json_option, print_json, say
+
+
+@click.command(epilog="Example: wayline down")
+@json_option
+def command(as_json: bool) -> None:
+    """Stop everything that `wayline up` started for this WAYLINE_HOME. Its data stays."""
+    from wayline.service.stack import control
+
+    stopped = control.stop(settings.home())
+    if as_json:
+        print_json({"stopped": stopped})
+    else:
+        say("Stopped." if stopped else f"Nothing is running for {settings.home()}.")
