@@ -4,10 +4,12 @@ import os
 import signal
 import subprocess
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
+from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 from typing import IO
+from urllib.parse import urlsplit
 
 from wayline.service.core.errors import Broken
 from wayline.service.stack import logs
@@ -39,6 +41,13 @@ def program(command: Sequence[str | Path], folder: Path, settings: Mapping[str, 
         stderr=log,
         start_new_session=True,
     )
+
+
+def is_healthy(url: str) -> bool:
+    with suppress(OSError, HTTPException), closing(HTTPConnection(urlsplit(url).netloc, timeout=2)) as connection:
+        connection.request("GET", "/healthz")
+        return connection.getresponse().status == 200
+    return False
 
 
 class Child:

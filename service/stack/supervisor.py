@@ -5,18 +5,16 @@ import signal
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import closing, suppress
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from http.client import HTTPConnection, HTTPException
 from pathlib import Path
-from urllib.parse import urlsplit
 
 from wayline.service.core import settings
 from wayline.service.core.errors import WaylineError
 from wayline.service.stack import logs, postgres, valkey
 from wayline.service.stack.folders import remove_sockets_link
-from wayline.service.stack.parts import Child, Part, program
+from wayline.service.stack.parts import Child, Part, is_healthy, program
 from wayline.service.stack.state import State, forget, load_state, state_file
 
 _TICK_SECONDS = 0.2
@@ -129,14 +127,7 @@ def _parts(home: Path, state: State) -> Iterator[Part]:
         yield valkey.part(home)
     for wanted in state.programs:
         launch = program([sys.executable, "-m", wanted.module, *wanted.arguments], home, environment)
-        yield Part(wanted.name, launch, partial(_is_healthy, wanted.url) if wanted.url else None)
-
-
-def _is_healthy(url: str) -> bool:
-    with suppress(OSError, HTTPException), closing(HTTPConnection(urlsplit(url).netloc, timeout=2)) as connection:
-        connection.request("GET", "/healthz")
-        return connection.getresponse().status == 200
-    return False
+        yield Part(wanted.name, launch, partial(is_healthy, wanted.url) if wanted.url else None)
 
 
 def _note(text: str) -> None:

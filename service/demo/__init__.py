@@ -1,0 +1,1 @@
+"""The demo shop, and a working copy that describes it."""

@@ -1,0 +1,42 @@
+"""The demo's working copy, and the journeys that the demo starts with."""
+
+import json
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+import tomlkit
+
+PROJECT = "demo"
+_FOLDER = Path(__file__).with_name("project")
+
+
+@dataclass(frozen=True)
+class DemoStep:
+    path: str
+    scenario: str
+
+
+@dataclass(frozen=True)
+class DemoJourney:
+    name: str
+    persona: str
+    approved: bool
+    steps: list[DemoStep]
+
+
+def copy_project(folder: Path, shop_url: str) -> Path:
+    """Lay the working copy out, aimed at this shop. One that is there already keeps its edits, and is only re-aimed."""
+    project_file = folder / "wayline.toml"
+    if not project_file.exists():
+        shutil.copytree(_FOLDER, folder, dirs_exist_ok=True)
+    document = tomlkit.parse(project_file.read_bytes().decode("utf-8-sig"))
+    document.setdefault("target", {})["baseUrl"] = shop_url.rstrip("/") + "/"
+    project_file.write_bytes(document.as_string().encode())
+    return folder
+
+
+def demo_journeys() -> list[DemoJourney]:
+    """The first is the main one, which the default fault breaks."""
+    listed = json.loads(Path(__file__).with_name("journeys.json").read_bytes())
+    return [DemoJourney(**journey | {"steps": [DemoStep(**step) for step in journey["steps"]]}) for journey in listed]
