@@ -1,0 +1,1 @@
+"""Users' JavaScript, run by QuickJS in a child process that can be killed."""

@@ -1,0 +1,37 @@
+"""How the sandbox's process is started, asked and understood."""
+
+import importlib.util
+import json
+import os
+import re
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+from wayline.service.core.text import storable
+
+_FRAME = re.compile(r"^    at (?:.*<input>:(\d+)(?::\d+)?\)?|.*)$\n?", re.MULTILINE)
+
+
+class Source(NamedTuple):
+    path: str
+    text: str
+
+
+def child_command() -> list[str]:
+    library = importlib.util.find_spec("_quickjs")
+    if not library or not library.origin:
+        raise ModuleNotFoundError(name="quickjs-ng")
+    child = Path(__file__).with_name("child.py")
+    return [sys.executable, "-I", "-S", str(child), str(Path(library.origin).parent), str(os.getpid())]
+
+
+def request(code: str, *, offset: int = 0, fresh: bool = False) -> bytes:
+    # QuickJS takes a C string. The escape means the same inside a literal, and is as wrong outside one.
+    code = storable(code.replace("\0", "\\x00"))
+    return json.dumps({"code": code, "offset": offset, "fresh": fresh}).encode() + b"\n"
+
+
+def split_stack(thrown: str) -> tuple[str, list[int]]:
+    """An exception's message, and the lines of its stack from the innermost out."""
+    return _FRAME.sub("", thrown).strip(), [int(line) for line in _FRAME.findall(thrown) if line]

@@ -1,0 +1,34 @@
+"""Finds syntax errors in scripts without running them."""
+
+import json
+import subprocess
+from collections.abc import Iterable
+
+from wayline.service.core.errors import Broken, Problem
+from wayline.service.sandbox.protocol import Source, child_command, request, split_stack
+
+_PARSED = "parsed"
+_TIME_LIMIT = 60
+
+
+def check_syntax(sources: Iterable[tuple[str, str]]) -> list[Problem]:
+    """The first syntax error of each `(path, text)` that has one. All of them share one short process."""
+    scripts = [Source(*source) for source in sources]
+    if not scripts:
+        return []
+    # QuickJS parses a whole script before it runs the first statement, and that one throws.
+    requests = b"".join(request(f'throw "{_PARSED}";{script.text}', fresh=True) for script in scripts)
+    try:
+        done = subprocess.run(child_command(), input=requests, capture_output=True, env={}, timeout=_TIME_LIMIT)
+    except subprocess.TimeoutExpired:
+        raise Broken(f"the syntax check took more than {_TIME_LIMIT}s") from None
+    replies = done.stdout.splitlines()
+    if len(replies) < len(scripts):
+        raise Broken(f"{scripts[len(replies)].path}: the syntax check stopped with status {done.returncode}")
+    problems = []
+    for script, reply in zip(scripts, replies, strict=True):
+        message, lines = split_stack(json.loads(reply)["thrown"])
+        if message != _PARSED:
+            last_line = script.text.rstrip().count("\n") + 1
+            problems.append(Problem(script.path, message, min([*lines[:1], last_line])))
+    return problems
