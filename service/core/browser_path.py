@@ -29,5 +29,5 @@ def find_browser(headed: bool = False) -> Path | None:
         if found := shutil.which(Path(chosen).expanduser()):
             return Path(found).absolute()
         raise BadInput(f"WAYLINE_BROWSER is {chosen!r}, which is not a program; name a Chromium or unset it")
-    names = _FULL_BROWSERS if headed else (HEADLESS_SHELL, *_FULL_BROWSERS, str(installed_browser()))
+    names = _FULL_BROWSERS if headed else (HEADLESS_SHELL, str(installed_browser()), *_FULL_BROWSERS)
     return next((Path(found) for name in names if (found := shutil.which(name))), None)

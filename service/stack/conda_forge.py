@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -24,7 +25,8 @@ class Package:
         """The folder of its programs, once it is wholly installed."""
         return self._prefix / "bin" if (self._prefix / ".complete").exists() else None
 
-    def install(self) -> None:
+    def install(self, report: Callable[[str], None]) -> None:
+        report(f"Installing {self.name} {self.major} from conda-forge…")
         umask = os.umask(0o022)  # root's PostgreSQL runs as another user
         try:
             with locked(cache_folder() / "servers" / f"{self.name}.lock"):

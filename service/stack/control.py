@@ -127,12 +127,10 @@ def _outcome(home: Path) -> State | None:
 
 
 def _install_servers(home: Path, report: Callable[[str], None]) -> None:
-    if not settings.get("DATABASE_URL") and not postgres.find(home):
-        report("Installing PostgreSQL from conda-forge…")
-        postgres.install(home)
-    if not settings.get("REDIS_URL") and not valkey.find():
-        report("Installing Valkey from conda-forge…")
-        valkey.install()
+    if not settings.get("DATABASE_URL"):
+        postgres.install(home, report)
+    if not settings.get("REDIS_URL"):
+        valkey.install(report)
 
 
 def _launch(home: Path, port: int, programs: list[Program], detach: bool) -> State:

@@ -7,7 +7,7 @@ import shutil
 import signal
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import IO
 
@@ -17,7 +17,7 @@ from wayline.service.stack.conda_forge import Package
 from wayline.service.stack.folders import servers_folder, sockets_folder
 from wayline.service.stack.parts import Part
 
-OLDEST_MAJOR = 14
+_OLDEST_MAJOR = 14
 _INSTALLED_MAJOR = 17
 _USUAL_PLACES = ("usr/lib/postgresql/*/bin", "usr/pgsql-*/bin", "opt/homebrew/opt/postgresql*/bin")
 _LOCALE = "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8"
@@ -49,13 +49,23 @@ def find(home: Path) -> Path | None:
     needed = data_major(home)
     for folder in _machine_folders():
         major = _major(folder)
-        if major == needed or (needed is None and major >= OLDEST_MAJOR):
+        if major == needed or (needed is None and major >= _OLDEST_MAJOR):
             return folder
     return _package(home).programs()
 
 
-def install(home: Path) -> None:
-    _package(home).install()
+def require(home: Path) -> Path:
+    if not (programs := find(home)):
+        major = data_major(home)
+        wanted = f"{major} here, which wrote the data in {home}" if major else f"{_OLDEST_MAJOR} or later here"
+        raise Broken(f"there is no PostgreSQL {wanted}")
+    return programs
+
+
+def install(home: Path, report: Callable[[str], None]) -> None:
+    """Unless one that suits this home is there already."""
+    if not find(home):
+        _package(home).install(report)
 
 
 def url(home: Path) -> str:
@@ -64,8 +74,7 @@ def url(home: Path) -> str:
 
 def part(home: Path, *, durable: bool = True) -> Part:
     """Creates the data on first use."""
-    if not (programs := find(home)):
-        raise Broken(f"there is no PostgreSQL {_package(home).major} here; `wayline doctor --fix` installs it")
+    programs = require(home)
     data = servers_folder(home) / "postgres"
     if not data.exists():
         _create(programs, data, logs.log_file(home, "postgres"), durable)

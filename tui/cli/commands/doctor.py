@@ -1,0 +1,35 @@
+"""Check, and install, the browser and the embedded servers."""
+
+import sys
+from dataclasses import asdict
+
+import click
+
+from wayline.service.core import settings
+from wayline.tui.cli.output import json_option, print_json, progress, say
+
+_COLOURS = {"ok": "green", "warning": "yellow", "failed": "red"}
+
+
+@click.command(epilog="Example: wayline doctor --fix")
+@click.option("--fix", is_flag=True, help="Install what is missing.")
+@json_option
+def command(fix: bool, as_json: bool) -> None:
+    """Check Chromium, PostgreSQL, Valkey and WAYLINE_HOME. Exits with 1 if any fails.
+
+    --fix needs no root. What is not a system package goes into a cache that all homes share (WAYLINE_CACHE).
+    """
+    from wayline.service.stack.doctor import examine
+
+    checks = list(examine(settings.home(), fix=fix, report=progress))
+    healthy = all(check.status != "failed" for check in checks)
+    if as_json:
+        print_json({"ok": healthy, "checks": [asdict(check) for check in checks]})
+    else:
+        for check in checks:
+            detail = check.detail.replace("\n", "\n" + " " * 19)
+            say(f"{check.status:9}{check.name:10}{detail}", _COLOURS[check.status])
+        if any(check.fixable for check in checks):
+            say("`wayline doctor --fix` installs what is missing.")
+    if not healthy:
+        sys.exit(1)
