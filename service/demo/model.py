@@ -20,7 +20,6 @@ class Product:
     price: int
     stock: int
     description: str = ""
-    picture: str = "📦"
 
     @property
     def slug(self) -> str:

@@ -107,7 +107,8 @@ class Supervisor:
     def _stop_all(self) -> None:
         self._state.ready = False
         with suppress(OSError):
-            self._state.save(self._home)
+            if state_file(self._home).exists():
+                self._state.save(self._home)
         for slot in reversed(self._slots):
             slot.child.stop()
         remove_sockets_link(self._home)
