@@ -34,4 +34,6 @@ def request(code: str, *, offset: int = 0, fresh: bool = False) -> bytes:
 
 def split_stack(thrown: str) -> tuple[str, list[int]]:
     """An exception's message, and the lines of its stack from the innermost out."""
-    return _FRAME.sub("", thrown).strip(), [int(line) for line in _FRAME.findall(thrown) if line]
+    # A thrown value that is no Error comes with "undefined" for a stack.
+    message = _FRAME.sub("", thrown).strip().removesuffix("\nundefined")
+    return message, [int(line) for line in _FRAME.findall(thrown) if line]

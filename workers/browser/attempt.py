@@ -1,0 +1,162 @@
+"""One stretch of script against the page. The first thing to go wrong is its verdict, whatever the script catches."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+from wayline.service.core.outcomes import Activity, StepError, Verdict, verdict_of
+from wayline.service.sandbox.sandbox import Call, Host, Place, ScriptError
+from wayline.workers.browser.app import CALLS, App
+from wayline.workers.browser.budget import Budget
+from wayline.workers.browser.contexts import Contexts, Evidence
+from wayline.workers.browser.failure import Failure
+
+MAX_MESSAGE_CHARACTERS = 4000
+# A call that runs out of time gets to say so before the script's process is killed.
+_GRACE_SECONDS = 0.2
+
+Mark = Callable[[str], Awaitable[None]]
+
+
+class Stop(Exception):
+    """Ends the script where it stands, without a failure."""
+
+
+@dataclass
+class Outcome:
+    error: StepError | None = None
+    output: str = ""
+    value: Any = None
+    activity: Activity = field(default_factory=Activity)
+    evidence: Evidence | None = None
+    """The page at the moment of the failure."""
+
+    @property
+    def result(self) -> Verdict:
+        return verdict_of(self.error.cause) if self.error else "passed"
+
+
+class Attempt:
+    def __init__(self, contexts: Contexts, budget: Budget, *, evidence: bool, marks: dict[str, Mark]) -> None:
+        """`marks` may hear the script's `step` and `screenshot` calls. They run off the clock."""
+        self.outcome = Outcome()
+        self._contexts = contexts
+        self._budget = budget
+        self._evidence = evidence
+        self._marks = marks
+        self._app = App(contexts, budget, self.outcome.activity)
+        self._clock: asyncio.Timeout | None = None
+        self._place: Place | None = None
+        self._halted = False
+
+    async def run(self, script: Callable[[Host], Awaitable[Any]]) -> Outcome:
+        already_blocked = len(self._contexts.guard.blocked)
+        try:
+            with self._off_the_clock():
+                await self._contexts.open()
+            await self._run_timed(script)
+        except Failure as failure:
+            await self._fail(failure, None)
+        except ScriptError as error:
+            await self._fail(Failure("script", error.message), error.place)
+        for host in self._contexts.guard.blocked[already_blocked:]:
+            self.outcome.output += f"blocked a request to {host}, which is not in allowHosts\n"
+        self.outcome.output = self._contexts.secrets.mask(self.outcome.output)
+        return self.outcome
+
+    async def _run_timed(self, script: Callable[[Host], Awaitable[Any]]) -> None:
+        try:
+            async with asyncio.timeout(self._budget.left + _GRACE_SECONDS) as self._clock:
+                with suppress(Stop):
+                    self.outcome.value = await script(self._answer)
+                if not self.outcome.error:
+                    await self._start()
+                    self._contexts.driver.check()
+        except TimeoutError:
+            after = f" after line {self._place.line}" if self._place else ""
+            raise self._budget.timed_out(f"while the script was computing{after}; does it loop for ever?") from None
+        finally:
+            self._clock = None
+
+    async def _answer(self, call: Call) -> object:
+        if self._halted:
+            raise Stop
+        self._place = call.place
+        try:
+            return self._contexts.secrets.mask_within(await self._carry_out(call))
+        except Failure as failure:
+            # After a failed check or action, a `finally` block may still clean up.
+            self._halted = failure.cause not in {"check", "action", "script"}
+            await self._fail(failure, call.place)
+            raise ScriptError(self._contexts.secrets.mask(failure.message)) from None
+
+    async def _carry_out(self, call: Call) -> object:
+        match call.name, self._contexts.secrets.mask_within(call.arguments) if call.name not in CALLS else None:
+            case "print", [str(text)]:
+                self._budget.spend_output(f"{text}\n")
+                self.outcome.output += f"{text}\n"
+            case "assert", [holds, str(message)]:
+                self.outcome.activity.checks += 1
+                await self._start()
+                if not holds:
+                    raise Failure("check", message)
+            case "step" | "screenshot", [str(label)]:
+                await self._mark(call.name, label)
+            case name, None:
+                self._budget.spend_action()
+                await self._start()
+                return await self._in_time(f"in app.{name}", self._app.dispatch(name, call.arguments))
+            case _:
+                raise Failure("script", f"{call.name} cannot be used here")
+        return None
+
+    async def _mark(self, kind: str, label: str) -> None:
+        self._budget.spend_mark()
+        if kind == "screenshot":
+            await self._start()
+        if kind in self._marks and not self.outcome.error:
+            with self._off_the_clock():
+                await self._marks[kind](label[:200])
+        await self._start()
+
+    async def _start(self) -> None:
+        await self._in_time(f"while {self._contexts.site.start_url} was loading", self._contexts.start())
+
+    async def _in_time(self, doing: str, work: Awaitable[object]) -> object:
+        try:
+            async with asyncio.timeout(self._budget.left):
+                return await work
+        except TimeoutError:
+            raise self._budget.timed_out(doing) from None
+        except Failure:
+            raise
+        except ValueError as error:
+            raise Failure("script", f"{error} {doing}") from None
+        except Exception as error:
+            raise Failure("runner", f"the browser failed {doing}: {error}") from error
+
+    async def _fail(self, failure: Failure, place: Place | None) -> None:
+        if self.outcome.error:
+            return
+        message = self._contexts.secrets.mask(failure.message)[:MAX_MESSAGE_CHARACTERS]
+        path, line = (place.path, place.line) if place else (None, None)
+        self.outcome.error = StepError(message=message, cause=failure.cause, path=path, line=line)
+        if self._evidence:
+            with self._off_the_clock():
+                self.outcome.evidence = await self._contexts.capture()
+
+    @contextmanager
+    def _off_the_clock(self) -> Iterator[None]:
+        clock = self._clock if self._clock and not self._clock.expired() else None
+        began = time.monotonic()
+        if clock:
+            clock.reschedule(None)
+        try:
+            yield
+        finally:
+            self._budget.paused += time.monotonic() - began
+            if clock:
+                clock.reschedule(asyncio.get_running_loop().time() + max(self._budget.left, 0) + _GRACE_SECONDS)

@@ -1,0 +1,187 @@
+"""One warm Chromium that hands out fresh contexts, and is replaced when it is worn, stuck or dead."""
+
+import asyncio
+import logging
+import os
+import shlex
+import uuid
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from typing import Self
+
+import psutil
+from playwright import async_api as playwright
+
+from wayline.service.core import settings
+from wayline.service.core.browser_path import find_browser
+from wayline.service.core.errors import WaylineError
+from wayline.workers.browser.failure import Failure
+
+RECYCLE_AFTER = 200
+_LAUNCH_SECONDS = 60
+_OPEN_SECONDS = 20
+_CLOSE_SECONDS = 5
+# Chromium heeds only the last --disable-features, so this repeats those of Playwright's that change behaviour.
+_FEATURES_OFF = (
+    "RenderDocument,SpareRendererForSitePerProcess,AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,"
+    "HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,LensOverlay,MediaRouter,PaintHolding,ThirdPartyStoragePartitioning,"
+    "AvoidCorsURLLoaderRestartOnRedirect,OptimizationHints,NetworkTimeServiceQuerying,AimEnabled,PreconnectToSearch"
+)
+_ARGUMENTS = [
+    f"--disable-features={_FEATURES_OFF}",
+    # WebRTC and name look-ups would go round the guard. The headless shell and Chrome spell the switch differently.
+    "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
+    "--webrtc-ip-handling-policy=disable_non_proxied_udp",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+]
+_HEADLESS_ARGUMENTS = ["--disable-gpu", "--in-process-gpu"]
+
+
+class _Instance:
+    """A Chromium and the Playwright process that drives it."""
+
+    browser: playwright.Browser
+
+    def __init__(self) -> None:
+        self.sandboxed = os.name != "posix" or os.geteuid() != 0
+        self.opened = 0
+        self.users = 0
+        self.retired = False
+        self._driver: playwright.Playwright | None = None
+        self._processes: list[psutil.Process] = []
+        self._mark = f"--wayline-instance={uuid.uuid4().hex}"
+
+    async def launch(self, headed: bool) -> None:
+        self._driver = await playwright.async_playwright().start()
+        try:
+            await self._launch(self._driver.chromium, headed)
+        except playwright.Error as error:
+            if not self.sandboxed or "sandbox" not in error.message.lower():
+                raise
+            logging.getLogger(__name__).warning("Chromium's own sandbox does not work on this machine, so it is off")
+            self.sandboxed = False
+            await self._launch(self._driver.chromium, headed)
+        for process in psutil.Process().children(recursive=True):
+            with suppress(psutil.Error):
+                if self._mark in " ".join(process.cmdline()):
+                    self._processes += [process, *(p for p in process.parents()[:1] if p.pid != os.getpid())]
+
+    async def _launch(self, chromium: playwright.BrowserType, headed: bool) -> None:
+        extra = shlex.split(settings.get("BROWSER_ARGS") or "")
+        self.browser = await chromium.launch(
+            executable_path=find_browser(headed),
+            headless=not headed,
+            chromium_sandbox=self.sandboxed,
+            args=[*_ARGUMENTS, *([] if headed else _HEADLESS_ARGUMENTS), *extra, self._mark],
+            env={name: value for name, value in os.environ.items() if not name.startswith("WAYLINE_")},
+            handle_sigint=False,
+        )
+
+    async def close(self) -> None:
+        processes = set(self._processes)
+        for process in self._processes:
+            with suppress(psutil.Error):
+                processes.update(process.children(recursive=True))
+        try:
+            with suppress(Exception):
+                if self._driver:
+                    await asyncio.wait_for(self._driver.stop(), _CLOSE_SECONDS)
+        finally:
+            for process in processes:
+                with suppress(psutil.Error):
+                    process.kill()
+
+
+class Browser:
+    """`async with Browser() as browser`. It starts on first use, and serves any number of runs at once."""
+
+    def __init__(self, *, headed: bool = False, recycle_after: int = RECYCLE_AFTER) -> None:
+        self.version: str | None = None
+        self.sandboxed: bool | None = None
+        self._headed = headed
+        self._recycle_after = recycle_after
+        self._instances: list[_Instance] = []
+        self._starting = asyncio.Lock()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
+    async def start(self) -> None:
+        """Start now, which sets `version` and `sandboxed`, or raise `Failure` with the reason."""
+        await self._current()
+
+    async def close(self) -> None:
+        """A later run starts it again."""
+        instances, self._instances = self._instances, []
+        await asyncio.gather(*(instance.close() for instance in instances))
+
+    @asynccontextmanager
+    async def page(self, proxy: str, viewport: tuple[int, int]) -> AsyncIterator[playwright.Page]:
+        """A blank page in a context of its own, whose traffic all goes to `proxy`."""
+        instance = await self._current()
+        instance.opened += 1
+        instance.users += 1
+        instance.retired |= instance.opened >= self._recycle_after
+        context = None
+        try:
+            try:
+                async with asyncio.timeout(_OPEN_SECONDS):
+                    context = await instance.browser.new_context(
+                        proxy={"server": proxy, "bypass": "<-loopback>"},
+                        viewport={"width": viewport[0], "height": viewport[1]},
+                        accept_downloads=False,
+                    )
+                    page = await context.new_page()
+            except Exception as error:
+                instance.retired = True
+                raise Failure("runner", f"the browser did not open a page: {_reason(error)}") from None
+            yield page
+        finally:
+            await asyncio.shield(self._release(instance, context))
+
+    async def _release(self, instance: _Instance, context: playwright.BrowserContext | None) -> None:
+        try:
+            if context:
+                await asyncio.wait_for(context.close(), _CLOSE_SECONDS)
+        except Exception:
+            context = None
+        instance.retired |= context is None
+        instance.users -= 1
+        await self._sweep()
+
+    async def _sweep(self) -> None:
+        for instance in list(self._instances):
+            instance.retired |= not instance.browser.is_connected()
+            if instance.retired and not instance.users and instance in self._instances:
+                self._instances.remove(instance)
+                await instance.close()
+
+    async def _current(self) -> _Instance:
+        async with self._starting:
+            await self._sweep()
+            if not self._instances or self._instances[-1].retired:
+                self._instances.append(await self._launch())
+            return self._instances[-1]
+
+    async def _launch(self) -> _Instance:
+        instance = _Instance()
+        try:
+            await asyncio.wait_for(instance.launch(self._headed), _LAUNCH_SECONDS)
+        except BaseException as error:
+            await instance.close()
+            if not isinstance(error, Exception):
+                raise
+            raise Failure("runner", f"the browser did not start: {_reason(error)}; try wayline doctor --fix") from None
+        self.version, self.sandboxed = instance.browser.version, instance.sandboxed
+        return instance
+
+
+def _reason(error: Exception) -> str:
+    if isinstance(error, WaylineError):
+        return error.message
+    if "XServer" in str(error) or "X server" in str(error):
+        return "a headed browser needs a display"
+    return str(error).partition("\n")[0].removeprefix("BrowserType.launch: ") or "it does not answer"

@@ -1,0 +1,132 @@
+"""A session's browser contexts, one for each name given to `app.as`, with their guard, secrets and evidence."""
+
+import asyncio
+import io
+import zipfile
+from collections.abc import Awaitable, Sequence
+from contextlib import AsyncExitStack, suppress
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from wayline.workers.browser.chromium import Browser
+from wayline.workers.browser.driver import Driver
+from wayline.workers.browser.failure import Failure
+from wayline.workers.browser.guard import Guard
+from wayline.workers.browser.hosts import host_of
+from wayline.workers.browser.secrets import Secrets
+from wayline.workers.browser.snapshot import snapshot_text
+
+T = TypeVar("T")
+DEFAULT = "default"
+MAX_CONTEXTS = 8
+_EVIDENCE_SECONDS = 5
+_TRACE_SECONDS = 30
+
+
+@dataclass(frozen=True, slots=True)
+class Site:
+    """Where a script starts, and which hosts it may reach besides that one."""
+
+    start_url: str
+    allow_hosts: Sequence[str] = ()
+    viewport: tuple[int, int] = (1280, 800)
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    """What the page showed. A part that could not be captured is None."""
+
+    url: str
+    screenshot: bytes | None
+    """A PNG."""
+    snapshot: str | None
+    tree: list[Any] | None
+    """The snapshot as JSON: nodes with `role`, `name`, `text`, states and `children`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Trace:
+    context: str
+    archive: bytes
+    """Playwright's zip."""
+
+
+class Contexts:
+    def __init__(self, browser: Browser, site: Site, *, trace: bool) -> None:
+        self.site = site
+        self.guard = Guard([host_of(site.start_url), *site.allow_hosts])
+        self.secrets = Secrets()
+        self.traces: list[Trace] = []
+        self._browser = browser
+        self._tracing = trace
+        self._name = DEFAULT
+        self._group: str | None = None
+        self._drivers: dict[str, Driver] = {}
+        self._started: set[str] = set()
+        self._open = AsyncExitStack()
+
+    @property
+    def driver(self) -> Driver:
+        return self._drivers[self._name]
+
+    async def open(self, name: str | None = None) -> None:
+        """Make a context the current one. A new one is blank until `start`."""
+        name = name or self._name
+        if name not in self._drivers:
+            if len(self._drivers) == MAX_CONTEXTS:
+                raise Failure("bound", f"app.as may open at most {MAX_CONTEXTS} contexts")
+            page = await self._open.enter_async_context(
+                self._browser.page(await self.guard.address(), self.site.viewport)
+            )
+            self._drivers[name] = driver = Driver(page, self.guard)
+            if self._tracing:
+                await _optional(driver.start_trace())
+                if self._group:
+                    await _optional(driver.trace_group(self._group))
+        self._name = name
+
+    async def start(self) -> None:
+        """Load the start page, once in each context."""
+        if self._name not in self._started:
+            self._started.add(self._name)
+            self.guard.require(self.site.start_url)
+            await self.driver.navigate(self.site.start_url)
+
+    async def group(self, title: str | None) -> None:
+        """Gather the traces' next actions under a title; None ends the group."""
+        self._group = title
+        for driver in self._drivers.values() if self._tracing else ():
+            await _optional(driver.trace_group(title))
+
+    async def capture(self, *, screenshot: bool = True) -> Evidence | None:
+        if self._name not in self._drivers:
+            return None
+        picture = _optional(self.driver.screenshot(self.secrets.values)) if screenshot else asyncio.sleep(0)
+        png, tree = await asyncio.gather(picture, _optional(self.driver.tree()))
+        tree = self.secrets.mask_within(tree)
+        return Evidence(self.secrets.mask(self.driver.url), png, None if tree is None else snapshot_text(tree), tree)
+
+    async def discard(self, *, keep_traces: bool = True) -> None:
+        """Close every context, so that the next script starts afresh."""
+        drivers, self._drivers, self._started, self._name = self._drivers, {}, set(), DEFAULT
+        async with self._open:
+            for name, driver in drivers.items() if self._tracing and keep_traces else ():
+                if archive := await _optional(driver.stop_trace(), _TRACE_SECONDS):
+                    self.traces.append(Trace(name, await asyncio.to_thread(self._masked, archive)))
+
+    def _masked(self, archive: bytes) -> bytes:
+        if not self.secrets.values:
+            return archive
+        masked = io.BytesIO()
+        with zipfile.ZipFile(io.BytesIO(archive)) as source, zipfile.ZipFile(masked, "w", zipfile.ZIP_DEFLATED) as copy:
+            for name in source.namelist():
+                is_picture = name.endswith((".jpeg", ".png", ".webp"))
+                copy.writestr(name, source.read(name) if is_picture else self.secrets.mask_bytes(source.read(name)))
+        return masked.getvalue()
+
+
+async def _optional(work: Awaitable[T], seconds: float = _EVIDENCE_SECONDS) -> T | None:
+    """Evidence that cannot be captured never changes a verdict."""
+    with suppress(Exception):
+        return await asyncio.wait_for(work, seconds)
+    return None

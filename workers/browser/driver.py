@@ -1,0 +1,280 @@
+"""All that the engine asks of a browser context, done with Playwright. Nothing here waits for an element."""
+
+import asyncio
+import re
+import tempfile
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+from playwright import async_api as playwright
+
+from wayline.workers.browser.failure import Failure, Unsettled
+from wayline.workers.browser.guard import Guard
+from wayline.workers.browser.selectors import RegExp, Selector
+from wayline.workers.browser.snapshot import walk
+
+Gesture = Literal["click", "dblclick", "hover", "fill", "press", "set_checked", "select_option", "set_input_files"]
+MAX_RESPONSE_BYTES = 4 << 20
+_ERROR_PAGE = "chrome-error:"
+_MOST_FRAMES = 5
+_DESCRIBE = """(elements) => elements.slice(0, 100).map((element) => ({
+  tag: element.localName,
+  text: (element.innerText ?? element.textContent).trim().slice(0, 100000),
+  value: element.isContentEditable ? element.innerText : "value" in element ? String(element.value) : null,
+  checked: element.checked ?? element.ariaChecked === "true",
+  enabled: !element.matches(":disabled") && !element.closest("[aria-disabled=true]"),
+  attributes: Object.fromEntries([...element.attributes].map(({ name, value }) => [name, value])),
+}))"""
+
+
+@dataclass(frozen=True, slots=True)
+class Element:
+    tag: str
+    text: str
+    value: str | None
+    checked: bool
+    enabled: bool
+    attributes: dict[str, str]
+
+
+@dataclass(frozen=True, slots=True)
+class Response:
+    url: str
+    status: int
+    headers: dict[str, str]
+    text: str
+
+
+class Driver:
+    """One context. Its current page is the newest one still open, so a pop-up takes over until it closes."""
+
+    def __init__(self, page: playwright.Page, guard: Guard) -> None:
+        self.accept_dialogs = True
+        self.dialog_answer: str | None = None
+        self.dialogs: list[str] = []
+        self._guard = guard
+        self._context = page.context
+        self._pages: list[playwright.Page] = []
+        self._failed_load: Failure | None = None
+        self._crashed = False
+        self._navigations = 0
+        self._adopt(page)
+        self._context.on("page", self._adopt)
+        self._context.on("requestfailed", self._note_failed_request)
+        self._context.on("dialog", self._answer)
+
+    @property
+    def _page(self) -> playwright.Page:
+        return next((page for page in reversed(self._pages) if not page.is_closed()), self._pages[0])
+
+    @property
+    def url(self) -> str:
+        return self._page.url
+
+    def check(self) -> None:
+        """Raise what has gone wrong in the background: a page that did not load, or a browser that died."""
+        if self._crashed or self._page.is_closed():
+            raise Failure("runner", "the page crashed" if self._crashed else "the browser closed unexpectedly")
+        failure, self._failed_load = self._failed_load, None
+        if failure:
+            raise failure
+
+    async def navigate(self, url: str | None) -> None:
+        """Load an address, or the current one again."""
+        with self._translated():
+            await (self._page.goto(url, timeout=0) if url else self._page.reload(timeout=0))
+
+    async def loaded(self) -> None:
+        with self._translated():
+            await self._page.wait_for_load_state(timeout=0)
+        self.check()
+
+    async def count(self, selector: Selector, *, hidden_too: bool = False) -> int:
+        with self._translated():
+            return await self._page.locator(selector.compile(hidden_too=hidden_too)).count()
+
+    async def describe(self, selector: Selector, *, hidden_too: bool = False) -> list[Element]:
+        with self._translated():
+            found = await self._page.locator(selector.compile(hidden_too=hidden_too)).evaluate_all(_DESCRIBE)
+        return [Element(**element) for element in found]
+
+    async def test(self, pattern: RegExp, text: str) -> bool:
+        """The page runs the expression: it is JavaScript's, and one that backtracks must not stall this process."""
+        with self._translated():
+            code = "([source, flags, text]) => new RegExp(source, flags).test(text)"
+            return bool(await self._page.evaluate(code, [pattern.source, pattern.flags, text]))
+
+    async def perform(self, gesture: Gesture, selector: Selector, patience: float, *arguments: object) -> None:
+        locator = self._page.locator(selector.compile(hidden_too=gesture == "set_input_files"))
+        await self._settling(
+            lambda: getattr(locator, gesture)(*arguments, timeout=patience * 1000),
+            # Playwright itself waits for a navigation that a click or a key starts, and watching costs CPU.
+            watch=gesture not in {"click", "press", "fill", "hover"},
+        )
+
+    async def fill_secret(self, selector: Selector, patience: float, reveal: Callable[[str], str]) -> None:
+        """The field is held from the look at its address to the typing, so no navigation can come between."""
+        with self._translated():
+            field = await self._page.locator(selector.compile()).element_handle(timeout=patience * 1000)
+            frame = await field.owner_frame()
+            value = reveal(frame.url if frame else "")
+            await field.evaluate("(field) => field.style.setProperty('-webkit-text-security', 'disc', 'important')")
+            await field.fill(value, timeout=patience * 1000)
+
+    async def drag(self, source: Selector, target: Selector, patience: float) -> None:
+        origin, goal = self._page.locator(source.compile()), self._page.locator(target.compile())
+        await self._settling(lambda: origin.drag_to(goal, steps=5, timeout=patience * 1000))
+
+    async def press(self, key: str) -> None:
+        await self._settling(lambda: self._page.keyboard.press(key))
+
+    async def click_at(self, x: float, y: float) -> None:
+        await self._settling(lambda: self._page.mouse.click(x, y))
+
+    async def close_page(self) -> None:
+        if self._page is self._pages[0]:
+            raise Failure("action", "no pop-up is open")
+        with self._translated():
+            await self._page.close()
+
+    async def fetch(self, method: str, url: str, headers: dict[str, str], body: bytes | None) -> Response:
+        """One request with the context's cookies. Redirects are the caller's to follow."""
+        try:
+            reply = await self._context.request.fetch(
+                url, method=method, headers=headers, data=body, max_redirects=0, timeout=0
+            )
+            content = await reply.body()
+            await reply.dispose()
+        except playwright.Error as error:
+            self.check()
+            raise self._guard.explain(url, _headline(error)) from None
+        if len(content) > MAX_RESPONSE_BYTES:
+            raise Failure("bound", f"{url} answered with more than {MAX_RESPONSE_BYTES >> 20} MiB")
+        return Response(url, reply.status, reply.headers, content.decode(errors="replace"))
+
+    async def tree(self, selector: Selector | None = None) -> list[Any]:
+        """The accessibility tree. A frame's own tree is under its node's `content`."""
+        with self._translated():
+            root = self._page.locator(selector.compile() if selector else ":root")
+            tree: list[Any] = list(await root.aria_snapshot_json())
+            tree = tree[0].get("children", tree) if tree and tree[0]["role"] == "document" else tree
+            frames = [node for _, node in walk(tree) if node["role"] == "iframe"]
+        for index, node in enumerate(frames[:_MOST_FRAMES]):
+            with suppress(playwright.Error):
+                frame = root.locator("iframe >> visible=true").nth(index).content_frame
+                node["content"] = await frame.locator(":root").aria_snapshot_json(timeout=500)
+        return tree
+
+    async def screenshot(self, hide: list[str]) -> bytes:
+        """A PNG of the viewport, with every element that shows one of the `hide` texts painted over."""
+        with self._translated():
+            covered = [frame.get_by_text(text) for text in hide for frame in self._page.frames]
+            return await self._page.screenshot(mask=covered, caret="initial")
+
+    async def start_trace(self) -> None:
+        with self._translated():
+            await self._context.tracing.start(screenshots=True, snapshots=True, aria_snapshots=True)
+
+    async def trace_group(self, title: str | None) -> None:
+        """Open a group of actions, or with None close it."""
+        with self._translated():
+            await (self._context.tracing.group(title) if title else self._context.tracing.group_end())
+
+    async def stop_trace(self) -> bytes:
+        with self._translated(), tempfile.TemporaryDirectory(prefix="wayline-") as folder:
+            file = Path(folder, "trace.zip")
+            await self._context.tracing.stop(path=file)
+            return file.read_bytes()
+
+    async def _settling(self, act: Callable[[], Awaitable[object]], *, watch: bool = True) -> None:
+        """Act, and return once a navigation that the act started has loaded."""
+        page, before, slow = self._page, self._navigations, False
+        requests: list[playwright.Request] = []
+
+        def note(request: playwright.Request) -> None:
+            if _loads(request, page):
+                requests.append(request)
+
+        if watch:
+            page.on("request", note)
+        try:
+            with self._translated():
+                try:
+                    await act()
+                except playwright.Error as error:
+                    slow = "waiting for scheduled navigations" in error.message
+                    if not slow and not (page.is_closed() and page is not self._pages[0]):
+                        raise
+            if watch:
+                with suppress(playwright.Error):
+                    await page.evaluate("new Promise((done) => setTimeout(done, 30))")
+            while self._navigations == before and not page.is_closed() and (slow or requests):
+                if self._failed_load or (requests and requests[-1].failure):
+                    break
+                await asyncio.sleep(0.01)
+        finally:
+            if watch:
+                page.remove_listener("request", note)
+        await self.loaded()
+
+    def _adopt(self, page: playwright.Page) -> None:
+        if not page.url.startswith(_ERROR_PAGE):
+            self._pages.append(page)
+            page.on("crash", self._note_crash)
+            page.on("framenavigated", self._note_navigation)
+
+    def _note_crash(self, _: playwright.Page) -> None:
+        self._crashed = True
+
+    def _note_navigation(self, frame: playwright.Frame) -> None:
+        self._navigations += frame.parent_frame is None
+
+    def _note_failed_request(self, request: playwright.Request) -> None:
+        # A download, an empty answer and a navigation that another replaced all count as aborted.
+        if _loads(request, self._page) and request.failure != "net::ERR_ABORTED":
+            self._failed_load = self._guard.explain(request.url, request.failure or "no answer")
+
+    async def _answer(self, dialog: playwright.Dialog) -> None:
+        self.dialogs = [*self.dialogs[-9:], dialog.message]
+        with suppress(playwright.Error):
+            if self.accept_dialogs or dialog.type == "beforeunload":
+                await dialog.accept(dialog.default_value if self.dialog_answer is None else self.dialog_answer)
+            else:
+                await dialog.dismiss()
+
+    @contextmanager
+    def _translated(self) -> Iterator[None]:
+        try:
+            yield
+        except playwright.Error as error:
+            self.check()
+            raise self._explain(error) from None
+
+    def _explain(self, error: playwright.Error) -> Failure:
+        headline = _headline(error)
+        if isinstance(error, playwright.TimeoutError):
+            reasons = re.findall(
+                r"- (element is .*|.* intercepts pointer events|did not find some options)", error.message
+            )
+            return Failure("action", reasons[-1] if reasons else "the element never became ready")
+        if load := re.match(r"(net::\w+) at (\S+)", headline):
+            return self._guard.explain(load[2], load[1])
+        if re.search(r"crashed|[Cc]onnection closed", headline):
+            return Failure("runner", f"the browser stopped: {headline}")
+        if re.search(r"context was destroyed|navigat|detached|not attached|has been closed|net::", headline):
+            return Unsettled(headline)
+        return Failure("action" if "did not change its state" in headline else "script", headline)
+
+
+def _loads(request: playwright.Request, page: playwright.Page) -> bool:
+    # A pop-up's first request has no frame yet.
+    with suppress(playwright.Error):
+        return request.is_navigation_request() and request.frame == page.main_frame
+    return False
+
+
+def _headline(error: playwright.Error) -> str:
+    return re.sub(r"^\w+\.\w+: (Error: )*", "", error.message.partition("\n")[0])

@@ -1,0 +1,103 @@
+"""The host guard: a SOCKS5 proxy that is a browser context's only way to the network."""
+
+import asyncio
+import ipaddress
+import re
+from collections.abc import Iterable
+from contextlib import closing, suppress
+
+from wayline.workers.browser import hosts, upstream
+from wayline.workers.browser.failure import Failure
+
+MAX_CONNECTION_BYTES = 256 << 20
+_MOST_HOSTS_LISTED = 100
+_CONNECT, _IPV4, _NAME = 1, 1, 3
+_GRANTED, _NOT_ALLOWED, _UNREACHABLE = 0, 2, 4
+
+
+class Guard:
+    def __init__(self, allow_hosts: Iterable[str]) -> None:
+        self.blocked: list[str] = []
+        self._allow_hosts = list(allow_hosts)
+        self._faults: dict[str, Failure] = {}
+        self._server: asyncio.Server | None = None
+        self._connections: set[asyncio.Task[None]] = set()
+
+    async def address(self) -> str:
+        self._server = self._server or await asyncio.start_server(self._accept, "127.0.0.1", 0)
+        return f"socks5://127.0.0.1:{self._server.sockets[0].getsockname()[1]}"
+
+    async def close(self) -> None:
+        if self._server:
+            self._server.close()
+        for connection in self._connections:
+            connection.cancel()
+        await asyncio.gather(*self._connections, return_exceptions=True)
+
+    def admits(self, host: str) -> bool:
+        """A host that it does not admit goes on the record."""
+        if re.fullmatch(r"[\w.:-]+", host) and hosts.matches(host, self._allow_hosts):
+            return True
+        if host and host not in self.blocked and len(self.blocked) < _MOST_HOSTS_LISTED:
+            self.blocked.append(host)
+        return False
+
+    def require(self, url: str) -> None:
+        if not url.lower().startswith(("http://", "https://")):
+            raise Failure("guard", f"{url} is refused: only http and https addresses load")
+        if not self.admits(host := hosts.host_of(url)):
+            raise Failure("guard", f"{url} is blocked: {host or 'its host'} is not in allowHosts")
+
+    def explain(self, url: str, browser_says: str) -> Failure:
+        """Why an address did not load. Chromium reports a blocked host and a dead one alike."""
+        try:
+            self.require(url)
+        except Failure as failure:
+            return failure
+        fault = self._faults.get(hosts.host_of(url), Failure("action", browser_says))
+        return Failure(fault.cause, f"{url} did not load: {fault.message}")
+
+    def _accept(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        connection = asyncio.create_task(self._serve(reader, writer))
+        self._connections.add(connection)
+        connection.add_done_callback(self._connections.discard)
+
+    async def _serve(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        with closing(writer), suppress(OSError, asyncio.IncompleteReadError):
+            command, host, port = await _handshake(reader, writer)
+            if command != _CONNECT or not self.admits(host):
+                return _reply(writer, _NOT_ALLOWED)
+            try:
+                far_reader, far_writer = await upstream.connect(host, port)
+            except Failure as fault:
+                self._faults[host] = fault
+                return _reply(writer, _UNREACHABLE)
+            self._faults.pop(host, None)
+            _reply(writer, _GRANTED)
+            await asyncio.gather(_pump(reader, far_writer), _pump(far_reader, writer))
+
+
+async def _handshake(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> tuple[int, str, int]:
+    _, methods = await reader.readexactly(2)
+    await reader.readexactly(methods)
+    writer.write(b"\x05\x00")
+    _, command, _, kind = await reader.readexactly(4)
+    if kind == _NAME:
+        (length,) = await reader.readexactly(1)
+        host = (await reader.readexactly(length)).decode("latin-1")
+    else:
+        host = str(ipaddress.ip_address(await reader.readexactly(4 if kind == _IPV4 else 16)))
+    return command, hosts.canonical(host), int.from_bytes(await reader.readexactly(2))
+
+
+def _reply(writer: asyncio.StreamWriter, code: int) -> None:
+    writer.write(bytes([5, code, 0, _IPV4, 0, 0, 0, 0, 0, 0]))
+
+
+async def _pump(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+    carried = 0
+    with closing(writer), suppress(OSError):
+        while carried < MAX_CONNECTION_BYTES and (chunk := await reader.read(1 << 16)):
+            carried += len(chunk)
+            writer.write(chunk)
+            await writer.drain()

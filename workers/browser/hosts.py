@@ -1,0 +1,28 @@
+"""Matches hosts against `shop.example.com` and `*.example.com`."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from urllib.parse import urlsplit
+
+
+def canonical(host: str) -> str:
+    host = host.strip().strip("[]").removesuffix(".").lower()
+    with suppress(UnicodeError):
+        return host.encode("idna").decode()
+    return host
+
+
+def host_of(url: str) -> str:
+    """Empty for an address with no host."""
+    try:
+        # A browser reads a backslash as a slash.
+        return canonical(urlsplit(url.replace("\\", "/")).hostname or "")
+    except ValueError:
+        return ""
+
+
+def matches(host: str, patterns: Iterable[str]) -> bool:
+    return bool(host) and any(
+        host.endswith(pattern[1:]) if pattern.startswith("*.") else host == pattern
+        for pattern in map(canonical, patterns)
+    )

@@ -1,0 +1,118 @@
+"""Runs a monitor's script from start to finish in a fresh context."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+from typing import Literal
+
+from wayline.service.core.outcomes import RunError, RunResult, StepError, StepTiming
+from wayline.workers.browser.attempt import Outcome, Stop
+from wayline.workers.browser.budget import Budget
+from wayline.workers.browser.chromium import Browser
+from wayline.workers.browser.contexts import Evidence, Site
+from wayline.workers.browser.session import Session
+
+UNNAMED_STEP = "start"
+"""The step of whatever a script does in the browser before its first `app.step`."""
+
+Keep = Literal["none", "failure", "steps"]
+
+
+@dataclass(frozen=True, slots=True)
+class StepEvidence:
+    number: int
+    """The step's position in the result, from 1."""
+    name: str
+    evidence: Evidence
+    label: str | None = None
+    """Set when the script asked for it with `app.screenshot`."""
+
+
+@dataclass(frozen=True, slots=True)
+class StepEvent:
+    number: int
+    name: str
+    status: Literal["started", "passed", "failed", "error"]
+    duration_ms: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class ScriptRun:
+    result: RunResult
+    evidence: list[StepEvidence]
+
+
+async def run_script(
+    browser: Browser,
+    site: Site,
+    script: str,
+    *,
+    timeout: float = 60,
+    evidence: Keep = "failure",
+    stop_after: str | None = None,
+    on_step: Callable[[StepEvent], Awaitable[None]] | None = None,
+    run_id: str | None = None,
+) -> ScriptRun:
+    """Whatever the script, the page or the browser does, this returns a result. `timeout` is in seconds."""
+    async with Session(browser, site, run_id=run_id, evidence=evidence != "none") as session:
+        steps = _Steps(session, Budget(timeout), evidence == "steps", stop_after, on_step)
+        outcome = await session.run(script, steps.budget, marks={"step": steps.begin, "screenshot": steps.picture})
+        duration = steps.now()
+        if stop_after is not None and stop_after != steps.current and not outcome.error:
+            outcome.error = StepError(message=f"the script has no step named {stop_after!r}", cause="script")
+        await steps.finish(outcome)
+        result = RunResult(
+            result=outcome.result,
+            duration_ms=duration,
+            steps=steps.timings,
+            error=RunError(message=outcome.error.message, line=outcome.error.line) if outcome.error else None,
+            output=outcome.output,
+            blocked=session.blocked,
+        )
+        return ScriptRun(result, steps.evidence)
+
+
+@dataclass
+class _Steps:
+    session: Session
+    budget: Budget
+    capture_each: bool
+    stop_after: str | None
+    listener: Callable[[StepEvent], Awaitable[None]] | None
+    current: str | None = None
+    began: int = 0
+    timings: list[StepTiming] = field(default_factory=list)
+    evidence: list[StepEvidence] = field(default_factory=list)
+
+    def now(self) -> int:
+        return round(self.budget.elapsed * 1000)
+
+    async def begin(self, name: str) -> None:
+        if self.current is not None and self.current == self.stop_after:
+            raise Stop
+        now = self.now()
+        if self.current is not None or self.budget.actions:
+            await self.finish(Outcome())
+        self.current, self.began = name, now
+        await self._tell(StepEvent(len(self.timings) + 1, name, "started"))
+
+    async def picture(self, label: str) -> None:
+        if self.capture_each:
+            self._keep(await self.session.capture(), label)
+
+    async def finish(self, outcome: Outcome) -> None:
+        timing = StepTiming(name=self._name, duration_ms=max(self.now() - self.began, 0))
+        self._keep(await self.session.capture() if self.capture_each and not outcome.error else outcome.evidence)
+        self.timings.append(timing)
+        await self._tell(StepEvent(len(self.timings), timing.name, outcome.result, timing.duration_ms))
+
+    @property
+    def _name(self) -> str:
+        return UNNAMED_STEP if self.current is None else self.current
+
+    def _keep(self, evidence: Evidence | None, label: str | None = None) -> None:
+        if evidence:
+            self.evidence.append(StepEvidence(len(self.timings) + 1, self._name, evidence, label))
+
+    async def _tell(self, event: StepEvent) -> None:
+        if self.listener:
+            await self.listener(event)

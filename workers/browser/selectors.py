@@ -1,0 +1,124 @@
+"""A script's selector: checked, described for people, and compiled to Playwright's selector language."""
+
+import json
+import re
+from typing import Any, Self
+
+from pydantic import ConfigDict, model_validator
+
+from wayline.service.core.shape import Shape
+
+# What `{ name }` alone can mean. Rows and cells are left out: they repeat the name of what they hold.
+NAMED_ROLES = [
+    *("button", "link", "textbox", "searchbox", "combobox", "listbox", "option", "checkbox", "radio", "switch"),
+    *("slider", "spinbutton", "tab", "menuitem", "menuitemcheckbox", "menuitemradio", "treeitem", "heading", "img"),
+    *("dialog", "alertdialog", "alert", "status", "navigation", "region", "form", "group", "table", "list"),
+]
+
+
+class Options(Shape):
+    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
+
+
+class RegExp(Options):
+    source: str
+    flags: str
+
+    def __str__(self) -> str:
+        return f"/{self.source}/{self.flags}"
+
+
+Text = str | RegExp
+
+
+class Selector(Options):
+    role: str | list[str] | None = None
+    name: Text | None = None
+    text: Text | None = None
+    label: Text | None = None
+    test_id: str | None = None
+    css: str | None = None
+    xpath: str | None = None
+    has_text: Text | None = None
+    within: "Selector | None" = None
+    frame: "Selector | None" = None
+    nth: int | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_css(cls, value: Any) -> Any:
+        return {"css": value} if isinstance(value, str) else value
+
+    @model_validator(mode="after")
+    def _one_way(self) -> Self:
+        ways = (self.role or self.name, self.text, self.label, self.test_id, self.css, self.xpath)
+        if sum(map(bool, ways)) != 1:
+            raise ValueError("a selector needs exactly one of role and name, text, label, testId, css or xpath")
+        if not all(role.isalpha() for role in self.roles):
+            raise ValueError(f"{self.role!r} is not an ARIA role")
+        return self
+
+    @property
+    def roles(self) -> list[str]:
+        return [self.role] if isinstance(self.role, str) else self.role or (NAMED_ROLES if self.name else [])
+
+    def __str__(self) -> str:
+        fields = type(self).model_fields
+        return (
+            "{ " + ", ".join(f"{fields[key].alias}: {show(value)}" for key, value in self if value is not None) + " }"
+        )
+
+    def compile(self, *, hidden_too: bool = False) -> str:
+        return " >> ".join(self._parts([], hidden_too))
+
+    def _parts(self, scope: list[str], hidden_too: bool = False) -> list[str]:
+        if self.frame:
+            scope = [*self.frame._parts(scope), "internal:control=enter-frame"]
+        if self.within:
+            scope = self.within._parts(scope)
+        first, *others = self._engines()
+        # An alternative is looked up from the top of its frame, so it repeats the scope inside that frame.
+        entered = [index for index, part in enumerate(scope, 1) if part == "internal:control=enter-frame"]
+        inside = scope[max(entered, default=0) :]
+        parts = [*scope, first, *(f"internal:or={show(' >> '.join([*inside, other]))}" for other in others)]
+        if self.has_text is not None:
+            parts.append(f"internal:has-text={_pattern(self.has_text, 'i')}")
+        if not hidden_too:
+            parts.append("visible=true")
+        return parts if self.nth is None else [*parts, f"nth={self.nth}"]
+
+    def _engines(self) -> list[str]:
+        if self.roles:
+            name = "" if self.name is None else f"[name={_attribute(self.name)}]"
+            return [f"internal:role={role}{name}" for role in self.roles]
+        if self.text:
+            return [f"internal:text={_pattern(self.text, 'i')}"]
+        if self.label:
+            return [f"internal:label={_pattern(self.label, 's')}"]
+        if self.test_id:
+            return [f"internal:testid=[data-testid={_attribute(self.test_id)}]"]
+        return [f"css={self.css}" if self.css else f"xpath={self.xpath}"]
+
+
+def show(value: object) -> str:
+    """A value as a script would write it."""
+    return str(value) if isinstance(value, RegExp | Selector) else json.dumps(value, ensure_ascii=False)
+
+
+def _pattern(text: Text, strictness: str) -> str:
+    if isinstance(text, str):
+        return show(text) + strictness
+    # Playwright splits a selector at ">>" and pairs up quotes before it sees a regular expression.
+    source = re.sub(r"""\\?(["'`])|(?<=>)(>)|\\.""", _as_hex, text.source)
+    return f"/{source}/{re.sub('[gy]', '', text.flags)}"
+
+
+def _as_hex(match: re.Match[str]) -> str:
+    character = match[1] or match[2]
+    return f"\\x{ord(character):02x}" if character else match[0]
+
+
+def _attribute(text: Text) -> str:
+    if isinstance(text, RegExp):
+        return _pattern(text, "")
+    return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"s'

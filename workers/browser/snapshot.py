@@ -1,0 +1,60 @@
+"""The accessibility tree as text: one element a line, with roles and names as selectors take them."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+from rapidfuzz import fuzz, process, utils
+
+from wayline.workers.browser.selectors import RegExp, Selector, show
+
+Node = dict[str, Any]
+MAX_SNAPSHOT_CHARACTERS = 200_000
+_FIELDS = {"textbox", "searchbox", "combobox", "spinbutton", "slider"}
+_STATES = ("checked", "disabled", "expanded", "invalid", "pressed", "selected", "level", "url", "placeholder")
+
+
+def walk(nodes: list[Node | str], depth: int = 0) -> Iterator[tuple[int, Node]]:
+    for child in nodes:
+        node: Node = {"role": "text", "text": child} if isinstance(child, str) else child
+        yield depth, node
+        yield from walk(node.get("children", []), depth + 1)
+
+
+def snapshot_text(tree: list[Any]) -> str:
+    """A frame's elements are counted apart from the page's, as selectors see them."""
+    text = "\n".join(_lines(tree, 0))
+    return text if len(text) <= MAX_SNAPSHOT_CHARACTERS else f"{text[:MAX_SNAPSHOT_CHARACTERS]}\n… (cut short)"
+
+
+def _lines(tree: list[Any], indent: int) -> Iterator[str]:
+    nodes = list(walk(tree))
+    counts = Counter(_title(node) for _, node in nodes if node.get("name"))
+    for depth, node in nodes:
+        parts = [_title(node)]
+        if text := node.get("text"):
+            parts.append(f"value={show(text)}" if node["role"] in _FIELDS else f"text={show(text)}")
+        parts += [key if node[key] is True else f"{key}={show(node[key])}" for key in _STATES if node.get(key)]
+        if counts[parts[0]] > 1:
+            parts.append(f"({counts[parts[0]]} matches)")
+        yield "  " * (indent + depth) + " ".join(parts).removeprefix("text " if node["role"] == "text" else "")
+        yield from _lines(node.get("content", []), indent + depth + 1)
+
+
+def _title(node: Node) -> str:
+    return f"{node['role']} {show(node['name'])}" if node.get("name") else str(node["role"])
+
+
+def nearest(tree: list[Any], selector: Selector) -> list[str]:
+    """The elements whose names come closest to what a selector asked for."""
+    wanted = selector.name or selector.label or selector.text
+    nodes = [node for _, node in walk(tree)]
+    names = {_title(node): node["name"] for node in nodes if node.get("name") and node["role"] not in {"row", "cell"}}
+    if selector.text:
+        names |= {f"text {show(node['text'])}": node["text"] for node in nodes if 0 < len(node.get("text", "")) < 200}
+    of_role = [title for title in names if title.partition(" ")[0] in selector.roles]
+    if not wanted:
+        return of_role[:5]
+    query = wanted.source if isinstance(wanted, RegExp) else wanted
+    ranked = process.extract(query, names, scorer=fuzz.WRatio, processor=utils.default_process, score_cutoff=50)
+    return list(dict.fromkeys([*(title for _, _, title in ranked[:4]), *of_role]))[:5]

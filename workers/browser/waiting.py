@@ -1,0 +1,163 @@
+"""Waits for elements and addresses, and says what was there instead when they never come."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from typing import Annotated, Literal, TypeVar
+from urllib.parse import urljoin, urlsplit
+
+from pydantic import Field
+
+from wayline.service.core.text import counted
+from wayline.workers.browser.driver import Driver, Element
+from wayline.workers.browser.failure import Failure, Unsettled
+from wayline.workers.browser.selectors import Options, Selector, Text, show
+from wayline.workers.browser.snapshot import nearest
+
+T = TypeVar("T")
+_ANSWER_SECONDS = 5
+
+
+class Patience(Options):
+    timeout: Annotated[float, Field(ge=0)] | None = None
+    """Milliseconds."""
+
+
+class Address(Patience):
+    url: Text
+
+
+class Expectation(Patience):
+    state: Literal["visible", "hidden", "enabled", "disabled", "checked", "unchecked"] = "visible"
+    text: Text | None = None
+    value: Text | None = None
+    count: Annotated[int, Field(ge=0)] | None = None
+
+    def __str__(self) -> str:
+        parts = [f"be {self.state}" if self.count is None else f"match {counted(self.count, f'{self.state} element')}"]
+        parts += [f"with {key} {show(value)}" for key in ("text", "value") if (value := getattr(self, key)) is not None]
+        return " ".join(parts)
+
+
+async def poll(driver: Driver, holds: Callable[[], Awaitable[bool]], seconds: float) -> bool:
+    """Whether the condition came to hold. It is asked at least once, and never less than ten times a second."""
+    end, pause = time.monotonic() + seconds, 0.015
+    while True:
+        driver.check()
+        try:
+            async with asyncio.timeout(end - time.monotonic() + _ANSWER_SECONDS):
+                with suppress(Unsettled):
+                    if await holds():
+                        return True
+        except TimeoutError:
+            raise Failure("action", "the page does not respond") from None
+        if time.monotonic() >= end:
+            return False
+        await asyncio.sleep(pause)
+        pause = min(pause * 1.5, 0.1)
+
+
+async def once_settled(driver: Driver, read: Callable[[], Awaitable[T]]) -> T:
+    """Read without waiting for anything but a navigation that gets in the way."""
+    while True:
+        driver.check()
+        with suppress(Unsettled):
+            return await read()
+        await asyncio.sleep(0.02)
+
+
+async def only_match(driver: Driver, selector: Selector, seconds: float, *, hidden_too: bool = False) -> None:
+    count = 0
+
+    async def appears() -> bool:
+        nonlocal count
+        count = await driver.count(selector, hidden_too=hidden_too)
+        return count > 0
+
+    if not await poll(driver, appears, seconds):
+        raise Failure("action", f"nothing matched {selector} within {seconds:g}s{await _instead(driver, selector)}")
+    if count > 1:
+        found = await driver.describe(selector, hidden_too=hidden_too)
+        listed = "".join(f"\n  nth: {index}  {_sketch(element)}" for index, element in enumerate(found[:10]))
+        raise Failure("script", f"{selector} matches {count} elements; add within, hasText or nth{listed}")
+
+
+async def expect(driver: Driver, selector: Selector, wanted: Expectation, seconds: float) -> None:
+    absent = wanted.state == "hidden" or wanted.count == 0
+
+    async def holds() -> bool:
+        if absent:
+            await driver.loaded()
+        count = await _count_fitting(driver, selector, wanted)
+        return count == 0 if absent else count > 0 if wanted.count is None else count == wanted.count
+
+    if not await poll(driver, holds, seconds):
+        instead = await _instead(driver, selector)
+        raise Failure("check", f"waited {seconds:g}s for {selector} to {wanted}{instead}")
+
+
+async def expect_address(driver: Driver, wanted: Text, seconds: float) -> None:
+    async def arrived() -> bool:
+        return _is_at(driver.url, wanted) if isinstance(wanted, str) else await driver.test(wanted, driver.url)
+
+    if not await poll(driver, arrived, seconds):
+        raise Failure("check", f"waited {seconds:g}s for the address {show(wanted)}; it is {driver.url}")
+    await driver.loaded()
+
+
+def _is_at(url: str, wanted: str) -> bool:
+    if not wanted.startswith(("/", "http://", "https://")):
+        return wanted in url
+    whole = urljoin(url, wanted)
+    if not url.startswith(start := whole.removesuffix("/")):
+        return False
+    rest = url.removeprefix(start)
+    # Every address lies below the root, so that one must match exactly.
+    if not any(urlsplit(start)[2:]):
+        rest = rest.removeprefix("/")
+        return rest[:1] in "?#"
+    return rest[:1] in "/?#&"
+
+
+async def _count_fitting(driver: Driver, selector: Selector, wanted: Expectation) -> int:
+    if wanted.state in {"visible", "hidden"} and wanted.text is None and wanted.value is None:
+        return await driver.count(selector)
+    return sum([await _fits(driver, element, wanted) for element in await driver.describe(selector)])
+
+
+async def _fits(driver: Driver, element: Element, wanted: Expectation) -> bool:
+    states = {"visible", "hidden", "enabled" if element.enabled else "disabled"}
+    if wanted.state not in {*states, "checked" if element.checked else "unchecked"}:
+        return False
+    if isinstance(wanted.text, str):
+        if _plain(wanted.text) not in _plain(element.text):
+            return False
+    elif wanted.text and not await driver.test(wanted.text, element.text):
+        return False
+    if wanted.value is None or isinstance(wanted.value, str):
+        return wanted.value in {None, element.value}
+    return await driver.test(wanted.value, element.value or "")
+
+
+def _plain(text: str) -> str:
+    return " ".join(text.split()).casefold()
+
+
+async def _instead(driver: Driver, selector: Selector) -> str:
+    with suppress(Failure, TimeoutError):
+        async with asyncio.timeout(_ANSWER_SECONDS):
+            if found := await driver.describe(selector):
+                return f"; found {await driver.count(selector)}: {', '.join(map(_sketch, found[:3]))}"
+            if names := nearest(await driver.tree(), selector):
+                return f"; nearest: {', '.join(names)}"
+    return ""
+
+
+def _sketch(element: Element) -> str:
+    """Text is never cut here, or a secret cut in two would escape its mask."""
+    marks = [f"{key}={show(element.attributes[key])}" for key in ("id", "name", "href") if key in element.attributes]
+    marks += [f"value={show(element.value)}"] if element.value else []
+    marks += [mark for mark, holds in (("checked", element.checked), ("disabled", not element.enabled)) if holds]
+    text = " ".join(element.text.split())
+    return f"<{' '.join([element.tag, *marks])}> {show(text) if len(text) <= 300 else '(a long text)'}"
