@@ -1,0 +1,30 @@
+"""The story of a newcomer: registering, signing in, keeping the account up to date, signing out."""
+
+from wayline.workers.agents.planner.cast import Beat, Cast, Story
+from wayline.workers.agents.planner.flows import entries
+from wayline.workers.agents.planner.needs import needs_of
+from wayline.workers.agents.planner.verbs import Stage
+from wayline.workers.agents.planner.words import stems
+
+_SETTINGS = (stems("profile account"), stems("password"))
+
+
+def account_story(cast: Cast) -> Story | None:
+    beats: list[Beat] = []
+    if not cast.insert(beats, 0, entries(cast, Stage.JOIN), "A newcomer starts by getting an account."):
+        return None
+    signed_in = {line for scene in entries(cast, Stage.ENTER)[:1] for line in scene.thens}
+    if cast.effects(beats[0].scene).ends_signed_in or not signed_in.isdisjoint(beats[0].scene.thens):
+        cast.insert(beats, 1, entries(cast, Stage.LEAVE), "Registering signs the newcomer in, so they leave first.")
+    if not cast.insert(beats, len(beats), entries(cast, Stage.ENTER), "Signs in, now that there is an account."):
+        return None
+    changes = [
+        scene
+        for scene in cast.happy
+        if scene.stage is Stage.CHANGE and cast.effects(scene).starts_signed_in and not needs_of(scene, given_only=True)
+    ]
+    for words in _SETTINGS:
+        options = (scene for scene in changes if not words.isdisjoint(scene.topic.terms | scene.title.terms))
+        cast.insert(beats, len(beats), options, "Changes the account, which takes being signed in.")
+    cast.insert(beats, len(beats), entries(cast, Stage.LEAVE), "Signs out at the end of the visit.")
+    return Story(cast, beats, "Register and sign in", "Follows a newcomer's account", 1.3)
