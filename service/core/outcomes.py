@@ -1,6 +1,6 @@
 """What a run of a script, and an execution of scenarios, come to."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Literal
 
 from wayline.service.core.gherkin.model import StepKind
@@ -106,3 +106,14 @@ class ExecutionResult(Shape):
     error: StepError | None = None
     """The first thing that went wrong, in a step or outside one."""
     blocked: list[str] = []
+
+
+def combine(results: Sequence[ExecutionResult]) -> ExecutionResult:
+    """Executions that ran one after another, as one."""
+    return ExecutionResult(
+        result=worst(part.result for part in results),
+        duration_ms=sum(part.duration_ms for part in results),
+        scenarios=[scenario for part in results for scenario in part.scenarios],
+        error=next((part.error for part in results if part.error), None),
+        blocked=list(dict.fromkeys(host for part in results for host in part.blocked)),
+    )

@@ -17,6 +17,11 @@ class Source(NamedTuple):
     path: str
     text: str
 
+    @property
+    def last_line(self) -> int:
+        """Where an error at the end of the text is shown."""
+        return self.text.rstrip().count("\n") + 1
+
 
 def child_command() -> list[str]:
     library = importlib.util.find_spec("_quickjs")

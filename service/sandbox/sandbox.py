@@ -54,7 +54,7 @@ class Sandbox:
         self._killed = False
         # QuickJS gives all code one file name, so each file gets its own range of line numbers.
         self._next_line = 0
-        self._files: list[tuple[range, str]] = []
+        self._files: list[tuple[range, Source]] = []
 
     @classmethod
     async def start(cls, library: str = "") -> "Sandbox":
@@ -76,7 +76,7 @@ class Sandbox:
         offset = self._next_line
         self._next_line += len(source.text.splitlines()) + 2
         if source.path:
-            self._files.append((range(offset + 1, self._next_line + 1), source.path))
+            self._files.append((range(offset + 1, self._next_line + 1), source))
         code = source.text if shared else f"(function () {{{source.text}\n}})()"
         await self._exchange(request(f"{code}\n;undefined", offset=offset), host)
 
@@ -87,9 +87,9 @@ class Sandbox:
     def place(self, stack: str) -> Place | None:
         """The innermost line of a stack that lies in a user's file."""
         for line in split_stack(stack)[1]:
-            for lines, path in self._files:
+            for lines, source in self._files:
                 if line in lines:
-                    return Place(path, line - lines.start + 1)
+                    return Place(source.path, min(line - lines.start + 1, source.last_line))
         return None
 
     async def close(self) -> None:

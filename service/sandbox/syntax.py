@@ -30,6 +30,5 @@ def check_syntax(sources: Iterable[tuple[str, str]]) -> list[Problem]:
         message, lines = split_stack(json.loads(reply)["thrown"])
         if message != _PARSED:
             message = message.replace("unexpected token in expression: ''", "the script ends too early")
-            last_line = script.text.rstrip().count("\n") + 1
-            problems.append(Problem(script.path, message, min([*lines[:1], last_line])))
+            problems.append(Problem(script.path, message, min([*lines[:1], script.last_line])))
     return problems

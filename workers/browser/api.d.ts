@@ -152,8 +152,9 @@ interface App {
 }
 
 declare const app: App;
-/** Add a line to the run's output. `console.log` does the same. */
+/** Add a line to the run's output. */
 declare function print(...values: unknown[]): void;
+declare const console: Record<"log" | "info" | "warn" | "error" | "debug", typeof print>;
 
 // What follows exists in step definitions and support files only.
 

@@ -123,7 +123,8 @@ class App:
     async def fill(self, selector: Selector, value: str, options: Patience | None = None) -> None:
         secrets = self._contexts.secrets
         if not secrets.held_in(value):
-            return await self._perform("fill", selector, options, value)
+            await self._perform("fill", selector, options, value)
+            return
         seconds = self._seconds(options)
         await waiting.only_match(self._driver, selector, seconds)
         await self._driver.fill_secret(selector, max(seconds, 2), lambda url: secrets.reveal(value, url))

@@ -66,12 +66,14 @@ class Guard:
         with closing(writer), suppress(OSError, asyncio.IncompleteReadError):
             command, host, port = await _handshake(reader, writer)
             if command != _CONNECT or not self.admits(host):
-                return _reply(writer, _NOT_ALLOWED)
+                _reply(writer, _NOT_ALLOWED)
+                return
             try:
                 far_reader, far_writer = await upstream.connect(host, port)
             except Failure as fault:
                 self._faults[host] = fault
-                return _reply(writer, _UNREACHABLE)
+                _reply(writer, _UNREACHABLE)
+                return
             self._faults.pop(host, None)
             _reply(writer, _GRANTED)
             await asyncio.gather(_pump(reader, far_writer), _pump(far_reader, writer))

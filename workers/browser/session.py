@@ -19,7 +19,7 @@ _APP = Path(__file__).with_name("app.js").read_text("utf-8")
 
 
 class Session:
-    """`async with Session(browser, site) as session`. The start page loads with the first fragment, even an empty one."""
+    """`async with Session(browser, site) as session`. The first fragment, even an empty one, loads the start page."""
 
     def __init__(
         self,

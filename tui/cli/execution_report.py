@@ -1,0 +1,86 @@
+"""Prints an execution as it goes, and writes its files."""
+
+import re
+import textwrap
+from collections import Counter
+from pathlib import Path
+
+from wayline.service.core.outcomes import ExecutionResult, Status, StepError, StepResult
+from wayline.service.core.text import counted
+from wayline.service.core.working_copy import STEP_DEFINITIONS
+from wayline.tui.cli.output import say
+from wayline.workers.browser.contexts import Evidence, Trace
+from wayline.workers.testing.events import Event, HookFinished, ScenarioStarted, StepFinished
+
+_MARKS: dict[Status, tuple[str, str]] = {
+    "passed": ("✓", "green"),
+    "failed": ("✗", "red"),
+    "ambiguous": ("✗", "red"),
+    "skipped": ("-", "cyan"),
+    "undefined": ("?", "yellow"),
+    "pending": ("?", "yellow"),
+}
+
+
+class Report:
+    def __init__(self, out: Path | None, *, to_stderr: bool) -> None:
+        self._out = out
+        self._err = to_stderr
+        self._scenarios = 0
+        self._traces = 0
+        self._stem = "00-hooks"
+        self._shown: list[StepError] = []
+        if out:
+            out.mkdir(parents=True, exist_ok=True)
+
+    async def hear(self, event: Event) -> None:
+        match event:
+            case ScenarioStarted(result=scenario):
+                self._scenarios += 1
+                slug = re.sub(r"\W+", "-", scenario.name.lower())[:50].strip("-")
+                self._stem = f"{self._scenarios:02}-{slug or 'scenario'}"
+                self._say(f"\n{scenario.name or '(unnamed)'}  {scenario.path}:{scenario.line}")
+            case StepFinished(result=step, evidence=evidence):
+                self._step(step, evidence, self._stem)
+            case HookFinished(result=hook, evidence=evidence) if hook.error or hook.output:
+                self._step(hook, evidence, f"{self._stem}-{hook.keyword.strip().lower()}")
+
+    def ended(self, result: ExecutionResult, traces: list[Trace]) -> None:
+        if result.error and result.error not in self._shown:
+            self._shown.append(result.error)
+            self._say(f"\n{result.error}", "red")
+        for trace in traces:
+            self._traces += 1
+            self._write(f"trace-{self._traces:02}.zip", trace.archive)
+
+    def sum_up(self, result: ExecutionResult) -> None:
+        steps = [step for scenario in result.scenarios for step in scenario.steps]
+        if snippets := dict.fromkeys(step.snippet for step in steps if step.snippet):
+            self._say(f"\nPaste into a file under {STEP_DEFINITIONS}/:\n\n" + "\n\n".join(snippets), "yellow")
+        statuses = Counter(scenario.status for scenario in result.scenarios)
+        counts = ", ".join(f"{count} {status}" for status, count in statuses.items())
+        summary = f"{counted(len(result.scenarios), 'scenario')} ({counts}) in {result.duration_ms / 1000:.1f}s"
+        self._say(f"\n{result.result}: {summary}", "green" if result.result == "passed" else "red")
+        if self._out:
+            (self._out / "result.json").write_text(result.model_dump_json(indent=2), "utf-8")
+
+    def _step(self, step: StepResult, evidence: Evidence | None, stem: str) -> None:
+        mark, colour = _MARKS[step.status]
+        self._say(f"  {mark} {step.keyword}{step.text}", colour)
+        if step.output:
+            self._say(textwrap.indent(step.output.rstrip(), "      "))
+        if step.error:
+            self._shown.append(step.error)
+            self._say(textwrap.indent(str(step.error), "      "), colour)
+        if evidence and evidence.screenshot:
+            self._write(f"{stem}.png", evidence.screenshot)
+        if evidence and evidence.snapshot is not None:
+            self._write(f"{stem}.snapshot.txt", f"{evidence.snapshot}\n".encode())
+
+    def _write(self, name: str, content: bytes) -> None:
+        if self._out:
+            (self._out / name).write_bytes(content)
+            self._say(f"      wrote {self._out / name}")
+
+    def _say(self, text: str, colour: str | None = None) -> None:
+        say(text, colour, err=self._err)

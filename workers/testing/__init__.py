@@ -1,0 +1,1 @@
+"""Runs Gherkin scenarios in the browser. Start at `executor.execute`."""

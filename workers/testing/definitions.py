@@ -1,0 +1,135 @@
+"""Loads a project's step definitions and hooks into a sandbox, and binds steps to them."""
+
+import asyncio
+import json
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import cucumber_tag_expressions
+from cucumber_expressions.errors import CucumberExpressionError
+from cucumber_expressions.expression import CucumberExpression
+from cucumber_expressions.expression_generator import CucumberExpressionGenerator
+from cucumber_expressions.parameter_type_registry import ParameterTypeRegistry
+
+from wayline.service.core.gherkin.model import Step, Table
+from wayline.service.core.working_copy import FileKind, kind_of
+from wayline.service.sandbox.protocol import Source
+from wayline.service.sandbox.sandbox import Place, Sandbox, ScriptError
+
+GLUE = Path(__file__).with_name("glue.js")
+READY_MADE_STEPS = Path(__file__).with_name("ready_made_steps.js")
+_LOAD_SECONDS = 10
+_SLOT = "\0"
+
+
+@dataclass(frozen=True, slots=True)
+class Definition:
+    index: int
+    pattern: str
+    place: Place | None
+    """None for a ready-made step."""
+
+    def __str__(self) -> str:
+        return f"{self.place.path}:{self.place.line}: {self.pattern}" if self.place else f"ready-made: {self.pattern}"
+
+
+@dataclass(frozen=True, slots=True)
+class Hook:
+    index: int
+    keyword: str
+    title: str
+    tags: Any
+    place: Place | None
+
+
+class Definitions:
+    def __init__(self, sources: Iterable[tuple[str, str]]) -> None:
+        self._sources = sorted(map(Source._make, sources), key=lambda source: (not _is_support(source), source.path))
+        self._steps: list[Definition] = []
+        self._hooks: list[Hook] = []
+
+    async def load(self, sandbox: Sandbox) -> None:
+        """Raises `ScriptError`. What a support file declares is visible everywhere; other files keep theirs."""
+        await sandbox.run(Source("", GLUE.read_text("utf-8")), shared=True)
+        await sandbox.run(Source("", READY_MADE_STEPS.read_text("utf-8")))
+        for source in self._sources:
+            try:
+                await asyncio.wait_for(sandbox.run(source, shared=_is_support(source)), _LOAD_SECONDS)
+            except TimeoutError:
+                raise ScriptError(f"this file did not load within {_LOAD_SECONDS}s", Place(source.path, 1)) from None
+            except ScriptError as error:
+                raise ScriptError(_with_remedy(error.message), error.place or Place(source.path, 1)) from None
+        found = await sandbox.call("__glue.describe")
+        self._hooks = [_hook(index, hook, sandbox.place(hook["stack"])) for index, hook in enumerate(found["hooks"])]
+        self._steps, outlines = [], []
+        for index, step in enumerate(found["steps"]):
+            pattern, place = step["pattern"], sandbox.place(step["stack"])
+            is_expression = isinstance(pattern, str)
+            self._steps.append(Definition(index, pattern if is_expression else f"/{pattern['source']}/", place))
+            outlines.append(outline(pattern, found["types"], place) if is_expression else None)
+        await sandbox.call("__glue.compile", outlines)
+
+    async def match(self, sandbox: Sandbox, texts: Sequence[str]) -> list[list[Definition]]:
+        """For each step's text the project's definitions that match, or else the ready-made ones."""
+        try:
+            matches = await asyncio.wait_for(sandbox.call("__glue.match", texts), _LOAD_SECONDS)
+        except TimeoutError:
+            raise ScriptError(f"a step pattern took more than {_LOAD_SECONDS}s to match; it backtracks") from None
+        candidates = [[self._steps[index] for index in indexes] for indexes in matches]
+        return [[definition for definition in found if definition.place] or found for found in candidates]
+
+    def hooks(self, keyword: str, tags: Sequence[str] = ()) -> list[Hook]:
+        hooks = [hook for hook in self._hooks if hook.keyword == keyword and hook.tags.evaluate(tags)]
+        return hooks[::-1] if keyword.startswith("After") else hooks
+
+
+class _Outline(CucumberExpression):
+    """Leaves a slot for each parameter, whose regular expression is JavaScript's and not for Python to read."""
+
+    def rewrite_parameter(self, node: Any) -> str:
+        self.parameter_types.append(node.text)
+        return _SLOT
+
+
+def outline(expression: str, types: Sequence[str], place: Place | None) -> dict[str, list[str]]:
+    try:
+        parsed = _Outline(expression, None)
+    except CucumberExpressionError as error:
+        raise ScriptError(str(error).strip(), place) from None
+    names = list(map(str, parsed.parameter_types))
+    for name in names:
+        if name not in types:
+            raise ScriptError(f"there is no parameter type {{{name}}}; add it with defineParameterType", place)
+    return {"pieces": parsed.regexp.split(_SLOT), "names": names}
+
+
+def snippet(step: Step) -> str:
+    """A definition to paste for an undefined step."""
+    generated = CucumberExpressionGenerator(ParameterTypeRegistry()).generate_expressions(step.text)[0]
+    extras = ["table" if isinstance(argument, Table) else "docString" for argument in step.arguments]
+    parameters = ", ".join([*generated.parameter_names, *extras])
+    keyword = "Given" if step.kind == "unknown" else step.kind.title()
+    return (
+        f'{keyword}({json.dumps(generated.source, ensure_ascii=False)}, ({parameters}) => {{\n  return "pending";\n}});'
+    )
+
+
+def _is_support(source: Source) -> bool:
+    return kind_of(source.path) == FileKind.SUPPORT
+
+
+def _hook(index: int, hook: dict[str, str], place: Place | None) -> Hook:
+    try:
+        tags = cucumber_tag_expressions.parse(str(hook["tags"]))
+    except cucumber_tag_expressions.TagExpressionError as error:
+        raise ScriptError(f"this is not a tag expression: {str(error).splitlines()[0]}", place) from None
+    title = hook["name"] or (f"{place.path}:{place.line}" if place else "")
+    return Hook(index, hook["keyword"], str(title), tags, place)
+
+
+def _with_remedy(message: str) -> str:
+    if "require is not defined" in message:
+        return f"{message}; there are no modules here, and Given, When and Then are global"
+    return message

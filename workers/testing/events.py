@@ -1,0 +1,57 @@
+"""What the executor tells its listener. `scenario` and `step` are positions in the plan, from 0."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+
+from wayline.service.core.outcomes import ScenarioResult, StepResult
+from wayline.workers.browser.contexts import Evidence
+
+
+@dataclass(frozen=True, slots=True)
+class Planned:
+    """Comes first, with one scenario for each pickle and every step still `skipped`."""
+
+    scenarios: list[ScenarioResult]
+
+
+@dataclass(frozen=True, slots=True)
+class ScenarioStarted:
+    scenario: int
+    result: ScenarioResult
+
+
+@dataclass(frozen=True, slots=True)
+class StepStarted:
+    """Not sent for a step that does not run."""
+
+    scenario: int
+    step: int
+    result: StepResult
+
+
+@dataclass(frozen=True, slots=True)
+class StepFinished:
+    """Sent for every step, whether it ran or not. One that did not pass comes with evidence."""
+
+    scenario: int
+    step: int
+    result: StepResult
+    evidence: Evidence | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class HookFinished:
+    scenario: int | None
+    """None for BeforeAll and AfterAll."""
+    result: StepResult
+    evidence: Evidence | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class ScenarioFinished:
+    scenario: int
+    result: ScenarioResult
+
+
+Event = Planned | ScenarioStarted | StepStarted | StepFinished | HookFinished | ScenarioFinished
+Listener = Callable[[Event], Awaitable[None]]

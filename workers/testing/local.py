@@ -1,0 +1,93 @@
+"""Finds the features, scripts and target of a local run in a working copy."""
+
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import cucumber_tag_expressions
+from pydantic import ValidationError
+
+from wayline.service.core import working_copy
+from wayline.service.core.errors import BadFiles, BadInput, Problem
+from wayline.service.core.gherkin.model import Pickle
+from wayline.service.core.gherkin.pickles import compile_pickles
+from wayline.service.core.gherkin.read import read_feature
+from wayline.service.core.project_file import Target
+from wayline.service.core.text import decode
+from wayline.service.core.working_copy import JOURNEY_FEATURES, FileKind, kind_of, read_file
+
+MANUAL = "@manual"
+
+
+@dataclass(frozen=True, slots=True)
+class Batch:
+    """Pickles for one call of the executor."""
+
+    pickles: list[Pickle]
+    journey: bool
+
+
+def find_root(paths: Sequence[Path]) -> Path:
+    starts = [*paths[:1], Path.cwd()]
+    return next((root for start in starts if (root := working_copy.find_root(start))), Path.cwd())
+
+
+def choose_target(root: Path, name: str | None, base_url: str | None) -> Target:
+    """`base_url` replaces the address of the chosen target, and keeps its hosts and reset."""
+    project = working_copy.project_file(root)
+    if base_url is None:
+        if name is None and project.target is None:
+            raise BadInput("there is no target: pass --base-url URL, or add [target] with baseUrl to wayline.toml")
+        return project.choose_target(name)
+    chosen = project.choose_target(name).model_dump() if name or project.target else {}
+    try:
+        return Target.model_validate(chosen | {"baseUrl": base_url})
+    except ValidationError:
+        raise BadInput(f"--base-url is {base_url!r}, but it must be an http or https address") from None
+
+
+def read_scripts(root: Path) -> list[tuple[str, str]]:
+    kinds = {FileKind.STEP_DEFINITIONS, FileKind.SUPPORT}
+    paths = [path for path in working_copy.walk(root) if kind_of(path) in kinds] if _has_tests(root) else []
+    return [(path, decode(path, read_file(root / path, path))) for path in paths]
+
+
+def read_batches(root: Path, paths: Sequence[Path], tags: str) -> list[Batch]:
+    """The other features together, and then each journey feature. Scenarios tagged @manual are left out."""
+    try:
+        wanted = cucumber_tag_expressions.parse(tags)
+    except cucumber_tag_expressions.TagExpressionError as error:
+        raise BadInput(f"--tags is not a tag expression: {str(error).splitlines()[0]}") from None
+    batches = [Batch([], journey=False)]
+    problems: list[Problem] = []
+    for file in dict.fromkeys(_feature_files(paths or [root / JOURNEY_FEATURES])):
+        path = Path(os.path.relpath(file, root)).as_posix()
+        try:
+            pickles = compile_pickles(read_feature(path, read_file(file, path)))
+        except BadFiles as error:
+            problems += error.problems
+            continue
+        pickles = [pickle for pickle in pickles if MANUAL not in pickle.tags and wanted.evaluate(pickle.tags)]
+        if kind_of(path) == FileKind.JOURNEY_FEATURE:
+            batches.append(Batch(pickles, journey=True))
+        else:
+            batches[0].pickles.extend(pickles)
+    if problems:
+        raise BadFiles(problems)
+    if not any(batch.pickles for batch in batches):
+        where = ", ".join(map(str, paths)) or f"{JOURNEY_FEATURES} (name other features to run them)"
+        raise BadInput(f"no scenario to run in {where}" + (f" with the tags {tags}" if tags else ""))
+    return [batch for batch in batches if batch.pickles]
+
+
+def _has_tests(root: Path) -> bool:
+    return (root / working_copy.TESTS).is_dir()
+
+
+def _feature_files(paths: Sequence[Path]) -> Iterator[Path]:
+    for path in map(Path.resolve, paths):
+        if path.is_dir():
+            yield from (path / file for file in working_copy.walk(path) if file.endswith(".feature"))
+        elif path.exists():
+            yield path
