@@ -1,12 +1,15 @@
 """`wayline.toml`: a working copy's project, feature folders, targets and settings."""
 
+import difflib
 import re
 from typing import Annotated, Literal
 from urllib.parse import urlsplit
 
 import cucumber_tag_expressions
 from pydantic import AfterValidator, Field
+from pydantic_core import PydanticCustomError
 
+from wayline.service.core.contract.findings import Code, Severity
 from wayline.service.core.errors import BadInput
 from wayline.service.core.toml_file import Section, read_toml
 
@@ -32,6 +35,15 @@ def _tag_expression(expression: str) -> str:
     except cucumber_tag_expressions.TagExpressionError as error:
         raise ValueError(f"is not a tag expression: {str(error).splitlines()[0]}") from None
     return expression
+
+
+def _known_codes(severity: dict[str, Severity]) -> dict[str, Severity]:
+    for code in severity:
+        if code not in Code.__members__:
+            near = difflib.get_close_matches(code.upper(), Code.__members__, n=1)
+            hint = f"did you mean {near[0]}?" if near else f"the codes are {', '.join(Code)}"
+            raise PydanticCustomError("unknown_key", "is not a code of the check; {hint}", {"key": code, "hint": hint})
+    return severity
 
 
 WebUrl = Annotated[str, AfterValidator(_web_url)]
@@ -63,7 +75,7 @@ class MonitorSettings(Section):
 
 class CheckSettings(Section):
     steps: list[str] = []
-    severity: dict[str, Literal["error", "warning", "info"]] = {}
+    severity: Annotated[dict[str, Severity], AfterValidator(_known_codes)] = {}
 
 
 class ProjectFile(Section):

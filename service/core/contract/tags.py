@@ -57,6 +57,11 @@ def pass_of(tags: Iterable[str]) -> Pass | None:
     return None if MANUAL in tags else "wip" if WIP in tags else "gating"
 
 
+def path_tags(path: str) -> list[str]:
+    """The tags that playwright-bdd takes from names such as `features/@admin/users.feature`."""
+    return re.findall(r"@[^@\s/.]+", path)
+
+
 def key_of(tag: str) -> str:
     """`@promise` for `@promise:PR-1`."""
     return tag.partition(":")[0]

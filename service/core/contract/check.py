@@ -1,0 +1,75 @@
+"""Checks features, and the definitions that they run, against the whole contract."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from wayline.service.core.contract.bindings import Bindings
+from wayline.service.core.contract.definitions.model import File
+from wayline.service.core.contract.findings import CheckReport, Code, Fault, Finding, Severity
+from wayline.service.core.contract.misspellings import misspelt_keywords
+from wayline.service.core.contract.steps import StepRule
+from wayline.service.core.contract.structure import structure_faults
+from wayline.service.core.errors import BadFiles
+from wayline.service.core.gherkin.read import parse_feature
+from wayline.service.core.text import decode
+
+
+@dataclass(frozen=True, slots=True)
+class Suite:
+    """Features that run together, as (path, bytes). Files among `definitions` that hold none do no harm."""
+
+    features: Sequence[File]
+    definitions: Sequence[File] = ()
+    ready_made: Sequence[File] = ()
+    """Definitions for the steps that none of the suite's own matches. They are never called unused."""
+    modules: Sequence[str] = ()
+    """Path prefixes of separately built parts. A definition in a feature's own module wins over those in others."""
+    is_whole: bool = True
+    """False when features that are not here use the definitions too, so that none can be called unused."""
+
+
+def check(suites: Iterable[Suite], severity: Mapping[str, Severity] | None = None, *, place: str = ".") -> CheckReport:
+    """`severity` overrides codes' own. `place` is where features were looked for, in case there are none."""
+    tally = _Tally()
+    faults = [fault for suite in suites if suite.features for fault in _suite_faults(suite, tally)]
+    if not tally.features:
+        faults.append(Fault(Code.NO_FEATURES, place, 1, "there is no .feature file here, so nothing was checked"))
+    findings = [_finding(fault, severity or {}) for fault in dict.fromkeys(faults)]
+    findings.sort(key=lambda finding: (finding.path, finding.line))
+    return CheckReport(tally.features, tally.scenarios, tally.definitions, tally.unchecked, findings)
+
+
+@dataclass(slots=True)
+class _Tally:
+    features: int = 0
+    scenarios: int = 0
+    definitions: int = 0
+    unchecked: int = 0
+
+
+def _suite_faults(suite: Suite, tally: _Tally) -> Iterator[Fault]:
+    bindings = Bindings(suite.definitions, suite.ready_made, suite.modules)
+    steps = StepRule(bindings)
+    is_whole = suite.is_whole
+    tally.features += len(suite.features)
+    tally.definitions += len(bindings.own)
+    tally.unchecked += len(suite.features) if bindings.is_empty else 0
+    for path, content in suite.features:
+        try:
+            feature = parse_feature(path, text := decode(path, content))
+        except BadFiles as bad:
+            yield from (Fault(Code.PARSE_ERROR, path, each.line or 1, each.message) for each in bad.problems)
+            is_whole = False
+            continue
+        tally.scenarios += len(feature.scenarios)
+        yield from structure_faults(feature)
+        yield from misspelt_keywords(feature, text)
+        yield from () if bindings.is_empty else steps.faults(feature)
+    yield from bindings.faults
+    for definition in bindings.unused() if is_whole else ():
+        yield definition.fault(Code.UNUSED_DEFINITION, "is used by no scenario")
+
+
+def _finding(fault: Fault, overrides: Mapping[str, Severity]) -> Finding:
+    severity = "info" if fault.excused else overrides.get(fault.code, fault.default_severity)
+    return Finding(fault.code, severity, fault.path, fault.line, fault.message)

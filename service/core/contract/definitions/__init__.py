@@ -1,0 +1,1 @@
+"""Step definitions, read from source files without running them."""

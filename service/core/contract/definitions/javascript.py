@@ -1,0 +1,140 @@
+"""Definitions in JavaScript and TypeScript: those of cucumber-js, playwright-bdd and Wayline."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from importlib import import_module
+
+from tree_sitter import Node
+
+from wayline.service.core.contract.definitions.model import (
+    UNKNOWN,
+    Declaration,
+    File,
+    Regex,
+    Value,
+    parameter_type,
+    text_of,
+)
+from wayline.service.core.contract.definitions.source import Source, field, joined, operands, text, unescape
+from wayline.service.core.contract.tags import path_tags
+
+_PARAMETER_TYPE = "defineParameterType"
+_MENTIONED = re.compile(rb"\b(?:Given|When|Then|And|But|defineStep|defineParameterType)\b(?=\s*[(<,;:}\r\n]| as )")
+_FUNCTIONS = {"arrow_function", "function_expression", "generator_function"}
+_TYPED = {"as_expression", "satisfies_expression", "non_null_expression"}
+_ALIASES = {"import_specifier": "alias", "pair_pattern": "value", "variable_declarator": "name"}
+
+
+class JavaScriptSource(Source):
+    runner = "javascript"
+
+    def grammar(self) -> object:
+        if self.path.endswith(("ts", "tsx")):
+            grammars = import_module("tree_sitter_typescript")
+            return grammars.language_tsx() if self.path.endswith("x") else grammars.language_typescript()
+        return import_module("tree_sitter_javascript").language()
+
+    def names(self) -> set[str]:
+        return self._definers | self.keywords() | ({"Step"} if b"Step(" in self.content else set())
+
+    @cached_property
+    def _definers(self) -> set[str]:
+        """The runners' own names, and what this file renames them to."""
+        names = {name.decode() for name in _MENTIONED.findall(self.content)}
+        uses = [use for name in self.occurrences(names - {_PARAMETER_TYPE}) if (use := name.parent)]
+        aliases = [field(use, _ALIASES[use.type]) for use in uses if use.type in _ALIASES]
+        return names | {text(alias) for alias in aliases if alias and alias.type == "identifier"}
+
+    def declared_at(self, name: Node) -> Declaration | None:
+        callee = name.parent if name.type == "property_identifier" else name
+        call = callee and callee.parent
+        arguments = operands(field(call, "arguments"))
+        if not call or call.type != "call_expression" or field(call, "function") != callee or not arguments:
+            return None
+        first = self.value(arguments[0])
+        if text(name) == _PARAMETER_TYPE:
+            options = first if isinstance(first, dict) else {}
+            return parameter_type(self.runner, options.get("name"), options.get("regexp"))
+        is_decorator = call.parent is not None and call.parent.type == "decorator"
+        if text(name) in self._definers:
+            is_definition = is_decorator or len(arguments) > 1
+        else:
+            is_definition = first != UNKNOWN and (is_decorator or arguments[-1].type in _FUNCTIONS)
+        return self.definition(name, first, self._tags(arguments[1:])) if is_definition else None
+
+    def _tags(self, arguments: list[Node]) -> str:
+        return ""
+
+    def literal(self, node: Node) -> Value:
+        match node.type:
+            case "string" | "template_string":
+                return joined(self._part(part, raw=False) for part in node.named_children)
+            case "number":
+                return text(node)
+            case "regex":
+                return Regex(self.quoted(node.named_children[0]), text(field(node, "flags")))
+            case "identifier":
+                return self.constant(text(node))
+            case "object":
+                short = [text(part) for part in node.named_children if part.type == "shorthand_property_identifier"]
+                return self.pairs(node.named_children) | {name: self.constant(name) for name in short}
+            case "member_expression":
+                owner, name = self.value(field(node, "object")), text(field(node, "property"))
+                members = owner if isinstance(owner, dict) else {"source": text_of(owner)}
+                return members.get(name, UNKNOWN)
+            case "new_expression" | "call_expression":
+                return self._call(text(field(node, "constructor") or field(node, "function")), field(node, "arguments"))
+        return self.value(node.named_children[0]) if node.type in _TYPED else UNKNOWN
+
+    def _call(self, callee: str, arguments: Node | None) -> Value:
+        if callee == "String.raw" and arguments:
+            return "".join(self._part(part, raw=True) for part in arguments.named_children)
+        if callee == "RegExp" and operands(arguments):
+            return Regex(*(text_of(self.value(argument)) for argument in operands(arguments)[:2]))
+        return UNKNOWN
+
+    def _part(self, part: Node, *, raw: bool) -> str:
+        if part.type == "template_substitution":
+            return text_of(self.value(next(iter(operands(part)), None)))
+        return unescape(self.quoted(part)) if part.type == "escape_sequence" and not raw else self.quoted(part)
+
+    def assigned(self, name: Node) -> Node | None:
+        use = name.parent
+        if use is None:
+            return None
+        if use.type == "variable_declarator" and field(use, "name") == name:
+            return field(use, "value") or name
+        changed = field(use, "left") == name and use.type != "binary_expression"
+        is_parameter = "parameter" in use.type or use.type == "array_pattern" or field(use, "parameter") == name
+        return name if changed or is_parameter else None
+
+    def is_shared(self, name: str) -> bool:
+        imported = rb"\{[^{}]*\b%b\b[^{}]*\}\s*(?:from|=\s*require)\b" % re.escape(name.encode())
+        return re.search(imported, self.content) is not None
+
+
+class PlaywrightBddSource(JavaScriptSource):
+    """playwright-bdd limits a definition to tags given in its options, to `createBdd`, or in its path."""
+
+    def _tags(self, arguments: list[Node]) -> str:
+        limits = [*path_tags(self.path), *self._default_tags, *self._tags_in(arguments)]
+        return " and ".join(f"({limit})" for limit in limits if limit and UNKNOWN not in limit)
+
+    @cached_property
+    def _default_tags(self) -> list[str]:
+        calls = [
+            operands(arguments)
+            for name in self.occurrences(["createBdd"])
+            if (arguments := field(name.parent, "arguments"))
+        ]
+        return self._tags_in(calls[0]) if len(calls) == 1 else []
+
+    def _tags_in(self, arguments: list[Node]) -> list[str]:
+        values = map(self.value, arguments)
+        return [text_of(value["tags"]) for value in values if isinstance(value, dict) and "tags" in value]
+
+
+def read(files: list[File]) -> Iterator[Declaration]:
+    uses_playwright_bdd = any(b"playwright-bdd" in content for _, content in files)
+    return (PlaywrightBddSource if uses_playwright_bdd else JavaScriptSource).read_all(files)

@@ -1,0 +1,127 @@
+"""Definitions in Python: those of behave and pytest-bdd."""
+
+import ast
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from wayline.service.core.contract.definitions.model import (
+    UNKNOWN,
+    Declaration,
+    Definition,
+    File,
+    ParameterType,
+    Runner,
+    Syntax,
+    parameter_type,
+    text_of,
+)
+from wayline.service.core.contract.definitions.python_module import Module
+from wayline.service.core.contract.findings import Code, Fault
+from wayline.service.core.gherkin.model import StepKind
+
+_MENTIONED = re.compile(rb"\b(?:behave|pytest_bdd)\b|^\s*@(?i:given|when|then|step)\(", re.MULTILINE)
+_KINDS: dict[str, StepKind | None] = {"given": "given", "when": "when", "then": "then", "step": None}
+_PACKAGES: dict[str, Runner] = {"behave": "behave", "pytest_bdd": "pytest-bdd"}
+_SYNTAXES: dict[str, Syntax] = {
+    "parse": "parse",
+    "cfparse": "cfparse",
+    "re": "regex",
+    "re0": "regex",
+    "string": "exact",
+    "cucumber_expressions": "expression",
+}
+
+
+def read(files: list[File]) -> Iterator[Declaration]:
+    modules: list[Module] = []
+    modules += [Module(path, content, modules) for path, content in files]
+    default_matchers: dict[str, str] = {}
+    # behave runs environment.py first, and the matcher that it leaves is the default of the steps beside it.
+    for module in sorted(modules, key=lambda module: not module.path.endswith("environment.py")):
+        if not _MENTIONED.search(module.content):
+            continue
+        folders = sorted(filter(module.path.startswith, default_matchers), key=len)
+        reader = _Reader(module, default_matchers[folders[-1]] if folders else "parse")
+        try:
+            yield from reader.declarations()
+        except (SyntaxError, ValueError, RecursionError) as error:
+            path, line = getattr(error, "filename", None) or module.path, getattr(error, "lineno", None) or 1
+            cause = f"this is not Python that Wayline's own interpreter can read: {error.args[0]}"
+            yield Fault(Code.UNREADABLE_DEFINITION, path, line, cause)
+        if module.path.endswith("environment.py"):
+            default_matchers[module.path.removesuffix("environment.py")] = reader.matcher
+
+
+class _Reader:
+    def __init__(self, module: Module, matcher: str) -> None:
+        self.module = module
+        self.matcher = matcher
+
+    def declarations(self) -> Iterator[Declaration]:
+        module = self.module
+        decorators = {each for node in module.nodes for each in getattr(node, "decorator_list", ())}
+        calls = [node for node in module.nodes if isinstance(node, ast.Call)]
+        for call in sorted(calls, key=lambda call: (call.lineno, call.col_offset)):
+            name = module.called(call)
+            if name.lower() in _KINDS and (runner := self._runner(call, call in decorators)):
+                yield self._definition(call, runner, _KINDS[name.lower()])
+            elif name in {"use_step_matcher", "step_matcher", "use_default_step_matcher"}:
+                self.matcher = text_of(module.value(call.args[0])) if call.args else "parse"
+            elif name == "use_step_matcher_for_cucumber_expressions":
+                self.matcher = "cucumber_expressions"
+            elif name == "register_type":
+                yield from (parameter_type("behave", *item) for item in module.keywords(call).items())
+            elif name in {"ParameterType", "define_parameter_type_with"}:
+                yield self._parameter_type(call)
+
+    def _runner(self, call: ast.Call, is_decorator: bool) -> Runner | None:
+        if not (pattern := _pattern(call)):
+            return None
+        if runner := _PACKAGES.get(self.module.dotted(call.func).partition(".")[0]):
+            return runner
+        # behave needs no import, and teams re-export decorators; Hypothesis has a `given` too, but takes no text.
+        value = self.module.value(pattern)
+        is_text = isinstance(value, dict) or (isinstance(value, str) and value != UNKNOWN)
+        if (
+            is_decorator
+            and isinstance(call.func, ast.Name)
+            and self.module.dotted(call.func).partition(".")[0] != "allure"
+        ):
+            implicit = call.func.id not in self.module.imports and re.search(
+                rb"from behave import \*", self.module.content
+            )
+            if is_text or implicit:
+                return "pytest-bdd" if isinstance(value, dict) or b"pytest_bdd" in self.module.content else "behave"
+        return None
+
+    def _definition(self, call: ast.Call, runner: Runner, kind: StepKind | None) -> Definition:
+        module, value = self.module, self.module.value(_pattern(call))
+        if runner == "behave":
+            pattern = text_of(value) if self.matcher in _SYNTAXES else UNKNOWN
+            pattern = f"^{pattern}$" if self.matcher == "re" and not pattern.startswith("^") else pattern
+            return Definition(
+                module.path, call.lineno, runner, _SYNTAXES.get(self.matcher, "exact"), pattern, kind=kind
+            )
+        parser: dict[str, Any] = value if isinstance(value, dict) and "parser" in value else {"pattern": value}
+        types = parser.get("types")
+        return Definition(
+            module.path,
+            call.lineno,
+            runner,
+            _SYNTAXES[parser.get("parser", "string")],
+            text_of(parser["pattern"]),
+            parser.get("flags", ""),
+            kind or _KINDS.get(text_of(module.keywords(call).get("type_"))),
+            converters={name: text_of(each) for name, each in types.items()} if isinstance(types, dict) else {},
+        )
+
+    def _parameter_type(self, call: ast.Call) -> ParameterType:
+        given = dict(zip(("name", "regexp"), map(self.module.value, call.args), strict=False)) | self.module.keywords(
+            call
+        )
+        return parameter_type("behave", given.get("name"), given.get("regexp"))
+
+
+def _pattern(call: ast.Call) -> ast.expr | None:
+    return next(iter(call.args or [keyword.value for keyword in call.keywords if keyword.arg == "name"]), None)

@@ -1,0 +1,23 @@
+"""Hands each source file to its language's reader."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from importlib import import_module
+from pathlib import PurePosixPath
+
+from wayline.service.core.contract.definitions.model import Declaration, File
+
+_READERS = {".java": "java", ".rb": "ruby", ".py": "python"} | dict.fromkeys(
+    (".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx"), "javascript"
+)
+SUFFIXES = tuple(_READERS)
+
+
+def read_declarations(files: Iterable[File]) -> Iterator[Declaration]:
+    """Files of one language are read together, since a pattern may name another file's constant."""
+    by_reader = defaultdict(list)
+    for path, content in sorted(dict(files).items()):
+        if reader := _READERS.get(PurePosixPath(path).suffix):
+            by_reader[reader].append((path, content))
+    for reader, sources in by_reader.items():
+        yield from import_module(f"{__package__}.{reader}").read(sources)

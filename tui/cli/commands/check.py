@@ -1,0 +1,110 @@
+"""Check features, tags and step definitions without running them."""
+
+import gc
+from dataclasses import asdict
+from importlib.resources import files
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from wayline.service.core import working_copy
+from wayline.service.core.text import counted
+from wayline.tui.cli.output import json_option, print_json, progress, say
+
+if TYPE_CHECKING:
+    from wayline.service.core.contract.findings import CheckReport, Finding
+
+_COLOURS = {"error": "red", "warning": "yellow", "info": None}
+_READY_MADE = "ready_made_steps.js"
+
+
+@click.command(epilog="Example: wayline check features --steps src/test/java")
+@click.argument("paths", metavar="[PATH]...", nargs=-1, type=click.Path(path_type=Path))
+@click.option(
+    "--steps",
+    multiple=True,
+    metavar="PATH",
+    type=click.Path(path_type=Path),
+    help="A file or folder of step definitions; may be repeated. By default they are looked for.",
+)
+@click.option(
+    "--format",
+    "style",
+    type=click.Choice(["text", "json", "github"]),
+    default="text",
+    help="github prints annotations for GitHub Actions.",
+)
+@click.option("--quiet", "-q", is_flag=True, help="Leave findings that are only information out of the text.")
+@json_option
+def command(paths: tuple[Path, ...], steps: tuple[Path, ...], style: str, quiet: bool, as_json: bool) -> None:
+    """Check the features under each PATH, or in the whole working copy, against the scenario contract.
+
+    Reads definitions in Java, JavaScript, TypeScript, Python and Ruby. Exits with 1 if a finding is an error.
+    """
+    # The check makes many small objects and no cycles: looking for those would take a fifth of its time.
+    gc.disable()
+    report = check_paths(paths, steps, base=Path.cwd())
+    if as_json or style == "json":
+        print_json(_as_json(report))
+    else:
+        for finding in report.findings:
+            if not quiet or finding.severity != "info":
+                (_annotate if style == "github" else _print)(finding)
+        _sum_up(report)
+    click.get_current_context().exit(0 if report.passed else 1)
+
+
+def check_paths(paths: tuple[Path, ...], steps: tuple[Path, ...] = (), *, base: Path) -> "CheckReport":
+    """Checks with the settings of the working copy that holds the first path, naming files relative to `base`."""
+    from wayline.service.core.contract.check import check
+    from wayline.service.core.contract.gather import gather
+
+    root = working_copy.find_root(paths[0] if paths else base)
+    severity = {}
+    if root and (root / working_copy.PROJECT_FILE).exists():
+        settings = working_copy.project_file(root).check
+        steps, severity = steps or tuple(root / path for path in settings.steps), settings.severity
+    shipped = files("wayline.workers") / "testing" / _READY_MADE
+    ready_made = [(f"wayline:{_READY_MADE}", shipped.read_bytes())] if shipped.is_file() else []
+    suites = gather(paths or [root or base], steps, base=base, ready_made=ready_made)
+    return check(suites, severity, place=str(paths[0]) if paths else ".")
+
+
+def _as_json(report: "CheckReport") -> dict[str, object]:
+    return {
+        "features": report.features,
+        "scenarios": report.scenarios,
+        "definitions": report.definitions,
+        "stepsChecked": bool(report.features) and not report.features_with_unchecked_steps,
+        "findings": [asdict(finding) for finding in report.findings],
+    }
+
+
+def _print(finding: "Finding") -> None:
+    line = f"{finding.path}:{finding.line}: {finding.severity} {finding.code}: {finding.message}"
+    say(line.replace("\n", "\\n"), _COLOURS[finding.severity])
+
+
+def _annotate(finding: "Finding") -> None:
+    def escaped(text: str, special: str) -> str:
+        return "".join(f"%{ord(character):02X}" if character in special else character for character in text)
+
+    level = "notice" if finding.severity == "info" else finding.severity
+    path, message = escaped(finding.path, "%\r\n:,"), escaped(finding.message, "%\r\n")
+    say(f"::{level} file={path},line={finding.line},title={finding.code}::{message}")
+
+
+def _sum_up(report: "CheckReport") -> None:
+    if unchecked := report.features_with_unchecked_steps:
+        progress(
+            f"Steps were not checked in {counted(unchecked, 'feature')}: no step definitions were found. "
+            "Name them with --steps PATH.",
+            "yellow",
+        )
+    say(
+        f"{counted(report.scenarios, 'scenario')} in {counted(report.features, 'feature')}, "
+        f"{counted(report.definitions, 'definition')}: {counted(report.count('error'), 'error')}, "
+        f"{counted(report.count('warning'), 'warning')}, {report.count('info'):,} for information",
+        "green" if report.passed else "red",
+    )
