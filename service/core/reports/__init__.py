@@ -1,0 +1,1 @@
+"""Any runner's Cucumber reports, read into one shape, and the evidence bundles that hold them."""

@@ -1,0 +1,64 @@
+"""From a report file's bytes to a `Report`."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from wayline.service.core.errors import BadFiles, Problem
+from wayline.service.core.reports.model import Report
+from wayline.service.core.reports.read_json import read_features
+from wayline.service.core.reports.read_messages import MessageReader
+from wayline.service.core.text import decode
+
+MAX_REPORT_BYTES = 512 * 1024 * 1024
+
+
+def read_report(path: str, content: bytes) -> Report:
+    """Cucumber JSON is one array; anything else is read as Cucumber Messages, one object a line."""
+    text = decode(path, content)
+    if text.lstrip().startswith("["):
+        with refusing(path, "Cucumber JSON"):
+            features = json.loads(text)
+            if any("elements" not in feature and "name" not in feature for feature in features):
+                raise KeyError("elements")
+            return read_features(features)
+    reader = MessageReader()
+    for number, line in enumerate(text.split("\n"), 1):
+        with refusing(path, "Cucumber Messages or Cucumber JSON", number):
+            reader.add(json.loads(line) if line.strip() else {})
+    if not reader.saw_a_run:
+        raise BadFiles([Problem(path, "this file holds no test run, as Cucumber Messages or as Cucumber JSON")])
+    with refusing(path, "Cucumber Messages"):
+        return reader.report()
+
+
+def report_bytes(file: Path) -> bytes:
+    try:
+        if (size := file.stat().st_size) > MAX_REPORT_BYTES:
+            limit = f"this file has {size:,} bytes, but the limit is {MAX_REPORT_BYTES >> 20} MiB"
+            raise BadFiles([Problem(str(file), limit)])
+        return file.read_bytes()
+    except OSError as error:
+        raise BadFiles([Problem(str(file), f"cannot be read: {error.strerror}")]) from None
+
+
+@contextmanager
+def refusing(path: str, expected: str, line: int | None = None) -> Iterator[None]:
+    """Turns what goes wrong while walking JSON of the wrong shape into a message."""
+    try:
+        yield
+    except json.JSONDecodeError as error:
+        cause = f"this is not {expected}: its JSON is broken or cut short ({error.msg})"
+        raise BadFiles([Problem(path, cause, line or error.lineno, error.colno)]) from None
+    except (LookupError, TypeError, AttributeError, ValueError, OverflowError, OSError, RecursionError) as error:
+        raise BadFiles([Problem(path, f"this is not {expected}: {_cause(error)}", line)]) from None
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, ValidationError):
+        first = error.errors()[0]
+        return f"{'.'.join(map(str, first['loc']))}: {first['msg']}"
+    return f"{error} is missing" if isinstance(error, KeyError) else f"a value has the wrong form ({error})"

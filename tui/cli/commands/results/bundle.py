@@ -1,0 +1,33 @@
+"""Write evidence.json for a folder of gating and wip results."""
+
+from pathlib import Path
+
+import click
+
+from wayline.service.core.text import counted
+from wayline.tui.cli.output import json_option, print_json, say
+
+
+@click.command(epilog="Example: wayline results bundle build/acceptance")
+@click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
+@click.option("--commit", "commit_sha", metavar="SHA", help="The commit under test. By default CI's, or git's HEAD.")
+@click.option("--cli-version", metavar="VERSION", help="The version under test. By default Wayline's own.")
+@click.option("--os", metavar="NAME", help="The system that ran the scenarios. By default this one.")
+@click.option("--run-url", metavar="URL", help="The CI run. By default that of GitHub Actions or GitLab CI.")
+@json_option
+def command(folder: Path, as_json: bool, **given: str | None) -> None:
+    """Write DIR/evidence.json from the reports in DIR/gating and DIR/wip.
+
+    Fails if the gating results are missing. Failed scenarios are recorded, and do not fail this command.
+    """
+    from wayline.service.core.reports.bundle import EVIDENCE, write_bundle
+    from wayline.service.core.reports.provenance import provenance
+
+    origin = provenance(folder).model_copy(update={name: value for name, value in given.items() if value})
+    evidence = write_bundle(folder, origin)
+    if as_json:
+        print_json(evidence.model_dump(mode="json"))
+        return
+    for name, result in evidence.passes.items():
+        say(f"{name}: {result.outcome}, {counted(result.scenarios['total'], 'scenario')}")
+    say(f"Wrote {folder / EVIDENCE}")
