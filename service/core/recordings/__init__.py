@@ -1,0 +1,1 @@
+"""Turns what Chrome's Recorder exports into a monitor."""

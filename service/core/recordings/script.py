@@ -1,0 +1,216 @@
+"""Writes the script for a recording, step by step, and notes what a person still has to do."""
+
+import json
+from collections import Counter
+from urllib.parse import SplitResult
+
+from wayline.service.core.monitors.model import MAX_TIMEOUT_SECONDS
+from wayline.service.core.recordings.addresses import landmark, web_address
+from wayline.service.core.recordings.fields import Fields, kind_of_field, names_a_password, same_element, without_typing
+from wayline.service.core.recordings.javascript import Code, call, comment
+from wayline.service.core.recordings.keyboard import Keyboard, only_modifies
+from wayline.service.core.recordings.read import Recording, Step
+from wayline.service.core.recordings.selectors import Selector, choose
+from wayline.service.core.recordings.waits import wait_calls
+from wayline.service.core.text import printable
+
+_LONGEST_STEP_NAME = 80
+_CHANGE = """
+// The recording does not say whether these fields are text boxes, lists or checkboxes.
+function change(field, value) {
+  app.waitFor(field);
+  const { tag, attributes } = app.find(field);
+  if (tag === "select") app.select(field, value);
+  else if (!["checkbox", "radio"].includes(attributes.type)) app.fill(field, value);
+  else if (["", "false"].includes(value)) app.uncheck(field);
+  else app.check(field);
+}
+"""
+
+
+class Untranslatable(Exception):
+    """A step that has no equal in the script API. Its text says why."""
+
+
+class ScriptWriter:
+    def __init__(self, recording: Recording, start: SplitResult) -> None:
+        self.warnings: list[str] = []
+        self.typed_values: list[str] = []
+        self._recording = recording
+        self._start = start
+        self._fields = Fields(recording.steps)
+        self._keyboard = Keyboard()
+        self._lines: list[str] = []
+        self._step_names: Counter[str] = Counter()
+        self._number = 0
+        self._target = "main"
+        self._last_on_element: Step | None = None
+        self._needs_change = False
+
+    def write(self) -> str:
+        for number, step in without_typing(self._recording.steps):
+            self._number = number
+            try:
+                self._translate(step)
+            except Untranslatable as reason:
+                self._warn(f"{reason}; it is left as a TODO(import)")
+                self._lines.append(comment(f"TODO(import): {self._original(step)}"))
+        self._lines.append(comment("TODO(import): name this heading, or wait for whatever shows that all went well"))
+        self._do(call("app.waitFor", {"role": "heading"}))
+        return "\n".join(self._lines).lstrip() + "\n" + (_CHANGE if self._needs_change else "")
+
+    def _translate(self, step: Step) -> None:
+        if not self._step_names:
+            self._before_first_page(step)
+        elif step.type == "navigate":
+            self._navigate(step)
+        else:
+            self._on_page(step)
+
+    def _on_page(self, step: Step) -> None:
+        self._follow_target(step)
+        # A navigation inside a frame leaves the page and its address as they were.
+        event = None if step.frame else step.navigation
+        address = web_address(event.url) if event else None
+        if event:
+            self._begin_step(event.title, address)
+        self._act(step)
+        if step.selectors:
+            self._last_on_element = step
+        if event:
+            self._keyboard.release_all()
+        if address:
+            self._do(call("app.waitFor", {"url": landmark(address, self._start)}, timeout=self._timeout(step)))
+
+    def _before_first_page(self, step: Step) -> None:
+        if step.opens == self._start:
+            self._begin_step(step.navigation.title if step.navigation else "", self._start)
+        elif step.type != "setViewport":
+            raise Untranslatable(f"{step.type} comes before the first web page")
+
+    def _act(self, step: Step) -> None:
+        match step.type:
+            case "click" | "doubleClick":
+                self._click(step)
+            case "hover":
+                self._do(call("app.hover", self._selector(step), timeout=self._timeout(step)))
+            case "change":
+                self._change(step)
+            case "keyDown":
+                self._key_down(step.key or "")
+            case "keyUp":
+                self._keyboard.release(step.key or "")
+            case "waitForElement":
+                self._wait(step)
+            case "close" if step.target != "main":
+                self._target = "main"
+                self._do(call("app.closePopup"))
+            case _:
+                raise Untranslatable(f"the script API has no equal of {step.type}")
+
+    def _navigate(self, step: Step) -> None:
+        if not (address := step.opens):
+            raise Untranslatable("only http and https pages can be opened")
+        self._keyboard.release_all()
+        self._begin_step(step.navigation.title if step.navigation else "", address)
+        self._do(call("app.navigate", address.geturl()))
+
+    def _click(self, step: Step) -> None:
+        if step.button != "primary":
+            raise Untranslatable(f"the script API cannot click with the {step.button} button")
+        if self._keyboard.modifiers:
+            raise Untranslatable(f"the script API cannot click with {'+'.join(self._keyboard.modifiers)} held")
+        function = "app.doubleClick" if step.type == "doubleClick" else "app.click"
+        self._do(call(function, self._selector(step), timeout=self._timeout(step)))
+
+    def _change(self, step: Step) -> None:
+        if step.value is None:
+            raise Untranslatable("change has no value")
+        if step.value.startswith("C:\\fakepath\\"):
+            raise Untranslatable("a recording holds no chosen file, so give its content to app.upload")
+        field, kind = self._selector(step), kind_of_field(step)
+        if timeout := self._timeout(step):
+            self._do(call("app.waitFor", field, timeout=timeout))
+        if kind == "check":
+            self._check(step, field)
+        elif self._fields.is_password(step.value):
+            name = self._fields.secret_name(step.value)
+            self._todo(f"a password was dropped; set WAYLINE_SECRET_{name} and WAYLINE_SECRET_{name}_HOSTS")
+            self._do(call("app.fill", field, call("app.secret", name)))
+        else:
+            self._needs_change |= kind is None
+            self.typed_values.append(step.value)
+            self._do(call(f"app.{kind}" if kind else "change", field, step.value))
+
+    def _check(self, step: Step, field: Selector) -> None:
+        """After a click the box is already set, and the value recorded is its `value` attribute, not its state."""
+        last = self._last_on_element
+        if not (last and last.type == "click" and same_element(last, step)):
+            self._do(call("app.uncheck" if step.value in {"", "false"} else "app.check", field))
+
+    def _key_down(self, key: str) -> None:
+        if only_modifies(key):
+            self._keyboard.hold(key)
+        elif self._keyboard.types(key) and self._last_on_element and names_a_password(self._last_on_element):
+            self._warn("a key typed into a password field was dropped")
+        elif chord := self._keyboard.chord(key):
+            self.typed_values += [key] if self._keyboard.types(key) else []
+            self._do(call("app.press", chord))
+        else:
+            raise Untranslatable("app.press does not know this key")
+
+    def _wait(self, step: Step) -> None:
+        expected = [step.attributes, step.properties]
+        if self._fields.mask(expected) != expected:
+            raise Untranslatable("this wait holds a password")
+        if not (calls := wait_calls(step, self._selector(step), self._timeout(step))):
+            raise Untranslatable("app.waitFor cannot say this condition")
+        self._do(*calls)
+
+    def _selector(self, step: Step) -> Selector:
+        if not (choice := choose(self._fields.selectors(step), step.frame)):
+            raise Untranslatable(f"{step.type} has no selector that the script API can use")
+        if choice.last_resort:
+            self._warn("only an XPath or pierce selector could be used, which breaks easily; prefer a role and name")
+        if step.frame:
+            self._warn("the frame is chosen by its position among the visible frames; prefer its title or id")
+        if choice.alternatives:
+            self._lines.append(comment("or: " + " | ".join(" >> ".join(chain) for chain in choice.alternatives)))
+        return choice.selector
+
+    def _timeout(self, step: Step) -> int | None:
+        milliseconds = step.timeout or self._recording.timeout
+        return round(min(max(milliseconds, 1), MAX_TIMEOUT_SECONDS * 1000)) if milliseconds else None
+
+    def _follow_target(self, step: Step) -> None:
+        if step.target != self._target and "target" in step.model_fields_set and step.type != "close":
+            self._target = step.target
+            if step.target == "main":
+                self._todo("the recording returns to its first tab; if a pop-up is still open, add app.closePopup()")
+            else:
+                self._todo(
+                    "the recording moves to a pop-up or another site's frame; a frame needs `frame` in selectors"
+                )
+
+    def _begin_step(self, title: str, address: SplitResult | None) -> None:
+        name = " ".join(printable(title).split()) or (address and (address.path.strip("/") or address.netloc)) or "page"
+        name = name[:_LONGEST_STEP_NAME]
+        self._step_names[name] += 1
+        self._lines.append("")
+        self._do(call("app.step", name if self._step_names[name] == 1 else f"{name} ({self._step_names[name]})"))
+
+    def _original(self, step: Step) -> str:
+        recorded = step.model_dump(exclude_unset=True, exclude={"value"} if names_a_password(step) else None)
+        if step.selectors:
+            recorded["selectors"] = self._fields.selectors(step)
+        return json.dumps(self._fields.mask(recorded), ensure_ascii=False)
+
+    def _do(self, *calls: Code) -> None:
+        self._lines += [f"{code};" for code in calls]
+
+    def _todo(self, advice: str) -> None:
+        self._warn(advice)
+        self._lines.append(comment(f"TODO(import): {advice}"))
+
+    def _warn(self, message: str) -> None:
+        self.warnings.append(printable(f"step {self._number}: {message}"))

@@ -1,0 +1,54 @@
+"""Validate monitor files without running them."""
+
+import os
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import click
+
+from wayline.service.core.errors import BadInput, Problem
+from wayline.service.core.text import counted
+from wayline.service.core.working_copy import MONITORS, PROJECT_FILE, find_root, read_file, walk
+from wayline.tui.cli.output import json_option, print_json, say
+
+_COLOURS = {"error": "red", "warning": "yellow"}
+
+
+@click.command("check", epilog="Example: wayline monitor check monitors/checkout.toml")
+@click.argument("paths", metavar="[PATH]...", nargs=-1, type=click.Path(path_type=Path))
+@json_option
+def command(paths: tuple[Path, ...], as_json: bool) -> None:
+    """Validate the fields, limits and script syntax of monitor files. Needs no server, and runs nothing.
+
+    A PATH is a file or a folder; the default is the working copy's monitors. Exits with 1 if a file has an error.
+    """
+    from wayline.service.sandbox.monitor_check import check_monitors
+
+    paths = paths or (Path(os.path.relpath(find_root(Path.cwd()) or "."), MONITORS),)
+    files = {file.resolve(): file for path in paths for file in _monitor_files(path)}.values()
+    check = check_monitors({str(file): read_file(file) for file in files})
+    findings = [("error", error) for error in check.errors] + [("warning", warning) for warning in check.warnings]
+    findings.sort(key=lambda finding: (finding[1].path, finding[1].line or 0))
+    if as_json:
+        print_json({"monitors": len(files), "findings": [_as_json(*finding) for finding in findings]})
+    else:
+        for severity, problem in findings:
+            say(str(replace(problem, message=f"{severity}: {problem.message}")), _COLOURS[severity])
+        tally = f"{counted(len(check.errors), 'error')}, {counted(len(findings) - len(check.errors), 'warning')}"
+        say(f"{counted(len(files), 'monitor')}: {tally}")
+    sys.exit(1 if check.errors else 0)
+
+
+def _monitor_files(path: Path) -> list[Path]:
+    if not path.is_dir():
+        return [path]
+    folder = path / MONITORS if (path / MONITORS).is_dir() else path
+    files = [folder / name for name in walk(folder) if name.endswith(".toml") and name != PROJECT_FILE]
+    if not files:
+        raise BadInput(f"{folder} has no monitor files; make one with wayline monitor import-chrome")
+    return files
+
+
+def _as_json(severity: str, problem: Problem) -> dict[str, object]:
+    return {"severity": severity, "path": problem.path, "line": problem.line, "message": problem.message}
