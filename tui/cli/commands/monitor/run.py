@@ -1,0 +1,138 @@
+"""Run a monitor once, now."""
+
+import json
+import re
+import sys
+from collections import Counter
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from wayline.service.core.errors import BadInput
+from wayline.service.core.working_copy import read_file
+from wayline.tui.cli.output import json_option, print_json, progress, say
+
+if TYPE_CHECKING:
+    from wayline.service.core.monitors.read import MonitorFile
+    from wayline.service.core.outcomes import RunResult
+    from wayline.workers.browser.script_run import ScriptRun, StepEvent
+
+_COLOURS = {"passed": "green", "failed": "red", "error": "magenta"}
+_EVIDENCE_FILE = re.compile(r"\d{2,}-.*\.(png|snapshot\.json)")
+
+
+@click.command("run", epilog="Example: wayline monitor run monitors/checkout.toml --out runs/checkout")
+@click.argument("monitor", metavar="FILE")
+@click.option(
+    "--out",
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="Write result.json here, and a screenshot and a snapshot of each step.",
+)
+@click.option("--step", metavar="NAME", help="Stop after this step.")
+@click.option("--headed", is_flag=True, help="Show the browser's window.")
+@click.option("--repeat", type=click.IntRange(min=1), metavar="N", help="Run N times on one warm browser.")
+@json_option
+def command(monitor: str, out: Path | None, step: str | None, headed: bool, repeat: int | None, as_json: bool) -> None:
+    """Run the monitor in FILE on this machine, with a runner's bounds and host guard. Needs no server.
+
+    Exits with 0 if it passed, 1 if the target failed it, and 3 if the script or the browser is broken.
+    """
+    import asyncio
+
+    from wayline.service.core.outcomes import EXIT_STATUS, worst
+    from wayline.service.sandbox.monitor_check import checked_monitor
+
+    if not monitor.endswith(".toml"):
+        raise BadInput(f"{monitor} is not a monitor file: its name must end in .toml")
+    file = checked_monitor(monitor, read_file(Path(monitor)))
+    for warning in file.warnings():
+        progress(str(warning), "yellow")
+    folders = _folders(out, repeat)
+    results = asyncio.run(_run(file, folders, step, headed, quiet=as_json))
+    if as_json:
+        print_json([result.model_dump() for result in results] if repeat else results[0].model_dump())
+    elif repeat:
+        say(f"{sum(result.result == 'passed' for result in results)} of {repeat} runs passed")
+    sys.exit(EXIT_STATUS[worst(result.result for result in results)])
+
+
+def _folders(out: Path | None, repeat: int | None) -> list[Path | None]:
+    """Where each run's evidence goes. A folder that cannot be made stops the command before any run."""
+    if out is None:
+        return [None] * (repeat or 1)
+    out.mkdir(parents=True, exist_ok=True)
+    return [out / f"run-{number:03}" for number in range(1, repeat + 1)] if repeat else [out]
+
+
+async def _run(
+    file: "MonitorFile", folders: list[Path | None], step: str | None, headed: bool, *, quiet: bool
+) -> list["RunResult"]:
+    from wayline.workers.browser.chromium import Browser
+    from wayline.workers.browser.contexts import Site
+    from wayline.workers.browser.script_run import run_script
+
+    spec, results = file.monitor.spec, []
+    viewport = spec.browser.viewport
+    site = Site(spec.browser.start_url, spec.browser.allow_hosts, (viewport.width, viewport.height))
+    async with Browser(headed=headed) as browser:
+        for folder in folders:
+            run = await run_script(
+                browser,
+                site,
+                spec.script,
+                timeout=spec.timeout_seconds,
+                evidence="steps" if folder else "none",
+                stop_after=step,
+                on_step=_show_step if len(folders) == 1 else None,
+            )
+            if folder:
+                _save(run, folder)
+            if not quiet:
+                _report(file, run.result, folder)
+            results.append(run.result)
+    return results
+
+
+async def _show_step(event: "StepEvent") -> None:
+    if event.status != "started":
+        progress(f"  {event.status:<6} {event.duration_ms:>6,} ms  {event.name}", _COLOURS[event.status])
+
+
+def _report(file: "MonitorFile", result: "RunResult", folder: Path | None) -> None:
+    if result.output:
+        say(result.output.rstrip("\n"))
+    if result.error:
+        say(str(file.problem(result.error.message, result.error.line)), _COLOURS[result.result])
+        source = file.monitor.metadata.source
+        if origin := source and result.steps and source.step(result.steps[-1].name):
+            promises = f" (promises: {', '.join(origin.promise_ids)})" if origin.promise_ids else ""
+            say(f'  at "{origin.gherkin_step}" in the scenario "{origin.scenario_name}"{promises}')
+    evidence = f"; evidence in {folder}" if folder else ""
+    say(f"{file.monitor.name}: {result.result} in {result.duration_ms:,} ms{evidence}", _COLOURS[result.result])
+
+
+def _save(run: "ScriptRun", folder: Path) -> None:
+    folder.mkdir(exist_ok=True)
+    # An earlier run's picture of a later step would pass for this run's.
+    if (folder / "result.json").exists():
+        for old in folder.iterdir():
+            if _EVIDENCE_FILE.fullmatch(old.name):
+                old.unlink()
+    (folder / "result.json").write_text(json.dumps(run.result.model_dump(), indent=2) + "\n")
+    taken: Counter[str] = Counter()
+    for kept in run.evidence:
+        stem = "-".join([f"{kept.number:02}", *map(_slug, filter(None, [kept.name, kept.label]))])
+        taken[stem] += 1
+        stem += f"-{taken[stem]}" if taken[stem] > 1 else ""
+        page = kept.evidence
+        if page.screenshot:
+            (folder / f"{stem}.png").write_bytes(page.screenshot)
+        if page.tree is not None:
+            snapshot = {"version": 1, "url": page.url, "text": page.snapshot, "tree": page.tree}
+            (folder / f"{stem}.snapshot.json").write_text(json.dumps(snapshot, indent=2) + "\n")
+
+
+def _slug(name: str) -> str:
+    return re.sub(r"\W+", "-", name).strip("-")[:25] or "step"
