@@ -7,7 +7,8 @@ from functools import cache
 from itertools import islice
 
 from wayline.workers.agents.planner.continuity import effects_of, holds, is_anonymous, is_for_visitors
-from wayline.workers.agents.planner.scenes import Scene, Suite
+from wayline.workers.agents.planner.scenes import Scene
+from wayline.workers.agents.planner.suite import Suite
 from wayline.workers.agents.planner.things import Thing
 from wayline.workers.agents.planner.verbs import Stage
 
@@ -24,6 +25,7 @@ class Beat:
 class Cast:
     def __init__(self, role: str | None, scenes: list[Scene], suite: Suite, relevance: Mapping[Scene, float]) -> None:
         self.role = role
+        self.is_public = any(map(is_for_visitors, scenes))
         self.names = suite.things.names
         self.relevance = relevance
         self.scenes = sorted(scenes, key=self.appeal, reverse=True)

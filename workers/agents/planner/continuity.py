@@ -60,6 +60,8 @@ def effects_of(scene: Scene) -> Effects:
             effects.removed |= set(values[:1] if scene.stage is Stage.DELETE else ())
         if step.kind == "when" and scene.stage in {Stage.CREATE, Stage.JOIN}:
             effects.made |= set(values[:1] if not effects.made else ())
+    if not scene.is_happy:
+        effects.ends_signed_in, effects.made, effects.removed = effects.starts_signed_in, set(), set()
     if effects.starts_signed_in is None and (scene.stage is Stage.JOIN or is_for_visitors(scene)):
         effects.starts_signed_in = False
     return effects

@@ -1,19 +1,19 @@
 """Tells every story that the suite holds, and picks the best that differ from each other."""
 
 import math
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 
 from wayline.service.core.gherkin.personas import persona_name
 from wayline.service.core.text import counted
 from wayline.workers.agents.planner.accounts import account_story
-from wayline.workers.agents.planner.cast import Beat, Cast, Story, casts_of
+from wayline.workers.agents.planner.cast import Story, casts_of
+from wayline.workers.agents.planner.features import unread_features
 from wayline.workers.agents.planner.flows import Flows
 from wayline.workers.agents.planner.intents import Intent
 from wayline.workers.agents.planner.lives import lives
 from wayline.workers.agents.planner.model import Candidate, Draft, DraftStep, Id
-from wayline.workers.agents.planner.scenes import Scene, Suite
-from wayline.workers.agents.planner.wording import capitalised
+from wayline.workers.agents.planner.suite import Suite
 
 _NEARLY_THE_SAME = 0.7
 
@@ -41,36 +41,20 @@ def _freely(suite: Suite, persona: str | None) -> dict[Story, float]:
     stories = (
         story
         for cast in casts_of(suite, persona, {})
-        for story in (*lives(cast), *Flows(cast).stories(), account_story(cast), *_as_written(cast))
+        for story in (*lives(cast), *Flows(cast).stories(), account_story(cast), *unread_features(cast))
     )
     return {story: _merit(story) for story in stories if story and _is_a_journey(story)}
 
 
 def _to_order(suite: Suite, intent: Intent, persona: str | None) -> dict[Story, float]:
     stories = (story for cast in casts_of(suite, persona, intent.relevance) for story in intent.stories(cast))
-    coverage = {story: intent.coverage(story) for story in stories if _is_a_journey(story)}
+    coverage = {story: intent.coverage(story) for story in stories if story and _is_a_journey(story)}
     best = max(coverage.values(), default=0)
     return {
-        story: 0.6 * _merit(story)
-        + 6 * share
-        + 2 * math.fsum(intent.relevance.get(scene, 0) for scene in story.scenes) / len(story.beats)
-        + 1.5 * (intent.role is not None and story.cast.role == intent.role)
+        story: 0.7 * _merit(story) + 6 * share + intent.focus(story)
         for story, share in coverage.items()
-        if share > 0.75 * best
+        if share > 0.7 * best
     }
-
-
-def _as_written(cast: Cast) -> Iterator[Story]:
-    """Each feature's happy paths in its own order: all that is left where no verb is understood."""
-    by_feature: defaultdict[str, list[Scene]] = defaultdict(list)
-    for scene in sorted(cast.happy, key=lambda scene: scene.order):
-        by_feature[scene.path].append(scene)
-    for path, scenes in by_feature.items():
-        if not any(scene.verb.base for scene in scenes):
-            beats: list[Beat] = []
-            for scene in scenes:
-                cast.insert(beats, len(beats), [scene], "It comes at this point in its feature.")
-            yield Story(cast, beats, capitalised(scenes[0].candidate.feature_name or path), "Follows one feature", -1)
 
 
 def _is_a_journey(story: Story) -> bool:
@@ -97,15 +81,21 @@ def _picked(merits: dict[Story, float], existing: list[frozenset[Hashable]], lim
     roles: Counter[str | None] = Counter()
 
     def worth(story: Story) -> float:
-        repeated = sum((scene.verb.stage, scene.subject) in used for scene in story.scenes) / len(story.beats)
+        repeated = len(_deeds(story) & used) / len(_deeds(story))
         return merits[story] - 2 * repeated - 0.12 * roles[story.cast.role]
 
     while left and roles.total() < limit:
         best = max(left, key=worth)
         yield best
-        used.update((scene.verb.stage, scene.subject) for scene in best.scenes)
+        used |= _deeds(best)
         roles[best.cast.role] += 1
         left = [story for story in left if story.name != best.name and not _nearly_repeats(ids[story], ids[best])]
+
+
+def _deeds(story: Story) -> set[Hashable]:
+    """What happens in it, whichever of several like scenarios tells that. Visitors do much what members do."""
+    who = None if story.cast.is_public else story.cast.role
+    return {(who, scene.verb.stage, scene.subject or scene.path) for scene in story.scenes}
 
 
 def _nearly_repeats(draft: frozenset[Hashable], journey: frozenset[Hashable]) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from wayline.workers.agents.planner import wording
+from wayline.workers.agents.planner.accounts import entries, signs_in
 from wayline.workers.agents.planner.cast import MAX_STEPS, Beat, Cast, Story
 from wayline.workers.agents.planner.continuity import is_for_visitors
 from wayline.workers.agents.planner.needs import Providers, leading_scenes, needs_of
@@ -10,7 +11,6 @@ from wayline.workers.agents.planner.scenes import Scene
 from wayline.workers.agents.planner.verbs import Stage
 
 _MAX_GOALS = 60
-_LOOKS = (Stage.VIEW, Stage.FIND, Stage.NARROW)
 
 
 class Flows:
@@ -34,8 +34,8 @@ class Flows:
         self._look_around(beats, core[0])
         links = len(core) - 1
         merit = (0.5 + 0.3 * min(links, 3) if links else -1.5) + 0.8 * any(scene.stage.moves_on for scene in core)
-        description = f"Leads up to {wording.quoted(core[-1])}"
-        return Story(self._cast, beats, wording.flow_name(core), description, merit)
+        told = wording.up_to_the_point(core)
+        return Story(self._cast, beats, wording.flow_name(told), f"Leads up to {wording.quoted(told[-1])}", merit)
 
     def _supply(self, beats: list[Beat], consumer: Scene) -> None:
         for need in needs_of(consumer):
@@ -58,7 +58,9 @@ class Flows:
 
     def _sign_in(self, beats: list[Beat]) -> None:
         needs = [self._cast.effects(beat.scene).starts_signed_in for beat in beats]
-        if True in needs and all(beat.scene.stage > Stage.ENTER for beat in beats):
+        if True in needs and not any(
+            signs_in(self._cast, beat.scene) for beat in beats if beat.scene.stage <= Stage.ENTER
+        ):
             at = needs.index(True)
             self._cast.insert(beats, at, entries(self._cast, Stage.ENTER), wording.entry_reason(beats[at].scene))
 
@@ -66,8 +68,8 @@ class Flows:
         """After a step that settles something, a scenario that starts from there and only looks."""
         for at, beat in enumerate(beats, 1):
             scene = beat.scene
-            if scene.stage.moves_on and scene.subject and all(later.scene.stage not in _LOOKS for later in beats[at:]):
-                looks = (look for look in self._cast.about[scene.subject] if look.stage in _LOOKS)
+            if scene.stage.moves_on and not any(later.scene.stage.only_looks for later in beats[at:]):
+                looks = (look for look in self._cast.about.get(scene.subject, ()) if look.stage.only_looks)
                 after = (look for look in looks if any(scene in self._providers.of(need) for need in needs_of(look)))
                 if self._cast.insert(beats, at, after, wording.result_reason(scene)):
                     return
@@ -77,19 +79,18 @@ class Flows:
         thing = next((thing for thing in first.title.things if thing != first.subject), None)
         if not thing or first.verb.stage is not Stage.CREATE or first.is_direct or beats[0].scene.stage is Stage.JOIN:
             return
-        for stages in (_LOOKS[:1], _LOOKS[1:]):
+        for stages in ((Stage.VIEW,), (Stage.FIND, Stage.NARROW)):
             looks = [
                 scene
                 for scene in self._cast.about.get(thing, ())
                 if scene.stage in stages and not needs_of(scene, given_only=True)
             ]
-            looks.sort(key=lambda scene: (scene.verb.base == "sort") - self._cast.appeal(scene) - scene.is_direct / 2)
+            looks.sort(
+                key=lambda scene: (
+                    (scene.verb.base == "sort") - self._cast.appeal(scene) - (scene.topic.things == (thing,)) / 2
+                )
+            )
             self._cast.insert(beats, 0, looks, wording.look_reason(stages[0], self._cast.names[thing], first))
-
-
-def entries(cast: Cast, stage: Stage) -> list[Scene]:
-    """The scenarios that register, sign in or sign out, and do nothing else."""
-    return [scene for scene in cast.happy if scene.stage is stage and not needs_of(scene, given_only=True)]
 
 
 def _may_precede(provider: Scene, consumer: Scene, chosen: list[Scene]) -> bool:

@@ -50,11 +50,13 @@ def life_of(cast: Cast, thing: Thing, anchor: Scene | None = None) -> Story | No
 
 
 def _completeness(scenes: list[Scene]) -> float:
-    begins = _brings_it_about(scenes[0]) or scenes[0].verb.stage is Stage.CREATE or scenes[0].stage is Stage.FIND
+    begins = scenes[0].is_origin or scenes[0].verb.stage is Stage.CREATE or scenes[0].stage is Stage.FIND
     files = Counter(scene.path for scene in scenes)
     strays = sum(not scene.is_direct and scene.path != files.most_common(1)[0][0] for scene in scenes)
-    moves_on = any(scene.stage.moves_on and scene.is_direct for scene in scenes)
-    return (0.5 if begins else -1) + 0.5 * moves_on + 0.3 * (scenes[0].stage is Stage.CREATE) - 0.2 * strays
+    progress = sum(
+        Stage.SUBMIT <= scene.stage <= Stage.UNDO and scene.subject in scene.title.things for scene in scenes
+    )
+    return (0.5 if begins else -1) + 0.45 * min(progress, 3) + 0.3 * (scenes[0].stage is Stage.CREATE) - 0.2 * strays
 
 
 def _next(cast: Cast, thing: Thing, stage: Stage, chosen: list[Scene]) -> Scene | None:
@@ -99,6 +101,7 @@ def _fit(cast: Cast, scene: Scene, chosen: list[Scene]) -> float:
         + 0.2 * any(other.path == scene.path for other in chosen)
         - 0.6 * any(other.path == scene.path and other.stage is scene.stage and other.is_direct for other in chosen)
         + 0.2 * any(not other.values.isdisjoint(scene.values) for other in chosen)
+        - 0.2 * (not scene.verb.base)
         - 0.5 * (scene.subject not in scene.title.things + scene.topic.things)
     )
 
@@ -109,18 +112,12 @@ def _in_order(scenes: list[Scene]) -> list[Scene]:
 
     def position(scene: Scene) -> tuple[float, int, int]:
         stage = scene.stage if has_a_start else min(scene.stage, scene.verb.stage)
-        if _brings_it_about(scene):
+        if scene.is_origin:
             stage = Stage.CREATE
         after = scene.state.stage + 0.5 if scene.state else 0
         return max(stage, after), scene.verb.stage, scene.order
 
     return sorted(scenes, key=position)
-
-
-def _brings_it_about(scene: Scene) -> bool:
-    """As placing an order does, which no earlier step has made."""
-    is_new = all(scene.subject not in line.things for line in scene.givens)
-    return scene.stage is Stage.CREATE or (scene.stage is Stage.SUBMIT and scene.is_direct and is_new)
 
 
 def _put_to_use(cast: Cast, thing: Thing, beats: list[Beat]) -> None:

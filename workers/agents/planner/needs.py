@@ -7,8 +7,8 @@ from functools import cache
 
 from wayline.workers.agents.planner.lines import Line
 from wayline.workers.agents.planner.scenes import Scene
-from wayline.workers.agents.planner.verbs import SYNONYMS, Stage
-from wayline.workers.agents.planner.words import stems
+from wayline.workers.agents.planner.verbs import Stage, alike
+from wayline.workers.agents.planner.words import stem, stems
 
 _LEAST_MATCH = 0.5
 _PER_FEATURE = 4
@@ -72,12 +72,12 @@ class Providers:
 
 def _can_bring_about(scene: Scene, need: Line) -> bool:
     """Cancelling an order names an order, but does not give one."""
-    verb = scene.title.verb_stem or scene.topic.verb_stem
+    verb = stem(scene.verb.base) if scene.stage.moves_on else scene.title.verb_stem or scene.topic.verb_stem
     if not verb:
         return not scene.verb.base and not need.is_first_person
-    if not need.terms.isdisjoint(SYNONYMS.get(verb, {verb})):
+    if not need.terms.isdisjoint(alike(verb)):
         return True
-    is_a_possession = not need.verb and not any(word.written.endswith("ed") for word in need.words[:3])
+    is_a_possession = not need.verb and not any(word.written.endswith("ed") for word in need.words[:4])
     return scene.verb.stage is Stage.SUBMIT or (scene.verb.stage is Stage.CREATE and is_a_possession)
 
 

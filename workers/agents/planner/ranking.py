@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import cache
 
 from wayline.workers.agents.planner.model import Candidate, Id
-from wayline.workers.agents.planner.verbs import SYNONYMS
+from wayline.workers.agents.planner.verbs import alike
 from wayline.workers.agents.planner.words import terms_of
 
 _SATURATION = 2.0
@@ -37,7 +37,8 @@ class Index:
 
     def rarity(self, term: str) -> float:
         """Nought for a word that the suite does not use."""
-        count = sum(not SYNONYMS.get(term, {term}).isdisjoint(document) for document in self._documents)
+        synonyms = alike(term)
+        count = sum(not document.keys().isdisjoint(synonyms) for document in self._documents)
         return count and math.log(1 + (len(self._documents) - count + 0.5) / (count + 0.5))
 
     def scores(self, query: str) -> dict[int, float]:
@@ -45,7 +46,7 @@ class Index:
         scores: defaultdict[int, float] = defaultdict(float)
         average = math.fsum(self._lengths) / (len(self._lengths) or 1)
         for term in sorted(terms_of(query)):
-            rarity, synonyms = self.rarity(term), SYNONYMS.get(term, ())
+            rarity, synonyms = self.rarity(term), alike(term)
             for position, document in enumerate(self._documents if rarity else ()):
                 weight = max([document.get(term, 0), *(_SYNONYM_WORTH * document.get(each, 0) for each in synonyms)])
                 if weight:

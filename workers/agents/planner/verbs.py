@@ -48,10 +48,11 @@ _BY_STAGE = {
     Stage.ENTER: "signin authenticate",
     Stage.CREATE: "create add draft write compose upload import generate announce invite define raise start put",
     Stage.FIND: "browse list",
-    Stage.NARROW: "search find filter sort",
-    Stage.VIEW: "view see read open show display preview inspect access visit check look track download export",
+    Stage.NARROW: "search find filter sort limit",
+    Stage.VIEW: "view see read open show display preview inspect access visit check verify receive get look "
+    "track download export",
     Stage.CHANGE: "edit change update modify rename correct set move reorder assign attach link tag mark select choose "
-    "apply use switch enable disable toggle replace translate configure reset verify subscribe share rate restock "
+    "apply use switch enable disable toggle replace translate configure reset subscribe share rate restock "
     "increase decrease reduce adjust make request send",
     Stage.SUBMIT: "submit place checkout buy purchase book reserve borrow schedule",
     Stage.DECIDE: "approve accept reject confirm moderate",
@@ -68,18 +69,26 @@ UNKNOWN_VERB = Verb("", Stage.CHANGE)
 SPELLED = {"signin": "sign in", "signout": "sign out", "checkout": "check out"}
 
 _SYNONYMS = (
-    "create add draft",
+    "create add draft write",
     "edit change update modify",
     "delete remove",
     "view see read",
     "search find filter",
     "browse list",
-    "buy purchase checkout",
+    "buy purchase checkout place pay",
     "approve accept",
+    "use apply redeem",
+    "reset forgot forgotten recover",
+    "fulfil ship deliver dispatch",
     "select choose pick proceed",
 )
-SYNONYMS = {word: group for group in map(stems, _SYNONYMS) for word in group}
+_ALIKE = {word: group for group in map(stems, _SYNONYMS) for word in group}
 _BEFORE_A_VERB = {"i", "can", "also", "to", "force", "we"}
+
+
+def alike(term: str) -> frozenset[str]:
+    """The stem and those of its synonyms. To translate is to make a translation."""
+    return _ALIKE.get(term) or frozenset([term, f"{term}ion"] if term.endswith("at") else [term])
 
 
 def verb_at(words: tuple[Word, ...]) -> int | None:

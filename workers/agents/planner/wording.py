@@ -4,11 +4,20 @@ import re
 
 from wayline.workers.agents.planner.lines import Line
 from wayline.workers.agents.planner.scenes import Scene, steps_of
-from wayline.workers.agents.planner.verbs import SPELLED, VERBS, Stage
+from wayline.workers.agents.planner.verbs import SPELLED, UNKNOWN_VERB, VERBS, Stage
 from wayline.workers.agents.planner.words import stem, without_values
 
 GOAL = "This is what the earlier steps lead up to."
 _MAX_TITLE = 70
+_LIFE_REASONS = {
+    Stage.FIND: "Shows the {thing} among the others.",
+    Stage.NARROW: "Finds the {thing} again.",
+    Stage.VIEW: "Looks at the {thing} as it now stands.",
+    Stage.CHANGE: "Works on the {thing}, now that there is one.",
+    Stage.UNDO: "Takes the {thing} back, so it comes after the steps that move it on.",
+    Stage.REDO: "Brings the {thing} back after {previous}.",
+    Stage.DELETE: "Removes the {thing} last, when no step needs it any more.",
+}
 _PLAIN_VERBS = {Stage.FIND: "browse", Stage.NARROW: "find", Stage.VIEW: "view"}
 
 
@@ -35,8 +44,7 @@ def life_name(scenes: list[Scene], thing: str) -> str:
         last = [_verb_of(scene) for scene in telling if scene.stage >= Stage.CHANGE]
         verbs = [verbs[0], *[verb for verb in dict.fromkeys(last) if verb != verbs[0]][-2:]]
     listed = " and ".join(filter(None, [", ".join(verbs[:-1]), verbs[-1]]))
-    article = "an" if re.match("[aeio]|u(?![sn][aeiou])", thing) else "a"
-    return capitalised(f"{listed} {article} {thing}")
+    return capitalised(f"{listed} {_one(thing)}")
 
 
 def _verb_of(scene: Scene) -> str:
@@ -47,18 +55,29 @@ def _verb_of(scene: Scene) -> str:
     return SPELLED.get(scene.verb.base, scene.verb.base)
 
 
+def up_to_the_point(scenes: list[Scene]) -> list[Scene]:
+    """Without a last step that only looks back at what the one before achieved."""
+    is_afterthought = scenes[-1].stage.only_looks or not scenes[-1].title.verb
+    return scenes[:-1] if len(scenes) > 2 and is_afterthought and scenes[-2].stage.moves_on else scenes
+
+
 def flow_name(scenes: list[Scene]) -> str:
     """As in "Add a book to the basket, then pay by card"."""
-    is_afterthought = scenes[-1].stage.only_looks or not scenes[-1].title.verb
-    if len(scenes) > 2 and is_afterthought and scenes[-2].stage.moves_on:
-        scenes = scenes[:-1]
     first, last = _as_a_command(scenes[0]), _as_a_command(scenes[-1])
-    return capitalised(f"{first}, then {last}" if len(scenes) > 1 else last)
+    is_a_command = all(
+        _headline(scene).verb and _headline(scene).verb != UNKNOWN_VERB for scene in (scenes[0], scenes[-1])
+    )
+    if len(scenes) == 1:
+        return capitalised(last)
+    return capitalised(f"{first}, then {last}") if is_a_command else f"From {quoted(scenes[0])} to {quoted(scenes[-1])}"
+
+
+def _headline(scene: Scene) -> Line:
+    return scene.topic if scene.topic.verb and not scene.title.verb else scene.title
 
 
 def _as_a_command(scene: Scene) -> str:
-    use_topic = not scene.title.verb and scene.topic.verb
-    title = scene.candidate.feature_name if use_topic else title_of(scene)
+    title = title_of(scene) if _headline(scene) is scene.title else scene.candidate.feature_name
     first, _, rest = re.sub(r"^\w+ly (?=\w+ing )", "", title).partition(" ")
     prefix, hyphen, first = (first.lower() if first[1:].islower() else first).rpartition("-")
     if first.endswith("ing"):
@@ -68,25 +87,18 @@ def _as_a_command(scene: Scene) -> str:
 
 
 def life_reason(scene: Scene, before: list[Scene], thing: str) -> str:
-    verb = f"{_verb_of(scene)}"
-    cause = next((other for other in before if other.verb == scene.state), None)
-    if cause:
-        return f"Needs the {thing} as {quoted(cause)} leaves it."
-    if scene.stage is Stage.CREATE:
-        return f"Creates the {thing} that the later steps work on."
+    if scene.is_origin:
+        return f"Brings about the {thing} that the later steps work on."
     if not before:
-        return f"Starts from an existing {thing}."
-    if scene.stage in {Stage.FIND, Stage.NARROW}:
-        return f"Finds the {thing} among the others."
-    if scene.stage is Stage.VIEW:
-        return f"Looks at the {thing} as it now stands."
-    if scene.stage is Stage.DELETE:
-        return f"Removes the {thing} last, when no step needs it any more."
-    if scene.stage in {Stage.UNDO, Stage.REDO}:
-        return f"Takes back earlier work on the {thing}, so it follows {quoted(before[-1])}."
-    if scene.stage.moves_on:
-        return f"Once the {thing} is in order, the next thing to do is to {verb} it."
-    return f"Changes the {thing}, now that it exists."
+        return f"Opens the story, with {_one(thing)} that is already there."
+    if cause := next((other for other in before if other.verb == scene.state), None):
+        return f"Needs the {thing} as {quoted(cause)} leaves it."
+    usual = "Takes the {thing} on to its next stage, after {previous}."
+    return _LIFE_REASONS.get(scene.stage, usual).format(thing=thing, previous=quoted(before[-1]))
+
+
+def _one(thing: str) -> str:
+    return f"{'an' if re.match('[aeio]|u(?![sn][aeiou])', thing) else 'a'} {thing}"
 
 
 def preparation_reason(thing: str, consumer: Scene) -> str:
