@@ -96,18 +96,18 @@ LIBRARY = {
     "i_adding": """Feature: Adding books
         As a librarian
         Scenario: Adding a new book
-          Given there is a shelf "Novels"
-          When I add the book "Persuasion" on the shelf "Novels"
+          Given there is a room "Novels"
+          When I add the book "Persuasion" in the room "Novels"
           Then it is listed
         """,
-    "j_shelves": """Feature: Shelves
+    "j_rooms": """Feature: Rooms
         As a librarian
-        Scenario: Adding a shelf
-          When I add the shelf "Novels"
+        Scenario: Adding a room
+          When I add the room "Novels"
           Then it is listed
         """,
 }
-BOOK = ["Adding a shelf", "Adding a new book", "Browsing books", "Renaming a book", "Deleting a book"]
+BOOK = ["Adding a room", "Adding a new book", "Browsing books", "Renaming a book", "Deleting a book"]
 LOAN = [
     "Search for a book",
     "View a book",
@@ -138,7 +138,7 @@ def library(**changes):
 def test_a_thing_is_prepared_for_created_viewed_changed_and_deleted_in_that_order():
     draft = plan(library(), persona="librarian")[0]
     assert (draft.name, draft.persona, steps(draft)) == ("Add, update and delete a book", "Librarian", BOOK)
-    assert draft.steps[0].reason == "Creates the shelf that “Adding a new book” needs."
+    assert draft.steps[0].reason == "Creates the room that “Adding a new book” needs."
     assert draft.description == "Follows one book through its life, in 5 scenarios from 5 features."
 
 
@@ -184,6 +184,14 @@ def test_a_step_is_left_out_where_the_story_would_contradict_itself(path, old, n
 @pytest.mark.parametrize("journey", [BOOK, BOOK[::-1], BOOK[:-1], [*BOOK, "Register"]])
 def test_an_existing_journey_is_not_repeated_or_nearly_repeated(journey):
     assert plan(library(), [journey], persona="Librarian") == []
+
+
+def test_a_journey_is_not_repeated_with_other_scenarios_that_do_the_same():
+    again = "Scenario: Adding a used book\nWhen I add the book\nThen it is listed\n"
+    purge = "Scenario: Deleting an old book\nWhen I delete the book\nThen it is gone\n"
+    candidates = library(i_adding=LIBRARY["i_adding"] + again, f_deleting=LIBRARY["f_deleting"] + purge)
+    journey = [BOOK[0], "Adding a used book", *BOOK[2:4], "Deleting an old book"]
+    assert plan(candidates, [journey], persona="Librarian") == []
 
 
 def test_a_journey_that_shares_a_step_does_not_rule_out_a_draft():
@@ -234,7 +242,7 @@ def test_search_ranks_names_above_steps_and_knows_inflections_and_synonyms():
         return [each.id for each in search(library(), query, limit=3)]
 
     assert found("removed books")[0] == "Deleting a book"
-    assert found("shelf")[0] == "Adding a shelf"
+    assert found("rooms")[0] == "Adding a room"
     assert found("log in")[0] == "Sign in"
     assert len(found("book")) == 3
     assert found("the rocket") == []

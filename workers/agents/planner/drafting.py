@@ -13,7 +13,9 @@ from wayline.workers.agents.planner.flows import Flows
 from wayline.workers.agents.planner.intents import Intent
 from wayline.workers.agents.planner.lives import lives
 from wayline.workers.agents.planner.model import Candidate, Draft, DraftStep, Id
+from wayline.workers.agents.planner.scenes import Scene
 from wayline.workers.agents.planner.suite import Suite
+from wayline.workers.agents.planner.verbs import Stage
 
 _NEARLY_THE_SAME = 0.7
 
@@ -33,8 +35,9 @@ def plan(
     suite = Suite(sorted(candidates, key=lambda each: (each.path, each.scenario.line)))
     persona = persona_name(persona) if persona else None
     merits = _to_order(suite, Intent(intent, suite), persona) if intent and intent.strip() else _freely(suite, persona)
-    stories = _picked(merits, [frozenset(journey) for journey in existing], limit)
-    return [_draft(story) for story in stories]
+    parts = {scene.candidate.id: _part(scene) for scene in suite.scenes}
+    journeys = [frozenset(parts.get(step, step) for step in journey) for journey in existing]
+    return [_draft(story) for story in _picked(merits, journeys, limit)]
 
 
 def _freely(suite: Suite, persona: str | None) -> dict[Story, float]:
@@ -75,8 +78,8 @@ def _merit(story: Story) -> float:
 
 def _picked(merits: dict[Story, float], existing: list[frozenset[Hashable]], limit: int) -> Iterator[Story]:
     """Each pick makes its scenarios and its persona less attractive to the next."""
-    ids = {story: frozenset(scene.candidate.id for scene in story.scenes) for story in merits}
-    left = [story for story in merits if not any(_nearly_repeats(ids[story], journey) for journey in existing)]
+    parts = {story: frozenset(map(_part, story.scenes)) for story in merits}
+    left = [story for story in merits if not any(_nearly_repeats(parts[story], journey) for journey in existing)]
     used: set[Hashable] = set()
     roles: Counter[str | None] = Counter()
 
@@ -89,7 +92,12 @@ def _picked(merits: dict[Story, float], existing: list[frozenset[Hashable]], lim
         yield best
         used |= _deeds(best)
         roles[best.cast.role] += 1
-        left = [story for story in left if story.name != best.name and not _nearly_repeats(ids[story], ids[best])]
+        left = [story for story in left if story.name != best.name and not _nearly_repeats(parts[story], parts[best])]
+
+
+def _part(scene: Scene) -> Hashable:
+    """A journey is no new one for taking another of a feature's ways to do the same."""
+    return scene if scene.stage is Stage.CHANGE else (scene.path, scene.stage)
 
 
 def _deeds(story: Story) -> set[Hashable]:
