@@ -29,3 +29,8 @@ const { __host, __settle, __outcome } = ((parent, { parse, stringify }) => {
   };
 })(__parent, JSON);
 delete globalThis.__parent;
+
+// Runs a text with declarations of its own. If it ends by calling an async function, that one's error is not lost.
+function __evaluate() {
+  return Promise.resolve(eval("\n".repeat(arguments[0]) + arguments[1])).then(() => null);
+}

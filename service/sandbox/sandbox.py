@@ -77,8 +77,10 @@ class Sandbox:
         self._next_line += len(source.text.splitlines()) + 2
         if source.path:
             self._files.append((range(offset + 1, self._next_line + 1), source))
-        code = source.text if shared else f"(function () {{{source.text}\n}})()"
-        await self._exchange(request(f"{code}\n;undefined", offset=offset), host)
+        if shared:
+            await self._exchange(request(f"{source.text}\n;undefined", offset=offset), host)
+        else:
+            await self.call("__evaluate", offset, source.text, host=host)
 
     async def call(self, function: str, *arguments: object, host: Host = _no_host) -> Any:
         """What a global function returns, or what its promise resolves to."""

@@ -1,4 +1,5 @@
 import asyncio
+import base64
 import io
 import json
 import zipfile
@@ -220,12 +221,14 @@ async def test_a_trace_groups_actions_by_step_and_holds_no_secret(run, web, monk
     monkeypatch.setenv("WAYLINE_SECRET_PIN_HOSTS", "127.0.0.1")
     web.pages["/"] = "<form method=post action=/in><label>PIN <input name=p></label><button>Go</button></form>"
     web.pages["/in"] = lambda visit: f"Sent {visit.body}"
-    feature = 'Scenario: S\nWhen I fill in "PIN" with the secret "pin"\nAnd I click "Go"\nThen I see "Sent"'
-    execution = await run(feature, trace=True)
+    feature = 'Scenario: S\nWhen I fill in "PIN" with the secret "pin"\nAnd I click "Go"\nThen I post it'
+    steps = 'Then("I post it", () => app.request("POST", "/in", { json: app.secret("pin") }))'
+    execution = await run(feature, steps=steps, trace=True)
     assert execution.result.result == "passed"
     assert "p=tiger+%22lily%22+%26+9" in [visit.body for visit in web.visits]
     archive = zipfile.ZipFile(io.BytesIO(execution.traces[0].archive))
-    assert [name for name in archive.namelist() if b"tiger" in archive.read(name)] == []
+    for spelling in (b"tiger", base64.b64encode(b'"tiger').rstrip(b"=")):
+        assert [name for name in archive.namelist() if spelling in archive.read(name)] == []
     titles = [json.loads(line).get("title") for line in archive.read("trace.trace").splitlines()]
     assert {'When I fill in "PIN" with the secret "pin"', 'And I click "Go"'} <= set(titles)
 

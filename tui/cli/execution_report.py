@@ -9,7 +9,8 @@ from wayline.service.core.outcomes import ExecutionResult, Status, StepError, St
 from wayline.service.core.text import counted
 from wayline.service.core.working_copy import STEP_DEFINITIONS
 from wayline.tui.cli.output import say
-from wayline.workers.browser.contexts import Evidence, Trace
+from wayline.workers.browser.contexts import Evidence
+from wayline.workers.browser.trace import Trace
 from wayline.workers.testing.events import Event, HookFinished, ScenarioStarted, StepFinished
 
 _MARKS: dict[Status, tuple[str, str]] = {

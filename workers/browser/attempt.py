@@ -86,7 +86,9 @@ class Attempt:
             raise Stop
         self._place = call.place
         try:
-            return self._contexts.secrets.mask_within(await self._carry_out(call))
+            value = await self._carry_out(call)
+            # A secret's stand-in holds its name, which may well contain a weak value.
+            return value if call.name == "secret" else self._contexts.secrets.mask_within(value)
         except Failure as failure:
             # After a failed check or action, a `finally` block may still clean up.
             self._halted = failure.cause not in {"check", "action", "script"}
@@ -94,7 +96,11 @@ class Attempt:
             raise ScriptError(self._contexts.secrets.mask(failure.message)) from None
 
     async def _carry_out(self, call: Call) -> object:
-        match call.name, self._contexts.secrets.mask_within(call.arguments) if call.name not in CALLS else None:
+        if call.name in CALLS:
+            self._budget.spend_action()
+            await self._start()
+            return await self._in_time(f"in app.{call.name}", self._app.dispatch(call.name, call.arguments))
+        match call.name, self._contexts.secrets.mask_within(call.arguments):
             case "print", [str(text)]:
                 self._budget.spend_output(f"{text}\n")
                 self.outcome.output += f"{text}\n"
@@ -105,10 +111,6 @@ class Attempt:
                     raise Failure("check", message)
             case "step" | "screenshot", [str(label)]:
                 await self._mark(call.name, label)
-            case name, None:
-                self._budget.spend_action()
-                await self._start()
-                return await self._in_time(f"in app.{name}", self._app.dispatch(name, call.arguments))
             case _:
                 raise Failure("script", f"{call.name} cannot be used here")
         return None
@@ -141,6 +143,10 @@ class Attempt:
     async def _fail(self, failure: Failure, place: Place | None) -> None:
         if self.outcome.error:
             return
+        if failure.cause in {"timeout", "action"}:
+            with self._off_the_clock():
+                if not await self._contexts.driver.browser_answers():
+                    failure = Failure("runner", "the browser stopped answering")
         message = self._contexts.secrets.mask(failure.message)[:MAX_MESSAGE_CHARACTERS]
         path, line = (place.path, place.line) if place else (None, None)
         self.outcome.error = StepError(message=message, cause=failure.cause, path=path, line=line)

@@ -47,9 +47,15 @@ class _Instance:
         self.opened = 0
         self.users = 0
         self.retired = False
+        self.stuck = False
         self._driver: playwright.Playwright | None = None
         self._processes: list[psutil.Process] = []
         self._mark = f"--wayline-instance={uuid.uuid4().hex}"
+
+    @property
+    def alive(self) -> bool:
+        """Playwright notices that its browser has died, but not that its own process has."""
+        return self.browser.is_connected() and all(process.is_running() for process in self._processes)
 
     async def launch(self, headed: bool) -> None:
         self._driver = await playwright.async_playwright().start()
@@ -61,10 +67,10 @@ class _Instance:
             logging.getLogger(__name__).warning("Chromium's own sandbox does not work on this machine, so it is off")
             self.sandboxed = False
             await self._launch(self._driver.chromium, headed)
-        for process in psutil.Process().children(recursive=True):
+        for driver in psutil.Process().children():
             with suppress(psutil.Error):
-                if self._mark in " ".join(process.cmdline()):
-                    self._processes += [process, *(p for p in process.parents()[:1] if p.pid != os.getpid())]
+                if mine := [child for child in driver.children() if self._mark in " ".join(child.cmdline())]:
+                    self._processes = [driver, *mine]
 
     async def _launch(self, chromium: playwright.BrowserType, headed: bool) -> None:
         extra = shlex.split(settings.get("BROWSER_ARGS") or "")
@@ -85,11 +91,12 @@ class _Instance:
         try:
             with suppress(Exception):
                 if self._driver:
+                    if self.stuck:
+                        # Playwright stays, to remove the browser's temporary profile.
+                        _kill(processes - set(self._processes[:1]))
                     await asyncio.wait_for(self._driver.stop(), _CLOSE_SECONDS)
         finally:
-            for process in processes:
-                with suppress(psutil.Error):
-                    process.kill()
+            _kill(processes)
 
 
 class Browser:
@@ -144,17 +151,17 @@ class Browser:
 
     async def _release(self, instance: _Instance, context: playwright.BrowserContext | None) -> None:
         try:
-            if context:
+            if context and instance.alive:
                 await asyncio.wait_for(context.close(), _CLOSE_SECONDS)
         except Exception:
-            context = None
+            instance.retired = instance.stuck = True
         instance.retired |= context is None
         instance.users -= 1
         await self._sweep()
 
     async def _sweep(self) -> None:
         for instance in list(self._instances):
-            instance.retired |= not instance.browser.is_connected()
+            instance.retired |= not instance.alive
             if instance.retired and not instance.users and instance in self._instances:
                 self._instances.remove(instance)
                 await instance.close()
@@ -177,6 +184,12 @@ class Browser:
             raise Failure("runner", f"the browser did not start: {_reason(error)}; try wayline doctor --fix") from None
         self.version, self.sandboxed = instance.browser.version, instance.sandboxed
         return instance
+
+
+def _kill(processes: set[psutil.Process]) -> None:
+    for process in processes:
+        with suppress(psutil.Error):
+            process.kill()
 
 
 def _reason(error: Exception) -> str:

@@ -1,8 +1,6 @@
 """A session's browser contexts, one for each name given to `app.as`, with their guard, secrets and evidence."""
 
 import asyncio
-import io
-import zipfile
 from collections.abc import Awaitable, Sequence
 from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass
@@ -15,6 +13,7 @@ from wayline.workers.browser.guard import Guard
 from wayline.workers.browser.hosts import host_of
 from wayline.workers.browser.secrets import Secrets
 from wayline.workers.browser.snapshot import snapshot_text
+from wayline.workers.browser.trace import Trace, mask_trace
 
 T = TypeVar("T")
 DEFAULT = "default"
@@ -42,13 +41,6 @@ class Evidence:
     snapshot: str | None
     tree: list[Any] | None
     """The snapshot as JSON: nodes with `role`, `name`, `text`, states and `children`."""
-
-
-@dataclass(frozen=True, slots=True)
-class Trace:
-    context: str
-    archive: bytes
-    """Playwright's zip."""
 
 
 class Contexts:
@@ -112,17 +104,7 @@ class Contexts:
         async with self._open:
             for name, driver in drivers.items() if self._tracing and keep_traces else ():
                 if archive := await _optional(driver.stop_trace(), _TRACE_SECONDS):
-                    self.traces.append(Trace(name, await asyncio.to_thread(self._masked, archive)))
-
-    def _masked(self, archive: bytes) -> bytes:
-        if not self.secrets.values:
-            return archive
-        masked = io.BytesIO()
-        with zipfile.ZipFile(io.BytesIO(archive)) as source, zipfile.ZipFile(masked, "w", zipfile.ZIP_DEFLATED) as copy:
-            for name in source.namelist():
-                is_picture = name.endswith((".jpeg", ".png", ".webp"))
-                copy.writestr(name, source.read(name) if is_picture else self.secrets.mask_bytes(source.read(name)))
-        return masked.getvalue()
+                    self.traces.append(Trace(name, await asyncio.to_thread(mask_trace, archive, self.secrets)))
 
 
 async def _optional(work: Awaitable[T], seconds: float = _EVIDENCE_SECONDS) -> T | None:

@@ -20,6 +20,7 @@ Gesture = Literal["click", "dblclick", "hover", "fill", "press", "set_checked", 
 MAX_RESPONSE_BYTES = 4 << 20
 _ERROR_PAGE = "chrome-error:"
 _MOST_FRAMES = 5
+_ANSWER_SECONDS = 3
 _DESCRIBE = """(elements) => elements.slice(0, 100).map((element) => ({
   tag: element.localName,
   text: (element.innerText ?? element.textContent).trim().slice(0, 100000),
@@ -82,10 +83,23 @@ class Driver:
         if failure:
             raise failure
 
+    async def browser_answers(self) -> bool:
+        """Tells a page that is slow or frozen from a browser that is stuck: cookies are not kept by the page."""
+        with suppress(Exception):
+            await asyncio.wait_for(self._context.cookies(), _ANSWER_SECONDS)
+            return True
+        return False
+
     async def navigate(self, url: str | None) -> None:
         """Load an address, or the current one again."""
         with self._translated():
-            await (self._page.goto(url, timeout=0) if url else self._page.reload(timeout=0))
+            try:
+                await (self._page.goto(url, timeout=0) if url else self._page.reload(timeout=0))
+            except playwright.Error as error:
+                # The error page of an earlier failure can arrive late.
+                if not url or f'another navigation to "{_ERROR_PAGE}' not in error.message:
+                    raise
+                await self._page.goto(url, timeout=0)
 
     async def loaded(self) -> None:
         with self._translated():
@@ -159,13 +173,12 @@ class Driver:
         """The accessibility tree. A frame's own tree is under its node's `content`."""
         with self._translated():
             root = self._page.locator(selector.compile() if selector else ":root")
-            tree: list[Any] = list(await root.aria_snapshot_json())
-            tree = tree[0].get("children", tree) if tree and tree[0]["role"] == "document" else tree
+            tree = await _tree_of(root)
             frames = [node for _, node in walk(tree) if node["role"] == "iframe"]
         for index, node in enumerate(frames[:_MOST_FRAMES]):
             with suppress(playwright.Error):
                 frame = root.locator("iframe >> visible=true").nth(index).content_frame
-                node["content"] = await frame.locator(":root").aria_snapshot_json(timeout=500)
+                node["content"] = await _tree_of(frame.locator(":root"), timeout=1000)
         return tree
 
     async def screenshot(self, hide: list[str]) -> bytes:
@@ -267,6 +280,11 @@ class Driver:
         if re.search(r"context was destroyed|navigat|detached|not attached|has been closed|net::", headline):
             return Unsettled(headline)
         return Failure("action" if "did not change its state" in headline else "script", headline)
+
+
+async def _tree_of(root: playwright.Locator, timeout: float | None = None) -> list[Any]:
+    tree: list[Any] = list(await root.aria_snapshot_json(timeout=timeout))
+    return list(tree[0].get("children", tree)) if tree and tree[0]["role"] == "document" else tree
 
 
 def _loads(request: playwright.Request, page: playwright.Page) -> bool:

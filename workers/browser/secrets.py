@@ -1,5 +1,6 @@
 """Secrets: a script holds only a stand-in, and the value is masked in everything that comes back."""
 
+import base64
 import html
 import json
 import re
@@ -78,7 +79,13 @@ def _written_forms(value: str) -> set[str]:
     }
     for _ in range(2):
         forms |= {json.dumps(form, ensure_ascii=escaped)[1:-1] for form in forms for escaped in (True, False)}
-    return forms
+    return forms | _base64_forms(value.encode())
+
+
+def _base64_forms(value: bytes) -> set[str]:
+    """The part of a value's encoding that its neighbours do not change, for each of the three alignments."""
+    cores = (value[start : start + (len(value) - start) // 3 * 3] for start in range(3))
+    return {base64.b64encode(core).decode() for core in cores if len(core) >= 6}
 
 
 def _map_text(value: Any, change: Any) -> Any:

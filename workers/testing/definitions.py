@@ -95,7 +95,7 @@ class _Outline(CucumberExpression):
 
 def outline(expression: str, types: Sequence[str], place: Place | None) -> dict[str, list[str]]:
     try:
-        parsed = _Outline(expression, None)
+        parsed = _Outline(expression, None)  # type: ignore[no-untyped-call]
     except CucumberExpressionError as error:
         raise ScriptError(str(error).strip(), place) from None
     names = list(map(str, parsed.parameter_types))

@@ -9,9 +9,10 @@ from wayline.service.core.outcomes import ExecutionResult, StepError, StepResult
 from wayline.service.core.project_file import Target
 from wayline.service.sandbox.sandbox import ScriptError
 from wayline.workers.browser.chromium import Browser
-from wayline.workers.browser.contexts import Site, Trace
+from wayline.workers.browser.contexts import Site
 from wayline.workers.browser.failure import Failure
 from wayline.workers.browser.session import Session
+from wayline.workers.browser.trace import Trace
 from wayline.workers.testing.definitions import Definitions
 from wayline.workers.testing.events import Event, Listener, Planned, ScenarioFinished, ScenarioStarted
 from wayline.workers.testing.plan import PlannedScenario, plan

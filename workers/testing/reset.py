@@ -25,9 +25,9 @@ async def reset_target(target: Target) -> None:
         proxy = proxy_for(hosts.host_of(url), address.port or (443 if address.scheme == "https" else 80))
         # A transport of our own keeps httpx from choosing a proxy by other rules than the guard's.
         transport = httpx.AsyncHTTPTransport(proxy=proxy)
-        async with httpx.AsyncClient(transport=transport, timeout=RESET_SECONDS) as client:
-            async with client.stream(target.reset.method, address) as response:
-                status = response.status_code
+        client = httpx.AsyncClient(transport=transport, timeout=RESET_SECONDS)
+        async with client, client.stream(target.reset.method, address) as response:
+            status = response.status_code
     except (httpx.HTTPError, httpx.InvalidURL) as error:
         raise Failure("action", f"{request} got no answer: {str(error) or type(error).__name__}") from None
     if status >= 400:

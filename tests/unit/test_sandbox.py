@@ -1,0 +1,87 @@
+import asyncio
+import subprocess
+import sys
+
+import psutil
+import pytest
+
+from wayline.service.sandbox.protocol import Source
+from wayline.service.sandbox.sandbox import Place, Sandbox, ScriptError
+from wayline.service.sandbox.syntax import check_syntax
+
+
+@pytest.fixture
+async def sandbox():
+    started = await Sandbox.start()
+    yield started
+    await started.close()
+
+
+def test_the_syntax_check_gives_each_files_line_and_runs_nothing():
+    problems = check_syntax(
+        [
+            ("loop", "const a = 1; for (;;);"),
+            ("again", "const a = '\0\ud800'; // no line end"),
+            ("crlf", "a;\r\nb c"),
+            ("open", "a;\nif (a) {\n\n"),
+            ("escape", "}); for (;;); (function () {"),
+        ]
+    )
+    assert [(problem.path, problem.line) for problem in problems] == [("crlf", 2), ("open", 2), ("escape", 1)]
+
+
+async def test_an_error_names_the_file_and_line_that_threw(sandbox):
+    await sandbox.run(Source("a.js", "// one\r\nfunction boom() {\r\n  null.x;\r\n}"), shared=True)
+    with pytest.raises(ScriptError, match="TypeError") as raised:
+        await sandbox.run(Source("b.js", "boom()"))
+    assert raised.value.place == Place("a.js", 3)
+
+
+async def test_a_script_has_no_modules_files_timers_or_environment(sandbox):
+    names = ["require", "std", "os", "process", "fetch", "setTimeout"]
+    assert await sandbox.call("((names) => names.filter((name) => name in globalThis))", names) == []
+    (child,) = (child for child in psutil.Process().children() if "child.py" in " ".join(child.cmdline()))
+    assert child.environ() == {}
+
+
+async def test_a_deadline_stops_even_a_native_search(sandbox):
+    with pytest.raises(TimeoutError):
+        await asyncio.wait_for(sandbox.run(Source("a.js", "'a'.repeat(5e7).indexOf('a'.repeat(1e6) + 'b')")), 0.3)
+    assert not sandbox.alive
+
+
+@pytest.mark.parametrize(
+    ("script", "says"),
+    [
+        ("const a = []; for (;;) a.push({ b: [1] })", "out of memory"),
+        ("const a = []; for (;;) a.push('x'.repeat(1e6))", "out of memory"),
+        ("(function f() { f() })()", "call stack"),
+        ("__host('print', 'x'.repeat(9e6))", "more than 8 MiB"),
+        ("throw 'plain'", "^plain$"),
+        ("async function main() { await 1; nothing() }\nmain();", "nothing is not defined"),
+    ],
+)
+async def test_a_runaway_script_ends_with_its_cause(sandbox, script, says):
+    with pytest.raises(ScriptError, match=says):
+        await sandbox.run(Source("a.js", script))
+
+
+def test_a_looping_child_dies_with_its_parent():
+    program = """
+import asyncio
+from wayline.service.sandbox.sandbox import Sandbox, Source
+async def host(call):
+    asyncio.get_running_loop().call_soon(lambda: print(flush=True))
+async def main():
+    await (await Sandbox.start()).run(Source("a", "__host('go'); for (;;);"), host)
+asyncio.run(main())
+"""
+    with subprocess.Popen([sys.executable, "-c", program], stdout=subprocess.PIPE) as parent:
+        parent.stdout.readline()
+        (child,) = psutil.Process(parent.pid).children()
+        parent.kill()
+    for _ in range(100):
+        if not psutil.wait_procs([child], timeout=0.1)[1] or child.status() == psutil.STATUS_ZOMBIE:
+            return
+    child.kill()
+    pytest.fail("the child outlived its parent")
