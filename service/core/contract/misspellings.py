@@ -46,13 +46,14 @@ def _heading_meant(line: str, language: str) -> str | None:
 
 
 def _step_meant(line: str, language: str, *, opens: bool, has_steps: bool) -> str | None:
-    for keyword in _keywords(language, _STEPS):
-        written = " ".join(line.split()[: len(keyword.split())])
-        if written == keyword.lower():
+    starts = {keyword: " ".join(line.split()[: len(keyword.split())]) for keyword in _keywords(language, _STEPS)}
+    for keyword, written in starts.items():
+        if written.removesuffix(":").lower() == keyword.lower():
             # Prose starts lines with "when" and "and" too, but rarely opens with "given".
-            if opens and (not has_steps or keyword in _keywords(language, ("given",))):
-                return keyword
-        elif (opens or not written.islower()) and _is_slip(written.removesuffix(":"), keyword):
+            opens_steps = opens and (not has_steps or keyword in _keywords(language, ("given",)))
+            return keyword if opens_steps or not written.islower() else None
+    for keyword, written in starts.items():
+        if (opens or not written.islower()) and _is_slip(written.removesuffix(":"), keyword):
             return keyword
     return None
 

@@ -1,6 +1,7 @@
 """A definition's pattern, ready to be tried on steps."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -14,6 +15,7 @@ MATCH_SECONDS = 0.25
 MAX_REPEATS = 10_000
 VARIES = "\0"
 """Stands in a skeleton for whatever is not literal text."""
+_LITERAL = re.compile(rf"[^.^${UNKNOWN}]|\\\W")
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,24 +39,24 @@ class Pattern:
 
 def from_regex(source: str, *, start: bool = False, end: bool = False) -> Pattern:
     """`source` is for `regex.V1`. With `start` and `end`, a match must reach that end of the step."""
-    body = re.sub(r"^\(\?[ims]+\)", "", source)
-    skeleton = VARIES if re.search(r"\(\?\w*x", source) else _skeleton(body, start, end)
-    # A verbose pattern may end in a comment, which would swallow the closing bracket.
-    close = "(?x)\n)" if re.search(r"\(\?\w*x", source) else ")"
-    whole = (r"\A" if start else "") + f"(?:{source}{close}" + (r"\Z" if end else "")
-    return Pattern(compile_regex(whole), skeleton, is_guess=UNKNOWN in source)
+    if re.search(r"\(\?\w*x", source):
+        # In a verbose pattern spaces are not text, and a last comment would swallow the closing bracket.
+        skeleton, grouped = VARIES, f"(?:{source}(?x)\n)"
+    else:
+        skeleton, grouped = _skeleton(re.sub(r"^\(\?[ims]+\)", "", source), start, end), f"(?:{source})"
+    return Pattern(compile_regex(r"\A" * start + grouped + r"\Z" * end), skeleton, is_guess=UNKNOWN in source)
 
 
 @lru_cache(maxsize=1024)
 def compile_regex(source: str) -> regex.Pattern[str]:
+    # `regex` unrolls counted repeats when it compiles, with no limit of its own. Those of groups may multiply.
     repeats = 1
-    # `regex` unrolls counted repeats when it compiles, with no limit of its own.
-    for count, closes_group in [
-        (int(found[2]), bool(found[1])) for found in re.finditer(r"(\)?)\{([0-9]+)[,}]", source)
-    ]:
-        if max(count, repeats := repeats * max(count, 1) if closes_group else max(repeats, count)) > MAX_REPEATS:
-            raise re.error(f"it repeats a part more than {MAX_REPEATS:,} times")
-    return regex.compile(source.replace(UNKNOWN, "(?:.*)"), regex.V1)
+    for group, count in re.findall(r"(\)?)\{([0-9]+)[,}]", source):
+        repeats = repeats * max(int(count), 1) if group else max(repeats, int(count))
+    if repeats > MAX_REPEATS:
+        raise re.error(f"it repeats a part more than {MAX_REPEATS:,} times")
+    # No runner takes "ß" for "ss", as full case folding does.
+    return regex.compile("(?-f)" + source.replace(UNKNOWN, "(?:.*)"), regex.V1)
 
 
 def _skeleton(source: str, start: bool, end: bool) -> str:
@@ -64,22 +66,25 @@ def _skeleton(source: str, start: bool, end: bool) -> str:
     if parts and parts[-1] in {"$", r"\Z"}:
         end, parts = True, parts[:-1]
     skeleton = [" " if start else VARIES]
+    for token in _top_level(parts):
+        if token == "|":
+            return VARIES
+        if token in "?*+" or (token[0] == "{" and len(token) > 1):
+            skeleton[-1] = VARIES
+        else:
+            skeleton.append(token[-1] if _LITERAL.fullmatch(token) else VARIES)
+    return "".join(skeleton) + ("" if end else VARIES)
+
+
+def _top_level(parts: list[str]) -> Iterator[str]:
+    """The tokens outside groups and classes, with a dot for each of those."""
     groups = classes = 0
     for token in parts:
         if token == "[" or (classes and token == "]"):
             classes += 1 if token == "[" else -1
-        elif not classes and ((token[0] == "(" and token[-1] != ")") or token == ")"):
-            groups += -1 if token == ")" else 1
+        elif not classes and token[0] in "()":
+            groups += token.count("(") - token.count(")")
         elif not classes and not groups:
-            if token == "|":
-                return VARIES
-            if token in "?*+" or (token[0] == "{" and len(token) > 1):
-                skeleton[-1] = VARIES
-                continue
-            if (len(token) == 1 and token not in f".^${UNKNOWN}") or (
-                len(token) == 2 and not token[1].isalnum() and token[0] == "\\"
-            ):
-                skeleton.append(token[-1])
-                continue
-        skeleton.append(VARIES)
-    return "".join(skeleton) + ("" if end else VARIES)
+            yield token
+            continue
+        yield "."

@@ -1,5 +1,6 @@
 """Hands each source file to its language's reader."""
 
+from codecs import BOM_UTF8
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from importlib import import_module
@@ -18,6 +19,6 @@ def read_declarations(files: Iterable[File]) -> Iterator[Declaration]:
     by_reader = defaultdict(list)
     for path, content in sorted(dict(files).items()):
         if reader := _READERS.get(PurePosixPath(path).suffix):
-            by_reader[reader].append((path, content))
+            by_reader[reader].append((path, content.removeprefix(BOM_UTF8)))
     for reader, sources in by_reader.items():
         yield from import_module(f"{__package__}.{reader}").read(sources)

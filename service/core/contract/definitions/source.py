@@ -21,8 +21,7 @@ from wayline.service.core.contract.definitions.model import (
     text_of,
 )
 from wayline.service.core.contract.findings import Code, Fault
-from wayline.service.core.errors import BadFiles
-from wayline.service.core.text import decode
+from wayline.service.core.errors import BadFiles, Problem
 from wayline.service.core.working_copy import check_size
 
 ENGLISH = frozenset({"Given", "When", "Then", "And", "But"})
@@ -153,7 +152,10 @@ class Source(ABC):
 
     def quoted(self, node: Node) -> str:
         """A pattern's own text, which must be UTF-8 whatever the comments around it are."""
-        return decode(self.path, node.text or b"").replace("\r\n", "\n")
+        try:
+            return (node.text or b"").decode().replace("\r\n", "\n")
+        except UnicodeDecodeError:
+            raise BadFiles([Problem(self.path, "this text is not UTF-8; save the file as UTF-8", line(node))]) from None
 
 
 def unreadable(path: str, number: int | None, cause: str) -> Fault:

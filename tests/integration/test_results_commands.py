@@ -1,0 +1,91 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from wayline.service.core.errors import BadFiles
+from wayline.service.core.reports.bundle import read_results
+
+CASES = Path(__file__).parents[1] / "cases"
+
+
+def report(status, name="Borrow"):
+    steps = [{"keyword": "When ", "name": "I borrow", "result": {"status": status}}]
+    return json.dumps([{"uri": "a.feature", "elements": [{"name": name, "line": 2, "steps": steps}]}])
+
+
+@pytest.mark.parametrize("file", sorted(CASES.glob("*/cucumber.json")), ids=lambda file: file.parent.name)
+def test_each_case_gives_its_expected_statuses(cli, file):
+    shown = cli.json("results", "show", file)["scenarios"]
+    assert [each["status"] for each in shown] == json.loads(file.with_name("expect.json").read_text())["statuses"]
+
+
+def test_an_undefined_step_that_pytest_bdd_leaves_out_is_no_pass(cli):
+    cli.write("f/a.feature", "Feature: A\n  Scenario: Whole\n    Given x\n  Scenario: Short\n    Given x\n    Then y\n")
+    cli.write("test_a.py", "from pytest_bdd import *\nscenarios('f')\n@given('x')\ndef x(): ...")
+    pytest_bdd = [sys.executable, "-m", "pytest", "-p", "pytest_bdd.plugin", "--cucumberjson", "cucumber.json"]
+    alone = cli.environment | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
+    assert subprocess.run(pytest_bdd, cwd=cli.cwd, env=alone, capture_output=True).returncode == 1
+    shown = cli.json("results", "show", "cucumber.json", "--features", ".")["scenarios"]
+    assert [(each["name"], each["status"]) for each in shown] == [("Whole", "passed"), ("Short", "undefined")]
+
+
+def test_a_bundle_records_where_each_pass_came_from_and_reads_back(cli):
+    cli.write("out/gating/cucumber.json", report("passed"))
+    cli.write("out/gating/junit/results.xml", "<testsuite/>")
+    cli.write("out/wip/cucumber.json", report("undefined", "Renew \x1b[2J"))
+    ci = {"SHA": "abc123", "SERVER_URL": "https://ci.test", "REPOSITORY": "team/shop", "RUN_ID": "9"}
+    cli("results", "bundle", "out", "--os", "windows", "--cli-version", "2.0", **{f"GITHUB_{k}": v for k, v in ci.items()})
+    evidence = json.loads((cli.cwd / "out/evidence.json").read_text())
+    gating, wip = evidence.pop("passes").values()
+    assert evidence == {
+        "schema_version": 1,
+        "commit_sha": "abc123",
+        "cli_version": "2.0",
+        "os": "windows",
+        "run_url": "https://ci.test/team/shop/actions/runs/9",
+    }
+    assert gating["paths"] == {"cucumber_json": "gating/cucumber.json", "junit": "gating/junit"}
+    assert (gating["outcome"], gating["scenarios"]["passed"]) == ("passed", 1)
+    assert (wip["outcome"], wip["scenarios"]["undefined"], wip["scenarios"]["total"]) == ("failed", 1, 1)
+    shown = cli.json("results", "show", "out")
+    assert [(each["pass"], each["status"]) for each in shown["scenarios"]] == [("gating", "passed"), ("wip", "undefined")]
+    assert shown["evidence"]["os"] == "windows"
+    assert "Renew \ufffd[2J" in cli("results", "show", "out").stdout
+
+
+@pytest.mark.parametrize("gating", [None, "[]"])
+def test_no_bundle_is_written_without_gating_results(cli, gating):
+    cli.write("out/wip/cucumber.json", report("passed"))
+    if gating:
+        cli.write("out/gating/cucumber.json", gating)
+    assert "the gating results are missing" in cli("results", "bundle", "out", status=1).stderr
+    assert not (cli.cwd / "out/evidence.json").exists()
+
+
+def bundle(cli, **evidence):
+    cli.write("out/gating/cucumber.json", report("passed"))
+    return cli.write("out/evidence.json", json.dumps(evidence))
+
+
+def test_fields_that_are_not_known_are_ignored(cli):
+    passes = {"gating": {"mood": "calm", "paths": {"video": [1]}, "scenarios": {"flaky": {}}}}
+    results = read_results(bundle(cli, schema_version=1, os="linux", weather="fine", passes=passes))
+    assert (results.evidence.os, results.reports["gating"].outcome) == ("linux", "passed")
+
+
+@pytest.mark.parametrize(
+    ("evidence", "message"),
+    [
+        ({"schema_version": 2, "passes": []}, "schema_version is 2, but this Wayline reads only 1"),
+        ({"schema_version": True}, "schema_version is true"),
+        ({}, "'schema_version' is missing"),
+        ({"schema_version": 1, "passes": {"wip": {"paths": {"cucumber_json": "../a.json"}}}}, "outside the bundle"),
+        ({"schema_version": 1, "passes": {"wip": {"paths": {"cucumber_json": "gone.json"}}}}, "cannot be read"),
+    ],
+)
+def test_evidence_that_cannot_be_trusted_is_refused(cli, evidence, message):
+    with pytest.raises(BadFiles, match=message):
+        read_results(bundle(cli, **evidence))

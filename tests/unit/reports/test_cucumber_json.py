@@ -1,0 +1,106 @@
+import json
+
+import pytest
+
+from wayline.service.core.gherkin.pickles import compile_pickles
+from wayline.service.core.gherkin.read import parse_feature
+from wayline.service.core.reports.completeness import held_to, path_for, pickle_for, step_texts
+from wayline.service.core.reports.read import read_report
+
+
+def step(status, name="a step", **more):
+    return {"keyword": "Given ", "name": name, "result": {"status": status, "duration": 2_000_000}} | more
+
+
+def scenario(*steps, line=5, **more):
+    return {"type": "scenario", "name": "Borrow", "line": line, "steps": list(steps)} | more
+
+
+def read(*elements, **feature):
+    feature = {"uri": "features/loans.feature", "name": "Loans", "elements": list(elements)} | feature
+    return read_report("cucumber.json", json.dumps([feature]).encode()).scenarios
+
+
+def test_a_background_belongs_to_the_scenario_after_it_alone():
+    failed, passed = ({"type": "background", "steps": [step(status)]} for status in ("failed", "passed"))
+    results = read(failed, scenario(step("skipped")), passed, scenario(step("passed"), line=9))
+    assert [(each.status, len(each.steps), each.duration_ms) for each in results] == [("failed", 2, 4), ("passed", 2, 4)]
+
+
+HOOK = {"result": {"status": "failed", "error_message": "no \0database \ud800"}}
+
+
+@pytest.mark.parametrize(
+    "elements",
+    [
+        [scenario(step("skipped"), before=[HOOK])],
+        [scenario(step("passed"), after=[HOOK])],
+        [scenario(step("passed", after=[HOOK]))],
+        [scenario(step("passed"), HOOK | {"keyword": "After", "hidden": True})],
+        [{"type": "background", "before": [HOOK], "steps": []}, scenario(step("skipped"))],
+    ],
+)
+def test_a_failed_hook_fails_its_scenario_wherever_the_runner_puts_it(elements):
+    (result,) = read(*elements)
+    assert (result.status, result.error) == ("failed", "no \ufffddatabase \ufffd")
+    assert sum(not each.is_hook for each in result.steps) == 1
+
+
+def test_a_scenario_written_again_after_failing_is_a_retry_but_an_outlines_next_row_is_not():
+    failed, passed = step("failed"), step("passed")
+    retried = read(scenario(failed), scenario(passed, line=9), scenario(failed), scenario(passed))
+    assert [(each.line, each.status, each.attempts) for each in retried] == [(5, "passed", 3), (9, "passed", 1)]
+    rows = read(scenario(failed, id="test_borrow[1]"), scenario(passed, id="test_borrow[2]"))
+    assert [each.status for each in rows] == ["failed", "passed"]
+
+
+def test_behaves_dialect_takes_the_same_shape():
+    listed = {"keyword": "Given", "name": "a card", "location": "f/a.feature:3"}
+    ran = listed | {"result": {"status": "error", "duration": 0.5, "error_message": ["one", "two"]}}
+    (result,) = read(
+        {"type": "background", "steps": [listed]},
+        {"type": "scenario", "name": "B", "location": "f/a.feature:5", "tags": ["b"], "steps": [ran, listed]},
+        uri=None,
+        location="f/a.feature:1",
+        tags=["a"],
+    )
+    assert (result.path, result.line, result.tags) == ("f/a.feature", 5, ["@a", "@b"])
+    assert ([each.status for each in result.steps], result.duration_ms, result.error) == (["failed", "skipped"], 500, "one\ntwo")
+
+
+@pytest.mark.parametrize("odd", [step("exploded"), {"name": "a step"}])
+def test_a_step_with_no_known_status_is_no_pass(odd):
+    assert read(scenario(step("passed"), odd))[0].status == "unknown"
+
+
+@pytest.mark.parametrize("uri", ["classpath:f/my%20loans.feature", "file:f/my%20loans.feature", ".\\f\\my loans.feature"])
+def test_a_features_path_is_the_same_from_every_runner_and_system(uri):
+    assert read(scenario(), uri=uri)[0].path == "f/my loans.feature"
+
+
+OUTLINE = "Feature: L\nBackground:\nGiven a card\nScenario: Borrow\nWhen I take <n>\nThen fine\nExamples:\n|n|\n|1|\n|2|"
+
+
+def test_a_result_with_fewer_steps_than_its_scenario_is_no_pass():
+    steps = [step("passed", name) for name in ("a card", "I take 2", "fine")]
+    (whole,), (short,) = (read(scenario(*ran, line=4, after=[step("passed")])) for ran in (steps, steps[:2]))
+    row = pickle_for(short, compile_pickles(parse_feature("a.feature", OUTLINE)))
+    assert row.line == 10
+    assert held_to(whole, step_texts(row)) == whole
+    held = held_to(short, step_texts(row))
+    assert (held.status, held.error) == (
+        "undefined",
+        'the report has only 2 of this scenario\'s 3 steps; it stops before "fine"',
+    )
+
+
+@pytest.mark.parametrize(
+    ("paths", "expected"),
+    [
+        (["loans.feature", "features/loans.feature", "x/features/loans.feature"], "features/loans.feature"),
+        (["tests/features/loans.feature", "old-features/loans.feature"], "tests/features/loans.feature"),
+        (["a/features/loans.feature", "b/features/loans.feature"], None),
+    ],
+)
+def test_a_result_names_a_feature_only_if_one_path_fits(paths, expected):
+    assert path_for(read(scenario())[0], paths) == expected
