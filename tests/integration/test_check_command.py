@@ -33,8 +33,15 @@ def test_each_case_gives_its_expected_result(cli, case):
     expected = json.loads((folder / "expect.json").read_text())
     steps = ["--steps", folder / "steps"] if (folder / "steps").is_dir() else []
     report = cli.json("check", folder, *steps, status=1 if expected["errors"] else 0)
-    errors, warnings = ({each["code"] for each in report["findings"] if each["severity"] == severity} for severity in ("error", "warning"))
-    assert (report["scenarios"], errors, report["stepsChecked"]) == (expected["scenarios"], set(expected["errors"]), bool(steps))
+    errors, warnings = (
+        {each["code"] for each in report["findings"] if each["severity"] == severity}
+        for severity in ("error", "warning")
+    )
+    assert (report["scenarios"], errors, report["stepsChecked"]) == (
+        expected["scenarios"],
+        set(expected["errors"]),
+        bool(steps),
+    )
     assert warnings >= set(expected["warnings"])
 
 
@@ -68,7 +75,10 @@ def test_wayline_toml_names_features_definitions_and_severities(cli):
         cli.write(path, text)
     cli.write("glue/a.js", "When('I return', f)")
     findings = cli.json("check", cwd=cli.cwd / "specs")["findings"]
-    assert [(each["code"], each["severity"]) for each in findings] == [("UNUSED_DEFINITION", "info"), ("UNDEFINED_STEP", "warning")]
+    assert [(each["code"], each["severity"]) for each in findings] == [
+        ("UNUSED_DEFINITION", "info"),
+        ("UNDEFINED_STEP", "warning"),
+    ]
 
 
 def test_an_unknown_code_in_wayline_toml_is_refused_at_its_line(found):
@@ -91,7 +101,11 @@ def test_definitions_are_found_in_their_usual_places_even_for_one_file(found, fe
 
 
 def test_a_definition_is_called_unused_only_when_all_its_features_were_checked(found):
-    files = {"features/a.feature": FEATURE, "features/b.feature": FEATURE, "features/a.js": "When('I borrow', f); When('x', f)"}
+    files = {
+        "features/a.feature": FEATURE,
+        "features/b.feature": FEATURE,
+        "features/a.js": "When('I borrow', f); When('x', f)",
+    }
     assert found(files, "features/a.feature") == []
     assert found(files, "features") == ["features/a.js UNUSED_DEFINITION"]
 

@@ -37,7 +37,16 @@ def test_a_bundle_records_where_each_pass_came_from_and_reads_back(cli):
     cli.write("out/gating/junit/results.xml", "<testsuite/>")
     cli.write("out/wip/cucumber.json", report("undefined", "Renew \x1b[2J"))
     ci = {"SHA": "abc123", "SERVER_URL": "https://ci.test", "REPOSITORY": "team/shop", "RUN_ID": "9"}
-    cli("results", "bundle", "out", "--os", "windows", "--cli-version", "2.0", **{f"GITHUB_{k}": v for k, v in ci.items()})
+    cli(
+        "results",
+        "bundle",
+        "out",
+        "--os",
+        "windows",
+        "--cli-version",
+        "2.0",
+        **{f"GITHUB_{k}": v for k, v in ci.items()},
+    )
     evidence = json.loads((cli.cwd / "out/evidence.json").read_text())
     gating, wip = evidence.pop("passes").values()
     assert evidence == {
@@ -51,7 +60,10 @@ def test_a_bundle_records_where_each_pass_came_from_and_reads_back(cli):
     assert (gating["outcome"], gating["scenarios"]["passed"]) == ("passed", 1)
     assert (wip["outcome"], wip["scenarios"]["undefined"], wip["scenarios"]["total"]) == ("failed", 1, 1)
     shown = cli.json("results", "show", "out")
-    assert [(each["pass"], each["status"]) for each in shown["scenarios"]] == [("gating", "passed"), ("wip", "undefined")]
+    assert [(each["pass"], each["status"]) for each in shown["scenarios"]] == [
+        ("gating", "passed"),
+        ("wip", "undefined"),
+    ]
     assert shown["evidence"]["os"] == "windows"
     assert "Renew \ufffd[2J" in cli("results", "show", "out").stdout
 

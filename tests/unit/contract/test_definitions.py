@@ -101,7 +101,15 @@ SUITES = {
         },
     ),
     "behave": (
-        ["Given 3 red carts", "When I pay", "And anything", "* I wait", "Then 1, 2 remain", "And 7 left", "And 2 cukes"],
+        [
+            "Given 3 red carts",
+            "When I pay",
+            "And anything",
+            "* I wait",
+            "Then 1, 2 remain",
+            "And 7 left",
+            "And 2 cukes",
+        ],
         {
             "steps/a.py": r"""
                 from behave import *
@@ -163,7 +171,9 @@ SUITES = {
 @pytest.mark.parametrize("saved", [str.encode, lambda text: text.replace("\n", "\r\n").encode("utf-8-sig")])
 def test_definitions_are_read_however_the_file_was_saved(name, saved):
     steps, files = SUITES[name]
-    report = check_steps([*steps, "nothing like this"], {path: saved(textwrap.dedent(text)) for path, text in files.items()})
+    report = check_steps(
+        [*steps, "nothing like this"], {path: saved(textwrap.dedent(text)) for path, text in files.items()}
+    )
     assert [(each.code, each.line) for each in report.findings] == [("UNDEFINED_STEP", len(steps) + 3)]
     assert report.definitions == len(steps)
 
@@ -179,7 +189,9 @@ def decorated(*decorators):
 @pytest.mark.parametrize("imports", [BEHAVE, PYTEST])
 def test_python_runners_respect_the_steps_kind(imports):
     report = check_steps(["Given x", "When y", "And x"], {"a.py": imports + decorated("given('x')", "when('y')")})
-    assert [each.message for each in report.findings] == ['no definition matches "x" as a When; "x" (a.py:2) is a Given']
+    assert [each.message for each in report.findings] == [
+        'no definition matches "x" as a When; "x" (a.py:2) is a Given'
+    ]
 
 
 @pytest.mark.parametrize(

@@ -31,7 +31,11 @@ BROKEN = {
     Code.UNSUPPORTED_PARAMETER: (bound("'I {verb}'"), "error", 1),
     Code.UNREADABLE_DEFINITION: (bound("`I ${verb()}`"), "error", 1),
     Code.SLOW_DEFINITION: (bound("/^(a|aa|a?)+$/", step="a" * 60 + "!"), "error", 1),
-    Code.MISSPELT_KEYWORD: ({"a.feature": "Feature: Loans\nScenario: Borrow\nGven a card\nWhen I borrow"}, "warning", 3),
+    Code.MISSPELT_KEYWORD: (
+        {"a.feature": "Feature: Loans\nScenario: Borrow\nGven a card\nWhen I borrow"},
+        "warning",
+        3,
+    ),
     Code.DUPLICATE_NAME: ({"a.feature": feature() + "Scenario: Borrow\nWhen I return"}, "warning", 5),
     Code.UNUSED_DEFINITION: (bound("'I borrow'", "'I return'"), "info", 2),
 }
@@ -55,7 +59,9 @@ def test_a_project_changes_a_codes_severity():
 
 
 def test_a_file_that_cannot_be_read_does_not_hide_the_others_faults():
-    report = check_files({"a.feature": b"Feature: \xe9\n", "b.feature": "", "c.feature": feature(), "a.js": "When('x', f)"})
+    report = check_files(
+        {"a.feature": b"Feature: \xe9\n", "b.feature": "", "c.feature": feature(), "a.js": "When('x', f)"}
+    )
     assert [(each.path, each.code) for each in report.findings] == [
         ("a.feature", "PARSE_ERROR"),
         ("b.feature", "NO_SCENARIOS"),
@@ -70,8 +76,7 @@ def test_tags_in_the_vocabulary_pass(tags):
 
 @pytest.mark.parametrize(
     "tag",
-    "@promise @promise: @promise:-a @promise:a/b @promise:é @defect:0 @defect:-1 @defect:٣ @qa: @wip:soon @manual:yes "
-    "@wip-owner: @wip-since:2026-02-30 @wip-since:20260301 @wip-since:2026-3-1 @Promise:A @wip_owner:a".split(),
+    ["@promise", "@promise:", "@promise:-a", "@promise:a/b", "@promise:é", "@defect:0", "@defect:-1", "@defect:٣", "@qa:", "@wip:soon", "@manual:yes", "@wip-owner:", "@wip-since:2026-02-30", "@wip-since:20260301", "@wip-since:2026-3-1", "@Promise:A", "@wip_owner:a"],
 )
 def test_malformed_tags_are_refused(tag):
     assert places(check_files({"a.feature": feature(tag)})) == [("BAD_TAG", 2)]
@@ -129,7 +134,9 @@ def test_a_backgrounds_step_is_reported_once_and_excused_only_if_every_scenario_
     assert [(each.line, each.severity) for each in report.findings] == [(3, severity)]
 
 
-@pytest.mark.parametrize("line", ["Gven a", "Givne a", "given a", "GIVEN a", "Given: a", "Wehn a", "Adn a", "Scenaro: a"])
+@pytest.mark.parametrize(
+    "line", ["Gven a", "Givne a", "given a", "GIVEN a", "Given: a", "Wehn a", "Adn a", "Scenaro: a"]
+)
 def test_a_slip_in_a_keyword_is_found(line):
     report = check_files({"a.feature": f"Feature: A\nScenario: B\n# {line}\n{line}\nWhen I borrow"})
     assert places(report) == [("MISSPELT_KEYWORD", 4)]

@@ -127,7 +127,9 @@ def test_cucumbers_tag_expression_data_gives_its_expected_results(corpora):
     folder = corpora / "tag-expressions"
     for case in load(folder / "evaluations.yml"):
         expression = cucumber_tag_expressions.parse(case["expression"])
-        assert [expression.evaluate(each["variables"]) for each in case["tests"]] == [each["result"] for each in case["tests"]]
+        assert [expression.evaluate(each["variables"]) for each in case["tests"]] == [
+            each["result"] for each in case["tests"]
+        ]
     for case in load(folder / "parsing.yml"):
         assert str(cucumber_tag_expressions.parse(case["expression"])) == case["formatted"]
     for case in load(folder / "errors.yml"):

@@ -24,7 +24,10 @@ def read(*elements, **feature):
 def test_a_background_belongs_to_the_scenario_after_it_alone():
     failed, passed = ({"type": "background", "steps": [step(status)]} for status in ("failed", "passed"))
     results = read(failed, scenario(step("skipped")), passed, scenario(step("passed"), line=9))
-    assert [(each.status, len(each.steps), each.duration_ms) for each in results] == [("failed", 2, 4), ("passed", 2, 4)]
+    assert [(each.status, len(each.steps), each.duration_ms) for each in results] == [
+        ("failed", 2, 4),
+        ("passed", 2, 4),
+    ]
 
 
 HOOK = {"result": {"status": "failed", "error_message": "no \0database \ud800"}}
@@ -65,7 +68,11 @@ def test_behaves_dialect_takes_the_same_shape():
         tags=["a"],
     )
     assert (result.path, result.line, result.tags) == ("f/a.feature", 5, ["@a", "@b"])
-    assert ([each.status for each in result.steps], result.duration_ms, result.error) == (["failed", "skipped"], 500, "one\ntwo")
+    assert ([each.status for each in result.steps], result.duration_ms, result.error) == (
+        ["failed", "skipped"],
+        500,
+        "one\ntwo",
+    )
 
 
 @pytest.mark.parametrize("odd", [step("exploded"), {"name": "a step"}])
@@ -73,12 +80,16 @@ def test_a_step_with_no_known_status_is_no_pass(odd):
     assert read(scenario(step("passed"), odd))[0].status == "unknown"
 
 
-@pytest.mark.parametrize("uri", ["classpath:f/my%20loans.feature", "file:f/my%20loans.feature", ".\\f\\my loans.feature"])
+@pytest.mark.parametrize(
+    "uri", ["classpath:f/my%20loans.feature", "file:f/my%20loans.feature", ".\\f\\my loans.feature"]
+)
 def test_a_features_path_is_the_same_from_every_runner_and_system(uri):
     assert read(scenario(), uri=uri)[0].path == "f/my loans.feature"
 
 
-OUTLINE = "Feature: L\nBackground:\nGiven a card\nScenario: Borrow\nWhen I take <n>\nThen fine\nExamples:\n|n|\n|1|\n|2|"
+OUTLINE = (
+    "Feature: L\nBackground:\nGiven a card\nScenario: Borrow\nWhen I take <n>\nThen fine\nExamples:\n|n|\n|1|\n|2|"
+)
 
 
 def test_a_result_with_fewer_steps_than_its_scenario_is_no_pass():

@@ -51,9 +51,17 @@ def test_retries_are_one_result_with_its_attempts(kit):
 def test_a_row_has_its_line_values_tags_and_steps(kit):
     row = read(kit["examples-tables"]).scenarios[2]
     lines = messages(kit["examples-tables"], "source")[0]["data"].split("\n")
-    assert (row.path, row.tags, row.status) == ("samples/examples-tables/examples-tables.feature", ["@failing"], "failed")
+    assert (row.path, row.tags, row.status) == (
+        "samples/examples-tables/examples-tables.feature",
+        ["@failing"],
+        "failed",
+    )
     assert list(row.example.values()) == [cell.strip() for cell in lines[row.line - 1].split("|")[1:-1]]
-    assert [(step.keyword, step.status) for step in row.steps] == [("Given", "passed"), ("When", "passed"), ("Then", "failed")]
+    assert [(step.keyword, step.status) for step in row.steps] == [
+        ("Given", "passed"),
+        ("When", "passed"),
+        ("Then", "failed"),
+    ]
     assert row.error == row.steps[2].error is not None
     assert row.duration_ms == 3
 
@@ -76,7 +84,9 @@ def test_a_stream_that_stops_early_never_passes(kit):
 
 
 def test_joined_streams_whose_ids_collide_are_all_kept(kit):
-    assert read(kit["retry"] + kit["minimal"]).scenarios == read(kit["retry"]).scenarios + read(kit["minimal"]).scenarios
+    assert (
+        read(kit["retry"] + kit["minimal"]).scenarios == read(kit["retry"]).scenarios + read(kit["minimal"]).scenarios
+    )
 
 
 def test_a_byte_order_mark_crlf_and_unknown_messages_change_nothing(kit):

@@ -66,7 +66,7 @@ def check_paths(paths: tuple[Path, ...], steps: tuple[Path, ...] = (), *, base: 
         settings = working_copy.project_file(root).check
         steps, severity = steps or tuple(root / path for path in settings.steps), settings.severity
     shipped = files("wayline.workers") / "testing" / _READY_MADE
-    ready_made = [(f"wayline:{_READY_MADE}", shipped.read_bytes())] if shipped.is_file() else []
+    ready_made = [(f"wayline:{_READY_MADE}", shipped.read_bytes())]
     suites = gather(paths or [root or base], steps, base=base, ready_made=ready_made)
     return check(suites, severity, place=str(paths[0]) if paths else ".")
 
