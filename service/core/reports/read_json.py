@@ -65,16 +65,21 @@ def _scenario(feature: Node, element: Node, steps: list[StepResult]) -> Scenario
     tags = [
         tag if isinstance(tag, str) else tag["name"] for node in (feature, element) for tag in node.get("tags") or ()
     ]
-    stated = [_status(element["status"])] if element.get("status") else []
+    status, error = worst(step.status for step in steps), first_error(steps)
+    # behave gives a scenario a status of its own, which is all that shows a failed hook or an undefined step.
+    stated = element.get("status")
+    if stated and (status in {"passed", "skipped"} or stated == "hook_error"):
+        status = worst([status, _status(stated)])
+        error = error or ("a hook failed" if stated == "hook_error" else None)
     return ScenarioResult(
         path=feature_path(feature.get("uri") or feature["location"].rpartition(":")[0]),
         feature=feature.get("name") or "",
         name=element.get("name") or "",
         line=_line(element),
         tags=list(dict.fromkeys(f"@{tag.removeprefix('@')}" for tag in tags)),
-        status=worst([step.status for step in steps] + stated),
+        status=status,
         duration_ms=sum(step.duration_ms for step in steps),
-        error=first_error(steps),
+        error=error,
         steps=steps,
     )
 

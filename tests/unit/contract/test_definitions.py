@@ -64,7 +64,7 @@ SUITES = {
                 defineStep("any kind", () => {});
                 Given(TEXTS.far, () => {});
                 // Given("renamed", () => {});
-                const day = Date("2026-01-01"), text = `Given("renamed", f)`;
+                const where = And(Not(a), Like("b")), day = Date("2026-01-01"), text = `Given("renamed", f)`;
             """,
             "texts.js": 'exports.x = 1; const TEXTS = { far: "from afar" };',
         },
@@ -148,7 +148,7 @@ SUITES = {
         {
             "test_a.py": r"""
                 import re
-                import pytest_bdd
+                import allure, pytest_bdd
                 from hypothesis import given as generated, strategies
                 from pytest_bdd import given, parsers, when as action
                 from pytest_bdd.parsers import re as regular
@@ -158,6 +158,7 @@ SUITES = {
                 @pytest_bdd.then(regular(r"seven \w+", flags=re.IGNORECASE))
                 @pytest_bdd.step("anything")
                 def a(): ...
+                @allure.step("a helper")
                 @generated(strategies.text())
                 def test_b(text): ...
             """,

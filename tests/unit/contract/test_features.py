@@ -74,10 +74,13 @@ def test_tags_in_the_vocabulary_pass(tags):
     assert check_files({"a.feature": feature(tags)}).findings == []
 
 
-@pytest.mark.parametrize(
-    "tag",
-    ["@promise", "@promise:", "@promise:-a", "@promise:a/b", "@promise:é", "@defect:0", "@defect:-1", "@defect:٣", "@qa:", "@wip:soon", "@manual:yes", "@wip-owner:", "@wip-since:2026-02-30", "@wip-since:20260301", "@wip-since:2026-3-1", "@Promise:A", "@wip_owner:a"],
-)
+MALFORMED = """
+    @promise @promise: @promise:-a @promise:a/b @promise:é @defect:0 @defect:-1 @defect:٣ @qa: @wip:soon @manual:yes
+    @wip-owner: @wip-since:2026-02-30 @wip-since:20260301 @wip-since:2026-3-1 @Promise:A @wip_owner:a
+"""
+
+
+@pytest.mark.parametrize("tag", MALFORMED.split())
 def test_malformed_tags_are_refused(tag):
     assert places(check_files({"a.feature": feature(tag)})) == [("BAD_TAG", 2)]
 

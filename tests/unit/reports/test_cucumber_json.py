@@ -75,6 +75,13 @@ def test_behaves_dialect_takes_the_same_shape():
     )
 
 
+def test_behaves_own_status_shows_a_failed_hook_but_does_not_hide_a_steps():
+    hooked, missing = read(
+        scenario(step("passed"), status="hook_error"), scenario(step("undefined"), status="error", line=9)
+    )
+    assert (hooked.status, hooked.error, missing.status) == ("failed", "a hook failed", "undefined")
+
+
 @pytest.mark.parametrize("odd", [step("exploded"), {"name": "a step"}])
 def test_a_step_with_no_known_status_is_no_pass(odd):
     assert read(scenario(step("passed"), odd))[0].status == "unknown"

@@ -37,6 +37,8 @@ class JavaSource(Source):
         arguments = operands(field(use, "arguments"))
         if not use or use.type != "method_invocation" or field(use, "name") != name or len(arguments) < 2:
             return None
+        if arguments[-1].type not in {"lambda_expression", "method_reference"} and b"cucumber" not in self.content:
+            return None
         if text(name) == _PARAMETER_TYPE:
             return parameter_type(self.runner, self.value(arguments[0]), self.value(arguments[1]))
         return self.definition(name, _pattern(self.value(arguments[0])))

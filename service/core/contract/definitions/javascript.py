@@ -56,11 +56,13 @@ class JavaScriptSource(Source):
         if text(name) == _PARAMETER_TYPE:
             options = first if isinstance(first, dict) else {}
             return parameter_type(self.runner, options.get("name"), options.get("regexp"))
-        is_decorator = call.parent is not None and call.parent.type == "decorator"
-        if text(name) in self._definers:
-            is_definition = is_decorator or len(arguments) > 1
+        is_text = isinstance(first, str | Regex) and first != UNKNOWN
+        has_body = arguments[-1].type in _FUNCTIONS or (call.parent is not None and call.parent.type == "decorator")
+        # Other libraries have an `And` too, and other languages' keywords are everyday names.
+        if text(name) in {"And", "But"}:
+            is_definition = has_body or (is_text and len(arguments) > 1)
         else:
-            is_definition = first != UNKNOWN and (is_decorator or arguments[-1].type in _FUNCTIONS)
+            is_definition = has_body or len(arguments) > 1 if text(name) in self._definers else has_body and is_text
         return self.definition(name, first, self._tags(arguments[1:])) if is_definition else None
 
     def _tags(self, arguments: list[Node]) -> str:

@@ -20,7 +20,9 @@ from wayline.service.core.contract.definitions.python_module import Module
 from wayline.service.core.contract.findings import Code, Fault
 from wayline.service.core.gherkin.model import StepKind
 
-_MENTIONED = re.compile(rb"\b(?:behave|pytest_bdd)\b|^\s*@(?i:given|when|then|step)\(", re.MULTILINE)
+_MENTIONED = re.compile(
+    rb"^[ \t]*(?:(?:from|import) (?:behave|pytest_bdd)\b|@(?i:given|when|then|step)\()", re.MULTILINE
+)
 _KINDS: dict[str, StepKind | None] = {"given": "given", "when": "when", "then": "then", "step": None}
 _PACKAGES: dict[str, Runner] = {"behave": "behave", "pytest_bdd": "pytest-bdd"}
 _SYNTAXES: dict[str, Syntax] = {
@@ -76,24 +78,16 @@ class _Reader:
                 yield self._parameter_type(call)
 
     def _runner(self, call: ast.Call, is_decorator: bool) -> Runner | None:
+        module, origin = self.module, self.module.dotted(call.func)
         if not (pattern := _pattern(call)):
             return None
-        if runner := _PACKAGES.get(self.module.dotted(call.func).partition(".")[0]):
-            return runner
-        # behave needs no import, and teams re-export decorators; Hypothesis has a `given` too, but takes no text.
-        value = self.module.value(pattern)
-        is_text = isinstance(value, dict) or (isinstance(value, str) and value != UNKNOWN)
-        if (
-            is_decorator
-            and isinstance(call.func, ast.Name)
-            and self.module.dotted(call.func).partition(".")[0] != "allure"
-        ):
-            implicit = call.func.id not in self.module.imports and re.search(
-                rb"from behave import \*", self.module.content
-            )
-            if is_text or implicit:
-                return "pytest-bdd" if isinstance(value, dict) or b"pytest_bdd" in self.module.content else "behave"
-        return None
+        for package, runner in _PACKAGES.items():
+            if origin.startswith(f"{package}.") or ("." not in origin and f"{package}.*" in module.imports):
+                return runner
+        # behave needs no import, and teams re-export decorators. Hypothesis's `given` takes no text.
+        if not is_decorator or origin.startswith("allure.") or (value := module.value(pattern)) == UNKNOWN:
+            return None
+        return "pytest-bdd" if isinstance(value, dict) or b"pytest_bdd" in module.content else "behave"
 
     def _definition(self, call: ast.Call, runner: Runner, kind: StepKind | None) -> Definition:
         module, value = self.module, self.module.value(_pattern(call))

@@ -30,13 +30,12 @@ class Module:
 
     @cached_property
     def imports(self) -> dict[str, str]:
-        """Local names and the dotted names that they stand for."""
+        """Local names and the dotted names that they stand for. A star import is under its dotted name."""
         names: dict[str, str] = {}
         for node in self.nodes:
-            if isinstance(node, ast.Import):
-                names |= {alias.asname or alias.name: alias.name for alias in node.names}
-            elif isinstance(node, ast.ImportFrom):
-                names |= {alias.asname or alias.name: f"{node.module or ''}.{alias.name}" for alias in node.names}
+            for alias in node.names if isinstance(node, ast.Import | ast.ImportFrom) else ():
+                dotted = f"{node.module or ''}.{alias.name}" if isinstance(node, ast.ImportFrom) else alias.name
+                names[dotted if alias.name == "*" else alias.asname or alias.name] = dotted
         return names
 
     def dotted(self, node: ast.AST) -> str:
