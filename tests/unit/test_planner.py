@@ -159,8 +159,14 @@ def test_no_draft_mixes_personas_or_takes_an_unhappy_path():
         assert not [step for step in steps(draft) if "refused" in step or "Trying" in step]
 
 
-def test_a_newcomer_registers_before_signing_in_and_out():
-    assert ["Register", "Sign in", "Sign out"] in map(steps, plan(library()))
+@pytest.mark.parametrize(
+    "names", [["Register", "Sign in", "Sign out"], ["A member signs up", "A member logs in", "A member logs out"]]
+)
+def test_a_newcomer_registers_before_signing_in_and_out(names):
+    text = LIBRARY["e_account"]
+    for old, new in zip(["Register", "Sign in", "Sign out"], names, strict=True):
+        text = text.replace(f"Scenario: {old}", f"Scenario: {new}")
+    assert names in map(steps, plan(library(e_account=text)))
 
 
 @pytest.mark.parametrize(

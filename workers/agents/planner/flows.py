@@ -34,6 +34,7 @@ class Flows:
         self._look_around(beats, core[0])
         links = len(core) - 1
         merit = (0.5 + 0.3 * min(links, 3) if links else -1.5) + 0.8 * any(scene.stage.moves_on for scene in core)
+        merit -= 0.5 * sum(not scene.verb.base for scene in (core[0], core[-1]))
         told = wording.up_to_the_point(core)
         return Story(self._cast, beats, wording.flow_name(told), f"Leads up to {wording.quoted(told[-1])}", merit)
 

@@ -44,7 +44,7 @@ class LineReader:
             text,
             words,
             terms=frozenset(word.stem for word in words if word.is_content),
-            things=tuple(self._things.within(word for index, word in enumerate(words) if index != at)),
+            things=tuple(self._things.within(words if at is None else words[at + 1 :])),
             verb=None if at is None else VERBS.get(words[at].stem, UNKNOWN_VERB),
             verb_stem=None if at is None else words[at].stem,
             acts_on=tuple(word.noun for word in acted_on),

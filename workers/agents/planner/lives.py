@@ -37,8 +37,8 @@ def life_of(cast: Cast, thing: Thing, anchor: Scene | None = None) -> Story | No
     for stage in _WANTED:
         if len(chosen) < _MAX_OWN_STEPS and (scene := _next(cast, thing, stage, chosen)):
             chosen.append(scene)
-    if not chosen:
-        return None
+    if not any(scene.verb.base and (scene.is_direct or thing in scene.title.things[1:]) for scene in chosen):
+        return None  # Nothing is done to it, as to the "user" that titles open with.
     chosen = _in_order(chosen)
     name = cast.names[thing]
     beats = [Beat(scene, wording.life_reason(scene, chosen[:index], name)) for index, scene in enumerate(chosen)]

@@ -17,7 +17,7 @@ _NOTHING_DONE = stems("signin signout empty click")
 
 def needs_of(scene: Scene, given_only: bool = False) -> list[Line]:
     """What the persona has done before the scenario's own point. Being somewhere or looking at it does not count."""
-    is_impersonal = not any(line.is_first_person for line in (*scene.givens, *scene.whens))
+    is_impersonal = not any(line.is_first_person for line in (*scene.givens, *scene.whens, *scene.thens))
     lines = scene.givens if given_only or is_impersonal else [*scene.givens, *scene.whens[:-1]]
     return [line for line in lines if (is_impersonal or line.is_first_person) and _is_a_deed(line)]
 

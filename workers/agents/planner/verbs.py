@@ -106,7 +106,8 @@ def verb_at(words: tuple[Word, ...]) -> int | None:
 
 def _goes_on(words: tuple[Word, ...], index: int) -> bool:
     """Tells the action "adds a book" from the noun in "rates of interest"."""
-    return any(word.is_content or word.written in DETERMINERS for word in words[index + 1 : index + 2])
+    has_object = any(word.is_content or word.written in DETERMINERS for word in words[index + 1 : index + 2])
+    return has_object or VERBS[words[index].stem].stage.is_of_a_session
 
 
 def _takes_an_object(words: tuple[Word, ...]) -> bool:

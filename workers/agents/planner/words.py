@@ -85,8 +85,9 @@ def _word(written: str) -> Word:
 
 
 def _join(verb: re.Match[str]) -> str:
-    """Makes one word of "logs in" and "signs in", with "logged in" as its past."""
-    return ("checkout" if verb[2] else _JOINED[verb[1]]) + ("ed" if "ed" in verb[0] else "")
+    """Makes one word of "logs in" and "signs in", and keeps the tense."""
+    ending = "ed" if "ed" in verb[0] else "s" if verb[0].startswith(("signs", "logs", "checks")) else ""
+    return ("checkout" if verb[2] else _JOINED[verb[1]]) + ending
 
 
 def terms_of(text: str) -> frozenset[str]:
