@@ -7,6 +7,9 @@ from pathlib import Path
 
 import tomlkit
 
+from wayline.service.core.project_file import read_project_file
+from wayline.service.core.text import decode
+
 PROJECT = "demo"
 _FOLDER = Path(__file__).with_name("project")
 
@@ -30,7 +33,9 @@ def copy_project(folder: Path, shop_url: str) -> Path:
     project_file = folder / "wayline.toml"
     if not project_file.exists():
         shutil.copytree(_FOLDER, folder, dirs_exist_ok=True)
-    document = tomlkit.parse(project_file.read_bytes().decode("utf-8-sig"))
+    content = project_file.read_bytes()
+    read_project_file(content, str(project_file))  # so that a fault is reported at its line
+    document = tomlkit.parse(decode(str(project_file), content))
     document.setdefault("target", {})["baseUrl"] = shop_url.rstrip("/") + "/"
     project_file.write_bytes(document.as_string().encode())
     return folder

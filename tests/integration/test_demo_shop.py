@@ -1,7 +1,7 @@
 import httpx
 import pytest
 
-from wayline.service.core.errors import Broken
+from wayline.service.core.errors import BadFiles, Broken
 from wayline.service.core.project_file import read_project_file
 from wayline.service.demo.project_files import PROJECT, copy_project
 
@@ -68,3 +68,9 @@ def test_copying_the_project_again_keeps_edits_and_aims_it_at_the_new_shop(tmp_p
     project = read_project_file((tmp_path / "wayline.toml").read_bytes())
     assert (project.project, project.target.base_url) == (PROJECT, "http://127.0.0.1:2/")
     assert feature.read_text() == "Feature: Mine"
+
+
+def test_a_project_file_edited_into_bad_toml_is_reported_at_its_line(tmp_path):
+    (tmp_path / "wayline.toml").write_text('project = "demo"\n[target')
+    with pytest.raises(BadFiles, match=r"wayline.toml:2: this is not valid TOML"):
+        copy_project(tmp_path, "http://127.0.0.1:1")
