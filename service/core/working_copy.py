@@ -23,7 +23,7 @@ REPORTS = f"{TESTS}/reports"
 WAIVERS = f"{TESTS}/waivers.toml"
 STATE = ".wayline"
 MAX_FILE_BYTES = 2 * 1024 * 1024
-_NEVER_READ = {".git", "node_modules", STATE}
+NEVER_READ = {".git", "node_modules", STATE}
 
 
 class FileKind(StrEnum):
@@ -95,7 +95,7 @@ def _walk(folder: Path, prefix: str, ignores: list[tuple[str, "GitIgnoreSpec"]])
         is_folder = entry.is_dir(follow_symlinks=False)
         path = prefix + entry.name + ("/" if is_folder else "")
         verdicts = (spec.check_file(path.removeprefix(base)).include for base, spec in ignores)
-        if entry.name in _NEVER_READ or next((verdict for verdict in verdicts if verdict is not None), False):
+        if entry.name in NEVER_READ or next((verdict for verdict in verdicts if verdict is not None), False):
             continue
         if is_folder:
             yield from _walk(folder / entry.name, path, ignores)

@@ -1,0 +1,43 @@
+"""The JSON that `wayline journey save` takes. Other keys are ignored, so what `journey show` prints fits too."""
+
+import json
+
+from pydantic import ValidationError
+
+from wayline.service.core.errors import BadFiles, Problem
+from wayline.service.core.shape import Shape
+from wayline.service.core.text import decode
+
+
+class StepEntry(Shape):
+    scenario_id: str | None = None
+    proposal_id: str | None = None
+    reason: str = ""
+
+
+class JourneyFile(Shape):
+    name: str
+    persona: str
+    description: str | None = None
+    steps: list[StepEntry]
+    id: str | None = None
+    version: int | None = None
+    """With `id`, which journey the file was printed from, and when."""
+
+
+def read_journey_file(path: str, content: bytes) -> JourneyFile:
+    try:
+        return JourneyFile.model_validate(json.loads(decode(path, content)))
+    except json.JSONDecodeError as error:
+        raise BadFiles([Problem(path, f"this is not JSON: {error.msg}", error.lineno, error.colno)]) from None
+    except ValidationError as error:
+        shape = "a journey is {name, persona, steps: [{scenarioId}]}"
+        faults = [
+            (_place(it["loc"]), "is missing" if it["type"] == "missing" else "has the wrong type")
+            for it in error.errors()
+        ]
+        raise BadFiles(Problem(path, f"{place} {fault}; {shape}") for place, fault in faults) from None
+
+
+def _place(keys: tuple[int | str, ...]) -> str:
+    return "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in keys).lstrip(".") or "the whole file"

@@ -1,0 +1,80 @@
+"""Connections to PostgreSQL and Redis, and the one place where transactions commit."""
+
+import json
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from uuid import UUID
+
+import psycopg
+import sqlalchemy as sa
+from sqlalchemy.ext.asyncio import AsyncSession, async_sessionmaker, create_async_engine
+
+from wayline.service.core import settings
+from wayline.service.core.errors import BadInput
+from wayline.service.core.text import storable
+from wayline.service.db import events, queue
+
+_WAKE = "jobs to wake"
+
+
+class Database:
+    def __init__(self, url: str, redis_url: str) -> None:
+        self.url = url.replace("postgresql+psycopg://", "postgresql://", 1)
+        self.engine = create_async_engine(
+            "postgresql+psycopg://",
+            async_creator=self.connect,
+            pool_size=4,
+            max_overflow=16,
+            pool_pre_ping=True,
+            hide_parameters=True,
+            json_serializer=lambda value: json.dumps(_storable_json(value)),
+        )
+        self.redis = queue.connect(redis_url)
+        self._writers = async_sessionmaker(self.engine, expire_on_commit=False)
+        self.read = async_sessionmaker(self.engine.execution_options(isolation_level="AUTOCOMMIT"))
+
+    @classmethod
+    def from_settings(cls) -> "Database":
+        url, redis_url = settings.get("DATABASE_URL"), settings.get("REDIS_URL")
+        if not (url and redis_url):
+            raise BadInput("set WAYLINE_DATABASE_URL and WAYLINE_REDIS_URL, or use `wayline up` for embedded servers")
+        return cls(url, redis_url)
+
+    async def connect(self) -> psycopg.AsyncConnection:
+        return await psycopg.AsyncConnection.connect(self.url, connect_timeout=10, options="-c jit=off")
+
+    @asynccontextmanager
+    async def transaction(self) -> AsyncIterator[AsyncSession]:
+        """Commits with the events that were recorded, and then wakes workers for the jobs that were queued."""
+        async with self._writers.begin() as db:
+            yield db
+            await db.flush()
+            await events.write_pending(db)
+        await queue.wake(self.redis, db.info.get(_WAKE, ()))
+
+    async def close(self) -> None:
+        await self.engine.dispose()
+        await self.redis.connection_pool.disconnect()
+
+
+def wake_after_commit(db: AsyncSession, job_id: UUID, on: queue.Queue) -> None:
+    db.info.setdefault(_WAKE, []).append((job_id, on))
+
+
+async def lock_specification(db: AsyncSession, project_id: UUID) -> None:
+    """Changes to a project's files, journeys and proposals take turns, so each sees all that came before.
+
+    Take it before reading what the change depends on.
+    """
+    await db.execute(sa.select(sa.func.pg_advisory_xact_lock(sa.func.hashtextextended(str(project_id), 0))))
+
+
+def _storable_json(value: object) -> object:
+    match value:
+        case str():
+            return storable(value)
+        case dict():
+            return {_storable_json(key): _storable_json(item) for key, item in value.items()}
+        case list() | tuple():
+            return [_storable_json(item) for item in value]
+    return value

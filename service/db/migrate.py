@@ -1,0 +1,31 @@
+"""Brings the database to this release's schema."""
+
+from importlib.resources import files
+
+import sqlalchemy as sa
+from alembic import command
+from alembic.config import Config
+from alembic.util import CommandError
+
+from wayline.service.core.errors import Broken
+from wayline.service.db.database import Database
+
+_LOCK = 0x5741594C
+
+
+def alembic_config(connection: sa.Connection) -> Config:
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(files("wayline.migrations")).replace("%", "%%"))
+    return config
+
+
+async def migrate(database: Database) -> None:
+    """Safe to call from several replicas at once."""
+    try:
+        async with database.engine.begin() as connection:
+            await connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_LOCK)))
+            await connection.run_sync(lambda sync: command.upgrade(alembic_config(sync), "heads"))
+    except sa.exc.OperationalError as error:
+        raise Broken(f"cannot reach PostgreSQL at WAYLINE_DATABASE_URL: {error.orig}") from None
+    except CommandError as error:
+        raise Broken(f"the database was written by a newer Wayline; upgrade this one ({error})") from None

@@ -1,0 +1,39 @@
+"""Wakes workers through arq. The job's row is the truth: a lost wake-up is repeated by the sweeper."""
+
+import json
+import logging
+from collections.abc import Iterable
+from enum import StrEnum, auto
+from uuid import UUID
+
+from arq.connections import ArqRedis
+from redis.asyncio import ConnectionPool
+from redis.exceptions import RedisError
+
+FUNCTION = "attempt_job"
+
+
+class Queue(StrEnum):
+    AGENT = auto()
+    BROWSER = auto()
+
+    @property
+    def key(self) -> str:
+        return f"wayline:{self}"
+
+
+def serialize(value: object) -> bytes:
+    return json.dumps(value, default=repr).encode()
+
+
+def connect(url: str) -> ArqRedis:
+    pool = ConnectionPool.from_url(url, socket_connect_timeout=2, socket_timeout=2, retry_on_timeout=True)
+    return ArqRedis(pool, job_serializer=serialize, job_deserializer=json.loads)
+
+
+async def wake(redis: ArqRedis, jobs: Iterable[tuple[UUID, Queue]]) -> None:
+    try:
+        for job_id, queue in jobs:
+            await redis.enqueue_job(FUNCTION, str(job_id), _queue_name=queue.key, _expires=600)
+    except (RedisError, OSError) as error:
+        logging.getLogger(__name__).warning("Redis is unreachable, so jobs wait for the sweeper: %s", error)
