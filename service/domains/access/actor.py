@@ -1,0 +1,51 @@
+"""Who is acting, and what each role allows."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import Enum
+from uuid import UUID
+
+from sqlalchemy.ext.asyncio import AsyncSession
+
+from wayline.service.core.errors import Forbidden
+from wayline.service.db import events
+from wayline.service.db.tables.access import Role
+
+
+class Right(Enum):
+    READ = "read", (Role.VIEWER, Role.AGENT, Role.EDITOR, Role.ADMIN)
+    DRAFT = "draft or propose", (Role.AGENT, Role.EDITOR, Role.ADMIN)
+    EDIT = "change, run, accept or approve", (Role.EDITOR, Role.ADMIN)
+    ADMINISTER = "manage tokens and projects", (Role.ADMIN,)
+    REPORT = "act as a runner", (Role.RUNNER,)
+
+
+@dataclass(frozen=True, slots=True)
+class Actor:
+    """The holder of a token, inside one project."""
+
+    project_id: UUID
+    handle: str
+    role: Role
+    token_id: UUID | None = None
+    explore: Mapping[str, str] | None = None
+    opens_every_project: bool = False
+
+    def lacks(self, right: Right) -> Forbidden | None:
+        what, roles = right.value
+        if self.role in roles:
+            return None
+        return Forbidden(
+            f"{self.handle} has the role {self.role}, which may not {what}; that takes {' or '.join(roles)}"
+        )
+
+    def require(self, right: Right) -> None:
+        if refusal := self.lacks(right):
+            raise refusal
+
+    def may_explore(self, runner_labels: Mapping[str, str]) -> bool:
+        return self.explore is not None and self.explore.items() <= runner_labels.items()
+
+    def did(self, db: AsyncSession, kind: str, subject_id: UUID | None, summary: str) -> None:
+        """Tells subscribers, and enters the audit log."""
+        events.announce(db, self.project_id, kind, subject_id, summary, self.handle)

@@ -1,0 +1,46 @@
+"""Projects, and the first token of an installation."""
+
+import sqlalchemy as sa
+from sqlalchemy.dialects.postgresql import insert
+from sqlalchemy.ext.asyncio import AsyncSession
+
+from wayline.service.core.errors import Conflict, Unauthenticated
+from wayline.service.core.limits import identifier_of
+from wayline.service.core.settings import DEFAULT_PROJECT
+from wayline.service.db import events
+from wayline.service.db.paging import Listing
+from wayline.service.db.tables.access import Project, Role
+from wayline.service.domains.access import tokens
+from wayline.service.domains.access.actor import Actor, Right
+from wayline.service.domains.access.authenticate import authenticate
+
+
+async def create(db: AsyncSession, admin: Actor, name: str) -> tuple[Project, str | None]:
+    """Also gives an admin token for the new project, unless the admin's own opens it."""
+    admin.require(Right.ADMINISTER)
+    project = await _insert(db, identifier_of(name, "name"))
+    if not project:
+        raise Conflict(f"there is a project {name!r} already", field="name")
+    events.announce(db, project.id, "project.created", project.id, f"Created the project {name}", admin.handle)
+    if admin.opens_every_project:
+        return project, None
+    return project, (await tokens.issue(db, project.id, admin.handle, Role.ADMIN)).secret
+
+
+def listing(actor: Actor) -> Listing[Project]:
+    query = sa.select(Project)
+    return Listing(query if actor.opens_every_project else query.filter_by(id=actor.project_id), [Project.name])
+
+
+async def bootstrap(db: AsyncSession, known_secret: str | None) -> str:
+    """A valid admin token for every project: the known one, or else a new one."""
+    await _insert(db, DEFAULT_PROJECT)
+    try:
+        await authenticate(db, known_secret, None)
+    except Unauthenticated:
+        known_secret = None
+    return known_secret or (await tokens.issue(db, None, "admin", Role.ADMIN)).secret
+
+
+async def _insert(db: AsyncSession, name: str) -> Project | None:
+    return await db.scalar(insert(Project).values(name=name).on_conflict_do_nothing().returning(Project))

@@ -1,0 +1,31 @@
+"""Writes down an execution as it goes."""
+
+from collections.abc import Sequence
+from uuid import UUID
+
+import sqlalchemy as sa
+from sqlalchemy.ext.asyncio import AsyncSession
+
+from wayline.service.core.outcomes import ExecutionResult
+from wayline.service.db import events
+from wayline.service.db.tables.executions import Execution, ExecutionStep, Result
+
+
+async def forget_steps(db: AsyncSession, execution: Execution) -> Sequence[UUID]:
+    """Each attempt starts from nothing. Gives the ids of the steps that an earlier one left."""
+    gone = sa.delete(ExecutionStep).filter_by(execution_id=execution.id)
+    return (await db.scalars(gone.returning(ExecutionStep.id))).all()
+
+
+def save_steps(db: AsyncSession, execution: Execution, steps: Sequence[ExecutionStep]) -> None:
+    db.add_all(steps)
+    events.announce(db, execution.project_id, "execution.progressed", execution.id)
+
+
+async def finish(db: AsyncSession, execution: Execution, result: ExecutionResult) -> None:
+    fault = str(result.error) if result.error else None
+    row = sa.update(Execution).filter_by(id=execution.id)
+    await db.execute(row.values(verdict=Result(result.result), fault=fault, duration_ms=result.duration_ms))
+    events.announce(
+        db, execution.project_id, "execution.finished", execution.id, f"{execution.job.title}: {result.result}"
+    )

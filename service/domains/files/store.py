@@ -1,0 +1,52 @@
+"""Writes files' bytes. Only `workflows.write_files` calls this, because it also indexes them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import sqlalchemy as sa
+from sqlalchemy.dialects.postgresql import insert
+from sqlalchemy.ext.asyncio import AsyncSession
+
+from wayline.service.core.errors import Conflict
+from wayline.service.core.file_path import checked_kind, content_hash
+from wayline.service.core.working_copy import FileKind
+from wayline.service.db.base import now
+from wayline.service.db.lookup import among
+from wayline.service.db.tables.files import Blob, File
+from wayline.service.domains.access.actor import Actor
+
+
+@dataclass(frozen=True)
+class Change:
+    path: str
+    content: bytes | None
+    """None removes the file."""
+    base_hash: str | None
+    """The hash that the writer last saw; None for a file that it believes is new."""
+
+    @cached_property
+    def hash(self) -> str | None:
+        return None if self.content is None else content_hash(self.content)
+
+    @cached_property
+    def kind(self) -> FileKind:
+        return checked_kind(self.path)
+
+
+async def store(db: AsyncSession, actor: Actor, changes: Sequence[Change]) -> list[Change]:
+    """The changes that made a difference. One whose file has moved on from its base refuses them all."""
+    own = sa.select(File.path, File.hash).filter_by(project_id=actor.project_id)
+    stored = dict((await db.execute(own.where(among(File.path, (change.path for change in changes))))).all())
+    changes = [change for change in changes if change.hash != stored.get(change.path)]
+    if overtaken := [change.path for change in changes if change.base_hash != stored.get(change.path)]:
+        raise Conflict("\n".join(f"{path}: changed on the service since you read it" for path in overtaken))
+    replaced = among(File.path, (change.path for change in changes))
+    await db.execute(sa.delete(File).where(File.project_id == actor.project_id, replaced))
+    if written := [change for change in changes if change.content is not None]:
+        blobs = [{"hash": change.hash, "content": change.content} for change in written]
+        await db.execute(insert(Blob).on_conflict_do_nothing(), sorted(blobs, key=lambda blob: str(blob["hash"])))
+        stamp = {"project_id": actor.project_id, "updated_by": actor.handle, "updated_at": now()}
+        files = [{"path": change.path, "kind": change.kind, "hash": change.hash, **stamp} for change in written]
+        await db.execute(sa.insert(File), files)
+    return changes

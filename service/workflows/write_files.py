@@ -1,0 +1,76 @@
+"""The one write path for a project's files: the bytes, and all that is derived from them, in one transaction."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from uuid import UUID
+
+from sqlalchemy.ext.asyncio import AsyncSession
+
+from wayline.service.core.errors import BadFiles, Problem
+from wayline.service.core.gherkin.read import read_feature
+from wayline.service.core.project_file import read_project_file
+from wayline.service.core.text import decode
+from wayline.service.core.working_copy import FileKind, check_size
+from wayline.service.db.database import lock_specification
+from wayline.service.domains.access.actor import Actor
+from wayline.service.domains.files.store import Change, store
+from wayline.service.domains.journeys.follow import mark_stale
+from wayline.service.domains.scenarios.index import FeatureIndex, index_feature
+from wayline.service.domains.scenarios.sync import Synced, sync
+from wayline.service.sandbox.syntax import check_syntax
+
+_SCRIPTS = {FileKind.STEP_DEFINITIONS, FileKind.SUPPORT}
+_READERS: dict[FileKind, Callable[[str, bytes], object]] = {
+    FileKind.PROJECT_FILE: lambda path, content: read_project_file(content, path),
+    FileKind.FEATURE: index_feature,
+    FileKind.JOURNEY_FEATURE: read_feature,
+}
+
+
+@dataclass(frozen=True)
+class Checked:
+    """Changes whose files are all valid, with what was read from each."""
+
+    changes: Sequence[Change]
+    read: dict[str, object]
+
+
+@dataclass
+class Written:
+    """Plain values only, since a dry run reports them after its rows are gone."""
+
+    changes: list[Change]
+    scenarios: Synced
+    stale: list[UUID]
+
+
+def check(changes: Sequence[Change]) -> Checked:
+    """Raises `BadFiles` with the faults of every file. Slow: call it in a thread, before taking any lock."""
+    repeats = Counter(change.path for change in changes)
+    problems = [Problem(path, "this path is given more than once") for path, count in repeats.items() if count > 1]
+    read = {}
+    for change in changes:
+        try:
+            reader = _READERS.get(change.kind, decode)
+            if change.content is not None:
+                check_size(change.path, len(change.content))
+                read[change.path] = reader(change.path, change.content)
+        except BadFiles as error:
+            problems += error.problems
+    scripts = [change for change in changes if change.path in read and change.kind in _SCRIPTS]
+    problems += check_syntax((change.path, str(read[change.path])) for change in scripts)
+    if problems:
+        raise BadFiles(problems)
+    return Checked(changes, read)
+
+
+async def write_files(db: AsyncSession, actor: Actor, checked: Checked) -> Written:
+    """The caller has checked the actor's right, and records what was done."""
+    await lock_specification(db, actor.project_id)
+    changes = await store(db, actor, checked.changes)
+    features = [change for change in changes if change.kind == FileKind.FEATURE]
+    indexes = [index for change in features if isinstance(index := checked.read.get(change.path), FeatureIndex)]
+    synced = await sync(db, actor.project_id, indexes, [change.path for change in features if change.content is None])
+    stale = await mark_stale(db, synced.changed + synced.removed)
+    return Written(changes, synced, [journey.id for journey in stale])
