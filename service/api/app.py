@@ -1,0 +1,75 @@
+"""The HTTP application."""
+
+import asyncio
+import importlib
+import pkgutil
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Any
+
+import sqlalchemy as sa
+from starlette.applications import Starlette
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Route, WebSocketRoute
+from starlette.websockets import WebSocket
+from strawberry.asgi import GraphQL
+from strawberry.exceptions import ConnectionRejectionError
+from strawberry.subscriptions import GRAPHQL_TRANSPORT_WS_PROTOCOL
+
+from wayline.service.api import routes
+from wayline.service.api.context import Resources, actor_from
+from wayline.service.api.schema import explain, schema
+from wayline.service.core.errors import WaylineError
+from wayline.service.db.database import Database
+from wayline.service.db.feeds import Feeds
+from wayline.service.storage.store import EvidenceStore
+
+MAX_REQUEST_BYTES = 64 * 1024 * 1024
+_STATUS = {"UNAUTHENTICATED": 401, "FORBIDDEN": 403, "NOT_FOUND": 404, "NO_SUCH_PROJECT": 404, "BROKEN": 503}
+
+
+class _Endpoint(GraphQL[dict[str, Any], None]):
+    async def get_context(self, request: Request | WebSocket, response: Response | WebSocket) -> dict[str, Any]:
+        if isinstance(request, Request) and request.method == "POST":
+            return {"request": request, "actor": await actor_from(request)}
+        return {"request": request}
+
+    async def on_ws_connect(self, context: dict[str, Any]) -> dict[str, object] | None:
+        try:
+            await actor_from(context["request"], context.get("connection_params"))
+        except WaylineError:
+            raise ConnectionRejectionError from None
+        return None
+
+
+def _refusal(request: Request, cause: Exception) -> Response:
+    error = explain(cause)
+    body = {"errors": [{"message": error.message, "extensions": {"code": error.code}}]}
+    status = _STATUS.get(error.code, 400)
+    return JSONResponse(body, status, {"WWW-Authenticate": "Bearer"} if status == 401 else None)
+
+
+def create_app(database: Database, evidence: EvidenceStore) -> Starlette:
+    @asynccontextmanager
+    async def lifespan(app: Starlette) -> AsyncIterator[dict[str, Resources]]:
+        feeds = Feeds(database)
+        listening = asyncio.create_task(feeds.listen())
+        try:
+            yield {"resources": Resources(database, feeds, evidence)}
+        finally:
+            listening.cancel()
+            await asyncio.wait([listening])
+
+    endpoint = _Endpoint(schema, allow_queries_via_get=False, subscription_protocols=[GRAPHQL_TRANSPORT_WS_PROTOCOL])
+    modules = [importlib.import_module(f"{routes.__name__}.{it.name}") for it in pkgutil.iter_modules(routes.__path__)]
+    return Starlette(
+        routes=[
+            Route("/graphql", endpoint, methods=["GET", "POST"]),
+            WebSocketRoute("/graphql", endpoint),
+            *(route for module in modules for route in module.routes),
+        ],
+        exception_handlers={WaylineError: _refusal, sa.exc.OperationalError: _refusal},
+        lifespan=lifespan,
+        max_body_size=MAX_REQUEST_BYTES,
+    )

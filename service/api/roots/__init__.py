@@ -1,0 +1,1 @@
+"""Each module adds its `Query`, `Mutation` and `Subscription` fields to the schema."""

@@ -1,0 +1,1 @@
+"""Each module adds its `routes` to the HTTP application."""

@@ -1,0 +1,99 @@
+"""The schema, with its limits and its treatment of errors."""
+
+import importlib
+import logging
+import pkgutil
+from collections.abc import AsyncIterator
+
+import sqlalchemy as sa
+import strawberry
+from graphql import GraphQLError
+from strawberry.extensions import (
+    AddValidationRules,
+    MaskErrors,
+    MaxAliasesLimiter,
+    MaxTokensLimiter,
+    ParserCache,
+    QueryDepthLimiter,
+    SchemaExtension,
+    ValidationCache,
+)
+from strawberry.tools import merge_types
+from strawberry.types import ExecutionContext
+
+from wayline.service.api import roots
+from wayline.service.api.context import Context, actor_from
+from wayline.service.core.errors import BadInput, Broken, WaylineError
+
+MAX_QUERY_CHARACTERS = 100_000
+MAX_TOKENS = 5_000
+MAX_DEPTH = 12
+MAX_ALIASES = 30
+
+
+class _OwnContext(SchemaExtension):
+    """A WebSocket outlives its operations, so each of them has its token checked and gets a context of its own."""
+
+    async def on_operation(self) -> AsyncIterator[None]:
+        execution = self.execution_context
+        if len(execution.query or "") > MAX_QUERY_CHARACTERS:
+            raise BadInput(f"a query may have {MAX_QUERY_CHARACTERS:,} characters; pass long texts as variables")
+        given = execution.context
+        actor = given.get("actor") or await actor_from(given["request"], given.get("connection_params"))
+        execution.context = Context(given["request"].state.resources, actor)
+        yield
+
+
+class _Masking(MaskErrors):
+    """Wayline's own errors get their code. What is unexpected is logged, and not shown."""
+
+    def __init__(self) -> None:
+        super().__init__(lambda error: error.original_error is not None)
+
+    def anonymise_error(self, error: GraphQLError) -> GraphQLError:
+        cause = error.original_error
+        if isinstance(cause, GraphQLError) or not (
+            error.path or isinstance(cause, WaylineError | sa.exc.SQLAlchemyError)
+        ):
+            return error
+        known = explain(cause)
+        return GraphQLError(known.message, error.nodes, path=error.path, extensions={"code": known.code})
+
+
+def explain(cause: BaseException | None) -> WaylineError:
+    if isinstance(cause, WaylineError):
+        return cause
+    if isinstance(cause, sa.exc.OperationalError | sa.exc.TimeoutError):
+        return Broken("the service cannot reach its database; try again")
+    return Broken("unexpected error; the service's log has the details")
+
+
+class _Schema(strawberry.Schema):
+    def process_errors(self, errors: list[GraphQLError], execution_context: ExecutionContext | None = None) -> None:
+        """Logs without the query and its variables, which may hold secrets."""
+        for error in errors:
+            if error.path and error.original_error and not isinstance(error.original_error, WaylineError):
+                logging.getLogger(__name__).error("at %s", error.path, exc_info=error.original_error)
+
+
+def _root(name: str) -> type:
+    modules = [importlib.import_module(f"{roots.__name__}.{it.name}") for it in pkgutil.iter_modules(roots.__path__)]
+    return merge_types(name, tuple(getattr(module, name) for module in modules if hasattr(module, name)))
+
+
+# Made once, because the validation cache is keyed by the rules.
+_RULES = [*MaxAliasesLimiter(MAX_ALIASES).validation_rules, *QueryDepthLimiter(MAX_DEPTH).validation_rules]
+
+schema = _Schema(
+    _root("Query"),
+    _root("Mutation"),
+    _root("Subscription"),
+    extensions=[
+        _Masking,
+        _OwnContext,
+        lambda: MaxTokensLimiter(MAX_TOKENS),
+        lambda: AddValidationRules(_RULES),
+        lambda: ParserCache(256),
+        lambda: ValidationCache(256),
+    ],
+)

@@ -1,0 +1,62 @@
+from datetime import datetime
+
+import strawberry
+from strawberry.scalars import JSON
+
+from wayline.service.api.connection import Connection, connect
+from wayline.service.api.context import Info
+from wayline.service.api.fields import Action, Backed, Payload, actions_from, column, described, field, object_type
+from wayline.service.db.paging import MAX_ROWS
+from wayline.service.db.tables import jobs as tables
+from wayline.service.db.tables.jobs import JobStatus
+from wayline.service.domains.jobs import control, queries
+
+
+@object_type
+class LogLine(Backed):
+    """One line of a job's log."""
+
+    row: strawberry.Private[tables.LogLine]
+    number: int = column("From 1, with no gaps.")
+    text: str = column("Plain text, which may quote users and pages.")
+    at: datetime = column("When it was written.")
+
+
+@object_type
+class Job(Backed):
+    """A unit of agent or browser work."""
+
+    row: strawberry.Private[tables.Job]
+    id: strawberry.ID = column("Its id.")
+    kind: str = column("What it does, such as `run_journey`.")
+    title: str = column("One line for people.")
+    subject_id: strawberry.ID | None = column("The id of what it works on.")
+    status: JobStatus = column("Where it stands. A run that finds a fault has still succeeded as a job.")
+    attempt: int = column("How often a worker has taken it.")
+    log_length: int = column("How many lines its log has.")
+    outcome: JSON | None = column("What it made; the keys depend on its kind.")
+    error: str | None = column("Why it failed.")
+    requested_by: str = column("Who asked for it.")
+    created_at: datetime = column("When it was queued.")
+    started_at: datetime | None = column("When its latest attempt began.")
+    finished_at: datetime | None = column("When it ended.")
+
+    @field
+    async def log(self, info: Info, first: int = MAX_ROWS, after: str | None = None) -> Connection[LogLine]:
+        """Its log so far. The subscription `jobLog` follows it."""
+        return await connect(info, LogLine, queries.log(self.row.id), first, after)
+
+    @field
+    def actions(self, info: Info) -> list[Action]:
+        """`cancel` and `retry`."""
+        actor = info.context.actor
+        return actions_from(
+            cancel=control.why_not_cancel(actor, self.row), retry=control.why_not_retry(actor, self.row)
+        )
+
+
+@object_type
+class JobPayload(Payload):
+    """A job after a mutation."""
+
+    job: Job | None = described("The job.", default=None)

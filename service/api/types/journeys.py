@@ -1,0 +1,150 @@
+import asyncio
+from datetime import datetime
+from typing import TYPE_CHECKING, Annotated
+
+import strawberry
+
+from wayline.service.api.connection import FIRST, Connection, connect
+from wayline.service.api.context import Info
+from wayline.service.api.fields import Action, Backed, Payload, actions_from, column, described, field, object_type
+from wayline.service.api.types.journey_history import ComparedStep, Feedback, JourneyVersion
+from wayline.service.api.types.scenarios import Revision, Scenario
+from wayline.service.db.tables import journeys as tables
+from wayline.service.db.tables.journeys import JourneyStatus
+from wayline.service.domains.executions.queries import latest_of
+from wayline.service.domains.journeys import queries, rules
+from wayline.service.domains.journeys.compare import compare
+from wayline.service.domains.journeys.content import content_at
+
+if TYPE_CHECKING:
+    from wayline.service.api.types.executions import Execution
+    from wayline.service.api.types.proposals import Proposal
+
+
+@object_type
+class JourneyStep(Backed):
+    """One scenario in a journey, or a proposal that would make one."""
+
+    row: strawberry.Private[tables.JourneyStep]
+    id: strawberry.ID = column("Its id, which stays when it moves.")
+    position: int = column("From 1.")
+    name: str = column("Its scenario's or proposal's name.")
+    reason: str = column("Why it is there.")
+    scenario_id: strawberry.ID | None = column("Its scenario; null while it waits on a proposal.")
+    proposal_id: strawberry.ID | None = column("The proposal that it waits on.")
+    implemented: bool = column("Whether it has a scenario that is implemented.")
+    changed: bool = column("Whether its scenario was deleted, or means something else than `pinned`.")
+
+    @field
+    def scenario(self) -> Scenario | None:
+        """Its scenario as it stands now."""
+        return Scenario(row=self.row.scenario) if self.row.scenario else None
+
+    @field
+    def pinned(self) -> Revision | None:
+        """Its scenario as it was last approved, or else as it was added."""
+        return Revision(row=self.row.pinned) if self.row.pinned else None
+
+    @field
+    def proposal(self) -> Annotated["Proposal", strawberry.lazy(".proposals")] | None:
+        """The proposal that it waits on."""
+        from wayline.service.api.types.proposals import Proposal
+
+        return Proposal(row=self.row.proposal) if self.row.proposal else None
+
+    @field
+    def fault(self) -> str | None:
+        """Why it keeps the journey from being approved."""
+        return rules.step_fault(self.row)
+
+
+@object_type
+class Readiness:
+    """Whether the application can do all that a journey asks."""
+
+    ready: bool = described("The journey has steps, and all are implemented.")
+    missing: list[JourneyStep] = described("The steps that are not implemented.")
+
+
+@object_type
+class Journey(Backed):
+    """One persona's ordered path through scenarios of any features."""
+
+    row: strawberry.Private[tables.Journey]
+    id: strawberry.ID = column("Its id.")
+    name: str = column("The outcome that it reaches.")
+    persona: str = column("Who takes it.")
+    description: str = column("More about it.")
+    status: JourneyStatus = column("STALE means that a scenario changed after it was approved.")
+    version: int = column("Raised by every edit, refinement and re-approval.")
+    created_by: str = column("Who drafted it.")
+    created_at: datetime = column("When.")
+    updated_at: datetime = column("When it last changed.")
+    approved_by: str | None = column("Who last approved it.")
+    approved_at: datetime | None = column("When.")
+
+    @field
+    async def steps(self, info: Info) -> list[JourneyStep]:
+        """In order; at most 200."""
+        return [JourneyStep(row=row) for row in await info.context.load(queries.steps_of, self.row.id)]
+
+    @field
+    async def readiness(self, info: Info) -> Readiness:
+        """Whether all of its scenarios are implemented."""
+        steps = await info.context.load(queries.steps_of, self.row.id)
+        missing = [JourneyStep(row=step) for step in steps if not step.implemented]
+        return Readiness(ready=bool(steps) and not missing, missing=missing)
+
+    @field
+    async def feedback(self, info: Info, first: int = FIRST, after: str | None = None) -> Connection[Feedback]:
+        """Edits and comments, newest first."""
+        return await connect(info, Feedback, queries.feedback_listing(self.row.id), first, after)
+
+    @field
+    async def unresolved_feedback(self, info: Info) -> list[Feedback]:
+        """The comments that wait for a refinement, oldest first."""
+        return [Feedback(row=row) for row in await info.context.load(queries.feedback_of, self.row.id)]
+
+    @field
+    async def versions(self, info: Info, first: int = FIRST, after: str | None = None) -> Connection[JourneyVersion]:
+        """Its history, newest first."""
+        return await connect(info, JourneyVersion, queries.version_listing(self.row.id), first, after)
+
+    @field
+    async def comparison(self, info: Info, old: int, new: int | None = None) -> list[ComparedStep]:
+        """The steps of one version against those of another, by default the current one."""
+        async with info.context.read() as db:
+            versions = [await queries.find_version(db, self.row, number) for number in (old, new or self.row.version)]
+        return [ComparedStep(row=row) for row in compare(*map(content_at, versions))]
+
+    @field
+    async def latest_execution(self, info: Info) -> Annotated["Execution", strawberry.lazy(".executions")] | None:
+        """Its latest run in a browser."""
+        from wayline.service.api.types.executions import Execution
+
+        row = await info.context.load_optional(latest_of, self.row.id)
+        return Execution(row=row) if row else None
+
+    @field
+    async def actions(self, info: Info) -> list[Action]:
+        """`edit`, `comment`, `undo`, `approve`, `run`, `archive` and `restore`."""
+        actor, journey = info.context.actor, self.row
+        steps, latest = await asyncio.gather(
+            info.context.load(queries.steps_of, journey.id), info.context.load(queries.latest_versions, journey.id)
+        )
+        return actions_from(
+            edit=rules.why_not_edit(actor, journey),
+            comment=rules.why_not_edit(actor, journey),
+            undo=rules.why_not_undo(actor, journey, latest),
+            approve=rules.why_not_approve(actor, journey, steps),
+            run=rules.why_not_run(actor, journey),
+            archive=rules.why_not_archive(actor, journey),
+            restore=rules.why_not_restore(actor, journey),
+        )
+
+
+@object_type
+class JourneyPayload(Payload):
+    """A journey after a mutation."""
+
+    journey: Journey | None = described("The journey.", default=None)

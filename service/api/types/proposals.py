@@ -1,0 +1,89 @@
+from datetime import datetime
+
+import strawberry
+
+from wayline.service.api.context import Info
+from wayline.service.api.fields import Action, Backed, Payload, actions_from, column, described, field, object_type
+from wayline.service.api.types.journeys import Journey
+from wayline.service.api.types.scenarios import Scenario
+from wayline.service.db.tables import proposals as tables
+from wayline.service.db.tables import scenarios
+from wayline.service.db.tables.journeys import JourneyStatus
+from wayline.service.db.tables.proposals import ProposalAction, ProposalStatus, ProposalSubject
+from wayline.service.domains.journeys.queries import journeys_using, journeys_waiting_on
+from wayline.service.domains.proposals import review, scenario_edit
+
+
+@object_type
+class Proposal(Backed):
+    """A change that waits for a person."""
+
+    row: strawberry.Private[tables.Proposal]
+    id: strawberry.ID = column("Its id.")
+    subject: ProposalSubject = column("What kind of thing it would change.")
+    action: ProposalAction = column("How.")
+    status: ProposalStatus = column("SUPERSEDED means that a rival was accepted.")
+    name: str = column("The subject's name, as proposed.")
+    path: str = column("The file that it was made for.")
+    base_text: str = column("The subject when the proposal was made; empty for a creation.")
+    text: str = column("The subject as it would stand in its file; empty for a deletion.")
+    reason: str = column("Why, in its author's words.")
+    author: str = column("Who made it.")
+    created_at: datetime = column("When.")
+    reviewed_by: str | None = column("Who accepted or rejected it.")
+    reviewed_at: datetime | None = column("When.")
+    review_note: str = column("What they said.")
+    superseded_by_id: strawberry.ID | None = column("The rival that was accepted.")
+    reverts_id: strawberry.ID | None = column("The accepted proposal that this one takes back.")
+    scenario_id: strawberry.ID | None = column("Its scenario; for a creation, once there is one.")
+
+    async def _scenario(self, info: Info) -> scenarios.Scenario | None:
+        return await info.context.row(scenarios.Scenario, self.row.scenario_id) if self.row.scenario_id else None
+
+    @field
+    async def scenario(self, info: Info) -> Scenario | None:
+        """Its scenario; for a creation, once there is one."""
+        row = await self._scenario(info)
+        return Scenario(row=row) if row else None
+
+    @field
+    async def current_text(self, info: Info) -> str:
+        """The subject as it stands now; empty if there is none."""
+        return scenario_edit.current_text(await self._scenario(info))
+
+    @field
+    async def conflict(self, info: Info) -> bool:
+        """Whether it is pending while its subject has changed, so that it cannot be accepted."""
+        return scenario_edit.conflict(self.row, await self._scenario(info)) is not None
+
+    @field
+    async def would_go_stale(self, info: Info) -> list[Journey]:
+        """The approved journeys that accepting it would make stale."""
+        scenario = await self._scenario(info)
+        if not (scenario and scenario_edit.makes_stale(self.row, scenario)):
+            return []
+        users = await info.context.load(journeys_using, scenario.id)
+        return [Journey(row=row) for row in users if row.status == JourneyStatus.APPROVED]
+
+    @field
+    async def waiting_journeys(self, info: Info) -> list[Journey]:
+        """The journeys with a step that depends on it."""
+        return [Journey(row=row) for row in await info.context.load(journeys_waiting_on, self.row.id)]
+
+    @field
+    async def actions(self, info: Info) -> list[Action]:
+        """`accept`, `reject` and `revert`."""
+        actor = info.context.actor
+        return actions_from(
+            accept=review.why_not_accept(actor, self.row)
+            or scenario_edit.conflict(self.row, await self._scenario(info)),
+            reject=review.why_not_reject(actor, self.row),
+            revert=review.why_not_revert(actor, self.row),
+        )
+
+
+@object_type
+class ProposalPayload(Payload):
+    """A proposal after a mutation."""
+
+    proposal: Proposal | None = described("The proposal.", default=None)

@@ -1,0 +1,132 @@
+from datetime import datetime
+from typing import TYPE_CHECKING, Annotated
+
+import strawberry
+
+from wayline.service.api.connection import FIRST, Connection, connect
+from wayline.service.api.context import Info
+from wayline.service.api.fields import Action, Backed, actions_from, column, field, object_type
+from wayline.service.core.text import decode
+from wayline.service.db.tables import scenarios as tables
+from wayline.service.db.tables.scenarios import FeatureStatus
+from wayline.service.domains.files.queries import contents
+from wayline.service.domains.journeys.queries import journeys_using
+from wayline.service.domains.proposals.propose import why_not_propose
+from wayline.service.domains.scenarios import mark, queries
+
+if TYPE_CHECKING:
+    from wayline.service.api.types.journeys import Journey
+
+
+@object_type
+class Revision(Backed):
+    """A scenario as it once stood."""
+
+    row: strawberry.Private[tables.Revision]
+    number: int = column("From 1.")
+    text: str = column("The scenario's own lines, from its tags to its last step or example.")
+    background: str = column("The Background steps that ran before it.")
+    meaning: str = column("A hash of its steps, examples and Background. Names, tags and layout play no part.")
+    created_at: datetime = column("When it came to stand so.")
+
+
+@object_type
+class Feature(Backed):
+    """A `.feature` file."""
+
+    row: strawberry.Private[tables.Feature]
+    id: strawberry.ID = column("Its id, which outlasts a move.")
+    path: str = column("Relative to the working copy's root.")
+    name: str = column("What follows `Feature:`.")
+    description: str = column("The free text under its name.")
+    language: str = column("Its Gherkin language.")
+    personas: list[str] = column("Who it is for, from its story or else its steps.")
+    status: FeatureStatus = column("Unmarked scenarios count as implemented when this is COMPLETED or MERGED.")
+    version: int = column("Raised by every write.")
+    hash: str = column("Of its bytes; the `baseHash` for an edit.")
+    frozen_at: datetime | None = column("When its as-is text was fixed.")
+    deleted_at: datetime | None = column("When its file was removed.")
+
+    @field
+    async def text(self, info: Info) -> str:
+        """The file's text now."""
+        return decode(self.row.path, await info.context.load(contents, self.row.hash))
+
+    @field
+    async def as_is_text(self, info: Info) -> str:
+        """The text when it was frozen; until then, the text now."""
+        return decode(self.row.path, await info.context.load(contents, self.row.frozen_hash or self.row.hash))
+
+    @field
+    async def scenarios(self, info: Info) -> list["Scenario"]:
+        """In the file's order."""
+        return [Scenario(row=row) for row in await info.context.load(queries.scenarios_of, self.row.id)]
+
+    @field
+    def actions(self, info: Info) -> list[Action]:
+        """`edit`, `setStatus`, `freeze` and `propose`."""
+        actor, change = info.context.actor, mark.why_not_change(info.context.actor, self.row)
+        freeze, propose = mark.why_not_freeze(actor, self.row), why_not_propose(actor, self.row)
+        return actions_from(edit=change, setStatus=change, freeze=freeze, propose=propose)
+
+
+@object_type
+class Scenario(Backed):
+    """A scenario or scenario outline."""
+
+    row: strawberry.Private[tables.Scenario]
+    id: strawberry.ID = column("Its id, which outlasts an edit, a rename and a move.")
+    name: str = column("It may be empty, and need not be unique.")
+    line: int = column("Where it starts in its file.")
+    rule: str | None = column("The name of the Rule that it stands under.")
+    tags: list[str] = column("Its own and the inherited ones.")
+    implemented: bool = column("Its mark; unmarked, whether its feature is completed or merged and it is not `@wip`.")
+    implemented_mark: bool | None = column("What a person or an imported result said.")
+    deleted_at: datetime | None = column("When it vanished from its file.")
+
+    @field
+    def path(self) -> str:
+        """Its feature's path."""
+        return self.row.feature.path
+
+    @field
+    def feature(self) -> Feature:
+        """The feature that holds it."""
+        return Feature(row=self.row.feature)
+
+    @field
+    def text(self) -> str:
+        """Its own lines, from its tags to its last step or example."""
+        return self.row.current.text
+
+    @field
+    def background(self) -> str:
+        """The Background steps that run before it."""
+        return self.row.current.background
+
+    @field
+    async def revisions(self, info: Info, first: int = FIRST, after: str | None = None) -> Connection[Revision]:
+        """Its history, newest first."""
+        return await connect(info, Revision, queries.revision_listing(self.row.id), first, after)
+
+    @field
+    async def journeys(self, info: Info) -> list[Annotated["Journey", strawberry.lazy(".journeys")]]:
+        """The journeys that use it, archived ones aside."""
+        from wayline.service.api.types.journeys import Journey
+
+        return [Journey(row=row) for row in await info.context.load(journeys_using, self.row.id)]
+
+    @field
+    def actions(self, info: Info) -> list[Action]:
+        """`edit`, `mark` and `propose`."""
+        change = mark.why_not_change(info.context.actor, self.row)
+        return actions_from(edit=change, mark=change, propose=why_not_propose(info.context.actor, self.row))
+
+
+@object_type
+class Persona(Backed):
+    """Someone whom features are written for."""
+
+    row: strawberry.Private[queries.Persona]
+    name: str = column("Capitalised, with no article.")
+    feature_count: int = column("How many features name it.")

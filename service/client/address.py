@@ -1,0 +1,56 @@
+"""Where the service is, and as whom and in which project to speak to it."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from wayline.service.core import settings, working_copy
+from wayline.service.core.errors import BadInput, Broken
+from wayline.service.core.limits import identifier_of
+
+
+@dataclass(frozen=True)
+class Address:
+    url: str
+    token: str = field(repr=False)
+    project: str | None = None
+    """None leaves it to the token."""
+
+    @property
+    def headers(self) -> dict[str, str]:
+        return {"Authorization": f"Bearer {self.token}"} | ({"X-Wayline-Project": self.project} if self.project else {})
+
+    @property
+    def is_local(self) -> bool:
+        return _is_local(self.url)
+
+
+def find_address(root: Path | None = None) -> Address:
+    """From the settings, else from what `wayline up` left in the home and from the working copy's `wayline.toml`."""
+    url = settings.get("URL") or _from_home("url") or f"http://127.0.0.1:{settings.port()}"
+    url = url.rstrip("/").removesuffix("/graphql")
+    if urlsplit(url).scheme not in {"http", "https"}:
+        raise BadInput(f"WAYLINE_URL is {url!r}, but it must start with http:// or https://")
+    # The home's token opens every project, so it is never sent to another host.
+    token = (settings.get("TOKEN") or (_from_home("token") if _is_local(url) else None) or "").strip()
+    if not token and not settings.get("URL"):
+        raise Broken(
+            "no service is running; start one with `wayline up --detach`, or set WAYLINE_URL and WAYLINE_TOKEN"
+        )
+    if not (token.isascii() and token.isprintable() and token):
+        raise BadInput(f"set WAYLINE_TOKEN to a token for {url}; an admin makes one with `wayline token create`")
+    project = settings.get("PROJECT") or _project_of(root or working_copy.find_root(Path.cwd()))
+    return Address(url, token, project and identifier_of(project, "the project's name"))
+
+
+def _is_local(url: str) -> bool:
+    return urlsplit(url).hostname in {"127.0.0.1", "localhost", "::1"}
+
+
+def _from_home(name: str) -> str | None:
+    file = settings.home() / name
+    return file.read_text().strip() if file.exists() else None
+
+
+def _project_of(root: Path | None) -> str | None:
+    return working_copy.project_file(root).project if root and (root / working_copy.PROJECT_FILE).exists() else None

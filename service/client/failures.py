@@ -1,0 +1,34 @@
+"""From the service's error codes back to the errors that they stand for."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from wayline.service.core import errors
+from wayline.service.core.errors import BadFiles, BadInput, Broken, Problem, Refused, WaylineError
+
+
+class Unreachable(Broken):
+    """No answer came. Whether a mutation was carried out is not known."""
+
+
+_BY_CODE: dict[str, type[WaylineError]] = {
+    kind.code: kind
+    for kind in (errors.NotFound, errors.Conflict, errors.Forbidden, errors.Unauthenticated, BadInput, Broken)
+}
+
+
+def from_graphql(error: Mapping[str, Any]) -> WaylineError:
+    """An error without a code is the schema's own: the operation is not valid."""
+    return _coded((error.get("extensions") or {}).get("code", BadInput.code), error["message"])
+
+
+def from_payload(found: Sequence[Mapping[str, Any]]) -> WaylineError:
+    if found[0].get("path"):
+        return BadFiles(Problem(it["path"], it["message"], it["line"], it["column"]) for it in found)
+    return _coded(found[0]["code"], "\n".join(it["message"] for it in found), found[0].get("field"))
+
+
+def _coded(code: str, message: str, field: str | None = None) -> WaylineError:
+    error = _BY_CODE.get(code, Refused)(message, field=field)
+    error.code = code
+    return error

@@ -1,0 +1,158 @@
+"""Push and pull. Each compares both sides with what they last agreed on, and never overwrites the other's change."""
+
+import base64
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from wayline.service.client.address import Address
+from wayline.service.client.agreed import Hashes, read_agreed, write_agreed
+from wayline.service.client.operations.access import PROJECT_CREATE, VIEWER
+from wayline.service.client.operations.files import FILE_HASHES, FILES, PUSH
+from wayline.service.client.service import Data, Service
+from wayline.service.core.errors import BadFiles, Conflict, Problem
+from wayline.service.core.file_path import checked_kind, content_hash
+from wayline.service.core.working_copy import list_files, read_file
+
+_FILES_PER_REQUEST = 200
+
+
+@dataclass
+class Sides:
+    project: Data
+    local: dict[str, bytes]
+    here: Hashes
+    there: Hashes
+    agreed: Hashes
+
+    def differing(self) -> list[str]:
+        return sorted(path for path in self.here | self.there if self.here.get(path) != self.there.get(path))
+
+    def changed_here(self, path: str) -> bool:
+        return self.here.get(path) != self.agreed.get(path)
+
+    def changed_there(self, path: str) -> bool:
+        return self.there.get(path) != self.agreed.get(path)
+
+    def refuse_conflicts(self, remedy: str) -> None:
+        if paths := [path for path in self.differing() if self.changed_here(path) and self.changed_there(path)]:
+            lines = [f"{path}: changed both here and on the service" for path in paths]
+            raise Conflict("\n".join([*lines, f"Nothing was changed. {remedy}"]))
+
+    def remember(self, root: Path) -> None:
+        """Where the sides still differ, the old agreement stands."""
+        equal = {path: hash for path, hash in self.here.items() if self.there.get(path) == hash}
+        open_ = {path: self.agreed[path] for path in self.differing() if path in self.agreed}
+        write_agreed(root, self.project["id"], equal | open_)
+
+
+@dataclass
+class Moved:
+    project: str
+    written: list[str]
+    removed: list[str]
+    left: list[str]
+    """Changed on the receiving side only, and left alone."""
+    report: Data = field(default_factory=dict)
+    """For a push, the service's `WriteReport`."""
+
+
+async def push(service: Service, root: Path, *, dry_run: bool = False, force: bool = False) -> Moved:
+    sides = await _compare(service, root)
+    if not force:
+        sides.refuse_conflicts("`wayline push --force` keeps your side; `wayline pull --force` takes the service's.")
+    paths = [path for path in sides.differing() if sides.changed_here(path)]
+    changes = [{"path": it, "content": _encode(sides.local.get(it)), "baseHash": sides.there.get(it)} for it in paths]
+    moved = _moved(sides, paths, sides.here)
+    moved.report = (await service.mutate(PUSH, changes=changes, dryRun=dry_run))["report"]
+    if not dry_run:
+        _copy(paths, sides.here, sides.there)
+        sides.remember(root)
+    return moved
+
+
+async def pull(service: Service, root: Path, *, force: bool = False) -> Moved:
+    sides = await _compare(service, root)
+    # A file that is ignored here is still someone's work.
+    ignored = [path for path in sides.there if path not in sides.here and (root / path).is_file()]
+    sides.here |= {path: content_hash(read_file(root / path, path)) for path in ignored}
+    if not force:
+        sides.refuse_conflicts("`wayline pull --force` takes the service's side; `wayline push --force` keeps yours.")
+    paths = [path for path in sides.differing() if sides.changed_there(path)]
+    contents = await _fetch(service, [path for path in paths if path in sides.there], sides.there)
+    moved = _moved(sides, paths, sides.there)
+    for path in paths:
+        _place(root, path, contents.get(path))
+    _copy(paths, sides.there, sides.here)
+    # Were an ignored file remembered, the next push would take its absence from the list for a removal.
+    listed = list_files(root)
+    sides.here = {path: hash for path, hash in sides.here.items() if path in listed}
+    sides.agreed = {path: hash for path, hash in sides.agreed.items() if path not in paths}
+    sides.remember(root)
+    return moved
+
+
+async def create_project(address: Address) -> bool:
+    """Makes the addressed project, if the token is one that would open it."""
+    async with Service(replace(address, project=None)) as service:
+        if opens := (await service.get(VIEWER))["opensEveryProject"]:
+            await service.mutate(PROJECT_CREATE, name=address.project)
+        return bool(opens)
+
+
+def read_local(root: Path) -> dict[str, bytes]:
+    contents, problems = {}, list[Problem]()
+    for path in list_files(root):
+        try:
+            checked_kind(path)
+            contents[path] = read_file(root / path, path)
+        except BadFiles as error:
+            problems += error.problems
+    if problems:
+        raise BadFiles(problems)
+    return contents
+
+
+async def _compare(service: Service, root: Path) -> Sides:
+    local, remote = read_local(root), await service.query(FILE_HASHES)
+    for path in remote["fileHashes"].keys() - local.keys():
+        checked_kind(path)
+    project = remote["viewer"]["project"]
+    here = {path: content_hash(content) for path, content in local.items()}
+    return Sides(project, local, here, remote["fileHashes"], read_agreed(root, project["id"]))
+
+
+async def _fetch(service: Service, paths: list[str], expected: Hashes) -> dict[str, bytes]:
+    contents: dict[str, bytes] = {}
+    for start in range(0, len(paths), _FILES_PER_REQUEST):
+        page = await service.get(FILES, paths=paths[start : start + _FILES_PER_REQUEST])
+        contents |= {file["path"]: base64.b64decode(file["content"]) for file in page["nodes"]}
+    if any(path not in contents or content_hash(contents[path]) != expected[path] for path in paths):
+        raise Conflict("someone pushed during this pull, so nothing was changed; pull again")
+    return contents
+
+
+def _place(root: Path, path: str, content: bytes | None) -> None:
+    file = root / path
+    if content is None:
+        file.unlink()
+    else:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(content)
+
+
+def _moved(sides: Sides, paths: list[str], source: Hashes) -> Moved:
+    written, removed = [path for path in paths if path in source], [path for path in paths if path not in source]
+    return Moved(sides.project["name"], written, removed, sorted(set(sides.differing()) - set(paths)))
+
+
+def _copy(paths: Iterable[str], source: Hashes, destination: Hashes) -> None:
+    for path in paths:
+        if path in source:
+            destination[path] = source[path]
+        else:
+            del destination[path]
+
+
+def _encode(content: bytes | None) -> str | None:
+    return None if content is None else base64.b64encode(content).decode()
