@@ -4,6 +4,7 @@ import json
 import sys
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
+from datetime import datetime
 from typing import Any, TypeVar
 
 import click
@@ -13,6 +14,7 @@ from wayline.service.core.text import printable
 
 F = TypeVar("F", bound=Callable[..., Any])
 _WIDEST_CELL = 70
+_WHOLE = 1_000_000
 
 
 def json_option(command: F) -> F:
@@ -41,6 +43,23 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], *, empt
     widths = [min(_WIDEST_CELL, max(map(_width, column))) for column in zip(*lines, strict=True)]
     for line in lines:
         say("  ".join(cell + " " * (width - _width(cell)) for cell, width in zip(line, widths, strict=True)).rstrip())
+
+
+def short(id: str) -> str:
+    """Enough of an id to give to another command."""
+    return id[:8]
+
+
+def when(timestamp: str | None) -> str:
+    return f"{datetime.fromisoformat(timestamp).astimezone():%Y-%m-%d %H:%M:%S}" if timestamp else ""
+
+
+def print_diff(old: str, new: str, indent: str = "", context: int = _WHOLE) -> None:
+    import difflib
+
+    for line in list(difflib.unified_diff(old.splitlines(), new.splitlines(), n=context, lineterm=""))[2:]:
+        if context < _WHOLE or not line.startswith("@@"):
+            say(indent + line, {"+": "green", "-": "red", "@": "cyan"}.get(line[0]))
 
 
 def report_error(error: WaylineError) -> None:

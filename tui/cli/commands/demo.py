@@ -1,0 +1,90 @@
+"""Try the whole product on a demo shop."""
+
+import os
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from wayline.service.core import settings
+from wayline.service.core.errors import Conflict
+from wayline.tui.cli import remote
+from wayline.tui.cli.executions import exit_status, hand_over_evidence, run_journey
+from wayline.tui.cli.output import json_option, print_json, progress
+
+if TYPE_CHECKING:
+    from wayline.service.client.address import Address
+    from wayline.service.client.service import Service
+
+_SHOP_PORT = 8471
+
+
+@click.command(epilog="Example: wayline demo --headless --fault")
+@click.option("--headless", is_flag=True, help="Run the main journey and print its steps, instead of opening the TUI.")
+@click.option("--fault", is_flag=True, help="Plant a bug in the shop, to see the journey fail.")
+@json_option
+def command(headless: bool, fault: bool, as_json: bool) -> None:
+    """Start everything with a demo shop, and open the TUI on a project that has features and journeys.
+
+    Without a terminal it runs the main journey and prints its steps. Its working copy is WAYLINE_HOME/demo, and
+    the shop's page /faults switches bugs on and off.
+    """
+    from wayline.service.demo.faults import DEFAULT_FAULT, plant_fault
+    from wayline.service.demo.project_files import copy_project, demo_journeys
+    from wayline.tui.cli.demo_project import fill
+
+    home = settings.home()
+    with _running(home) as (address, shop_url):
+        folder = copy_project(home / "demo", shop_url)
+        plant_fault(shop_url, DEFAULT_FAULT if fault else None)
+        remote.with_service(lambda service: fill(service, folder), address)
+        progress(f"The demo shop is at {shop_url}, the service at {address.url}, and the working copy in {folder}")
+        if sys.stdin.isatty() and sys.stdout.isatty() and not (headless or as_json):
+            from wayline.tui.app import run_app
+
+            run_app(address, view="journeys")
+            return
+
+        async def run(service: "Service") -> remote.Data:
+            execution = await run_journey(service, demo_journeys()[0].name, None, wait=True, as_json=as_json)
+            await hand_over_evidence(service, execution, folder / "user-journey-tests" / "reports")
+            return execution
+
+        execution = remote.with_service(run, address)
+    if as_json:
+        print_json(execution)
+    sys.exit(exit_status(execution))
+
+
+@contextmanager
+def _running(home: Path) -> Iterator[tuple["Address", str]]:
+    """The service, with the demo's project in it, and the shop. A stack that is up already is used and left up."""
+    from wayline.service.client.address import Address
+    from wayline.service.client.operations.access import PROJECT_CREATE
+    from wayline.service.demo.project_files import PROJECT
+    from wayline.service.stack import control, parts, ports
+    from wayline.service.stack.state import Program, local_url
+
+    for ending in (signal.SIGTERM, signal.SIGHUP):
+        signal.signal(ending, signal.default_int_handler)
+    os.environ.setdefault("WAYLINE_ENABLE_SCENARIO_PROPOSALS", "true")
+    port = ports.free_port(_SHOP_PORT)
+    shop = Program("shop", "wayline.service.demo", [str(port)], local_url(port))
+    with ExitStack() as cleanup:
+        stack = control.start(home, extra=[shop], report=progress)
+        if not stack.was_running:
+            cleanup.callback(stack.stop)
+        if not (shop_url := stack.url_of(shop.name)):
+            shop_url, launch = local_url(port), parts.program([sys.executable, "-m", shop.module, str(port)], home)
+            cleanup.enter_context(
+                parts.running(parts.Part(shop.name, launch, lambda: parts.is_healthy(local_url(port))), home)
+            )
+        with suppress(Conflict):
+            remote.with_service(
+                lambda service: service.mutate(PROJECT_CREATE, name=PROJECT), Address(stack.url, stack.token)
+            )
+        yield Address(stack.url, stack.token, PROJECT), shop_url

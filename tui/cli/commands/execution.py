@@ -1,0 +1,70 @@
+"""List and show journeys' runs, and save their evidence."""
+
+import itertools
+import textwrap
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from wayline.service.client.operations.executions import EXECUTIONS
+from wayline.tui.cli import remote
+from wayline.tui.cli.executions import hand_over_evidence, lower_result, read_execution
+from wayline.tui.cli.output import json_option, print_json, print_table, say, short, when
+
+if TYPE_CHECKING:
+    from wayline.service.client.service import Service
+
+_COLOURS = {"passed": "green", "failed": "red", "undefined": "yellow", "ambiguous": "red"}
+
+
+@click.group(epilog="Example: wayline execution show 3fa8 --out evidence")
+def command() -> None:
+    """List and show journeys' runs, and save their evidence."""
+
+
+@command.command("list", epilog='Example: wayline execution list --journey "Buy a product"')
+@click.option("--journey", metavar="ID", help="Only this journey's.")
+@click.option("--limit", type=click.IntRange(1), default=50, show_default=True)
+@json_option
+def list_(journey: str | None, limit: int, as_json: bool) -> None:
+    """List executions, newest first."""
+    executions = [lower_result(it) for it in remote.get_all(EXECUTIONS, limit=limit, journeyId=journey)]
+    if as_json:
+        print_json(executions)
+        return
+    rows = [(short(it["id"]), _state(it), when(it["createdAt"]), it["journey"]["name"]) for it in executions]
+    print_table(["id", "result", "queued", "journey"], rows, empty="No executions. `wayline journey run` makes one.")
+
+
+@command.command(epilog="Example: wayline execution show 3fa8 --out evidence")
+@click.argument("id")
+@click.option("--out", type=click.Path(file_okay=False, path_type=Path), help="Save its evidence here.")
+@json_option
+def show(id: str, out: Path | None, as_json: bool) -> None:
+    """Show an execution step by step."""
+
+    async def read(service: "Service") -> None:
+        execution = await read_execution(service, id)
+        (print_json if as_json else _print)(execution)
+        await hand_over_evidence(service, execution, out)
+
+    remote.with_service(read)
+
+
+def _state(execution: remote.Data) -> str:
+    return str(execution["result"] or execution["status"]).lower()
+
+
+def _print(execution: remote.Data) -> None:
+    say(f"{execution['journey']['name']} v{execution['journeyVersion']} on {execution['baseUrl']}: {_state(execution)}")
+    for (_, name), steps in itertools.groupby(
+        execution["steps"], lambda it: (it["scenarioPosition"], it["scenarioName"])
+    ):
+        say(name)
+        for step in steps:
+            say(f"  {step['status']:9} {step['keyword']}{step['text']}", _COLOURS.get(step["status"]))
+            for detail in filter(None, (step["output"], step["error"], step["snippet"])):
+                say(textwrap.indent(detail.rstrip(), " " * 12))
+    if execution["error"] and not any(step["error"] for step in execution["steps"]):
+        say(execution["error"], "red")

@@ -1,0 +1,15 @@
+"""Approve a draft or stale journey, pinning its scenarios as they stand."""
+
+import click
+
+from wayline.service.client.operations.journeys import JOURNEY_APPROVE
+from wayline.tui.cli.journeys import change, version_option
+from wayline.tui.cli.output import json_option
+
+
+@click.command(help=__doc__, epilog='Example: wayline journey approve "Buy a product"')
+@click.argument("id")
+@version_option
+@json_option
+def command(id: str, version: int | None, as_json: bool) -> None:
+    change(JOURNEY_APPROVE, id, version, as_json)

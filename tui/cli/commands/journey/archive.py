@@ -1,0 +1,15 @@
+"""Put a journey away."""
+
+import click
+
+from wayline.service.client.operations.journeys import JOURNEY_ARCHIVE
+from wayline.tui.cli.journeys import change, version_option
+from wayline.tui.cli.output import json_option
+
+
+@click.command(help=__doc__, epilog='Example: wayline journey archive "Buy a product"')
+@click.argument("id")
+@version_option
+@json_option
+def command(id: str, version: int | None, as_json: bool) -> None:
+    change(JOURNEY_ARCHIVE, id, version, as_json)

@@ -1,0 +1,19 @@
+"""List a journey's versions."""
+
+import click
+
+from wayline.service.client.operations.journeys import JOURNEY_HISTORY
+from wayline.tui.cli import remote
+from wayline.tui.cli.output import json_option, print_json, print_table, when
+
+
+@click.command(help=__doc__, epilog='Example: wayline journey history "Buy a product"')
+@click.argument("id")
+@json_option
+def command(id: str, as_json: bool) -> None:
+    versions = remote.get(JOURNEY_HISTORY, id=id)["versions"]["nodes"]
+    if as_json:
+        print_json(versions)
+        return
+    rows = [(it["version"], when(it["createdAt"]), it["createdBy"], len(it["steps"]), it["summary"]) for it in versions]
+    print_table(["version", "when", "by", "steps", "change"], rows, empty="No versions.")

@@ -1,0 +1,33 @@
+"""List journeys."""
+
+from typing import Any
+
+import click
+
+from wayline.service.client.operations.journeys import JOURNEYS
+from wayline.tui.cli import remote
+from wayline.tui.cli.output import json_option, print_json, print_table, short
+
+
+@click.command(help=__doc__, epilog="Example: wayline journey list --status stale")
+@click.option(
+    "--status", type=click.Choice(["draft", "approved", "stale", "archived"], False), help="Default: not archived."
+)
+@click.option("--persona", help="Only this persona's.")
+@click.option("--implemented/--not-implemented", default=None, help="Whether all of its scenarios are implemented.")
+@click.option("--search", default="", help="Only those with these words in name or persona.")
+@json_option
+def command(status: str | None, as_json: bool, **filters: Any) -> None:
+    journeys = remote.get_all(JOURNEYS, status=status and status.upper(), **filters)
+    if as_json:
+        print_json(journeys)
+        return
+    rows = [
+        (short(it["id"]), it["name"], it["persona"], it["status"].lower(), it["version"], _done(it)) for it in journeys
+    ]
+    empty = "No journeys here. `wayline journey save` or `wayline journey discover` makes one."
+    print_table(["id", "name", "persona", "status", "version", "implemented"], rows, empty=empty)
+
+
+def _done(journey: remote.Data) -> str:
+    return f"{len(journey['steps']) - len(journey['readiness']['missing'])}/{len(journey['steps'])}"

@@ -1,0 +1,17 @@
+"""Move a step to another position."""
+
+import click
+
+from wayline.service.client.operations.journeys import JOURNEY_MOVE_STEP
+from wayline.tui.cli.journeys import change, version_option
+from wayline.tui.cli.output import json_option
+
+
+@click.command(help=__doc__, epilog='Example: wayline journey move "Buy a product" 4 2')
+@click.argument("id")
+@click.argument("position", type=click.IntRange(1, 1000))
+@click.argument("to", type=click.IntRange(1, 1000))
+@version_option
+@json_option
+def command(id: str, position: int, to: int, version: int | None, as_json: bool) -> None:
+    change(JOURNEY_MOVE_STEP, id, version, as_json, position=position, to=to)

@@ -1,0 +1,16 @@
+"""Remove the step at a position."""
+
+import click
+
+from wayline.service.client.operations.journeys import JOURNEY_REMOVE_STEP
+from wayline.tui.cli.journeys import change, version_option
+from wayline.tui.cli.output import json_option
+
+
+@click.command(help=__doc__, epilog='Example: wayline journey remove "Buy a product" 2')
+@click.argument("id")
+@click.argument("position", type=click.IntRange(1, 1000))
+@version_option
+@json_option
+def command(id: str, position: int, version: int | None, as_json: bool) -> None:
+    change(JOURNEY_REMOVE_STEP, id, version, as_json, position=position)

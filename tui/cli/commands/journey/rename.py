@@ -1,0 +1,16 @@
+"""Rename a journey."""
+
+import click
+
+from wayline.service.client.operations.journeys import JOURNEY_RENAME
+from wayline.tui.cli.journeys import change, version_option
+from wayline.tui.cli.output import json_option
+
+
+@click.command(help=__doc__, epilog='Example: wayline journey rename 3fa8 "Buy a gift"')
+@click.argument("id")
+@click.argument("name")
+@version_option
+@json_option
+def command(id: str, name: str, version: int | None, as_json: bool) -> None:
+    change(JOURNEY_RENAME, id, version, as_json, name=name)

@@ -1,0 +1,15 @@
+"""Take back the last edit."""
+
+import click
+
+from wayline.service.client.operations.journeys import JOURNEY_UNDO
+from wayline.tui.cli.journeys import change, version_option
+from wayline.tui.cli.output import json_option
+
+
+@click.command(help=__doc__, epilog='Example: wayline journey undo "Buy a product"')
+@click.argument("id")
+@version_option
+@json_option
+def command(id: str, version: int | None, as_json: bool) -> None:
+    change(JOURNEY_UNDO, id, version, as_json)

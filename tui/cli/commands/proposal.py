@@ -1,0 +1,149 @@
+"""Propose changes to scenarios, and accept or reject them."""
+
+from typing import BinaryIO
+
+import click
+
+from wayline.service.client.operations import proposals as operations
+from wayline.service.core.errors import BadFiles, Problem
+from wayline.service.core.text import decode
+from wayline.tui.cli import remote
+from wayline.tui.cli.files import read_given
+from wayline.tui.cli.output import F, json_option, print_diff, print_json, print_table, say, short, when
+from wayline.tui.cli.transfer import say_report
+
+
+def _block_option(command: F) -> F:
+    help = "One scenario in the feature's language, with its tags; - for standard input."
+    return click.option("--file", type=click.File("rb"), required=True, metavar="BLOCK", help=help)(command)
+
+
+def _reason_option(command: F) -> F:
+    return click.option("--reason", default="", help="Why, for whoever reviews it.")(command)
+
+
+@click.group(epilog="Example: wayline proposal update 3fa8 --file block.feature")
+def command() -> None:
+    """Propose changes, and accept or reject them. Nothing in a file changes until a person accepts.
+
+    Scenario proposals need a service that runs with WAYLINE_ENABLE_SCENARIO_PROPOSALS=true.
+    """
+
+
+@command.command(epilog="Example: wayline proposal create features/cart.feature --file block.feature")
+@click.argument("feature")
+@_block_option
+@click.option("--rule", help="The Rule to put it under.")
+@_reason_option
+@json_option
+def create(feature: str, file: BinaryIO, rule: str | None, reason: str, as_json: bool) -> None:
+    """Propose a new scenario for FEATURE: an id, path or name. It would land as @wip."""
+    _print(_propose(operations.PROPOSE_CREATE, file, feature=feature, rule=rule, reason=reason), as_json)
+
+
+@command.command(epilog="Example: wayline proposal update 3fa8 --file block.feature")
+@click.argument("scenario")
+@_block_option
+@_reason_option
+@json_option
+def update(scenario: str, file: BinaryIO, reason: str, as_json: bool) -> None:
+    """Propose new text for a scenario."""
+    _print(_propose(operations.PROPOSE_UPDATE, file, scenario=scenario, reason=reason), as_json)
+
+
+@command.command(epilog='Example: wayline proposal delete 3fa8 --reason "Gift wrap was dropped"')
+@click.argument("scenario")
+@_reason_option
+@json_option
+def delete(scenario: str, reason: str, as_json: bool) -> None:
+    """Propose to delete a scenario."""
+    _print(remote.mutate(operations.PROPOSE_DELETE, scenario=scenario, reason=reason)["proposal"], as_json)
+
+
+@command.command("list", epilog="Example: wayline proposal list --status pending")
+@click.option("--status", type=click.Choice(["pending", "accepted", "rejected", "superseded"], False))
+@json_option
+def list_(status: str | None, as_json: bool) -> None:
+    """List proposals, newest first."""
+    proposals = remote.get_all(operations.PROPOSALS, status=status and status.upper())
+    if as_json:
+        print_json(proposals)
+        return
+    rows = [
+        (short(it["id"]), _status(it), it["action"].lower(), it["name"], it["author"], it["path"]) for it in proposals
+    ]
+    print_table(["id", "status", "action", "name", "by", "file"], rows, empty="No proposals here.")
+
+
+@command.command(epilog="Example: wayline proposal show 9c1d")
+@click.argument("id")
+@json_option
+def show(id: str, as_json: bool) -> None:
+    """Show a proposal's diff, its reason, and what would go stale."""
+    _print(remote.get(operations.PROPOSAL, id=id), as_json)
+
+
+@command.command(epilog="Example: wayline proposal accept 9c1d && wayline pull")
+@click.argument("id")
+@json_option
+def accept(id: str, as_json: bool) -> None:
+    """Accept a proposal. `wayline pull` then brings the change into your files."""
+    accepted = remote.mutate(operations.PROPOSAL_ACCEPT, id=id)
+    if as_json:
+        print_json(accepted["proposal"] | accepted["report"])
+        return
+    say(f"Accepted. `wayline pull` brings the change into {accepted['proposal']['path']}.", "green")
+    say_report(accepted["report"])
+
+
+@command.command(epilog='Example: wayline proposal reject 9c1d --note "Covered by checkout.feature"')
+@click.argument("id")
+@click.option("--note", default="", help="Why, for its author.")
+@json_option
+def reject(id: str, note: str, as_json: bool) -> None:
+    """Reject a proposal."""
+    _print(remote.mutate(operations.PROPOSAL_REJECT, id=id, note=note)["proposal"], as_json)
+
+
+@command.command(epilog="Example: wayline proposal revert 9c1d")
+@click.argument("id")
+@_reason_option
+@json_option
+def revert(id: str, reason: str, as_json: bool) -> None:
+    """Make a new proposal that takes an accepted one back."""
+    _print(remote.mutate(operations.PROPOSAL_REVERT, id=id, reason=reason)["proposal"], as_json)
+
+
+def _propose(operation: str, file: BinaryIO, **variables: object) -> remote.Data:
+    text = decode(file.name, read_given(file))
+    try:
+        proposal: remote.Data = remote.mutate(operation, text=text, **variables)["proposal"]
+    except BadFiles as error:
+        raise BadFiles(Problem(file.name, it.message, it.line, it.column) for it in error.problems) from None
+    return proposal
+
+
+def _status(proposal: remote.Data) -> str:
+    return "conflict" if proposal["conflict"] else str(proposal["status"]).lower()
+
+
+def _print(proposal: remote.Data, as_json: bool) -> None:
+    if as_json:
+        print_json(proposal)
+        return
+    change = f"{proposal['action'].lower()} {proposal['name']}"
+    say(" · ".join([short(proposal["id"]), _status(proposal), change, proposal["path"]]))
+    say(f"By {proposal['author']}, {when(proposal['createdAt'])}" + (proposal["reason"] and f": {proposal['reason']}"))
+    if proposal["reviewedBy"]:
+        note = proposal["reviewNote"] and f": {proposal['reviewNote']}"
+        say(f"{proposal['status'].capitalize()} by {proposal['reviewedBy']}, {when(proposal['reviewedAt'])}{note}")
+    if proposal["supersededById"]:
+        say(f"Superseded by {short(proposal['supersededById'])}")
+    print_diff(proposal["baseText"], proposal["text"])
+    if proposal["conflict"]:
+        say("Changed meanwhile, so it cannot be accepted:", "red")
+        print_diff(proposal["baseText"], proposal["currentText"])
+    for journey in proposal["wouldGoStale"]:
+        say(f"Would go stale: {journey['name']}", "yellow")
+    for journey in proposal["waitingJourneys"]:
+        say(f"Waiting on it: {journey['name']}")

@@ -1,0 +1,35 @@
+"""Bring the service's changes into a working copy."""
+
+from pathlib import Path
+
+import click
+
+from wayline.service.core.text import counted
+from wayline.tui.cli.output import json_option, print_json, say
+from wayline.tui.cli.remote import with_service
+from wayline.tui.cli.transfer import describe, list_paths, moved_json, root_for
+
+
+@click.command(epilog="Example: wayline pull && git diff")
+@click.argument("folder", metavar="[DIR]", required=False, type=click.Path(file_okay=False, path_type=Path))
+@click.option("--force", is_flag=True, help="Where both sides changed a file, take the service's side.")
+@json_option
+def command(folder: Path | None, force: bool, as_json: bool) -> None:
+    """Bring the service's changes, such as accepted proposals, into a working copy, byte for byte.
+
+    A file that was changed here is never overwritten without --force.
+    """
+    from wayline.service.client import sync
+    from wayline.service.client.address import find_address
+
+    root = root_for(folder)
+    address = find_address(root)
+    root.mkdir(parents=True, exist_ok=True)
+    moved = with_service(lambda service: sync.pull(service, root, force=force), address)
+    if as_json:
+        print_json(moved_json(moved))
+        return
+    list_paths(moved)
+    say(f"Pulled {describe(moved)} from {moved.project}." if moved.written or moved.removed else "Nothing to pull.")
+    if moved.left:
+        say(f"{counted(len(moved.left), 'file')} changed here; `wayline push` sends that.", "yellow")

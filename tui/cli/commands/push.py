@@ -1,0 +1,59 @@
+"""Send a working copy's changes to the service."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from wayline.service.core.errors import WaylineError
+from wayline.service.core.text import counted
+from wayline.tui.cli.output import json_option, print_json, progress, say
+from wayline.tui.cli.remote import with_service
+from wayline.tui.cli.transfer import describe, list_paths, moved_json, root_for, say_report
+
+if TYPE_CHECKING:
+    from wayline.service.client.service import Service
+
+
+@click.command(epilog="Example: wayline push --dry-run")
+@click.argument(
+    "folder", metavar="[DIR]", required=False, type=click.Path(exists=True, file_okay=False, path_type=Path)
+)
+@click.option("--dry-run", is_flag=True, help="Say what would change and go stale, and change nothing.")
+@click.option("--force", is_flag=True, help="Where both sides changed a file, keep this side.")
+@json_option
+def command(folder: Path | None, dry_run: bool, force: bool, as_json: bool) -> None:
+    """Send a working copy's features, step definitions, monitors and wayline.toml to the service.
+
+    All files go or none. Only what this working copy once had is ever removed.
+    """
+    from wayline.service.client import sync
+    from wayline.service.client.address import find_address
+    from wayline.service.client.operations.files import TOTALS
+
+    root = root_for(folder)
+
+    async def push(service: "Service") -> tuple[sync.Moved, dict[str, int]]:
+        try:
+            moved = await sync.push(service, root, dry_run=dry_run, force=force)
+        except WaylineError as error:
+            if error.code != "NO_SUCH_PROJECT" or dry_run or not await sync.create_project(service.address):
+                raise
+            progress(f"Created the project {service.address.project}.")
+            moved = await sync.push(service, root, force=force)
+        return moved, {name: page["totalCount"] for name, page in (await service.query(TOTALS)).items()}
+
+    moved, totals = with_service(push, find_address(root))
+    if as_json:
+        print_json(moved_json(moved) | moved.report | totals | {"dryRun": dry_run})
+        return
+    list_paths(moved)
+    if moved.written or moved.removed:
+        say(f"{'Would push' if dry_run else 'Pushed'} {describe(moved)}.")
+    else:
+        say("Nothing to push.")
+    say_report(moved.report, dry_run=dry_run)
+    held = f"{counted(totals['features'], 'feature')} and {counted(totals['scenarios'], 'scenario')}"
+    say(f"The project {moved.project} has {held}.")
+    if moved.left:
+        say(f"{counted(len(moved.left), 'file')} changed on the service; `wayline pull` brings that here.", "yellow")

@@ -1,0 +1,86 @@
+"""List, search, show and mark scenarios."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import click
+
+from wayline.service.client.operations.scenarios import SCENARIO, SCENARIO_MARK, SCENARIOS
+from wayline.tui.cli import remote
+from wayline.tui.cli.output import json_option, print_json, print_table, say, short
+
+
+@click.group(epilog='Example: wayline scenario search "gift wrap"')
+def command() -> None:
+    """List, search, show and mark scenarios. An ID may also be its start, a unique name, or PATH:LINE."""
+
+
+@command.command("list", epilog="Example: wayline scenario list --uncovered --tag @checkout")
+@click.option("--tag", help="Only scenarios with this tag, their own or inherited.")
+@click.option("--persona", help="Only those in features for this persona.")
+@click.option("--implemented/--not-implemented", default=None, help="Only those that are, or are not, implemented.")
+@click.option("--covered/--uncovered", default=None, help="Only those that some, or no, journey uses.")
+@json_option
+def list_(as_json: bool, **filters: Any) -> None:
+    """List every scenario."""
+    empty = (
+        "No scenario fits."
+        if any(it is not None for it in filters.values())
+        else "No scenarios. `wayline push` adds them."
+    )
+    _print(remote.get_all(SCENARIOS, **filters), as_json, empty)
+
+
+@command.command(epilog='Example: wayline scenario search "add to cart" @ui')
+@click.argument("words", nargs=-1, required=True)
+@json_option
+def search(words: tuple[str, ...], as_json: bool) -> None:
+    """List the scenarios that have all of these words in their names, steps or tags."""
+    _print(remote.get_all(SCENARIOS, search=" ".join(words)), as_json, "No scenario has all of these words.")
+
+
+@command.command(epilog="Example: wayline scenario show features/cart.feature:12")
+@click.argument("id")
+@json_option
+def show(id: str, as_json: bool) -> None:
+    """Show a scenario, and the journeys that use it."""
+    scenario = remote.get(SCENARIO, id=id)
+    if as_json:
+        print_json(scenario)
+        return
+    state = "deleted" if scenario["deletedAt"] else _implemented(scenario)
+    say(f"{scenario['path']}:{scenario['line']} · {short(scenario['id'])} · {state}\n")
+    if scenario["background"]:
+        say("  Background:\n" + "".join(f"    {line}\n" for line in scenario["background"].splitlines()))
+    say(scenario["text"])
+    for journey in scenario["journeys"]:
+        say(f"In the journey {journey['name']} ({journey['status'].lower()})")
+
+
+@command.command(epilog='Example: wayline scenario mark "Choose gift wrap" --not-implemented')
+@click.argument("id")
+@click.option("--implemented/--not-implemented", default=True, help="The mark; implemented by default.")
+@click.option("--clear", is_flag=True, help="Take the mark away: the feature's status and @wip decide again.")
+@json_option
+def mark(id: str, implemented: bool, clear: bool, as_json: bool) -> None:
+    """Mark a scenario as implemented, or not."""
+    scenario = remote.mutate(SCENARIO_MARK, id=id, implemented=None if clear else implemented)["scenario"]
+    if as_json:
+        print_json(scenario)
+    else:
+        say(f"{scenario['name']}: {_implemented(scenario)}")
+
+
+def _implemented(scenario: remote.Data) -> str:
+    return "implemented" if scenario["implemented"] else "not implemented"
+
+
+def _print(scenarios: Sequence[remote.Data], as_json: bool, empty: str) -> None:
+    if as_json:
+        print_json(scenarios)
+        return
+    rows = [
+        (short(it["id"]), it["name"], "yes" if it["implemented"] else "no", f"{it['path']}:{it['line']}")
+        for it in scenarios
+    ]
+    print_table(["id", "name", "implemented", "place"], rows, empty=empty)

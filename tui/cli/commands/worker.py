@@ -1,0 +1,45 @@
+"""Run agent and browser jobs."""
+
+import click
+
+from wayline.tui.cli.output import json_option, print_json, progress
+
+
+@click.command(epilog="Example: wayline worker --queue browser --concurrency 4")
+@click.option(
+    "--queue", "queues", type=click.Choice(["agent", "browser"]), multiple=True, help="Only these; default both."
+)
+@click.option("--concurrency", type=click.IntRange(1, 64), default=2, show_default=True, help="Jobs at once per queue.")
+@json_option
+def command(queues: tuple[str, ...], concurrency: int, as_json: bool) -> None:
+    """Run agent and browser jobs from WAYLINE_DATABASE_URL and WAYLINE_REDIS_URL.
+
+    When stopped, it hands its jobs back for another worker.
+    """
+    import asyncio
+    import contextlib
+    import logging
+    import signal
+
+    from wayline.service.db.database import Database
+    from wayline.service.db.queue import Queue
+    from wayline.service.storage.store import EvidenceStore
+    from wayline.workers.tasks.worker import Worker
+
+    logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(name)s: %(message)s")
+    chosen = [Queue(name) for name in queues] or list(Queue)
+    database = Database.from_settings()
+    if as_json:
+        print_json({"queues": chosen, "concurrency": concurrency})
+    else:
+        progress(f"Taking {' and '.join(chosen)} jobs")
+
+    async def work() -> None:
+        working = asyncio.create_task(Worker(database, EvidenceStore.from_settings()).run(chosen, concurrency))
+        for stop in (signal.SIGTERM, signal.SIGINT):
+            asyncio.get_running_loop().add_signal_handler(stop, working.cancel)
+        with contextlib.suppress(asyncio.CancelledError):
+            await working
+        await database.close()
+
+    asyncio.run(work())

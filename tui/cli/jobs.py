@@ -1,0 +1,49 @@
+"""For commands that queue a job: follow its log, and end with its outcome."""
+
+import time
+from typing import TYPE_CHECKING
+
+import click
+
+from wayline.service.core.errors import Broken, Refused
+from wayline.tui.cli.output import F, progress, say, short
+from wayline.tui.cli.remote import Data
+
+if TYPE_CHECKING:
+    from wayline.service.client.service import Service
+
+_GIVE_UP_AFTER = 60
+_COLOURS = {"✓": "green", "✗": "red", "?": "yellow"}
+
+
+def wait_option(command: F) -> F:
+    return click.option("--no-wait", "wait", flag_value=False, default=True, help="Queue the job and return.")(command)
+
+
+async def follow_job(service: "Service", job: Data, *, as_json: bool, after: int = 0) -> Data:
+    """Prints the log, and gives the job once it has ended. Interrupting this leaves the job running."""
+    from wayline.service.client.follow import follow_log
+
+    losses: list[float] = []
+
+    def on_loss(error: Broken) -> None:
+        if not losses or time.monotonic() - losses[-1] > 10:
+            losses.clear()
+            progress("The connection was lost; trying again…", "yellow")
+        losses.append(time.monotonic())
+        if losses[-1] - losses[0] > _GIVE_UP_AFTER:
+            raise error
+
+    progress(f"{job['title']} (job {short(job['id'])})")
+    async for batch in follow_log(service, job["id"], after, on_loss):
+        job = batch["job"]
+        for line in batch["lines"]:
+            say(line["text"], _COLOURS.get(line["text"].lstrip()[:1]), err=as_json)
+    return job
+
+
+def require_success(job: Data) -> None:
+    if job["status"] == "CANCELLED":
+        raise Refused(f"the job {short(job['id'])} was cancelled")
+    if job["status"] == "FAILED":
+        raise Broken(f"the job {short(job['id'])} failed: {job['error']}")

@@ -1,0 +1,68 @@
+"""One attempt at a job: claim it, do the work under a heartbeat, and see that it ends."""
+
+import asyncio
+import importlib
+import logging
+import time
+from contextlib import suppress
+from uuid import UUID
+
+from sqlalchemy.exc import OperationalError
+
+from wayline.service.core.errors import WaylineError
+from wayline.service.db.database import Database
+from wayline.service.domains.jobs.attempt import HEARTBEAT, LEASE, Attempt, Superseded, claim
+from wayline.workers.tasks import kinds
+from wayline.workers.tasks.tools import Tools
+
+
+async def attempt_job(database: Database, tools: Tools, job_id: UUID) -> None:
+    # Without the database nothing can be recorded: the lease runs out, and the sweeper gives the job to the next.
+    with suppress(Superseded, OperationalError):
+        if attempt := await claim(database, job_id):
+            await _see_through(attempt, tools)
+
+
+async def _see_through(attempt: Attempt, tools: Tools) -> None:
+    tasks = [asyncio.create_task(_work(attempt, tools)), asyncio.create_task(_beat(attempt))]
+    try:
+        done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+    except asyncio.CancelledError:
+        await _stop(tasks)
+        with suppress(Superseded, OperationalError):
+            await attempt.hand_back()
+        raise
+    await _stop(tasks)
+    for task in done:
+        task.result()
+
+
+async def _work(attempt: Attempt, tools: Tools) -> None:
+    try:
+        kind = await asyncio.to_thread(importlib.import_module, f"{kinds.__name__}.{attempt.job.kind}")
+        await kind.run(attempt, tools)
+    except Exception as raised:
+        error: BaseException = raised
+        while isinstance(error, ExceptionGroup):
+            error = error.exceptions[0]
+        if isinstance(error, Superseded | OperationalError):
+            raise error from None
+        if not isinstance(error, WaylineError):
+            logging.getLogger(__name__).exception("job %s", attempt.job.id)
+        await attempt.fail(error.message if isinstance(error, WaylineError) else f"unexpected {error!r}")
+
+
+async def _beat(attempt: Attempt) -> None:
+    """Ends when the job is no longer this attempt's."""
+    renewed = time.monotonic()
+    while time.monotonic() - renewed < LEASE.total_seconds():
+        await asyncio.sleep(HEARTBEAT.total_seconds())
+        with suppress(OperationalError):
+            await attempt.heartbeat()
+            renewed = time.monotonic()
+
+
+async def _stop(tasks: list[asyncio.Task[None]]) -> None:
+    for task in tasks:
+        task.cancel()
+    await asyncio.gather(*tasks, return_exceptions=True)

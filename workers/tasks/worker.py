@@ -1,0 +1,86 @@
+"""A worker: an arq consumer for each of its queues, and the upkeep that every worker shares."""
+
+import asyncio
+import json
+import logging
+from collections.abc import Awaitable, Callable, Collection
+from typing import Any
+from uuid import UUID
+
+import arq
+from redis.exceptions import RedisError
+from sqlalchemy.exc import DBAPIError
+from sqlalchemy.ext.asyncio import AsyncSession
+
+from wayline.service.db import events, queue
+from wayline.service.db.database import Database
+from wayline.service.db.migrate import migrate
+from wayline.service.db.queue import Queue
+from wayline.service.domains.jobs.sweep import sweep
+from wayline.service.storage.store import EvidenceStore
+from wayline.workers.tasks.attempts import attempt_job
+from wayline.workers.tasks.tools import Tools
+
+_LONGEST_JOB = 24 * 3600
+_UPKEEP: list[tuple[float, Callable[[AsyncSession], Awaitable[None]]]] = [(2, sweep), (600, events.prune)]
+_log = logging.getLogger(__name__)
+
+
+class Worker:
+    def __init__(self, database: Database, evidence: EvidenceStore) -> None:
+        self._database = database
+        self._tools = Tools(evidence)
+        self._attempts: set[asyncio.Task[None]] = set()
+
+    async def run(self, queues: Collection[Queue], concurrency: int) -> None:
+        """Until cancelled, when it hands its jobs back."""
+        await migrate(self._database)
+        try:
+            async with asyncio.TaskGroup() as group:
+                for name in queues:
+                    group.create_task(self._consume(name, concurrency))
+                for seconds, chore in _UPKEEP:
+                    group.create_task(self._repeat(seconds, chore))
+        finally:
+            for attempt in self._attempts:
+                attempt.cancel()
+            await asyncio.gather(*self._attempts, return_exceptions=True)
+            await self._tools.close()
+
+    async def _consume(self, name: Queue, concurrency: int) -> None:
+        """arq gives up when Redis restarts, so a new consumer takes over; jobs under way go on."""
+        while True:
+            consumer = arq.Worker(
+                [arq.func(self._attempt, name=queue.FUNCTION)],  # type: ignore[arg-type]
+                queue_name=name.key,
+                redis_pool=self._database.redis,
+                handle_signals=False,
+                max_jobs=concurrency,
+                job_timeout=_LONGEST_JOB,
+                max_tries=1,
+                retry_jobs=False,
+                keep_result=0,
+                poll_delay=0.05,
+                job_serializer=queue.serialize,
+                job_deserializer=json.loads,
+            )
+            try:
+                await consumer.main()
+            except (RedisError, OSError) as error:
+                _log.warning("connecting to Redis again after: %s", error)
+                await asyncio.sleep(1)
+
+    async def _attempt(self, _: dict[str, Any], job_id: str) -> None:
+        attempt = asyncio.create_task(attempt_job(self._database, self._tools, UUID(job_id)))
+        self._attempts.add(attempt)
+        attempt.add_done_callback(self._attempts.discard)
+        await attempt
+
+    async def _repeat(self, seconds: float, chore: Callable[[AsyncSession], Awaitable[None]]) -> None:
+        while True:
+            try:
+                async with self._database.transaction() as db:
+                    await chore(db)
+            except DBAPIError as error:
+                _log.warning("%s will be tried again after: %s", chore.__name__, error.orig)
+            await asyncio.sleep(seconds)
