@@ -1,8 +1,6 @@
 """The sandbox's process. It reads one JSON request a line, and imports little because every run starts one."""
 
 import _thread
-import importlib
-import json
 import os
 import sys
 import time
@@ -29,22 +27,25 @@ def die_with(parent: int) -> None:
 
 def main(library_folder: str, parent: str) -> None:
     sys.path.append(library_folder)
-    quickjs = importlib.import_module("_quickjs")
+    quickjs = __import__("_quickjs")
     _thread.start_new_thread(die_with, (int(parent),))
+    # QuickJS reads and writes the JSON: importing Python's json would slow every start.
+    codec = quickjs.Context()
+    field = codec.eval("(line, key) => JSON.parse(line)[key]")
+    failure = codec.eval("(thrown) => JSON.stringify({ thrown })")
     context = None
-    for line in sys.stdin.buffer:
-        request = json.loads(line)
-        if context is None or request["fresh"]:
+    for line in map(bytes.decode, sys.stdin.buffer):
+        if context is None or field(line, "fresh"):
             context = quickjs.Context()
             context.set_memory_limit(MEMORY_LIMIT)
             context.add_callable("__parent", call_parent)
         try:
-            context.eval("\n" * request["offset"] + request["code"])
+            context.eval("\n" * int(field(line, "offset")) + field(line, "code"))
             while context.execute_pending_job():
                 pass
             send(context.eval("__outcome()"))
         except quickjs.JSException as error:
-            send(json.dumps({"thrown": str(error)}))
+            send(failure(str(error)))
 
 
 if __name__ == "__main__":

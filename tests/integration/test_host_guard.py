@@ -82,7 +82,8 @@ async def test_webrtc_sends_no_packet(run_on_web):
         listener.bind((OUTSIDE, 0))
         listener.setblocking(False)
         page = f"""<body><script>
-          const peer = new RTCPeerConnection({{ iceServers: [{{ urls: "stun:{OUTSIDE}:{listener.getsockname()[1]}" }}] }});
+          const urls = "stun:{OUTSIDE}:{listener.getsockname()[1]}";
+          const peer = new RTCPeerConnection({{ iceServers: [{{ urls }}] }});
           peer.onicegatheringstatechange = () => (document.body.innerText = peer.iceGatheringState);
           peer.createDataChannel("a"); peer.setLocalDescription()</script>"""
         assert (await run_on_web('app.waitFor({ text: "complete" })', page)).error is None

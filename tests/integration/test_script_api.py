@@ -20,16 +20,19 @@ async def test_the_declarations_and_the_api_have_the_same_calls(run_on_web):
 
 async def test_selectors_match_visible_elements_by_whole_name_or_part_of_text(run_on_web):
     page = """<h1>Say "hi" >> it's \\ é</h1><button>Save</button><button>Save all</button><button hidden>Save</button>
-      <ul><li>Tea <a href=/t>Buy</a><li data-testid=jam>Jam <a href=/j>Buy</a></ul><label>Town <input value=Rome></label>
+      <ul><li>Tea <a href=/t>Buy</a><li data-testid=jam>Jam <a href=/j>Buy</a></ul>
+      <label>Town <input value=Rome></label>
       <iframe id=f srcdoc="<p><a href=#>Inner</a>"></iframe>"""
     script = r"""
       same(app.count({ role: "heading", name: `Say "hi" >> it's \\ é` }), 1);
       same(app.count({ role: "heading", name: /"(?<w>hi)" >> it's \\ \p{L}/u }), 1);
       same(app.count({ text: /"hi" >> it's/ }), 1);
-      same([{ name: "Save" }, { name: /^save/i }, { role: "button" }, { text: "save A" }].map((s) => app.count(s)), [1, 2, 2, 1]);
+      const saves = [{ name: "Save" }, { name: /^save/i }, { role: "button" }, { text: "save A" }];
+      same(saves.map((selector) => app.count(selector)), [1, 2, 2, 1]);
       same(app.attribute({ name: "Buy", within: { role: "listitem", hasText: "Jam" } }, "href"), "/j");
       same(app.attribute({ role: "link", name: "Buy", nth: 0 }, "href"), "/t");
-      same([app.text({ testId: "jam" }), app.text({ xpath: "//li[1]" }), app.value({ label: "Town" })], ["Jam Buy", "Tea Buy", "Rome"]);
+      same([app.text({ testId: "jam" }), app.text({ xpath: "//li[1]" })], ["Jam Buy", "Tea Buy"]);
+      same(app.value({ label: "Town" }), "Rome");
       same([app.find({ label: "Tow" }), app.find({ name: "Inner" }), app.find("input").value], [null, null, "Rome"]);
       app.waitFor({ name: "Inner", within: "p", frame: "#f" });
     """

@@ -57,6 +57,7 @@ async def test_a_deadline_stops_even_a_native_search(sandbox):
         ("const a = []; for (;;) a.push('x'.repeat(1e6))", "out of memory"),
         ("(function f() { f() })()", "call stack"),
         ("__host('print', 'x'.repeat(9e6))", "more than 8 MiB"),
+        (r"throw new Error('a\ud800b')", "Error: a"),
         ("throw 'plain'", "^plain$"),
         ("async function main() { await 1; nothing() }\nmain();", "nothing is not defined"),
     ],

@@ -21,7 +21,7 @@ RECYCLE_AFTER = 200
 _LAUNCH_SECONDS = 60
 _OPEN_SECONDS = 20
 _CLOSE_SECONDS = 5
-# Chromium heeds only the last --disable-features, so this repeats those of Playwright's that change behaviour.
+# Chromium heeds only the last list of features, so both lists repeat those of Playwright's that change behaviour.
 _FEATURES_OFF = (
     "RenderDocument,SpareRendererForSitePerProcess,AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,"
     "HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,LensOverlay,MediaRouter,PaintHolding,ThirdPartyStoragePartitioning,"
@@ -29,6 +29,7 @@ _FEATURES_OFF = (
 )
 _ARGUMENTS = [
     f"--disable-features={_FEATURES_OFF}",
+    "--enable-features=CDPScreenshotNewSurface,NetworkServiceInProcess2",
     # WebRTC and name look-ups would go round the guard. The headless shell and Chrome spell the switch differently.
     "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
     "--webrtc-ip-handling-policy=disable_non_proxied_udp",
