@@ -269,6 +269,12 @@ def test_a_definition_that_cannot_be_read_is_never_passed_over(path, source):
     assert ("UNREADABLE_DEFINITION", 2) in places(check_steps(["a cart"], {path: source}))
 
 
+def test_a_constant_is_looked_for_in_other_files_only_if_it_is_imported():
+    words = {"words.js": "export const THING = 'cart';"}
+    assert check_steps(["a cart"], words | {"a.js": "import { THING } from './words'; Given(`a ${THING}`, f)"}).passed
+    assert places(check_steps(["a cart"], words | {"a.js": "Given(`a ${THING}`, f)"})) == [("UNREADABLE_DEFINITION", 1)]
+
+
 @pytest.mark.parametrize(
     "files",
     [

@@ -21,6 +21,7 @@ from wayline.service.core.contract.tags import path_tags
 
 _PARAMETER_TYPE = "defineParameterType"
 _MENTIONED = re.compile(rb"\b(?:Given|When|Then|And|But|defineStep|defineParameterType)\b(?=\s*[(<,;:}\r\n]| as )")
+_IMPORT = re.compile(rb"\{([^{}]*+)\}\s*+(?:from|=\s*require)\b")
 _FUNCTIONS = {"arrow_function", "function_expression", "generator_function"}
 _TYPED = {"as_expression", "satisfies_expression", "non_null_expression"}
 _ALIASES = {"import_specifier": "alias", "pair_pattern": "value", "variable_declarator": "name"}
@@ -112,8 +113,11 @@ class JavaScriptSource(Source):
         return name if changed or is_parameter else None
 
     def is_shared(self, name: str) -> bool:
-        imported = rb"\{[^{}]*\b%b\b[^{}]*\}\s*(?:from|=\s*require)\b" % re.escape(name.encode())
-        return re.search(imported, self.content) is not None
+        return name.encode() in self._imported
+
+    @cached_property
+    def _imported(self) -> set[bytes]:
+        return {name for names in _IMPORT.findall(self.content) for name in re.findall(rb"[\w$]+", names)}
 
 
 class PlaywrightBddSource(JavaScriptSource):

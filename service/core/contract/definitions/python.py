@@ -79,7 +79,7 @@ class _Reader:
 
     def _runner(self, call: ast.Call, is_decorator: bool) -> Runner | None:
         module, origin = self.module, self.module.dotted(call.func)
-        if not (pattern := _pattern(call)):
+        if not (pattern := _pattern(call)) or origin == "behave.model.Step":
             return None
         for package, runner in _PACKAGES.items():
             if origin.startswith(f"{package}.") or ("." not in origin and f"{package}.*" in module.imports):

@@ -80,8 +80,5 @@ class RubySource(Source):
             return field(use, "right") if use.type == "assignment" else name
         return name if use and use.type.endswith("parameters") else None
 
-    def is_shared(self, name: str) -> bool:
-        return name[:1].isupper()
-
 
 read = RubySource.read_all

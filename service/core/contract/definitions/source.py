@@ -75,7 +75,7 @@ class Source(ABC):
 
     def is_shared(self, name: str) -> bool:
         """Whether a name that this file does not declare may come from another."""
-        return True
+        return name[:1].isupper()
 
     @cached_property
     def root(self) -> Node:
@@ -88,7 +88,7 @@ class Source(ABC):
 
     def occurrences(self, names: Iterable[str]) -> Iterator[Node]:
         """Where the names stand in code, as opposed to comments and strings."""
-        if wanted := b"|".join(re.escape(name.encode()) for name in names):
+        if wanted := b"|".join(re.escape(name) for name in map(str.encode, names) if name in self.content):
             for found in re.finditer(rb"(?<!%b)(?:%b)(?!%b)" % (_WORD, wanted, _WORD), self.content):
                 node = self.root.descendant_for_byte_range(*found.span())
                 if node and node.byte_range == found.span() and node.type.endswith(("identifier", "constant")):
@@ -119,9 +119,9 @@ class Source(ABC):
 
     def constant(self, name: str, owner: str = "") -> Value:
         """Known only if exactly one place gives the name a value: here, in the file named `owner`, or anywhere."""
-        others = [source for source in self.neighbours if self.is_shared(name) and name.encode() in source.content]
-        owners = [source for source in others if owner and f"/{owner}." in f"/{source.path}"]
-        for sources in (owners, [self], others):
+        shared = self.neighbours if self.is_shared(name) else []
+        owners = [source for source in shared if owner and f"/{owner}." in f"/{source.path}"]
+        for sources in (owners, [self], shared):
             if found := [(source, node) for source in sources for node in source._assignments(name)]:
                 return found[0][0]._constant_value(found[0][1]) if len(found) == 1 else UNKNOWN
         return UNKNOWN
