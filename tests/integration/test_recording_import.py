@@ -14,6 +14,7 @@ WIDGETS = """
 <h1>Widgets</h1>
 <select id=size><option value=s>Small<option value=l>Large</select>
 <input id=gift type=checkbox> <input id=note> <div id=host></div> <p ondblclick="this.remove()">Twice</p>
+<p oncontextmenu="event.altKey && this.remove()">Menu</p>
 <iframe srcdoc="none"></iframe>
 <iframe srcdoc="<iframe srcdoc='<button onclick=this.textContent=1>Inner</button>'></iframe>"></iframe>
 <script>host.attachShadow({ mode: "open" }).innerHTML = "<button onclick='this.disabled=true'>Shadow</button>"</script>
@@ -53,6 +54,9 @@ async def test_lists_checkboxes_shadow_roots_and_frames_work_as_recorded(run_on_
         {"type": "change", "selectors": ["#note"], "value": "'''\\"},
         {"type": "click", "selectors": [["#host", "button"]]},
         {"type": "doubleClick", "selectors": ["text/Twice"]},
+        {"type": "keyDown", "key": "Alt"},
+        {"type": "click", "selectors": ["text/Menu"], "button": "secondary"},
+        {"type": "keyUp", "key": "Alt"},
         {"type": "click", "selectors": ["aria/Inner"], "frame": [1, 0]},
         {"type": "waitForElement", "selectors": ["text/1"], "frame": [1, 0]},
         {"type": "waitForElement", "selectors": ["p"], "visible": False},

@@ -49,7 +49,8 @@ async def test_input_reaches_the_page(run_on_web):
       <button onclick="note(prompt('Name?'))">Ask</button>"""
     script = """
       app.fill("#a", 42); same(app.value("#a"), "42"); app.clear("#a"); app.waitFor("#a", { value: "" });
-      app.press("#a", "Escape"); app.press("Escape"); app.hover("b"); app.doubleClick("i"); app.drag("u", "s");
+      app.press("#a", "Escape"); app.press("Escape"); app.hover("b"); app.click("i", { count: 2 });
+      app.drag("u", "s");
       app.clickAt(510, 510); app.answerDialogs({ text: "Ann" }); app.click("button"); same(app.dialogs(), ["Name?"]);
       app.upload("[type=file]", { name: "a.txt", content: "file" });
       app.waitFor("#out", { text: /^key,key,hover,twice,drop,at,Ann,file$/, timeout: 3000 });

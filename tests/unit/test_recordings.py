@@ -120,8 +120,9 @@ def test_keys_become_presses_and_chords(sequence, pressed):
 @pytest.mark.parametrize(
     ("steps", "expected"),
     [
-        ([on("p", "doubleClick")], ["app.doubleClick(P)"]),
-        ([*keys("+Shift"), on("p"), *keys("-Shift"), on("p")], ["app.click(P)"]),
+        ([on("p", "doubleClick")], ["app.click(P, { count: 2 })"]),
+        ([on("p", button="secondary")], ['app.click(P, { button: "right" })']),
+        ([*keys("+Shift"), on("p"), *keys("-Shift")], ['app.click(P, { modifiers: ["Shift"] })']),
         ([on("p", "hover", timeout=600_000)], ["app.hover(P, { timeout: 60000 })"]),
         ([on(["p", "xpath///input[2]", "text/old"], "change", value="x")], ['change(P, "x")']),
         ([on(["p", "xpath///form/textarea"], "change", value="x")], ['app.fill(P, "x")']),

@@ -35,6 +35,13 @@ interface Patience {
   timeout?: number;
 }
 
+interface Click extends Patience {
+  count?: 1 | 2 | 3;
+  button?: "left" | "middle" | "right";
+  /** Keys held during the click. */
+  modifiers?: ("Alt" | "Control" | "ControlOrMeta" | "Meta" | "Shift")[];
+}
+
 interface Expectation extends Patience {
   /** "visible" by default. "hidden" holds when no visible element fits, on a page that has loaded. */
   state?: "visible" | "hidden" | "enabled" | "disabled" | "checked" | "unchecked";
@@ -94,8 +101,7 @@ interface App {
   navigate(url: string): void;
   reload(): void;
   /** An action waits for exactly one element, and returns once a navigation that it started has loaded. */
-  click(selector: Selector, options?: Patience): void;
-  doubleClick(selector: Selector, options?: Patience): void;
+  click(selector: Selector, options?: Click): void;
   /** Click a point of the viewport. It breaks when the layout changes, so prefer `click`. */
   clickAt(x: number, y: number): void;
   hover(selector: Selector, options?: Patience): void;

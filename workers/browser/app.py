@@ -36,6 +36,12 @@ class File(Options):
     mime_type: str | None = None
 
 
+class Click(Patience):
+    count: Literal[1, 2, 3] = 1
+    button: Literal["left", "middle", "right"] = "left"
+    modifiers: list[Literal["Alt", "Control", "ControlOrMeta", "Meta", "Shift"]] = []
+
+
 class DialogAnswer(Options):
     accept: bool = True
     text: str | None = None
@@ -76,11 +82,13 @@ class App:
     def _seconds(self, options: Patience | None) -> float:
         return self._budget.patience if options is None or options.timeout is None else options.timeout / 1000
 
-    async def _perform(self, gesture: Gesture, selector: Selector, options: Patience | None, *values: object) -> None:
+    async def _perform(
+        self, gesture: Gesture, selector: Selector, options: Patience | None, *values: object, **how: object
+    ) -> None:
         seconds = self._seconds(options)
         await waiting.only_match(self._driver, selector, seconds, hidden_too=gesture == "set_input_files")
         try:
-            await self._driver.perform(gesture, selector, max(seconds, 2), *values)
+            await self._driver.perform(gesture, selector, max(seconds, 2), *values, **how)
         except Failure as failure:
             raise Failure(failure.cause, f"{selector}: {failure.message}") from None
 
@@ -104,12 +112,9 @@ class App:
         await self._driver.navigate(None)
 
     @_call("actions")
-    async def click(self, selector: Selector, options: Patience | None = None) -> None:
-        await self._perform("click", selector, options)
-
-    @_call("actions")
-    async def double_click(self, selector: Selector, options: Patience | None = None) -> None:
-        await self._perform("dblclick", selector, options)
+    async def click(self, selector: Selector, options: Click | None = None) -> None:
+        how = options or Click()
+        await self._perform("click", selector, how, click_count=how.count, button=how.button, modifiers=how.modifiers)
 
     @_call("actions")
     async def click_at(self, x: float, y: float) -> None:

@@ -16,7 +16,7 @@ from wayline.workers.browser.guard import Guard
 from wayline.workers.browser.selectors import RegExp, Selector
 from wayline.workers.browser.snapshot import walk
 
-Gesture = Literal["click", "dblclick", "hover", "fill", "press", "set_checked", "select_option", "set_input_files"]
+Gesture = Literal["click", "hover", "fill", "press", "set_checked", "select_option", "set_input_files"]
 MAX_RESPONSE_BYTES = 4 << 20
 _ERROR_PAGE = "chrome-error:"
 _MOST_FRAMES = 5
@@ -121,10 +121,12 @@ class Driver:
             code = "([source, flags, text]) => new RegExp(source, flags).test(text)"
             return bool(await self._page.evaluate(code, [pattern.source, pattern.flags, text]))
 
-    async def perform(self, gesture: Gesture, selector: Selector, patience: float, *arguments: object) -> None:
+    async def perform(
+        self, gesture: Gesture, selector: Selector, patience: float, *arguments: object, **options: object
+    ) -> None:
         locator = self._page.locator(selector.compile(hidden_too=gesture == "set_input_files"))
         await self._settling(
-            lambda: getattr(locator, gesture)(*arguments, timeout=patience * 1000),
+            lambda: getattr(locator, gesture)(*arguments, **options, timeout=patience * 1000),
             # Playwright itself waits for a navigation that a click or a key starts, and watching costs CPU.
             watch=gesture not in {"click", "press", "fill", "hover"},
         )

@@ -15,6 +15,7 @@ from wayline.service.core.recordings.waits import wait_calls
 from wayline.service.core.text import printable
 
 _LONGEST_STEP_NAME = 80
+_BUTTONS = {"primary": None, "secondary": "right", "auxiliary": "middle"}
 _CHANGE = """
 // The recording does not say whether these fields are text boxes, lists or checkboxes.
 function change(field, value) {
@@ -116,12 +117,11 @@ class ScriptWriter:
         self._do(call("app.navigate", address.geturl()))
 
     def _click(self, step: Step) -> None:
-        if step.button != "primary":
+        if step.button not in _BUTTONS:
             raise Untranslatable(f"the script API cannot click with the {step.button} button")
-        if self._keyboard.modifiers:
-            raise Untranslatable(f"the script API cannot click with {'+'.join(self._keyboard.modifiers)} held")
-        function = "app.doubleClick" if step.type == "doubleClick" else "app.click"
-        self._do(call(function, self._selector(step), timeout=self._timeout(step)))
+        count = 2 if step.type == "doubleClick" else None
+        options = {"count": count, "button": _BUTTONS[step.button], "modifiers": self._keyboard.modifiers or None}
+        self._do(call("app.click", self._selector(step), **options, timeout=self._timeout(step)))
 
     def _change(self, step: Step) -> None:
         if step.value is None:
