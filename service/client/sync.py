@@ -73,9 +73,9 @@ async def push(service: Service, root: Path, *, dry_run: bool = False, force: bo
 
 async def pull(service: Service, root: Path, *, force: bool = False) -> Moved:
     sides = await _compare(service, root)
-    # A file that is ignored here is still someone's work.
-    ignored = [path for path in sides.there if path not in sides.here and (root / path).is_file()]
-    sides.here |= {path: content_hash(read_file(root / path, path)) for path in ignored}
+    for path in sides.there.keys() - sides.here.keys() - sides.agreed.keys():
+        if (root / path).exists():  # ignored here, but still someone's work
+            del sides.there[path]
     if not force:
         sides.refuse_conflicts("`wayline pull --force` takes the service's side; `wayline push --force` keeps yours.")
     paths = [path for path in sides.differing() if sides.changed_there(path)]

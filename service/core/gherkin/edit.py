@@ -65,10 +65,11 @@ def create_scenario(path: str, content: bytes, block: Block, rule: str | None = 
     return file.put(block, lines, at, at, ends_line=_is_ended(file.lines[at - 1]))
 
 
-def replace_scenario(path: str, content: bytes, line: int, block: Block) -> Edited:
+def replace_scenario(path: str, content: bytes, line: int, block: Block, *, verbatim: bool = False) -> Edited:
+    """With `verbatim` the block keeps its own indentation, as an old `Scenario.text` should."""
     file = _File(path, content)
     old, section, node = file.find(line)
-    lines = lay_out(block, file.layout(section, node))
+    lines = list(block.lines) if verbatim else lay_out(block, file.layout(section, node))
     return file.put(block, lines, old.first_line - 1, old.last_line, _is_ended(file.lines[old.last_line - 1]))
 
 

@@ -8,13 +8,14 @@ import sqlalchemy as sa
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.ext.asyncio import AsyncSession
 
-from wayline.service.core.errors import Conflict
+from wayline.service.core.errors import BadInput, Conflict
 from wayline.service.core.file_path import checked_kind, content_hash
 from wayline.service.core.working_copy import FileKind
 from wayline.service.db.base import now
 from wayline.service.db.lookup import among
 from wayline.service.db.tables.files import Blob, File
 from wayline.service.domains.access.actor import Actor
+from wayline.service.domains.files.queries import manifest
 
 
 @dataclass(frozen=True)
@@ -36,11 +37,11 @@ class Change:
 
 async def store(db: AsyncSession, actor: Actor, changes: Sequence[Change]) -> list[Change]:
     """The changes that made a difference. One whose file has moved on from its base refuses them all."""
-    own = sa.select(File.path, File.hash).filter_by(project_id=actor.project_id)
-    stored = dict((await db.execute(own.where(among(File.path, (change.path for change in changes))))).all())
+    stored = await manifest(db, actor.project_id)
     changes = [change for change in changes if change.hash != stored.get(change.path)]
     if overtaken := [change.path for change in changes if change.base_hash != stored.get(change.path)]:
         raise Conflict("\n".join(f"{path}: changed on the service since you read it" for path in overtaken))
+    _check_folders(stored, changes)
     replaced = among(File.path, (change.path for change in changes))
     await db.execute(sa.delete(File).where(File.project_id == actor.project_id, replaced))
     if written := [change for change in changes if change.content is not None]:
@@ -50,3 +51,15 @@ async def store(db: AsyncSession, actor: Actor, changes: Sequence[Change]) -> li
         files = [{"path": change.path, "kind": change.kind, "hash": change.hash, **stamp} for change in written]
         await db.execute(sa.insert(File), files)
     return changes
+
+
+def _check_folders(stored: dict[str, str], changes: list[Change]) -> None:
+    """No disk could hold a file inside another file."""
+    if all(change.path in stored for change in changes):
+        return
+    paths = {path for path, hash in (stored | {change.path: change.hash for change in changes}).items() if hash}
+    for path in paths:
+        folder = path
+        while folder := folder.rpartition("/")[0]:
+            if folder in paths:
+                raise BadInput(f"{path}: {folder} is a file, so it cannot be a folder too")

@@ -41,7 +41,7 @@ def apply(proposal: Proposal, feature: Feature, content: bytes, scenario: Scenar
         return Applied(deleted.content, deleted.index, place=deleted.place)
     block = read_block(details.block, feature.language)
     if scenario and proposal.action == ProposalAction.UPDATE:
-        edited = edit.replace_scenario(path, content, scenario.line, block)
+        edited = edit.replace_scenario(path, content, scenario.line, block, verbatim=proposal.reverts_id is not None)
     elif details.place:
         edited = edit.restore_scenario(path, content, block, details.place)
     else:

@@ -1,0 +1,55 @@
+"""The proportional set size of everything that `wayline up` starts, before and after jobs.
+
+The jobs are a push of Sylius and three runs of the demo's main journey. "After" is taken once the worker has closed
+its idle browser. The demo shop is not part of the stack.
+"""
+
+import sys
+
+import psutil
+
+from tests.benchmarks.embedded import embedded_stack
+from tests.fixtures.corpora import CORPORA
+from tests.fixtures.deployment import eventually
+from tests.fixtures.project import Project
+from wayline.service.demo.project_files import copy_project, demo_journeys
+from wayline.service.stack import parts, ports, state
+
+
+def processes(stack):
+    supervisor = stack.state.supervisor.find()
+    return [supervisor, *supervisor.children(recursive=True)]
+
+
+def megabytes(stack):
+    return sum(process.memory_full_info().pss for process in processes(stack)) / 1e6
+
+
+def has_a_browser(stack):
+    try:
+        return any("chrom" in process.name() for process in processes(stack))
+    except psutil.NoSuchProcess:
+        return True
+
+
+def main():
+    port = ports.free_port()
+    url = state.local_url(port)
+    with embedded_stack() as (stack, folder):
+        print(f"idle at the start: {megabytes(stack):.0f} MB (goal: under 500)")
+        launch = parts.program([sys.executable, "-m", "wayline.service.demo", str(port)], folder)
+        with parts.running(parts.Part("shop", launch, lambda: parts.is_healthy(url)), folder):
+            Project.create(stack.url, stack.token, folder / "sylius").push_folder(CORPORA / "sylius")
+            project = Project.create(stack.url, stack.token, copy_project(folder / "demo", url))
+            for monitor in project.folder.glob("monitors/*.toml"):
+                monitor.unlink()
+            project.cli("push")
+            journey = project.journey(*(step.scenario for step in demo_journeys()[0].steps), approved=True)
+            for _ in range(3):
+                project.cli("journey", "run", journey["id"])
+        eventually(lambda: not has_a_browser(stack))
+        print(f"idle after jobs: {megabytes(stack):.0f} MB (goal: under 500)")
+
+
+if __name__ == "__main__":
+    main()
