@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: setup demo test lint schema lock
+.PHONY: setup demo test lint bench schema lock
 
 .venv/installed: pyproject.toml requirements.lock
 	$(PYTHON) -m venv .venv
@@ -23,6 +23,10 @@ lint: .venv/installed
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
+
+bench: setup
+	for name in $$(grep -l '^if __name__' tests/benchmarks/*.py | xargs -n1 basename -s .py); do \
+	  echo "== $$name"; $(BIN)/python -m tests.benchmarks.$$name || exit; done
 
 schema: .venv/installed
 	$(BIN)/python -m wayline.service.api.export > schema.graphql

@@ -31,7 +31,7 @@ _STATUS = {"UNAUTHENTICATED": 401, "FORBIDDEN": 403, "NOT_FOUND": 404, "NO_SUCH_
 
 class _Endpoint(GraphQL[dict[str, Any], None]):
     async def get_context(self, request: Request | WebSocket, response: Response | WebSocket) -> dict[str, Any]:
-        if isinstance(request, Request) and request.method == "POST":
+        if isinstance(request, Request) and (request.method == "POST" or "query" in request.query_params):
             return {"request": request, "actor": await actor_from(request)}
         return {"request": request}
 

@@ -48,7 +48,7 @@ def test_only_health_and_the_graphiql_page_need_no_token(deployment):
     with httpx.Client(base_url=deployment.url, trust_env=False) as client:
         assert client.get("/healthz").status_code == 200
         assert "graphiql" in client.get("/graphql", headers={"Accept": "text/html"}).text.lower()
-        assert '"data"' not in client.get("/graphql", params={"query": "{ viewer { handle } }"}).text
+        assert client.get("/graphql", params={"query": "{ viewer { handle } }"}).status_code == 401
         assert client.post("/graphql", json={"query": "{ __typename }"}).status_code == 401
         assert client.get("/evidence/abcd").status_code == 401
 

@@ -4,6 +4,7 @@ import asyncio
 import importlib
 import logging
 import time
+from collections.abc import Collection
 from contextlib import suppress
 from uuid import UUID
 
@@ -28,11 +29,11 @@ async def _see_through(attempt: Attempt, tools: Tools) -> None:
     try:
         done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
     except asyncio.CancelledError:
-        await _stop(tasks)
+        await stop(tasks)
         with suppress(Superseded, OperationalError):
             await attempt.hand_back()
         raise
-    await _stop(tasks)
+    await stop(tasks)
     for task in done:
         task.result()
 
@@ -62,7 +63,10 @@ async def _beat(attempt: Attempt) -> None:
             renewed = time.monotonic()
 
 
-async def _stop(tasks: list[asyncio.Task[None]]) -> None:
-    for task in tasks:
-        task.cancel()
-    await asyncio.gather(*tasks, return_exceptions=True)
+async def stop(tasks: Collection[asyncio.Task[None]], patience: float = 10) -> None:
+    """A library that is just timing out can swallow a cancellation, so it is repeated."""
+    pending = set(tasks)
+    while pending:
+        for task in pending:
+            task.cancel()
+        _, pending = await asyncio.wait(pending, timeout=patience)

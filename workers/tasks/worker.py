@@ -18,7 +18,7 @@ from wayline.service.db.migrate import migrate
 from wayline.service.db.queue import Queue
 from wayline.service.domains.jobs.sweep import sweep
 from wayline.service.storage.store import EvidenceStore
-from wayline.workers.tasks.attempts import attempt_job
+from wayline.workers.tasks.attempts import attempt_job, stop
 from wayline.workers.tasks.tools import Tools
 
 _LONGEST_JOB = 24 * 3600
@@ -35,16 +35,14 @@ class Worker:
     async def run(self, queues: Collection[Queue], concurrency: int) -> None:
         """Until cancelled, when it hands its jobs back."""
         await migrate(self._database)
+        loops = [asyncio.create_task(self._consume(name, concurrency)) for name in queues]
+        loops += [asyncio.create_task(self._repeat(seconds, chore)) for seconds, chore in _UPKEEP]
         try:
-            async with asyncio.TaskGroup() as group:
-                for name in queues:
-                    group.create_task(self._consume(name, concurrency))
-                for seconds, chore in _UPKEEP:
-                    group.create_task(self._repeat(seconds, chore))
+            broken, _ = await asyncio.wait(loops, return_when=asyncio.FIRST_COMPLETED)
+            broken.pop().result()
         finally:
-            for attempt in self._attempts:
-                attempt.cancel()
-            await asyncio.gather(*self._attempts, return_exceptions=True)
+            await stop(loops, patience=0.2)
+            await stop(self._attempts)
             await self._tools.close()
 
     async def _consume(self, name: Queue, concurrency: int) -> None:
