@@ -11,6 +11,7 @@ class EvidenceKind(StrEnum):
     SNAPSHOT = auto()
     TRACE = auto()
     REPORT = auto()
+    REPLAY = auto()
 
 
 class Evidence(Owned):

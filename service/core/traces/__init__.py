@@ -1,0 +1,1 @@
+"""Playwright traces, and the replays that are made of them."""

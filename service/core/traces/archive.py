@@ -1,0 +1,88 @@
+"""Reads Playwright's zip of JSON lines. Times are milliseconds on the clock of Playwright's own process."""
+
+import io
+import json
+import zipfile
+from dataclasses import dataclass, field
+from typing import Any
+
+from wayline.service.core.errors import BadInput
+from wayline.service.core.text import storable
+from wayline.service.core.traces.model import Message, Request
+
+TRACE_FORMAT = 10
+Event = dict[str, Any]
+
+
+@dataclass
+class Call:
+    method: str
+    title: str
+    params: Event
+    start: float
+    end: float = float("inf")
+    error: str | None = None
+    url: str = ""
+    tree: str | None = None
+    """The file that holds the latest accessibility tree taken for it."""
+
+
+@dataclass
+class Archive:
+    files: zipfile.ZipFile
+    calls: dict[str, Call] = field(default_factory=dict)
+    frames: list[tuple[float, str]] = field(default_factory=list)
+    """When each screenshot was drawn, and its file."""
+    console: list[tuple[float, Message]] = field(default_factory=list)
+    network: list[tuple[float, Request]] = field(default_factory=list)
+
+
+def read_archive(content: bytes) -> Archive:
+    archive = Archive(zipfile.ZipFile(io.BytesIO(content)))
+    for name in archive.files.namelist():
+        if name.endswith(".trace"):
+            _read_trace(archive, _events(archive, name))
+        elif name.endswith(".network"):
+            archive.network += [_request(event["snapshot"]) for event in _events(archive, name)]
+    return archive
+
+
+def _events(archive: Archive, name: str) -> list[Event]:
+    return [json.loads(line) for line in archive.files.read(name).splitlines() if line]
+
+
+def _read_trace(archive: Archive, events: list[Event]) -> None:
+    header = events[0]
+    if header["version"] != TRACE_FORMAT:
+        raise BadInput(
+            f"Playwright {header.get('playwrightVersion', '')} wrote trace format {header['version']}, "
+            f"but Wayline reads format {TRACE_FORMAT}; install the Playwright version that Wayline pins"
+        )
+    calls = archive.calls
+    for event in events:
+        match event:
+            case {"type": "before", "callId": id}:
+                calls[id] = Call(event["method"], event.get("title", ""), event["params"], event["startTime"])
+            case {"type": "after", "callId": id} if id in calls:
+                calls[id].end, calls[id].error = event["endTime"], event.get("error", {}).get("message")
+            case {"type": "aria-snapshot", "callId": id} if id in calls:
+                calls[id].tree = event["file"]
+            case {"type": "frame-snapshot", "snapshot": {"callId": id, "isMainFrame": True} as shot} if id in calls:
+                calls[id].url = shot["frameUrl"]
+            case {"type": "screencast-frame", "frameSwapWallTime": drawn}:
+                archive.frames.append((drawn - header["wallTime"] + header["monotonicTime"], event["file"]))
+            case {"type": "console", "messageType": level, "text": text}:
+                archive.console.append((event["time"], Message(level=level, text=storable(text))))
+            case {"type": "event", "method": "pageError", "params": {"error": thrown}}:
+                text = thrown.get("error", {}).get("message") or json.dumps(thrown.get("value"))
+                archive.console.append((event["time"], Message(level="uncaught", text=storable(text))))
+
+
+def _request(entry: Event) -> tuple[float, Request]:
+    status = entry["response"]["status"]
+    return entry["_monotonicTime"], Request(
+        method=entry["request"]["method"],
+        url=storable(entry["request"]["url"]),
+        status=status if status > 0 else None,
+        duration_ms=max(round(entry["time"]), 0),
+    )

@@ -1,0 +1,84 @@
+"""A replay: what a traced execution did, in a form of our own that outlives Playwright's."""
+
+from typing import Literal
+
+from pydantic import ConfigDict
+
+from wayline.service.core.shape import Shape
+
+
+class Element(Shape):
+    """One line of a page's accessibility tree."""
+
+    depth: int
+    role: str
+    name: str = ""
+    text: str = ""
+    selector: str
+    """As a script would write it to find this element."""
+
+
+class Page(Shape):
+    url: str
+    elements: list[Element]
+
+
+class Message(Shape):
+    """A line in the browser's console, or an error that the page did not catch."""
+
+    level: str
+    text: str
+
+
+class Request(Shape):
+    method: str
+    url: str
+    status: int | None
+    """None if no answer came."""
+    duration_ms: int
+
+    @property
+    def writes(self) -> bool:
+        return self.method not in {"GET", "HEAD", "OPTIONS"}
+
+
+class Action(Shape):
+    number: int
+    """Its place in the whole replay, from 1."""
+    context: str
+    """The name given to `app.as`."""
+    verb: str
+    target: str = ""
+    value: str | None = None
+    duration_ms: int
+    error: str | None = None
+    page: int | None = None
+    """The page as the action left it: an index into the replay's `pages`."""
+    screenshot: int | None = None
+    console: list[Message] = []
+    network: list[Request] = []
+
+    @property
+    def title(self) -> str:
+        value = "" if self.value is None else f'← "{self.value}"'
+        return " ".join(filter(None, (self.verb, self.target, value)))
+
+
+class Step(Shape):
+    """A Gherkin step, or a hook."""
+
+    title: str
+    position: int | None = None
+    """Among the execution's steps, from 1. None for a hook."""
+    scenario: str | None = None
+    actions: list[Action] = []
+
+
+class Replay(Shape):
+    model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
+
+    version: Literal[1] = 1
+    steps: list[Step]
+    pages: list[Page]
+    screenshots: list[bytes]
+    """JPEG."""
