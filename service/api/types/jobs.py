@@ -8,8 +8,10 @@ from wayline.service.api.context import Info
 from wayline.service.api.fields import Action, Backed, Payload, actions_from, column, described, field, object_type
 from wayline.service.db.paging import MAX_ROWS
 from wayline.service.db.tables import jobs as tables
+from wayline.service.db.tables import token_use
 from wayline.service.db.tables.jobs import JobStatus
 from wayline.service.domains.jobs import control, queries
+from wayline.service.domains.jobs.token_use import token_use_by_job
 
 
 @object_type
@@ -20,6 +22,18 @@ class LogLine(Backed):
     number: int = column("From 1, with no gaps.")
     text: str = column("Plain text, which may quote users and pages.")
     at: datetime = column("When it was written.")
+
+
+@object_type
+class TokenUse(Backed):
+    """What a job has asked of its model, over all its attempts."""
+
+    row: strawberry.Private[token_use.TokenUse]
+    model: str = column("As `provider:model`.")
+    requests: int = column("How many requests were answered.")
+    input_tokens: int = column("Tokens sent; an estimate if the provider reports none.")
+    output_tokens: int = column("Tokens received; an estimate if the provider reports none.")
+    budget: int = column("The job fails rather than send a request that would take the two above this.")
 
 
 @object_type
@@ -45,6 +59,12 @@ class Job(Backed):
     async def log(self, info: Info, first: int = MAX_ROWS, after: str | None = None) -> Connection[LogLine]:
         """Its log so far. The subscription `jobLog` follows it."""
         return await connect(info, LogLine, queries.log(self.row.id), first, after)
+
+    @field
+    async def token_use(self, info: Info) -> TokenUse | None:
+        """Null for a job that uses no model."""
+        use = await info.context.load_optional(token_use_by_job, self.row.id)
+        return TokenUse(row=use) if use else None
 
     @field
     def actions(self, info: Info) -> list[Action]:
