@@ -29,6 +29,8 @@ class InboxItem(Backed):
 @object_type
 class Query:
     @field
-    async def inbox(self, info: Info, first: int = FIRST, after: str | None = None) -> Connection[InboxItem]:
-        """What waits for a person, newest first."""
-        return await connect(info, InboxItem, inbox.listing(info.context.actor), first, after)
+    async def inbox(
+        self, info: Info, search: str = "", first: int = FIRST, after: str | None = None
+    ) -> Connection[InboxItem]:
+        """What waits for a person, newest first. `search` reads titles and details."""
+        return await connect(info, InboxItem, inbox.listing(info.context.actor, search), first, after)

@@ -27,7 +27,10 @@ def select_items(kind: InboxKind, **columns: sa.SQLColumnExpression[Any]) -> sa.
     return sa.select(sa.literal(kind.value, AnyText).label("kind"), *ordered)
 
 
-def listing(actor: Actor) -> Listing[Any]:
+def listing(actor: Actor, search: str = "") -> Listing[Any]:
     sources = [importlib.import_module(f"{__name__}.{module.name}") for module in pkgutil.iter_modules(__path__)]
     items = sa.union_all(*(source.items(actor.project_id) for source in sources)).subquery()
-    return Listing(sa.select(Bundle("item", *items.c)), [items.c.since, items.c.subject_id], newest_first=True)
+    words = sa.func.concat(items.c.title, " ", items.c.detail, type_=AnyText)
+    query = sa.select(Bundle[Any]("item", *items.c))
+    query = query.where(*(words.icontains(word, autoescape=True) for word in search.split()))
+    return Listing(query, [items.c.since, items.c.subject_id], newest_first=True)

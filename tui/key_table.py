@@ -1,0 +1,48 @@
+"""Writes docs/keys.md from the registry of actions: `python -m wayline.tui.key_table > docs/keys.md`."""
+
+from wayline.tui import screens
+from wayline.tui.actions import ACTIONS, EVERYWHERE, Action
+from wayline.tui.widgets.bars import key_name
+from wayline.tui.widgets.view import VIEWS
+
+_INTRODUCTION = """\
+# Keys
+
+`wayline tui [VIEW]` opens the terminal UI. `?` lists the keys that apply where you are, and `ctrl+p` finds any action
+by name. A blocked action says why. `--readonly` removes the actions that write. Under 110 columns one pane shows at a
+time: `enter` goes in and `esc` comes out. Arrows, `home`, `end`, the page keys and the mouse work too.
+
+This page is made by `python -m wayline.tui.key_table > docs/keys.md`.
+"""
+
+
+def scope_title(scope: str) -> str:
+    return ": ".join(part.replace("_", " ") for part in scope.split(".")).capitalize()
+
+
+def key_table() -> str:
+    screens.load()
+    page = [_INTRODUCTION]
+    for scope in sorted({it.scope for it in ACTIONS}, key=_place):
+        actions = sorted((it for it in ACTIONS if it.scope == scope), key=_order)
+        page += [f"## {scope_title(scope)}\n", "| Key | Action | Writes |", "|---|---|---|", *map(_row, actions), ""]
+    return "\n".join(page)
+
+
+def _place(scope: str) -> tuple[str, str]:
+    view = VIEWS.get(scope.partition(".")[0])
+    return "" if scope == EVERYWHERE else view.key if view else "~", scope
+
+
+def _order(action: Action) -> tuple[bool, str, str]:
+    """Not that of registration, which depends on what was imported first."""
+    return not action.keys, "".join(action.keys).lower(), action.title
+
+
+def _row(action: Action) -> str:
+    keys = " ".join(f"`{key_name(key)}`" for key in action.keys) or "palette"
+    return f"| {keys} | {action.title} | {'yes' if action.writes else ''} |"
+
+
+if __name__ == "__main__":
+    print(key_table(), end="")

@@ -1,0 +1,142 @@
+"""The keys that work in every view."""
+
+from functools import partial
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+from textual.content import Content
+
+from wayline.service.core.errors import Refused
+from wayline.tui.actions import EVERYWHERE, action
+from wayline.tui.key_table import scope_title
+from wayline.tui.text import ACCENT, MUTED, WARN, fit, heading, line, lines, plain
+from wayline.tui.widgets.bars import key_name
+from wayline.tui.widgets.browser import Browser
+from wayline.tui.widgets.dialogs import MOVES, Choice, choose, press, tell
+
+if TYPE_CHECKING:
+    from wayline.tui.app import Shell
+
+_ROWS_PER_JUMP = 1000
+_MOVE_TITLES = {"j": "Down", "k": "Up", "g": "First", "ctrl+d": "Page down", "ctrl+u": "Page up"}
+
+
+def _browser(shell: "Shell") -> Browser:
+    assert isinstance(shell.view, Browser)
+    return shell.view
+
+
+def _browsing(shell: "Shell") -> bool:
+    return isinstance(shell.view, Browser)
+
+
+def _in_list(shell: "Shell") -> bool:
+    return _browsing(shell) and not _browser(shell).in_preview
+
+
+for _key, _title in _MOVE_TITLES.items():
+    action(EVERYWHERE, _key, _title, label="")(partial(lambda key, shell: press(shell, key), MOVES[_key]))
+
+
+@action(EVERYWHERE, "G", "Last; a long list goes 1,000 rows further each time", label="")
+async def last(shell: "Shell") -> None:
+    if _in_list(shell):
+        await _browser(shell).load_more(_ROWS_PER_JUMP)
+    await press(shell, "end")
+
+
+@action(EVERYWHERE, "enter", "Open the selected row", offered=_in_list)
+async def enter(shell: "Shell") -> None:
+    view = _browser(shell)
+    await view.settled()
+    if view.current:
+        await view.activate()
+
+
+@action(EVERYWHERE, "tab shift+tab", "Other pane", offered=_browsing, label="")
+async def other_pane(shell: "Shell") -> None:
+    view = _browser(shell)
+    await view.settled()
+    view.focus_list() if view.in_preview else view.focus_preview()
+
+
+action(EVERYWHERE, "escape", "Back", label="")(lambda shell: shell.back())
+
+
+@action(EVERYWHERE, "/", "Filter by text", offered=_browsing)
+def filter_by_text(shell: "Shell") -> None:
+    _browser(shell).focus_filter()
+
+
+@action(
+    EVERYWHERE,
+    "F",
+    "Filter by status and the like",
+    offered=lambda shell: _browsing(shell) and type(shell.view).facets is not Browser.facets,
+    label="only",
+)
+async def filter_by_facet(shell: "Shell") -> None:
+    view = _browser(shell)
+    facets = await view.facets()
+    label = await choose(shell, "Show only", [Choice(it, it, "✓ on" if it in view.chosen else "") for it in facets])
+    if label:
+        others = {it: facet for it, facet in view.chosen.items() if facet[0] != facets[label][0]}
+        view.chosen = others if label in view.chosen else others | {label: facets[label]}
+        view.restart()
+        view.focus_list()
+
+
+@action(EVERYWHERE, "l", "Follow a link from the selected object", label="links")
+async def follow_link(shell: "Shell") -> None:
+    assert shell.view
+    await shell.view.settled()
+    if not (links := shell.view.current and shell.view.links()):
+        raise Refused("nothing is linked from here")
+    if link := await choose(shell, "Go to", links):
+        await shell.open(*link)
+
+
+@action(EVERYWHERE, "y", "Copy the selected text, or else the selected object's id", label="")
+def copy(shell: "Shell") -> None:
+    selected, id = shell.screen.get_selected_text(), shell.view and shell.view.current.get("id")
+    if not (text := selected or id):
+        raise Refused("nothing is selected")
+    shell.copy_to_clipboard(text)
+    shell.say("Copied the selected text." if selected else f"Copied {id}")
+
+
+@action(EVERYWHERE, "ctrl+p", "Palette: every action by name", label="palette")
+async def palette(shell: "Shell") -> None:
+    choices = []
+    for it, part in shell.offered():
+        reason, keys = it.refusal(part), " ".join(map(key_name, it.keys))
+        note = f"(blocked) {keys}" if reason else keys
+        choices.append(Choice((it, part), it.title, note, plain(reason, WARN) if reason else None))
+    if chosen := await choose(shell, "Actions", choices):
+        await shell.perform(*chosen)
+
+
+@action(EVERYWHERE, "?", "Help", label="")
+async def help_(shell: "Shell") -> None:
+    page: list[Content] = []
+    for scope, entries in groupby(shell.offered(), key=lambda it: it[0].scope):
+        page.append(heading(scope_title(scope)))
+        for it, part in entries:
+            keys = line(" ".join(map(key_name, it.keys)), ACCENT) or line("palette", MUTED)
+            reason = it.refusal(part)
+            page.append(fit(keys, 15) + line(it.title) + (plain(f"  ({reason})", MUTED) if reason else ""))
+    await tell(shell, "Keys", lines(page))
+
+
+@action(EVERYWHERE, "", "Switch between the dark and the light theme")
+def switch_theme(shell: "Shell") -> None:
+    shell.action_toggle_dark()
+
+
+async def _back_or_quit(shell: "Shell") -> None:
+    if not await shell.back():
+        shell.exit()
+
+
+action(EVERYWHERE, "q", "Back, then quit", label="")(lambda shell: _back_or_quit(shell))
+action(EVERYWHERE, "ctrl+c", "Quit", label="")(lambda shell: shell.exit())

@@ -1,0 +1,64 @@
+"""Agent and browser jobs, with their live log."""
+
+from collections.abc import Mapping, Sequence
+
+from textual.app import ComposeResult
+from textual.content import Content
+from textual.widgets import Static
+
+from wayline.service.client.operations.jobs import JOB_CANCEL, JOB_RETRY
+from wayline.service.client.operations.tui.activity import JOB, JOBS
+from wayline.service.client.service import Data
+from wayline.tui.actions import action
+from wayline.tui.text import BAD, dotted, line, lines, plain, status, when, words
+from wayline.tui.widgets.browser import Browser, Facets
+from wayline.tui.widgets.rows import Column
+from wayline.tui.widgets.tail import Tail
+from wayline.tui.widgets.view import Part, view
+
+
+class JobPreview(Part):
+    DEFAULT_CSS = "JobPreview > Static { max-height: 8; margin-bottom: 1; }"
+
+    def compose(self) -> ComposeResult:
+        yield from (Static(), Tail())
+
+    async def show(self, job: Data) -> None:
+        attempt = f"attempt {job['attempt']}" if job["attempt"] > 1 else None
+        facts = dotted(status(job["status"]), attempt, f"by {job['requestedBy']}", when(job["createdAt"]))
+        error = plain(job["error"], BAD) if job["error"] else None
+        self.query_one(Static).update(lines([line(job["title"], "bold"), facts, error]))
+        await self.query_one(Tail).present(job)
+
+
+@view
+class JobsView(Browser):
+    scope, title, key = "jobs", "Jobs", "8"
+    kinds, watches = ("job",), ("job.",)
+    listing, detail = JOBS, JOB
+    columns = (Column("Job"), Column("Status", 11), Column("Queued", 12, needs=60))
+    empty = "No job has run yet. Press 2, then r on an approved journey."
+
+    def cells(self, row: Data) -> Sequence[Content | str]:
+        return row["title"], status(row["status"]), when(row["createdAt"])
+
+    def make_preview(self) -> Part:
+        return JobPreview()
+
+    async def facets(self) -> Facets:
+        return {words(it): ("status", it) for it in ("PENDING", "RUNNING", "SUCCEEDED", "FAILED", "CANCELLED")}
+
+    def links(self) -> Mapping[str, tuple[str, str]]:
+        return {"Its journey": ("journey", self.current["subjectId"])} if self.current["kind"] == "run_journey" else {}
+
+
+@action("jobs", "r", "Retry the job", writes=True, needs="retry")
+async def retry(jobs: JobsView) -> None:
+    await jobs.service.mutate(JOB_RETRY, id=jobs.current["id"])
+    jobs.shell.say("Queued again.")
+
+
+@action("jobs", "x", "Cancel the job", writes=True, needs="cancel", confirm=lambda it: f"Cancel {it.current['title']}?")
+async def cancel(jobs: JobsView) -> None:
+    await jobs.service.mutate(JOB_CANCEL, id=jobs.current["id"])
+    jobs.shell.say("Cancelled.")

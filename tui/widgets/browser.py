@@ -1,0 +1,311 @@
+"""A list with a preview of its selected row: most views are one. `screens/jobs.py` is a short example.
+
+A subclass names its `columns`, `listing` and `detail`, and writes `cells` and `make_preview`. It gets paging as the
+cursor nears the end, `/` and `F` filters on the server, live reloads that never move the selection, and one pane
+at a time on a narrow terminal.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+from textual import events
+from textual.app import ComposeResult
+from textual.containers import Vertical
+from textual.content import Content
+from textual.widgets import Input, Static
+
+from wayline.service.client.failures import Unreachable
+from wayline.service.client.service import Data
+from wayline.service.core.errors import WaylineError
+from wayline.tui.coalesced import Coalesced
+from wayline.tui.text import BAD, MUTED, WARN, dotted, line, plain
+from wayline.tui.widgets.rows import Column, Rows, column_titles, in_columns
+from wayline.tui.widgets.view import Part, View
+
+Facets = Mapping[str, tuple[str, object]]
+"""By its label, the variable that a filter sets and the value that it gives it."""
+
+_READ_AHEAD = 30
+_ONE_PANE_BELOW = 110
+
+
+@dataclass(frozen=True)
+class Page:
+    rows: list[Data]
+    total: int
+    next: Any = None
+    """What `page` takes to give the page after this one; None at the end."""
+
+    @classmethod
+    def of(cls, connection: Data) -> "Page":
+        info = connection["pageInfo"]
+        return cls(connection["nodes"], connection["totalCount"], info["endCursor"] if info["hasNextPage"] else None)
+
+
+class Browser(View):
+    columns: ClassVar[Sequence[Column]]
+    listing: ClassVar[str]
+    """A query with `$search`, `$after` and the facets' variables, for `nodes { id … } totalCount pageInfo`."""
+    detail: ClassVar[str | None] = None
+    """A query with `$id`, for all that a row has and what the preview and the actions need. None: the row is all."""
+    empty: ClassVar[str]
+    """Names the key or command that fills the view."""
+    list_width: ClassVar[str] = "40%"
+
+    DEFAULT_CSS = """
+    Browser { layout: horizontal; }
+    Browser > .pane { height: 1fr; width: 1fr; border: round $foreground 25%; border-title-color: $text-muted; }
+    Browser > .pane:focus-within { border: round $primary; border-title-color: $text; border-title-style: bold; }
+    Browser > #list { border-subtitle-color: $text-muted; }
+    Browser > #preview { padding: 0 1; }
+    Browser #titles { height: 1; padding-left: 1; text-wrap: nowrap; }
+    Browser #notice { padding: 1 2; }
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.search = ""
+        self.chosen: dict[str, tuple[str, object]] = {}
+        """The facets in force."""
+        self.rows = Rows(lambda row, width: in_columns(self.columns, self.cells(row), width), moved=self._moved)
+        self.preview = self.make_preview()
+        self.holds = 0
+        """While above 0, what is read does not replace `current`: an edit shown ahead of the service is under way."""
+        self._left, self._right = Vertical(id="list", classes="pane"), Vertical(id="preview", classes="pane")
+        self._titles, self._notice = Static(id="titles"), Static(id="notice")
+        self._input = Input(placeholder="Filter", compact=True, select_on_focus=False)
+        self._loaded: Page | None = None
+        self._failure: WaylineError | None = None
+        self._wanted, self._outdated, self._in_preview = 1, True, False
+        self._lister, self._reader = Coalesced(self, self._list), Coalesced(self, self._read)
+
+    def cells(self, row: Data) -> Sequence[Content | str]:
+        """One for each column. A `str` is made safe."""
+        raise NotImplementedError
+
+    def make_preview(self) -> Part:
+        raise NotImplementedError
+
+    async def facets(self) -> Facets:
+        """What `F` offers."""
+        return {}
+
+    def first_choice(self, rows: Sequence[Data]) -> Data:
+        """The row to select when the view opens."""
+        return rows[0]
+
+    async def page(self, after: Any) -> Page:
+        return Page.of(await self.service.get(self.listing, after=after, **self.variables))
+
+    async def read(self, row: Data) -> Data:
+        return row | await self.service.get(self.detail, id=row["id"]) if self.detail else row
+
+    async def activate(self) -> None:
+        """What `enter` does on a row."""
+        self.focus_preview()
+
+    @property
+    def variables(self) -> Data:
+        return {"search": self.search, **dict(self.chosen.values())}
+
+    @property
+    def in_preview(self) -> bool:
+        return self._in_preview
+
+    def compose(self) -> ComposeResult:
+        with self._left:
+            yield from (self._titles, self._notice, self.rows, self._input)
+        with self._right:
+            yield self.preview
+
+    def on_mount(self) -> None:
+        self._input.display = self.preview.display = False
+        self._arrange()
+
+    def on_resize(self) -> None:
+        self._arrange()
+
+    def on_descendant_focus(self, _: events.DescendantFocus) -> None:
+        if self.screen.focused and self in self.screen.focused.ancestors:
+            self._in_preview = self._right in self.screen.focused.ancestors
+            self._arrange()
+
+    def on_input_changed(self, event: Input.Changed) -> None:
+        if event.input is self._input and event.value.strip() != self.search:
+            self.search = event.value.strip()
+            self.restart()
+
+    def on_input_submitted(self) -> None:
+        self.focus_list()
+
+    def reload(self) -> None:
+        self._outdated = True
+        self._lister.request()
+        self._reader.request()
+
+    def restart(self) -> None:
+        """Lists from the top, as after a change of filter."""
+        self._loaded, self._wanted = None, 1
+        self._lister.request()
+        self._describe()
+
+    async def settled(self) -> None:
+        if not self._loaded:
+            await self._lister.done()
+        if self.current.get("id") != self.rows.selected.get("id"):
+            await self._reader.done()
+
+    async def load_more(self, count: int) -> None:
+        self._wanted = len(self.rows.rows) + count
+        self._lister.request()
+        await self._lister.done()
+
+    async def reveal(self, kind: str, id: str) -> None:
+        await self.settled()
+        await self.select(await self.read({"id": id, "kind": kind}))
+        self.focus_preview()
+
+    async def select(self, detail: Data) -> None:
+        """Selects an object that was read in full, whether or not the list holds it."""
+        self._put(detail)
+        await self.set_current(detail)
+
+    async def set_current(self, detail: Data) -> None:
+        self.current = detail
+        self.preview.display = bool(detail)
+        if detail:
+            self.rows.replace([detail if row["id"] == detail["id"] else row for row in self.rows.rows])
+            await self.preview.present(detail)
+        self.shell.show_keys()
+
+    def place(self) -> object:
+        return self.rows.selected, self._in_preview
+
+    def return_to(self, place: Any) -> None:
+        row, self._in_preview = place
+        if row and self.rows.index_of(row["id"]) is not None:
+            self._put(row)
+        self.focus_inside()
+
+    def back(self) -> bool:
+        if self._in_preview:
+            self.focus_list()
+        elif self.search or self._input.has_focus:
+            self._input.value = ""
+            self.focus_list()
+        elif self.chosen:
+            self.chosen = {}
+            self.restart()
+        else:
+            return False
+        return True
+
+    def focus_inside(self) -> None:
+        self.focus_preview() if self._in_preview and self.current else self.focus_list()
+
+    def focus_list(self) -> None:
+        self._in_preview, self._input.display = False, False
+        self._arrange()
+        self.screen.set_focus(self.rows)
+
+    def focus_preview(self) -> None:
+        if self.current:
+            self._in_preview = True
+            self._arrange()
+            self.preview.focus_inside()
+
+    def focus_filter(self) -> None:
+        self.focus_list()
+        self._input.display = True
+        self.screen.set_focus(self._input)
+
+    def _put(self, row: Data) -> None:
+        listed = self.rows.index_of(row["id"]) is not None
+        self.rows.replace(self.rows.rows if listed else [row, *self.rows.rows], select=row["id"])
+        self._describe()
+
+    def _moved(self) -> None:
+        self._reader.request()
+        if self._loaded and self._loaded.next and self.rows.index + _READ_AHEAD > len(self.rows.rows):
+            self._wanted = len(self._loaded.rows) + 1
+            self._lister.request()
+
+    async def _list(self) -> None:
+        variables, before = self.variables, self._loaded
+        loaded, self._outdated = None if self._outdated else before, False
+        try:
+            while not loaded or (loaded.next and len(loaded.rows) < self._wanted):
+                page = await self.page(loaded and loaded.next)
+                loaded = Page((loaded.rows if loaded else []) + page.rows, page.total, page.next)
+        except WaylineError as error:
+            self._failure, self._outdated = error, True
+        else:
+            self._failure = None
+            if variables == self.variables and before is self._loaded:
+                self._take(loaded)
+        self._describe()
+
+    def _take(self, loaded: Page) -> None:
+        rows, selected, fresh = list(loaded.rows), self.rows.selected, self._loaded is None
+        self._loaded = loaded
+        if fresh:
+            first = rows and (rows[0] if self.search else self.first_choice(rows))
+            self.rows.replace(rows, select=first["id"] if first else None)
+        else:
+            if selected and self.detail_outlives_row and all(row["id"] != selected["id"] for row in rows):
+                rows.insert(self.rows.index, selected)
+            self.rows.replace(rows)
+        if self.rows.selected.get("id") != self.current.get("id") or not self.detail:
+            self._reader.request()
+
+    @property
+    def detail_outlives_row(self) -> bool:
+        """Whether a selected row that leaves the list stays until the user leaves it."""
+        return bool(self.detail)
+
+    async def _read(self) -> None:
+        row, shown = self.rows.selected, self.current
+        try:
+            detail = row and await self.read(row)
+            held = self.holds and row.get("id") == shown.get("id")
+            if row.get("id") == self.rows.selected.get("id") and shown is self.current and not held:
+                await self.set_current(detail)
+        except WaylineError as error:
+            if self.current.get("id") != self.rows.selected.get("id"):
+                await self.set_current({})
+            if not isinstance(error, Unreachable):
+                self.shell.complain(error.message)
+        if self._in_preview and not self.current:
+            self.focus_list()
+
+    def _arrange(self) -> None:
+        narrow = self.app.size.width < _ONE_PANE_BELOW
+        self._left.display = not (narrow and self._in_preview)
+        self._right.display = self._in_preview or not narrow
+        self._left.styles.width = "1fr" if narrow else self.list_width
+        self.call_after_refresh(self._describe)
+        self.shell.show_keys()
+
+    def _describe(self) -> None:
+        self._left.border_title = dotted(self.title, self.search and f"/{self.search}", *self.chosen)
+        self._left.border_subtitle = line(self._count())
+        self._titles.update(column_titles(self.columns, self.rows.row_width), layout=False)
+        self._titles.display = bool(self.rows.rows)
+        self._notice.display = not self.rows.rows
+        if not self.rows.rows:
+            self._notice.update(self._why_empty())
+
+    def _count(self) -> str:
+        if self._failure:
+            return "not up to date"
+        return f"{self._loaded.total:,}" if self._loaded else "loading…"
+
+    def _why_empty(self) -> Content:
+        if isinstance(self._failure, Unreachable):
+            return plain("! Disconnected. This list loads as soon as the service answers.", WARN)
+        if self._failure:
+            return plain(f"✗ {self._failure.message}", BAD)
+        if not self._loaded:
+            return plain("Loading…", MUTED)
+        return plain("Nothing matches. Press esc to clear the filter." if self.search or self.chosen else self.empty)

@@ -1,0 +1,150 @@
+"""A list with a cursor that draws only the lines in sight."""
+
+from bisect import bisect_right
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+
+from textual import events
+from textual.binding import Binding
+from textual.content import Content
+from textual.geometry import Region, Size
+from textual.scroll_view import ScrollView
+from textual.strip import Strip
+from textual.visual import Visual
+
+from wayline.service.client.service import Data
+from wayline.tui.text import ACCENT, MUTED, fit, line
+
+
+@dataclass(frozen=True)
+class Column:
+    title: str
+    width: int = 0
+    """0 shares what the others leave."""
+    needs: int = 0
+    """It is left out of a list narrower than this."""
+
+
+def in_columns(columns: Sequence[Column], cells: Sequence[Content | str], width: int) -> Content:
+    kept = [(column, cell) for column, cell in zip(columns, cells, strict=True) if column.needs <= width]
+    left = width - sum(column.width + 1 for column, _ in kept) + 1
+    share = left // max(1, sum(not column.width for column, _ in kept))
+    return Content(" ").join(fit(line(it) if isinstance(it, str) else it, column.width or share) for column, it in kept)
+
+
+def column_titles(columns: Sequence[Column], width: int) -> Content:
+    return in_columns(columns, [line(column.title.upper(), MUTED) for column in columns], width)
+
+
+class Rows(ScrollView, can_focus=True):
+    """Rows have an `id`. `draw(row, width)` gives a row's line, and `below(row, width)` any lines under it."""
+
+    ALLOW_SELECT = False
+    COMPONENT_CLASSES = {"rows--cursor"}
+    DEFAULT_CSS = """
+    Rows { height: 1fr; overflow-x: hidden; text-wrap: nowrap; text-overflow: clip; background: $background; }
+    Rows > .rows--cursor { background: $foreground 8%; }
+    Rows:focus > .rows--cursor { background: $primary 30%; text-style: bold; }
+    """
+    BINDINGS = [
+        Binding("down", "move(1)"),
+        Binding("up", "move(-1)"),
+        Binding("home", "jump(0)"),
+        Binding("end", "jump(-1)"),
+        Binding("pagedown", "page(1)"),
+        Binding("pageup", "page(-1)"),
+    ]
+
+    def __init__(
+        self,
+        draw: Callable[[Data, int], Content],
+        below: Callable[[Data, int], Sequence[Content]] | None = None,
+        moved: Callable[[], None] = lambda: None,
+    ) -> None:
+        super().__init__()
+        self._draw, self._below, self._moved = draw, below, moved
+        self.rows: list[Data] = []
+        self.index = 0
+        self._extra: list[Sequence[Content]] = []
+        self._tops = [0]
+
+    @property
+    def selected(self) -> Data:
+        return self.rows[self.index] if self.rows else {}
+
+    @property
+    def row_width(self) -> int:
+        """Less the cursor's gutter and the scroll bar."""
+        return max(self.size.width - 2, 10)
+
+    def index_of(self, id: str | None) -> int | None:
+        return next((index for index, row in enumerate(self.rows) if row["id"] == id), None)
+
+    def replace(self, rows: Sequence[Data], select: str | None = None) -> None:
+        """The cursor stays on its row, and a scrolled list keeps that row at its place on the screen."""
+        wanted, top = select or self.selected.get("id"), self._tops[self.index]
+        self.rows = list(rows)
+        found = self.index_of(wanted)
+        self.index = max(0, min(self.index, len(rows) - 1)) if found is None else found
+        self._measure()
+        if self.scroll_y:
+            self.scroll_to(y=self.scroll_y + self._tops[self.index] - top, animate=False, immediate=True)
+        if select or self._tops[self.index] != top:
+            self._keep_in_sight()
+
+    def select(self, index: int) -> None:
+        self.index = max(0, min(index, len(self.rows) - 1))
+        self._keep_in_sight()
+        self.refresh()
+        self._moved()
+
+    def action_move(self, by: int) -> None:
+        """A row that is taller than the pane scrolls through before the cursor leaves it."""
+        if by > 0 and self.rows and self._tops[self.index + 1] > self.scroll_y + self.size.height > 0:
+            self.scroll_relative(y=1, animate=False, immediate=True)
+        else:
+            self.select(self.index + by)
+
+    def action_jump(self, index: int) -> None:
+        self.select(index % max(1, len(self.rows)))
+
+    def action_page(self, direction: int) -> None:
+        by = direction * max(1, self.size.height // 2)
+        target = self._row_at(max(self._tops[self.index], self.scroll_offset.y) + by)
+        self.scroll_relative(y=by, animate=False, immediate=True)
+        if target != self.index:
+            self.select(target)
+
+    def on_click(self, event: events.Click) -> None:
+        self.select(self._row_at(event.y + self.scroll_offset.y))
+
+    def on_resize(self) -> None:
+        self._measure()
+        self._keep_in_sight()
+
+    def render_line(self, y: int) -> Strip:
+        y += self.scroll_offset.y
+        if y >= self._tops[-1]:
+            return Strip.blank(self.size.width, self.rich_style)
+        index = self._row_at(y)
+        depth, chosen = y - self._tops[index], index == self.index
+        content = self._extra[index][depth - 1] if depth else self._draw(self.rows[index], self.row_width)
+        content = Content.styled("▌" if chosen else " ", ACCENT) + fit(content, self.size.width - 1)
+        style = self.get_visual_style("rows--cursor") if chosen and not depth else self.visual_style
+        return Visual.to_strips(self, content, self.size.width, 1, style)[0]
+
+    def _row_at(self, y: int) -> int:
+        return max(0, min(bisect_right(self._tops, y), len(self.rows)) - 1)
+
+    def _measure(self) -> None:
+        self._extra = [self._below(row, self.row_width) if self._below else () for row in self.rows]
+        self._tops = list(accumulate((1 + len(extra) for extra in self._extra), initial=0))
+        self.virtual_size = Size(0, self._tops[-1])
+        self.refresh()
+
+    def _keep_in_sight(self) -> None:
+        if self.rows and self.size.height:
+            top = self._tops[self.index]
+            region = Region(0, top, 1, min(self._tops[self.index + 1] - top, self.size.height))
+            self.scroll_to_region(region, animate=False, immediate=True, force=True)

@@ -1,0 +1,149 @@
+"""A job's log as it is written. It draws only the lines in sight, however many there are."""
+
+from bisect import bisect_right
+from collections.abc import Iterable
+from contextlib import aclosing
+from functools import lru_cache
+
+from rich.cells import cell_len, chop_cells
+from rich.segment import Segment
+from textual.app import ComposeResult
+from textual.geometry import Size
+from textual.scroll_view import ScrollView
+from textual.strip import Strip
+from textual.widgets import Static
+
+from wayline.service.client.follow import follow_log
+from wayline.service.client.service import Data
+from wayline.service.core.errors import WaylineError
+from wayline.service.core.text import counted, printable
+from wayline.tui.actions import action
+from wayline.tui.text import MUTED, WARN, dotted, line
+from wayline.tui.widgets.view import Part
+
+_chopped = lru_cache(maxsize=256)(chop_cells)
+
+
+class LogLines(ScrollView, can_focus=True):
+    DEFAULT_CSS = "LogLines { height: 1fr; background: $background; }"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.lines: list[str] = []
+        self.wrapped, self.following = False, True
+        self.seen = 0
+        """How many lines there were when it last followed."""
+        self._tops, self._widest, self._width = [0], 0, 1
+
+    def clear(self) -> None:
+        self.lines, self._tops, self._widest, self.following = [], [0], 0, True
+        self.extend([])
+
+    def extend(self, texts: Iterable[str]) -> None:
+        new = [it for text in texts for it in printable(text).expandtabs(4).split("\n")]
+        self.lines += new
+        self._measure(new)
+
+    def follow(self, following: bool) -> None:
+        self.following = following
+        self._measure([])
+
+    def wrap(self, wrapped: bool) -> None:
+        first = self._line_at(self.scroll_offset.y)
+        self.wrapped, self._tops, self._width = wrapped, [0], max(self.size.width - 1, 10)
+        self._measure(self.lines)
+        if not self.following:
+            self.scroll_to(y=self._tops[first], animate=False, immediate=True)
+            self.following = False
+
+    def on_resize(self) -> None:
+        if self.wrapped and self._width != max(self.size.width - 1, 10):
+            self.wrap(True)
+        self._measure([])
+
+    def action_scroll_end(self) -> None:
+        self.follow(True)
+
+    def watch_scroll_y(self, old_value: float, new_value: float) -> None:
+        super().watch_scroll_y(old_value, new_value)
+        if new_value < min(old_value, self.max_scroll_y):
+            self.following = False
+        self.query_ancestor(Tail).show_state()
+
+    def render_line(self, y: int) -> Strip:
+        x, y = self.scroll_offset.x, y + self.scroll_offset.y
+        text = ""
+        if y < self._tops[-1]:
+            index = self._line_at(y)
+            text = self.lines[index]
+            if self._tops[index + 1] - self._tops[index] > 1:
+                text = _chopped(text, self._width)[y - self._tops[index]]
+        return Strip([Segment(text, self.rich_style)]).crop_extend(x, x + self.size.width, self.rich_style)
+
+    def _line_at(self, y: int) -> int:
+        return bisect_right(self._tops, y) - 1
+
+    def _measure(self, new: list[str]) -> None:
+        for text in new:
+            width = len(text) if text.isascii() else cell_len(text)
+            self._widest = max(self._widest, width)
+            height = len(chop_cells(text, self._width)) if self.wrapped and width > self._width else 1
+            self._tops.append(self._tops[-1] + height)
+        self.virtual_size = Size(0 if self.wrapped else self._widest, self._tops[-1])
+        if self.following:
+            self.seen = len(self.lines)
+            self.scroll_end(animate=False, immediate=True, x_axis=False, force=True)
+        self.refresh()
+        self.query_ancestor(Tail).show_state()
+
+
+class Tail(Part):
+    """Shows a job, or anything that has a `job`."""
+
+    scope = "log"
+    DEFAULT_CSS = "Tail { height: 1fr; } Tail > Static { height: 1; text-align: right; }"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.log_lines, self._state = LogLines(), Static()
+        self._job, self._read, self._ended = "", 0, False
+
+    def compose(self) -> ComposeResult:
+        yield from (self.log_lines, self._state)
+
+    async def show(self, subject: Data) -> None:
+        job = subject.get("job", subject)
+        if job["id"] != self._job:
+            self._job, self._read = job["id"], 0
+            self.log_lines.clear()
+        elif not self._ended or (job["finishedAt"] and job["logLength"] <= self._read):
+            return
+        self._ended = False
+        self.run_worker(self._follow, exclusive=True)  # type: ignore[arg-type]
+
+    def show_state(self) -> None:
+        log = self.log_lines
+        paused = line(f"paused, {len(log.lines) - log.seen:,} new; G resumes", WARN)
+        state = paused if not log.following else line("ended" if self._ended else "following", MUTED)
+        self._state.update(dotted(line(counted(len(log.lines), "line"), MUTED), state), layout=False)
+
+    async def _follow(self) -> None:
+        try:
+            async with aclosing(follow_log(self.service, self._job, self._read)) as batches:
+                async for batch in batches:
+                    self._read = batch["lines"][-1]["number"] if batch["lines"] else self._read
+                    self.log_lines.extend(it["text"] for it in batch["lines"])
+        except WaylineError as error:
+            self.shell.complain(error.message)
+        self._ended = True
+        self.show_state()
+
+
+@action("log", "f", "Follow the log, or pause it")
+def follow(tail: Tail) -> None:
+    tail.log_lines.follow(not tail.log_lines.following)
+
+
+@action("log", "w", "Wrap long lines, or stop wrapping")
+def wrap(tail: Tail) -> None:
+    tail.log_lines.wrap(not tail.log_lines.wrapped)
