@@ -9,6 +9,7 @@ from sqlalchemy.ext.asyncio import AsyncSession
 
 from wayline.service.core.errors import BadFiles, Problem
 from wayline.service.core.gherkin.read import read_feature
+from wayline.service.core.monitors.read import MonitorFile
 from wayline.service.core.project_file import read_project_file
 from wayline.service.core.text import decode
 from wayline.service.core.working_copy import FileKind, check_size
@@ -16,9 +17,12 @@ from wayline.service.db.database import lock_specification
 from wayline.service.domains.access.actor import Actor
 from wayline.service.domains.files.store import Change, store
 from wayline.service.domains.journeys.follow import mark_stale
+from wayline.service.domains.monitors import sync as monitors
 from wayline.service.domains.scenarios.index import FeatureIndex, index_feature
 from wayline.service.domains.scenarios.sync import Synced, sync
+from wayline.service.sandbox.monitor_check import check_monitors
 from wayline.service.sandbox.syntax import check_syntax
+from wayline.service.workflows.deploy import Deployed, deploy
 
 _SCRIPTS = {FileKind.STEP_DEFINITIONS, FileKind.SUPPORT}
 _READERS: dict[FileKind, Callable[[str, bytes], object]] = {
@@ -43,6 +47,7 @@ class Written:
     changes: list[Change]
     scenarios: Synced
     stale: list[UUID]
+    deployed: Deployed
 
 
 def check(changes: Sequence[Change]) -> Checked:
@@ -60,6 +65,11 @@ def check(changes: Sequence[Change]) -> Checked:
             problems += error.problems
     scripts = [change for change in changes if change.path in read and change.kind in _SCRIPTS]
     problems += check_syntax((change.path, str(read[change.path])) for change in scripts)
+    found = check_monitors(
+        {it.path: it.content or b"" for it in changes if it.path in read and it.kind == FileKind.MONITOR}
+    )
+    problems += found.errors
+    read |= found.valid
     if problems:
         raise BadFiles(problems)
     return Checked(changes, read)
@@ -73,4 +83,12 @@ async def write_files(db: AsyncSession, actor: Actor, checked: Checked) -> Writt
     indexes = [index for change in features if isinstance(index := checked.read.get(change.path), FeatureIndex)]
     synced = await sync(db, actor.project_id, indexes, [change.path for change in features if change.content is None])
     stale = await mark_stale(db, synced.changed + synced.removed)
-    return Written(changes, synced, [journey.id for journey in stale])
+    deployed = await _deploy_monitors(db, actor, [it for it in changes if it.kind == FileKind.MONITOR], checked)
+    return Written(changes, synced, [journey.id for journey in stale], deployed)
+
+
+async def _deploy_monitors(db: AsyncSession, actor: Actor, changes: Sequence[Change], checked: Checked) -> Deployed:
+    if not changes:
+        return Deployed()
+    files = [(file, it.hash) for it in changes if it.hash and isinstance(file := checked.read[it.path], MonitorFile)]
+    return await deploy(db, actor, await monitors.sync(db, actor, files, {change.path for change in changes}))

@@ -3,6 +3,7 @@ import strawberry
 from wayline.service.api.context import Info
 from wayline.service.api.fields import field, object_type
 from wayline.service.api.types.journeys import Journey
+from wayline.service.api.types.rollouts import MonitorRollout, OverloadedRunner
 from wayline.service.db.lookup import by_id
 from wayline.service.db.tables import journeys
 from wayline.service.workflows.write_files import Written
@@ -45,3 +46,13 @@ class WriteReport:
         async with info.context.read() as db:
             rows = await by_id(db, journeys.Journey, self.row.stale) if self.row.stale else {}
         return [Journey(row=rows[id]) for id in self.row.stale]
+
+    @field
+    def monitors(self) -> list[MonitorRollout]:
+        """The monitors that were added, changed or removed, by name."""
+        return [MonitorRollout(row=row.change, rollout=row) for row in self.row.deployed.monitors]
+
+    @field
+    def overloaded_runners(self) -> list[OverloadedRunner]:
+        """If monitors changed, the runners that may now have to skip runs."""
+        return [OverloadedRunner(row=row) for row in self.row.deployed.overloaded]

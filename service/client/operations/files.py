@@ -4,6 +4,8 @@ REPORT = """
 report {
   filesWritten filesRemoved scenariosAdded scenariosChanged scenariosRemoved
   staleJourneys { id name }
+  monitors { name path kind version selector runners runnersLeft warnings diff }
+  overloadedRunners { name load concurrency }
 }
 """
 

@@ -1,0 +1,88 @@
+from datetime import datetime
+
+import strawberry
+
+from wayline.service.api.context import Info
+from wayline.service.api.fields import Backed, column, described, field, object_type
+from wayline.service.api.types.evidence import Evidence
+from wayline.service.api.types.monitors import Monitor, MonitorVersion
+from wayline.service.api.types.runners import Runner
+from wayline.service.core.monitors.model import SourceStep
+from wayline.service.db.tables import monitors as tables
+from wayline.service.db.tables.executions import Result
+from wayline.service.domains.evidence.records import evidence_of
+from wayline.service.domains.monitors.queries import versions
+
+
+@object_type
+class RunStep:
+    """What a script did from one `app.step` to the next."""
+
+    name: str = described("As the script gave it.")
+    duration_ms: int = described("How long it took.")
+    result: Result = described("PASSED, except for the last step of a run that did not pass.")
+
+
+@object_type
+class RunOrigin(Backed):
+    """What the failing step of a promoted monitor stands for."""
+
+    row: strawberry.Private[SourceStep]
+    gherkin_step: str = column("The Gherkin step.")
+    scenario_id: strawberry.ID = column("Its scenario.")
+    scenario_name: str = column("That scenario's name.")
+    promise_ids: list[str] = column("The promises that the scenario backs.")
+
+
+@object_type
+class Run(Backed):
+    """One run of a monitor on one runner."""
+
+    row: strawberry.Private[tables.Run]
+    id: strawberry.ID = column("Its id. A script's `app.runId` is the first 12 digits.")
+    monitor_version: int = column("The version that it ran.")
+    triggered_by: str | None = column("Who asked for it; null for a scheduled run.")
+    result: Result = column("FAILED: the target is broken. ERROR: the script or the runner is.")
+    started_at: datetime = column("When it began, by the service's clock if the runner's is off.")
+    duration_ms: int = column("How long it took.")
+    error: str | None = column("What went wrong.")
+    script_line: int | None = column("Where, counted from the first line of `version.script`.")
+    file_line: int | None = column("The same place in `version.text`.")
+    output: str = column("What it printed.")
+    blocked: list[str] = column("The hosts that the guard kept it from.")
+    page_url: str | None = column("The page that its evidence shows.")
+    evidence_error: str | None = column("Why its evidence could not be stored.")
+
+    @field
+    def monitor(self) -> Monitor:
+        """The monitor, as it stands now."""
+        return Monitor(row=self.row.monitor)
+
+    @field
+    def runner(self) -> Runner:
+        """Where it ran."""
+        return Runner(row=self.row.runner)
+
+    @field
+    async def version(self, info: Info) -> MonitorVersion:
+        """The script and file that it ran."""
+        return MonitorVersion(row=await info.context.load(versions, (self.row.monitor_id, self.row.monitor_version)))
+
+    @field
+    def steps(self) -> list[RunStep]:
+        """In order."""
+        results = [Result.PASSED] * (len(self.row.steps) - 1) + [self.row.result]
+        pairs = zip(self.row.steps, results, strict=False)
+        return [RunStep(name=step["name"], duration_ms=step["durationMs"], result=result) for step, result in pairs]
+
+    @field
+    def origin(self) -> RunOrigin | None:
+        """For a promoted monitor that did not pass, the Gherkin step, scenario and promises at fault."""
+        return RunOrigin(row=SourceStep.model_validate(self.row.origin)) if self.row.origin else None
+
+    @field
+    async def evidence(self, info: Info) -> list[Evidence]:
+        """The screenshot and snapshot of the failing step."""
+        if self.row.result == Result.PASSED:
+            return []
+        return [Evidence(row=row) for row in await info.context.load(evidence_of, self.row.id)]

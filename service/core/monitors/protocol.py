@@ -1,0 +1,108 @@
+"""What runners and the service tell each other. Either may be the newer, so unknown keys are ignored."""
+
+from datetime import timedelta
+from typing import Annotated, Any, Literal, Self, TypeVar
+from uuid import UUID
+
+from pydantic import AwareDatetime, Base64Bytes, Field, ValidationError, model_validator
+
+from wayline.service.core.errors import BadInput
+from wayline.service.core.monitors.selector import Labels
+from wayline.service.core.outcomes import RunResult
+from wayline.service.core.shape import Shape
+
+CHECK_IN_SECONDS = 60
+CLOCK_TOLERANCE = timedelta(seconds=30)
+MAX_EVIDENCE_BYTES = 2 * 1024 * 1024
+MAX_CONCURRENCY = 64
+RUN_MONITOR = "run_monitor"
+"""The kind of request behind "run now". Its argument is `monitorId`, and the run itself answers it."""
+
+_MAX_RESULT_CHARACTERS = 512 * 1024
+S = TypeVar("S", bound=Shape)
+Count = Annotated[int, Field(ge=0, lt=2**31)]
+Remark = Annotated[str, Field(max_length=2000)]
+
+
+class CheckIn(Shape):
+    labels: Labels = Field(default={}, max_length=64)
+    concurrency: int = Field(default=2, ge=1, le=MAX_CONCURRENCY)
+    explore: bool = False
+    applied_hash: Remark | None = None
+    browser_version: Remark | None = None
+    browser_sandboxed: bool | None = None
+    platform: Remark = ""
+    spooled: Count = 0
+    problems: list[Remark] = Field(default=[], max_length=50)
+    sent_at: AwareDatetime
+
+
+class DeployedMonitor(Shape):
+    id: UUID
+    version: int
+    definition: dict[str, Any]
+    """A `Monitor`. The runner reads each by itself, so that one which it cannot read stops no other."""
+
+
+class Configuration(Shape):
+    format: Literal[1] = 1
+    hash: str
+    monitors: list[DeployedMonitor]
+
+
+class PageEvidence(Shape):
+    """The page at the failing step."""
+
+    url: str = ""
+    screenshot: Base64Bytes | None = None
+    screenshot_type: Literal["image/png", "image/jpeg"] = "image/png"
+    snapshot: str | None = None
+
+    @property
+    def size(self) -> int:
+        return len(self.screenshot or b"") + len((self.snapshot or "").encode(errors="replace"))
+
+
+class RunReport(Shape):
+    format: Literal[1] = 1
+    id: UUID
+    monitor_id: UUID
+    monitor_version: Count
+    started_at: AwareDatetime
+    result: RunResult
+    skipped: Count = 0
+    """The slots that passed while this run was waiting or running."""
+    request_id: UUID | None = None
+    evidence: PageEvidence | None = None
+
+    @model_validator(mode="after")
+    def _within_limits(self) -> Self:
+        result = self.result
+        numbers = [result.duration_ms, *(step.duration_ms for step in result.steps)]
+        if not all(0 <= number < 2**31 for number in [*numbers, (result.error and result.error.line) or 0]):
+            raise ValueError("a duration or a line is out of range")
+        texts = [result.output, *result.blocked, *(step.name for step in result.steps)]
+        if (
+            sum(map(len, texts), len(texts) + len(result.error.message if result.error else ""))
+            > _MAX_RESULT_CHARACTERS
+        ):
+            raise ValueError(f"a result may hold {_MAX_RESULT_CHARACTERS:,} characters")
+        if self.evidence and self.evidence.size > MAX_EVIDENCE_BYTES:
+            raise ValueError(f"a run may have {MAX_EVIDENCE_BYTES >> 20} MiB of evidence")
+        return self
+
+
+def read_message(shape: type[S], given: object, field: str) -> S:
+    try:
+        return shape.model_validate(given)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        place = ".".join(map(str, [field, *fault["loc"]]))
+        raise BadInput(f"{place}: {fault['msg'].removeprefix('Value error, ')}", field=field) from None
+
+
+def clock_problem(ahead: timedelta) -> str | None:
+    if abs(ahead) <= CLOCK_TOLERANCE:
+        return None
+    side = "ahead of" if ahead > timedelta() else "behind"
+    return f"its clock is {abs(ahead).total_seconds():,.0f} s {side} the service's; the times of its runs are corrected"

@@ -1,0 +1,119 @@
+import uuid
+from datetime import datetime
+from typing import Any
+
+import sqlalchemy as sa
+from sqlalchemy.orm import Mapped, mapped_column, relationship
+
+from wayline.service.core.monitors.selector import Selector
+from wayline.service.db.base import Base, Owned, now
+from wayline.service.db.tables.executions import Result
+from wayline.service.db.tables.runners import Runner
+
+
+class Monitor(Owned):
+    """Known by its name. The other columns repeat what lists need of its current version."""
+
+    __tablename__ = "monitors"
+    __table_args__ = (sa.UniqueConstraint("project_id", "name"),)
+
+    name: Mapped[str]
+    path: Mapped[str]
+    hash: Mapped[str]
+    version: Mapped[int]
+    owner: Mapped[str]
+    description: Mapped[str]
+    start_url: Mapped[str]
+    interval_seconds: Mapped[float]
+    timeout_seconds: Mapped[float]
+    selection: Mapped[dict[str, Any]]
+    keeps_evidence: Mapped[bool]
+    journey_id: Mapped[uuid.UUID | None] = mapped_column(index=True)
+    """No foreign key: the file may name a journey of another installation."""
+    journey_name: Mapped[str | None]
+    journey_version: Mapped[int | None]
+    updated_by: Mapped[str]
+    updated_at: Mapped[datetime]
+    removed_at: Mapped[datetime | None]
+
+    @property
+    def selector(self) -> Selector:
+        return Selector.model_validate(self.selection)
+
+
+class MonitorVersion(Base):
+    __tablename__ = "monitor_versions"
+
+    monitor_id: Mapped[uuid.UUID] = mapped_column(sa.ForeignKey("monitors.id"), primary_key=True)
+    version: Mapped[int] = mapped_column(primary_key=True)
+    path: Mapped[str]
+    hash: Mapped[str] = mapped_column(sa.ForeignKey("blobs.hash"))
+    definition: Mapped[dict[str, Any]]
+    created_by: Mapped[str]
+    created_at: Mapped[datetime] = mapped_column(default=now)
+
+
+class MonitorState(Base):
+    """A monitor on a runner that it selects, with its latest scheduled run there."""
+
+    __tablename__ = "monitor_states"
+
+    monitor_id: Mapped[uuid.UUID] = mapped_column(sa.ForeignKey("monitors.id"), primary_key=True)
+    runner_id: Mapped[uuid.UUID] = mapped_column(sa.ForeignKey("runners.id"), primary_key=True, index=True)
+    deployed_at: Mapped[datetime] = mapped_column(default=now)
+    run_id: Mapped[uuid.UUID | None]
+    result: Mapped[Result | None]
+    error: Mapped[str | None]
+    started_at: Mapped[datetime | None]
+    duration_ms: Mapped[int | None]
+    steps: Mapped[list[dict[str, Any]] | None] = mapped_column(deferred=True)
+    failing_since: Mapped[datetime | None]
+    passed_at: Mapped[datetime | None]
+    passed_runs: Mapped[int] = mapped_column(default=0)
+    failed_runs: Mapped[int] = mapped_column(default=0)
+    error_runs: Mapped[int] = mapped_column(default=0)
+    skipped_runs: Mapped[int] = mapped_column(default=0)
+
+    runner: Mapped[Runner] = relationship(lazy="joined", innerjoin=True, viewonly=True)
+
+
+class Run(Owned):
+    __tablename__ = "runs"
+    __table_args__ = (
+        sa.Index(None, "project_id", "started_at", "id"),
+        sa.Index(None, "monitor_id", "started_at", "id"),
+    )
+
+    monitor_id: Mapped[uuid.UUID] = mapped_column(sa.ForeignKey("monitors.id"))
+    monitor_version: Mapped[int]
+    runner_id: Mapped[uuid.UUID] = mapped_column(sa.ForeignKey("runners.id"))
+    triggered_by: Mapped[str | None]
+    """None for a scheduled run."""
+    request_id: Mapped[uuid.UUID | None] = mapped_column(index=True)
+    result: Mapped[Result]
+    started_at: Mapped[datetime]
+    duration_ms: Mapped[int]
+    steps: Mapped[list[dict[str, Any]]]
+    output: Mapped[str]
+    blocked: Mapped[list[str]]
+    error: Mapped[str | None]
+    script_line: Mapped[int | None]
+    file_line: Mapped[int | None]
+    origin: Mapped[dict[str, Any] | None]
+    """For a promoted monitor, the `SourceStep` that failed."""
+    page_url: Mapped[str | None]
+    evidence_error: Mapped[str | None]
+
+    monitor: Mapped[Monitor] = relationship(lazy="joined", innerjoin=True, viewonly=True)
+    runner: Mapped[Runner] = relationship(lazy="joined", innerjoin=True, viewonly=True)
+
+
+class RunReceipt(Base):
+    """Outlives its run, so that a run which retention has deleted is not taken a second time."""
+
+    __tablename__ = "run_receipts"
+    __table_args__ = (sa.Index(None, "runner_id", "received_at"),)
+
+    run_id: Mapped[uuid.UUID] = mapped_column(primary_key=True)
+    runner_id: Mapped[uuid.UUID] = mapped_column(sa.ForeignKey("runners.id"))
+    received_at: Mapped[datetime] = mapped_column(default=now)

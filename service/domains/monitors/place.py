@@ -1,0 +1,38 @@
+"""Puts each monitor on the runners that it selects."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from uuid import UUID
+
+import sqlalchemy as sa
+from sqlalchemy.ext.asyncio import AsyncSession
+
+from wayline.service.db.lookup import among
+from wayline.service.db.tables.monitors import Monitor, MonitorState
+from wayline.service.db.tables.runners import Runner
+
+
+@dataclass(frozen=True)
+class Placement:
+    runner: Runner
+    monitors: list[Monitor]
+    before: set[UUID]
+    """The monitors that it had until now."""
+
+
+async def place(db: AsyncSession, project_id: UUID, runners: Sequence[Runner]) -> list[Placement]:
+    """A monitor that leaves a runner loses its state there, so that no series lingers in the metrics."""
+    monitors = await db.scalars(sa.select(Monitor).filter_by(project_id=project_id, removed_at=None))
+    selectors = [(monitor, monitor.selector) for monitor in monitors]
+    placements = []
+    for runner in runners:
+        chosen = [row for row, selector in selectors if not runner.removed_at and selector.matches(runner.labels)]
+        after = {monitor.id for monitor in chosen}
+        before = set(await db.scalars(sa.select(MonitorState.monitor_id).filter_by(runner_id=runner.id)))
+        if left := before - after:
+            own = sa.delete(MonitorState).filter_by(runner_id=runner.id)
+            await db.execute(own.where(among(MonitorState.monitor_id, left)))
+        if come := after - before:
+            await db.execute(sa.insert(MonitorState), [{"monitor_id": id, "runner_id": runner.id} for id in come])
+        placements.append(Placement(runner, chosen, before))
+    return placements

@@ -1,0 +1,108 @@
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from enum import StrEnum, auto
+from uuid import UUID
+
+import sqlalchemy as sa
+from sqlalchemy.ext.asyncio import AsyncSession
+
+from wayline.service.core.errors import NotFound
+from wayline.service.db.lookup import Reference, among, find, grouped, id_matches
+from wayline.service.db.paging import Listing
+from wayline.service.db.tables.executions import Result
+from wayline.service.db.tables.files import Blob
+from wayline.service.db.tables.journeys import Journey, JourneyStatus
+from wayline.service.db.tables.monitors import Monitor, MonitorState, MonitorVersion
+from wayline.service.db.tables.runners import Runner
+from wayline.service.domains.access.actor import Actor
+
+VersionKey = tuple[UUID, int]
+
+
+class MonitorStatus(StrEnum):
+    FAILED = auto()
+    ERROR = auto()
+    PASSED = auto()
+    WAITING = auto()
+    NO_RUNNER = auto()
+    REMOVED = auto()
+
+
+@dataclass(frozen=True)
+class MonitorFilter:
+    search: str = ""
+    failing: bool | None = None
+    outdated: bool | None = None
+    journey_id: Reference | None = None
+    runner: Reference | None = None
+
+
+_OWN_JOURNEY = (Journey.id == Monitor.journey_id) & (Journey.project_id == Monitor.project_id)
+_OUTDATED = sa.exists().where(
+    _OWN_JOURNEY, (Journey.status == JourneyStatus.STALE) | (Journey.version != Monitor.journey_version)
+)
+
+
+async def find_monitor(db: AsyncSession, actor: Actor, reference: Reference) -> Monitor:
+    """A name such as `cafe` could also start an id, so names come first."""
+    named = sa.select(Monitor).filter_by(project_id=actor.project_id, name=str(reference))
+    found = await db.scalar(named.execution_options(populate_existing=True))
+    return found or await find(db, Monitor, actor.project_id, reference)
+
+
+def listing(actor: Actor, wanted: MonitorFilter) -> Listing[Monitor]:
+    query = sa.select(Monitor).filter_by(project_id=actor.project_id, removed_at=None)
+    states = sa.select(MonitorState.runner_id).where(MonitorState.monitor_id == Monitor.id)
+    failing = states.where(MonitorState.failing_since.is_not(None)).exists()
+    for asked, condition in ((wanted.failing, failing), (wanted.outdated, _OUTDATED)):
+        if asked is not None:
+            query = query.where(condition if asked else ~condition)
+    if wanted.journey_id:
+        query = query.where(id_matches(Monitor.journey_id, wanted.journey_id))
+    if wanted.runner:
+        fits = (Runner.name == str(wanted.runner)) | id_matches(Runner.id, wanted.runner)
+        query = query.where(states.join(Runner).where(fits).exists())
+    words = Monitor.name + " " + Monitor.owner + " " + Monitor.description
+    query = query.where(*(words.icontains(word, autoescape=True) for word in wanted.search.split()))
+    return Listing(query, [Monitor.name])
+
+
+def status_of(monitor: Monitor, states: Sequence[MonitorState]) -> MonitorStatus:
+    results = {state.result for state in states}
+    for result in (Result.FAILED, Result.ERROR, Result.PASSED):
+        if result in results:
+            return MonitorStatus(result)
+    if states:
+        return MonitorStatus.WAITING
+    return MonitorStatus.REMOVED if monitor.removed_at else MonitorStatus.NO_RUNNER
+
+
+async def states_of(db: AsyncSession, monitor_ids: Collection[UUID]) -> dict[UUID, list[MonitorState]]:
+    query = sa.select(MonitorState).join(Runner).order_by(Runner.name)
+    return await grouped(db, query, MonitorState.monitor_id, monitor_ids)
+
+
+async def source_journeys(db: AsyncSession, monitor_ids: Collection[UUID]) -> dict[UUID, Journey]:
+    query = sa.select(Monitor.id, Journey).join(Journey, _OWN_JOURNEY)
+    return dict((await db.execute(query.where(among(Monitor.id, monitor_ids)))).all())
+
+
+async def outdated(db: AsyncSession, monitor_ids: Collection[UUID]) -> dict[UUID, bool]:
+    return dict((await db.execute(sa.select(Monitor.id, _OUTDATED).where(among(Monitor.id, monitor_ids)))).all())
+
+
+def version_listing(monitor_id: UUID) -> Listing[MonitorVersion]:
+    query = sa.select(MonitorVersion).filter_by(monitor_id=monitor_id)
+    return Listing(query, [MonitorVersion.version], newest_first=True)
+
+
+async def versions(db: AsyncSession, keys: Collection[VersionKey]) -> dict[VersionKey, MonitorVersion]:
+    wanted = sa.tuple_(MonitorVersion.monitor_id, MonitorVersion.version).in_(keys)
+    return {(row.monitor_id, row.version): row for row in await db.scalars(sa.select(MonitorVersion).where(wanted))}
+
+
+async def version_with_content(db: AsyncSession, monitor: Monitor, number: int) -> tuple[MonitorVersion, bytes]:
+    query = sa.select(MonitorVersion, Blob.content).filter_by(monitor_id=monitor.id, version=number).join(Blob)
+    if found := (await db.execute(query)).first():
+        return found[0], found[1]
+    raise NotFound(f"{monitor.name} has versions 1 to {monitor.version}, and no version {number}", field="version")

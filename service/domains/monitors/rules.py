@@ -1,0 +1,24 @@
+"""Why an action on a monitor is not possible now. The workflows raise these, and the API shows them."""
+
+from collections.abc import Sequence
+
+from wayline.service.core.errors import Forbidden, Refused, WaylineError
+from wayline.service.db.tables.monitors import Monitor
+from wayline.service.db.tables.runners import Runner
+from wayline.service.domains.access.actor import Actor, Right
+
+
+def why_not_run(actor: Actor, monitor: Monitor, runners: Sequence[Runner]) -> WaylineError | None:
+    if monitor.removed_at:
+        return Refused(f"{monitor.name} was removed; `wayline monitor rollback {monitor.name}` brings it back")
+    if not runners:
+        return Refused(f"{monitor.name} selects no runner: none has the labels {monitor.selector}")
+    if barred := [runner.name for runner in runners if not actor.may_explore(runner.labels)]:
+        remedy = "an admin gives it with `wayline token create --explore`"
+        return Forbidden(f"{actor.handle} lacks the explore grant for {', '.join(barred)}; {remedy}")
+    return None
+
+
+def why_not_roll_back(actor: Actor, monitor: Monitor) -> WaylineError | None:
+    has_earlier = monitor.version > 1 or monitor.removed_at
+    return actor.lacks(Right.EDIT) or (None if has_earlier else Refused(f"{monitor.name} has no earlier version"))

@@ -1,0 +1,41 @@
+from collections.abc import Sequence
+from uuid import UUID
+
+import sqlalchemy as sa
+from sqlalchemy.ext.asyncio import AsyncSession
+
+from wayline.service.core.errors import NotFound
+from wayline.service.db.lookup import Reference, find
+from wayline.service.db.paging import Listing
+from wayline.service.db.tables.runners import Runner
+from wayline.service.domains.access.actor import Actor, Right
+
+
+async def named(db: AsyncSession, project_id: UUID, name: str) -> Runner | None:
+    query = sa.select(Runner).filter_by(project_id=project_id, name=name)
+    return await db.scalar(query.execution_options(populate_existing=True))
+
+
+async def find_runner(db: AsyncSession, actor: Actor, reference: Reference) -> Runner:
+    return await named(db, actor.project_id, str(reference)) or await find(db, Runner, actor.project_id, reference)
+
+
+async def own_runner(db: AsyncSession, actor: Actor) -> Runner:
+    """A runner is whoever its token says, so it cannot speak for another."""
+    actor.require(Right.REPORT)
+    if runner := await named(db, actor.project_id, actor.handle):
+        return runner
+    raise NotFound(f"the runner {actor.handle} has not checked in yet")
+
+
+def listing(actor: Actor, search: str = "") -> Listing[Runner]:
+    query = sa.select(Runner).filter_by(project_id=actor.project_id, removed_at=None)
+    line = Runner.name + " " + sa.cast(Runner.labels, sa.Text)
+    words = search.replace("=", " ").split()
+    return Listing(query.where(*(line.icontains(word, autoescape=True) for word in words)), [Runner.name])
+
+
+async def all_runners(db: AsyncSession, project_id: UUID) -> Sequence[Runner]:
+    """By name, which is also the order in which several are locked."""
+    query = sa.select(Runner).filter_by(project_id=project_id, removed_at=None).order_by(Runner.name)
+    return (await db.scalars(query)).all()

@@ -1,0 +1,123 @@
+"""Requests to runners, of any kind: sent, claimed once, followed while they progress, and answered once."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any
+from uuid import UUID
+
+import sqlalchemy as sa
+from sqlalchemy.ext.asyncio import AsyncSession
+
+from wayline.service.core.errors import BadInput, Conflict, NotFound
+from wayline.service.db import events
+from wayline.service.db.base import now
+from wayline.service.db.lookup import Reference, find
+from wayline.service.db.tables.runners import RequestStatus, Runner, RunnerRequest
+from wayline.service.domains.access.actor import Actor
+from wayline.service.domains.runners.configuration import wake
+from wayline.service.domains.runners.queries import own_runner
+
+CLAIM_WITHIN = timedelta(seconds=15)
+MAX_PROGRESS = 4096
+
+
+@dataclass(frozen=True)
+class Work:
+    revision: int
+    configuration_hash: str
+    requests: Sequence[RunnerRequest]
+
+
+async def send(
+    db: AsyncSession,
+    actor: Actor,
+    runner: Runner,
+    kind: str,
+    arguments: dict[str, Any],
+    *,
+    answer_within: timedelta,
+    kept_for: timedelta,
+) -> RunnerRequest:
+    """The caller has checked the actor's grant, and records what was asked."""
+    at = now()
+    request = RunnerRequest(
+        project_id=runner.project_id,
+        runner_id=runner.id,
+        kind=kind,
+        arguments=arguments,
+        requested_by=actor.handle,
+        created_at=at,
+        claim_by=at + CLAIM_WITHIN,
+        answer_by=at + answer_within,
+        delete_at=at + kept_for,
+    )
+    db.add(request)
+    await wake(db, runner)
+    return request
+
+
+async def work_after(db: AsyncSession, runner_id: UUID, revision: int) -> Work | None:
+    runner = await db.get_one(Runner, runner_id)
+    if runner.revision == revision:
+        return None
+    waiting = sa.select(RunnerRequest).filter_by(runner_id=runner_id, claimed_at=None)
+    waiting = waiting.where(RunnerRequest.claim_by > now()).order_by(RunnerRequest.created_at)
+    return Work(runner.revision, runner.desired_hash, (await db.scalars(waiting)).all())
+
+
+async def find_request(db: AsyncSession, actor: Actor, reference: Reference) -> RunnerRequest:
+    """What a request holds is for those who may run things on its runner."""
+    request = await find(db, RunnerRequest, actor.project_id, reference)
+    runner = await db.get_one(Runner, request.runner_id)
+    if request.requested_by != actor.handle and not actor.may_explore(runner.labels):
+        raise NotFound(f"{actor.handle} has no request {reference}", field="id")
+    return request
+
+
+async def changed_since(db: AsyncSession, request_id: UUID, revision: int) -> RunnerRequest | None:
+    return await db.scalar(sa.select(RunnerRequest).filter_by(id=request_id).where(RunnerRequest.revision > revision))
+
+
+async def own_request(db: AsyncSession, actor: Actor, reference: Reference, *, lock: bool = True) -> RunnerRequest:
+    runner = await own_runner(db, actor)
+    request = await find(db, RunnerRequest, actor.project_id, reference, lock=lock)
+    if request.runner_id != runner.id:
+        raise NotFound(f"the runner {runner.name} has no request {reference}", field="id")
+    return request
+
+
+async def claim(db: AsyncSession, actor: Actor, reference: Reference) -> None:
+    """One whose user was told that the runner is unreachable is never carried out."""
+    request = await own_request(db, actor, reference)
+    if request.status != RequestStatus.WAITING:
+        raise Conflict(f"that request is {request.status}, so it cannot be claimed")
+    request.claimed_at = now()
+    await _changed(db, request)
+
+
+async def add_progress(db: AsyncSession, actor: Actor, reference: Reference, entries: list[dict[str, Any]]) -> None:
+    request = await own_request(db, actor, reference)
+    if len(request.progress) + len(entries) > MAX_PROGRESS:
+        raise BadInput(f"a request holds at most {MAX_PROGRESS:,} entries of progress", field="entries")
+    request.progress = [*request.progress, *entries]
+    await _changed(db, request)
+
+
+async def answer(
+    db: AsyncSession, actor: Actor, reference: Reference, value: dict[str, Any] | None, refusal: str | None = None
+) -> None:
+    """The first answer stands, so a runner that is unsure may repeat it."""
+    request = await own_request(db, actor, reference)
+    if not request.answered_at:
+        request.answer, request.refusal, request.answered_at = value, refusal, now()
+        await _changed(db, request)
+
+
+async def prune(db: AsyncSession, project_id: UUID) -> None:
+    await db.execute(sa.delete(RunnerRequest).filter_by(project_id=project_id).where(RunnerRequest.delete_at < now()))
+
+
+async def _changed(db: AsyncSession, request: RunnerRequest) -> None:
+    request.revision += 1
+    await events.notify(db, request.id)

@@ -1,0 +1,102 @@
+"""Monitors as Prometheus series. They are read from the database, so every replica gives the same."""
+
+import asyncio
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import sqlalchemy as sa
+from prometheus_client import generate_latest
+from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
+from sqlalchemy.ext.asyncio import AsyncSession
+from sqlalchemy.orm import undefer
+
+from wayline.service.db.tables.executions import Result
+from wayline.service.db.tables.monitors import Monitor, MonitorState
+from wayline.service.db.tables.runners import Runner
+from wayline.service.domains.access.actor import Actor, Right
+from wayline.service.domains.files.queries import project_settings
+from wayline.service.domains.runners.queries import all_runners
+
+MAX_STEPS = 32
+_TAKEN_LABELS = {"monitor", "owner", "runner", "result", "step", "job", "instance", "le", "quantile"}
+_GAUGES = {
+    "up": "Whether the latest scheduled run passed.",
+    "duration_seconds": "How long the latest scheduled run took.",
+    "step_duration_seconds": "How long each step of the latest scheduled run took.",
+    "last_run_timestamp_seconds": "When the latest scheduled run ended.",
+    "interval_seconds": "How often the monitor should run.",
+    "deployed_timestamp_seconds": "Since when the runner has had the monitor.",
+}
+
+
+async def exposition(db: AsyncSession, actor: Actor) -> bytes:
+    actor.require(Right.READ)
+    query = sa.select(MonitorState, Monitor).join(Monitor).where(Monitor.project_id == actor.project_id)
+    query = query.options(undefer(MonitorState.steps)).order_by(Monitor.name, MonitorState.runner_id)
+    series = _Series(
+        states=[(state, monitor) for state, monitor in await db.execute(query)],
+        runners=await all_runners(db, actor.project_id),
+        labels=_label_names((await project_settings(db, actor.project_id)).monitors.metric_labels),
+    )
+    return await asyncio.to_thread(generate_latest, series)
+
+
+@dataclass(frozen=True)
+class _Series:
+    states: Sequence[tuple[MonitorState, Monitor]]
+    runners: Sequence[Runner]
+    labels: dict[str, str]
+
+    def collect(self) -> Iterator[Metric]:
+        names = ["monitor", "owner", "runner", *self.labels]
+        gauges = {
+            name: GaugeMetricFamily(f"wayline_monitor_{name}", text, labels=[*names, "step"])
+            for name, text in _GAUGES.items()
+        }
+        runs = CounterMetricFamily("wayline_monitor_runs", "Scheduled runs, by result.", labels=[*names, "result"])
+        for state, monitor in self.states:
+            chosen = [state.runner.labels.get(key, "") for key in self.labels.values()]
+            values = [monitor.name, monitor.owner, state.runner.name, *chosen]
+            for name, value in _readings(state, monitor).items():
+                gauges[name].add_metric(values, value)
+            for step, milliseconds in _step_times(state).items():
+                gauges["step_duration_seconds"].add_metric([*values, step], milliseconds / 1000)
+            for result in ("passed", "failed", "error", "skipped"):
+                runs.add_metric([*values, result], getattr(state, f"{result}_runs"))
+        load = GaugeMetricFamily("wayline_runner_load", "Worst-case load over concurrency.", labels=["runner"])
+        for runner in self.runners:
+            load.add_metric([runner.name], runner.load)
+        yield from (*gauges.values(), runs, load)
+
+
+def _readings(state: MonitorState, monitor: Monitor) -> dict[str, float]:
+    readings = {
+        "interval_seconds": monitor.interval_seconds,
+        "deployed_timestamp_seconds": state.deployed_at.timestamp(),
+    }
+    if state.started_at and state.duration_ms is not None:
+        readings["up"] = state.result == Result.PASSED
+        readings["duration_seconds"] = state.duration_ms / 1000
+        readings["last_run_timestamp_seconds"] = state.started_at.timestamp() + state.duration_ms / 1000
+    return readings
+
+
+def _step_times(state: MonitorState) -> Counter[str]:
+    """Steps of one name add up, since a series may appear only once."""
+    times: Counter[str] = Counter()
+    for position, step in enumerate(state.steps or []):
+        times[step["name"] if position < MAX_STEPS else "other"] += step["durationMs"]
+    return times
+
+
+def _label_names(keys: Sequence[str]) -> dict[str, str]:
+    """The runner label behind each metric label. Prometheus takes fewer names than runners do."""
+    names: dict[str, str] = {}
+    for key in dict.fromkeys(keys):
+        name = re.sub(r"\W", "_", key, flags=re.ASCII)
+        while name in _TAKEN_LABELS or name in names or not name[:1].isalpha():
+            name = f"label_{name}"
+        names[name] = key
+    return names

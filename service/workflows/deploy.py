@@ -1,0 +1,81 @@
+"""Monitors onto runners: after their files change, when a runner checks in, and when one is removed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from sqlalchemy.ext.asyncio import AsyncSession
+
+from wayline.service.core.monitors.protocol import CheckIn
+from wayline.service.db.database import lock_specification
+from wayline.service.db.lookup import Reference
+from wayline.service.db.tables.runners import Runner
+from wayline.service.domains.access.actor import Actor, Right
+from wayline.service.domains.monitors.place import Placement, place
+from wayline.service.domains.monitors.record import prune_receipts
+from wayline.service.domains.monitors.sync import MonitorChange
+from wayline.service.domains.runners import enrol, requests
+from wayline.service.domains.runners.configuration import assign
+from wayline.service.domains.runners.queries import all_runners, find_runner
+
+
+@dataclass(frozen=True)
+class Rollout:
+    change: MonitorChange
+    runners: list[str]
+    runners_left: list[str]
+
+
+@dataclass(frozen=True)
+class Overload:
+    name: str
+    load: float
+    concurrency: int
+
+
+@dataclass(frozen=True)
+class Deployed:
+    monitors: list[Rollout] = field(default_factory=list)
+    overloaded: list[Overload] = field(default_factory=list)
+
+
+async def deploy(db: AsyncSession, actor: Actor, changes: Sequence[MonitorChange]) -> Deployed:
+    """The caller holds the project's lock."""
+    placements = await _settle(db, actor, await all_runners(db, actor.project_id))
+    held = [(it.runner.name, {monitor.id for monitor in it.monitors}, it.before) for it in placements]
+    rollouts = [
+        Rollout(
+            change,
+            runners=[name for name, after, _ in held if change.id in after],
+            runners_left=[name for name, after, before in held if change.id in before and change.id not in after],
+        )
+        for change in changes
+    ]
+    runners = [placement.runner for placement in placements]
+    return Deployed(rollouts, [Overload(it.name, it.load, it.concurrency) for it in runners if it.overloaded])
+
+
+async def check_in(db: AsyncSession, actor: Actor, said: CheckIn) -> Runner:
+    actor.require(Right.REPORT)
+    await lock_specification(db, actor.project_id)
+    runner, moved = await enrol.note_check_in(db, actor, said)
+    if moved:
+        await _settle(db, actor, [runner])
+    await prune_receipts(db, runner.id)
+    await requests.prune(db, actor.project_id)
+    return runner
+
+
+async def remove_runner(db: AsyncSession, admin: Actor, reference: Reference) -> Runner:
+    admin.require(Right.ADMINISTER)
+    await lock_specification(db, admin.project_id)
+    runner = await find_runner(db, admin, reference)
+    enrol.remove(db, admin, runner)
+    await _settle(db, admin, [runner])
+    return runner
+
+
+async def _settle(db: AsyncSession, actor: Actor, runners: Sequence[Runner]) -> list[Placement]:
+    placements = await place(db, actor.project_id, runners)
+    for placement in placements:
+        await assign(db, placement.runner, placement.monitors)
+    return placements

@@ -1,0 +1,138 @@
+"""A runner's result, from its arrival to the deletion of the runs and evidence that it displaces."""
+
+import logging
+from datetime import datetime, timedelta
+from enum import StrEnum, auto
+from uuid import uuid4
+
+from sqlalchemy.ext.asyncio import AsyncSession
+
+from wayline.service.core.errors import BadInput, Broken
+from wayline.service.core.monitors.model import Monitor as Definition
+from wayline.service.core.monitors.protocol import CLOCK_TOLERANCE, RUN_MONITOR, PageEvidence, RunReport
+from wayline.service.core.monitors.read import MonitorFile
+from wayline.service.core.text import decode, storable
+from wayline.service.db.base import now
+from wayline.service.db.database import Database
+from wayline.service.db.lookup import find
+from wayline.service.db.tables.evidence import Evidence, EvidenceKind
+from wayline.service.db.tables.executions import Result
+from wayline.service.db.tables.monitors import Monitor, Run
+from wayline.service.domains.access.actor import Actor
+from wayline.service.domains.evidence import records
+from wayline.service.domains.files.queries import project_settings
+from wayline.service.domains.monitors import record
+from wayline.service.domains.monitors.queries import version_with_content
+from wayline.service.domains.runners import requests
+from wayline.service.domains.runners.queries import own_runner
+from wayline.service.storage.store import EvidenceStore
+
+_MAX_URL = 2000
+
+
+class Receipt(StrEnum):
+    ACCEPTED = auto()
+    DUPLICATE = auto()
+    TOO_OLD = auto()
+
+
+async def report_run(
+    database: Database, store: EvidenceStore, actor: Actor, report: RunReport, sent_at: datetime
+) -> Receipt:
+    """`sent_at` is by the runner's clock, and so tells how far that is off."""
+    arrived = now()
+    age = _age(report, sent_at, arrived)
+    async with database.read() as db:
+        runner = await own_runner(db, actor)
+        if await record.was_received(db, report.id):
+            return Receipt.DUPLICATE
+        if age > record.OLDEST_RESULT:
+            return Receipt.TOO_OLD
+        monitor = await find(db, Monitor, actor.project_id, report.monitor_id)
+        run = _run_of(report, monitor)
+        run.runner_id, run.started_at = runner.id, arrived - age
+        run.triggered_by = await _who_asked(db, actor, report)
+        page = None if run.result == Result.PASSED else await _explain_failure(db, run, monitor, report)
+        kept = (await project_settings(db, actor.project_id)).monitors
+    evidence = await _upload(database, store, run, page) if page else []
+    async with database.transaction() as db:
+        accepted = await record.record(db, monitor, run, report.skipped)
+        owner_id = run.id if accepted else uuid4()
+        for row in evidence:
+            row.owner_id = owner_id
+        db.add_all(evidence)
+        if accepted and report.request_id:
+            await requests.answer(db, actor, report.request_id, {"runId": str(run.id)})
+        gone = await record.trim(db, monitor.id, kept) if accepted else [owner_id]
+        objects = await records.forget(db, gone) if gone else []
+    try:
+        await store.delete(objects)
+    except Broken as error:
+        logging.getLogger(__name__).warning("the evidence of deleted runs stays behind: %s", error)
+    return Receipt.ACCEPTED if accepted else Receipt.DUPLICATE
+
+
+def _age(report: RunReport, sent_at: datetime, arrived: datetime) -> timedelta:
+    """Never negative: a run from the future would stay the latest until then."""
+    reference = sent_at if abs(sent_at - arrived) > CLOCK_TOLERANCE else arrived
+    return max(reference - report.started_at, timedelta())
+
+
+def _run_of(report: RunReport, monitor: Monitor) -> Run:
+    result = report.result
+    if not 1 <= report.monitor_version <= monitor.version:
+        raise BadInput(f"{monitor.name} has no version {report.monitor_version}", field="report")
+    return Run(
+        id=report.id,
+        project_id=monitor.project_id,
+        monitor_id=monitor.id,
+        monitor_version=report.monitor_version,
+        request_id=report.request_id,
+        result=Result(result.result),
+        duration_ms=result.duration_ms,
+        steps=[step.model_dump() for step in result.steps],
+        output=result.output,
+        blocked=result.blocked,
+        error=result.error.message if result.error else None,
+        script_line=result.error.line if result.error else None,
+    )
+
+
+async def _who_asked(db: AsyncSession, actor: Actor, report: RunReport) -> str | None:
+    if not report.request_id:
+        return None
+    request = await requests.own_request(db, actor, report.request_id, lock=False)
+    if request.kind != RUN_MONITOR or request.arguments["monitorId"] != str(report.monitor_id):
+        raise BadInput("that request did not ask for a run of this monitor", field="report")
+    return request.requested_by
+
+
+async def _explain_failure(db: AsyncSession, run: Run, monitor: Monitor, report: RunReport) -> PageEvidence | None:
+    """Places it in the file as it was then, and gives the evidence if that may be kept."""
+    version, content = await version_with_content(db, monitor, run.monitor_version)
+    file = MonitorFile(version.path, decode(version.path, content), Definition.model_validate(version.definition))
+    run.file_line = file.file_line(run.script_line) if run.script_line else None
+    source, steps = file.monitor.metadata.source, report.result.steps
+    if source and steps and (origin := source.step(steps[-1].name)):
+        run.origin = origin.model_dump()
+    return report.evidence if file.monitor.spec.evidence and monitor.keeps_evidence else None
+
+
+async def _upload(database: Database, store: EvidenceStore, run: Run, page: PageEvidence) -> list[Evidence]:
+    """A store that is down must not keep a failure from raising its alert."""
+    run.page_url = page.url[:_MAX_URL]
+    picture = f"screenshot.{page.screenshot_type.removeprefix('image/')}"
+    parts = [
+        (EvidenceKind.SCREENSHOT, picture, page.screenshot_type, page.screenshot),
+        (EvidenceKind.SNAPSHOT, "snapshot.txt", "text/plain; charset=utf-8", storable(page.snapshot or "").encode()),
+    ]
+    rows = []
+    try:
+        for kind, name, media_type, content in parts:
+            if content:
+                rows.append(
+                    await records.upload(database, store, run.project_id, run.id, kind, name, media_type, content)
+                )
+    except Broken as error:
+        run.evidence_error = error.message
+    return rows
