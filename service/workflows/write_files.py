@@ -12,6 +12,7 @@ from wayline.service.core.gherkin.read import read_feature
 from wayline.service.core.monitors.read import MonitorFile
 from wayline.service.core.project_file import read_project_file
 from wayline.service.core.text import decode
+from wayline.service.core.waivers import read_waivers
 from wayline.service.core.working_copy import FileKind, check_size
 from wayline.service.db.database import lock_specification
 from wayline.service.domains.access.actor import Actor
@@ -29,6 +30,7 @@ _READERS: dict[FileKind, Callable[[str, bytes], object]] = {
     FileKind.PROJECT_FILE: lambda path, content: read_project_file(content, path),
     FileKind.FEATURE: index_feature,
     FileKind.JOURNEY_FEATURE: read_feature,
+    FileKind.WAIVERS: read_waivers,
 }
 
 

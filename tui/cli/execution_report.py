@@ -1,26 +1,20 @@
 """Prints an execution as it goes, and writes its files."""
 
 import re
-import textwrap
 from collections import Counter
 from pathlib import Path
 
 from wayline.service.core.outcomes import ExecutionResult, Status, StepError, StepResult
+from wayline.service.core.proof import Proof, ScenarioProof
 from wayline.service.core.text import counted
 from wayline.service.core.working_copy import STEP_DEFINITIONS
 from wayline.tui.cli.output import say
 from wayline.workers.browser.contexts import Evidence
 from wayline.workers.browser.trace import Trace
 from wayline.workers.testing.events import Event, HookFinished, ScenarioStarted, StepFinished
+from wayline.workers.testing.transcript import lines_of, proof_lines, proof_summary, step_lines
 
-_MARKS: dict[Status, tuple[str, str]] = {
-    "passed": ("✓", "green"),
-    "failed": ("✗", "red"),
-    "ambiguous": ("✗", "red"),
-    "skipped": ("-", "cyan"),
-    "undefined": ("?", "yellow"),
-    "pending": ("?", "yellow"),
-}
+_COLOURS: dict[Status, str] = {"passed": "green", "failed": "red", "ambiguous": "red", "skipped": "cyan"}
 
 
 class Report:
@@ -40,7 +34,7 @@ class Report:
                 self._scenarios += 1
                 slug = re.sub(r"\W+", "-", scenario.name.lower())[:50].strip("-")
                 self._stem = f"{self._scenarios:02}-{slug or 'scenario'}"
-                self._say(f"\n{scenario.name or '(unnamed)'}  {scenario.path}:{scenario.line}")
+                self._say("\n".join(["", *lines_of(event)]))
             case StepFinished(result=step, evidence=evidence):
                 self._step(step, evidence, self._stem)
             case HookFinished(result=hook, evidence=evidence) if hook.error or hook.output:
@@ -65,14 +59,27 @@ class Report:
         if self._out:
             (self._out / "result.json").write_text(result.model_dump_json(indent=2), "utf-8")
 
+    async def judged(self, scenario: ScenarioProof) -> None:
+        colour = "red" if scenario.blocks else "green" if scenario.verdict == "proven" else "yellow"
+        heading, *details = proof_lines(scenario)
+        self._say(f"\n{heading}", colour)
+        self._say("\n".join(details))
+
+    def sum_up_proof(self, proof: Proof | None) -> None:
+        if proof is None:
+            self._say("the proof needs a run that passes", "red")
+            return
+        self._say("\n".join(proof_summary(proof)), "green" if proof.holds else "red")
+        if not proof.holds:
+            self._say("Fix the Then steps, or accept a scenario with: wayline waive SCENARIO [PATH] --reason TEXT")
+        if self._out:
+            (self._out / "proof.json").write_text(proof.model_dump_json(indent=2), "utf-8")
+
     def _step(self, step: StepResult, evidence: Evidence | None, stem: str) -> None:
-        mark, colour = _MARKS[step.status]
-        self._say(f"  {mark} {step.keyword}{step.text}", colour)
-        if step.output:
-            self._say(textwrap.indent(step.output.rstrip(), "      "))
+        # Snippets come together at the end.
+        self._say("\n".join(step_lines(step.model_copy(update={"snippet": None}))), _COLOURS.get(step.status, "yellow"))
         if step.error:
             self._shown.append(step.error)
-            self._say(textwrap.indent(str(step.error), "      "), colour)
         if evidence and evidence.screenshot:
             self._write(f"{stem}.png", evidence.screenshot)
         if evidence and evidence.snapshot is not None:

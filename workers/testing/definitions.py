@@ -30,6 +30,7 @@ class Definition:
     pattern: str
     place: Place | None
     """None for a ready-made step."""
+    body: str
 
     def __str__(self) -> str:
         return f"{self.place.path}:{self.place.line}: {self.pattern}" if self.place else f"ready-made: {self.pattern}"
@@ -47,7 +48,7 @@ class Hook:
 class Definitions:
     def __init__(self, sources: Iterable[tuple[str, str]]) -> None:
         self._sources = sorted(map(Source._make, sources), key=lambda source: (not _is_support(source), source.path))
-        self._steps: list[Definition] = []
+        self.steps: list[Definition] = []
         self._hooks: list[Hook] = []
 
     async def load(self, sandbox: Sandbox) -> None:
@@ -63,11 +64,12 @@ class Definitions:
                 raise ScriptError(_with_remedy(error.message), error.place or Place(source.path, 1)) from None
         found = await sandbox.call("__glue.describe")
         self._hooks = [_hook(index, hook, sandbox.place(hook["stack"])) for index, hook in enumerate(found["hooks"])]
-        self._steps, outlines = [], []
+        self.steps, outlines = [], []
         for index, step in enumerate(found["steps"]):
             pattern, place = step["pattern"], sandbox.place(step["stack"])
             is_expression = isinstance(pattern, str)
-            self._steps.append(Definition(index, pattern if is_expression else f"/{pattern['source']}/", place))
+            shown = pattern if is_expression else f"/{pattern['source']}/"
+            self.steps.append(Definition(index, shown, place, step["body"]))
             outlines.append(outline(pattern, found["types"], place) if is_expression else None)
         await sandbox.call("__glue.compile", outlines)
 
@@ -77,7 +79,7 @@ class Definitions:
             matches = await asyncio.wait_for(sandbox.call("__glue.match", texts), _LOAD_SECONDS)
         except TimeoutError:
             raise ScriptError(f"a step pattern took more than {_LOAD_SECONDS}s to match; it backtracks") from None
-        candidates = [[self._steps[index] for index in indexes] for indexes in matches]
+        candidates = [[self.steps[index] for index in indexes] for indexes in matches]
         return [[definition for definition in found if definition.place] or found for found in candidates]
 
     def hooks(self, keyword: str, tags: Sequence[str] = ()) -> list[Hook]:

@@ -1,8 +1,8 @@
 """Runs pickles against a target."""
 
 import time
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 from wayline.service.core.gherkin.model import Pickle
 from wayline.service.core.outcomes import ExecutionResult, StepError, StepResult, Verdict, verdict_of, worst
@@ -27,6 +27,8 @@ class Execution:
     result: ExecutionResult
     traces: list[Trace]
     """With `trace`, one for each browser context in the order of their opening."""
+    clean: bool
+    """False when the last reset failed."""
 
 
 async def _ignore(_: Event) -> None:
@@ -46,18 +48,24 @@ async def execute(
     timeout: float = SCENARIO_SECONDS,
     patience: float = 10,
     run_id: str | None = None,
+    probes: Mapping[int, float] | None = None,
 ) -> Execution:
     """`sources` are the `(path, text)` of step definitions and support files, with paths as in a working copy.
 
     A journey keeps one page and one `world`, stops at its first failure, and resets the target at its end.
     Otherwise each scenario has its own, and a reset after it. `timeout` bounds a scenario and `patience` a wait,
     in seconds. Cancelling closes the page and the sandbox, but runs no After hook and no reset.
+    `probes` are those of the last scenario, for the proof, whose replays take no evidence.
     """
     began = time.monotonic()
     definitions = Definitions(sources)
     site = Site(target.base_url, target.allow_hosts)
-    async with Session(browser, site, run_id=run_id, trace=trace, prepare=definitions.load) as session:
-        run = _Run(Stage(session, definitions, listener, timeout, patience), plan(pickles, journey=journey), target)
+    scenarios = plan(pickles, journey=journey)
+    if probes:
+        scenarios[-1] = replace(scenarios[-1], probes=probes)
+    session = Session(browser, site, run_id=run_id, evidence=not probes, trace=trace, prepare=definitions.load)
+    async with session:
+        run = _Run(Stage(session, definitions, listener, timeout, patience), scenarios, target)
         await run.all(journey=journey, reset_before=reset_before)
         result = ExecutionResult(
             result=worst(verdict for verdict, _ in run.faults),
@@ -66,13 +74,14 @@ async def execute(
             error=next((error for _, error in run.faults), None),
             blocked=session.blocked,
         )
-        return Execution(result, session.contexts.traces)
+        return Execution(result, session.contexts.traces, run.clean)
 
 
 class _Run:
     def __init__(self, stage: Stage, scenarios: list[PlannedScenario], target: Target) -> None:
         self.results = [scenario.blank_result() for scenario in scenarios]
         self.faults: list[tuple[Verdict, StepError]] = []
+        self.clean = True
         self._stage = stage
         self._scenarios = scenarios
         self._target = target
@@ -133,7 +142,9 @@ class _Run:
         self._dirty = False
         try:
             await reset_target(self._target)
+            self.clean = True
         except Failure as failure:
+            self.clean = False
             self._halt(StepError(message=failure.message, cause=failure.cause))
 
     def _note(self, step: StepResult) -> None:

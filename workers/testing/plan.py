@@ -1,7 +1,7 @@
 """Which steps each pickle will run."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 from wayline.service.core.gherkin.model import Pickle, Step, steps_digest
 from wayline.service.core.outcomes import ScenarioResult, StepResult
@@ -11,6 +11,8 @@ from wayline.service.core.outcomes import ScenarioResult, StepResult
 class PlannedScenario:
     pickle: Pickle
     background: tuple[Step, ...]
+    probes: Mapping[int, float] = field(default_factory=dict)
+    """Steps, by line, that may wait only so many seconds, and whose failed check does not end the scenario."""
 
     @property
     def steps(self) -> tuple[Step, ...]:

@@ -56,6 +56,7 @@ class ScenarioRun:
         self._position = position
         self._planned = planned
         self._result = planned.blank_result()
+        self._going = True
 
     async def run(self) -> ScenarioResult:
         stage, result, steps = self._stage, self._result, self._planned.steps
@@ -63,7 +64,7 @@ class ScenarioRun:
         result.status = "passed"
         budget = stage.budget()
         for hook in stage.definitions.hooks("Before", result.tags):
-            if result.status == "passed":
+            if self._going:
                 await self._run_hook(hook, budget)
         for index, (step, found) in enumerate(zip(steps, matches, strict=True)):
             await self._run_step(index, step, found, budget)
@@ -87,19 +88,23 @@ class ScenarioRun:
     async def _run_step(self, index: int, step: Step, found: list[Definition], budget: Budget) -> None:
         result, evidence = self._result.steps[index], None
         here = Place(self._result.path, step.line)
+        wait = self._planned.probes.get(step.line)
         if len(found) != 1:
             result = _unbound(result, step, found, here)
-            evidence = await self._stage.session.capture() if self._result.status == "passed" else None
-        elif self._result.status == "passed":
+            evidence = await self._stage.session.capture() if self._going else None
+        elif self._going:
             await self._stage.listener(StepStarted(self._position, index, result))
             extras = [extra.rows if isinstance(extra, Table) else extra.content for extra in step.arguments]
-            call = ("__glue.step", found[0].index, step.text, extras)
-            result, evidence = await self._stage.run(result, budget, found[0].place or here, *call)
+            call = ("__glue.step",) if wait is None else ("__glue.hurriedStep", wait * 1000)
+            budget.patience = min(self._stage.patience, wait or self._stage.patience)
+            place = found[0].place or here
+            result, evidence = await self._stage.run(result, budget, place, *call, found[0].index, step.text, extras)
         self._result.steps[index] = result
-        self._note(result.status)
+        self._note(result.status, go_on=bool(wait and result.error and result.error.cause == "check"))
         await self._stage.listener(StepFinished(self._position, index, result, evidence))
 
-    def _note(self, status: Status) -> None:
+    def _note(self, status: Status, *, go_on: bool = False) -> None:
+        self._going &= status == "passed" or go_on
         if self._result.status == "passed":
             self._result.status = status
 

@@ -1,8 +1,11 @@
 """An execution in lines of plain text, for a terminal or a job's log."""
 
 import textwrap
+from collections import Counter
 
 from wayline.service.core.outcomes import Status, StepResult
+from wayline.service.core.proof import Proof, ScenarioProof, ThenVerdict
+from wayline.service.core.text import counted
 from wayline.service.core.working_copy import STEP_DEFINITIONS
 from wayline.workers.testing.events import Event, HookFinished, ScenarioStarted, StepFinished
 
@@ -13,6 +16,13 @@ MARKS: dict[Status, str] = {
     "skipped": "-",
     "undefined": "?",
     "pending": "?",
+}
+THEN_MARKS: dict[ThenVerdict, str] = {
+    "noticed": "✓",
+    "blind": "○",
+    "hollow": "✗",
+    "inconclusive": "?",
+    "not applicable": "-",
 }
 
 
@@ -33,3 +43,26 @@ def step_lines(step: StepResult) -> list[str]:
         textwrap.indent(str(detail).rstrip(), " " * 6) for detail in (step.output, step.error, snippet) if detail
     ]
     return [f"  {MARKS[step.status]} {step.keyword}{step.text}", *details]
+
+
+def proof_lines(scenario: ScenarioProof) -> list[str]:
+    kept = " (kept from an earlier run)" if scenario.kept else ""
+    lines = [f"{scenario.verdict}: {scenario.name}  {scenario.path}:{scenario.line}", f"  {scenario.reason}{kept}"]
+    for then in scenario.thens:
+        lines.append(f"  {THEN_MARKS[then.verdict]} {then.keyword}{then.text}: {then.verdict}")
+        details = [] if then.verdict == "noticed" else [then.detail]
+        details += [f"warning: {warning}" for warning in then.warnings]
+        lines += [textwrap.indent(detail, " " * 6) for detail in details]
+    if scenario.waiver:
+        lines.append(f"  waived: {scenario.waiver}")
+    if scenario.waiver_lapsed:
+        lines.append("  its waiver has lapsed, because the scenario or its definitions changed")
+    return lines
+
+
+def proof_summary(proof: Proof) -> list[str]:
+    verdicts = Counter("waived" if scenario.waiver else scenario.verdict for scenario in proof.scenarios)
+    counts = ", ".join(f"{count} {verdict}" for verdict, count in verdicts.items())
+    outcome = "holds" if proof.holds else "does not hold"
+    summary = f"the proof {outcome}: {counted(len(proof.scenarios), 'scenario')} ({counts})"
+    return [*(f"warning: {warning}" for warning in proof.warnings), summary]

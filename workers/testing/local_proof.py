@@ -1,0 +1,38 @@
+"""The proof's files in a working copy: the waivers, and the verdicts kept from earlier runs."""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import Literal
+
+from pydantic import ValidationError
+
+from wayline.service.core.private_file import write_private
+from wayline.service.core.proof import Proof, ScenarioProof
+from wayline.service.core.shape import Shape
+from wayline.service.core.working_copy import STATE, WAIVERS, read_file
+
+KEPT = f"{STATE}/verdicts.json"
+_MOST_KEPT = 5000
+
+
+class _Kept(Shape):
+    version: Literal[1] = 1
+    scenarios: list[ScenarioProof] = []
+
+
+def waivers_content(root: Path) -> bytes:
+    return read_file(root / WAIVERS, WAIVERS) if (root / WAIVERS).exists() else b""
+
+
+def kept_verdicts(root: Path) -> dict[str, ScenarioProof]:
+    """They only save time, so a file that cannot be read counts as none."""
+    with suppress(OSError, ValidationError):
+        return {it.inputs: it for it in _Kept.model_validate_json((root / KEPT).read_bytes()).scenarios}
+    return {}
+
+
+def keep_verdicts(root: Path, proof: Proof) -> None:
+    verdicts = kept_verdicts(root) | {scenario.inputs: scenario for scenario in proof.scenarios}
+    with suppress(OSError):
+        write_private(root / KEPT, _Kept(scenarios=list(verdicts.values())[-_MOST_KEPT:]).model_dump_json())
+        (root / STATE / ".gitignore").write_text("*\n", "utf-8")
