@@ -51,9 +51,11 @@ def listing(actor: Actor, wanted: JourneyFilter) -> Listing[Journey]:
     if wanted.persona:
         query = query.where(sa.func.lower(Journey.persona) == sa.func.lower(wanted.persona))
     if wanted.implemented is not None:
-        own = sa.select(JourneyStep.id).where(JourneyStep.journey_id == Journey.id)
-        missing = own.outerjoin(Scenario).where(Scenario.id.is_(None) | ~Scenario.implemented)
-        ready = own.exists() & ~missing.exists()
+        # Each scenario is judged once, however many journeys use it.
+        missing = sa.select(Scenario.id).where(Scenario.project_id == actor.project_id, ~Scenario.implemented)
+        waiting = sa.select(JourneyStep.journey_id).where(JourneyStep.proposal_id.is_not(None))
+        unready = waiting.union_all(sa.select(JourneyStep.journey_id).where(JourneyStep.scenario_id.in_(missing)))
+        ready = Journey.id.in_(sa.select(JourneyStep.journey_id).filter_by(position=1)) & Journey.id.not_in(unready)
         query = query.where(ready if wanted.implemented else ~ready)
     words = Journey.name + " " + Journey.persona
     query = query.where(*(words.icontains(word, autoescape=True) for word in wanted.search.split()))
