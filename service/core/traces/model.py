@@ -37,10 +37,6 @@ class Request(Shape):
     """None if no answer came."""
     duration_ms: int
 
-    @property
-    def writes(self) -> bool:
-        return self.method not in {"GET", "HEAD", "OPTIONS"}
-
 
 class Action(Shape):
     number: int

@@ -1,0 +1,155 @@
+"""Compiles a journey's scenarios and definitions into one script, with a named step for each Gherkin step."""
+
+import json
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from wayline.service.core.contract.tags import promise_ids
+from wayline.service.core.errors import Problem, Refused
+from wayline.service.core.gherkin.model import Pickle, Step, Table
+from wayline.service.core.monitors.model import MAX_SCRIPT_BYTES, SourceStep
+from wayline.service.core.text import storable
+from wayline.service.core.working_copy import FileKind, kind_of
+from wayline.service.sandbox.sandbox import Sandbox, ScriptError
+from wayline.workers.browser.budget import MAX_MARKS
+from wayline.workers.browser.chromium import Browser
+from wayline.workers.browser.contexts import Site
+from wayline.workers.browser.session import Session
+from wayline.workers.testing.definitions import GLUE, READY_MADE_STEPS, Definition, Definitions, outline
+from wayline.workers.testing.local import MANUAL
+from wayline.workers.testing.plan import PlannedScenario, plan
+from wayline.workers.testing.promotion.prune import prune
+
+_JOURNEY = Path(__file__).with_name("journey.js")
+_LONGEST_NAME = 180
+
+
+@dataclass(frozen=True, slots=True)
+class Compiled:
+    script: str
+    steps: list[SourceStep]
+
+
+async def compile_monitor(
+    browser: Browser,
+    site: Site,
+    pickles: Sequence[Pickle],
+    scenario_ids: Sequence[str],
+    sources: Iterable[tuple[str, str]],
+) -> Compiled:
+    """`scenario_ids` has one entry for each pickle. No page is opened. Raises `Refused`, with the cause."""
+    if manual := next((pickle for pickle in pickles if MANUAL in pickle.tags), None):
+        raise Refused(f"the scenario {manual.name!r} is tagged {MANUAL}, and a monitor runs with nobody there")
+    files = dict(sources)
+    definitions = Definitions(files.items())
+    try:
+        async with Session(browser, site, prepare=definitions.load) as session:
+            compiler = _Compiler(definitions, await session.sandbox())
+            journey = await compiler.journey(plan(pickles, journey=True), scenario_ids)
+    except ScriptError as error:
+        place = error.place
+        raise Refused(str(Problem(place.path, error.message, place.line)) if place else error.message) from None
+    runtime = [GLUE.read_text("utf-8"), _JOURNEY.read_text("utf-8")]
+    script = "\n".join([*runtime, *_sections(files, compiler.used), journey])
+    if len(compiler.names) > MAX_MARKS:
+        raise Refused(f"the test has {len(compiler.names)} steps, but a monitor may have {MAX_MARKS}; split it")
+    if (size := len(script.encode())) > MAX_SCRIPT_BYTES:
+        raise Refused(f"the script would have {size:,} bytes, but a monitor's limit is {MAX_SCRIPT_BYTES >> 10} KiB")
+    return Compiled(script, compiler.steps)
+
+
+@dataclass
+class _Compiler:
+    definitions: Definitions
+    sandbox: Sandbox
+    used: set[Definition] = field(default_factory=set)
+    names: set[str] = field(default_factory=set)
+    steps: list[SourceStep] = field(default_factory=list)
+
+    async def journey(self, scenarios: list[PlannedScenario], scenario_ids: Sequence[str]) -> str:
+        before = self._hooks("BeforeAll")
+        written = [await self._scenario(*pair) for pair in zip(scenarios, scenario_ids, strict=True)]
+        parts = [
+            f"beforeAll: {_listed(before)}",
+            f"scenarios: {_listed(written)}",
+            f"afterAll: {_listed(self._hooks('AfterAll'))}",
+            f"expressions: {_listed(await self._expressions())}",
+        ]
+        return f"// The journey\n__journey({_listed(parts, '{}')});\n"
+
+    async def _scenario(self, planned: PlannedScenario, scenario_id: str) -> str:
+        pickle = planned.pickle
+        origin = (scenario_id, pickle)
+        matches = await self.definitions.match(self.sandbox, [step.text for step in planned.steps])
+        steps = self._hooks("Before", origin)
+        for step, found in zip(planned.steps, matches, strict=True):
+            if len(found) != 1:
+                cause = f"{len(found)} definitions match" if found else "no definition matches"
+                raise Refused(f"{pickle.path}:{step.line}: {cause}: {step.text}")
+            self.used.add(found[0])
+            steps.append(_step(self._name(step.keyword + step.text, origin), step))
+        fields = [f"name: {_js(pickle.name)}", f"tags: {_js(pickle.tags)}", f"steps: {_listed(steps)}"]
+        return _listed([*fields, f"after: {_listed(self._hooks('After', origin))}"], "{}")
+
+    def _hooks(self, keyword: str, origin: tuple[str, Pickle] | None = None) -> list[str]:
+        hooks = self.definitions.hooks(keyword, origin[1].tags if origin else ())
+        return [f"{{ name: {_js(self._name(f'{keyword} {it.title}', origin))}, hook: {it.index} }}" for it in hooks]
+
+    def _name(self, title: str, origin: tuple[str, Pickle] | None) -> str:
+        """Names are metric labels too, so one keeps its words while other steps come and go."""
+        name = words = storable(title)[:_LONGEST_NAME]
+        repeat = 1
+        while name in self.names:
+            name = f"{words} ({(repeat := repeat + 1)})"
+        self.names.add(name)
+        if origin:
+            scenario_id, pickle = origin
+            self.steps.append(
+                SourceStep(
+                    name=name,
+                    gherkin_step=storable(title),
+                    scenario_id=scenario_id,
+                    scenario_name=storable(pickle.name),
+                    promise_ids=promise_ids(pickle.tags),
+                )
+            )
+        return name
+
+    async def _expressions(self) -> list[str]:
+        """Cucumber expressions are parsed here, since a script has no parser for them."""
+        declared = await self.sandbox.call("__glue.describe")
+        patterns = (declared["steps"][definition.index]["pattern"] for definition in self.used)
+        expressions = sorted({pattern for pattern in patterns if isinstance(pattern, str)})
+        return [_js([expression, outline(expression, declared["types"], None)]) for expression in expressions]
+
+
+def _sections(files: dict[str, str], used: set[Definition]) -> list[str]:
+    """In the order in which a test loads them. Only a support file shares its declarations."""
+    sections = []
+    if ready_made := [f"({_js(definition.pattern)}," for definition in used if not definition.place]:
+        text = prune(READY_MADE_STEPS.read_text("utf-8"), lambda _, call: any(it in call for it in ready_made))
+        sections.append(f"(() => {{\n{text}\n}})();\n")
+    for path in sorted(files, key=lambda path: (kind_of(path) != FileKind.SUPPORT, path)):
+        if text := _pruned(files[path], {it.place.line for it in used if it.place and it.place.path == path}):
+            code = f"{text}\n;" if kind_of(path) == FileKind.SUPPORT else f"(() => {{\n{text}\n}})();"
+            sections.append(f"// {json.dumps(path)}\n{code}\n")
+    return sections
+
+
+def _pruned(script: str, used_lines: set[int]) -> str:
+    return prune(script, lambda lines, _: not used_lines.isdisjoint(lines))
+
+
+def _step(name: str, step: Step) -> str:
+    extras = [extra.rows if isinstance(extra, Table) else extra.content for extra in step.arguments]
+    return f"{{ name: {_js(name)}, text: {_js(step.text)}{f', extras: {_js(extras)}' if extras else ''} }}"
+
+
+def _listed(items: Sequence[str], brackets: str = "[]") -> str:
+    lines = "".join(f"\n{item}," for item in items).replace("\n", "\n  ")
+    return f"{brackets[0]}{lines}\n{brackets[1]}" if items else brackets
+
+
+def _js(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False)
