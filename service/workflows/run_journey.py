@@ -1,17 +1,41 @@
-from uuid import uuid4
+"""Executions of a journey: of its accepted test where it has one, or else of its scenarios as they are."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+from uuid import UUID, uuid4
 
 from sqlalchemy.ext.asyncio import AsyncSession
 
+from wayline.service.core.project_file import Target
 from wayline.service.core.working_copy import FileKind
 from wayline.service.db import events
 from wayline.service.db.lookup import Reference
 from wayline.service.db.queue import Queue
-from wayline.service.db.tables.executions import Execution
+from wayline.service.db.tables.executions import Execution, Purpose
+from wayline.service.db.tables.journeys import Journey
+from wayline.service.db.tables.tests import JourneyTest
 from wayline.service.domains.access.actor import Actor
-from wayline.service.domains.executions.queries import find_execution
 from wayline.service.domains.files.queries import manifest, project_settings
+from wayline.service.domains.files.store import keep_contents
 from wayline.service.domains.jobs.enqueue import enqueue
 from wayline.service.domains.journeys import queries, rules
+from wayline.service.domains.tests.queries import current_test
+
+
+@dataclass(frozen=True)
+class RunPlan:
+    journey: Journey
+    target: Target
+    purpose: Purpose = Purpose.MANUAL
+    test: JourneyTest | None = None
+    """By default, the journey's accepted one if that is current."""
+    scripts: Mapping[str, str] | None = None
+    """The text of every script by path; by default the project's as they stand."""
+    part: slice | None = None
+    """Of the journey's scenarios: `slice(3)` runs up to the third, and `slice(2, 3)` that one alone."""
+    traced: bool | None = None
+    """By default, a test is traced and bare scenarios are not."""
 
 
 async def run_journey(db: AsyncSession, actor: Actor, reference: Reference, target_name: str | None) -> Execution:
@@ -20,23 +44,45 @@ async def run_journey(db: AsyncSession, actor: Actor, reference: Reference, targ
     if refusal := rules.why_not_run(actor, journey):
         raise refusal
     target = (await project_settings(db, actor.project_id)).choose_target(target_name)
-    scenarios = [step.scenario for step in await queries.steps(db, journey) if step.scenario]
-    scripts = await manifest(db, actor.project_id, FileKind.SUPPORT, FileKind.STEP_DEFINITIONS)
     id = uuid4()
     job = await enqueue(
         db, actor, "run_journey", Queue.BROWSER, f"Run {journey.name}", journey.id, {"execution": str(id)}
     )
+    return await add_execution(db, job.id, RunPlan(journey, target), id)
+
+
+async def add_execution(db: AsyncSession, job_id: UUID, plan: RunPlan, id: UUID | None = None) -> Execution:
+    journey, id = plan.journey, id or uuid4()
+    test = plan.test or await current_test(db, journey)
+    features, scenarios = _aligned(test) if test else await _unaligned(db, journey)
+    if plan.scripts is None:
+        scripts = await manifest(db, journey.project_id, FileKind.SUPPORT, FileKind.STEP_DEFINITIONS)
+    else:
+        scripts = await keep_contents(db, {path: text.encode() for path, text in plan.scripts.items()})
     db.add(
         Execution(
             id=id,
-            project_id=actor.project_id,
+            project_id=journey.project_id,
             journey_id=journey.id,
-            journey_version=journey.version,
-            job_id=job.id,
-            target=target.model_dump(mode="json"),
-            files=scripts | {scenario.feature.path: scenario.feature.hash for scenario in scenarios},
-            scenarios=[{"id": str(it.id), "path": it.feature.path, "line": it.line} for it in scenarios],
+            journey_version=test.journey_version if test else journey.version,
+            test_id=test.id if test else None,
+            job_id=job_id,
+            purpose=plan.purpose,
+            traced=test is not None if plan.traced is None else plan.traced,
+            target=plan.target.model_dump(mode="json"),
+            files=scripts | features,
+            scenarios=scenarios[plan.part or slice(None)],
         )
     )
-    events.announce(db, actor.project_id, "execution.queued", id, journey.name)
-    return await find_execution(db, actor, id)
+    events.announce(db, journey.project_id, "execution.queued", id, journey.name)
+    return await db.get_one(Execution, id, populate_existing=True)
+
+
+def _aligned(test: JourneyTest) -> tuple[dict[str, str], list[dict[str, Any]]]:
+    return {path: hash for path, hash in test.files.items() if path == test.path}, test.scenarios
+
+
+async def _unaligned(db: AsyncSession, journey: Journey) -> tuple[dict[str, str], list[dict[str, Any]]]:
+    scenarios = [step.scenario for step in await queries.steps(db, journey) if step.scenario]
+    places = [{"id": str(it.id), "path": it.feature.path, "line": it.line} for it in scenarios]
+    return {it.feature.path: it.feature.hash for it in scenarios}, places

@@ -10,7 +10,7 @@ from wayline.service.api.types.jobs import Job
 from wayline.service.api.types.journeys import Journey
 from wayline.service.db.tables import executions as tables
 from wayline.service.db.tables import journeys
-from wayline.service.db.tables.executions import ExecutionStatus, Result, StepStatus
+from wayline.service.db.tables.executions import ExecutionStatus, Purpose, Result, StepStatus
 from wayline.service.domains.evidence.records import evidence_of
 from wayline.service.domains.executions.queries import steps_of
 from wayline.service.domains.jobs.control import why_not_cancel
@@ -52,6 +52,9 @@ class Execution(Backed):
     row: strawberry.Private[tables.Execution]
     id: strawberry.ID = column("Its id.")
     journey_version: int = column("The version that it ran.")
+    test_id: strawberry.ID | None = column("The test that it ran; null when it ran the scenarios as they are.")
+    purpose: Purpose = column("MANUAL: someone asked. GENERATION: a first gate. TARGETED, FULL: after a bug's fix.")
+    traced: bool = column("Whether it takes a Playwright trace.")
     status: ExecutionStatus = column("INTERRUPTED means that its worker has gone quiet.")
     result: Result | None = column("FAILED: the application is wrong. ERROR: the test or the worker is.")
     error: str | None = column("The first thing that went wrong.")

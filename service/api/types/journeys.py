@@ -9,12 +9,15 @@ from wayline.service.api.context import Info
 from wayline.service.api.fields import Action, Backed, Payload, actions_from, column, described, field, object_type
 from wayline.service.api.types.journey_history import ComparedStep, Feedback, JourneyVersion
 from wayline.service.api.types.scenarios import Revision, Scenario
+from wayline.service.api.types.tests import JourneyTest
 from wayline.service.db.tables import journeys as tables
 from wayline.service.db.tables.journeys import JourneyStatus
 from wayline.service.domains.executions.queries import latest_of
 from wayline.service.domains.journeys import queries, rules
 from wayline.service.domains.journeys.compare import compare
 from wayline.service.domains.journeys.content import content_at
+from wayline.service.domains.tests.queries import accepted_tests, latest_tests
+from wayline.service.domains.tests.rules import why_not_generate, why_not_waive
 
 if TYPE_CHECKING:
     from wayline.service.api.types.executions import Execution
@@ -126,11 +129,25 @@ class Journey(Backed):
         return Execution(row=row) if row else None
 
     @field
+    async def test(self, info: Info) -> JourneyTest | None:
+        """The latest generation of its test, whatever came of it."""
+        row = await info.context.load_optional(latest_tests, self.row.id)
+        return JourneyTest(row=row) if row else None
+
+    @field
+    async def accepted_test(self, info: Info) -> JourneyTest | None:
+        """Its latest accepted test. Runs use it unless it is outdated."""
+        row = await info.context.load_optional(accepted_tests, self.row.id)
+        return JourneyTest(row=row) if row else None
+
+    @field
     async def actions(self, info: Info) -> list[Action]:
-        """`edit`, `comment`, `undo`, `approve`, `run`, `archive` and `restore`."""
+        """`edit`, `comment`, `undo`, `approve`, `run`, `generate`, `waive`, `archive` and `restore`."""
         actor, journey = info.context.actor, self.row
-        steps, latest = await asyncio.gather(
-            info.context.load(queries.steps_of, journey.id), info.context.load(queries.latest_versions, journey.id)
+        steps, latest, test = await asyncio.gather(
+            info.context.load(queries.steps_of, journey.id),
+            info.context.load(queries.latest_versions, journey.id),
+            info.context.load_optional(latest_tests, journey.id),
         )
         return actions_from(
             edit=rules.why_not_edit(actor, journey),
@@ -138,6 +155,8 @@ class Journey(Backed):
             undo=rules.why_not_undo(actor, journey, latest),
             approve=rules.why_not_approve(actor, journey, steps),
             run=rules.why_not_run(actor, journey),
+            generate=rules.why_not_run(actor, journey) or why_not_generate(steps, test),
+            waive=why_not_waive(actor, test),
             archive=rules.why_not_archive(actor, journey),
             restore=rules.why_not_restore(actor, journey),
         )

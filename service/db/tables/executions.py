@@ -16,6 +16,13 @@ class Result(StrEnum):
     ERROR = auto()
 
 
+class Purpose(StrEnum):
+    MANUAL = auto()
+    GENERATION = auto()
+    TARGETED = auto()
+    FULL = auto()
+
+
 class ExecutionStatus(StrEnum):
     QUEUED = auto()
     RUNNING = auto()
@@ -42,6 +49,9 @@ class Execution(Owned):
     journey_id: Mapped[uuid.UUID] = mapped_column(sa.ForeignKey("journeys.id"))
     journey_version: Mapped[int]
     job_id: Mapped[uuid.UUID] = mapped_column(sa.ForeignKey("jobs.id"), index=True)
+    test_id: Mapped[uuid.UUID | None] = mapped_column(sa.ForeignKey("tests.id"), index=True)
+    purpose: Mapped[Purpose] = mapped_column(server_default=Purpose.MANUAL.name)
+    traced: Mapped[bool] = mapped_column(server_default=sa.false())
     target: Mapped[dict[str, Any]]
     files: Mapped[dict[str, str]]
     """The hash of each file that it runs, by path."""
@@ -69,7 +79,7 @@ class Execution(Owned):
     def status_of(self, step: "ExecutionStep") -> StepStatus:
         """A step that its job never got to finish was skipped."""
         unfinished = step.status in {StepStatus.WAITING, StepStatus.RUNNING}
-        return StepStatus.SKIPPED if unfinished and not self.job.in_flight else step.status
+        return StepStatus.SKIPPED if unfinished and (self.verdict or not self.job.in_flight) else step.status
 
     @property
     def error(self) -> str | None:

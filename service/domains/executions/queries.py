@@ -7,7 +7,7 @@ from sqlalchemy.orm import aliased
 
 from wayline.service.db.lookup import Reference, among, find, grouped
 from wayline.service.db.paging import Listing
-from wayline.service.db.tables.executions import Execution, ExecutionStep, Result
+from wayline.service.db.tables.executions import Execution, ExecutionStep, Purpose, Result
 from wayline.service.db.tables.jobs import JobStatus
 from wayline.service.db.tables.journeys import Journey
 from wayline.service.domains.access.actor import Actor
@@ -41,3 +41,9 @@ async def latest_of(db: AsyncSession, journey_ids: Collection[UUID]) -> dict[UUI
     latest = sa.select(other.id).where(other.journey_id == Journey.id).order_by(other.created_at.desc()).limit(1)
     ids = sa.select(latest.scalar_subquery()).select_from(Journey).where(among(Journey.id, journey_ids))
     return {row.journey_id: row for row in await db.scalars(sa.select(Execution).where(Execution.id.in_(ids)))}
+
+
+async def gate_runs_of(db: AsyncSession, test_ids: Collection[UUID]) -> dict[UUID, Execution]:
+    """Each test's latest run within its generation."""
+    query = sa.select(Execution).filter_by(purpose=Purpose.GENERATION).order_by(Execution.created_at)
+    return {id: runs[-1] for id, runs in (await grouped(db, query, Execution.test_id, test_ids)).items() if runs}

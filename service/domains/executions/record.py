@@ -29,3 +29,9 @@ async def finish(db: AsyncSession, execution: Execution, result: ExecutionResult
     events.announce(
         db, execution.project_id, "execution.finished", execution.id, f"{execution.job.title}: {result.result}"
     )
+
+
+async def close_unfinished(db: AsyncSession, job_id: UUID) -> None:
+    """Before a job starts another execution: one that an earlier attempt left would seem to run for ever."""
+    left = sa.update(Execution).filter_by(job_id=job_id, verdict=None)
+    await db.execute(left.values(verdict=Result.ERROR, fault="it was cut short, and its job began again"))

@@ -1,6 +1,6 @@
-"""Writes files' bytes. Only `workflows.write_files` calls this, because it also indexes them."""
+"""Writes files' bytes. Only `workflows.write_files` calls `store`, because it also indexes them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -45,8 +45,7 @@ async def store(db: AsyncSession, actor: Actor, changes: Sequence[Change]) -> li
     replaced = among(File.path, (change.path for change in changes))
     await db.execute(sa.delete(File).where(File.project_id == actor.project_id, replaced))
     if written := [change for change in changes if change.content is not None]:
-        blobs = [{"hash": change.hash, "content": change.content} for change in written]
-        await db.execute(insert(Blob).on_conflict_do_nothing(), sorted(blobs, key=lambda blob: str(blob["hash"])))
+        await keep_contents(db, {change.path: change.content or b"" for change in written})
         stamp = {"project_id": actor.project_id, "updated_by": actor.handle, "updated_at": now()}
         files = [{"path": change.path, "kind": change.kind, "hash": change.hash, **stamp} for change in written]
         await db.execute(sa.insert(File), files)
@@ -63,3 +62,11 @@ def _check_folders(stored: dict[str, str], changes: list[Change]) -> None:
         while folder := folder.rpartition("/")[0]:
             if folder in paths:
                 raise BadInput(f"{path}: {folder} is a file, so it cannot be a folder too")
+
+
+async def keep_contents(db: AsyncSession, contents: Mapping[str, bytes]) -> dict[str, str]:
+    """Stores bytes without making them a project's files, and gives each path's hash."""
+    hashes = {path: content_hash(content) for path, content in contents.items()}
+    if blobs := [{"hash": hashes[path], "content": contents[path]} for path in sorted(hashes, key=hashes.__getitem__)]:
+        await db.execute(insert(Blob).on_conflict_do_nothing(), blobs)
+    return hashes

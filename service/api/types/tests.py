@@ -1,0 +1,158 @@
+from datetime import datetime
+from enum import StrEnum, auto
+from typing import TYPE_CHECKING, Annotated
+
+import strawberry
+from strawberry.scalars import JSON
+
+from wayline.service.api.context import Info
+from wayline.service.api.fields import Backed, column, field, object_type
+from wayline.service.api.types.jobs import Job
+from wayline.service.core import proof, review
+from wayline.service.core.review import ReviewCriterion
+from wayline.service.db.tables import tests as tables
+from wayline.service.db.tables.tests import Gate, JourneyTestStatus
+from wayline.service.domains.executions.queries import gate_runs_of
+from wayline.service.domains.tests.files import changed_files_of, texts_of
+
+if TYPE_CHECKING:
+    from wayline.service.api.types.executions import Execution
+
+
+class ProofVerdict(StrEnum):
+    PROVEN = auto()
+    UNPROVEN = auto()
+    INCONCLUSIVE = auto()
+    NOT_APPLICABLE = "not applicable"
+
+
+class ThenVerdict(StrEnum):
+    NOTICED = auto()
+    BLIND = auto()
+    HOLLOW = auto()
+    INCONCLUSIVE = auto()
+    NOT_APPLICABLE = "not applicable"
+
+
+@object_type
+class ThenProof(Backed):
+    """What one `Then` did when its scenario's `When` steps were left out."""
+
+    row: strawberry.Private[proof.ThenProof]
+    keyword: str = column("As written, with its trailing space.")
+    text: str = column("With an outline's values filled in.")
+    line: int | None = column("Its line in the aligned feature.")
+    verdict: ThenVerdict = column("NOTICED: it failed. BLIND: it passed. HOLLOW: it checks nothing that it read.")
+    detail: str = column("Why, or how it failed.")
+    warnings: list[str] = column("That it performs actions, or judges absence without waiting.")
+
+
+@object_type
+class ScenarioProof(Backed):
+    """Whether a scenario notices when its actions do not happen."""
+
+    row: strawberry.Private[proof.ScenarioProof]
+    name: str = column("The scenario's name.")
+    line: int = column("Its line in the aligned feature.")
+    verdict: ProofVerdict = column("UNPROVEN and INCONCLUSIVE block acceptance unless waived.")
+    reason: str = column("Why.")
+    blocks: bool = column("Whether it keeps the test from being accepted.")
+    waiver: str | None = column("A person's reason for accepting it.")
+    waiver_lapsed: bool = column("Whether it had a waiver before it or its definitions changed.")
+
+    @field
+    def thens(self) -> list[ThenProof]:
+        """Each of its `Then` steps."""
+        return [ThenProof(row=row) for row in self.row.thens]
+
+
+@object_type
+class Proof(Backed):
+    """What replaying a test's scenarios without their `When` steps showed."""
+
+    row: strawberry.Private[proof.Proof]
+    holds: bool = column("Whether no scenario blocks.")
+    warnings: list[str] = column("Such as that the target has no reset.")
+
+    @field
+    def scenarios(self) -> list[ScenarioProof]:
+        """In order. Each row of an outline is one."""
+        return [ScenarioProof(row=row) for row in self.row.scenarios]
+
+
+@object_type
+class Judgement(Backed):
+    """The review agent's view of a test by one criterion."""
+
+    row: strawberry.Private[review.Judgement]
+    criterion: ReviewCriterion = column("What it looked at.")
+    met: bool = column("The review accepts a test that meets all.")
+    comment: str = column("What it found.")
+
+
+@object_type
+class StepLeft(Backed):
+    """A step that no script performs, left for a person."""
+
+    row: strawberry.Private[review.StepLeft]
+    scenario: str = column("Its scenario's name.")
+    step: str = column("With its keyword.")
+    reason: str = column("Why.")
+    blocks: bool = column("False in a scenario tagged @manual, which the test leaves out.")
+
+
+@object_type
+class JourneyTest(Backed):
+    """One generation of a journey's test: its aligned feature and step definitions, and how they met the gates."""
+
+    row: strawberry.Private[tables.JourneyTest]
+    id: strawberry.ID = column("Its id.")
+    journey_version: int = column("The version that it was made from.")
+    status: JourneyTestStatus = column("The event `test.changed` says that it has moved on.")
+    label: str = column("Its status in words, which say so if no model reviewed it.")
+    blocked_by: str | None = column("Why it is BLOCKED.")
+    outdated: bool = column("Whether its journey is stale or at another version.")
+    gates_passed: list[Gate] = column("RUN: it passes from a reset. REVIEW needs a model.")
+    model: str | None = column("The model that wrote and reviewed it; null for none.")
+    path: str | None = column("Its aligned feature's path in the working copy.")
+    files: JSON = column("The hash of its feature and scripts, by path, as they met the gates.")
+    created_at: datetime = column("When its generation was queued.")
+    accepted_at: datetime | None = column("When it was accepted.")
+
+    @field
+    def job(self) -> Job:
+        """The job that generates it."""
+        return Job(row=self.row.job)
+
+    @field
+    def proof(self) -> Proof | None:
+        """Null until it has passed its run and been replayed."""
+        return Proof(row=row) if (row := self.row.proof) else None
+
+    @field
+    def review(self) -> list[Judgement] | None:
+        """The latest valid review; null when there is none."""
+        return [Judgement(row=it) for it in row.judgements] if (row := self.row.review) else None
+
+    @field
+    def steps_left(self) -> list[StepLeft]:
+        """The steps that are left for a person."""
+        return [StepLeft(row=row) for row in self.row.steps_left]
+
+    @field
+    async def texts(self, info: Info) -> JSON:
+        """The text of its aligned feature and of each script that the agent wrote or changed, by path."""
+        return JSON(await info.context.load(texts_of, self.row.id))
+
+    @field
+    async def changed_files(self, info: Info) -> list[str]:
+        """The scripts of an accepted test that have changed since its proof. Runs use them as they are now."""
+        return await info.context.load(changed_files_of, self.row.id) if self.row.accepted_at else []
+
+    @field
+    async def execution(self, info: Info) -> Annotated["Execution", strawberry.lazy(".executions")] | None:
+        """Its latest run at the first gate."""
+        from wayline.service.api.types.executions import Execution
+
+        row = await info.context.load_optional(gate_runs_of, self.row.id)
+        return Execution(row=row) if row else None

@@ -1,0 +1,42 @@
+"""What generation leaves for a person to read: the review of a test, and the steps that no script performs."""
+
+from enum import StrEnum, auto
+
+from wayline.service.core.shape import Shape
+
+
+class ReviewCriterion(StrEnum):
+    FALSE_PASSES = auto()
+    ALIGNMENT = auto()
+    OUTCOME_COVERAGE = auto()
+    STATE_CONTINUITY = auto()
+    MAINTAINABILITY = auto()
+
+
+class Judgement(Shape):
+    criterion: ReviewCriterion
+    met: bool
+    comment: str
+
+
+class Review(Shape):
+    """A judgement of a test by each criterion."""
+
+    judgements: list[Judgement]
+
+    @property
+    def objections(self) -> list[Judgement]:
+        return [judgement for judgement in self.judgements if not judgement.met]
+
+    @property
+    def accepted(self) -> bool:
+        return not self.objections
+
+
+class StepLeft(Shape):
+    scenario: str
+    step: str
+    """With its keyword."""
+    reason: str
+    blocks: bool = True
+    """False in a scenario tagged @manual, which the test leaves out."""
