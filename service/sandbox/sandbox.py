@@ -84,7 +84,7 @@ class Sandbox:
 
     async def call(self, function: str, *arguments: object, host: Host = _no_host) -> Any:
         """What a global function returns, or what its promise resolves to."""
-        return await self._exchange(request(f"__settle({function}(...{json.dumps(arguments)}))"), host)
+        return await self._exchange(request(f"__settle(() => {function}(...{json.dumps(arguments)}))"), host)
 
     def place(self, stack: str) -> Place | None:
         """The innermost line of a stack that lies in a user's file."""

@@ -67,6 +67,33 @@ async def test_a_runaway_script_ends_with_its_cause(sandbox, script, says):
         await sandbox.run(Source("a.js", script))
 
 
+@pytest.mark.parametrize("shared", [False, True])
+@pytest.mark.parametrize(
+    "script",
+    [
+        "(async () => { nothing() })();",
+        "(async () => { await 1; nothing() })();",
+        "[1, 2].forEach(async () => nothing());",
+        "Promise.resolve().then(() => nothing());",
+    ],
+)
+async def test_an_error_in_a_promise_that_nobody_awaits_is_raised_once(sandbox, script, shared):
+    with pytest.raises(ScriptError, match="nothing is not defined") as raised:
+        await sandbox.run(Source("a.js", f"1;\n{script}\n2;"), shared=shared)
+    assert raised.value.place == Place("a.js", 2)
+    assert await sandbox.call("String", 1) == "1"
+
+
+async def test_an_error_in_a_promise_that_is_handled_later_is_not_raised(sandbox):
+    script = """const bad = async () => nothing();
+      async function main() {
+        const early = bad(); await 1; await Promise.allSettled([bad()]);
+        try { await early } catch { return "caught" }
+      }"""
+    await sandbox.run(Source("a.js", script), shared=True)
+    assert await sandbox.call("main") == "caught"
+
+
 def test_a_looping_child_dies_with_its_parent():
     program = """
 import asyncio
