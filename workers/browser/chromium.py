@@ -7,6 +7,7 @@ import shlex
 import uuid
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from pathlib import Path
 from typing import Self
 
 import psutil
@@ -14,7 +15,7 @@ from playwright import async_api as playwright
 
 from wayline.service.core import settings
 from wayline.service.core.browser_path import find_browser
-from wayline.service.core.errors import WaylineError
+from wayline.service.core.errors import BadInput, WaylineError
 from wayline.workers.browser.failure import Failure
 
 RECYCLE_AFTER = 200
@@ -74,9 +75,15 @@ class _Instance:
                     self._processes = [driver, *mine]
 
     async def _launch(self, chromium: playwright.BrowserType, headed: bool) -> None:
-        extra = shlex.split(settings.get("BROWSER_ARGS") or "")
+        try:
+            extra = shlex.split(settings.get("BROWSER_ARGS") or "")
+        except ValueError as error:
+            raise BadInput(f"WAYLINE_BROWSER_ARGS cannot be read: {error}") from None
+        program = find_browser(headed)
+        if headed and ("headless" in program.name if program else not Path(chromium.executable_path).exists()):
+            raise BadInput("--headed needs a full Chromium or Chrome; install one, or name it in WAYLINE_BROWSER")
         self.browser = await chromium.launch(
-            executable_path=find_browser(headed),
+            executable_path=program,
             headless=not headed,
             chromium_sandbox=self.sandboxed,
             args=[*_ARGUMENTS, *([] if headed else _HEADLESS_ARGUMENTS), *extra, self._mark],
@@ -182,7 +189,7 @@ class Browser:
             await instance.close()
             if not isinstance(error, Exception):
                 raise
-            raise Failure("runner", f"the browser did not start: {_reason(error)}; try wayline doctor --fix") from None
+            raise Failure("runner", f"the browser did not start: {_advice(error, self._headed)}") from None
         self.version, self.sandboxed = instance.browser.version, instance.sandboxed
         return instance
 
@@ -193,9 +200,15 @@ def _kill(processes: set[psutil.Process]) -> None:
             process.kill()
 
 
-def _reason(error: Exception) -> str:
+def _advice(error: Exception, headed: bool) -> str:
     if isinstance(error, WaylineError):
         return error.message
-    if "XServer" in str(error) or "X server" in str(error):
-        return "a headed browser needs a display"
+    if headed and ("XServer" in str(error) or "X server" in str(error)):
+        return "--headed needs a display; set DISPLAY, or leave --headed out"
+    if chosen := [f"WAYLINE_{name}" for name in ("BROWSER", "BROWSER_ARGS") if settings.get(name)]:
+        return f"{_reason(error)}; check {' and '.join(chosen)}"
+    return f"{_reason(error)}; try {'without --headed' if headed else 'wayline doctor --fix'}"
+
+
+def _reason(error: Exception) -> str:
     return str(error).partition("\n")[0].removeprefix("BrowserType.launch: ") or "it does not answer"
