@@ -24,7 +24,7 @@ class Guard:
         self._connections: set[asyncio.Task[None]] = set()
 
     async def address(self) -> str:
-        self._server = self._server or await asyncio.start_server(self._accept, "127.0.0.1", 0)
+        self._server = self._server or await asyncio.start_server(self._accept, "127.0.0.1", 0, limit=1 << 18)
         return f"socks5://127.0.0.1:{self._server.sockets[0].getsockname()[1]}"
 
     async def close(self) -> None:
@@ -63,20 +63,41 @@ class Guard:
         connection.add_done_callback(self._connections.discard)
 
     async def _serve(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        with closing(writer), suppress(OSError, asyncio.IncompleteReadError):
+        with closing(writer), suppress(OSError, asyncio.IncompleteReadError, asyncio.LimitOverrunError):
             command, host, port = await _handshake(reader, writer)
             if command != _CONNECT or not self.admits(host):
                 _reply(writer, _NOT_ALLOWED)
                 return
             try:
-                far_reader, far_writer = await upstream.connect(host, port)
+                link = await _connect(host, port, reader, writer)
             except Failure as fault:
                 self._faults[host] = fault
-                _reply(writer, _UNREACHABLE)
                 return
             self._faults.pop(host, None)
-            _reply(writer, _GRANTED)
-            await asyncio.gather(_pump(reader, far_writer), _pump(far_reader, writer))
+            await asyncio.gather(_pump(reader, link.writer), self._pump_back(host, link, writer))
+
+    async def _pump_back(self, host: str, link: upstream.Link, writer: asyncio.StreamWriter) -> None:
+        with closing(writer):
+            if link.forwarded:
+                status = await link.reader.readline()
+                if status.split()[1:2] == [b"407"]:
+                    self._faults[host] = Failure("runner", "the proxy of HTTP_PROXY answered 407: it wants a login")
+                    return
+                writer.write(status)
+            await _pump(link.reader, writer)
+
+
+async def _connect(host: str, port: int, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> upstream.Link:
+    if upstream.proxy_for(host, port, "https") or upstream.proxy_for(host, port, "http"):
+        _reply(writer, _GRANTED)
+        return await upstream.route(host, port, reader)
+    try:
+        link = await upstream.connect(host, port)
+    except Failure:
+        _reply(writer, _UNREACHABLE)
+        raise
+    _reply(writer, _GRANTED)
+    return link
 
 
 async def _handshake(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> tuple[int, str, int]:

@@ -1,68 +1,114 @@
-"""Connects to a host directly, or through the company proxy of `HTTPS_PROXY`."""
+"""Connects to a host directly, or through the company proxy of `HTTPS_PROXY` or `HTTP_PROXY`."""
 
 import asyncio
 import base64
 import ipaddress
+import re
 from contextlib import suppress
+from typing import Literal, NamedTuple
 from urllib.parse import unquote, urlsplit
 from urllib.request import getproxies_environment, proxy_bypass_environment  # type: ignore[attr-defined]
 
 from wayline.workers.browser.failure import Failure
 
-Streams = tuple[asyncio.StreamReader, asyncio.StreamWriter]
+Scheme = Literal["http", "https"]
 _THIS_MACHINE = {"localhost", "127.0.0.1", "::1"}
+_TLS_HANDSHAKE = b"\x16"
 
 
-def proxy_for(host: str, port: int) -> str | None:
+class Link(NamedTuple):
+    reader: asyncio.StreamReader
+    writer: asyncio.StreamWriter
+    forwarded: bool = False
+    """The answer comes from a proxy, and may be its own refusal."""
+
+
+def proxy_for(host: str, port: int, scheme: Scheme = "https") -> str | None:
     if host in _THIS_MACHINE or host.endswith(".localhost"):
         return None
     proxies = getproxies_environment()
-    if "https" not in proxies or proxy_bypass_environment(f"{host}:{port}", proxies):
+    if scheme not in proxies or proxy_bypass_environment(f"{host}:{port}", proxies):
         return None
     for entry in proxies.get("no", "").split(","):
         with suppress(ValueError):
             if ipaddress.ip_address(host) in ipaddress.ip_network(entry.strip(), strict=False):
                 return None
-    return proxies["https"] if "://" in proxies["https"] else f"http://{proxies['https']}"
+    return proxies[scheme] if "://" in proxies[scheme] else f"http://{proxies[scheme]}"
 
 
-async def connect(host: str, port: int) -> Streams:
-    address = f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
-    if proxy := proxy_for(host, port):
-        return await _tunnel(proxy, address)
+async def connect(host: str, port: int) -> Link:
     try:
         # Browsers take every name under localhost for this machine; not every resolver does.
         name = "localhost" if host.endswith(".localhost") else host
-        return await asyncio.open_connection(name, port, happy_eyeballs_delay=0.25)
+        return Link(*await asyncio.open_connection(name, port, happy_eyeballs_delay=0.25))
     except ConnectionRefusedError:
-        raise Failure("action", f"{address} refused the connection") from None
+        raise Failure("action", f"{_address(host, port)} refused the connection") from None
     except (OSError, UnicodeError) as error:
-        raise Failure("action", f"{address} cannot be reached: {error}") from None
+        raise Failure("action", f"{_address(host, port)} cannot be reached: {error}") from None
 
 
-async def _tunnel(proxy_url: str, address: str) -> Streams:
-    try:
-        proxy = urlsplit(proxy_url)
-        secure = proxy.scheme == "https"
-        reader, writer = await asyncio.open_connection(
-            proxy.hostname, proxy.port or (443 if secure else 80), ssl=secure
-        )
-    except (OSError, ValueError) as error:
-        raise Failure("runner", f"the proxy of HTTPS_PROXY cannot be reached: {error}") from None
-    lines = [f"CONNECT {address} HTTP/1.1", f"Host: {address}"]
-    if proxy.username:
-        login = f"{unquote(proxy.username)}:{unquote(proxy.password or '')}"
-        lines.append(f"Proxy-Authorization: Basic {base64.b64encode(login.encode()).decode()}")
-    writer.write("\r\n".join([*lines, "", ""]).encode())
+async def route(host: str, port: int, browser: asyncio.StreamReader) -> Link:
+    """SOCKS names no scheme, so the browser's first bytes choose the way. They are passed on."""
+    opening = await browser.readexactly(1)
+    scheme: Scheme = "https" if opening == _TLS_HANDSHAKE else "http"
+    if scheme == "http":
+        opening += await browser.readuntil(b"\r\n\r\n")
+    if not (proxy := proxy_for(host, port, scheme)):
+        link = await connect(host, port)
+    elif scheme == "https" or b"\r\nupgrade:" in opening.lower():
+        link = await _tunnel(proxy, scheme, _address(host, port))
+    else:
+        # Many proxies allow tunnels to port 443 alone.
+        link = Link(*await _reach(proxy, scheme), forwarded=True)
+        opening = _for_proxy(opening, proxy, _address(host, port).removesuffix(":80"))
+    link.writer.write(opening)
+    return link
+
+
+def _for_proxy(head: bytes, proxy: str, address: str) -> bytes:
+    """A request's head with the whole address. Only the first is rewritten, so the connection must end with it."""
+    start, *headers = head.decode("latin-1").removesuffix("\r\n\r\n").split("\r\n")
+    kept = [header for header in headers if not re.match(r"(proxy-)?connection:", header, re.IGNORECASE)]
+    return _head(start.replace(" ", f" http://{address}", 1), *kept, "Connection: close", *_login(proxy))
+
+
+async def _tunnel(proxy: str, scheme: Scheme, address: str) -> Link:
+    reader, writer = await _reach(proxy, scheme)
+    writer.write(_head(f"CONNECT {address} HTTP/1.1", f"Host: {address}", *_login(proxy)))
     status = "nothing"
     try:
         with suppress(OSError, asyncio.IncompleteReadError, asyncio.LimitOverrunError):
             head = await reader.readuntil(b"\r\n\r\n")
             status = head.decode("latin-1").splitlines()[0].partition(" ")[2]
         if not status.startswith("2"):
-            message = f"the proxy of HTTPS_PROXY answered {status} for {address}"
+            message = f"the proxy of {scheme.upper()}_PROXY answered {status} for {address}"
             raise Failure("action" if status.startswith("5") else "runner", message)
     except BaseException:
         writer.close()
         raise
-    return reader, writer
+    return Link(reader, writer)
+
+
+async def _reach(proxy: str, scheme: Scheme) -> tuple[asyncio.StreamReader, asyncio.StreamWriter]:
+    try:
+        parts = urlsplit(proxy)
+        if parts.scheme not in {"http", "https"}:
+            raise ValueError("its address must start with http:// or https://")
+        secure = parts.scheme == "https"
+        return await asyncio.open_connection(parts.hostname, parts.port or (443 if secure else 80), ssl=secure)
+    except (OSError, ValueError) as error:
+        raise Failure("runner", f"the proxy of {scheme.upper()}_PROXY cannot be reached: {error}") from None
+
+
+def _login(proxy: str) -> list[str]:
+    parts = urlsplit(proxy)
+    login = f"{unquote(parts.username or '')}:{unquote(parts.password or '')}"
+    return [f"Proxy-Authorization: Basic {base64.b64encode(login.encode()).decode()}"] if parts.username else []
+
+
+def _head(*lines: str) -> bytes:
+    return "\r\n".join([*lines, "", ""]).encode("latin-1")
+
+
+def _address(host: str, port: int) -> str:
+    return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
