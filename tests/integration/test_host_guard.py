@@ -1,10 +1,12 @@
 import asyncio
+import io
 import json
 import socket
 import subprocess
 from contextlib import closing
 
 import pytest
+from PIL import Image
 
 from tests.fixtures.web_pages import serve_pages
 from wayline.workers.browser import hosts
@@ -171,6 +173,47 @@ async def test_https_and_wildcard_hosts_work_through_an_upstream_proxy(tmp_path,
 
 
 @pytest.fixture
+def http_proxy(web, monkeypatch):
+    """`web` as a proxy that refuses tunnels, and has its pages under their whole addresses."""
+    monkeypatch.setenv("http_proxy", web.url.replace("//", "//ann:pw@"))
+    monkeypatch.setenv("https_proxy", web.url)
+    monkeypatch.setenv("no_proxy", "")
+    return web
+
+
+async def test_plain_http_is_forwarded_to_its_proxy_without_a_tunnel(warm_browser, http_proxy):
+    http_proxy.pages["http://shop.test/"] = "<img src=//other.test/><form method=post action=//shop.test:81/a><button>"
+    http_proxy.pages["http://shop.test:81/a"] = "<h1>Sent</h1>"
+    script = 'app.click("button"); app.waitFor("h1"); print(app.request("POST", "/b?c", { body: "d" }).status)'
+    result = (await run_script(warm_browser, Site("http://shop.test/"), script)).result
+    assert (result.error, result.output.split()[0], result.blocked) == (None, "404", ["other.test"])
+    visits = http_proxy.visits
+    posts = [(visit.path, visit.body) for visit in visits if visit.method == "POST"]
+    assert posts == [("http://shop.test:81/a", ""), ("http://shop.test/b?c", "d")]
+    assert {(visit.headers["proxy-authorization"], visit.headers["connection"]) for visit in visits} == {
+        ("Basic YW5uOnB3", "close")
+    }
+
+
+@pytest.mark.parametrize(
+    ("url", "verdict", "says"),
+    [("http://shop.test/", "error", "HTTP_PROXY answered 407"), ("https://shop.test/", "failed", "answered 501")],
+)
+async def test_a_proxys_refusal_is_named(warm_browser, http_proxy, url, verdict, says):
+    http_proxy.pages[url] = (407, {}, "")
+    result = (await run_script(warm_browser, Site(url), "", evidence="none")).result
+    assert result.result == verdict
+    assert says in result.error.message
+
+
+async def test_plain_http_goes_direct_when_only_https_has_a_proxy(run_on_web, http_proxy, outside, monkeypatch):
+    for name in ("http_proxy", "HTTP_PROXY"):
+        monkeypatch.delenv(name, raising=False)
+    assert (await run_on_web(f'app.navigate("{outside.url}")', allow=[OUTSIDE])).error is None
+    assert outside.visits[0].path == "/"
+
+
+@pytest.fixture
 def secret(monkeypatch):
     monkeypatch.setenv("WAYLINE_SECRET_API_KEY", "tiger <lily>&9")
     monkeypatch.setenv("WAYLINE_SECRET_API_KEY_HOSTS", "127.0.0.1")
@@ -207,6 +250,29 @@ async def test_a_secret_goes_to_no_other_host_even_an_allowed_one(run_on_web, we
     result = await run_on_web(prefix + script, f"<iframe src={outside.url}></iframe>", allow=[OUTSIDE])
     assert (result.result, result.error.message) == ("error", f"{OUTSIDE} is not in WAYLINE_SECRET_API_KEY_HOSTS")
     assert "tiger" not in repr(outside.visits)
+
+
+@pytest.mark.parametrize(
+    "shown",
+    [
+        "<p>KEY</p>",
+        "<iframe srcdoc='<p style=font-family:monospace>KEY'></iframe>",
+        "<div><template shadowrootmode=open><p>KEY</p></template></div>",
+        "<input value='KEY'>",
+        "<textarea>KEY</textarea>",
+    ],
+)
+async def test_a_screenshot_is_the_same_whatever_the_secret(warm_browser, web, secret, monkeypatch, shown):
+    async def picture(value, script):
+        monkeypatch.setenv("WAYLINE_SECRET_API_KEY", value)
+        web.pages["/"] = f"<body style=font-family:monospace><input id=k>{shown.replace('KEY', value)}<button>"
+        run = await run_script(warm_browser, Site(web.url), script, evidence="steps")
+        assert run.result.error is None
+        return Image.open(io.BytesIO(run.evidence[0].evidence.screenshot)).tobytes()
+
+    script = 'app.fill("#k", app.secret("API_KEY")); app.click("button")'
+    same = await picture("tiger-lily", script) == await picture("wombat-007", script)
+    assert same
 
 
 async def test_a_secret_works_when_its_name_holds_its_value(run_on_web, web, secret, monkeypatch):

@@ -37,7 +37,7 @@ class File(Options):
 
 
 class Click(Patience):
-    count: Literal[1, 2, 3] = 1
+    click_count: Annotated[Literal[1, 2, 3], Field(alias="count")] = 1
     button: Literal["left", "middle", "right"] = "left"
     modifiers: list[Literal["Alt", "Control", "ControlOrMeta", "Meta", "Shift"]] = []
 
@@ -113,8 +113,8 @@ class App:
 
     @_call("actions")
     async def click(self, selector: Selector, options: Click | None = None) -> None:
-        how = options or Click()
-        await self._perform("click", selector, how, click_count=how.count, button=how.button, modifiers=how.modifiers)
+        how = options.model_dump(exclude={"timeout"}, exclude_defaults=True, by_alias=False) if options else {}
+        await self._perform("click", selector, options, **how)
 
     @_call("actions")
     async def click_at(self, x: float, y: float) -> None:

@@ -75,6 +75,8 @@ class Contexts:
                 await _optional(driver.start_trace())
                 if self._group:
                     await _optional(driver.trace_group(self._group))
+            else:
+                await _optional(driver.go_direct())
         self._name = name
 
     async def start(self) -> None:

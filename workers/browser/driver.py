@@ -11,9 +11,10 @@ from typing import Any, Literal
 
 from playwright import async_api as playwright
 
+from wayline.workers.browser.direct import Direct
 from wayline.workers.browser.failure import Failure, Unsettled
 from wayline.workers.browser.guard import Guard
-from wayline.workers.browser.selectors import RegExp, Selector
+from wayline.workers.browser.selectors import ENTER_FRAME, RegExp, Selector
 from wayline.workers.browser.snapshot import walk
 
 Gesture = Literal["click", "hover", "fill", "press", "set_checked", "select_option", "set_input_files"]
@@ -62,6 +63,7 @@ class Driver:
         self._failed_load: Failure | None = None
         self._crashed = False
         self._navigations = 0
+        self._direct: Direct | None = None
         self._adopt(page)
         self._context.on("page", self._adopt)
         self._context.on("requestfailed", self._note_failed_request)
@@ -74,6 +76,13 @@ class Driver:
     @property
     def url(self) -> str:
         return self._page.url
+
+    async def go_direct(self) -> None:
+        """Do the commonest calls the cheap way, which a trace would not show."""
+        self._direct = await Direct.attach(self._page)
+
+    def _direct_for(self, selector: str) -> Direct | None:
+        return self._direct if self._page is self._pages[0] and ENTER_FRAME not in selector else None
 
     def check(self) -> None:
         """Raise what has gone wrong in the background: a page that did not load, or a browser that died."""
@@ -107,8 +116,11 @@ class Driver:
         self.check()
 
     async def count(self, selector: Selector, *, hidden_too: bool = False) -> int:
+        compiled = selector.compile(hidden_too=hidden_too)
+        if (direct := self._direct_for(compiled)) and (count := await direct.count(compiled)) is not None:
+            return count
         with self._translated():
-            return await self._page.locator(selector.compile(hidden_too=hidden_too)).count()
+            return await self._page.locator(compiled).count()
 
     async def describe(self, selector: Selector, *, hidden_too: bool = False) -> list[Element]:
         with self._translated():
@@ -124,12 +136,21 @@ class Driver:
     async def perform(
         self, gesture: Gesture, selector: Selector, patience: float, *arguments: object, **options: object
     ) -> None:
-        locator = self._page.locator(selector.compile(hidden_too=gesture == "set_input_files"))
-        await self._settling(
-            lambda: getattr(locator, gesture)(*arguments, **options, timeout=patience * 1000),
-            # Playwright itself waits for a navigation that a click or a key starts, and watching costs CPU.
-            watch=gesture not in {"click", "press", "fill", "hover"},
-        )
+        compiled = selector.compile(hidden_too=gesture == "set_input_files")
+        locator, direct = self._page.locator(compiled), self._direct_for(compiled)
+
+        async def act() -> None:
+            try:
+                if direct and gesture == "click" and not options and await direct.click(compiled, patience):
+                    return
+                if direct and gesture == "fill" and await direct.fill(compiled, str(*arguments), patience):
+                    return
+            except TimeoutError:
+                raise Failure("action", "the page does not respond") from None
+            await getattr(locator, gesture)(*arguments, **options, timeout=patience * 1000)
+
+        # A click or a key itself waits for a navigation that it starts, and watching costs CPU.
+        await self._settling(act, watch=gesture not in {"click", "press", "fill", "hover"})
 
     async def fill_secret(self, selector: Selector, patience: float, reveal: Callable[[str], str]) -> None:
         """The field is held from the look at its address to the typing, so no navigation can come between."""
@@ -187,6 +208,11 @@ class Driver:
         """A PNG of the viewport, with every element that shows one of the `hide` texts painted over."""
         with self._translated():
             covered = [frame.get_by_text(text) for text in hide for frame in self._page.frames]
+            for frame in self._page.frames if hide else ():
+                # The values are compared here, since a frame's own scripts can read what is sent to it.
+                fields = frame.locator("input, textarea")
+                values = await fields.evaluate_all("(fields) => fields.map((field) => field.value)")
+                covered += [fields.nth(n) for n, value in enumerate(values) if any(text in value for text in hide)]
             return await self._page.screenshot(mask=covered, caret="initial")
 
     async def start_trace(self) -> None:

@@ -8,6 +8,7 @@ from pydantic import ConfigDict, model_validator
 
 from wayline.service.core.shape import Shape
 
+ENTER_FRAME = "internal:control=enter-frame"
 # What `{ name }` alone can mean. Rows and cells are left out: they repeat the name of what they hold.
 NAMED_ROLES = [
     *("button", "link", "textbox", "searchbox", "combobox", "listbox", "option", "checkbox", "radio", "switch"),
@@ -73,12 +74,12 @@ class Selector(Options):
 
     def _parts(self, scope: list[str], hidden_too: bool = False) -> list[str]:
         if self.frame:
-            scope = [*self.frame._parts(scope), "internal:control=enter-frame"]
+            scope = [*self.frame._parts(scope), ENTER_FRAME]
         if self.within:
             scope = self.within._parts(scope)
         first, *others = self._engines()
         # An alternative is looked up from the top of its frame, so it repeats the scope inside that frame.
-        entered = [index for index, part in enumerate(scope, 1) if part == "internal:control=enter-frame"]
+        entered = [index for index, part in enumerate(scope, 1) if part == ENTER_FRAME]
         inside = scope[max(entered, default=0) :]
         parts = [*scope, first, *(f"internal:or={show(' >> '.join([*inside, other]))}" for other in others)]
         if self.has_text is not None:
