@@ -4,8 +4,9 @@ from pathlib import Path
 
 import pytest
 
+from wayline.service.core.contract.check import check
 from wayline.service.core.errors import BadFiles
-from wayline.tui.cli.commands.check import check_paths
+from wayline.tui.cli.check_inputs import check_inputs
 
 CASES = Path(__file__).parents[1] / "cases"
 FEATURE = "Feature: Loans\n  Scenario: Borrow\n    When I borrow\n"
@@ -20,7 +21,7 @@ def found(cli):
     def run(files, *paths, steps=()):
         for path, text in files.items():
             cli.write(path, text)
-        report = check_paths(*(tuple(cli.cwd / path for path in each) for each in (paths, steps)), base=cli.cwd)
+        report = check(*check_inputs(*([cli.cwd / path for path in each] for each in (paths, steps)), base=cli.cwd))
         unchecked = ["not checked"] if report.features_with_unchecked_steps else []
         return [f"{each.path} {each.code}" for each in report.findings] + unchecked
 
@@ -130,5 +131,5 @@ def test_ready_made_steps_count_only_for_features_that_wayline_runs(found):
 
 
 def test_real_features_have_only_the_faults_that_are_in_them(corpora):
-    report = check_paths((corpora / "whitehall",), base=corpora)
+    report = check(*check_inputs([corpora / "whitehall"], base=corpora))
     assert (report.scenarios, report.findings) == (269, [])

@@ -1,31 +1,17 @@
 """Checks features, and the definitions that they run, against the whole contract."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from wayline.service.core.contract.bindings import Bindings
-from wayline.service.core.contract.definitions.model import File
 from wayline.service.core.contract.findings import CheckReport, Code, Fault, Finding, Severity
 from wayline.service.core.contract.misspellings import misspelt_keywords
 from wayline.service.core.contract.steps import StepRule
 from wayline.service.core.contract.structure import structure_faults
+from wayline.service.core.contract.suite import Suite
 from wayline.service.core.errors import BadFiles
 from wayline.service.core.gherkin.read import parse_feature
 from wayline.service.core.text import decode
-
-
-@dataclass(frozen=True, slots=True)
-class Suite:
-    """Features that run together, as (path, bytes). Files among `definitions` that hold none do no harm."""
-
-    features: Sequence[File]
-    definitions: Sequence[File] = ()
-    ready_made: Sequence[File] = ()
-    """Definitions for the steps that none of the suite's own matches. They are never called unused."""
-    modules: Sequence[str] = ()
-    """Path prefixes of separately built parts. A definition in a feature's own module wins over those in others."""
-    is_whole: bool = True
-    """False when features that are not here use the definitions too, so that none can be called unused."""
 
 
 def check(suites: Iterable[Suite], severity: Mapping[str, Severity] | None = None, *, place: str = ".") -> CheckReport:

@@ -72,5 +72,9 @@ class CheckReport:
         return sum(finding.severity == severity for finding in self.findings)
 
     @property
+    def steps_checked(self) -> bool:
+        return bool(self.features) and not self.features_with_unchecked_steps
+
+    @property
     def passed(self) -> bool:
         return not self.count("error")

@@ -7,9 +7,9 @@ from functools import cache
 from pathlib import Path
 
 from wayline.service.core import working_copy
-from wayline.service.core.contract.check import Suite
 from wayline.service.core.contract.definitions.model import Definition, File
 from wayline.service.core.contract.definitions.read import SUFFIXES, read_declarations
+from wayline.service.core.contract.suite import Suite
 from wayline.service.core.errors import BadFiles, Problem
 from wayline.service.core.working_copy import JOURNEY_FEATURES, STEP_DEFINITIONS, SUPPORT, TESTS
 
@@ -62,7 +62,7 @@ class _Disk:
         homes = list(dict.fromkeys(map(cache(self._home), map(_usual_start, paths))))
         sources = _foreign(file for home in homes for file in (*self.sources(home), *_conftests_above(home)))
         modules = {file.parent for home in homes for file in self._files(home) if file.name in _MANIFESTS}
-        prefixes = [f"{self._shown(module)}/".removeprefix("./") for module in modules]
+        prefixes = [f"{self._shown(module)}/".removeprefix("./") for module in sorted(modules)]
         everything = {file for home in homes for file in self.features(home) if not _is_in(file, TESTS)}
         return Suite(self.read_features(features), self.read(sources), (), prefixes, everything <= set(features))
 

@@ -24,18 +24,18 @@ def step_texts(pickle: Pickle) -> list[str]:
 
 def path_for(result: ScenarioResult, paths: Iterable[str]) -> str | None:
     """The one path that a result names. Runners write paths from different roots, so either may end with the other."""
-    written = f"/{result.path}"
+    written = f"/{result.path.rpartition('../')[2]}"
     found = [path for path in paths if written.endswith(f"/{path}") or f"/{path}".endswith(written)]
     inside = [path for path in found if written.endswith(f"/{path}")]
     return max(inside, key=len) if inside else found[0] if len(found) == 1 else None
 
 
 def pickle_for(result: ScenarioResult, pickles: Sequence[Pickle]) -> Pickle | None:
-    """Among one feature's pickles, the result's own: by name, then line, then the steps that ran."""
+    """The result's own among one feature's pickles: by name, then the steps that ran, then line, which may move."""
     # behave adds " -- @1.2 Examples' name" to a row's name.
     name = result.name.partition(" -- @")[0]
     found = [pickle for pickle in pickles if {result.name, name} & {pickle.name, pickle.scenario.name}]
-    found = [pickle for pickle in found if result.line in {pickle.line, pickle.scenario.line}] or found
     ran = [step.text for step in result.steps if not step.is_hook]
     found = [pickle for pickle in found if step_texts(pickle)[: len(ran)] == ran] or found
+    found = [pickle for pickle in found if result.line in {pickle.line, pickle.scenario.line}] or found
     return found[0] if len({pickle.scenario.line for pickle in found}) == 1 else None

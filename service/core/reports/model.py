@@ -14,6 +14,8 @@ from wayline.service.core.text import storable
 Status = Literal["passed", "skipped", "unknown", "pending", "undefined", "ambiguous", "failed"]
 """From best to worst. `unknown` is for what a report started and never finished."""
 STATUSES: tuple[Status, ...] = get_args(Status)
+MAX_ERROR_CHARACTERS = 4_000
+"""What the service keeps of an error."""
 
 Text = Annotated[str, BeforeValidator(lambda value: storable(value) if isinstance(value, str) else value)]
 

@@ -23,9 +23,15 @@ def provenance(folder: Path) -> Provenance:
     return Provenance(
         commit_sha=os.environ.get("GITHUB_SHA") or os.environ.get("CI_COMMIT_SHA") or _head(folder),
         cli_version=version("wayline"),
-        os=platform.system().lower().replace("darwin", "macos"),
+        os=os_name(platform.system()),
         run_url="{}/{}/actions/runs/{}".format(*github) if all(github) else os.environ.get("CI_PIPELINE_URL"),
     )
+
+
+def os_name(reported: str) -> str:
+    """One name for each system, whichever language's runtime gave it."""
+    starts = {"macos": ("darwin", "mac"), "windows": ("win", "mswin", "mingw"), "linux": ("linux",)}
+    return next((name for name, start in starts.items() if reported.lower().startswith(start)), reported.lower())
 
 
 def _head(folder: Path) -> str | None:

@@ -2,13 +2,11 @@
 
 import gc
 from dataclasses import asdict
-from importlib.resources import files
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from wayline.service.core import working_copy
 from wayline.service.core.text import counted
 from wayline.tui.cli.output import json_option, print_json, progress, say
 
@@ -16,7 +14,6 @@ if TYPE_CHECKING:
     from wayline.service.core.contract.findings import CheckReport, Finding
 
 _COLOURS = {"error": "red", "warning": "yellow", "info": None}
-_READY_MADE = "ready_made_steps.js"
 
 
 @click.command(epilog="Example: wayline check features --steps src/test/java")
@@ -42,9 +39,12 @@ def command(paths: tuple[Path, ...], steps: tuple[Path, ...], style: str, quiet:
 
     Reads definitions in Java, JavaScript, TypeScript, Python and Ruby. Exits with 1 if a finding is an error.
     """
+    from wayline.service.core.contract.check import check
+    from wayline.tui.cli.check_inputs import check_inputs
+
     # The check makes many small objects and no cycles: looking for those would take a fifth of its time.
     gc.disable()
-    report = check_paths(paths, steps, base=Path.cwd())
+    report = check(*check_inputs(paths, steps, base=Path.cwd()), place=str(paths[0]) if paths else ".")
     if as_json or style == "json":
         print_json(_as_json(report))
     else:
@@ -55,28 +55,12 @@ def command(paths: tuple[Path, ...], steps: tuple[Path, ...], style: str, quiet:
     click.get_current_context().exit(0 if report.passed else 1)
 
 
-def check_paths(paths: tuple[Path, ...], steps: tuple[Path, ...] = (), *, base: Path) -> "CheckReport":
-    """Checks with the settings of the working copy that holds the first path, naming files relative to `base`."""
-    from wayline.service.core.contract.check import check
-    from wayline.service.core.contract.gather import gather
-
-    root = working_copy.find_root(paths[0] if paths else base)
-    severity = {}
-    if root and (root / working_copy.PROJECT_FILE).exists():
-        settings = working_copy.project_file(root).check
-        steps, severity = steps or tuple(root / path for path in settings.steps), settings.severity
-    shipped = files("wayline.workers") / "testing" / _READY_MADE
-    ready_made = [(f"wayline:{_READY_MADE}", shipped.read_bytes())]
-    suites = gather(paths or [root or base], steps, base=base, ready_made=ready_made)
-    return check(suites, severity, place=str(paths[0]) if paths else ".")
-
-
 def _as_json(report: "CheckReport") -> dict[str, object]:
     return {
         "features": report.features,
         "scenarios": report.scenarios,
         "definitions": report.definitions,
-        "stepsChecked": bool(report.features) and not report.features_with_unchecked_steps,
+        "stepsChecked": report.steps_checked,
         "findings": [asdict(finding) for finding in report.findings],
     }
 

@@ -1,4 +1,4 @@
-"""Read any runner's Cucumber reports, and bundle them as evidence."""
+"""Read any runner's Cucumber reports, bundle them as evidence, and import them."""
 
 from wayline.tui.cli.lazy import LazyGroup
 

@@ -1,0 +1,58 @@
+"""Finds the scenario that each result is for, though the runner saw other paths or lines."""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cache
+from itertools import takewhile
+
+from wayline.service.core.gherkin.model import Pickle
+from wayline.service.core.reports.completeness import path_for, pickle_for
+from wayline.service.core.reports.model import ScenarioResult
+from wayline.service.core.working_copy import JOURNEY_FEATURES
+
+
+@dataclass(frozen=True, slots=True)
+class NoMatch:
+    reason: str
+
+
+class Matcher:
+    """`names` has each feature's name by path. `pickles` is called once for each feature that a result names."""
+
+    def __init__(self, names: Mapping[str, str], pickles: Callable[[str], list[Pickle]]) -> None:
+        self.pickles = cache(pickles)
+        self._by_file_name: dict[str, list[str]] = defaultdict(list)
+        self._by_name: dict[str, list[str]] = defaultdict(list)
+        for path, name in names.items():
+            self._by_file_name[_from_the_end(path)[0]].append(path)
+            self._by_name[name].append(path)
+
+    def match(self, result: ScenarioResult) -> Pickle | NoMatch:
+        if f"/{JOURNEY_FEATURES}/" in f"/{result.path}":
+            return NoMatch("it is in a journey's own feature, which is no source of scenarios")
+        paths = self._paths(result)
+        if not paths:
+            return NoMatch("the project has no feature of this path or name")
+        if len(paths) > 1:
+            return NoMatch(f"it fits several features: {', '.join(paths[:5])}")
+        pickle = pickle_for(result, self.pickles(paths[0]))
+        return pickle or NoMatch(f"{paths[0]} has no scenario of this name, or several that fit it alike")
+
+    def _paths(self, result: ScenarioResult) -> list[str]:
+        """Where neither path ends with the other, as with a build's copy, the feature's name must agree."""
+        parts = _from_the_end(result.path)
+        if path := path_for(result, self._by_file_name.get(parts[0], ())):
+            return [path]
+        namesakes = self._by_name.get(result.feature, ()) if result.feature else ()
+        shared = {path: _shared(parts, _from_the_end(path)) for path in namesakes}
+        most = max(shared.values(), default=0)
+        return [path for path, count in shared.items() if count == most]
+
+
+def _from_the_end(path: str) -> list[str]:
+    return path.split("/")[::-1]
+
+
+def _shared(ours: list[str], theirs: list[str]) -> int:
+    return sum(takewhile(bool, map(str.__eq__, ours, theirs)))

@@ -1,0 +1,26 @@
+"""What the contract check reads from a working copy."""
+
+from collections.abc import Mapping, Sequence
+from importlib.resources import files
+from pathlib import Path
+
+from wayline.service.core import working_copy
+from wayline.service.core.contract.findings import Severity
+from wayline.service.core.contract.gather import gather
+from wayline.service.core.contract.suite import Suite
+
+_READY_MADE = "ready_made_steps.js"
+
+
+def check_inputs(
+    paths: Sequence[Path], steps: Sequence[Path] = (), *, base: Path
+) -> tuple[list[Suite], Mapping[str, Severity]]:
+    """By the settings of the working copy that holds the first path, with files named relative to `base`."""
+    root = working_copy.find_root(paths[0] if paths else base)
+    severity = {}
+    if root and (root / working_copy.PROJECT_FILE).exists():
+        settings = working_copy.project_file(root).check
+        steps, severity = steps or [root / path for path in settings.steps], settings.severity
+    shipped = files("wayline.workers") / "testing" / _READY_MADE
+    ready_made = [(f"wayline:{_READY_MADE}", shipped.read_bytes())]
+    return gather(paths or [root or base], steps, base=base, ready_made=ready_made), severity

@@ -1,0 +1,56 @@
+"""List the promises that scenarios name, with what checks each."""
+
+import click
+
+from wayline.service.client.operations.promises import PROMISE, PROMISES
+from wayline.tui.cli import remote
+from wayline.tui.cli.output import json_option, print_json, print_table, say, when
+from wayline.tui.result_words import remarks, standing, wip_age
+
+_COLOURS = {"KEPT": "green", "PASSED": "green", "UNPROVEN": "yellow", "SKIPPED": None}
+
+
+@click.group(epilog="Example: wayline promise show PR-CART-001")
+def command() -> None:
+    """List and show promises. A promise is whatever identifier a @promise: tag holds."""
+
+
+@command.command("list", epilog="Example: wayline promise list")
+@json_option
+def list_(as_json: bool) -> None:
+    """List every promise, with its status and the age of its oldest @wip scenario."""
+    promises = remote.get_all(PROMISES)
+    if as_json:
+        print_json(promises)
+        return
+    counts = ("scenarios", "journeys", "monitors")
+    rows = [
+        (it["id"], it["status"].lower(), *(len(it[name]) for name in counts), wip_age(it["oldestWip"]))
+        for it in promises
+    ]
+    empty = "No promises. Tag a scenario @promise:ID, then `wayline push`."
+    print_table(["promise", "status", *counts, "oldest wip"], rows, empty=empty)
+
+
+@command.command(epilog="Example: wayline promise show PR-CART-001")
+@click.argument("id")
+@json_option
+def show(id: str, as_json: bool) -> None:
+    """Show a promise's scenarios with their last results, and its journeys and monitors."""
+    promise = remote.get(PROMISE, id=id)
+    if as_json:
+        print_json(promise)
+        return
+    say(f"{promise['id']}: {promise['status'].lower()}", _COLOURS.get(promise["status"], "red"))
+    for promised in promise["scenarios"]:
+        scenario = promised["scenario"]
+        say(f"\n{scenario['name']}  {scenario['path']}:{scenario['line']}  {standing(promised)}".rstrip())
+        for it in promised["lastResults"]:
+            facts = [it["os"], it["passName"], when(it["source"]["ranAt"]), *remarks(it)]
+            say(f"  {it['status'].lower()}: {', '.join(facts)}", _COLOURS.get(it["status"], "red"))
+        if not promised["lastResults"]:
+            say("  no result was imported")
+    say()
+    for title in ("journeys", "monitors"):
+        listed = [f"{it['name']} ({it['status'].lower().replace('_', ' ')})" for it in promise[title]]
+        say(f"{title.capitalize()}: {', '.join(listed) or 'none'}")

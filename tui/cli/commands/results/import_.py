@@ -1,0 +1,97 @@
+"""Attach a Cucumber report or an evidence bundle to the project's scenarios."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from wayline.service.client.operations.results import RESULTS_IMPORT
+from wayline.service.core.errors import BadInput
+from wayline.service.core.text import counted
+from wayline.tui.cli import remote
+from wayline.tui.cli.output import json_option, print_json, say
+
+if TYPE_CHECKING:
+    from wayline.service.core.reports.bundle import Results
+    from wayline.service.core.reports.model import Report, ScenarioResult
+
+_LISTED = 20
+_SENT = {"path", "feature", "name", "line", "attempts", "duration_ms"}
+
+
+@click.command(epilog="Example: wayline results import target/cucumber.json --os linux")
+@click.argument("path", type=click.Path(path_type=Path))
+@click.option("--os", metavar="NAME", help="The system that ran them. By default what PATH says, or else this one.")
+@click.option(
+    "--pass",
+    "pass_name",
+    type=click.Choice(["gating", "wip"]),
+    help="A lone report's pass. By default each scenario's tags decide.",
+)
+@click.option("--commit", "commit_sha", metavar="SHA", help="The commit under test, where PATH does not say.")
+@click.option("--run-url", metavar="URL", help="The CI run, where PATH does not say.")
+@json_option
+def command(path: Path, pass_name: str | None, as_json: bool, **given: str | None) -> None:
+    """Import PATH: a bundle, Cucumber Messages or Cucumber JSON. Push the features first.
+
+    Scenarios that passed are marked as implemented. Importing the same results again changes nothing.
+    Exits with 1 if no result is for a scenario of the project.
+    """
+    from wayline.service.core.reports.bundle import read_results
+
+    results = read_results(path)
+    if pass_name and None not in results.reports:
+        raise BadInput(f"--pass is for a lone report, and {path} names its own passes")
+    reports = [_report(name or pass_name, report) for name, report in results.reports.items()]
+    payload = remote.mutate(RESULTS_IMPORT, reports=reports, **_origin(results, given))
+    imported = payload["resultImport"] | {name: payload[name] for name in ("changed", "markedCount")}
+    if as_json:
+        print_json(imported)
+    else:
+        _print(imported)
+    click.get_current_context().exit(1 if imported["unmatchedCount"] and not imported["matchedCount"] else 0)
+
+
+def _origin(results: "Results", given: dict[str, str | None]) -> remote.Data:
+    import platform
+
+    from wayline.service.core.reports.provenance import Provenance, os_name
+
+    origin = Provenance(**results.evidence.model_dump()) if results.evidence else Provenance()
+    reported = next((report.os for report in results.reports.values() if report.os), platform.system())
+    origin.os = origin.os or os_name(reported)
+    return origin.model_copy(update={name: value for name, value in given.items() if value}).model_dump()
+
+
+def _report(pass_name: str | None, report: "Report") -> remote.Data:
+    scenarios = list(map(_scenario, report.scenarios))
+    return report.model_dump(mode="json", include={"errors", "started_at"}) | {
+        "passName": pass_name,
+        "scenarios": scenarios,
+    }
+
+
+def _scenario(result: "ScenarioResult") -> remote.Data:
+    from wayline.service.core.reports.model import MAX_ERROR_CHARACTERS
+
+    return result.model_dump(include=_SENT) | {
+        "status": result.status.upper(),
+        "error": result.error and result.error[:MAX_ERROR_CHARACTERS],
+        "steps": [step.text for step in result.steps if not step.is_hook],
+    }
+
+
+def _print(imported: remote.Data) -> None:
+    results = f"{counted(imported['matchedCount'], 'result')} from {imported['os']}"
+    if imported["changed"]:
+        say(f"Imported {results}, and marked {counted(imported['markedCount'], 'scenario')} as implemented.")
+    else:
+        say(f"Already imported: {results}. Nothing changed.")
+    for error in imported["runErrors"]:
+        say(f"Outside any scenario: {error}", "red")
+    if count := imported["unmatchedCount"]:
+        say(f"{counted(count, 'result')} matched no scenario. If features changed, push and import again.", "yellow")
+        for it in imported["unmatched"][:_LISTED]:
+            say(f"  {':'.join(filter(None, (it['path'], str(it['line'] or ''))))}: {it['name']}: {it['reason']}")
+        if count > _LISTED:
+            say(f"  and {count - _LISTED:,} more, which --json lists")

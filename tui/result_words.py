@@ -1,0 +1,28 @@
+"""What commands and screens alike say about an imported result and about `@wip`."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from wayline.service.core.text import counted
+
+
+def remarks(result: dict[str, Any]) -> Iterator[str]:
+    if result["rowsRun"] > 1:
+        yield f"{result['rowsPassed']} of {result['rowsRun']} rows passed"
+    if result["attempts"] > 1:
+        yield counted(result["attempts"], "attempt")
+    if result["outdated"]:
+        yield "the scenario changed since"
+
+
+def wip_age(wip: dict[str, Any] | None) -> str:
+    if not wip:
+        return ""
+    return "no date" if wip["ageInDays"] is None else counted(wip["ageInDays"], "day")
+
+
+def standing(promised: dict[str, Any]) -> str:
+    """Why a promise's scenario does not gate, if it does not."""
+    if wip := promised["wip"]:
+        return f"@wip, {wip_age(wip)}, {wip['owner'] or 'no owner'}"
+    return "" if promised["gates"] else "@manual"
