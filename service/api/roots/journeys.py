@@ -6,8 +6,8 @@ from wayline.service.api.fields import described, field, input_type, mutation, o
 from wayline.service.api.types.journeys import Journey, JourneyPayload
 from wayline.service.db.tables.journeys import JourneyStatus
 from wayline.service.domains.journeys import archive, queries, save
-from wayline.service.domains.journeys.approve import approve
 from wayline.service.domains.journeys.content import StepRequest
+from wayline.service.workflows.approve import approve
 
 
 @input_type
@@ -73,7 +73,7 @@ class Mutation:
 
     @mutation
     async def journey_approve(self, info: Info, id: ID, expected_version: int | None = None) -> JourneyPayload:
-        """Approves a draft or stale journey, pinning each step to its scenario as it stands."""
+        """Approves a draft or stale journey, pins each step to its scenario as it stands, and queues its alignment."""
         async with info.context.transaction() as db:
             return JourneyPayload(journey=Journey(row=await approve(db, info.context.actor, id, expected_version)))
 

@@ -1,0 +1,33 @@
+import re
+from uuid import UUID, uuid4
+
+from sqlalchemy.ext.asyncio import AsyncSession
+
+from wayline.service.core.aligned import Aligned
+from wayline.service.core.working_copy import JOURNEY_FEATURES
+from wayline.service.db.tables.alignments import Alignment
+from wayline.service.db.tables.journeys import Journey
+from wayline.service.domains.access.actor import Actor
+from wayline.service.domains.alignments.queries import latest_alignment
+
+
+async def record(db: AsyncSession, actor: Actor, journey: Journey, aligned: Aligned, job_id: UUID) -> Alignment:
+    """A journey keeps the path of its first alignment, whatever it is called later."""
+    earlier = await latest_alignment(db, journey.id)
+    words = re.findall(r"[a-z0-9]+", journey.name.lower()[:60])
+    alignment = Alignment(
+        id=uuid4(),
+        project_id=journey.project_id,
+        journey_id=journey.id,
+        journey_version=journey.version,
+        job_id=job_id,
+        model=aligned.model,
+        path=earlier.path if earlier else f"{JOURNEY_FEATURES}/{'-'.join([*words, journey.id.hex[:8]])}.feature",
+        text=aligned.text,
+        source_text=aligned.source_text,
+        notes=aligned.notes,
+        step_map=[scenario.model_dump(mode="json") for scenario in aligned.scenarios],
+    )
+    db.add(alignment)
+    actor.did(db, "journey.aligned", journey.id, f"Aligned {journey.name} at version {journey.version}")
+    return alignment
