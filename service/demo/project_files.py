@@ -9,6 +9,7 @@ import tomlkit
 
 from wayline.service.core.project_file import read_project_file
 from wayline.service.core.text import decode
+from wayline.service.core.working_copy import MONITORS
 
 PROJECT = "demo"
 _FOLDER = Path(__file__).with_name("project")
@@ -36,7 +37,10 @@ def copy_project(folder: Path, shop_url: str) -> Path:
     content = project_file.read_bytes()
     read_project_file(content, str(project_file))  # so that a fault is reported at its line
     document = tomlkit.parse(decode(str(project_file), content))
-    document.setdefault("target", {})["baseUrl"] = shop_url.rstrip("/") + "/"
+    target = document.setdefault("target", {})
+    old, target["baseUrl"] = target.get("baseUrl"), shop_url.rstrip("/") + "/"
+    for monitor in (folder / MONITORS).rglob("*.toml") if old else ():
+        monitor.write_bytes(monitor.read_bytes().replace(old.encode(), target["baseUrl"].encode()))
     project_file.write_bytes(document.as_string().encode())
     return folder
 

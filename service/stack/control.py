@@ -19,12 +19,14 @@ from wayline.service.stack.processes import ProcessId, wait_until
 from wayline.service.stack.state import Program, State, forget, load_state, local_url
 
 _SUPERVISOR_PATIENCE = 90
+_LOCAL_RUNNER = ["--label", "role=synthetic-runner", "--explore"]
 
 
 def wayline_programs(url: str) -> list[Program]:
     return [
         Program("service", "wayline.tui", ["serve"], url),
         Program("worker", "wayline.tui", ["worker"]),
+        Program("runner", "wayline.tui", ["runner", "--every-project", "--name", "local", *_LOCAL_RUNNER]),
     ]
 
 

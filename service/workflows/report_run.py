@@ -90,7 +90,7 @@ def _run_of(report: RunReport, monitor: Monitor) -> Run:
         request_id=report.request_id,
         result=Result(result.result),
         duration_ms=result.duration_ms,
-        steps=[step.model_dump() for step in result.steps],
+        steps=[step.model_dump() | {"name": storable(step.name)} for step in result.steps],
         output=result.output,
         blocked=result.blocked,
         error=result.error.message if result.error else None,

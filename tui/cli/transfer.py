@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from wayline.service.client.sync import Moved
 
 _LISTED = 20
+_DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 
 
 def root_for(folder: Path | None) -> Path:
@@ -41,3 +42,30 @@ def say_report(report: Data, *, dry_run: bool = False) -> None:
         say("Scenarios: " + ", ".join(f"{count:,} {word}" for word, count in counts.items() if count))
     for journey in report["staleJourneys"]:
         say(f"{'Would go' if dry_run else 'Now'} stale: {journey['name']}", "yellow")
+    say_monitors(report, diffs=dry_run)
+
+
+def say_monitors(report: Data, *, diffs: bool) -> None:
+    for position, monitor in enumerate(report["monitors"]):
+        placed = monitor["kind"] != "REMOVED"
+        if diffs or position < _LISTED:
+            say(f"Monitor {monitor['name']}: {_rollout(monitor)}")
+        for line in monitor["diff"].splitlines() if diffs and placed else ():
+            say(f"  {line}", _DIFF_COLOURS.get(line[:1]))
+        if placed and not monitor["runners"]:
+            say(f"{monitor['path']}: its selector ({monitor['selector']}) matches no runner", "yellow")
+        for warning in monitor["warnings"]:
+            say(warning, "yellow")
+    if not diffs and len(report["monitors"]) > _LISTED:
+        say(f"And {counted(len(report['monitors']) - _LISTED, 'more monitor')}.")
+    for runner in report["overloadedRunners"]:
+        remedy = f"shorten timeouts, lengthen intervals, or raise its concurrency of {runner['concurrency']}"
+        say(f"Overloaded: {runner['name']} at a load of {runner['load']:.2f} may skip runs; {remedy}", "yellow")
+
+
+def _rollout(monitor: Data) -> str:
+    parts = ["removed" if monitor["kind"] == "REMOVED" else f"version {monitor['version']}"]
+    for word, key in (("on", "runners"), ("leaving", "runnersLeft")):
+        if monitor[key]:
+            parts.append(f"{word} {', '.join(monitor[key])}")
+    return ", ".join(parts)

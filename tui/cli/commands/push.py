@@ -19,7 +19,9 @@ if TYPE_CHECKING:
 @click.argument(
     "folder", metavar="[DIR]", required=False, type=click.Path(exists=True, file_okay=False, path_type=Path)
 )
-@click.option("--dry-run", is_flag=True, help="Say what would change and go stale, and change nothing.")
+@click.option(
+    "--dry-run", is_flag=True, help="Say what would change, where it would run and what would go stale; change nothing."
+)
 @click.option("--force", is_flag=True, help="Where both sides changed a file, keep this side.")
 @json_option
 def command(folder: Path | None, dry_run: bool, force: bool, as_json: bool) -> None:

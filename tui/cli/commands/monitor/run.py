@@ -11,6 +11,7 @@ import click
 
 from wayline.service.core.errors import BadInput
 from wayline.service.core.working_copy import read_file
+from wayline.tui.cli.monitors import COLOURS, show_origin, show_step
 from wayline.tui.cli.output import json_option, print_json, progress, say
 
 if TYPE_CHECKING:
@@ -18,12 +19,12 @@ if TYPE_CHECKING:
     from wayline.service.core.outcomes import RunResult
     from wayline.workers.browser.script_run import ScriptRun, StepEvent
 
-_COLOURS = {"passed": "green", "failed": "red", "error": "magenta"}
 _EVIDENCE_FILE = re.compile(r"\d{2,}-.*\.(png|snapshot\.json)")
 
 
 @click.command("run", epilog="Example: wayline monitor run monitors/checkout.toml --out runs/checkout")
-@click.argument("monitor", metavar="FILE")
+@click.argument("monitor", metavar="FILE|NAME")
+@click.option("--runner", metavar="R", help="With NAME: only on this runner.")
 @click.option(
     "--out",
     type=click.Path(file_okay=False, path_type=Path),
@@ -34,18 +35,50 @@ _EVIDENCE_FILE = re.compile(r"\d{2,}-.*\.(png|snapshot\.json)")
 @click.option("--headed", is_flag=True, help="Show the browser's window.")
 @click.option("--repeat", type=click.IntRange(min=1), metavar="N", help="Run N times on one warm browser.")
 @json_option
-def command(monitor: str, out: Path | None, step: str | None, headed: bool, repeat: int | None, as_json: bool) -> None:
+def command(
+    monitor: str,
+    runner: str | None,
+    out: Path | None,
+    step: str | None,
+    headed: bool,
+    repeat: int | None,
+    as_json: bool,
+) -> None:
     """Run the monitor in FILE on this machine, with a runner's bounds and host guard. Needs no server.
+
+    Given the NAME of a deployed monitor instead, run it now on its runners, leaving its state and metrics alone.
 
     Exits with 0 if it passed, 1 if the target failed it, and 3 if the script or the browser is broken.
     """
+    if monitor.endswith(".toml"):
+        if runner:
+            raise BadInput("--runner goes with the name of a deployed monitor; a file runs on this machine")
+        _run_file(monitor, out, step, headed, repeat, as_json)
+    elif Path(monitor).name != monitor or out or step or headed or repeat:
+        raise BadInput(f"{monitor} is not a monitor file: its name must end in .toml")
+    else:
+        _run_deployed(monitor, runner, as_json)
+
+
+def _run_deployed(name: str, runner: str | None, as_json: bool) -> None:
+    from wayline.service.core.outcomes import EXIT_STATUS, worst
+    from wayline.tui.cli.remote import with_service
+    from wayline.tui.cli.run_now import run_now
+
+    runs = with_service(lambda service: run_now(service, name, runner, quiet=as_json))
+    if as_json:
+        print_json(runs)
+    sys.exit(EXIT_STATUS[worst(run["result"] for run in runs)])
+
+
+def _run_file(
+    monitor: str, out: Path | None, step: str | None, headed: bool, repeat: int | None, as_json: bool
+) -> None:
     import asyncio
 
     from wayline.service.core.outcomes import EXIT_STATUS, worst
     from wayline.service.sandbox.monitor_check import checked_monitor
 
-    if not monitor.endswith(".toml"):
-        raise BadInput(f"{monitor} is not a monitor file: its name must end in .toml")
     file = checked_monitor(monitor, read_file(Path(monitor)))
     for warning in file.warnings():
         progress(str(warning), "yellow")
@@ -70,17 +103,15 @@ async def _run(
     file: "MonitorFile", folders: list[Path | None], step: str | None, headed: bool, *, quiet: bool
 ) -> list["RunResult"]:
     from wayline.workers.browser.chromium import Browser
-    from wayline.workers.browser.contexts import Site
     from wayline.workers.browser.script_run import run_script
+    from wayline.workers.runner.sites import site_of
 
     spec, results = file.monitor.spec, []
-    viewport = spec.browser.viewport
-    site = Site(spec.browser.start_url, spec.browser.allow_hosts, (viewport.width, viewport.height))
     async with Browser(headed=headed) as browser:
         for folder in folders:
             run = await run_script(
                 browser,
-                site,
+                site_of(spec),
                 spec.script,
                 timeout=spec.timeout_seconds,
                 evidence="steps" if folder else "none",
@@ -96,21 +127,19 @@ async def _run(
 
 
 async def _show_step(event: "StepEvent") -> None:
-    if event.status != "started":
-        progress(f"  {event.status:<6} {event.duration_ms:>6,} ms  {event.name}", _COLOURS[event.status])
+    show_step(event.status, event.duration_ms, event.name)
 
 
 def _report(file: "MonitorFile", result: "RunResult", folder: Path | None) -> None:
     if result.output:
         say(result.output.rstrip("\n"))
     if result.error:
-        say(str(file.problem(result.error.message, result.error.line)), _COLOURS[result.result])
+        say(str(file.problem(result.error.message, result.error.line)), COLOURS[result.result])
         source = file.monitor.metadata.source
         if origin := source and result.steps and source.step(result.steps[-1].name):
-            promises = f" (promises: {', '.join(origin.promise_ids)})" if origin.promise_ids else ""
-            say(f'  at "{origin.gherkin_step}" in the scenario "{origin.scenario_name}"{promises}')
+            show_origin(origin.gherkin_step, origin.scenario_name, origin.promise_ids)
     evidence = f"; evidence in {folder}" if folder else ""
-    say(f"{file.monitor.name}: {result.result} in {result.duration_ms:,} ms{evidence}", _COLOURS[result.result])
+    say(f"{file.monitor.name}: {result.result} in {result.duration_ms:,} ms{evidence}", COLOURS[result.result])
 
 
 def _save(run: "ScriptRun", folder: Path) -> None:

@@ -1,0 +1,52 @@
+"""Show a deployed monitor, with its state on each runner."""
+
+import click
+
+from wayline.service.client.operations.monitors import MONITOR
+from wayline.tui.cli import remote
+from wayline.tui.cli.monitors import COLOURS, plain, span
+from wayline.tui.cli.output import json_option, print_json, print_table, say, short, when
+
+
+@click.command("show", epilog="Example: wayline monitor show checkout")
+@click.argument("name")
+@json_option
+def command(name: str, as_json: bool) -> None:
+    """Show a monitor's schedule, its state on each runner, and its last 20 versions."""
+    monitor = plain(remote.get(MONITOR, id=name))
+    monitor["versions"] = monitor["versions"]["nodes"]
+    if as_json:
+        print_json(monitor)
+        return
+    _show_heading(monitor)
+    say()
+    header = ["runner", "result", "run", "started", "failing since", "passed/failed/error/skipped", "error"]
+    print_table(header, map(_row, monitor["states"]), empty="It runs nowhere.")
+    for runner in (state["runner"] for state in monitor["states"]):
+        if runner["overloaded"]:
+            say(f"{runner['name']} is overloaded (load {runner['load']:.2f}), and may skip runs.", "yellow")
+        if runner["status"] == "silent":
+            say(f"{runner['name']} no longer checks in.", "yellow")
+    say()
+    versions = [
+        [it["version"], short(it["hash"]), when(it["createdAt"]), it["createdBy"]] for it in monitor["versions"]
+    ]
+    print_table(["version", "content", "written", "by"], versions, empty="")
+
+
+def _show_heading(monitor: remote.Data) -> None:
+    status = monitor["status"]
+    say(f"{monitor['name']} · version {monitor['version']} · {status.replace('_', ' ')}", COLOURS.get(status))
+    say(" · ".join(filter(None, [monitor["path"], monitor["owner"], monitor["description"]])))
+    every, timeout = span(monitor["intervalSeconds"]), span(monitor["timeoutSeconds"])
+    say(f"Every {every} for up to {timeout}, at {monitor['startUrl']}")
+    say(f"Selector: {monitor['selector']}{', which matches no runner' if status == 'no_runner' else ''}")
+    if source := monitor["source"]:
+        outdated = ", which has moved on: this monitor is outdated" if source["outdated"] else ""
+        say(f"From version {source['journeyVersion']} of the journey {source['journeyName']}{outdated}")
+
+
+def _row(state: remote.Data) -> list[object]:
+    counts = "/".join(str(state[f"{result}Runs"]) for result in ("passed", "failed", "error", "skipped"))
+    latest = [state["result"] or "waiting", short(state["runId"] or ""), when(state["startedAt"])]
+    return [state["runner"]["name"], *latest, when(state["failingSince"]), counts, state["error"]]

@@ -1,0 +1,83 @@
+"""Run monitors on this host, and inspect runners."""
+
+from typing import TYPE_CHECKING
+
+import click
+
+from wayline.service.core import settings
+from wayline.tui.cli.labels import read_labels, show_labels
+from wayline.tui.cli.lazy import LazyGroup
+from wayline.tui.cli.output import json_option, print_json, progress
+
+if TYPE_CHECKING:
+    from wayline.service.client.address import Address
+    from wayline.workers.runner.enrolment import Enrolment
+
+
+@click.group(
+    "runner",
+    cls=LazyGroup,
+    package=__name__,
+    invoke_without_command=True,
+    epilog="Example: wayline runner --label role=synthetic-runner --label zone=eu",
+)
+@click.option(
+    "--label", "labels", multiple=True, metavar="KEY=VALUE", envvar="WAYLINE_LABELS", help="What selectors match."
+)
+@click.option(
+    "--concurrency",
+    type=click.IntRange(1, 64),
+    default=2,
+    show_default=True,
+    envvar="WAYLINE_CONCURRENCY",
+    help="Monitors at once.",
+)
+@click.option("--explore", is_flag=True, envvar="WAYLINE_EXPLORE", help="Allow exploration.")
+@click.option("--name", help="With an admin's token: the name to enrol under, by default the host's.")
+@click.option("--every-project", is_flag=True, help="Serve all projects of this home's service, as `wayline up` does.")
+@json_option
+def command(
+    labels: tuple[str, ...], concurrency: int, explore: bool, name: str | None, every_project: bool, as_json: bool
+) -> None:
+    """Run the monitors that select this runner's labels, for the service at WAYLINE_URL.
+
+    WAYLINE_TOKEN is a runner's token, whose handle names the runner, or an admin's, with which it makes its own.
+    It keeps its configuration and undelivered results under WAYLINE_HOME, and goes on while the service is down.
+    """
+    if click.get_current_context().invoked_subcommand:
+        return
+    import asyncio
+    import logging
+
+    from wayline.service.client.address import find_address
+    from wayline.service.core.monitors.protocol import CheckIn, read_message
+    from wayline.workers.runner.engine import Engine
+    from wayline.workers.runner.host import Host
+    from wayline.workers.runner.runner import Offer
+
+    offer = Offer(read_labels(labels, "--label"), explore)
+    read_message(CheckIn, {"labels": offer.labels, "sentAt": 0}, "--label")
+    address = _home_address() if every_project else find_address()
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
+    logging.getLogger("wayline").setLevel(logging.INFO)
+
+    def announce(enrolment: "Enrolment") -> None:
+        progress(f"Running as {enrolment.name} in {enrolment.project}, with {show_labels(offer.labels) or 'no labels'}")
+        if as_json and not every_project:
+            print_json({"name": enrolment.name, "project": enrolment.project, "labels": offer.labels})
+
+    if as_json and every_project:
+        print_json({"name": name, "project": None, "labels": offer.labels})
+    host = Host(settings.home(), name, offer, Engine(concurrency))
+    asyncio.run(host.until_stopped((host.serve_every_project if every_project else host.serve)(address, announce)))
+
+
+def _home_address() -> "Address":
+    """WAYLINE_TOKEN and WAYLINE_PROJECT are the user's own, and may be for one project or another service."""
+    import dataclasses
+    import os
+
+    from wayline.service.client.address import find_address
+
+    os.environ.pop("WAYLINE_TOKEN", None)
+    return dataclasses.replace(find_address(), project=None)

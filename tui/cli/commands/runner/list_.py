@@ -1,0 +1,31 @@
+"""List the project's runners."""
+
+import click
+
+from wayline.service.client.operations.runners import RUNNERS
+from wayline.tui.cli import remote
+from wayline.tui.cli.labels import show_labels
+from wayline.tui.cli.output import json_option, print_json, print_table, say, when
+
+
+@click.command("list", epilog="Example: wayline runner list --search zone=eu")
+@click.option("--search", default="", metavar="WORDS", help="In names and labels.")
+@json_option
+def command(search: str, as_json: bool) -> None:
+    """List the project's runners, with their health and load. Above a load of 1, a runner may skip runs."""
+    runners = remote.get_all(RUNNERS, search=search)
+    if as_json:
+        print_json([runner | {"status": runner["status"].lower()} for runner in runners])
+        return
+    header = ["name", "status", "monitors", "load", "browser", "last check-in", "labels"]
+    print_table(header, map(_row, runners), empty="No runner has checked in. `wayline runner` starts one.")
+    for runner in runners:
+        for problem in runner["problems"]:
+            say(f"{runner['name']}: {problem}", "yellow")
+
+
+def _row(runner: remote.Data) -> list[object]:
+    load = f"{runner['load']:.2f}{' overloaded' if runner['overloaded'] else ''}"
+    browser = f"{runner['browserVersion'] or ''}{' (sandbox off)' if runner['browserSandboxed'] is False else ''}"
+    seen, labels = when(runner["seenAt"]), show_labels(runner["labels"])
+    return [runner["name"], runner["status"].lower(), runner["monitorCount"], load, browser, seen, labels]

@@ -1,0 +1,33 @@
+"""Fits the failing step's evidence into what a run may keep."""
+
+import base64
+import io
+
+from wayline.service.core.monitors.protocol import MAX_EVIDENCE_BYTES, PageEvidence
+from wayline.workers.browser.contexts import Evidence
+
+
+def fitted(page: Evidence) -> PageEvidence:
+    """A snapshot is short already. A screenshot that is too large becomes a JPEG, and then a smaller one."""
+    evidence = PageEvidence(url=page.url[:2000], snapshot=page.snapshot)
+    if not page.screenshot:
+        return evidence
+    room = MAX_EVIDENCE_BYTES - evidence.size
+    fits = len(page.screenshot) <= room
+    return PageEvidence(
+        url=evidence.url,
+        snapshot=evidence.snapshot,
+        screenshot=base64.b64encode(page.screenshot if fits else _jpeg(page.screenshot, room)),
+        screenshot_type="image/png" if fits else "image/jpeg",
+    )
+
+
+def _jpeg(png: bytes, room: int) -> bytes:
+    from PIL import Image
+
+    picture = Image.open(io.BytesIO(png)).convert("RGB")
+    while True:
+        picture.save(encoded := io.BytesIO(), "JPEG", quality=75)
+        if encoded.tell() <= room:
+            return encoded.getvalue()
+        picture = picture.reduce(2)

@@ -1,0 +1,1 @@
+"""A module for each kind of request, with `async def answer(request, runner)`, which may return a JSON object."""

@@ -1,0 +1,201 @@
+"""One runner in one project. It only ever connects outward, and monitoring never waits for the service."""
+
+import asyncio
+import logging
+import platform
+from collections.abc import Callable
+from contextlib import aclosing, suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from wayline.service.client.follow import resuming
+from wayline.service.client.operations.runners import CHECK_IN, CONFIGURATION, WORK
+from wayline.service.client.service import Data, Service
+from wayline.service.core.errors import Broken, Refused
+from wayline.service.core.monitors.protocol import (
+    CHECK_IN_SECONDS,
+    CheckIn,
+    Configuration,
+    RunReport,
+    clock_problem,
+    read_message,
+)
+from wayline.service.core.monitors.schedule import worst_case_load
+from wayline.service.core.text import counted, printable
+from wayline.workers.runner import folder as files
+from wayline.workers.runner.calls import RETRY_SECONDS, in_time
+from wayline.workers.runner.delivery import deliver
+from wayline.workers.runner.engine import Engine
+from wayline.workers.runner.enrolment import Enrolment
+from wayline.workers.runner.requests import Request, serve
+from wayline.workers.runner.scheduler import Scheduler
+from wayline.workers.runner.spool import Spool
+from wayline.workers.runner.status import Process, Status
+
+_STATUS_PAUSE = 0.25
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Offer:
+    """What a runner tells the service that it is."""
+
+    labels: dict[str, str]
+    explore: bool = False
+
+
+class Runner:
+    def __init__(
+        self, service: Service, enrolment: Enrolment, folder: files.Folder, engine: Engine, offer: Offer
+    ) -> None:
+        earlier = folder.read(files.STATUS, Status)
+        if earlier and earlier.process != Process.own() and earlier.process.alive:
+            raise Refused(f"the runner {enrolment.name} is running here already, as process {earlier.process.pid}")
+        self.engine, self.offer = engine, offer
+        self.tasks = asyncio.TaskGroup()
+        self._enrolled, self._check_in_due, self._changed = asyncio.Event(), asyncio.Event(), asyncio.Event()
+        last_runs = {monitor.name: monitor.last_run for monitor in earlier.monitors} if earlier else {}
+        self.scheduler = Scheduler(
+            enrolment.name, engine, self.tasks.create_task, self.keep, self._changed.set, last_runs
+        )
+        self._service, self._enrolment, self._folder = service, enrolment, folder
+        self._spool = Spool(folder)
+        self._checked_in_at = earlier.checked_in_at if earlier else None
+        self._link_problem: str | None = None
+        self._reported: list[str] = []
+        self._serving: set[str] = set()
+        self._pulling = asyncio.Lock()
+
+    async def run(self, on_ready: Callable[[], None]) -> None:
+        """Until cancelled, or until the service refuses its token. Ready means that it has tried to check in."""
+        async with self.tasks:
+            if configuration := self._folder.read(files.CONFIGURATION, Configuration):
+                self.scheduler.apply(configuration)
+            self._write_status()
+            self.tasks.create_task(self._keep_status())
+            self.tasks.create_task(self._keep_checking_in(on_ready))
+            await self._enrolled.wait()
+            self.tasks.create_task(deliver(self._service, self._spool, self._changed.set))
+            await self._follow_work()
+
+    def keep(self, report: RunReport) -> None:
+        entry, result = self.scheduler.monitors.get(report.monitor_id), report.result
+        name = entry.monitor.name if entry else report.monitor_id
+        _log.info("%s: %s in %s ms (run %s)", name, result.result, f"{result.duration_ms:,}", report.id.hex[:8])
+        self._spool.add(report)
+        self._changed.set()
+
+    async def _keep_checking_in(self, on_ready: Callable[[], None]) -> None:
+        pause = await self._try_to_check_in()
+        on_ready()
+        while True:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(pause):
+                    await self._check_in_due.wait()
+            pause = await self._try_to_check_in()
+
+    async def _try_to_check_in(self) -> float:
+        """The seconds until the next."""
+        try:
+            await self._check_in()
+            return CHECK_IN_SECONDS
+        except Broken as error:
+            self._link_problem = error.message
+            return RETRY_SECONDS
+        finally:
+            self._changed.set()
+
+    async def _check_in(self) -> None:
+        self._check_in_due.clear()
+        self._reported = self._problems()
+        said = CheckIn(
+            labels=self.offer.labels,
+            concurrency=self.engine.concurrency,
+            explore=self.offer.explore,
+            applied_hash=self.scheduler.hash,
+            browser_version=self.engine.browser_version,
+            browser_sandboxed=self.engine.browser_sandboxed,
+            platform=f"{platform.system()} {platform.machine()}",
+            spooled=len(self._spool),
+            problems=self._reported,
+            sent_at=datetime.now(UTC),
+        )
+        reply = await in_time(self._service.mutate(CHECK_IN, input=said.model_dump(mode="json")))
+        self._checked_in_at = datetime.now(UTC)
+        self._link_problem = clock_problem(self._checked_in_at - datetime.fromisoformat(reply["time"]))
+        self._enrolled.set()
+        await self._catch_up(reply["configurationHash"])
+
+    async def _catch_up(self, hash: str) -> None:
+        async with self._pulling:
+            if hash == self.scheduler.hash:
+                return
+            configuration = read_message(
+                Configuration, await in_time(self._service.get(CONFIGURATION)), "configuration"
+            )
+            self._folder.keep(files.CONFIGURATION, configuration.model_dump_json())
+            self.scheduler.apply(configuration)
+            _log.info("%s has %s", self._enrolment.project, counted(len(self.scheduler.monitors), "monitor"))
+            self._check_in_due.set()
+
+    async def _follow_work(self) -> None:
+        async with aclosing(resuming(self._service, WORK, dict, self._on_loss)) as news:
+            async for work in news:
+                try:
+                    await self._catch_up(work["configurationHash"])
+                except Broken:
+                    self._check_in_due.set()
+                for waiting in work["requests"]:
+                    if waiting["id"] not in self._serving:
+                        self._serving.add(waiting["id"])
+                        self.tasks.create_task(self._serve(waiting))
+
+    def _on_loss(self, _: Broken) -> None:
+        """Notices an outage early. Where no WebSocket gets through, this also brings changes sooner."""
+        if self._checked_in_at and (datetime.now(UTC) - self._checked_in_at).total_seconds() > CHECK_IN_SECONDS / 4:
+            self._check_in_due.set()
+
+    async def _serve(self, waiting: Data) -> None:
+        try:
+            await serve(Request(self._service, waiting["id"], waiting["kind"], waiting["arguments"]), self)
+        finally:
+            self._serving.discard(waiting["id"])
+
+    def _problems(self) -> list[str]:
+        """Those that the service cannot see for itself."""
+        full = "its spool is full, so it drops its oldest results" if self._spool.dropped and self._spool else None
+        found = [self._folder.problem, self.engine.problem, full, *self.scheduler.problems[:10]]
+        return [problem[:1000] for problem in found if problem]
+
+    async def _keep_status(self) -> None:
+        logged: list[str] = []
+        while True:
+            await self._changed.wait()
+            self._changed.clear()
+            problems = self._write_status().problems
+            for problem in problems:
+                if problem not in logged:
+                    _log.warning("%s: %s", self._enrolment.name, printable(problem))
+            logged = problems
+            if self._problems() != self._reported:
+                self._check_in_due.set()
+            await asyncio.sleep(_STATUS_PAUSE)
+
+    def _write_status(self) -> Status:
+        monitors = self.scheduler.monitors.values()
+        status = Status(
+            name=self._enrolment.name,
+            project=self._enrolment.project,
+            url=self._service.address.url,
+            labels=self.offer.labels,
+            process=Process.own(),
+            configuration_hash=self.scheduler.hash,
+            load=worst_case_load(entry.monitor for entry in monitors) / self.engine.concurrency,
+            checked_in_at=self._checked_in_at,
+            problems=[*filter(None, [self._link_problem]), *self._problems()],
+            spooled=len(self._spool),
+            dropped=self._spool.dropped,
+            monitors=[entry.status for entry in monitors],
+        )
+        self._folder.keep(files.STATUS, status.model_dump_json())
+        return status

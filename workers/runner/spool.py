@@ -1,0 +1,79 @@
+"""Results on their way to the service, oldest first. Each is a file, or stays in memory while the disk is full."""
+
+import asyncio
+import json
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from wayline.service.core.monitors.protocol import RunReport
+from wayline.workers.runner.folder import REFUSED, SPOOL, Folder
+
+MAX_RESULTS = 10_000
+MAX_BYTES = 256 * 1024 * 1024
+MAX_BYTES_IN_MEMORY = 32 * 1024 * 1024
+MAX_REFUSED = 100
+
+
+@dataclass(frozen=True, slots=True)
+class _Entry:
+    size: int
+    unwritten: str | None = None
+
+
+class Spool:
+    def __init__(self, folder: Folder, max_results: int = MAX_RESULTS, max_bytes: int = MAX_BYTES) -> None:
+        self.dropped = 0
+        self._folder = folder
+        self._max_results, self._max_bytes = max_results, max_bytes
+        self._entries = {file.name: _Entry(file.stat().st_size) for file in folder.files(SPOOL)}
+        self._number = max((int(name[:12]) for name in self._entries if name[:12].isdecimal()), default=0)
+        self._filled = asyncio.Event()
+
+    def __len__(self) -> int:
+        return len(self._entries)
+
+    def add(self, report: RunReport) -> None:
+        # Numbered, because the clock may be set back.
+        self._number += 1
+        name, text = f"{self._number:012}-{report.id}.json", report.model_dump_json()
+        written = self._folder.write(f"{SPOOL}/{name}", text)
+        self._entries[name] = _Entry(len(text.encode()), None if written else text)
+        while surplus := self._surplus():
+            self.remove(surplus)
+            self.dropped += 1
+        self._filled.set()
+
+    def _surplus(self) -> str | None:
+        if len(self) > self._max_results or sum(entry.size for entry in self._entries.values()) > self._max_bytes:
+            return next(iter(self._entries))
+        held = {name: entry.size for name, entry in self._entries.items() if entry.unwritten}
+        return next(iter(held)) if sum(held.values()) > MAX_BYTES_IN_MEMORY else None
+
+    async def oldest(self) -> tuple[str, Any]:
+        """Its name and its JSON, as soon as there is one. It stays until it is removed or set aside."""
+        while True:
+            while not self._entries:
+                self._filled.clear()
+                await self._filled.wait()
+            name, entry = next(iter(self._entries.items()))
+            try:
+                return name, json.loads(entry.unwritten or (self._folder.path / SPOOL / name).read_bytes())
+            except (OSError, ValueError):
+                self.set_aside(name)
+
+    def remove(self, name: str) -> None:
+        self._entries.pop(name, None)
+        self._folder.remove(f"{SPOOL}/{name}")
+
+    def put_last(self, name: str) -> None:
+        if name in self._entries:
+            self._entries[name] = self._entries.pop(name)
+
+    def set_aside(self, name: str) -> None:
+        with suppress(OSError):
+            (self._folder.path / REFUSED).mkdir(exist_ok=True)
+            (self._folder.path / SPOOL / name).replace(self._folder.path / REFUSED / name)
+            for old in sorted(self._folder.files(REFUSED), key=lambda file: file.stat().st_mtime)[:-MAX_REFUSED]:
+                old.unlink()
+        self.remove(name)
