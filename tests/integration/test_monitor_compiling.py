@@ -21,20 +21,13 @@ Then("it throws", () => world.missing.x);
 """
 
 
-@pytest.fixture
-def compiled(warm_browser, web):
-    async def compiled(feature, steps="", files=None):
-        pickles = compile_pickles(parse_feature("a.feature", f"Feature: F\n{feature}"))
-        ids = [f"id-{pickle.name}" for pickle in pickles]
-        return await compile_monitor(
-            warm_browser, Site(web.url), pickles, ids, ({STEPS: steps} | (files or {})).items()
-        )
-
-    return compiled
+async def compiled(feature, steps="", files=None):
+    pickles = compile_pickles(parse_feature("a.feature", f"Feature: F\n{feature}"))
+    return await compile_monitor(pickles, [f"id-{pickle.name}" for pickle in pickles], {STEPS: steps} | (files or {}))
 
 
 @pytest.fixture
-def rehearsed(compiled, warm_browser, web):
+def rehearsed(warm_browser, web):
     async def say(_):
         pass
 
@@ -44,7 +37,7 @@ def rehearsed(compiled, warm_browser, web):
     return rehearsed
 
 
-async def test_world_tables_doc_strings_and_parameter_types_work_as_in_the_test(compiled, run_on_web):
+async def test_world_tables_doc_strings_and_parameter_types_work_as_in_the_test(run_on_web):
     feature = '''
     Background:
       Given I note "`${x}` \\"'\'\' */"
@@ -95,7 +88,7 @@ async def test_world_tables_doc_strings_and_parameter_types_work_as_in_the_test(
     assert not any(gone in monitor.script for gone in ("left out", "Nothing here", "I hover over"))
 
 
-async def test_a_projects_definition_wins_over_a_ready_made_one(compiled, run_on_web):
+async def test_a_projects_definition_wins_over_a_ready_made_one(run_on_web):
     monitor = await compiled(
         'Scenario: A\nThen I see "x"\nAnd I see "Home"', 'Then(\'I see "x"\', () => print("own"));'
     )
@@ -104,7 +97,7 @@ async def test_a_projects_definition_wins_over_a_ready_made_one(compiled, run_on
 
 
 @pytest.mark.parametrize(("step", "verdict"), [("it is wrong", "failed"), ("it throws", "error")])
-async def test_after_hooks_clean_up_after_a_failure_that_keeps_its_step(compiled, run_on_web, web, step, verdict):
+async def test_after_hooks_clean_up_after_a_failure_that_keeps_its_step(run_on_web, web, step, verdict):
     feature = f"Scenario: A\nGiven an order\n@paid\nScenario: B\nThen {step}\nAnd an order\nScenario: C\nGiven an order"
     monitor = await compiled(feature, HOOKS)
     result = await run_on_web(monitor.script)
@@ -117,16 +110,15 @@ async def test_after_hooks_clean_up_after_a_failure_that_keeps_its_step(compiled
 @pytest.mark.parametrize(
     ("feature", "steps", "cause"),
     [
-        ("@manual\nScenario: Phone\nGiven I reload the page", "", "'Phone' is tagged @manual"),
         ("Scenario: A\nGiven a thing", "", "a.feature:3: no definition matches: a thing"),
         ("Scenario: A\nGiven x", 'Given("x", () => {});\nGiven(/x/, () => {});', "2 definitions match: x"),
         ("Scenario: A\nGiven x", "\nnope();", "steps.js:2: ReferenceError"),
         ("Scenario: A\n" + "Given I reload the page\n" * 513, "", "513 steps, but a monitor may have 512"),
         ("Scenario: A\nGiven x", f'Given("x", () => "{"x" * 270_000}");', "limit is 256 KiB"),
     ],
-    ids=["manual", "undefined", "ambiguous", "broken", "steps", "size"],
+    ids=["undefined", "ambiguous", "broken", "steps", "size"],
 )
-async def test_what_cannot_be_a_monitor_is_refused_with_the_cause(compiled, feature, steps, cause):
+async def test_what_cannot_be_a_monitor_is_refused_with_the_cause(feature, steps, cause):
     with pytest.raises(Refused, match=cause):
         await compiled(feature, steps)
 

@@ -18,6 +18,7 @@ from wayline.service.domains.journeys.compare import compare
 from wayline.service.domains.journeys.content import content_at
 from wayline.service.domains.tests.queries import accepted_tests, latest_tests
 from wayline.service.domains.tests.rules import why_not_generate, why_not_waive
+from wayline.service.views.test_state import TestState, test_states
 
 if TYPE_CHECKING:
     from wayline.service.api.types.executions import Execution
@@ -139,6 +140,11 @@ class Journey(Backed):
         """Its latest accepted test. Runs use it unless it is outdated."""
         row = await info.context.load_optional(accepted_tests, self.row.id)
         return JourneyTest(row=row) if row else None
+
+    @field
+    async def test_state(self, info: Info) -> TestState:
+        """Where the review of its test stands. Open bugs come first."""
+        return await info.context.load(test_states, self.row.id)
 
     @field
     async def actions(self, info: Info) -> list[Action]:

@@ -20,3 +20,12 @@ class Effects(Shape):
     writes: list[Write] = []
     secrets: list[str] = []
     """The names that it gives to `app.secret`."""
+
+    def lines(self) -> list[str]:
+        sections = {
+            "Every run types:": [f'{it.step}: "{it.value}" into {it.field}' for it in self.typed_values],
+            "Every run writes to its target:": [f"{it.step}: {', '.join(it.requests)}" for it in self.writes],
+            "Its runners need these secrets:": self.secrets,
+        }
+        listed = [[title, *(f"  {item}" for item in items)] for title, items in sections.items() if items]
+        return [line for section in listed for line in section] or ["It types nothing, and sends no write."]

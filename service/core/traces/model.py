@@ -17,6 +17,11 @@ class Element(Shape):
     selector: str
     """As a script would write it to find this element."""
 
+    @property
+    def title(self) -> str:
+        role = "" if self.role == "text" else self.role
+        return " ".join(filter(None, (role, self.name and f'"{self.name}"', self.text)))
+
 
 class Page(Shape):
     url: str
@@ -29,6 +34,10 @@ class Message(Shape):
     level: str
     text: str
 
+    @property
+    def is_error(self) -> bool:
+        return self.level in {"error", "uncaught"}
+
 
 class Request(Shape):
     method: str
@@ -36,6 +45,14 @@ class Request(Shape):
     status: int | None
     """None if no answer came."""
     duration_ms: int
+
+    @property
+    def failed(self) -> bool:
+        return self.status is None or self.status >= 400
+
+    @property
+    def title(self) -> str:
+        return f"{self.status or 'no answer'} {self.method} {self.url}"
 
 
 class Action(Shape):
@@ -59,6 +76,12 @@ class Action(Shape):
         value = "" if self.value is None else f'← "{self.value}"'
         return " ".join(filter(None, (self.verb, self.target, value)))
 
+    @property
+    def troubles(self) -> list[str]:
+        """What a reviewer should look at, even if the step passed."""
+        errors = [f"{message.level}: {message.text}" for message in self.console if message.is_error]
+        return [*filter(None, [self.error]), *errors, *(request.title for request in self.network if request.failed)]
+
 
 class Step(Shape):
     """A Gherkin step, or a hook."""
@@ -78,3 +101,8 @@ class Replay(Shape):
     pages: list[Page]
     screenshots: list[bytes]
     """JPEG."""
+
+    @property
+    def actions(self) -> list[tuple[Step, Action]]:
+        """In the order of their numbers, each with its step."""
+        return [(step, action) for step in self.steps for action in step.actions]

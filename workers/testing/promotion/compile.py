@@ -1,7 +1,7 @@
 """Compiles a journey's scenarios and definitions into one script, with a named step for each Gherkin step."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -17,7 +17,6 @@ from wayline.workers.browser.chromium import Browser
 from wayline.workers.browser.contexts import Site
 from wayline.workers.browser.session import Session
 from wayline.workers.testing.definitions import GLUE, READY_MADE_STEPS, Definition, Definitions, outline
-from wayline.workers.testing.local import MANUAL
 from wayline.workers.testing.plan import PlannedScenario, plan
 from wayline.workers.testing.promotion.prune import prune
 
@@ -31,20 +30,11 @@ class Compiled:
     steps: list[SourceStep]
 
 
-async def compile_monitor(
-    browser: Browser,
-    site: Site,
-    pickles: Sequence[Pickle],
-    scenario_ids: Sequence[str],
-    sources: Iterable[tuple[str, str]],
-) -> Compiled:
+async def compile_monitor(pickles: Sequence[Pickle], scenario_ids: Sequence[str], files: Mapping[str, str]) -> Compiled:
     """`scenario_ids` has one entry for each pickle. No page is opened. Raises `Refused`, with the cause."""
-    if manual := next((pickle for pickle in pickles if MANUAL in pickle.tags), None):
-        raise Refused(f"the scenario {manual.name!r} is tagged {MANUAL}, and a monitor runs with nobody there")
-    files = dict(sources)
     definitions = Definitions(files.items())
     try:
-        async with Session(browser, site, prepare=definitions.load) as session:
+        async with Session(Browser(), Site("about:blank"), prepare=definitions.load) as session:
             compiler = _Compiler(definitions, await session.sandbox())
             journey = await compiler.journey(plan(pickles, journey=True), scenario_ids)
     except ScriptError as error:
@@ -124,7 +114,7 @@ class _Compiler:
         return [_js([expression, outline(expression, declared["types"], None)]) for expression in expressions]
 
 
-def _sections(files: dict[str, str], used: set[Definition]) -> list[str]:
+def _sections(files: Mapping[str, str], used: set[Definition]) -> list[str]:
     """In the order in which a test loads them. Only a support file shares its declarations."""
     sections = []
     if ready_made := [f"({_js(definition.pattern)}," for definition in used if not definition.place]:

@@ -1,0 +1,144 @@
+"""Promotion: which monitor a journey's test is to become, and the job that makes it."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from typing import Any
+from uuid import UUID
+
+import sqlalchemy as sa
+from pydantic import ValidationError
+from sqlalchemy.ext.asyncio import AsyncSession
+
+from wayline.service.core.errors import BadInput, Conflict, Refused, WaylineError
+from wayline.service.core.monitors.model import Monitor, SourceStep
+from wayline.service.core.monitors.selector import LOCAL_RUNNER
+from wayline.service.core.monitors.write import write_monitor
+from wayline.service.core.shape import Shape
+from wayline.service.db.lookup import Reference
+from wayline.service.db.queue import Queue
+from wayline.service.db.tables import monitors as tables
+from wayline.service.db.tables.jobs import Job
+from wayline.service.db.tables.journeys import Journey, JourneyStatus
+from wayline.service.db.tables.tests import JourneyTest
+from wayline.service.domains.access.actor import Actor
+from wayline.service.domains.files.queries import manifest, project_settings
+from wayline.service.domains.files.store import Change
+from wayline.service.domains.jobs.enqueue import enqueue
+from wayline.service.workflows.accepted_test import accepted_test, why_not_use
+from wayline.service.workflows.write_files import Checked, write_files
+
+KIND = "promote_journey"
+DEFAULT_INTERVAL = "5m"
+_LONGEST_SLUG = 50
+
+
+class Wishes(Shape):
+    """What is None stays as the monitor has it, or takes its default for a new one."""
+
+    target: str | None = None
+    name: str | None = None
+    interval: str | None = None
+    selector: Any = None
+    owner: str | None = None
+    dry_run: bool = False
+
+
+@dataclass(frozen=True)
+class Blueprint:
+    """A valid monitor but for its script and step map, and the file that it goes to."""
+
+    monitor: Monitor
+    path: str
+    base_hash: str | None
+
+    def finished(self, script: str, steps: list[SourceStep]) -> Change:
+        whole = self.monitor.model_dump()
+        whole["spec"]["script"], whole["metadata"]["source"]["steps"] = script, steps
+        return Change(self.path, write_monitor(_valid(whole)).encode(), self.base_hash)
+
+
+def why_not_promote(
+    actor: Actor, journey: Journey, accepted: JourneyTest | None, latest: Job | None
+) -> WaylineError | None:
+    under_way = Conflict("it is being promoted already; wait for that job or cancel it")
+    return why_not_use(actor, journey, accepted) or (under_way if latest and latest.in_flight else None)
+
+
+async def latest_promotion(db: AsyncSession, journey_id: UUID) -> Job | None:
+    return await db.scalar(sa.select(Job).filter_by(kind=KIND, subject_id=journey_id).order_by(Job.created_at.desc()))
+
+
+async def promote(db: AsyncSession, actor: Actor, reference: Reference, wishes: Wishes) -> Job:
+    journey = (await accepted_test(db, actor, reference)).journey
+    await blueprint(db, journey, wishes)
+    title = f"{'Rehearse promoting' if wishes.dry_run else 'Promote'} {journey.name}"
+    return await enqueue(db, actor, KIND, Queue.BROWSER, title, journey.id, wishes.model_dump(), sole=True)
+
+
+async def blueprint(db: AsyncSession, journey: Journey, wishes: Wishes) -> Blueprint:
+    target = (await project_settings(db, journey.project_id)).choose_target(wishes.target)
+    row = await _earlier(db, journey, wishes, target.base_url)
+    name = row.name if row else wishes.name or _default_name(journey, wishes.target)
+    path, hashes = row.path if row else f"monitors/{name}.toml", await manifest(db, journey.project_id)
+    if not row and path in hashes:
+        raise Refused(f"{path} holds another monitor; choose another name", field="name")
+    whole: dict[str, Any] = (
+        (await db.get_one(tables.MonitorVersion, (row.id, row.version))).definition if row else _new(name)
+    )
+    source = {"journeyId": str(journey.id), "journeyName": journey.name, "version": journey.version}
+    browser = whole["spec"].get("browser", {}) | {"startUrl": target.base_url, "allowHosts": target.allow_hosts}
+    metadata = whole["metadata"] | wishes.model_dump(include={"owner"}, exclude_none=True) | {"source": source}
+    spec = whole["spec"] | wishes.model_dump(include={"interval", "selector"}, exclude_none=True) | {"browser": browser}
+    return Blueprint(_valid(whole | {"metadata": metadata, "spec": spec}), path, hashes.get(path))
+
+
+async def install(db: AsyncSession, actor: Actor, journey_id: UUID, plan: Blueprint, checked: Checked) -> list[str]:
+    """Writes the finished monitor's file, which deploys it. Gives warnings about its runners."""
+    deployed = (await write_files(db, actor, checked)).deployed
+    journey, monitor = await db.get_one(Journey, journey_id), plan.monitor
+    source = monitor.metadata.source
+    if not source or (journey.status, journey.version) != (JourneyStatus.APPROVED, source.version):
+        raise Refused(f"{journey.name!r} changed while it was being promoted")
+    actor.did(db, "journey.promoted", journey.id, f"Promoted {journey.name} to the monitor {monitor.name}")
+    warnings = [f"the runner {runner.name} is overloaded" for runner in deployed.overloaded]
+    if any(not rollout.runners for rollout in deployed.monitors):
+        warnings.append(f"no runner matches its selector ({monitor.spec.selector}), so it does not run yet")
+    return warnings
+
+
+async def _earlier(db: AsyncSession, journey: Journey, wishes: Wishes, start_url: str) -> tables.Monitor | None:
+    """The monitor that this promotion replaces: the one of that name, or else the journey's on that target."""
+    live = sa.select(tables.Monitor).filter_by(project_id=journey.project_id, removed_at=None)
+    own = live.filter_by(journey_id=journey.id, start_url=start_url).order_by(tables.Monitor.created_at)
+    if not wishes.name and (row := await db.scalar(own)):
+        return row
+    row = await db.scalar(live.filter_by(name=wishes.name or _default_name(journey, wishes.target)))
+    if row and row.journey_id != journey.id:
+        raise Refused(f"the monitor {row.name} ({row.path}) is not of this journey; choose another name", field="name")
+    return row
+
+
+def _default_name(journey: Journey, target: str | None) -> str:
+    name = _slug(journey.name)[:_LONGEST_SLUG].strip("-") or f"journey-{str(journey.id)[:8]}"
+    return f"{name}-{_slug(target or '')[:12]}".strip("-")
+
+
+def _slug(text: str) -> str:
+    letters = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
+    return re.sub("[^a-z0-9]+", "-", letters.lower()).strip("-")
+
+
+def _new(name: str) -> dict[str, Any]:
+    spec = {"interval": DEFAULT_INTERVAL, "selector": LOCAL_RUNNER.model_dump(), "script": ";"}
+    return {"apiVersion": "v1alpha1", "kind": "Monitor", "metadata": {"name": name}, "spec": spec}
+
+
+def _valid(whole: dict[str, Any]) -> Monitor:
+    try:
+        return Monitor.model_validate(whole)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        field = ".".join(map(str, fault["loc"][1:]))
+        joint = " " if fault["type"] == "value_error" else ": "
+        raise BadInput(field + joint + fault["msg"].removeprefix("Value error, "), field=field.split(".")[0]) from None

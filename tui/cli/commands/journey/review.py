@@ -1,0 +1,74 @@
+"""Read a journey's replay action by action, and mark it reviewed."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from wayline.service.client.operations.replays import JOURNEY_REPLAY, REPLAY_OPEN, REPLAY_REVIEW
+from wayline.service.core.errors import NotFound
+from wayline.tui.cli import remote
+from wayline.tui.cli.executions import hand_over_evidence, read_execution
+from wayline.tui.cli.output import json_option, print_json, progress, say, short
+
+if TYPE_CHECKING:
+    from wayline.service.client.service import Service
+    from wayline.service.core.traces.model import Replay
+
+
+@click.command(epilog='Example: wayline journey review "Buy a product" --out trace')
+@click.argument("id")
+@click.option("--execution", metavar="ID", help="Another traced run than the one that is up for review.")
+@click.option("--out", type=click.Path(file_okay=False, path_type=Path), help="Save Playwright's traces here.")
+@click.option("--mark-reviewed", is_flag=True, help="Say that the replay, which you have opened, is right.")
+@json_option
+def command(id: str, execution: str | None, out: Path | None, mark_reviewed: bool, as_json: bool) -> None:
+    """Read a journey's replay action by action, and mark it reviewed.
+
+    The Replay tab of `wayline tui runs` also shows each action's screenshot and page.
+    """
+
+    async def review(service: "Service") -> None:
+        execution_id = execution or await _up_for_review(service, id)
+        await (_mark if mark_reviewed else _open)(service, execution_id, as_json)
+        if out:
+            await hand_over_evidence(service, await read_execution(service, execution_id), out)
+
+    remote.with_service(review)
+
+
+async def _up_for_review(service: "Service", id: str) -> str:
+    if not (replay := await service.get(JOURNEY_REPLAY, id=id)):
+        raise NotFound(f"{id!r} has no passing replay of its approved version; `wayline journey generate` makes one")
+    return str(replay["execution"]["id"])
+
+
+async def _mark(service: "Service", execution_id: str, as_json: bool) -> None:
+    marked = (await service.mutate(REPLAY_REVIEW, id=execution_id))["replay"]
+    print_json(marked) if as_json else say("Marked as reviewed.")
+
+
+async def _open(service: "Service", execution_id: str, as_json: bool) -> None:
+    from wayline.service.core.traces.model import Replay
+
+    opened = (await service.mutate(REPLAY_OPEN, id=execution_id))["replay"]
+    replay = Replay.model_validate_json(await service.download(opened["evidence"]["url"]))
+    if as_json:
+        print_json(opened | replay.model_dump(include={"steps", "pages"}))
+        return
+    _print(replay)
+    ending = f"Reviewed by {opened['reviewedBy']}." if opened["reviewedBy"] else "If it is right, add --mark-reviewed."
+    report = f"wayline bug report {short(opened['execution']['id'])} TEXT --action NUMBER"
+    progress(f"\n{ending} To report a bug: {report}")
+
+
+def _print(replay: "Replay") -> None:
+    scenario = None
+    for step in replay.steps:
+        if step.scenario and step.scenario != scenario:
+            say(scenario := step.scenario)
+        say(f"  {step.title}")
+        for action in step.actions:
+            say(f"  {action.number:4}  {action.title}", "cyan")
+            for trouble in action.troubles:
+                say(f"          {trouble}", "yellow")
