@@ -1,10 +1,12 @@
 """Finds syntax errors in scripts without running them."""
 
 import json
+import re
 import subprocess
 from collections.abc import Iterable
 
 from wayline.service.core.errors import Broken, Problem
+from wayline.service.core.text import split_lines
 from wayline.service.sandbox.protocol import Source, child_command, request, split_stack
 
 _PARSED = "parsed"
@@ -30,5 +32,8 @@ def check_syntax(sources: Iterable[tuple[str, str]]) -> list[Problem]:
         message, lines = split_stack(json.loads(reply)["thrown"])
         if message != _PARSED:
             message = message.replace("unexpected token in expression: ''", "the script ends too early")
-            problems.append(Problem(script.path, message, min([*lines[:1], script.last_line])))
+            line = min([*lines[:1], script.last_line])
+            if re.search(r"\bawait\b", "".join(split_lines(script.text)[line - 1 : line])):
+                message += "; the script API is synchronous, so leave out await"
+            problems.append(Problem(script.path, message, line))
     return problems

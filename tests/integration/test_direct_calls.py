@@ -1,5 +1,7 @@
 """A session without a trace counts, clicks and fills directly; one with a trace leaves all to Playwright."""
 
+import time
+
 import pytest
 from playwright.async_api import Locator
 
@@ -18,6 +20,7 @@ CLICKS = {
     "covered as the mouse comes": f"""{COVER}{BUTTON} id=b>Go</button><script>b.addEventListener("mouseover", () => {{
         cover.hidden = false; setTimeout(() => cover.remove(), 300) }}, {{ once: true }})</script>""",
     "a download": "<a href=/file onclick=\"note('hit')\">Go</a>",
+    "a download in a new tab": "<a href=/file target=_blank onclick=\"note('hit')\">Go</a>",
     "an empty answer": "<a href=/empty onclick=\"note('hit')\">Go</a>",
     "a fragment": "<a href=#out onclick=\"note('hit')\">Go</a>",
     "a script address": "<a href=\"javascript:note('hit')\">Go</a>",
@@ -46,6 +49,12 @@ async def test_a_click_lands_once_on_its_element_and_returns(run_either_way, web
     web.pages["/empty"] = (204, {}, "")
     script = 'app.click({ name: "Go" }); app.waitFor("#out", { text: /^-hit$/, timeout: 2000 })'
     assert (await run_either_way(script, CLICKS[case])).error is None
+
+
+async def test_a_click_returns_after_the_pop_up_that_it_opened_has_loaded(run_either_way, web):
+    web.pages["/slow"] = lambda _: time.sleep(0.4) or "<h1>Slow</h1>"
+    outcome = await run_either_way('app.click("a"); print(app.count("h1"))', "<a href=/slow target=_blank>Go</a>")
+    assert outcome.output == "1\n"
 
 
 async def test_a_fill_replaces_the_value_of_each_kind_of_field(run_either_way):

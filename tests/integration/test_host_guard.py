@@ -281,6 +281,11 @@ async def test_a_secret_works_when_its_name_holds_its_value(run_on_web, web, sec
     assert web.visits[-1].body == "key"
 
 
+async def test_a_secret_in_an_address_to_load_is_refused(run_on_web, secret):
+    result = await run_on_web('app.navigate("/?key=" + app.secret("API_KEY"))')
+    assert (result.result, "takes no secret" in result.error.message) == ("error", True)
+
+
 async def test_a_missing_secret_is_an_error_that_names_the_setting(run_on_web):
     result = await run_on_web('app.secret("absent")')
     assert result.result == "error"

@@ -106,6 +106,13 @@ async def test_requests_share_the_cookies_of_their_own_context(run_on_web, web):
         ('app.waitFor("a[[")', "error", "css selector"),
         ('app.fill("p")', "error", "app.fill"),
         ("app.assert(() => false)", "error", "always pass"),
+        ('app.waitFor({ role: "buton" }, { state: "hidden" })', "error", "did you mean button?"),
+        ('app.waitFor({ url: "" })', "error", "every address"),
+        ('app.waitFor({ url: "/" }, { state: "hidden" })', "error", "no option state"),
+        ('app.click(app.find("p"))', "error", "give the selector again"),
+        ('app.clik("p")', "error", "there is no app.clik"),
+        ('app.request("GET", "/", { headers: { "a b": "c" } })', "error", "Header name"),
+        ("(async () => nothing())(); app.url()", "error", "ReferenceError"),
         ("nothing()", "error", "ReferenceError"),
     ],
 )

@@ -30,6 +30,11 @@ def test_the_syntax_check_gives_each_files_line_and_runs_nothing():
     assert [(problem.path, problem.line) for problem in problems] == [("crlf", 2), ("open", 2), ("escape", 1)]
 
 
+def test_an_await_outside_a_function_is_explained():
+    (problem,) = check_syntax([("a", 'app.step("a");\nawait app.click("a");')])
+    assert (problem.line, "leave out await" in problem.message) == (2, True)
+
+
 async def test_an_error_names_the_file_and_line_that_threw(sandbox):
     await sandbox.run(Source("a.js", "// one\r\nfunction boom() {\r\n  null.x;\r\n}"), shared=True)
     with pytest.raises(ScriptError, match="TypeError") as raised:

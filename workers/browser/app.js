@@ -32,7 +32,14 @@ function __install(calls, runId) {
     return response;
   };
 
-  globalThis.app = Object.freeze(app);
+  // QuickJS would say only "not a function".
+  const missing = new Proxy({}, {
+    get(plain, name) {
+      if (typeof name === "symbol" || name in plain || name === "then" || name === "toJSON") return plain[name];
+      throw new TypeError(`there is no app.${name}; there are ${Object.keys(app).sort().join(", ")}`);
+    },
+  });
+  globalThis.app = Object.freeze(Object.setPrototypeOf(app, missing));
   globalThis.print = (...values) => void __host("print", values.map(show).join(" "));
   globalThis.console = { log: print, info: print, warn: print, error: print, debug: print };
 }

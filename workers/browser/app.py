@@ -104,6 +104,8 @@ class App:
     @_call("actions")
     async def navigate(self, url: str) -> None:
         url = urljoin(self._contexts.site.start_url, url)
+        if self._contexts.secrets.held_in(url):
+            raise Failure("script", "app.navigate takes no secret; only app.fill and app.request do")
         self._contexts.guard.require(url)
         await self._driver.navigate(url)
 
@@ -187,6 +189,10 @@ class App:
     async def wait_for(self, target: dict[str, Any] | str, options: Expectation | None = None) -> None:
         if isinstance(target, dict) and "url" in target:
             address = Address.model_validate(target)
+            if not address.url:
+                raise Failure("script", "app.waitFor: url is empty, so every address would match")
+            if extra := sorted(options.model_fields_set - {"timeout"}) if options else []:
+                raise Failure("script", f"app.waitFor: an address takes no option {extra[0]}")
             await waiting.expect_address(self._driver, address.url, self._seconds(options or address))
         else:
             selector = Selector.model_validate(target)

@@ -71,12 +71,11 @@ class Contexts:
                 self._browser.page(await self.guard.address(), self.site.viewport)
             )
             self._drivers[name] = driver = Driver(page, self.guard)
+            await _optional(driver.attach(direct=not self._tracing))
             if self._tracing:
                 await _optional(driver.start_trace())
                 if self._group:
                     await _optional(driver.trace_group(self._group))
-            else:
-                await _optional(driver.go_direct())
         self._name = name
 
     async def start(self) -> None:

@@ -46,10 +46,8 @@ class Direct:
         page.on("crash", lambda _: self._at_rest.set())
 
     @classmethod
-    async def attach(cls, page: playwright.Page) -> Self:
-        """It serves the documents that load from now on."""
-        session = await page.context.new_cdp_session(page)
-        await session.send("Page.enable")
+    async def attach(cls, page: playwright.Page, session: playwright.CDPSession) -> Self:
+        """`session` has the Page domain on. This serves the documents that load from now on."""
         await session.send("Page.addScriptToEvaluateOnNewDocument", {"source": _page_script(), "worldName": _WORLD})
         tree = await session.send("Page.getFrameTree")
         return cls(page, session, tree["frameTree"]["frame"]["id"])

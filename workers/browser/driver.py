@@ -22,6 +22,7 @@ MAX_RESPONSE_BYTES = 4 << 20
 _ERROR_PAGE = "chrome-error:"
 _MOST_FRAMES = 5
 _ANSWER_SECONDS = 3
+_POPUP_SECONDS = 3
 _DESCRIBE = """(elements) => elements.slice(0, 100).map((element) => ({
   tag: element.localName,
   text: (element.innerText ?? element.textContent).trim().slice(0, 100000),
@@ -62,9 +63,11 @@ class Driver:
         self._pages: list[playwright.Page] = []
         self._failed_load: Failure | None = None
         self._crashed = False
-        self._navigations = 0
+        self.navigations = 0
         self._direct: Direct | None = None
+        self._no_popup_due = asyncio.Event()
         self._adopt(page)
+        page.on("download", lambda _: self._no_popup_due.set())
         self._context.on("page", self._adopt)
         self._context.on("requestfailed", self._note_failed_request)
         self._context.on("dialog", self._answer)
@@ -77,9 +80,13 @@ class Driver:
     def url(self) -> str:
         return self._page.url
 
-    async def go_direct(self) -> None:
-        """Do the commonest calls the cheap way, which a trace would not show."""
-        self._direct = await Direct.attach(self._page)
+    async def attach(self, *, direct: bool) -> None:
+        """Hear of pop-ups before they load. `direct` does the commonest calls cheaply, where no trace shows them."""
+        session = await self._context.new_cdp_session(self._page)
+        session.on("Page.windowOpen", lambda _: self._no_popup_due.clear())
+        await session.send("Page.enable")
+        if direct:
+            self._direct = await Direct.attach(self._page, session)
 
     def _direct_for(self, selector: str) -> Direct | None:
         return self._direct if self._page is self._pages[0] and ENTER_FRAME not in selector else None
@@ -187,6 +194,8 @@ class Driver:
             await reply.dispose()
         except playwright.Error as error:
             self.check()
+            if re.search(r"valid HTTP token|Invalid character in header", error.message):
+                raise Failure("script", f"app.request: {_headline(error)}") from None
             raise self._guard.explain(url, _headline(error)) from None
         if len(content) > MAX_RESPONSE_BYTES:
             raise Failure("bound", f"{url} answered with more than {MAX_RESPONSE_BYTES >> 20} MiB")
@@ -231,9 +240,10 @@ class Driver:
             return file.read_bytes()
 
     async def _settling(self, act: Callable[[], Awaitable[object]], *, watch: bool = True) -> None:
-        """Act, and return once a navigation that the act started has loaded."""
-        page, before, slow = self._page, self._navigations, False
+        """Act, and return once a navigation or a pop-up that the act started has loaded."""
+        page, before, slow = self._page, self.navigations, False
         requests: list[playwright.Request] = []
+        self._no_popup_due.set()
 
         def note(request: playwright.Request) -> None:
             if _loads(request, page):
@@ -252,16 +262,20 @@ class Driver:
             if watch:
                 with suppress(playwright.Error):
                     await page.evaluate("new Promise((done) => setTimeout(done, 30))")
-            while self._navigations == before and not page.is_closed() and (slow or requests):
+            while self.navigations == before and not page.is_closed() and (slow or requests):
                 if self._failed_load or (requests and requests[-1].failure):
                     break
                 await asyncio.sleep(0.01)
         finally:
             if watch:
                 page.remove_listener("request", note)
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_POPUP_SECONDS):
+                await self._no_popup_due.wait()
         await self.loaded()
 
     def _adopt(self, page: playwright.Page) -> None:
+        self._no_popup_due.set()
         if not page.url.startswith(_ERROR_PAGE):
             self._pages.append(page)
             page.on("crash", self._note_crash)
@@ -271,9 +285,11 @@ class Driver:
         self._crashed = True
 
     def _note_navigation(self, frame: playwright.Frame) -> None:
-        self._navigations += frame.parent_frame is None
+        self.navigations += frame.parent_frame is None
 
     def _note_failed_request(self, request: playwright.Request) -> None:
+        if request.is_navigation_request():
+            self._no_popup_due.set()
         # A download, an empty answer and a navigation that another replaced all count as aborted.
         if _loads(request, self._page) and request.failure != "net::ERR_ABORTED":
             self._failed_load = self._guard.explain(request.url, request.failure or "no answer")
@@ -303,6 +319,8 @@ class Driver:
             return Failure("action", reasons[-1] if reasons else "the element never became ready")
         if load := re.match(r"(net::\w+) at (\S+)", headline):
             return self._guard.explain(load[2], load[1])
+        if headline == "Download is starting":
+            return Failure("script", "this address is a download; read it with app.request")
         if re.search(r"crashed|[Cc]onnection closed", headline):
             return Failure("runner", f"the browser stopped: {headline}")
         if re.search(r"context was destroyed|navigat|detached|not attached|has been closed|net::", headline):

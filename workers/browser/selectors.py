@@ -2,6 +2,7 @@
 
 import json
 import re
+from difflib import get_close_matches
 from typing import Any, Self
 
 from pydantic import ConfigDict, model_validator
@@ -15,6 +16,17 @@ NAMED_ROLES = [
     *("slider", "spinbutton", "tab", "menuitem", "menuitemcheckbox", "menuitemradio", "treeitem", "heading", "img"),
     *("dialog", "alertdialog", "alert", "status", "navigation", "region", "form", "group", "table", "list"),
 ]
+
+_ARIA_ROLES = re.findall(
+    r"\w+",
+    """alert alertdialog application article banner blockquote button caption cell checkbox code columnheader
+    combobox complementary contentinfo definition deletion dialog directory document emphasis feed figure
+    form generic grid gridcell group heading img insertion link list listbox listitem log main mark marquee
+    math meter menu menubar menuitem menuitemcheckbox menuitemradio navigation none note option paragraph
+    presentation progressbar radio radiogroup region row rowgroup rowheader scrollbar search searchbox
+    separator slider spinbutton status strong subscript superscript switch tab table tablist tabpanel term
+    textbox time timer toolbar tooltip tree treegrid treeitem""",
+)
 
 
 class Options(Shape):
@@ -48,6 +60,8 @@ class Selector(Options):
     @model_validator(mode="before")
     @classmethod
     def _from_css(cls, value: Any) -> Any:
+        if value is None or (isinstance(value, dict) and "tag" in value):
+            raise ValueError("this is no selector; what app.find returns is none either, so give the selector again")
         return {"css": value} if isinstance(value, str) else value
 
     @model_validator(mode="after")
@@ -55,8 +69,11 @@ class Selector(Options):
         ways = (self.role or self.name, self.text, self.label, self.test_id, self.css, self.xpath)
         if sum(map(bool, ways)) != 1:
             raise ValueError("a selector needs exactly one of role and name, text, label, testId, css or xpath")
-        if not all(role.isalpha() for role in self.roles):
-            raise ValueError(f"{self.role!r} is not an ARIA role")
+        # A misspelt role would match nothing, and so pass every check of absence.
+        for role in self.roles:
+            if role.lower() not in _ARIA_ROLES:
+                hint = "".join(f"; did you mean {near}?" for near in get_close_matches(role, _ARIA_ROLES, 1, 0.7))
+                raise ValueError(f"{show(role)} is not an ARIA role{hint}")
         return self
 
     @property

@@ -89,8 +89,11 @@ async def expect(driver: Driver, selector: Selector, wanted: Expectation, second
     async def holds() -> bool:
         if absent:
             await driver.loaded()
+            before = driver.navigations
+            # A count that a navigation overtook was taken on a page that had not loaded.
+            return not await _count_fitting(driver, selector, wanted) and driver.navigations == before
         count = await _count_fitting(driver, selector, wanted)
-        return count == 0 if absent else count > 0 if wanted.count is None else count == wanted.count
+        return count > 0 if wanted.count is None else count == wanted.count
 
     if not await poll(driver, holds, seconds):
         instead = await _instead(driver, selector)
