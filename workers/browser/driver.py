@@ -1,4 +1,4 @@
-"""All that the engine asks of a browser context, done with Playwright. Nothing here waits for an element."""
+"""All that the engine asks of a browser context, done with or through Playwright. Nothing here waits for an element."""
 
 import asyncio
 import re
@@ -67,7 +67,6 @@ class Driver:
         self._direct: Direct | None = None
         self._no_popup_due = asyncio.Event()
         self._adopt(page)
-        page.on("download", lambda _: self._no_popup_due.set())
         self._context.on("page", self._adopt)
         self._context.on("requestfailed", self._note_failed_request)
         self._context.on("dialog", self._answer)
@@ -276,7 +275,8 @@ class Driver:
 
     def _adopt(self, page: playwright.Page) -> None:
         self._no_popup_due.set()
-        if not page.url.startswith(_ERROR_PAGE):
+        # A tab that was opened for a download has no address, and never loads.
+        if page.url and not page.url.startswith(_ERROR_PAGE):
             self._pages.append(page)
             page.on("crash", self._note_crash)
             page.on("framenavigated", self._note_navigation)
