@@ -101,3 +101,11 @@ def test_fields_that_are_not_known_are_ignored(cli):
 def test_evidence_that_cannot_be_trusted_is_refused(cli, evidence, message):
     with pytest.raises(BadFiles, match=message):
         read_results(bundle(cli, **evidence))
+
+
+def test_a_bundle_does_not_count_a_result_with_missing_steps_as_passed(cli):
+    cli.write("specs/a.feature", "Feature: F\nScenario: S\nGiven one\nThen two")
+    element = {"name": "S", "steps": [{"name": "one", "result": {"status": "passed"}}]}
+    cli.write("out/gating/cucumber.json", json.dumps([{"uri": "a.feature", "elements": [element]}]))
+    gating = cli.json("results", "bundle", "out", "--features", "specs")["passes"]["gating"]
+    assert (gating["outcome"], gating["scenarios"]["undefined"]) == ("failed", 1)

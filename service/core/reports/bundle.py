@@ -8,6 +8,7 @@ from typing import Any
 from wayline.service.core.contract.tags import PASSES
 from wayline.service.core.errors import BadFiles, Problem, Refused
 from wayline.service.core.reports.model import Report, Text
+from wayline.service.core.reports.on_disk import hold_to_features
 from wayline.service.core.reports.provenance import Provenance
 from wayline.service.core.reports.read import read_report, refusing, report_bytes
 from wayline.service.core.shape import Shape
@@ -71,13 +72,14 @@ def read_evidence(path: str, content: bytes) -> Evidence:
         return Evidence.model_validate(fields)
 
 
-def write_bundle(folder: Path, origin: Provenance) -> Evidence:
-    """Writes `evidence.json` for the passes in `folder`."""
+def write_bundle(folder: Path, origin: Provenance, features: Path | None = None) -> Evidence:
+    """Writes `evidence.json` for the passes in `folder`, whose results are held to the `features`."""
     reports = {name: _read(file) for name in PASSES if (file := _report_in(folder / name))}
     gating = reports.get("gating")
     if not gating or not (gating.scenarios or gating.errors):
         cause = "holds a report with no scenarios" if gating else "holds no cucumber.ndjson or cucumber.json"
         raise Refused(f"the gating results are missing: {folder / 'gating'} {cause}; run the gating pass first")
+    hold_to_features(reports.values(), features)
     passes: dict[str, PassEvidence] = {
         name: PassEvidence(
             outcome=report.outcome,

@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from wayline.service.core.text import counted
+from wayline.tui.cli.commands.results import features_option
 from wayline.tui.cli.output import json_option, print_json, say
 
 
@@ -14,8 +15,9 @@ from wayline.tui.cli.output import json_option, print_json, say
 @click.option("--cli-version", metavar="VERSION", help="The version under test. By default Wayline's own.")
 @click.option("--os", metavar="NAME", help="The system that ran the scenarios. By default this one.")
 @click.option("--run-url", metavar="URL", help="The CI run. By default that of GitHub Actions or GitLab CI.")
+@features_option
 @json_option
-def command(folder: Path, as_json: bool, **given: str | None) -> None:
+def command(folder: Path, features: Path | None, as_json: bool, **given: str | None) -> None:
     """Write DIR/evidence.json from the reports in DIR/gating and DIR/wip.
 
     Fails if the gating results are missing. Failed scenarios are recorded, and do not fail this command.
@@ -24,7 +26,7 @@ def command(folder: Path, as_json: bool, **given: str | None) -> None:
     from wayline.service.core.reports.provenance import provenance
 
     origin = provenance(folder).model_copy(update={name: value for name, value in given.items() if value})
-    evidence = write_bundle(folder, origin)
+    evidence = write_bundle(folder, origin, features)
     if as_json:
         print_json(evidence.model_dump(mode="json"))
         return

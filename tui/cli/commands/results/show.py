@@ -1,14 +1,13 @@
 """Show the scenarios in a Cucumber report or an evidence bundle."""
 
 import textwrap
-from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from wayline.service.core import working_copy
 from wayline.service.core.text import counted
+from wayline.tui.cli.commands.results import features_option
 from wayline.tui.cli.output import json_option, print_json, print_table, say
 
 if TYPE_CHECKING:
@@ -20,19 +19,15 @@ _ERROR_LINES = 5
 
 @click.command(epilog="Example: wayline results show target/cucumber.json --features src/test/resources")
 @click.argument("path", type=click.Path(path_type=Path))
-@click.option(
-    "--features",
-    metavar="DIR",
-    type=click.Path(exists=True, file_okay=False, path_type=Path),
-    help="Where the features are. A result with fewer steps than its scenario there is no pass.",
-)
+@features_option
 @json_option
 def command(path: Path, features: Path | None, as_json: bool) -> None:
     """Show the results in PATH: Cucumber Messages, Cucumber JSON, or a bundle. Needs no server."""
     from wayline.service.core.reports.bundle import read_results
+    from wayline.service.core.reports.on_disk import hold_to_features
 
     results = read_results(path)
-    _hold_to_features(results, features)
+    hold_to_features(results.reports.values(), features)
     if as_json:
         print_json(_as_json(results))
         return
@@ -40,26 +35,6 @@ def command(path: Path, features: Path | None, as_json: bool) -> None:
         say(", ".join(filter(None, (evidence.os, evidence.commit_sha, evidence.cli_version, evidence.run_url))))
     for name, report in results.reports.items():
         _print(name, report)
-
-
-def _hold_to_features(results: "Results", folder: Path | None) -> None:
-    """Without a folder, features count where they lie at the very paths that the report gives."""
-    from wayline.service.core.gherkin.model import Pickle
-    from wayline.service.core.gherkin.pickles import compile_pickles
-    from wayline.service.core.gherkin.read import read_feature
-    from wayline.service.core.reports.completeness import held_to, path_for, pickle_for, step_texts
-
-    @cache
-    def pickles(path: str) -> list[Pickle]:
-        return compile_pickles(read_feature(path, working_copy.read_file((folder or Path()) / path)))
-
-    written = {result.path for report in results.reports.values() for result in report.scenarios}
-    paths = [path for path in (working_copy.walk(folder) if folder else written) if path.endswith(".feature")]
-    paths = paths if folder else [path for path in paths if Path(path).is_file()]
-    for report in results.reports.values():
-        for index, result in enumerate(report.scenarios):
-            if (path := path_for(result, paths)) and (pickle := pickle_for(result, pickles(path))):
-                report.scenarios[index] = held_to(result, step_texts(pickle))
 
 
 def _as_json(results: "Results") -> dict[str, object]:

@@ -1,0 +1,65 @@
+"""The executions of one `wayline test`, with their proofs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from wayline.service.core.outcomes import ExecutionResult, combine
+from wayline.service.core.project_file import Target
+from wayline.service.core.proof import Proof, join
+from wayline.service.core.waivers import read_waivers
+from wayline.service.core.working_copy import WAIVERS
+from wayline.tui.cli.execution_report import Report
+from wayline.workers.browser.chromium import Browser
+from wayline.workers.testing import local, local_proof
+from wayline.workers.testing.events import Event
+from wayline.workers.testing.executor import execute
+from wayline.workers.testing.proof import prove
+from wayline.workers.testing.reporters.record import PassRecord
+
+
+@dataclass
+class LocalRun:
+    root: Path
+    target: Target
+    report: Report
+    record: PassRecord | None
+    reset_before: bool
+    proving: bool
+    fresh: bool
+    trace: bool
+    headed: bool
+
+    async def run(self, batches: Sequence[local.Batch]) -> tuple[ExecutionResult, Proof | None]:
+        """There is a proof only if one was asked for, and everything passed."""
+        scripts = local.read_scripts(self.root)
+        waivers = read_waivers(WAIVERS, local_proof.waivers_content(self.root)) if self.proving else []
+        kept = local_proof.kept_verdicts(self.root) if self.proving and not self.fresh else {}
+        results: list[ExecutionResult] = []
+        proofs = []
+        async with Browser(headed=self.headed) as browser:
+            for batch in batches:
+                if self.record:
+                    self.record.begin(batch.pickles)
+                what = (browser, batch.pickles, scripts, self.target)
+                reset = (self.reset_before or self.proving) and not results
+                execution = await execute(
+                    *what, journey=batch.journey, listener=self._hear, reset_before=reset, trace=self.trace
+                )
+                results.append(execution.result)
+                self.report.ended(execution.result, execution.traces)
+                if self.record:
+                    self.record.end(execution.result)
+                if self.proving and execution.result.result == "passed":
+                    proof = await prove(
+                        *what, execution, journey=batch.journey, waivers=waivers, kept=kept, listener=self.report.judged
+                    )
+                    local_proof.keep_verdicts(self.root, proof)
+                    proofs.append(proof)
+        result = combine(results)
+        return result, join(proofs) if self.proving and result.result == "passed" else None
+
+    async def _hear(self, event: Event) -> None:
+        await self.report.hear(event)
+        if self.record:
+            await self.record.hear(event)

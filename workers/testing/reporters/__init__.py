@@ -1,0 +1,1 @@
+"""Writes one pass of `wayline test` in the formats that other tools read."""

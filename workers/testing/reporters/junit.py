@@ -1,0 +1,56 @@
+"""JUnit XML: a suite for each feature. As in Cucumber, an undefined or pending step fails its scenario."""
+
+from pathlib import Path
+from xml.etree.ElementTree import Element, ElementTree, SubElement, indent
+
+from wayline.service.core.text import printable
+from wayline.workers.testing.reporters.record import OUTSIDE, Case, PassRecord
+
+_NOT_XML = dict.fromkeys((0xFFFE, 0xFFFF), "\ufffd")
+_COUNTS = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}
+
+
+def write(record: PassRecord, folder: Path) -> None:
+    root = Element("testsuites", name=record.name)
+    for feature, cases in record.by_feature():
+        name = feature.name or feature.path
+        suite = _add(root, "testsuite", name=name, time=_seconds(sum(case.result.duration_ms for case in cases)))
+        for case in cases:
+            _add_case(suite, name, case)
+    if record.errors:
+        outside = _add(_add(root, "testsuite", name="The run"), "testcase", classname="The run", name=OUTSIDE)
+        _add(outside, "error", "\n".join(record.errors), message=record.errors[0])
+    for element in (root, *root):
+        element.attrib |= {name: str(len(list(element.iter(tag)))) for name, tag in _COUNTS.items()}
+    indent(root)
+    folder.mkdir()
+    ElementTree(root).write(folder / "results.xml", encoding="utf-8", xml_declaration=True)
+
+
+def _add_case(suite: Element, feature: str, case: Case) -> None:
+    result, scenario = case.result, case.pickle.scenario
+    # Tools take cases of one name for one case, and an outline's rows often share theirs.
+    name = f"{result.name} (line {result.line})" if scenario.examples or not result.name else result.name
+    place = {"file": result.path, "line": str(result.line)}
+    element = _add(suite, "testcase", classname=feature, name=name, time=_seconds(result.duration_ms), **place)
+    if result.status == "skipped":
+        _add(element, "skipped")
+    elif result.status != "passed":
+        error = case.error or result.status
+        _add(element, "failure", error, type=result.status, message=error.partition("\n")[0])
+    steps = (f"{part.result.status:9} {part.title}\n{part.result.output}".rstrip() for part in case.parts)
+    _add(element, "system-out", "\n".join(steps))
+
+
+def _add(parent: Element, tag: str, text: str = "", **attributes: str) -> Element:
+    element = SubElement(parent, tag, {name: _legal(value) for name, value in attributes.items()})
+    element.text = _legal(text)
+    return element
+
+
+def _legal(text: str) -> str:
+    return printable(text).translate(_NOT_XML)
+
+
+def _seconds(milliseconds: int) -> str:
+    return f"{milliseconds / 1000:.3f}"

@@ -1,0 +1,48 @@
+"""A pass's scenarios, and its folder in an evidence bundle."""
+
+import shutil
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from wayline.service.core.contract.tags import pass_of
+from wayline.service.core.gherkin.read import parse_feature
+from wayline.service.core.reports.bundle import EVIDENCE, RESULT_PATHS
+from wayline.service.core.reports.provenance import provenance
+from wayline.service.core.text import decode
+from wayline.service.core.working_copy import read_file
+from wayline.workers.testing.local import Batch
+from wayline.workers.testing.reporters import allure, cucumber_json, junit, messages
+from wayline.workers.testing.reporters.record import PassRecord, Source
+
+_WRITERS = {
+    "cucumber_messages": messages.write,
+    "cucumber_json": cucumber_json.write,
+    "junit": junit.write,
+    "allure_results": allure.write,
+}
+_OF_ANY_RUN = ("result.json", "proof.json", "trace-[0-9]*.zip", "[0-9][0-9]*-*.png", "[0-9][0-9]*-*.snapshot.txt")
+
+
+def batches_in(name: str, batches: Sequence[Batch]) -> list[Batch]:
+    narrowed = (replace(it, pickles=[each for each in it.pickles if pass_of(each.tags) == name]) for it in batches)
+    return [batch for batch in narrowed if batch.pickles]
+
+
+def clear_pass(folder: Path) -> None:
+    """Removes what an earlier run wrote, and nothing else, so that old results never stand in for a run that broke."""
+    (folder.parent / EVIDENCE).unlink(missing_ok=True)
+    for path in [path for pattern in (*RESULT_PATHS.values(), *_OF_ANY_RUN) for path in folder.glob(pattern)]:
+        shutil.rmtree(path) if path.is_dir() and not path.is_symlink() else path.unlink()
+
+
+def start_pass(name: str, root: Path, batches: Sequence[Batch]) -> PassRecord:
+    paths = dict.fromkeys(pickle.path for batch in batches for pickle in batch.pickles)
+    texts = {path: decode(path, read_file(root / path, path)) for path in paths}
+    sources = {path: Source(text, parse_feature(path, text)) for path, text in texts.items()}
+    return PassRecord(name, provenance(root), sources)
+
+
+def write_pass(record: PassRecord, folder: Path) -> None:
+    for key, write in _WRITERS.items():
+        write(record, folder / RESULT_PATHS[key])
