@@ -1,0 +1,69 @@
+"""Rule-based discovery on Sylius, beside a bare parse of its files.
+
+The suite is pushed to a real service. Each round times gherkin-official parsing every file in this process, and then
+one whole discovery job on a real worker, from the job's own start to its end: reading, parsing, planning and storing.
+Each round has a new project, so none has journeys to avoid. Memory is the worker's peak resident set (Linux).
+"""
+
+import re
+import statistics
+import tempfile
+import time
+from datetime import datetime
+from pathlib import Path
+
+from gherkin import Parser
+
+from tests.fixtures.corpora import CORPORA
+from tests.fixtures.deployment import Deployment
+from wayline.service.client.operations.agents import JOURNEY_DISCOVER
+from wayline.service.stack import parts, postgres, valkey
+
+ROUNDS = 3
+SUITE = CORPORA / "sylius"
+
+
+def bare_parse():
+    began = time.perf_counter()
+    for file in SUITE.rglob("*.feature"):
+        Parser().parse(file.read_text("utf-8-sig"))
+    return time.perf_counter() - began
+
+
+def discovery(project):
+    job = project.finished(project.mutate(JOURNEY_DISCOVER, model="rules")["job"]["id"])
+    assert job["status"] == "SUCCEEDED" and job["outcome"]["journeyIds"], job
+    return (datetime.fromisoformat(job["finishedAt"]) - datetime.fromisoformat(job["startedAt"])).total_seconds()
+
+
+def measure(deployment):
+    deployment.serve()
+    worker, ratios = deployment.work(), []
+    for _ in range(ROUNDS):
+        project = deployment.new_project(deployment.home / "copy")
+        project.push_folder(SUITE)
+        bare, job = bare_parse(), discovery(project)
+        ratios.append(job / bare)
+        print(f"bare parse {bare:.2f} s, discovery {job:.2f} s")
+    peak = int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{worker.pid}/status").read_text())[1]) * 1024
+    print(
+        f"discovery takes {statistics.median(ratios):.1f} times a bare parse; the worker peaked at {peak / 1e6:.0f} MB"
+    )
+
+
+def main():
+    postgres_home, valkey_home = tempfile.TemporaryDirectory(), tempfile.TemporaryDirectory()
+    with postgres_home as first, valkey_home as second:
+        data, home = Path(first), Path(second)
+        postgres.install(data, print)
+        valkey.install(print)
+        with (
+            parts.running(postgres.part(data), data),
+            parts.running(valkey.part(home), home),
+            Deployment(home, postgres.url(data), valkey.url(home)) as deployment,
+        ):
+            measure(deployment)
+
+
+if __name__ == "__main__":
+    main()

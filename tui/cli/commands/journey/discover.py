@@ -1,0 +1,34 @@
+"""Have new journeys drafted from the project's scenarios, by a model or by rules."""
+
+from typing import TYPE_CHECKING
+
+import click
+
+from wayline.service.client.operations.agents import JOURNEY_DISCOVER
+from wayline.service.client.operations.journeys import JOURNEY
+from wayline.tui.cli import remote
+from wayline.tui.cli.agent_jobs import model_option, run_agent
+from wayline.tui.cli.jobs import wait_option
+from wayline.tui.cli.output import json_option, print_json, say
+
+if TYPE_CHECKING:
+    from wayline.service.client.service import Service
+
+
+@click.command(help=__doc__, epilog='Example: wayline journey discover --intent "buy a gift" --persona customer')
+@click.option("--intent", metavar="TEXT", help="One line on the journey that you want.")
+@click.option("--persona", metavar="NAME", help="Only this persona's journeys.")
+@click.option("--limit", type=click.IntRange(1, 30), default=10, show_default=True, help="At most this many drafts.")
+@model_option
+@wait_option
+@json_option
+def command(intent: str | None, persona: str | None, limit: int, model: str | None, wait: bool, as_json: bool) -> None:
+    job = run_agent(JOURNEY_DISCOVER, wait, as_json, intent=intent, persona=persona, limit=limit, model=model)
+
+    async def drafts(service: "Service") -> list[remote.Data]:
+        return [await service.get(JOURNEY, id=id) for id in job["outcome"]["journeyIds"]]
+
+    if as_json:
+        print_json(remote.with_service(drafts))
+    elif job["outcome"]["journeyIds"]:
+        say("`wayline journey show NAME` shows a draft with the reason for each step.")

@@ -1,0 +1,1 @@
+"""The agents that draft journeys from a project's scenarios: discovery and refinement."""

@@ -1,0 +1,89 @@
+"""Drafts new journeys, by a model or by the planner, and stores them all at once."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import replace
+from uuid import UUID
+
+from sqlalchemy.ext.asyncio import AsyncSession
+
+from wayline.service.core.errors import Refused
+from wayline.service.core.text import counted
+from wayline.service.db.database import lock_specification
+from wayline.service.domains.jobs.attempt import Attempt
+from wayline.service.domains.journeys import save
+from wayline.service.domains.journeys.content import StepRequest
+from wayline.workers.agents import planner
+from wayline.workers.agents.drafting.catalogue import read_catalogue
+from wayline.workers.agents.drafting.known import Known, free_name, known_journeys, repeated, scenario_ids
+from wayline.workers.agents.drafting.shelf import Shelf
+from wayline.workers.agents.drafting.survey import Wish, discover_by_model
+from wayline.workers.agents.llm import model_for
+
+_ANYONE = "user"
+
+
+async def discover(attempt: Attempt, wish: Wish) -> None:
+    model = await model_for(attempt)
+    shelf = Shelf(await read_catalogue(attempt))
+    if not shelf.catalogue:
+        raise Refused("there are no scenarios to draft from; push some, or widen [discovery] tags in wayline.toml")
+    await attempt.log(f"Reading {counted(len(shelf.catalogue), 'scenario')}.")
+    async with attempt.database.read() as db:
+        known = await known_journeys(db, attempt.job.project_id)
+    planned = await asyncio.to_thread(_plan, shelf, wish, known)
+    answers = await discover_by_model(model, shelf, wish, known, planned) if model else []
+    async with attempt.transaction() as db:
+        await lock_specification(db, attempt.job.project_id)
+        store = _Store(db, attempt, model.name if model else None, await known_journeys(db, attempt.job.project_id))
+        for draft in [] if model else map(_draft_of, planned):
+            if await store.is_new(draft.name, draft.steps):
+                await store.add(draft)
+        for answer in answers:
+            if await store.is_new(answer.name, answer.known_steps(shelf)):
+                draft = await answer.draft(db, attempt.agent, shelf)
+                await store.add(replace(draft, persona=wish.persona or draft.persona))
+        await attempt.log(store.summary() if store.ids else _why_none(shelf, wish), db)
+        await attempt.succeed(db, {"journeyIds": store.ids, "model": store.model})
+
+
+def _plan(shelf: Shelf, wish: Wish, known: Sequence[Known]) -> list[planner.Draft[UUID]]:
+    existing = [journey.scenario_ids for journey in known if journey.scenario_ids]
+    return planner.plan(shelf.catalogue, existing, intent=wish.intent, persona=wish.persona, limit=wish.limit)
+
+
+def _draft_of(planned: planner.Draft[UUID]) -> save.Draft:
+    steps = [StepRequest(step.id, reason=step.reason) for step in planned.steps]
+    return save.Draft(planned.name, planned.persona or _ANYONE, steps, planned.description)
+
+
+def _why_none(shelf: Shelf, wish: Wish) -> str:
+    personas = ", ".join(sorted({name for candidate in shelf.catalogue for name in candidate.personas})[:30])
+    hint = f" The features name these personas: {personas or 'none'}." if wish.persona else ""
+    return (
+        f"Found no new journey{' for that intent; try the words that the scenarios use' if wish.intent else ''}.{hint}"
+    )
+
+
+class _Store:
+    """Looks again at what the project has, since people and other discoveries have worked meanwhile."""
+
+    def __init__(self, db: AsyncSession, attempt: Attempt, model: str | None, known: list[Known]) -> None:
+        self.model = model
+        self.ids: list[str] = []
+        self._db, self._attempt, self._known = db, attempt, known
+
+    async def is_new(self, name: str, steps: Sequence[StepRequest]) -> bool:
+        if twin := repeated(steps, self._known):
+            await self._attempt.log(f"Left out {name}: it repeats {twin.name}.", self._db)
+        return not twin
+
+    async def add(self, draft: save.Draft) -> None:
+        draft = replace(draft, name=free_name(draft.name, self._known))
+        journey = await save.create(self._db, self._attempt.agent, draft, f"Discovered by {self.model or 'rules'}")
+        self._known.append(Known(journey.name, scenario_ids(draft.steps)))
+        self.ids.append(str(journey.id))
+        await self._attempt.log(f"✓ {journey.name} ({journey.persona}, {counted(len(draft.steps), 'step')})", self._db)
+
+    def summary(self) -> str:
+        return f"Drafted {counted(len(self.ids), 'journey')} by {self.model or 'rules'}."

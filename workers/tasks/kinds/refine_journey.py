@@ -1,0 +1,9 @@
+"""Rewrites a journey from its unresolved feedback."""
+
+from wayline.service.domains.jobs.attempt import Attempt
+from wayline.workers.agents.drafting.refinement import refine
+from wayline.workers.tasks.tools import Tools
+
+
+async def run(attempt: Attempt, tools: Tools) -> None:
+    await refine(attempt)
