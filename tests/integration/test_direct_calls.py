@@ -57,6 +57,11 @@ async def test_a_click_returns_after_the_pop_up_that_it_opened_has_loaded(run_ei
     assert outcome.output == "1\n"
 
 
+async def test_a_blank_pop_up_that_its_opener_writes_takes_over(run_either_way):
+    page = """<button onclick="window.open().document.body.innerHTML = '<h1>Written</h1>'">Go</button>"""
+    assert (await run_either_way('app.click("button"); print(app.text("h1"))', page)).output == "Written\n"
+
+
 async def test_a_fill_replaces_the_value_of_each_kind_of_field(run_either_way):
     page = """<input id=a value=old oninput="note(value)"><input id=b type=date onchange="note(value)">
       <div id=c contenteditable>old</div><textarea id=d>old</textarea><input id=e readonly>"""
