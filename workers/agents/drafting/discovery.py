@@ -20,7 +20,7 @@ from wayline.workers.agents.drafting.shelf import Shelf
 from wayline.workers.agents.drafting.survey import Wish, discover_by_model
 from wayline.workers.agents.llm import model_for
 
-_ANYONE = "user"
+_ANYONE = "User"
 
 
 async def discover(attempt: Attempt, wish: Wish) -> None:
