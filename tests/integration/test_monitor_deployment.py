@@ -168,3 +168,28 @@ async def test_a_page_of_the_board_takes_as_many_queries_for_2000_monitors_as_fo
 
     PlayedRunner(project), PlayedRunner(project, "two")
     assert 0 < await queries_for(2) == await queries_for(2000) <= 4
+
+
+def test_the_commands_show_what_a_push_would_do_and_what_is_deployed(project):
+    runner, cli = PlayedRunner(project), project.cli
+    for path, text in (monitor_file("home", interval="5s") | monitor_file("lost", selector=EU)).items():
+        cli.write(path, text)
+    preview = cli("push", "--dry-run").stdout
+    for line in ("Monitor home: version 1, on one", '+interval = "5s"', "matches no runner", "Overloaded: one"):
+        assert line in preview
+    cli("push")
+    runner.report("home")
+    runner.report("home", "failed")
+
+    assert cli("monitor", "list", "--failing").stdout.splitlines()[1].split()[:5] == ["home", "failed", "5s", "1", ".F"]
+    assert "one is overloaded" in cli("monitor", "show", "home").stdout
+    assert "3.00 overloaded" in cli("runner", "list").stdout
+    assert "selects no runner" in cli("monitor", "run", "lost", status=1).stderr
+    project.push(monitor_file("home"))
+    assert cli.json("monitor", "rollback", "home", "1")["version"] == 3
+
+
+def test_a_runner_says_what_is_wrong_with_its_token_or_labels(project):
+    assert "needs a runner's token" in project.acting_as("editor").cli("runner", status=1).stderr
+    assert "does not know this token" in project.cli("runner", status=1, WAYLINE_TOKEN="wl_none").stderr
+    assert "at most 253 characters" in project.cli("runner", "--label", f"zone={'z' * 300}", status=2).stderr
