@@ -1,14 +1,11 @@
 """`/metrics` and the alert rules, with Prometheus's own tool as the judge."""
 
 import json
-import subprocess
 from pathlib import Path
 
-import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from tests.fixtures.monitors import PlayedRunner, ago, monitor_file
-from wayline.service.stack.conda_forge import Package
 
 ALERTS = Path(__file__).parents[2] / "docs" / "alerts.yml"
 

@@ -35,5 +35,7 @@ async def _latest(
     db: AsyncSession, journey_ids: Collection[UUID], *conditions: sa.ColumnElement[bool]
 ) -> dict[UUID, JourneyTest]:
     query = sa.select(JourneyTest).where(among(JourneyTest.journey_id, journey_ids), *conditions)
-    query = query.ext(distinct_on(JourneyTest.journey_id)).order_by(JourneyTest.journey_id, JourneyTest.created_at.desc())
+    query = query.ext(distinct_on(JourneyTest.journey_id)).order_by(
+        JourneyTest.journey_id, JourneyTest.created_at.desc()
+    )
     return {row.journey_id: row for row in await db.scalars(query.execution_options(populate_existing=True))}
