@@ -94,20 +94,23 @@ def test_every_language_keeps_the_kinds_of_its_steps():
 
 def test_set_up_is_dropped_only_when_nothing_but_checks_came_since():
     assert steps_left("""Feature: F
-      Background:
-        Given I am in
       Scenario: Look
+        Given I am in
         Then I see it
       Scenario: Act
+        Given I am in
         And it is dry
         When I leave
         Then I am out
       Scenario: Look again
+        Given I am in
         Then I see it
       Scenario: Swap
-        Given I am someone else
+        Given I am in
+        And I am someone else
         Then I see less
       Scenario: Look once more
+        Given I am in
         Then I see it
     """) == [
         ["Given I am in", "Then I see it"],
@@ -116,6 +119,18 @@ def test_set_up_is_dropped_only_when_nothing_but_checks_came_since():
         ["Given I am someone else", "Then I see less"],
         ["Given I am in", "Then I see it"],
     ]
+
+
+def test_a_background_runs_once_as_it_does_in_a_plain_run():
+    assert steps_left("""Feature: F
+      Background:
+        Given I sign up
+      Scenario: Act
+        When I act
+      Scenario: Look
+        And it is dry
+        Then I see it
+    """) == [["Given I sign up", "When I act"], ["Given it is dry", "Then I see it"]]
 
 
 def test_a_lost_or_reworded_action_or_check_is_refused():

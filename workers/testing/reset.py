@@ -22,7 +22,8 @@ async def reset_target(target: Target) -> None:
     request = f"the reset ({target.reset.method} {url})"
     try:
         address = httpx.URL(url)
-        proxy = proxy_for(hosts.host_of(url), address.port or (443 if address.scheme == "https" else 80))
+        secure = address.scheme == "https"
+        proxy = proxy_for(hosts.host_of(url), address.port or (443 if secure else 80), "https" if secure else "http")
         # A transport of our own keeps httpx from choosing a proxy by other rules than the guard's.
         transport = httpx.AsyncHTTPTransport(proxy=proxy)
         client = httpx.AsyncClient(transport=transport, timeout=RESET_SECONDS)

@@ -9,14 +9,20 @@ from wayline.workers.agents.alignment.parts import Part
 from wayline.workers.agents.alignment.writing import assemble
 
 _NO_MORE = (
-    "Rules moved each Background into its scenarios and dropped only set-up that had just been done, with nothing but "
-    "checks since. Other set-up runs again and example data is unchanged; more needs a model (WAYLINE_MODEL)."
+    "Rules kept each Background's set-up once, and dropped only other set-up that had just been done, with nothing but "
+    "checks since. The rest runs again and example data is unchanged; more needs a model (WAYLINE_MODEL)."
 )
 
 
 def align_by_rules(name: str, sources: Sequence[Part]) -> Aligned:
-    parts, notes, done = [], [], list[Step]()
-    for position, source in enumerate(sources, 1):
+    parts, notes, done, backgrounds = [], [], list[Step](), set[str]()
+    for position, whole in enumerate(sources, 1):
+        repeated = _repeated_background(whole, backgrounds)
+        notes += [
+            f"Scenario {position}: dropped “{whole.steps[at].text}”, as its Background has run." for at in repeated
+        ]
+        backgrounds.update(map(steps_digest, whole.backgrounds))
+        source = whole.without(repeated)
         count = _just_done(source, done)
         notes += [
             f"Scenario {position}: dropped “{step.text}”, which had just been done." for step in source.steps[:count]
@@ -24,6 +30,12 @@ def align_by_rules(name: str, sources: Sequence[Part]) -> Aligned:
         parts.append(source.without(range(count)))
         done = [] if source.examples else done + [step for step in source.steps[count:] if step.kind != "then"]
     return assemble(name, sources, parts, [*notes, _NO_MORE], None)
+
+
+def _repeated_background(part: Part, seen: set[str]) -> list[int]:
+    """An identical Background runs once per journey, as in a plain run. A When or Then in it is never lost."""
+    marked = [steps_digest(steps) in seen and step.kind == "given" for steps in part.backgrounds for step in steps]
+    return [at for at, is_repeat in enumerate(marked) if is_repeat]
 
 
 def _just_done(part: Part, done: list[Step]) -> int:
