@@ -14,7 +14,7 @@ from wayline.service.core.contract.suite import Suite
 from wayline.service.core.file_path import content_hash
 from wayline.service.core.text import counted, storable
 from wayline.tui.cli.check_inputs import check_inputs
-from wayline.tui.cli.output import progress
+from wayline.tui.cli.output import progress, say
 
 
 async def send_findings(service: Service, root: Path) -> Data | None:
@@ -27,10 +27,13 @@ async def send_findings(service: Service, root: Path) -> Data | None:
     except Exception as error:
         progress(f"The files were pushed, but the check's findings were not: {error}", "yellow")
         return None
-    if stored["errorCount"] or stored["warningCount"]:
-        found = f"{counted(stored['errorCount'], 'error')} and {counted(stored['warningCount'], 'warning')}"
-        progress(f"The check finds {found}; `wayline check` lists them.", "yellow")
     return dict(stored)
+
+
+def say_check(check: Data | None) -> None:
+    if check and (check["errorCount"] or check["warningCount"]):
+        found = f"{counted(check['errorCount'], 'error')} and {counted(check['warningCount'], 'warning')}"
+        say(f"The check finds {found}; `wayline check` lists them.", "yellow")
 
 
 def _run(suites: Sequence[Suite], severity: Mapping[str, Severity]) -> Data:

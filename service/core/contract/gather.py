@@ -1,6 +1,5 @@
 """Finds the features to check on disk, and the definitions that go with them."""
 
-import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
@@ -91,7 +90,8 @@ class _Disk:
         return self._listings[path]
 
     def _shown(self, path: Path) -> str:
-        return Path(os.path.relpath(path, self.base) if path.is_relative_to(self.base) else path).as_posix()
+        """On strings, since pathlib would take a third of the time that every push spends here."""
+        return "." if path == self.base else path.as_posix().removeprefix(f"{self.base.as_posix().rstrip('/')}/")
 
 
 def _usual_start(path: Path) -> Path:

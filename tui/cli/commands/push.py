@@ -8,7 +8,7 @@ import click
 from wayline.service.core.errors import WaylineError
 from wayline.service.core.text import counted
 from wayline.tui.cli.output import json_option, print_json, progress, say
-from wayline.tui.cli.remote import with_service
+from wayline.tui.cli.remote import Data, with_service
 from wayline.tui.cli.transfer import describe, list_paths, moved_json, root_for, say_report
 
 if TYPE_CHECKING:
@@ -28,14 +28,16 @@ def command(folder: Path | None, dry_run: bool, force: bool, as_json: bool) -> N
     """Send a working copy's features, step definitions, monitors and wayline.toml to the service.
 
     All files go or none. Only what this working copy once had is ever removed.
+    The findings of `wayline check` go along, and never stop a push.
     """
     from wayline.service.client import sync
     from wayline.service.client.address import find_address
     from wayline.service.client.operations.files import TOTALS
+    from wayline.tui.cli.findings import say_check, send_findings
 
     root = root_for(folder)
 
-    async def push(service: "Service") -> tuple[sync.Moved, dict[str, int]]:
+    async def push(service: "Service") -> tuple[sync.Moved, dict[str, int], Data | None]:
         try:
             moved = await sync.push(service, root, dry_run=dry_run, force=force)
         except WaylineError as error:
@@ -43,11 +45,12 @@ def command(folder: Path | None, dry_run: bool, force: bool, as_json: bool) -> N
                 raise
             progress(f"Created the project {service.address.project}.")
             moved = await sync.push(service, root, force=force)
-        return moved, {name: page["totalCount"] for name, page in (await service.query(TOTALS)).items()}
+        totals = {name: page["totalCount"] for name, page in (await service.query(TOTALS)).items()}
+        return moved, totals, None if dry_run else await send_findings(service, root)
 
-    moved, totals = with_service(push, find_address(root))
+    moved, totals, check = with_service(push, find_address(root))
     if as_json:
-        print_json(moved_json(moved) | moved.report | totals | {"dryRun": dry_run})
+        print_json(moved_json(moved) | moved.report | totals | {"dryRun": dry_run, "check": check})
         return
     list_paths(moved)
     if moved.written or moved.removed:
@@ -57,5 +60,6 @@ def command(folder: Path | None, dry_run: bool, force: bool, as_json: bool) -> N
     say_report(moved.report, dry_run=dry_run)
     held = f"{counted(totals['features'], 'feature')} and {counted(totals['scenarios'], 'scenario')}"
     say(f"The project {moved.project} has {held}.")
+    say_check(check)
     if moved.left:
         say(f"{counted(len(moved.left), 'file')} changed on the service; `wayline pull` brings that here.", "yellow")
