@@ -11,7 +11,7 @@ from datetime import UTC, datetime
 from wayline.service.client.follow import resuming
 from wayline.service.client.operations.runners import CHECK_IN, CONFIGURATION, WORK
 from wayline.service.client.service import Data, Service
-from wayline.service.core.errors import Broken, Refused
+from wayline.service.core.errors import BadInput, Broken, Refused
 from wayline.service.core.monitors.protocol import (
     CHECK_IN_SECONDS,
     CheckIn,
@@ -99,7 +99,7 @@ class Runner:
         try:
             await self._check_in()
             return CHECK_IN_SECONDS
-        except Broken as error:
+        except (Broken, BadInput) as error:
             self._link_problem = error.message
             return RETRY_SECONDS
         finally:
@@ -143,7 +143,7 @@ class Runner:
             async for work in news:
                 try:
                     await self._catch_up(work["configurationHash"])
-                except Broken:
+                except (Broken, BadInput):
                     self._check_in_due.set()
                 for waiting in work["requests"]:
                     if waiting["id"] not in self._serving:
