@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from tests.fixtures.monitors import monitor_file
 from wayline.service.client.operations.promises import PROMISE, PROMISES
 from wayline.service.client.operations.results import LAST_RESULTS, RESULTS_IMPORT
 
@@ -29,20 +30,6 @@ Feature: Loans
     Examples:
       | days |
       | 30   |
-"""
-MONITOR = """\
-apiVersion = "v1alpha1"
-kind = "Monitor"
-[metadata]
-name = "borrow"
-owner = "desk"
-source = { journeyId = "JOURNEY", journeyName = "Take a book home", version = 1 }
-[spec]
-interval = "5m"
-timeout = "30s"
-selector = { matchLabels = { role = "nobody" } }
-browser = { startUrl = "http://library.test/", allowHosts = ["library.test"] }
-script = 'app.waitFor({ text: "Library" });'
 """
 PATH = "suite/src/features/loans.feature"
 OPEN = "the library is open"
@@ -147,7 +134,7 @@ def test_fewer_steps_than_the_scenario_is_no_pass(loans):
 def test_an_outline_takes_its_worst_row_and_is_marked_only_when_every_row_passed(loans):
     send(loans, SHORT, LONG | {"status": "FAILED", "attempts": 3})
     assert last(loans, "status", "rowsRun", "rowsPassed", "attempts") == [("Keep it <days> days", "FAILED", 2, 1, 3)]
-    assert send(loans, SHORT)["markedCount"] == 0
+    assert send(loans, SHORT, SHORT)["markedCount"] == 0
     assert send(loans, SHORT, LONG)["markedCount"] == 1
 
 
@@ -194,7 +181,8 @@ def test_promises_are_only_what_tags_name_and_come_in_pages(loans):
 
 def test_a_promise_shows_its_results_journeys_monitors_and_wip_age(loans):
     journey = loans.journey("Borrow", name="Take a book home", approved=True)
-    loans.push({"monitors/borrow.toml": MONITOR.replace("JOURNEY", journey["id"])})
+    source = f'source = {{ journeyId = "{journey["id"]}", journeyName = "Take a book home", version = 1 }}'
+    loans.push(monitor_file("borrow", metadata=source))
     send(loans, BORROW | {"attempts": 2})
     wip = loans.get(PROMISE, id="@promise:LOANS")["oldestWip"]
     assert (wip["owner"], wip["since"], wip["ageInDays"] > 1800) == ("desk", "2020-01-01", True)

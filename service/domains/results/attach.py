@@ -36,13 +36,22 @@ class Attached:
 
     rows: list[Pickle]
     by_pass: dict[str, list[ScenarioResult]] = field(default_factory=lambda: defaultdict(list))
+    _passed: set[tuple[str, ...]] = field(default_factory=set)
+    """The steps of each row that passed, since not every report has a row's line."""
+
+    def add(self, pass_name: str | None, row: Pickle, result: ScenarioResult) -> None:
+        steps = step_texts(row)
+        held = held_to(result, steps)
+        self.by_pass[pass_name or pass_of(row.tags) or "gating"].append(held)
+        if held.status == "passed":
+            self._passed.add(tuple(steps))
 
     @property
     def is_proven(self) -> bool:
         """Every row that can run has passed, and nothing went wrong."""
-        statuses = [result.status for results in self.by_pass.values() for result in results]
-        wanted = sum(pass_of(row.tags) is not None for row in self.rows) or len(self.rows)
-        return statuses.count("passed") >= wanted and set(statuses) <= {"passed", "skipped"}
+        statuses = {result.status for results in self.by_pass.values() for result in results}
+        wanted = [row for row in self.rows if pass_of(row.tags)] or self.rows
+        return statuses <= {"passed", "skipped"} and all(tuple(step_texts(row)) in self._passed for row in wanted)
 
 
 def attach(
@@ -64,6 +73,5 @@ def attach(
                 attached[id] = Attached(
                     [row for row in matcher.pickles(pickle.path) if row.scenario is pickle.scenario]
                 )
-            held = held_to(result, step_texts(pickle))
-            attached[id].by_pass[pass_name or pass_of(pickle.tags) or "gating"].append(held)
+            attached[id].add(pass_name, pickle, result)
     return attached, unmatched
