@@ -16,7 +16,6 @@ from wayline.service.domains.files.queries import content_at, manifest, project_
 from wayline.service.domains.journeys.queries import find_journey
 from wayline.service.domains.journeys.rules import why_not_run
 from wayline.service.domains.tests.queries import accepted_tests
-from wayline.service.domains.tests.rules import moved_on
 
 
 @dataclass(frozen=True)
@@ -33,9 +32,9 @@ class AcceptedTest:
 def why_not_use(actor: Actor, journey: Journey, accepted: JourneyTest | None) -> WaylineError | None:
     if refusal := why_not_run(actor, journey):
         return refusal
-    if not accepted:
-        return Refused(f"{journey.name!r} has no accepted test; generate one first")
-    return moved_on(accepted)
+    if not accepted or accepted.outdated:
+        return Refused(f"{journey.name!r} has no accepted test of version {journey.version}; generate one first")
+    return None
 
 
 async def accepted_test(db: AsyncSession, actor: Actor, reference: Reference) -> AcceptedTest:
