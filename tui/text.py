@@ -51,6 +51,12 @@ def fit(content: Content, width: int) -> Content:
     return content.truncate(width, ellipsis=True, pad=True) if width > 0 else Content()
 
 
+def wrapped(content: Content, width: int, indent: int = 0) -> list[Content]:
+    """As lines of at most `width` cells."""
+    pieces = (it.wrap(max(width - indent, 10)) or [it] for it in content.split("\n", allow_blank=True))
+    return [Content(" " * indent) + it for piece in pieces for it in piece]
+
+
 def sign(state: str) -> Content:
     return Content.styled(*_LOOKS.get(state.lower(), ("·", MUTED)))
 

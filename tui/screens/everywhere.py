@@ -90,7 +90,7 @@ async def filter_by_facet(shell: "Shell") -> None:
 async def follow_link(shell: "Shell") -> None:
     assert shell.view
     await shell.view.settled()
-    if not (links := shell.view.current and shell.view.links()):
+    if not (links := {label: to for it in shell.parts() if it.current for label, to in it.links().items()}):
         raise Refused("nothing is linked from here")
     if link := await choose(shell, "Go to", links):
         await shell.open(*link)

@@ -5,7 +5,8 @@ cursor nears the end, `/` and `F` filters on the server, live reloads that never
 at a time on a narrow terminal.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import AsyncIterator, Mapping, Sequence
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -52,6 +53,8 @@ class Browser(View):
     empty: ClassVar[str]
     """Names the key or command that fills the view."""
     list_width: ClassVar[str] = "40%"
+    selection_outlives_row: ClassVar[bool] = True
+    """A selected row that no longer belongs in the list stays there until the user has left it."""
 
     DEFAULT_CSS = """
     Browser { layout: horizontal; }
@@ -70,8 +73,7 @@ class Browser(View):
         """The facets in force."""
         self.rows = Rows(lambda row, width: in_columns(self.columns, self.cells(row), width), moved=self._moved)
         self.preview = self.make_preview()
-        self.holds = 0
-        """While above 0, what is read does not replace `current`: an edit shown ahead of the service is under way."""
+        self._holds = 0
         self._left, self._right = Vertical(id="list", classes="pane"), Vertical(id="preview", classes="pane")
         self._titles, self._notice = Static(id="titles"), Static(id="notice")
         self._input = Input(placeholder="Filter", compact=True, select_on_focus=False)
@@ -92,7 +94,7 @@ class Browser(View):
         return {}
 
     def first_choice(self, rows: Sequence[Data]) -> Data:
-        """The row to select when the view opens."""
+        """The row to select when the view opens or its filter changes."""
         return rows[0]
 
     async def page(self, after: Any) -> Page:
@@ -179,6 +181,21 @@ class Browser(View):
             await self.preview.present(detail)
         self.shell.show_keys()
 
+    @asynccontextmanager
+    async def showing(self, ahead: Data) -> AsyncIterator[None]:
+        """Shows `current` with these fields while the block mutates it, and as it was if the service refuses."""
+        before = self.current
+        self._holds += 1
+        try:
+            await self.set_current(before | ahead)
+            yield
+        except WaylineError:
+            if self.current.get("id") == before["id"]:
+                await self.set_current(before)
+            raise
+        finally:
+            self._holds -= 1
+
     def place(self) -> object:
         return self.rows.selected, self._in_preview
 
@@ -250,25 +267,23 @@ class Browser(View):
         rows, selected, fresh = list(loaded.rows), self.rows.selected, self._loaded is None
         self._loaded = loaded
         if fresh:
-            first = rows and (rows[0] if self.search else self.first_choice(rows))
+            first = rows and self.first_choice(rows)
             self.rows.replace(rows, select=first["id"] if first else None)
         else:
-            if selected and self.detail_outlives_row and all(row["id"] != selected["id"] for row in rows):
+            if selected and self.selection_outlives_row and all(row["id"] != selected["id"] for row in rows):
                 rows.insert(self.rows.index, selected)
             self.rows.replace(rows)
-        if self.rows.selected.get("id") != self.current.get("id") or not self.detail:
+        if self.rows.selected.get("id") != self.current.get("id") or not self._has_details():
             self._reader.request()
 
-    @property
-    def detail_outlives_row(self) -> bool:
-        """Whether a selected row that leaves the list stays until the user leaves it."""
-        return bool(self.detail)
+    def _has_details(self) -> bool:
+        return bool(self.detail) or type(self).read is not Browser.read
 
     async def _read(self) -> None:
         row, shown = self.rows.selected, self.current
         try:
             detail = row and await self.read(row)
-            held = self.holds and row.get("id") == shown.get("id")
+            held = self._holds and row.get("id") == shown.get("id")
             if row.get("id") == self.rows.selected.get("id") and shown is self.current and not held:
                 await self.set_current(detail)
         except WaylineError as error:

@@ -18,7 +18,7 @@ from textual.widgets import Input, Static
 
 from wayline.service.core.errors import WaylineError
 from wayline.tui.coalesced import Coalesced
-from wayline.tui.fuzzy import best_matches
+from wayline.service.core.fuzzy import best_matches
 from wayline.tui.text import BAD, MUTED, fit, line, plain
 from wayline.tui.widgets.rows import Rows
 
@@ -145,9 +145,9 @@ async def ask(app: App[Any], title: str, value: str = "", hint: str = "") -> str
     return await app.push_screen_wait(_Ask(title, "enter done · esc cancel", field))
 
 
-async def confirm(app: App[Any], question: str) -> bool:
+async def confirm(app: App[Any], question: str, title: str = "Are you sure?") -> bool:
     body = Static(plain(question), classes="question")
-    return bool(await app.push_screen_wait(_Confirm("Are you sure?", "y yes · n no", body)))
+    return bool(await app.push_screen_wait(_Confirm(title, "y yes · n no", body)))
 
 
 async def pick(app: App[Any], title: str, find: Callable[[str], Awaitable[Sequence[Choice[T]]]]) -> T | None:

@@ -41,6 +41,10 @@ class Part(Widget):
         self.current = subject
         await self.show(subject)
 
+    def links(self) -> Mapping[str, tuple[str, str]]:
+        """The kind and id of each object that `current` leads to, by its label."""
+        return {}
+
     def focus_inside(self) -> None:
         """Focuses the first thing on screen in it that takes keys."""
         inside = self.walk_children(Widget, with_self=True)
@@ -76,10 +80,6 @@ class View(Part):
     def back(self) -> bool:
         """Takes one step back inside the view, if there is one to take."""
         return False
-
-    def links(self) -> Mapping[str, tuple[str, str]]:
-        """The kind and id of each object that `current` leads to, by its label."""
-        return {}
 
 
 V = TypeVar("V", bound=type[View])

@@ -48,6 +48,12 @@ class Query:
         return await connect(info, Scenario, queries.scenario_listing(info.context.actor, wanted), first, after)
 
     @field
+    async def scenario_matches(self, info: Info, text: str) -> list[Scenario]:
+        """Up to 50 scenarios for a picker, the best first. It forgives typing errors in names and paths."""
+        async with info.context.read() as db:
+            return [Scenario(row=row) for row in await queries.best_matching(db, info.context.actor, text)]
+
+    @field
     async def feature(self, info: Info, id: ID) -> Feature:
         """One feature, by id, path or unique name."""
         async with info.context.read() as db:

@@ -1,3 +1,4 @@
+import asyncio
 from collections.abc import Collection
 from dataclasses import dataclass
 from uuid import UUID
@@ -6,13 +7,15 @@ import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncSession
 from sqlalchemy.orm import contains_eager
 
+from wayline.service.core.fuzzy import best_matches
 from wayline.service.core.limits import note_of
-from wayline.service.db.lookup import Reference, find, grouped
+from wayline.service.db.lookup import Reference, by_id, find, grouped
 from wayline.service.db.paging import Listing
 from wayline.service.db.tables.journeys import Journey, JourneyStatus, JourneyStep
 from wayline.service.db.tables.scenarios import Feature, Revision, Scenario
 from wayline.service.domains.access.actor import Actor
 
+_MOST_MATCHES = 50
 _LIVE = Scenario.deleted_at.is_(None)
 
 
@@ -53,6 +56,19 @@ def scenario_listing(actor: Actor, wanted: ScenarioFilter) -> Listing[Scenario]:
     query = sa.select(Scenario).join(Scenario.feature).options(contains_eager(Scenario.feature))
     query = query.where(Feature.project_id == actor.project_id, Feature.deleted_at.is_(None), *_conditions(wanted))
     return Listing(query, [Feature.path, Scenario.position])
+
+
+async def best_matching(db: AsyncSession, actor: Actor, text: str) -> list[Scenario]:
+    """By name and path however loosely they are typed, and then by steps and tags."""
+    by_words = (await scenario_listing(actor, ScenarioFilter(text)).page(db, _MOST_MATCHES)).rows
+    if not text.strip():
+        return by_words
+    labels = sa.select(Scenario.id, Scenario.name + " " + Feature.path).join(Scenario.feature)
+    labels = labels.where(Feature.project_id == actor.project_id, _LIVE).order_by(Feature.path, Scenario.position)
+    known = (await db.execute(labels)).all()
+    best = await asyncio.to_thread(best_matches, text, [label for _, label in known], _MOST_MATCHES)
+    rows = await by_id(db, Scenario, [known[index][0] for index in best])
+    return list(dict.fromkeys([*(rows[known[index][0]] for index in best), *by_words]))[:_MOST_MATCHES]
 
 
 def feature_listing(actor: Actor, wanted: ScenarioFilter | None = None) -> Listing[Feature]:

@@ -1,0 +1,1 @@
+"""Journeys: the list, the timeline, and what can be done to both."""

@@ -1,0 +1,163 @@
+"""Proposed changes, as diffs to accept or reject."""
+
+from collections.abc import Mapping, Sequence
+from textwrap import dedent
+from typing import TYPE_CHECKING
+
+from textual.content import Content
+
+from wayline.service.client.operations.proposals import PROPOSAL_ACCEPT, PROPOSAL_REJECT, PROPOSAL_REVERT
+from wayline.service.client.operations.tui.scenarios import PROPOSAL, PROPOSALS
+from wayline.service.client.service import Data
+from wayline.service.core.errors import Refused
+from wayline.tui.actions import action
+from wayline.tui.diff import hunks
+from wayline.tui.text import MUTED, WARN, dotted, heading, line, lines, plain, status, when, words, wrapped
+from wayline.tui.widgets.browser import Browser, Facets
+from wayline.tui.widgets.dialogs import ask, confirm
+from wayline.tui.widgets.document import Document
+from wayline.tui.widgets.rows import Column
+from wayline.tui.widgets.view import view
+
+if TYPE_CHECKING:
+    from wayline.tui.app import Shell
+
+
+class ProposalPage(Document):
+    def __init__(self) -> None:
+        super().__init__()
+        self.side_by_side = False
+        self.hunk_tops: list[int] = []
+
+    async def on_resize(self) -> None:
+        if self.current:
+            await self.show(self.current)
+
+    async def describe(self, proposal: Data) -> Content:
+        width, base = max(self.size.width - 1, 30), dedent(proposal["baseText"])
+        page, self.hunk_tops = wrapped(_facts(proposal), width), []
+        changes = {"Proposed": proposal["text"]}
+        if proposal["conflict"]:
+            page += wrapped(lines([heading("When it was proposed"), plain(base.rstrip())]), width)
+            changes = {"Now" if proposal["currentText"] else "Now (deleted)": proposal["currentText"]} | changes
+        for title, text in changes.items():
+            page += wrapped(heading(title), width)
+            for hunk in hunks(base, dedent(text)):
+                self.hunk_tops += [len(page)] * hunk.changed
+                page += hunk.side_by_side(width) if self.side_by_side else hunk.unified(width)
+        return lines(page)
+
+    def go_to_hunk(self, direction: int) -> None:
+        here = self.scroller.scroll_offset.y
+        ahead = [top for top in self.hunk_tops[::direction] if (top - here) * direction > 0]
+        if not ahead:
+            raise Refused(f"there is no change {'below' if direction > 0 else 'above'}")
+        self.scroller.scroll_to(y=ahead[0], animate=False, immediate=True)
+
+
+@view
+class ProposalsView(Browser):
+    scope, title, key = "proposals", "Proposals", "4"
+    kinds, watches = ("proposal",), ("proposal.", "files.", "journey.")
+    listing, detail = PROPOSALS, PROPOSAL
+    columns = (Column("Proposal"), Column("To", 6), Column("Status", 12))
+    preview: ProposalPage
+
+    @property
+    def empty(self) -> str:  # type: ignore[override]
+        if self.shell.viewer["scenarioProposalsEnabled"]:
+            return "No proposals yet. Press 3, then p on a scenario to propose a change to it."
+        return "No proposals. Those for scenarios are off until the service has WAYLINE_ENABLE_SCENARIO_PROPOSALS set."
+
+    def cells(self, row: Data) -> Sequence[Content | str]:
+        return row["name"], words(row["action"]), _state(row)
+
+    def make_preview(self) -> ProposalPage:
+        return ProposalPage()
+
+    async def facets(self) -> Facets:
+        return {words(it): ("status", it) for it in ("PENDING", "ACCEPTED", "REJECTED", "SUPERSEDED")}
+
+    def links(self) -> Mapping[str, tuple[str, str]]:
+        it = self.current
+        direct = {
+            "Its scenario": ("scenario", it["scenarioId"]),
+            "The proposal that won": ("proposal", it["supersededById"]),
+            "The proposal that it reverts": ("proposal", it["revertsId"]),
+        }
+        journeys = {f"Journey {j['name']}": ("journey", j["id"]) for j in it["waitingJourneys"] + it["wouldGoStale"]}
+        return {label: link for label, link in direct.items() if link[1]} | journeys
+
+
+async def accept(shell: "Shell", proposal: Data) -> None:
+    stale = names_of(proposal["wouldGoStale"])
+    if not stale or await confirm(shell, f"Accept {proposal['name']}? These journeys would go stale: {stale}."):
+        await shell.service.mutate(PROPOSAL_ACCEPT, id=proposal["id"])
+        shell.say(f"Accepted {proposal['name']}. `wayline pull` brings it into your files.")
+
+
+async def reject(shell: "Shell", proposal: Data) -> None:
+    note = await ask(shell, f"Reject {proposal['name']}?", hint="Why, if you want to say. This cannot be undone.")
+    if note is not None:
+        await shell.service.mutate(PROPOSAL_REJECT, id=proposal["id"], note=note)
+        shell.say(f"Rejected {proposal['name']}.")
+
+
+def names_of(journeys: Sequence[Data]) -> str:
+    more = f" and {len(journeys) - 10:,} more" if len(journeys) > 10 else ""
+    return ", ".join(it["name"] for it in journeys[:10]) + more
+
+
+def _allowed(proposals: ProposalsView) -> bool:
+    return bool(proposals.shell.viewer["scenarioProposalsEnabled"] or proposals.current.get("subject") == "MONITOR")
+
+
+@action("proposals", "a", "Accept the proposal", writes=True, needs="accept", offered=_allowed)
+async def accept_selected(proposals: ProposalsView) -> None:
+    await accept(proposals.shell, proposals.current)
+
+
+@action("proposals", "x", "Reject the proposal", writes=True, needs="reject")
+async def reject_selected(proposals: ProposalsView) -> None:
+    await reject(proposals.shell, proposals.current)
+
+
+@action("proposals", "v", "Side by side, or unified", label="split")
+async def split(proposals: ProposalsView) -> None:
+    proposals.preview.side_by_side = not proposals.preview.side_by_side
+    await proposals.preview.show(proposals.current)
+
+
+action("proposals", "}", "Next change", label="hunk")(lambda it: it.preview.go_to_hunk(1))
+action("proposals", "{", "Previous change", label="")(lambda it: it.preview.go_to_hunk(-1))
+
+
+@action("proposals", "", "Revert the accepted proposal, as a new one", writes=True, needs="revert", offered=_allowed)
+async def revert(proposals: ProposalsView) -> None:
+    id = proposals.current["id"]
+    if (reason := await ask(proposals.app, "Why revert it?", hint="Optional")) is not None:
+        made = await proposals.service.mutate(PROPOSAL_REVERT, id=id, reason=reason)
+        await proposals.shell.open("proposal", made["proposal"]["id"])
+        proposals.shell.say("Proposed. Nothing changes until this is accepted.")
+
+
+def _state(proposal: Data) -> Content:
+    return status("conflict" if proposal["conflict"] else proposal["status"])
+
+
+def _facts(it: Data) -> Content:
+    review = it["reviewedBy"] and f"{words(it['status']).capitalize()} by {it['reviewedBy']}. {it['reviewNote']}"
+    notes = [
+        (it["reason"], ""),
+        (review, MUTED),
+        (it["conflict"] and "! It has changed since this was proposed, so this cannot be accepted.", WARN),
+        (it["wouldGoStale"] and f"! Would go stale: {names_of(it['wouldGoStale'])}", WARN),
+        (it["waitingJourneys"] and f"Waiting on it: {names_of(it['waitingJourneys'])}", MUTED),
+    ]
+    return lines(
+        [
+            dotted(line(f"{words(it['action']).capitalize()} {it['name']}", "bold"), _state(it)),
+            dotted(*(line(fact, MUTED) for fact in (it["path"], f"by {it['author']}", when(it["createdAt"])))),
+            *(plain(f"\n{text}", style) for text, style in notes if text),
+        ]
+    )
