@@ -16,7 +16,9 @@ _VALUES = re.compile(r'"[^"\n]*"|<[^<>\n]+>')
 def highlighted(text: str, language: str = "en") -> Content:
     safe = plain(text.removeprefix("\ufeff").rstrip()).plain
     spans = [Span(*it.span(), GOOD) for it in _VALUES.finditer(safe)]
-    spans += [Span(*it.span(it.lastgroup), _STYLES[it.lastgroup]) for it in _starts(language).finditer(safe) if it.lastgroup]
+    spans += [
+        Span(*it.span(it.lastgroup), _STYLES[it.lastgroup]) for it in _starts(language).finditer(safe) if it.lastgroup
+    ]
     return Content(safe, spans)
 
 
@@ -37,6 +39,7 @@ def _starts(language: str) -> re.Pattern[str]:
     titles += [it.scenario_keywords, it.scenario_outline_keywords]
     steps = [it.given_keywords, it.when_keywords, it.then_keywords, it.and_keywords, it.but_keywords]
     title, step = (
-        "|".join(re.escape(word) for word in sorted(chain(*groups), key=len, reverse=True)) for groups in (titles, steps)
+        "|".join(re.escape(word) for word in sorted(chain(*groups), key=len, reverse=True))
+        for groups in (titles, steps)
     )
     return re.compile(rf"^ *+(?:(?P<comment>#.*)|(?P<tags>@.*)|(?P<title>(?:{title}):.*)|(?P<step>{step}))", re.M)

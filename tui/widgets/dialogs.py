@@ -17,8 +17,8 @@ from textual.widget import Widget
 from textual.widgets import Input, Static
 
 from wayline.service.core.errors import WaylineError
-from wayline.tui.coalesced import Coalesced
 from wayline.service.core.fuzzy import best_matches
+from wayline.tui.coalesced import Coalesced
 from wayline.tui.text import BAD, MUTED, fit, line, plain
 from wayline.tui.widgets.rows import Rows
 

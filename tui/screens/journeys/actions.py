@@ -39,13 +39,19 @@ async def comment(journeys: JourneysView) -> None:
     await _comment(journeys, f"Comment on {(step or journeys.current)['name']}", stepId=step.get("id"))
 
 
-@action(SCOPE, "n", "New journey", writes=True, selection=False, why_not=lambda it: refusal_of(it.shell.viewer, "draft"))
+@action(
+    SCOPE, "n", "New journey", writes=True, selection=False, why_not=lambda it: refusal_of(it.shell.viewer, "draft")
+)
 async def new(journeys: JourneysView) -> None:
     if not (name := await ask(journeys.app, "Name of the new journey", hint="The outcome that it reaches")):
         return
-    if not (persona := await ask(journeys.app, "Whose journey is it?", journeys.current.get("persona", ""), "Customer")):
+    if not (
+        persona := await ask(journeys.app, "Whose journey is it?", journeys.current.get("persona", ""), "Customer")
+    ):
         return
-    saved = await journeys.service.mutate(operations.JOURNEY_SAVE, input={"name": name, "persona": persona, "steps": []})
+    saved = await journeys.service.mutate(
+        operations.JOURNEY_SAVE, input={"name": name, "persona": persona, "steps": []}
+    )
     await journeys.reveal("journey", saved["journey"]["id"])
     await journeys.preview.switch("Timeline")
     journeys.shell.say(f"Created {name}. Press i to add its first step.")
@@ -75,7 +81,12 @@ async def restore(journeys: JourneysView) -> None:
     journeys.shell.say("Restored.")
 
 
-@action(SCOPE, "", "Compare with an earlier version", why_not=lambda it: "it has only one version" * (it.current["version"] == 1))
+@action(
+    SCOPE,
+    "",
+    "Compare with an earlier version",
+    why_not=lambda it: "it has only one version" * (it.current["version"] == 1),
+)
 async def compare(journeys: JourneysView) -> None:
     id = journeys.current["id"]
     latest, *earlier = (await journeys.service.get(operations.JOURNEY_HISTORY, id=id))["versions"]["nodes"]

@@ -71,7 +71,9 @@ class Timeline(Part):
     def _draw(self, step: Data, width: int) -> Content:
         mark = Content.styled("◆", WARN) if step["proposal"] else Content.styled("●", ACCENT)
         path = PurePosixPath((step["scenario"] or step["proposal"])["path"]).name
-        return in_columns(_COLUMNS, [mark + f"{step['position']:3}", step["name"], line(path, MUTED), _state(step)], width)
+        return in_columns(
+            _COLUMNS, [mark + f"{step['position']:3}", step["name"], line(path, MUTED), _state(step)], width
+        )
 
     def _below(self, step: Data, width: int) -> list[Content]:
         width -= _INDENT.cell_length

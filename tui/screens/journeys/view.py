@@ -40,7 +40,13 @@ class JourneysView(Browser):
     def cells(self, row: Data) -> Sequence[Content | str]:
         ready = line("✓ ready", GOOD) if row["readiness"]["ready"] else line("○ missing", MUTED)
         run = row["latestExecution"]
-        return row["name"], row["persona"], status(row["status"]), ready, sign(run["result"] or run["status"]) if run else ""
+        return (
+            row["name"],
+            row["persona"],
+            status(row["status"]),
+            ready,
+            sign(run["result"] or run["status"]) if run else "",
+        )
 
     def make_preview(self) -> Tabbed:
         return Tabbed("journeys", _summary)

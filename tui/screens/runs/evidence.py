@@ -51,7 +51,9 @@ class EvidencePane(Part):
         self._shown, self._frame.display = None, False
         self._text.update(plain("Loading…", MUTED))
         urls = {it["kind"]: it["url"] for it in reversed(pieces)}
-        screenshot, snapshot = [await self.service.download(urls[it]) if it in urls else b"" for it in ("SCREENSHOT", "SNAPSHOT")]
+        screenshot, snapshot = [
+            await self.service.download(urls[it]) if it in urls else b"" for it in ("SCREENSHOT", "SNAPSHOT")
+        ]
         if run is self.current:
             self._shown = pieces
             self.picture.image = picture = _picture(screenshot)

@@ -36,7 +36,9 @@ class Waterfall(Part):
         for index, step in enumerate(run["steps"]):
             if step.get("scenarioPosition") != scenario:
                 scenario = step["scenarioPosition"]
-                rows.append({"id": f"scenario {scenario}", "title": step["scenarioName"], "scenarioId": step["scenarioId"]})
+                rows.append(
+                    {"id": f"scenario {scenario}", "title": step["scenarioName"], "scenarioId": step["scenarioId"]}
+                )
             rows.append(step | {"id": f"step {index}", "start": start})
             start += step["durationMs"] or 0
         self._total = max(start, 1)
