@@ -18,6 +18,9 @@ class Judgement(Shape):
     met: bool
     comment: str
 
+    def __str__(self) -> str:
+        return f"{self.criterion.replace('_', ' ')}: {self.comment}"
+
 
 class Review(Shape):
     """A judgement of a test by each criterion."""

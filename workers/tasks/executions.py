@@ -86,10 +86,10 @@ async def run_execution(attempt: Attempt, tools: Tools, execution: Execution) ->
 async def read_runnable(db: AsyncSession, hashes: Mapping[str, str], scenarios: Sequence[dict[str, Any]]) -> Runnable:
     """From the `files` and `scenarios` of an execution or a test."""
     blobs = await contents(db, hashes.values())
-    return await asyncio.to_thread(_runnable, {path: blobs[hash] for path, hash in hashes.items()}, scenarios)
+    return await asyncio.to_thread(runnable_of, {path: blobs[hash] for path, hash in hashes.items()}, scenarios)
 
 
-def _runnable(files: dict[str, bytes], scenarios: Sequence[dict[str, Any]]) -> Runnable:
+def runnable_of(files: dict[str, bytes], scenarios: Sequence[dict[str, Any]]) -> Runnable:
     paths = {scenario["path"] for scenario in scenarios}
     compiled = {path: compile_pickles(read_feature(path, files[path])) for path in paths}
     ids, pickles, manual = [], [], []

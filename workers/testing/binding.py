@@ -14,6 +14,7 @@ from wayline.workers.browser.chromium import Browser
 from wayline.workers.browser.contexts import Site
 from wayline.workers.browser.session import Session
 from wayline.workers.testing.definitions import Definition, Definitions
+from wayline.workers.testing.promotion.prune import prune
 
 Sources = Sequence[tuple[str, str]]
 _REACHES_OTHER_FILES = re.compile(r"\b(Before|After|BeforeAll|AfterAll|defineParameterType)\s*\(|\bglobalThis\b")
@@ -47,7 +48,7 @@ async def bind(pickles: Sequence[Pickle], sources: Sources) -> Binding:
         except ScriptError as error:
             path, line = (error.place.path, error.place.line) if error.place else (STEP_DEFINITIONS, None)
             raise BadFiles([Problem(path, error.message, line)]) from None
-    around = {path: _without_definitions(path, text, definitions.steps) for path, text in sources}
+    around = {path: _without_definitions(text) for path, text in sources}
     shared = {
         path for path, text in around.items() if kind_of(path) == FileKind.SUPPORT or _REACHES_OTHER_FILES.search(text)
     }
@@ -72,10 +73,6 @@ def _bound(pickle: Pickle, matches: list[list[Definition]], around: dict[str, st
     return Bound(pickle, list(zip(_steps(pickle), matches, strict=True)), paths, fingerprint)
 
 
-def _without_definitions(path: str, text: str, definitions: Sequence[Definition]) -> str:
-    """A file's helpers and hooks. A definition that is written in an unusual way stays in, which errs safely."""
-    for definition in definitions:
-        if definition.place and definition.place.path == path:
-            call = rf"^(Given|When|Then)\(\s*[^\n]*?,\s*{re.escape(definition.body)},?\s*\);?"
-            text = re.sub(call, "", text, count=1, flags=re.MULTILINE)
-    return "\n".join(line.rstrip() for line in text.split("\n") if line.strip())
+def _without_definitions(text: str) -> str:
+    """A file's helpers and hooks."""
+    return "\n".join(line.rstrip() for line in prune(text, lambda *_: False).split("\n") if line.strip())

@@ -43,6 +43,7 @@ class Stage:
         error, status = outcome.error, "failed" if outcome.error else "passed"
         if not error and outcome.value:
             error, status = StepError(message="this definition is still pending", cause="check"), "pending"
+            outcome.evidence = await self.session.capture()
         if error and not error.path and place:
             error.path, error.line = place.path, place.line
         duration = round((budget.elapsed - began) * 1000)

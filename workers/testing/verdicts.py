@@ -15,7 +15,7 @@ def from_first_when(scenario: ScenarioResult) -> list[StepResult]:
 
 
 def worth_replaying(passed: ScenarioResult) -> bool:
-    return any(step.kind == "then" and not _hollowness(step) for step in from_first_when(passed))
+    return any(step.kind == "then" and not hollowness(step) for step in from_first_when(passed))
 
 
 def of_thens(passed: ScenarioResult, replay: ExecutionResult | None) -> list[ThenProof]:
@@ -53,15 +53,15 @@ def _proof(step: StepResult, verdict: ThenVerdict, detail: str) -> ThenProof:
     )
 
 
-def _hollowness(step: StepResult) -> str | None:
+def hollowness(step: StepResult) -> str | None:
     if not step.activity.checks:
         return "calls neither app.assert nor app.waitFor"
     return None if step.activity.reads else "asserts without reading the page or a response"
 
 
 def _judge(step: StepResult, passed: ScenarioResult, replay: ExecutionResult | None) -> tuple[ThenVerdict, str]:
-    if hollowness := _hollowness(step):
-        return "hollow", hollowness
+    if lack := hollowness(step):
+        return "hollow", lack
     if replay is None or step not in from_first_when(passed):
         return "not applicable", "no When comes before it"
     again = next(it for it in replay.scenarios[-1].steps if it.line == step.line)

@@ -43,8 +43,10 @@ class JourneyTest(Owned):
     """For each scenario of that feature: the id of its source, and its own path and line."""
     files: Mapped[dict[str, str]] = mapped_column(default=dict)
     """The hash of the feature and of each script that takes part, by path, as they met the gates."""
-    drafts: Mapped[dict[str, Any]] = mapped_column(default=dict)
-    """The scripts that acceptance writes to the project, each with the hash that it replaces or None."""
+    drafts: Mapped[list[str]] = mapped_column(default=list)
+    """The paths of the scripts that the agent wrote or changed, which acceptance writes to the project."""
+    base: Mapped[dict[str, str]] = mapped_column(default=dict)
+    """The hashes of the project's scripts that the drafts are known to fit."""
     passed: Mapped[bool] = mapped_column(default=False)
     proof_json: Mapped[dict[str, Any] | None] = mapped_column("proof")
     review_json: Mapped[dict[str, Any] | None] = mapped_column("review")

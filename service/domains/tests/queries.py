@@ -5,6 +5,7 @@ import sqlalchemy as sa
 from sqlalchemy.dialects.postgresql import distinct_on
 from sqlalchemy.ext.asyncio import AsyncSession
 
+from wayline.service.core.proof import Proof
 from wayline.service.db.lookup import Reference, among, find
 from wayline.service.db.tables.journeys import Journey
 from wayline.service.db.tables.tests import JourneyTest
@@ -39,3 +40,9 @@ async def _latest(
         JourneyTest.journey_id, JourneyTest.created_at.desc()
     )
     return {row.journey_id: row for row in await db.scalars(query.execution_options(populate_existing=True))}
+
+
+async def earlier_proof(db: AsyncSession, journey_id: UUID) -> Proof | None:
+    """The latest that any of the journey's generations came to."""
+    test = (await _latest(db, [journey_id], JourneyTest.proof_json.is_not(None))).get(journey_id)
+    return test.proof if test else None

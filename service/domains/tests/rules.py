@@ -29,10 +29,10 @@ def why_not_waive(actor: Actor, test: JourneyTest | None) -> WaylineError | None
         return Refused("the test is still being generated")
     if not (proof := test.proof) or proof.holds:
         return Refused("the proof blocks no scenario of this test")
-    return moved_on(test)
+    return _moved_on(test)
 
 
-def moved_on(test: JourneyTest) -> Refused | None:
+def _moved_on(test: JourneyTest) -> Refused | None:
     journey = test.journey
     if journey.status == JourneyStatus.APPROVED and not test.outdated:
         return None
@@ -44,13 +44,13 @@ def moved_on(test: JourneyTest) -> Refused | None:
 
 def why_not_accept(test: JourneyTest) -> str | None:
     """What its gates hold against a test that has passed its run."""
-    faults = []
+    faults = [refusal.message] if (refusal := _moved_on(test)) else []
     if not (proof := test.proof):
         faults.append("it has not been proven")
     elif blocking := [f"{it.name!r} is {it.verdict}" for it in proof.scenarios if it.blocks]:
         faults.append(f"the proof does not hold: {', '.join(blocking)} (fix it, or use `wayline journey waive`)")
     if review := test.review:
-        faults += [f"the review objects ({it.criterion.replace('_', ' ')}): {it.comment}" for it in review.objections]
+        faults += [f"the review objects on {it}" for it in review.objections]
     elif test.model:
         faults.append("it has no valid review")
     return "; ".join(faults) or None

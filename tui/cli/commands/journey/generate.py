@@ -1,0 +1,37 @@
+"""Generate an approved journey's test, and prove that it can fail."""
+
+import sys
+from typing import TYPE_CHECKING
+
+import click
+
+from wayline.service.client.operations.tests import JOURNEY_GENERATE, TEST
+from wayline.tui.cli import remote
+from wayline.tui.cli.jobs import follow_job, require_success, wait_option
+from wayline.tui.cli.output import json_option, print_json, progress, say, short
+
+if TYPE_CHECKING:
+    from wayline.service.client.service import Service
+
+
+@click.command(help=__doc__, epilog='Example: wayline journey generate "Buy a product" --model rules')
+@click.argument("id")
+@click.option("--model", metavar="NAME", help="provider:model, or rules for none; by default the worker's.")
+@click.option("--target", metavar="NAME", help="A [targets.NAME] of the pushed wayline.toml.")
+@wait_option
+@json_option
+def command(id: str, model: str | None, target: str | None, wait: bool, as_json: bool) -> None:
+    async def generate(service: "Service") -> remote.Data:
+        queued = await service.mutate(JOURNEY_GENERATE, id=id, model=model, target=target)
+        if wait:
+            require_success(await follow_job(service, queued["job"], as_json=as_json))
+        return dict(await service.get(TEST, id=queued["test"]["id"]))
+
+    test = remote.with_service(generate)
+    if as_json:
+        print_json(test)
+    elif not wait:
+        say(f"Queued; `wayline job log {short(test['job']['id'])}` follows it.")
+    elif test["status"] == "ACCEPTED":
+        progress("`wayline pull` brings its files to the working copy.")
+    sys.exit(1 if wait and test["status"] != "ACCEPTED" else 0)

@@ -1,0 +1,22 @@
+"""Accept a scenario that the proof blocks in a journey's test, with a reason."""
+
+import click
+
+from wayline.service.client.operations.tests import JOURNEY_WAIVE
+from wayline.tui.cli import remote
+from wayline.tui.cli.generated_tests import print_test
+from wayline.tui.cli.output import json_option, print_json, progress
+
+
+@click.command(help=__doc__, epilog='Example: wayline journey waive "Renew a loan" "Get a reminder" --reason "By post"')
+@click.argument("id")
+@click.argument("scenario")
+@click.option("--reason", required=True, metavar="TEXT", help="Why the scenario is accepted without proof.")
+@json_option
+def command(id: str, scenario: str, reason: str, as_json: bool) -> None:
+    test = remote.mutate(JOURNEY_WAIVE, id=id, scenario=scenario, reason=reason)["test"]
+    if as_json:
+        print_json(test)
+    else:
+        print_test(test)
+        progress("`wayline pull` brings the waiver to the working copy.")

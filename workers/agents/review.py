@@ -1,0 +1,25 @@
+"""The review agent: a second opinion on a test that passes, from a conversation that did not write it."""
+
+from wayline.service.core.outcomes import ExecutionResult
+from wayline.service.core.proof import Proof
+from wayline.service.core.review import Review, ReviewCriterion
+from wayline.service.db.tables.alignments import Alignment
+from wayline.workers.agents.llm import Complaint, Conversation, Model, render
+from wayline.workers.agents.steps import Scripts
+from wayline.workers.testing.transcript import proof_lines
+
+
+async def review_test(
+    model: Model, alignment: Alignment, scripts: Scripts, run: ExecutionResult, proof: Proof
+) -> Review:
+    """Raises `ModelFailed` rather than take a malformed review for a verdict."""
+    verdicts = [line for scenario in proof.scenarios for line in proof_lines(scenario)]
+    question = render("review_test", alignment=alignment, scripts=scripts, run=run, verdicts=verdicts)
+    return await Conversation(model, render("review")).ask(question, Review, check=_check)
+
+
+def _check(review: Review) -> None:
+    if sorted(judgement.criterion for judgement in review.judgements) != sorted(ReviewCriterion):
+        raise Complaint(f"give exactly one judgement for each of: {', '.join(ReviewCriterion)}")
+    if silent := [judgement.criterion for judgement in review.objections if not judgement.comment.strip()]:
+        raise Complaint(f"say what is wrong, and how to mend it, for: {', '.join(silent)}")

@@ -1,0 +1,63 @@
+"""A run from a reset that shows the agent where the journey stops, and the page at that moment."""
+
+from dataclasses import dataclass
+
+from wayline.service.core.errors import Broken
+from wayline.service.core.outcomes import StepResult
+from wayline.service.core.project_file import Target
+from wayline.service.domains.jobs.attempt import Attempt
+from wayline.service.domains.jobs.target_lease import hold_target
+from wayline.workers.agents.steps.scripts import Scripts
+from wayline.workers.browser.chromium import Browser
+from wayline.workers.browser.contexts import Evidence
+from wayline.workers.testing.definitions import Definition
+from wayline.workers.testing.events import Event, StepFinished
+from wayline.workers.testing.executor import execute
+from wayline.workers.testing.verdicts import hollowness
+
+
+@dataclass(frozen=True)
+class Stop:
+    scenario: str
+    place: tuple[int, int]
+    step: StepResult
+    problem: str
+    page: Evidence | None
+
+    def __str__(self) -> str:
+        return f"{self.step.keyword + self.step.text!r}: {self.problem}"
+
+
+async def try_out(attempt: Attempt, browser: Browser, target: Target, scripts: Scripts) -> Stop | None:
+    """The first step that does not pass, or that the agent's definition only pretends to perform."""
+    finished: list[StepFinished] = []
+
+    async def hear(event: Event) -> None:
+        if isinstance(event, StepFinished):
+            finished.append(event)
+
+    async with hold_target(attempt, target.base_url):
+        run = (browser, scripts.pickles, scripts.texts.items(), target)
+        result = (await execute(*run, journey=True, listener=hear, reset_before=True)).result
+    if result.error and result.error.cause == "runner":
+        raise Broken(result.error.message)
+    own = {step.text: found[0] for _, step, found in scripts.steps if found and scripts.is_own(found[0])}
+    for event in finished:
+        step = event.result
+        if step.status == "skipped":
+            break
+        if problem := str(step.error) if step.error else _pretence(step, own.get(step.text)):
+            scenario = result.scenarios[event.scenario].name
+            return Stop(scenario, (event.scenario, event.step), step, problem, event.evidence)
+    return None
+
+
+def _pretence(step: StepResult, definition: Definition | None) -> str | None:
+    if definition is None:
+        return None
+    if step.kind == "then":
+        return (lack := hollowness(step)) and f"its definition {lack}"
+    only_notes = step.kind != "when" and "world" in definition.body
+    if step.activity.actions or step.activity.reads or only_notes:
+        return None
+    return "its definition does nothing with the page or a request"

@@ -1,0 +1,90 @@
+"""The three gates of a generated test: a run from a reset, the proof, and the review. Each records what it found."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from wayline.service.core.project_file import Target
+from wayline.service.core.proof import Proof, ScenarioProof
+from wayline.service.core.review import Review, StepLeft
+from wayline.service.db.tables.alignments import Alignment
+from wayline.service.db.tables.executions import Purpose
+from wayline.service.db.tables.tests import JourneyTest
+from wayline.service.domains.files.store import keep_contents
+from wayline.service.domains.jobs.attempt import Attempt
+from wayline.service.domains.jobs.target_lease import hold_target
+from wayline.service.domains.tests import record
+from wayline.service.workflows.generate_test import project_waivers
+from wayline.service.workflows.run_journey import RunPlan
+from wayline.workers.agents.llm import Model
+from wayline.workers.agents.review import review_test
+from wayline.workers.agents.steps import Scripts
+from wayline.workers.tasks.executions import run_and_record
+from wayline.workers.tasks.tools import Tools
+from wayline.workers.testing.executor import Execution
+from wayline.workers.testing.proof import prove
+from wayline.workers.testing.transcript import proof_lines, proof_summary
+
+
+@dataclass
+class Gates:
+    attempt: Attempt
+    tools: Tools
+    test: JourneyTest
+    alignment: Alignment
+    original: Mapping[str, str]
+    """The project's scripts when the generation began."""
+    kept: dict[str, ScenarioProof] = field(default_factory=dict)
+
+    @property
+    def target(self) -> Target:
+        return Target.model_validate(self.test.target)
+
+    def drafts(self, scripts: Scripts) -> dict[str, str]:
+        return {path: text for path, text in scripts.texts.items() if text != self.original.get(path)}
+
+    async def enter(self, scripts: Scripts, left: Sequence[StepLeft]) -> None:
+        """Records the files that are about to meet the gates."""
+        drafts = self.drafts(scripts)
+        written = drafts | {self.alignment.path: self.alignment.text}
+        async with self.attempt.transaction() as db:
+            self.test = test = await record.changing(db, self.test.id)
+            hashes = test.base | await keep_contents(db, {path: text.encode() for path, text in written.items()})
+            record.draft(test, {path: hashes[path] for path in (*written, *scripts.paths)}, list(drafts), left)
+
+    async def run(self, scripts: Scripts) -> Execution:
+        await self.attempt.log("Gate 1: the test passes from a reset.")
+        plan = RunPlan(self.test.journey, self.target, Purpose.GENERATION, self.test, scripts.texts)
+        _, done = await run_and_record(self.attempt, self.tools, plan)
+        async with self.attempt.transaction() as db:
+            (await record.changing(db, self.test.id)).passed = done.result.result == "passed"
+        return done
+
+    async def prove(self, scripts: Scripts, passing: Execution) -> Proof:
+        async def log(scenario: ScenarioProof) -> None:
+            await self.attempt.log("\n".join(proof_lines(scenario)))
+
+        async with self.attempt.transaction() as db:
+            await self.attempt.log("Gate 2: each scenario fails without its When steps.", db)
+            waivers = await project_waivers(db, self.test.project_id)
+        async with hold_target(self.attempt, self.target.base_url) as dirty, self.tools.browser() as browser:
+            run = (
+                browser,
+                scripts.pickles,
+                list(scripts.texts.items()),
+                self.target,
+                replace(passing, clean=not dirty),
+            )
+            proof = await prove(*run, journey=True, waivers=waivers, kept=self.kept, listener=log)
+        self.kept |= {scenario.inputs: scenario for scenario in proof.scenarios}
+        async with self.attempt.transaction() as db:
+            record.proven(await record.changing(db, self.test.id), proof)
+            await self.attempt.log("\n".join(proof_summary(proof)), db)
+        return proof
+
+    async def review(self, model: Model, scripts: Scripts, passing: Execution, proof: Proof) -> Review:
+        await self.attempt.log("Gate 3: the review agent accepts it.")
+        review = await review_test(model, self.alignment, scripts, passing.result, proof)
+        async with self.attempt.transaction() as db:
+            record.reviewed(await record.changing(db, self.test.id), review)
+            await self.attempt.log("\n".join(f"  {'✓' if it.met else '✗'} {it}" for it in review.judgements), db)
+        return review

@@ -1,0 +1,168 @@
+"""Generates a journey's test: aligns it, has the missing definitions written, and takes it through the gates."""
+
+import asyncio
+from collections.abc import Mapping, Sequence
+from uuid import UUID
+
+from sqlalchemy.ext.asyncio import AsyncSession
+
+from wayline.service.core.gherkin.model import Pickle, Step
+from wayline.service.core.gherkin.pickles import compile_pickles
+from wayline.service.core.gherkin.read import parse_feature
+from wayline.service.core.review import StepLeft
+from wayline.service.core.text import counted, decode
+from wayline.service.core.working_copy import FileKind
+from wayline.service.db.tables.alignments import Alignment
+from wayline.service.db.tables.tests import JourneyTest
+from wayline.service.domains.alignments.queries import latest_alignment
+from wayline.service.domains.files.queries import contents, manifest
+from wayline.service.domains.jobs.attempt import Attempt
+from wayline.service.domains.journeys.queries import steps
+from wayline.service.domains.tests import record
+from wayline.service.domains.tests.queries import earlier_proof
+from wayline.service.workflows.generate_test import script_hashes, settle
+from wayline.workers.agents.alignment import alignment_for
+from wayline.workers.agents.llm import Model, model_for, needs_a_model
+from wayline.workers.agents.steps import Scripts, StepWriter
+from wayline.workers.tasks.executions import runnable_of
+from wayline.workers.tasks.gates import Gates
+from wayline.workers.tasks.tools import Tools
+from wayline.workers.testing.executor import Execution
+from wayline.workers.testing.local import MANUAL
+from wayline.workers.testing.transcript import proof_lines
+
+ROUNDS = 3
+"""How often a test may meet the gates; between two rounds the agent gets their feedback."""
+_PROOF = "the proof, which replayed each scenario without its When steps and needs a Then to fail at a check"
+
+
+class _Blocked(Exception):
+    """The test does not get as far as the proof."""
+
+
+async def run(attempt: Attempt, tools: Tools) -> None:
+    test_id = UUID(attempt.job.arguments["test"])
+    async with attempt.transaction() as db:
+        test = await record.changing(db, test_id)
+        test.fault = None
+    alignment = await _alignment(attempt, test)
+    model = await model_for(attempt)
+    async with attempt.transaction() as db:
+        test = await record.changing(db, test_id)
+        record.begin(test, alignment, model.name if model else None, await script_hashes(db, test.project_id))
+        texts = await _texts(db, test.base)
+        features = await _texts(db, await manifest(db, test.project_id, FileKind.JOURNEY_FEATURE))
+        earlier = await earlier_proof(db, test.journey_id)
+    runnable = await asyncio.to_thread(runnable_of, {alignment.path: alignment.text.encode()}, test.scenarios)
+    neighbours = await asyncio.to_thread(_neighbours, features, alignment.path) if model else []
+    kept = {it.inputs: it for it in (earlier.scenarios if earlier else ()) if not it.needs_waiver}
+    gates = Gates(attempt, tools, test, alignment, texts, kept)
+    manual = [
+        _left(it, step, f"its scenario is tagged {MANUAL}", blocks=False) for it in runnable.manual for step in it.steps
+    ]
+    fault = None
+    try:
+        scripts = await Scripts.load(texts, runnable.pickles, neighbours)
+        scripts = await (_with_model(gates, model, scripts, manual) if model else _by_rules(gates, scripts, manual))
+        await _rebase(gates, scripts)
+    except _Blocked as blocked:
+        fault = str(blocked)
+    await _end(attempt, test_id, fault)
+
+
+async def _alignment(attempt: Attempt, test: JourneyTest) -> Alignment:
+    """A tag is no change to a scenario's meaning, so one tagged @manual since has left its alignment in place."""
+    async with attempt.database.read() as db:
+        stored = await latest_alignment(db, test.journey_id, test.journey_version)
+        manual = [MANUAL in step.scenario.tags for step in await steps(db, test.journey) if step.scenario]
+    reuse = stored is None or manual == [MANUAL in scenario.tags for scenario in stored.scenarios]
+    return await alignment_for(attempt, test.journey_id, test.journey_version, reuse=reuse)
+
+
+async def _by_rules(gates: Gates, scripts: Scripts, manual: list[StepLeft]) -> Scripts:
+    undefined = [_left(pickle, step, "no definition matches it") for pickle, step in scripts.undefined]
+    await gates.enter(scripts, undefined + manual)
+    if undefined:
+        raise _Blocked(
+            f"{_listed(undefined)}. Push definitions for them; {needs_a_model('to have them written').message}"
+        )
+    await gates.prove(scripts, await _passing(gates, scripts))
+    return scripts
+
+
+async def _with_model(gates: Gates, model: Model, scripts: Scripts, manual: list[StepLeft]) -> Scripts:
+    async with gates.tools.browser() as browser:
+        writer = StepWriter(model, browser, gates.target, scripts)
+        for rounds_left in reversed(range(ROUNDS)):
+            await _write(gates, writer, manual)
+            passing = await _passing(gates, writer.scripts)
+            proof = await gates.prove(writer.scripts, passing)
+            unproven = [line for scenario in proof.scenarios if scenario.blocks for line in proof_lines(scenario)]
+            if unproven and rounds_left and await writer.revise(_PROOF, "\n".join(unproven)):
+                continue
+            review = await gates.review(model, writer.scripts, passing, proof)
+            objections = "\n".join(map(str, review.objections))
+            if not (
+                objections and rounds_left and await writer.revise("the review, which rejects the test", objections)
+            ):
+                break
+    return writer.scripts
+
+
+async def _write(gates: Gates, writer: StepWriter, manual: list[StepLeft]) -> None:
+    has_work = writer.scripts.undefined or writer.scripts.own_definitions
+    stop = await writer.complete() if has_work and not writer.left else None
+    await gates.enter(writer.scripts, writer.left + manual)
+    if writer.left:
+        raise _Blocked(f"{_listed(writer.left)}. Push definitions for them, or tag their scenarios {MANUAL}")
+    if stop:
+        raise _Blocked(f"the agent gave up at {stop}. It says: {writer.explanation}")
+
+
+async def _passing(gates: Gates, scripts: Scripts) -> Execution:
+    done = await gates.run(scripts)
+    if done.result.result != "passed":
+        raise _Blocked(f"it does not pass: {done.result.error}")
+    return done
+
+
+async def _rebase(gates: Gates, scripts: Scripts) -> None:
+    """Scripts that were pushed or generated meanwhile do no harm if the journey still runs the very same code."""
+    async with gates.attempt.database.read() as db:
+        hashes = await script_hashes(db, gates.test.project_id)
+        texts = await _texts(db, hashes)
+    drafts = gates.drafts(scripts)
+    if not drafts or hashes == gates.test.base or any(hashes.get(path) != gates.test.base.get(path) for path in drafts):
+        return
+    if (await Scripts.load(texts | drafts, scripts.pickles)).fingerprints == scripts.fingerprints:
+        async with gates.attempt.transaction() as db:
+            (await record.changing(db, gates.test.id)).base = hashes
+
+
+async def _end(attempt: Attempt, test_id: UUID, fault: str | None) -> None:
+    async with attempt.transaction() as db:
+        if fault:
+            test = await record.changing(db, test_id)
+            test.fault = fault
+        else:
+            test = await settle(db, attempt.agent, test_id)
+        await attempt.log(f"✗ The test is blocked: {test.fault}" if test.fault else f"✓ The test is {test.label}.", db)
+        await attempt.succeed(db, {"testId": str(test_id), "accepted": not test.fault})
+
+
+async def _texts(db: AsyncSession, hashes: Mapping[str, str]) -> dict[str, str]:
+    blobs = await contents(db, hashes.values())
+    return {path: decode(path, blobs[hash]) for path, hash in hashes.items()}
+
+
+def _neighbours(features: Mapping[str, str], own: str) -> list[Pickle]:
+    return [it for path, text in features.items() if path != own for it in compile_pickles(parse_feature(path, text))]
+
+
+def _left(pickle: Pickle, step: Step, reason: str, *, blocks: bool = True) -> StepLeft:
+    return StepLeft(scenario=pickle.name, step=step.keyword + step.text, reason=reason, blocks=blocks)
+
+
+def _listed(left: Sequence[StepLeft]) -> str:
+    named = list(dict.fromkeys(f"{it.step!r} ({it.reason})" for it in left))
+    return f"no script performs {counted(len(named), 'step')}: {', '.join(named)}"
