@@ -1,0 +1,57 @@
+"""What the check found and what runners reported, in the previews of scenarios and features."""
+
+from collections.abc import Iterator, Sequence
+
+from textual.content import Content
+
+from wayline.service.client.operations.findings import FINDINGS, LAST_CHECK
+from wayline.service.client.operations.results import LAST_RESULTS
+from wayline.service.client.service import Data, Service
+from wayline.tui.result_words import remarks
+from wayline.tui.text import BAD, GOOD, MUTED, WARN, dotted, duration, line, lines, plain, status, when
+from wayline.tui.widgets.sections import section
+
+_SEVERITIES = {"ERROR": ("✗ error", BAD), "WARNING": ("! warning", WARN), "INFO": ("· info", MUTED)}
+_ERROR_LINES = 3
+
+
+@section("scenario", "Findings", order=20, watches=("check.",))
+async def scenario_findings(service: Service, scenario: Data) -> Content:
+    return await _findings(service, scenarioId=scenario["id"])
+
+
+@section("feature", "Findings", order=20, watches=("check.",))
+async def feature_findings(service: Service, feature: Data) -> Content:
+    return await _findings(service, featureId=feature["id"])
+
+
+@section("scenario", "Last results", order=30, watches=("results.",))
+async def last_results(service: Service, scenario: Data) -> Content:
+    results = await service.all(LAST_RESULTS, scenarioId=scenario["id"])
+    return lines(result_lines(results)) or line("None. `wayline results import PATH` adds them.", MUTED)
+
+
+def result_lines(results: Sequence[Data]) -> Iterator[Content]:
+    for it in results:
+        source = it["source"]
+        details = (duration(it["durationMs"]), when(source["ranAt"]), (source["commitSha"] or "")[:7])
+        notes = (line(remark, WARN) for remark in remarks(it))
+        yield dotted(status(it["status"]), it["os"], it["passName"], *(line(each, MUTED) for each in details), *notes)
+        yield from (plain(f"  {text[:300]}", BAD) for text in (it["error"] or "").splitlines()[:_ERROR_LINES])
+
+
+async def _findings(service: Service, **subject: str) -> Content:
+    page = await service.get(FINDINGS, **subject)
+    if page["nodes"]:
+        more = page["totalCount"] - len(page["nodes"])
+        return lines([*map(_finding, page["nodes"]), line(f"and {more:,} more", MUTED) if more else None])
+    if not (check := await service.get(LAST_CHECK)):
+        return line("Not checked. `wayline push` sends the check's findings.", MUTED)
+    unchecked = None if check["stepsChecked"] else line("steps were not checked: no definitions found", WARN)
+    return dotted(line("✓ none", GOOD), line(f"as pushed {when(check['checkedAt'])}", MUTED), unchecked)
+
+
+def _finding(it: Data) -> Content:
+    outdated = line("the feature changed since", WARN) if it["outdated"] else None
+    title = dotted(line(*_SEVERITIES[it["severity"]]), it["code"], f"line {it['line']}", outdated)
+    return title + "\n  " + line(it["message"])
