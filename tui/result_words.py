@@ -15,6 +15,13 @@ def remarks(result: dict[str, Any]) -> Iterator[str]:
         yield "the scenario changed since"
 
 
+def gist(error: str | None, most: int) -> list[str]:
+    """The lines that say what went wrong. pytest starts with source code, and marks those lines with an E."""
+    lines = (error or "").splitlines()
+    marked = [line[1:].strip() for line in lines if line.startswith("E  ")]
+    return [line[:300] for line in (marked or lines)[:most]]
+
+
 def wip_age(wip: dict[str, Any] | None) -> str:
     if not wip:
         return ""

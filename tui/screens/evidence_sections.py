@@ -7,7 +7,7 @@ from textual.content import Content
 from wayline.service.client.operations.findings import FINDINGS, LAST_CHECK
 from wayline.service.client.operations.results import LAST_RESULTS
 from wayline.service.client.service import Data, Service
-from wayline.tui.result_words import remarks
+from wayline.tui.result_words import gist, remarks
 from wayline.tui.text import BAD, GOOD, MUTED, WARN, dotted, duration, line, lines, plain, status, when
 from wayline.tui.widgets.sections import section
 
@@ -37,7 +37,7 @@ def result_lines(results: Sequence[Data]) -> Iterator[Content]:
         details = (duration(it["durationMs"]), when(source["ranAt"]), (source["commitSha"] or "")[:7])
         notes = (line(remark, WARN) for remark in remarks(it))
         yield dotted(status(it["status"]), it["os"], it["passName"], *(line(each, MUTED) for each in details), *notes)
-        yield from (plain(f"  {text[:300]}", BAD) for text in (it["error"] or "").splitlines()[:_ERROR_LINES])
+        yield from (plain(f"  {text}", BAD) for text in gist(it["error"], _ERROR_LINES))
 
 
 async def _findings(service: Service, **subject: str) -> Content:

@@ -5,7 +5,7 @@ import click
 from wayline.service.client.operations.promises import PROMISE, PROMISES
 from wayline.tui.cli import remote
 from wayline.tui.cli.output import json_option, print_json, print_table, say, when
-from wayline.tui.result_words import remarks, standing, wip_age
+from wayline.tui.result_words import gist, remarks, standing, wip_age
 
 _COLOURS = {"KEPT": "green", "PASSED": "green", "UNPROVEN": "yellow", "SKIPPED": None}
 
@@ -48,6 +48,8 @@ def show(id: str, as_json: bool) -> None:
         for it in promised["lastResults"]:
             facts = [it["os"], it["passName"], when(it["source"]["ranAt"]), *remarks(it)]
             say(f"  {it['status'].lower()}: {', '.join(facts)}", _COLOURS.get(it["status"], "red"))
+            for text in gist(it["error"], 1):
+                say(f"    {text}")
         if not promised["lastResults"]:
             say("  no result was imported")
     say()

@@ -1,6 +1,5 @@
 """Show the scenarios in a Cucumber report or an evidence bundle."""
 
-import textwrap
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -9,6 +8,7 @@ import click
 from wayline.service.core.text import counted
 from wayline.tui.cli.commands.results import features_option
 from wayline.tui.cli.output import json_option, print_json, print_table, say
+from wayline.tui.result_words import gist
 
 if TYPE_CHECKING:
     from wayline.service.core.reports.bundle import Results
@@ -61,8 +61,8 @@ def _print(name: str | None, report: "Report") -> None:
             say(f"\n{_place(each)}: {each.name}", "red")
             for step in [step for step in each.steps if step.status == each.status][:1]:
                 say(f"  {step.status}: {step.keyword} {step.text}".rstrip())
-            if each.error:
-                say(textwrap.indent("\n".join(each.error.split("\n")[:_ERROR_LINES]), "  "))
+            for text in gist(each.error, _ERROR_LINES):
+                say(f"  {text}")
     for error in report.errors:
         say(f"\nOutside any scenario: {error}", "red")
     counts = "".join(f", {count:,} {status}" for status, count in report.counts.items() if count and status != "total")
