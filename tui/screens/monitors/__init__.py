@@ -1,0 +1,1 @@
+"""The board of monitors, and their runs."""

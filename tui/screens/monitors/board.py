@@ -1,0 +1,175 @@
+"""Every monitor on one line, the failing ones first."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from textual.app import ComposeResult
+from textual.content import Content
+from textual.widgets import Static
+
+from wayline.service.client.operations.tui.monitors import MONITOR, TALLY
+from wayline.service.client.service import Data
+from wayline.service.core.text import counted
+from wayline.tui.actions import action
+from wayline.tui.screens.monitors.health import health, mark, on_runner, overall, since, sparkline, strip
+from wayline.tui.screens.monitors.listing import START, BoardPages
+from wayline.tui.screens.monitors.paced import PacedBrowser
+from wayline.tui.screens.monitors.preview import MonitorPage
+from wayline.tui.text import BAD, MUTED, WARN, dotted, duration, fit, line
+from wayline.tui.widgets.browser import Facets, Page
+from wayline.tui.widgets.rows import Column
+from wayline.tui.widgets.view import view
+
+_SMALLEST_PAGE, _LARGEST_PAGE = 50, 200
+_TOOK, _SHORTEST_NAMED = 6, 7
+_RUNNERS_NAMED = 2
+
+
+def _columns(runners: int, recent: int, durations: int, notes: int) -> Sequence[Column]:
+    measures = Column("Runners", runners), Column("Recent", recent), Column("Took", durations), Column("Notes", notes)
+    return Column("Monitor"), Column("Result", 11), *measures
+
+
+_COLUMNS_FROM_WIDTH = {156: _columns(32, 20, 27, 36), 106: _columns(16, 14, 15, 27), 0: _columns(7, 8, 8, 19)}
+
+
+@view
+class MonitorsView(PacedBrowser):
+    scope, title, key = "monitors", "Monitors", "5"
+    kinds, watches = ("monitor", "monitors"), ("monitor.", "runner.", "journey.")
+    detail, list_width = MONITOR, "1fr"
+    empty = "No monitors yet. Press 2, then P on a reviewed journey; or put a file in monitors/ and `wayline push`."
+    preview: MonitorPage
+
+    DEFAULT_CSS = """
+    MonitorsView { layout: vertical; }
+    MonitorsView > #tally { height: 1; padding: 0 1; text-wrap: nowrap; text-overflow: ellipsis; }
+    MonitorsView > #list { height: 3fr; }
+    MonitorsView > #preview { height: 2fr; }
+    MonitorsView > #preview:focus-within { height: 9fr; }
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._banner, self._pages = Static(id="tally"), BoardPages()
+        self._tally: Data = {}
+
+    def compose(self) -> ComposeResult:
+        yield self._banner
+        yield from super().compose()
+
+    def on_mount(self) -> None:
+        self.watch(self.rows, "scroll_y", self.reload, init=False)
+
+    @property
+    def columns(self) -> Sequence[Column]:  # type: ignore[override]
+        return next(it for width, it in _COLUMNS_FROM_WIDTH.items() if width <= self.rows.row_width)
+
+    def cells(self, row: Data) -> Sequence[Content | str]:
+        runners, recent, durations = (it.width for it in self.columns[2:5])
+        runs = row["recentResults"]
+        results = _by_runner(row, runners), strip(runs[-recent:]), _durations(runs, durations)
+        return row["name"], health(overall(row)), *results, _notes(row)
+
+    def make_preview(self) -> MonitorPage:
+        return MonitorPage()
+
+    async def facets(self) -> Facets:
+        await self.settled()
+        runners = self._tally["runners"]["nodes"] if self._tally else ()
+        on_runners = {f"on {it['name']}": ("runner", it["id"]) for it in runners}
+        return {"failing": ("failing", True), "outdated": ("outdated", True), **on_runners}
+
+    async def page(self, after: Any) -> Page:
+        filters = self.variables
+        if not after:
+            self._tally = await self.service.query(TALLY, **filters)
+            self._banner.update(_tally(self._tally), layout=False)
+        top, height = self.rows.scroll_offset.y, self.app.size.height
+        in_sight = {row["id"] for row in self.rows.rows[top : top + height]}
+        size = min(max(height, _SMALLEST_PAGE), _LARGEST_PAGE)
+        rows, following = await self._pages.read(self.service, filters, after or START, size, in_sight)
+        return Page(rows, self._tally["listed"]["totalCount"], following)
+
+    async def reveal(self, kind: str, id: str) -> None:
+        """`monitors` lists those of one runner."""
+        if kind == "monitor":
+            return await super().reveal(kind, id)
+        labels = (label for label, facet in (await self.facets()).items() if facet == ("runner", id))
+        self.chosen = {next(labels, "on one runner"): ("runner", id)}
+        self.restart()
+        return self.focus_list()
+
+    def links(self) -> Mapping[str, tuple[str, str]]:
+        states, source = self.current["states"], self.current["source"]
+        runs = {
+            f"Its {'failing' if it['failingSince'] else 'latest'} run on {it['runner']['name']}": ("run", it["runId"])
+            for it in sorted(states, key=lambda it: not it["failingSince"])
+            if it["runId"]
+        }
+        journey = {"Its journey": ("journey", source["journey"]["id"])} if source and source["journey"] else {}
+        return runs | journey | {f"Runner {it['runner']['name']}": ("runner", it["runner"]["id"]) for it in states}
+
+    def _take(self, loaded: Page) -> None:
+        """Nobody scrolls a wall board back, so there a cursor at the top stays at the top, on what fails."""
+        at_top = not (self.rows.index or self.rows.scroll_y or self.in_preview)
+        if self.shell.readonly and at_top and loaded.rows:
+            self.rows.replace(loaded.rows, select=loaded.rows[0]["id"])
+        super()._take(loaded)
+
+
+@action("monitors", "tab", "Show how it does on each runner", offered=lambda it: not it.in_preview, label="details")
+def show_details(board: MonitorsView) -> None:
+    board.focus_preview()
+
+
+def _by_runner(monitor: Data, width: int) -> Content:
+    """With as much of their names as fits. Where not even the signs do, the passes go last."""
+    results = [(on_runner(monitor, it), it["runner"]["name"]) for it in monitor["states"]]
+    named = [mark(result) + " " + line(name) for result, name in results]
+    if (whole := Content(" ").join(named)).cell_length <= width:
+        return whole
+    if (share := (width + 1) // len(named) - 1) >= _SHORTEST_NAMED:
+        return Content(" ").join(fit(it, share) for it in named)
+    if len(results) > width:
+        results.sort(key=lambda it: it[0] == "PASSED")
+    return Content().join(mark(result) for result, _ in results)
+
+
+def _durations(runs: Sequence[Data], width: int) -> Content:
+    if width < 2 * _TOOK or not runs:
+        return sparkline(runs[-width:])
+    bars = width - _TOOK - 1
+    return fit(sparkline(runs[-bars:]), bars) + " " + line(duration(runs[-1]["durationMs"]), MUTED)
+
+
+def _notes(monitor: Data) -> Content:
+    runners = [it["runner"] for it in monitor["states"]]
+    notes = [
+        (monitor["failingSince"] and since(monitor["failingSince"]), BAD),
+        (monitor["status"] == "NO_RUNNER" and "selects nobody", WARN),
+        (monitor["source"] and monitor["source"]["outdated"] and "outdated", WARN),
+        (any(it["overloaded"] for it in runners) and "overload", WARN),
+        (any(it["status"] == "SILENT" for it in runners) and "runner silent", WARN),
+    ]
+    return dotted(*(line(text, colour) for text, colour in notes if text))
+
+
+def _tally(counts: Data) -> Content:
+    total, failing, outdated = (counts[it]["totalCount"] for it in ("all", "failing", "outdated"))
+    runners = counts["runners"]["nodes"]
+    troubled = {
+        "silent": [it["name"] for it in runners if it["status"] == "SILENT"],
+        "degraded": [it["name"] for it in runners if it["status"] == "DEGRADED"],
+        "overloaded": [it["name"] for it in runners if it["overloaded"]],
+    }
+    return dotted(
+        line(f"✗ {failing:,} of {total:,} failing", f"bold {BAD}") if failing else f"0 of {total:,} failing",
+        line(f"{outdated:,} outdated", WARN) if outdated else None,
+        line(counted(len(runners), "runner"), MUTED if runners else WARN),
+        *(line(f"! {_some(names)} {trouble}", WARN) for trouble, names in troubled.items() if names),
+    )
+
+
+def _some(names: Sequence[str]) -> str:
+    return ", ".join(names) if len(names) <= _RUNNERS_NAMED else f"{len(names):,}"

@@ -1,0 +1,80 @@
+"""How monitors and runners are doing, in signs and words that read without colour."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import UTC, datetime, timedelta
+
+from textual.content import Content
+
+from wayline.service.client.service import Data
+from wayline.tui.text import ACCENT, BAD, GOOD, MUTED, WARN, dotted, fit, line, words
+
+_LOOKS = {
+    "FAILED": ("✗", BAD),
+    "ERROR": ("!", BAD),
+    "OVERDUE": ("?", WARN),
+    "PASSED": ("✓", GOOD),
+    "WAITING": ("○", MUTED),
+    "NO_RUNNER": ("?", WARN),
+    "REMOVED": ("-", MUTED),
+    "HEALTHY": ("✓", GOOD),
+    "DEGRADED": ("!", WARN),
+    "SILENT": ("✗", BAD),
+    "RUNNING": ("●", ACCENT),
+}
+_WORST_FIRST = list(_LOOKS)
+_MISSED_INTERVALS = 3
+_BARS = "▁▂▃▄▅▆▇"
+
+
+def mark(state: str, label: str = "") -> Content:
+    sign, colour = _LOOKS.get(state, _LOOKS["ERROR"])
+    return line(f"{sign} {label}", colour)
+
+
+def health(state: str) -> Content:
+    return mark(state, words(state))
+
+
+def is_overdue(monitor: Data, state: Data) -> bool:
+    if state["runner"]["status"] == "SILENT":
+        return True
+    patience = timedelta(seconds=_MISSED_INTERVALS * monitor["intervalSeconds"] + monitor["timeoutSeconds"])
+    return bool(state["startedAt"]) and datetime.fromisoformat(state["startedAt"]) + patience < datetime.now(UTC)
+
+
+def on_runner(monitor: Data, state: Data) -> str:
+    """A pass that nothing has followed is no longer good news. A failure stays one."""
+    result: str = state["result"] or "WAITING"
+    return "OVERDUE" if result in {"PASSED", "WAITING"} and is_overdue(monitor, state) else result
+
+
+def overall(monitor: Data) -> str:
+    results = (on_runner(monitor, state) for state in monitor["states"])
+    return min(results, key=_WORST_FIRST.index, default=str(monitor["status"]))
+
+
+def strip(runs: Sequence[Data]) -> Content:
+    """Oldest first. Passes are quiet, so that the rest stands out."""
+    return Content().join(Content.styled("•", GOOD) if it["result"] == "PASSED" else mark(it["result"]) for it in runs)
+
+
+def sparkline(runs: Sequence[Data]) -> Content:
+    """Full height is at least twice the quickest run, so that mere jitter stays flat."""
+    took = [it["durationMs"] for it in runs]
+    low = min(took, default=0)
+    height = max(max(took, default=0) - low, low, 1)
+    return Content.styled("".join(_BARS[(it - low) * (len(_BARS) - 1) // height] for it in took), ACCENT)
+
+
+def since(timestamp: str) -> str:
+    """Short, and so true only on a screen that is redrawn as the days pass."""
+    moment = datetime.fromisoformat(timestamp).astimezone()
+    return (
+        f"since {moment:%H:%M}" if moment.date() == datetime.now(UTC).astimezone().date() else f"since {moment:%b %d}"
+    )
+
+
+def facts(by_label: Mapping[str, Content | str | None]) -> Iterator[Content]:
+    """In two columns, without those that are empty."""
+    width = max(map(len, by_label)) + 2
+    yield from (fit(line(label, MUTED), width) + dotted(fact) for label, fact in by_label.items() if fact)

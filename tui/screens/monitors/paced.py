@@ -1,0 +1,47 @@
+"""A view of things that report without pause, and whose silence is news too."""
+
+import asyncio
+import time
+
+from wayline.tui.coalesced import Coalesced
+from wayline.tui.widgets.browser import Browser
+
+BETWEEN_TICKS = 10.0
+_SHORTEST_REST, _LONGEST_REST = 1.0, 3.0
+_REST_PER_WORK = 10
+
+
+class PacedBrowser(Browser):
+    """However many events come, it rests between reloads. When none come it still reloads, as no event tells that a
+    runner has fallen silent or that a run is overdue."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._pacer = Coalesced(self, self._reload_and_rest)
+
+    def on_mount(self) -> None:
+        self.set_interval(BETWEEN_TICKS, self._tick)
+
+    def reload(self) -> None:
+        self._pacer.request()
+
+    def reload_now(self) -> None:
+        """For what the user has just changed."""
+        super().reload()
+
+    async def settled(self) -> None:
+        if not self._loaded:
+            self._lister.request()
+        await super().settled()
+
+    def _tick(self) -> None:
+        if self.display:
+            self.rows.refresh()  # what is overdue shows even while the service is away
+            self.reload()
+
+    async def _reload_and_rest(self) -> None:
+        started = time.monotonic()
+        self.reload_now()
+        await self._lister.done()
+        await self._reader.done()
+        await asyncio.sleep(min(max((time.monotonic() - started) * _REST_PER_WORK, _SHORTEST_REST), _LONGEST_REST))
