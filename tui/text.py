@@ -22,7 +22,15 @@ _SIGNS = {
     ("◆", WARN): ("pending",),
     ("○", ""): ("draft", "queued"),
 }
-_LOOKS = {word: look for look, words in _SIGNS.items() for word in words}
+_SIGNS_OF_TESTS = {
+    ("✓", GOOD): ("reviewed", "proven", "fixed"),
+    ("✗", BAD): ("bug_reported", "fix_failed", "open", "blocked", "unproven"),
+    ("!", WARN): ("inconclusive",),
+    ("●", ACCENT): ("generating", "fixing"),
+    ("◆", WARN): ("ready_for_review",),
+    ("○", MUTED): ("not_ready",),
+}
+_LOOKS = {word: look for signs in (_SIGNS, _SIGNS_OF_TESTS) for look, words in signs.items() for word in words}
 
 
 def plain(text: str, style: str = "") -> Content:

@@ -20,14 +20,15 @@ from wayline.tui.widgets.view import view
 class JourneysView(Browser):
     scope, title, key = "journeys", "Journeys", "2"
     kinds = ("journey",)
-    watches = ("journey.", "scenario.", "feature.", "files.", "proposal.", "job.")
+    watches = ("journey.", "scenario.", "feature.", "files.", "proposal.", "job.", "test.", "replay.", "bug.")
     listing, detail, list_width = JOURNEYS, JOURNEY, "36%"
     columns = (
         Column("Journey"),
         Column("Persona", 14, needs=60),
         Column("Status", 10),
         Column("Steps", 9, needs=72),
-        Column("Run", 3),
+        Column("Run", 3, needs=44),
+        Column("Test", 4),
     )
     empty = "No journeys yet. Press n to compose one from your scenarios."
     preview: Tabbed
@@ -46,6 +47,7 @@ class JourneysView(Browser):
             status(row["status"]),
             ready,
             sign(run["result"] or run["status"]) if run else "",
+            sign(row["testState"]),
         )
 
     def make_preview(self) -> Tabbed:
@@ -97,7 +99,7 @@ def _summary(journey: Data) -> Content:
     return lines(
         [
             dotted(line(journey["name"], "bold").truncate(120, ellipsis=True), journey["persona"], state),
-            dotted(_readiness(journey["steps"]), last),
+            dotted(line("test:", MUTED) + " " + status(journey["testState"]), _readiness(journey["steps"]), last),
             plain(journey["description"], MUTED) or None,
         ]
     )

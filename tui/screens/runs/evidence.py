@@ -56,13 +56,13 @@ class EvidencePane(Part):
         ]
         if run is self.current:
             self._shown = pieces
-            self.picture.image = picture = _picture(screenshot)
+            self.picture.image = picture = picture_of(screenshot)
             self._frame.display = picture is not None
             missing = plain("A screenshot and a snapshot are kept when a step goes wrong.", MUTED)
             self._text.update(plain(snapshot.decode(errors="replace")) or missing)
 
 
-def _picture(content: bytes) -> Pillow.Image | None:
+def picture_of(content: bytes) -> Pillow.Image | None:
     try:
         return Pillow.open(BytesIO(content)).convert("RGB")
     except (OSError, Pillow.DecompressionBombError):

@@ -17,7 +17,7 @@ query ($id: ID!) {{
   execution(id: $id) {{
     {_ROW} error baseUrl journeyVersion {ACTIONS} {_EVIDENCE} job {{ id finishedAt logLength }}
     steps {{
-      id scenarioPosition scenarioId scenarioName keyword text path line status durationMs error output snippet
+      id position scenarioPosition scenarioId scenarioName keyword text path line status durationMs error output snippet
       {_EVIDENCE}
     }}
   }}

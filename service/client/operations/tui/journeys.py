@@ -1,7 +1,7 @@
 from wayline.service.client.operations.common import ACTIONS
 from wayline.service.client.operations.tui.shell import COUNTED
 
-_ROW = "id name persona status readiness { ready } latestExecution { id status result createdAt }"
+_ROW = "id name persona status testState readiness { ready } latestExecution { id status result createdAt }"
 
 JOURNEYS = f"""
 query ($search: String!, $status: JourneyStatus, $persona: String, $implemented: Boolean, $after: String) {{

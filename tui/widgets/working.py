@@ -1,0 +1,38 @@
+"""A page of text with, while a job works on what it shows, that job's live log below it."""
+
+from textual.app import ComposeResult
+from textual.content import Content
+
+from wayline.service.client.service import Data
+from wayline.tui.widgets.document import Document
+from wayline.tui.widgets.tail import Tail
+
+
+class WorkingDocument(Document):
+    """A subclass writes `page`, which also sets `job`."""
+
+    DEFAULT_CSS = "WorkingDocument > Tail { height: 50%; border-top: solid $foreground 25%; display: none; }"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.job: Data | None = None
+        self._tail = Tail()
+
+    async def page(self, subject: Data) -> Content:
+        raise NotImplementedError
+
+    async def describe(self, subject: Data) -> Content:
+        """Without the blank line that a first heading brings."""
+        page = await self.page(subject)
+        return page[1:] if page.plain.startswith("\n") else page
+
+    def compose(self) -> ComposeResult:
+        yield from (self.scroller, self._tail)
+
+    async def show(self, subject: Data) -> None:
+        await super().show(subject)
+        self._tail.display = bool(self.job)
+        if self.job:
+            await self._tail.present(self.job | {"finishedAt": None})
+        elif self._tail.has_focus_within:
+            self.focus_inside()
