@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: setup demo test lint bench schema lock
+.PHONY: setup demo test lint bench eval screenshot schema lock
 
 .venv/installed: pyproject.toml requirements.lock
 	$(PYTHON) -m venv .venv
@@ -27,6 +27,12 @@ lint: .venv/installed
 bench: setup
 	for name in $$(grep -l '^if __name__' tests/benchmarks/*.py | xargs -n1 basename -s .py); do \
 	  echo "== $$name"; $(BIN)/python -m tests.benchmarks.$$name || exit; done
+
+eval: setup
+	$(BIN)/python -m tests.evals
+
+screenshot: setup
+	$(BIN)/python -m tests.screenshot docs/screenshot.svg
 
 schema: .venv/installed
 	$(BIN)/python -m wayline.service.api.export > schema.graphql

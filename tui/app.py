@@ -186,6 +186,9 @@ class Shell(App[None]):
             if key in {"q", "escape", "ctrl+c"}:
                 self.exit()
             return True
+        if key == "enter" and self.focused and self.focused.has_class("filter"):
+            self.view.focus_inside()  # at once, or the next keys would be typed into the filter
+            return True
         if isinstance(self.focused, Input | TextArea) and key not in {"escape", "ctrl+c"}:
             return False
         self._tell("", Content())

@@ -24,7 +24,7 @@ def key_table() -> str:
     screens.load()
     page = [_INTRODUCTION]
     for scope in sorted({it.scope for it in ACTIONS}, key=_place):
-        actions = sorted((it for it in ACTIONS if it.scope == scope), key=_order)
+        actions = sorted((it for it in ACTIONS if it.scope == scope), key=listing_order)
         page += [f"## {scope_title(scope)}\n", "| Key | Action | Writes |", "|---|---|---|", *map(_row, actions), ""]
     return "\n".join(page)
 
@@ -34,7 +34,7 @@ def _place(scope: str) -> tuple[str, str]:
     return "" if scope == EVERYWHERE else view.key if view else "~", scope
 
 
-def _order(action: Action) -> tuple[bool, str, str]:
+def listing_order(action: Action) -> tuple[bool, str, str]:
     """Not that of registration, which depends on what was imported first."""
     return not action.keys, "".join(action.keys).lower(), action.title
 

@@ -4,16 +4,15 @@ The jobs are a push of Sylius and three runs of the demo's main journey. "After"
 its idle browser. The demo shop is not part of the stack.
 """
 
-import sys
 
 import psutil
 
 from tests.benchmarks.embedded import embedded_stack
 from tests.fixtures.corpora import CORPORA
+from tests.fixtures.demo_shop import running_shop
 from tests.fixtures.deployment import eventually
 from tests.fixtures.project import Project
 from wayline.service.demo.project_files import copy_project, demo_journeys
-from wayline.service.stack import parts, ports, state
 
 
 def processes(stack):
@@ -33,12 +32,9 @@ def has_a_browser(stack):
 
 
 def main():
-    port = ports.free_port()
-    url = state.local_url(port)
     with embedded_stack() as (stack, folder):
         print(f"idle at the start: {megabytes(stack):.0f} MB (goal: under 500)")
-        launch = parts.program([sys.executable, "-m", "wayline.service.demo", str(port)], folder)
-        with parts.running(parts.Part("shop", launch, lambda: parts.is_healthy(url)), folder):
+        with running_shop(folder) as url:
             Project.create(stack.url, stack.token, folder / "sylius").push_folder(CORPORA / "sylius")
             project = Project.create(stack.url, stack.token, copy_project(folder / "demo", url))
             for monitor in project.folder.glob("monitors/*.toml"):

@@ -1,4 +1,4 @@
-"""Django's own admin and a reset route: `python django_site.py DATABASE`. Prints its port once it listens."""
+"""Django's own admin, a reset and two faults: `python django_site.py DATABASE`. Prints its port once it listens."""
 
 import sys
 
@@ -54,7 +54,14 @@ def reset(request=None):
     return HttpResponse(status=204)
 
 
-urlpatterns = [path("admin/", admin.site.urls), path("reset", reset)]
+def plant(request, fault):
+    groups = admin.site.get_model_admin(django.apps.apps.get_model("auth", "Group"))
+    groups.search_fields = ["id"] if fault == "blind-search" else ["name"]
+    groups.save_model = lambda _request, group, _form, is_edit: (is_edit and fault == "lost-edit") or group.save()
+    return HttpResponse(status=204)
+
+
+urlpatterns = [path("admin/", admin.site.urls), path("reset", reset), path("fault/<fault>", plant)]
 
 call_command("migrate", verbosity=0)
 reset()

@@ -1,4 +1,10 @@
+import asyncio
+from dataclasses import replace
+from pathlib import Path
+
+from tests.fixtures.project import LIBRARY
 from tests.fixtures.terminal import terminal
+from wayline.tui.key_table import key_table
 
 
 async def test_an_empty_view_names_the_key_that_fills_it(project):
@@ -8,3 +14,27 @@ async def test_an_empty_view_names_the_key_that_fills_it(project):
         await tui.sees("Nothing matches")
         await tui.press("escape", "?")
         await tui.sees("Retry the job")
+
+
+async def test_a_refused_token_gives_one_screen_with_the_remedy(project):
+    async with terminal(replace(project, token="wl_unknown")) as tui:
+        await tui.sees("does not know this token", "WAYLINE_TOKEN")
+        assert "Journeys" not in tui.text
+
+
+async def test_it_catches_up_after_losing_the_service(own_deployment, tmp_path):
+    service = own_deployment.serve()
+    project = own_deployment.new_project(tmp_path / "copy")
+    project.push(LIBRARY)
+    async with terminal(project) as tui:
+        await tui.sees("● live", "No journeys yet")
+        service.kill()
+        await tui.sees("reconnecting")
+        await asyncio.to_thread(own_deployment.serve)
+        project.journey("Join", name="Made meanwhile")
+        await tui.sees("● live", "Made meanwhile")
+
+
+def test_the_page_on_keys_is_current():
+    page = Path(__file__).parents[2] / "docs" / "keys.md"
+    assert page.read_text() == key_table(), "run `python -m wayline.tui.key_table > docs/keys.md`"

@@ -8,7 +8,7 @@ from textual.content import Content
 
 from wayline.service.core.errors import Refused
 from wayline.tui.actions import EVERYWHERE, action
-from wayline.tui.key_table import scope_title
+from wayline.tui.key_table import listing_order, scope_title
 from wayline.tui.text import ACCENT, MUTED, WARN, fit, heading, line, lines, plain
 from wayline.tui.widgets.bars import key_name
 from wayline.tui.widgets.browser import Browser
@@ -121,7 +121,7 @@ async def help_(shell: "Shell") -> None:
     page: list[Content] = []
     for scope, entries in groupby(shell.offered(), key=lambda it: it[0].scope):
         page.append(heading(scope_title(scope)))
-        for it, part in entries:
+        for it, part in sorted(entries, key=lambda entry: listing_order(entry[0])):
             keys = line(" ".join(map(key_name, it.keys)), ACCENT) or line("palette", MUTED)
             reason = it.refusal(part)
             page.append(fit(keys, 15) + line(it.title) + (plain(f"  ({reason})", MUTED) if reason else ""))

@@ -76,7 +76,7 @@ class Browser(View):
         self._holds = 0
         self._left, self._right = Vertical(id="list", classes="pane"), Vertical(id="preview", classes="pane")
         self._titles, self._notice = Static(id="titles"), Static(id="notice")
-        self._input = Input(placeholder="Filter", compact=True, select_on_focus=False)
+        self._input = Input(placeholder="Filter", compact=True, select_on_focus=False, classes="filter")
         self._loaded: Page | None = None
         self._failure: WaylineError | None = None
         self._wanted, self._outdated, self._in_preview = 1, True, False
@@ -137,9 +137,6 @@ class Browser(View):
         if event.input is self._input and event.value.strip() != self.search:
             self.search = event.value.strip()
             self.restart()
-
-    def on_input_submitted(self) -> None:
-        self.focus_list()
 
     def reload(self) -> None:
         self._outdated = True

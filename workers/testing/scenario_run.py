@@ -92,7 +92,7 @@ class ScenarioRun:
         wait = self._planned.probes.get(step.line)
         if len(found) != 1:
             result = _unbound(result, step, found, here)
-            evidence = await self._stage.session.capture() if self._going else None
+            evidence = await self._page_ahead(budget) if self._going else None
         elif self._going:
             await self._stage.listener(StepStarted(self._position, index, result))
             extras = [extra.rows if isinstance(extra, Table) else extra.content for extra in step.arguments]
@@ -103,6 +103,11 @@ class ScenarioRun:
         self._result.steps[index] = result
         self._note(result.status, go_on=bool(wait and result.error and result.error.cause == "check"))
         await self._stage.listener(StepFinished(self._position, index, result, evidence))
+
+    async def _page_ahead(self, budget: Budget) -> Evidence | None:
+        """What a definition for this step would find. Before the first action, no page is open yet."""
+        await self._stage.session.run("app.url()", budget)
+        return await self._stage.session.capture()
 
     def _note(self, status: Status, *, go_on: bool = False) -> None:
         self._going &= status == "passed" or go_on

@@ -131,9 +131,15 @@ async def _insert(timeline: Timeline, *, before: bool) -> None:
 def _position(timeline: Timeline, step: Data) -> int:
     """Where it stands now: someone else may have edited the journey while the picker was open."""
     index = timeline.steps.index_of(step["id"])
+    if index is None and "input" in step and _subject(timeline.step) == _subject(step):
+        index = timeline.steps.index  # it was chosen a moment ago, and has since got its id from the service
     if index is None:
         raise Refused(f"{step['name']!r} has been removed from the journey meanwhile")
     return index + 1
+
+
+def _subject(step: Data) -> object:
+    return (step.get("scenario") or step.get("proposal") or {}).get("id")
 
 
 async def _pick_step(timeline: Timeline, title: str) -> Data | None:

@@ -1,0 +1,74 @@
+import pytest
+
+from tests.fixtures.project import LIBRARY
+from tests.fixtures.terminal import terminal
+from wayline.service.client.operations.proposals import PROPOSALS
+from wayline.service.client.operations.scenarios import FEATURE
+
+LOANS = "features/loans.feature"
+
+
+@pytest.fixture
+def editor(monkeypatch, tmp_path):
+    """Makes `sed` with the given script the user's editor. Gives the folder of unsaved drafts."""
+    monkeypatch.setenv("WAYLINE_HOME", str(tmp_path / "home"))
+    monkeypatch.delenv("VISUAL", raising=False)
+
+    def use(script):
+        monkeypatch.setenv("EDITOR", f"sed -i '{script}'")
+        return tmp_path / "home" / "drafts"
+
+    return use
+
+
+async def test_a_scenario_shows_its_journeys_and_can_be_marked_and_filtered(library):
+    library.journey("Borrow", name="Take a book")
+    async with terminal(library, "scenarios") as tui:
+        await tui.sees("▾ Loans", "When I borrow a book", "Take a book")
+        await tui.press("m")
+        await tui.until(lambda: [it["name"] for it in library.scenarios(implemented=False)] == ["Borrow"])
+        await tui.press("F")
+        await tui.answer("uncovered")
+        await tui.sees("No journey covers it")
+        assert "Borrow" not in [row["name"] for row in tui.view.rows.rows]
+
+
+async def test_an_edit_is_pushed_and_names_what_went_stale(library, editor):
+    library.journey("Borrow", name="Take a book", approved=True)
+    drafts = editor("s/on my shelf/in my bag/")
+    async with terminal(library, "scenarios") as tui:
+        await tui.sees("on my shelf")
+        await tui.palette("Freeze")
+        await tui.sees("cannot be undone")
+        await tui.press("y")
+        await tui.sees("Frozen")
+        await tui.press("e")
+        await tui.sees("Now stale: Take a book", "in my bag")
+        await tui.palette("Compare the feature")
+        await tui.sees("as is", "on my shelf", "in my bag")
+    assert library.get(FEATURE, id=LOANS)["text"] == LIBRARY[LOANS].replace("on my shelf", "in my bag")
+    assert not list(drafts.iterdir())
+
+
+async def test_an_edit_that_does_not_parse_is_kept(library, editor):
+    drafts = editor("s/Then it is on/Oops it is on/")
+    async with terminal(library, "scenarios") as tui:
+        await tui.sees("on my shelf")
+        await tui.press("e")
+        await tui.sees(f"{LOANS}:11:5", "Edit it again?")
+        await tui.press("n")
+        await tui.sees("your text is kept")
+    assert ["Oops" in draft.read_text() for draft in drafts.iterdir()] == [True]
+    assert library.content(LOANS) == LIBRARY[LOANS].encode()
+
+
+async def test_a_change_is_proposed_from_the_editor(library, editor):
+    editor("s/on my shelf/in my bag/")
+    async with terminal(library, "scenarios") as tui:
+        await tui.sees("on my shelf")
+        await tui.press("p")
+        await tui.answer("Bags are real")
+        await tui.sees("Update Borrow", "Bags are real", "in my bag")
+        await tui.press("escape")
+        await tui.until(lambda: tui.view.scope == "scenarios")
+    assert [it["status"] for it in library.get(PROPOSALS)["nodes"]] == ["PENDING"]
