@@ -105,13 +105,15 @@ class Shell(App[None]):
         if not (name and self.view):
             raise Refused(f"there is no view for a {kind}")
         origin, place = self.view, self.view.place()
+        self._trail.append(link := (origin, place, True))  # now, so that a quick `esc` finds it
         target = await self._show(name)
         try:
             await target.reveal(kind, id)
         except WaylineError:
-            (await self._show(origin.scope)).return_to(place)
+            await self.back()
             raise
-        self._trail.append((origin, place, getattr(target, "in_preview", False)))
+        if self._trail and self._trail[-1] is link:
+            self._trail[-1] = origin, place, getattr(target, "in_preview", False)
         self.show_keys()
 
     async def back(self) -> bool:

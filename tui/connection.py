@@ -9,6 +9,7 @@ from wayline.service.client.operations.tui.shell import SESSION, WAITING
 from wayline.service.client.service import Data
 from wayline.service.core.errors import Broken, WaylineError
 from wayline.tui.coalesced import Coalesced
+from wayline.tui.widgets.paced import BETWEEN_TICKS
 
 if TYPE_CHECKING:
     from wayline.tui.app import Shell
@@ -31,6 +32,7 @@ class Connection:
         self._reloader, self._counter = Coalesced(shell, self._reload), Coalesced(shell, self._count)
 
     async def keep(self) -> None:
+        self._shell.set_interval(BETWEEN_TICKS, self._counter.request)  # no event tells that a runner fell silent
         while True:
             try:
                 await self._follow()

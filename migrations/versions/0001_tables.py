@@ -26,6 +26,20 @@ def upgrade() -> None:
         sa.UniqueConstraint("name", name=op.f("projects_name_key")),
     )
     op.create_table(
+        "checks",
+        sa.Column("project_id", sa.Uuid(), nullable=False),
+        sa.Column("inputs_digest", sa.Text(), nullable=False),
+        sa.Column("definition_count", sa.Integer(), nullable=False),
+        sa.Column("steps_checked", sa.Boolean(), nullable=False),
+        sa.Column("error_count", sa.Integer(), nullable=False),
+        sa.Column("warning_count", sa.Integer(), nullable=False),
+        sa.Column("info_count", sa.Integer(), nullable=False),
+        sa.Column("checked_by", sa.Text(), nullable=False),
+        sa.Column("checked_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(["project_id"], ["projects.id"], name=op.f("checks_project_id_fkey")),
+        sa.PrimaryKeyConstraint("project_id", name=op.f("checks_pkey")),
+    )
+    op.create_table(
         "event_counters",
         sa.Column("project_id", sa.Uuid(), nullable=False),
         sa.Column("last", sa.BigInteger(), nullable=False),
@@ -56,7 +70,9 @@ def upgrade() -> None:
         sa.Column("owner_id", sa.Uuid(), nullable=False),
         sa.Column(
             "kind",
-            sa.Enum("SCREENSHOT", "SNAPSHOT", "TRACE", "REPORT", name="evidencekind", native_enum=False, length=40),
+            sa.Enum(
+                "SCREENSHOT", "SNAPSHOT", "TRACE", "REPORT", "REPLAY", name="evidencekind", native_enum=False, length=40
+            ),
             nullable=False,
         ),
         sa.Column("name", sa.Text(), nullable=False),
@@ -149,6 +165,84 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("journeys_pkey")),
     )
     op.create_index(op.f("journeys_project_id_name_id_index"), "journeys", ["project_id", "name", "id"], unique=False)
+    op.create_table(
+        "monitors",
+        sa.Column("id", sa.Uuid(), nullable=False),
+        sa.Column("project_id", sa.Uuid(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("path", sa.Text(), nullable=False),
+        sa.Column("hash", sa.Text(), nullable=False),
+        sa.Column("version", sa.Integer(), nullable=False),
+        sa.Column("owner", sa.Text(), nullable=False),
+        sa.Column("description", sa.Text(), nullable=False),
+        sa.Column("start_url", sa.Text(), nullable=False),
+        sa.Column("interval_seconds", sa.Double(), nullable=False),
+        sa.Column("timeout_seconds", sa.Double(), nullable=False),
+        sa.Column("selection", postgresql.JSONB(none_as_null=True, astext_type=sa.Text()), nullable=False),
+        sa.Column("keeps_evidence", sa.Boolean(), nullable=False),
+        sa.Column("journey_id", sa.Uuid(), nullable=True),
+        sa.Column("journey_name", sa.Text(), nullable=True),
+        sa.Column("journey_version", sa.Integer(), nullable=True),
+        sa.Column("updated_by", sa.Text(), nullable=False),
+        sa.Column("updated_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("removed_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(["project_id"], ["projects.id"], name=op.f("monitors_project_id_fkey")),
+        sa.PrimaryKeyConstraint("id", name=op.f("monitors_pkey")),
+        sa.UniqueConstraint("project_id", "name", name=op.f("monitors_project_id_name_key")),
+    )
+    op.create_index(op.f("monitors_journey_id_index"), "monitors", ["journey_id"], unique=False)
+    op.create_table(
+        "result_imports",
+        sa.Column("id", sa.Uuid(), nullable=False),
+        sa.Column("project_id", sa.Uuid(), nullable=False),
+        sa.Column("digest", sa.Text(), nullable=False),
+        sa.Column("os", sa.Text(), nullable=False),
+        sa.Column("commit_sha", sa.Text(), nullable=True),
+        sa.Column("cli_version", sa.Text(), nullable=True),
+        sa.Column("run_url", sa.Text(), nullable=True),
+        sa.Column("ran_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("imported_by", sa.Text(), nullable=False),
+        sa.Column("run_errors", postgresql.ARRAY(sa.Text()), nullable=False),
+        sa.Column("matched_count", sa.Integer(), nullable=False),
+        sa.Column("unmatched_count", sa.Integer(), nullable=False),
+        sa.Column("unmatched", postgresql.JSONB(none_as_null=True, astext_type=sa.Text()), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(["project_id"], ["projects.id"], name=op.f("result_imports_project_id_fkey")),
+        sa.PrimaryKeyConstraint("id", name=op.f("result_imports_pkey")),
+        sa.UniqueConstraint("project_id", "digest", name=op.f("result_imports_project_id_digest_key")),
+    )
+    op.create_index(
+        op.f("result_imports_project_id_created_at_id_index"),
+        "result_imports",
+        ["project_id", "created_at", "id"],
+        unique=False,
+    )
+    op.create_table(
+        "runners",
+        sa.Column("id", sa.Uuid(), nullable=False),
+        sa.Column("project_id", sa.Uuid(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("labels", postgresql.JSONB(none_as_null=True, astext_type=sa.Text()), nullable=False),
+        sa.Column("concurrency", sa.Integer(), nullable=False),
+        sa.Column("explore", sa.Boolean(), nullable=False),
+        sa.Column("platform", sa.Text(), nullable=False),
+        sa.Column("browser_version", sa.Text(), nullable=True),
+        sa.Column("browser_sandboxed", sa.Boolean(), nullable=True),
+        sa.Column("spooled", sa.Integer(), nullable=False),
+        sa.Column("problems", postgresql.ARRAY(sa.Text()), nullable=False),
+        sa.Column("applied_hash", sa.Text(), nullable=True),
+        sa.Column("desired_hash", sa.Text(), nullable=False),
+        sa.Column("monitor_count", sa.Integer(), nullable=False),
+        sa.Column("worst_case_runs", sa.Double(), nullable=False),
+        sa.Column("revision", sa.BigInteger(), nullable=False),
+        sa.Column("seen_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("removed_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(["project_id"], ["projects.id"], name=op.f("runners_project_id_fkey")),
+        sa.PrimaryKeyConstraint("id", name=op.f("runners_pkey")),
+        sa.UniqueConstraint("project_id", "name", name=op.f("runners_project_id_name_key")),
+    )
     op.create_table(
         "tokens",
         sa.Column("id", sa.Uuid(), nullable=False),
@@ -262,6 +356,115 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("journey_id", "version", name=op.f("journey_versions_pkey")),
     )
     op.create_table(
+        "monitor_states",
+        sa.Column("monitor_id", sa.Uuid(), nullable=False),
+        sa.Column("runner_id", sa.Uuid(), nullable=False),
+        sa.Column("deployed_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("run_id", sa.Uuid(), nullable=True),
+        sa.Column(
+            "result", sa.Enum("PASSED", "FAILED", "ERROR", name="result", native_enum=False, length=40), nullable=True
+        ),
+        sa.Column("error", sa.Text(), nullable=True),
+        sa.Column("started_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("duration_ms", sa.Integer(), nullable=True),
+        sa.Column("steps", postgresql.JSONB(none_as_null=True, astext_type=sa.Text()), nullable=True),
+        sa.Column("failing_since", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("passed_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("passed_runs", sa.Integer(), nullable=False),
+        sa.Column("failed_runs", sa.Integer(), nullable=False),
+        sa.Column("error_runs", sa.Integer(), nullable=False),
+        sa.Column("skipped_runs", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["monitor_id"], ["monitors.id"], name=op.f("monitor_states_monitor_id_fkey")),
+        sa.ForeignKeyConstraint(["runner_id"], ["runners.id"], name=op.f("monitor_states_runner_id_fkey")),
+        sa.PrimaryKeyConstraint("monitor_id", "runner_id", name=op.f("monitor_states_pkey")),
+    )
+    op.create_index(op.f("monitor_states_runner_id_index"), "monitor_states", ["runner_id"], unique=False)
+    op.create_table(
+        "monitor_versions",
+        sa.Column("monitor_id", sa.Uuid(), nullable=False),
+        sa.Column("version", sa.Integer(), nullable=False),
+        sa.Column("path", sa.Text(), nullable=False),
+        sa.Column("hash", sa.Text(), nullable=False),
+        sa.Column("definition", postgresql.JSONB(none_as_null=True, astext_type=sa.Text()), nullable=False),
+        sa.Column("created_by", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(["hash"], ["blobs.hash"], name=op.f("monitor_versions_hash_fkey")),
+        sa.ForeignKeyConstraint(["monitor_id"], ["monitors.id"], name=op.f("monitor_versions_monitor_id_fkey")),
+        sa.PrimaryKeyConstraint("monitor_id", "version", name=op.f("monitor_versions_pkey")),
+    )
+    op.create_table(
+        "run_receipts",
+        sa.Column("run_id", sa.Uuid(), nullable=False),
+        sa.Column("runner_id", sa.Uuid(), nullable=False),
+        sa.Column("received_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(["runner_id"], ["runners.id"], name=op.f("run_receipts_runner_id_fkey")),
+        sa.PrimaryKeyConstraint("run_id", name=op.f("run_receipts_pkey")),
+    )
+    op.create_index(
+        op.f("run_receipts_runner_id_received_at_index"), "run_receipts", ["runner_id", "received_at"], unique=False
+    )
+    op.create_table(
+        "runner_requests",
+        sa.Column("id", sa.Uuid(), nullable=False),
+        sa.Column("project_id", sa.Uuid(), nullable=False),
+        sa.Column("runner_id", sa.Uuid(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("arguments", postgresql.JSONB(none_as_null=True, astext_type=sa.Text()), nullable=False),
+        sa.Column("requested_by", sa.Text(), nullable=False),
+        sa.Column("claim_by", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("answer_by", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("delete_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("claimed_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("answered_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("progress", postgresql.JSONB(none_as_null=True, astext_type=sa.Text()), nullable=False),
+        sa.Column("answer", postgresql.JSONB(none_as_null=True, astext_type=sa.Text()), nullable=True),
+        sa.Column("refusal", sa.Text(), nullable=True),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(["project_id"], ["projects.id"], name=op.f("runner_requests_project_id_fkey")),
+        sa.ForeignKeyConstraint(["runner_id"], ["runners.id"], name=op.f("runner_requests_runner_id_fkey")),
+        sa.PrimaryKeyConstraint("id", name=op.f("runner_requests_pkey")),
+    )
+    op.create_index(
+        op.f("runner_requests_runner_id_created_at_index"), "runner_requests", ["runner_id", "created_at"], unique=False
+    )
+    op.create_table(
+        "runs",
+        sa.Column("id", sa.Uuid(), nullable=False),
+        sa.Column("project_id", sa.Uuid(), nullable=False),
+        sa.Column("monitor_id", sa.Uuid(), nullable=False),
+        sa.Column("monitor_version", sa.Integer(), nullable=False),
+        sa.Column("runner_id", sa.Uuid(), nullable=False),
+        sa.Column("triggered_by", sa.Text(), nullable=True),
+        sa.Column("request_id", sa.Uuid(), nullable=True),
+        sa.Column(
+            "result", sa.Enum("PASSED", "FAILED", "ERROR", name="result", native_enum=False, length=40), nullable=False
+        ),
+        sa.Column("started_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("duration_ms", sa.Integer(), nullable=False),
+        sa.Column("steps", postgresql.JSONB(none_as_null=True, astext_type=sa.Text()), nullable=False),
+        sa.Column("output", sa.Text(), nullable=False),
+        sa.Column("blocked", postgresql.ARRAY(sa.Text()), nullable=False),
+        sa.Column("error", sa.Text(), nullable=True),
+        sa.Column("script_line", sa.Integer(), nullable=True),
+        sa.Column("file_line", sa.Integer(), nullable=True),
+        sa.Column("origin", postgresql.JSONB(none_as_null=True, astext_type=sa.Text()), nullable=True),
+        sa.Column("page_url", sa.Text(), nullable=True),
+        sa.Column("evidence_error", sa.Text(), nullable=True),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(["monitor_id"], ["monitors.id"], name=op.f("runs_monitor_id_fkey")),
+        sa.ForeignKeyConstraint(["project_id"], ["projects.id"], name=op.f("runs_project_id_fkey")),
+        sa.ForeignKeyConstraint(["runner_id"], ["runners.id"], name=op.f("runs_runner_id_fkey")),
+        sa.PrimaryKeyConstraint("id", name=op.f("runs_pkey")),
+    )
+    op.create_index(
+        op.f("runs_monitor_id_started_at_id_index"), "runs", ["monitor_id", "started_at", "id"], unique=False
+    )
+    op.create_index(
+        op.f("runs_project_id_started_at_id_index"), "runs", ["project_id", "started_at", "id"], unique=False
+    )
+    op.create_index(op.f("runs_request_id_index"), "runs", ["request_id"], unique=False)
+    op.create_table(
         "scenarios",
         sa.Column("id", sa.Uuid(), nullable=False),
         sa.Column("project_id", sa.Uuid(), nullable=False),
@@ -285,35 +488,80 @@ def upgrade() -> None:
         op.f("scenarios_project_id_deleted_at_index"), "scenarios", ["project_id", "deleted_at"], unique=False
     )
     op.create_table(
-        "executions",
+        "alignments",
         sa.Column("id", sa.Uuid(), nullable=False),
         sa.Column("project_id", sa.Uuid(), nullable=False),
         sa.Column("journey_id", sa.Uuid(), nullable=False),
         sa.Column("journey_version", sa.Integer(), nullable=False),
         sa.Column("job_id", sa.Uuid(), nullable=False),
-        sa.Column("target", postgresql.JSONB(none_as_null=True, astext_type=sa.Text()), nullable=False),
-        sa.Column("files", postgresql.JSONB(none_as_null=True, astext_type=sa.Text()), nullable=False),
-        sa.Column("scenarios", postgresql.JSONB(none_as_null=True, astext_type=sa.Text()), nullable=False),
-        sa.Column(
-            "verdict", sa.Enum("PASSED", "FAILED", "ERROR", name="result", native_enum=False, length=40), nullable=True
-        ),
-        sa.Column("fault", sa.Text(), nullable=True),
-        sa.Column("duration_ms", sa.Integer(), nullable=True),
+        sa.Column("model", sa.Text(), nullable=True),
+        sa.Column("path", sa.Text(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("source_text", sa.Text(), nullable=False),
+        sa.Column("notes", postgresql.ARRAY(sa.Text()), nullable=False),
+        sa.Column("step_map", postgresql.JSONB(none_as_null=True, astext_type=sa.Text()), nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
-        sa.ForeignKeyConstraint(["job_id"], ["jobs.id"], name=op.f("executions_job_id_fkey")),
-        sa.ForeignKeyConstraint(["journey_id"], ["journeys.id"], name=op.f("executions_journey_id_fkey")),
-        sa.ForeignKeyConstraint(["project_id"], ["projects.id"], name=op.f("executions_project_id_fkey")),
-        sa.PrimaryKeyConstraint("id", name=op.f("executions_pkey")),
-    )
-    op.create_index(op.f("executions_job_id_index"), "executions", ["job_id"], unique=False)
-    op.create_index(
-        op.f("executions_journey_id_created_at_index"), "executions", ["journey_id", "created_at"], unique=False
+        sa.ForeignKeyConstraint(["job_id"], ["jobs.id"], name=op.f("alignments_job_id_fkey")),
+        sa.ForeignKeyConstraint(["journey_id"], ["journeys.id"], name=op.f("alignments_journey_id_fkey")),
+        sa.ForeignKeyConstraint(["project_id"], ["projects.id"], name=op.f("alignments_project_id_fkey")),
+        sa.PrimaryKeyConstraint("id", name=op.f("alignments_pkey")),
     )
     op.create_index(
-        op.f("executions_project_id_created_at_id_index"),
-        "executions",
-        ["project_id", "created_at", "id"],
-        unique=False,
+        op.f("alignments_journey_id_created_at_index"), "alignments", ["journey_id", "created_at"], unique=False
+    )
+    op.create_table(
+        "findings",
+        sa.Column("project_id", sa.Uuid(), nullable=False),
+        sa.Column("position", sa.Integer(), nullable=False),
+        sa.Column("code", sa.Text(), nullable=False),
+        sa.Column(
+            "severity",
+            sa.Enum("ERROR", "WARNING", "INFO", name="severity", native_enum=False, length=40),
+            nullable=False,
+        ),
+        sa.Column("path", sa.Text(), nullable=False),
+        sa.Column("line", sa.Integer(), nullable=False),
+        sa.Column("message", sa.Text(), nullable=False),
+        sa.Column("file_hash", sa.Text(), nullable=True),
+        sa.Column("feature_id", sa.Uuid(), nullable=True),
+        sa.Column("scenario_id", sa.Uuid(), nullable=True),
+        sa.ForeignKeyConstraint(["feature_id"], ["features.id"], name=op.f("findings_feature_id_fkey")),
+        sa.ForeignKeyConstraint(["project_id"], ["checks.project_id"], name=op.f("findings_project_id_fkey")),
+        sa.ForeignKeyConstraint(["scenario_id"], ["scenarios.id"], name=op.f("findings_scenario_id_fkey")),
+        sa.PrimaryKeyConstraint("project_id", "position", name=op.f("findings_pkey")),
+    )
+    op.create_index(op.f("findings_feature_id_index"), "findings", ["feature_id"], unique=False)
+    op.create_table(
+        "last_results",
+        sa.Column("scenario_id", sa.Uuid(), nullable=False),
+        sa.Column("os", sa.Text(), nullable=False),
+        sa.Column("pass_name", sa.Text(), nullable=False),
+        sa.Column("import_id", sa.Uuid(), nullable=False),
+        sa.Column("meaning", sa.Text(), nullable=False),
+        sa.Column(
+            "status",
+            sa.Enum(
+                "PASSED",
+                "SKIPPED",
+                "UNKNOWN",
+                "PENDING",
+                "UNDEFINED",
+                "AMBIGUOUS",
+                "FAILED",
+                name="scenariostatus",
+                native_enum=False,
+                length=40,
+            ),
+            nullable=False,
+        ),
+        sa.Column("attempts", sa.Integer(), nullable=False),
+        sa.Column("duration_ms", sa.Double(), nullable=False),
+        sa.Column("error", sa.Text(), nullable=True),
+        sa.Column("rows_run", sa.Integer(), nullable=False),
+        sa.Column("rows_passed", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["import_id"], ["result_imports.id"], name=op.f("last_results_import_id_fkey")),
+        sa.ForeignKeyConstraint(["scenario_id"], ["scenarios.id"], name=op.f("last_results_scenario_id_fkey")),
+        sa.PrimaryKeyConstraint("scenario_id", "os", "pass_name", name=op.f("last_results_pkey")),
     )
     op.create_table(
         "log_lines",
@@ -394,6 +642,146 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("target", name=op.f("target_leases_pkey")),
     )
     op.create_table(
+        "tests",
+        sa.Column("id", sa.Uuid(), nullable=False),
+        sa.Column("project_id", sa.Uuid(), nullable=False),
+        sa.Column("journey_id", sa.Uuid(), nullable=False),
+        sa.Column("journey_version", sa.Integer(), nullable=False),
+        sa.Column("job_id", sa.Uuid(), nullable=False),
+        sa.Column("target", postgresql.JSONB(none_as_null=True, astext_type=sa.Text()), nullable=False),
+        sa.Column("model", sa.Text(), nullable=True),
+        sa.Column("path", sa.Text(), nullable=True),
+        sa.Column("scenarios", postgresql.JSONB(none_as_null=True, astext_type=sa.Text()), nullable=False),
+        sa.Column("files", postgresql.JSONB(none_as_null=True, astext_type=sa.Text()), nullable=False),
+        sa.Column("drafts", postgresql.ARRAY(sa.Text()), nullable=False),
+        sa.Column("base", postgresql.JSONB(none_as_null=True, astext_type=sa.Text()), nullable=False),
+        sa.Column("passed", sa.Boolean(), nullable=False),
+        sa.Column("proof", postgresql.JSONB(none_as_null=True, astext_type=sa.Text()), nullable=True),
+        sa.Column("review", postgresql.JSONB(none_as_null=True, astext_type=sa.Text()), nullable=True),
+        sa.Column("steps_left", postgresql.JSONB(none_as_null=True, astext_type=sa.Text()), nullable=False),
+        sa.Column("fault", sa.Text(), nullable=True),
+        sa.Column("accepted_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(["job_id"], ["jobs.id"], name=op.f("tests_job_id_fkey")),
+        sa.ForeignKeyConstraint(["journey_id"], ["journeys.id"], name=op.f("tests_journey_id_fkey")),
+        sa.ForeignKeyConstraint(["project_id"], ["projects.id"], name=op.f("tests_project_id_fkey")),
+        sa.PrimaryKeyConstraint("id", name=op.f("tests_pkey")),
+        sa.UniqueConstraint("job_id", name=op.f("tests_job_id_key")),
+    )
+    op.create_index(op.f("tests_journey_id_created_at_index"), "tests", ["journey_id", "created_at"], unique=False)
+    op.create_table(
+        "token_uses",
+        sa.Column("job_id", sa.Uuid(), nullable=False),
+        sa.Column("model", sa.Text(), nullable=False),
+        sa.Column("budget", sa.Integer(), nullable=False),
+        sa.Column("requests", sa.Integer(), nullable=False),
+        sa.Column("input_tokens", sa.Integer(), nullable=False),
+        sa.Column("output_tokens", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["job_id"], ["jobs.id"], name=op.f("token_uses_job_id_fkey")),
+        sa.PrimaryKeyConstraint("job_id", name=op.f("token_uses_pkey")),
+    )
+    op.create_table(
+        "executions",
+        sa.Column("id", sa.Uuid(), nullable=False),
+        sa.Column("project_id", sa.Uuid(), nullable=False),
+        sa.Column("journey_id", sa.Uuid(), nullable=False),
+        sa.Column("journey_version", sa.Integer(), nullable=False),
+        sa.Column("job_id", sa.Uuid(), nullable=False),
+        sa.Column("test_id", sa.Uuid(), nullable=True),
+        sa.Column(
+            "purpose",
+            sa.Enum("MANUAL", "GENERATION", "TARGETED", "FULL", name="purpose", native_enum=False, length=40),
+            server_default="MANUAL",
+            nullable=False,
+        ),
+        sa.Column("traced", sa.Boolean(), server_default=sa.text("false"), nullable=False),
+        sa.Column("target", postgresql.JSONB(none_as_null=True, astext_type=sa.Text()), nullable=False),
+        sa.Column("files", postgresql.JSONB(none_as_null=True, astext_type=sa.Text()), nullable=False),
+        sa.Column("scenarios", postgresql.JSONB(none_as_null=True, astext_type=sa.Text()), nullable=False),
+        sa.Column(
+            "verdict", sa.Enum("PASSED", "FAILED", "ERROR", name="result", native_enum=False, length=40), nullable=True
+        ),
+        sa.Column("fault", sa.Text(), nullable=True),
+        sa.Column("duration_ms", sa.Integer(), nullable=True),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(["job_id"], ["jobs.id"], name=op.f("executions_job_id_fkey")),
+        sa.ForeignKeyConstraint(["journey_id"], ["journeys.id"], name=op.f("executions_journey_id_fkey")),
+        sa.ForeignKeyConstraint(["project_id"], ["projects.id"], name=op.f("executions_project_id_fkey")),
+        sa.ForeignKeyConstraint(["test_id"], ["tests.id"], name=op.f("executions_test_id_fkey")),
+        sa.PrimaryKeyConstraint("id", name=op.f("executions_pkey")),
+    )
+    op.create_index(op.f("executions_job_id_index"), "executions", ["job_id"], unique=False)
+    op.create_index(
+        op.f("executions_journey_id_created_at_index"), "executions", ["journey_id", "created_at"], unique=False
+    )
+    op.create_index(
+        op.f("executions_project_id_created_at_id_index"),
+        "executions",
+        ["project_id", "created_at", "id"],
+        unique=False,
+    )
+    op.create_index(op.f("executions_test_id_index"), "executions", ["test_id"], unique=False)
+    op.create_table(
+        "journey_steps",
+        sa.Column("id", sa.Uuid(), nullable=False),
+        sa.Column("journey_id", sa.Uuid(), nullable=False),
+        sa.Column("position", sa.Integer(), nullable=False),
+        sa.Column("scenario_id", sa.Uuid(), nullable=True),
+        sa.Column("revision", sa.Integer(), nullable=True),
+        sa.Column("proposal_id", sa.Uuid(), nullable=True),
+        sa.Column("reason", sa.Text(), nullable=False),
+        sa.CheckConstraint(
+            "num_nonnulls(scenario_id, proposal_id) = 1", name=op.f("journey_steps_scenario_or_proposal")
+        ),
+        sa.ForeignKeyConstraint(["journey_id"], ["journeys.id"], name=op.f("journey_steps_journey_id_fkey")),
+        sa.ForeignKeyConstraint(["proposal_id"], ["proposals.id"], name=op.f("journey_steps_proposal_id_fkey")),
+        sa.ForeignKeyConstraint(
+            ["scenario_id", "revision"],
+            ["revisions.scenario_id", "revisions.number"],
+            name=op.f("journey_steps_scenario_id_revision_fkey"),
+            match="FULL",
+        ),
+        sa.ForeignKeyConstraint(["scenario_id"], ["scenarios.id"], name=op.f("journey_steps_scenario_id_fkey")),
+        sa.PrimaryKeyConstraint("id", name=op.f("journey_steps_pkey")),
+        sa.UniqueConstraint("journey_id", "position", name=op.f("journey_steps_journey_id_position_key")),
+    )
+    op.create_index(op.f("journey_steps_proposal_id_index"), "journey_steps", ["proposal_id"], unique=False)
+    op.create_index(op.f("journey_steps_scenario_id_index"), "journey_steps", ["scenario_id"], unique=False)
+    op.create_table(
+        "bugs",
+        sa.Column("id", sa.Uuid(), nullable=False),
+        sa.Column("project_id", sa.Uuid(), nullable=False),
+        sa.Column("journey_id", sa.Uuid(), nullable=False),
+        sa.Column("execution_id", sa.Uuid(), nullable=False),
+        sa.Column("description", sa.Text(), nullable=False),
+        sa.Column("action_number", sa.Integer(), nullable=True),
+        sa.Column("action", sa.Text(), nullable=True),
+        sa.Column("step", sa.Text(), nullable=True),
+        sa.Column("scenario_id", sa.Uuid(), nullable=True),
+        sa.Column("scenario_name", sa.Text(), nullable=True),
+        sa.Column("locator", sa.Text(), nullable=True),
+        sa.Column("page_url", sa.Text(), nullable=True),
+        sa.Column("reported_by", sa.Text(), nullable=False),
+        sa.Column("job_id", sa.Uuid(), nullable=True),
+        sa.Column("replay_id", sa.Uuid(), nullable=True),
+        sa.Column("note", sa.Text(), nullable=False),
+        sa.Column("closed_by", sa.Text(), nullable=True),
+        sa.Column("closed_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(["execution_id"], ["executions.id"], name=op.f("bugs_execution_id_fkey")),
+        sa.ForeignKeyConstraint(["job_id"], ["jobs.id"], name=op.f("bugs_job_id_fkey")),
+        sa.ForeignKeyConstraint(["journey_id"], ["journeys.id"], name=op.f("bugs_journey_id_fkey")),
+        sa.ForeignKeyConstraint(["project_id"], ["projects.id"], name=op.f("bugs_project_id_fkey")),
+        sa.ForeignKeyConstraint(["replay_id"], ["executions.id"], name=op.f("bugs_replay_id_fkey")),
+        sa.ForeignKeyConstraint(["scenario_id"], ["scenarios.id"], name=op.f("bugs_scenario_id_fkey")),
+        sa.PrimaryKeyConstraint("id", name=op.f("bugs_pkey")),
+    )
+    op.create_index(op.f("bugs_journey_id_index"), "bugs", ["journey_id"], unique=False)
+    op.create_index(
+        op.f("bugs_project_id_created_at_id_index"), "bugs", ["project_id", "created_at", "id"], unique=False
+    )
+    op.create_index(op.f("bugs_replay_id_index"), "bugs", ["replay_id"], unique=False)
+    op.create_table(
         "execution_steps",
         sa.Column("id", sa.Uuid(), nullable=False),
         sa.Column("execution_id", sa.Uuid(), nullable=False),
@@ -433,51 +821,66 @@ def upgrade() -> None:
         sa.UniqueConstraint("execution_id", "position", name=op.f("execution_steps_execution_id_position_key")),
     )
     op.create_table(
-        "journey_steps",
-        sa.Column("id", sa.Uuid(), nullable=False),
-        sa.Column("journey_id", sa.Uuid(), nullable=False),
-        sa.Column("position", sa.Integer(), nullable=False),
-        sa.Column("scenario_id", sa.Uuid(), nullable=True),
-        sa.Column("revision", sa.Integer(), nullable=True),
-        sa.Column("proposal_id", sa.Uuid(), nullable=True),
-        sa.Column("reason", sa.Text(), nullable=False),
-        sa.CheckConstraint(
-            "num_nonnulls(scenario_id, proposal_id) = 1", name=op.f("journey_steps_scenario_or_proposal")
-        ),
-        sa.ForeignKeyConstraint(["journey_id"], ["journeys.id"], name=op.f("journey_steps_journey_id_fkey")),
-        sa.ForeignKeyConstraint(["proposal_id"], ["proposals.id"], name=op.f("journey_steps_proposal_id_fkey")),
-        sa.ForeignKeyConstraint(
-            ["scenario_id", "revision"],
-            ["revisions.scenario_id", "revisions.number"],
-            name=op.f("journey_steps_scenario_id_revision_fkey"),
-            match="FULL",
-        ),
-        sa.ForeignKeyConstraint(["scenario_id"], ["scenarios.id"], name=op.f("journey_steps_scenario_id_fkey")),
-        sa.PrimaryKeyConstraint("id", name=op.f("journey_steps_pkey")),
-        sa.UniqueConstraint("journey_id", "position", name=op.f("journey_steps_journey_id_position_key")),
+        "replay_openings",
+        sa.Column("execution_id", sa.Uuid(), nullable=False),
+        sa.Column("opened_by", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["execution_id"], ["executions.id"], name=op.f("replay_openings_execution_id_fkey")),
+        sa.PrimaryKeyConstraint("execution_id", "opened_by", name=op.f("replay_openings_pkey")),
     )
-    op.create_index(op.f("journey_steps_proposal_id_index"), "journey_steps", ["proposal_id"], unique=False)
-    op.create_index(op.f("journey_steps_scenario_id_index"), "journey_steps", ["scenario_id"], unique=False)
+    op.create_table(
+        "replay_reviews",
+        sa.Column("execution_id", sa.Uuid(), nullable=False),
+        sa.Column("reviewed_by", sa.Text(), nullable=False),
+        sa.Column("reviewed_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(["execution_id"], ["executions.id"], name=op.f("replay_reviews_execution_id_fkey")),
+        sa.PrimaryKeyConstraint("execution_id", name=op.f("replay_reviews_pkey")),
+    )
 
 
 def downgrade() -> None:
+    op.drop_table("replay_reviews")
+    op.drop_table("replay_openings")
+    op.drop_table("execution_steps")
+    op.drop_index(op.f("bugs_replay_id_index"), table_name="bugs")
+    op.drop_index(op.f("bugs_project_id_created_at_id_index"), table_name="bugs")
+    op.drop_index(op.f("bugs_journey_id_index"), table_name="bugs")
+    op.drop_table("bugs")
     op.drop_index(op.f("journey_steps_scenario_id_index"), table_name="journey_steps")
     op.drop_index(op.f("journey_steps_proposal_id_index"), table_name="journey_steps")
     op.drop_table("journey_steps")
-    op.drop_table("execution_steps")
+    op.drop_index(op.f("executions_test_id_index"), table_name="executions")
+    op.drop_index(op.f("executions_project_id_created_at_id_index"), table_name="executions")
+    op.drop_index(op.f("executions_journey_id_created_at_index"), table_name="executions")
+    op.drop_index(op.f("executions_job_id_index"), table_name="executions")
+    op.drop_table("executions")
+    op.drop_table("token_uses")
+    op.drop_index(op.f("tests_journey_id_created_at_index"), table_name="tests")
+    op.drop_table("tests")
     op.drop_table("target_leases")
     op.drop_table("revisions")
     op.drop_index(op.f("proposals_scenario_id_index"), table_name="proposals")
     op.drop_index(op.f("proposals_project_id_status_created_at_index"), table_name="proposals")
     op.drop_table("proposals")
     op.drop_table("log_lines")
-    op.drop_index(op.f("executions_project_id_created_at_id_index"), table_name="executions")
-    op.drop_index(op.f("executions_journey_id_created_at_index"), table_name="executions")
-    op.drop_index(op.f("executions_job_id_index"), table_name="executions")
-    op.drop_table("executions")
+    op.drop_table("last_results")
+    op.drop_index(op.f("findings_feature_id_index"), table_name="findings")
+    op.drop_table("findings")
+    op.drop_index(op.f("alignments_journey_id_created_at_index"), table_name="alignments")
+    op.drop_table("alignments")
     op.drop_index(op.f("scenarios_project_id_deleted_at_index"), table_name="scenarios")
     op.drop_index(op.f("scenarios_feature_id_position_index"), table_name="scenarios")
     op.drop_table("scenarios")
+    op.drop_index(op.f("runs_request_id_index"), table_name="runs")
+    op.drop_index(op.f("runs_project_id_started_at_id_index"), table_name="runs")
+    op.drop_index(op.f("runs_monitor_id_started_at_id_index"), table_name="runs")
+    op.drop_table("runs")
+    op.drop_index(op.f("runner_requests_runner_id_created_at_index"), table_name="runner_requests")
+    op.drop_table("runner_requests")
+    op.drop_index(op.f("run_receipts_runner_id_received_at_index"), table_name="run_receipts")
+    op.drop_table("run_receipts")
+    op.drop_table("monitor_versions")
+    op.drop_index(op.f("monitor_states_runner_id_index"), table_name="monitor_states")
+    op.drop_table("monitor_states")
     op.drop_table("journey_versions")
     op.drop_index(op.f("jobs_subject_id_index"), table_name="jobs")
     op.drop_index(op.f("jobs_project_id_created_at_id_index"), table_name="jobs")
@@ -489,6 +892,11 @@ def downgrade() -> None:
     op.drop_index(op.f("feedback_journey_id_index"), table_name="feedback")
     op.drop_table("feedback")
     op.drop_table("tokens")
+    op.drop_table("runners")
+    op.drop_index(op.f("result_imports_project_id_created_at_id_index"), table_name="result_imports")
+    op.drop_table("result_imports")
+    op.drop_index(op.f("monitors_journey_id_index"), table_name="monitors")
+    op.drop_table("monitors")
     op.drop_index(op.f("journeys_project_id_name_id_index"), table_name="journeys")
     op.drop_table("journeys")
     op.drop_table("files")
@@ -500,5 +908,6 @@ def downgrade() -> None:
     op.drop_index("events_audit_index", table_name="events", postgresql_where="actor IS NOT NULL")
     op.drop_table("events")
     op.drop_table("event_counters")
+    op.drop_table("checks")
     op.drop_table("projects")
     op.drop_table("blobs")

@@ -4,7 +4,6 @@ The jobs are a push of Sylius and three runs of the demo's main journey. "After"
 its idle browser. The demo shop is not part of the stack.
 """
 
-
 import psutil
 
 from tests.benchmarks.embedded import embedded_stack

@@ -10,8 +10,8 @@ from tests.fixtures.monitors import PlayedRunner, ago, monitor_file
 from tests.fixtures.terminal import terminal
 from wayline.service.client.operations.monitors import MONITOR
 from wayline.service.client.operations.tui.monitors import BOARD
-from wayline.tui.screens.monitors import paced
 from wayline.tui.screens.monitors.health import sparkline
+from wayline.tui.widgets import paced
 
 SMALL = (80, 24)
 

@@ -1,5 +1,7 @@
 """The `wayline` command: finds the subcommand, and turns every failure into a message and an exit status."""
 
+import atexit
+import gc
 import os
 import sys
 
@@ -31,6 +33,9 @@ def wayline(context: click.Context) -> None:
 
 
 def main() -> None:
+    # Collecting garbage among freshly imported modules, and again at exit, is much of a short command's time.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     try:
         wayline(prog_name="wayline")
     except Exception as failure:

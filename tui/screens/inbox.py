@@ -8,8 +8,9 @@ from textual.content import Content
 from wayline.service.client.operations.tui.activity import INBOX
 from wayline.service.client.service import Data
 from wayline.tui.text import BAD, MUTED, WARN, line, lines, plain, when, words
-from wayline.tui.widgets.browser import Browser, Page
+from wayline.tui.widgets.browser import Page
 from wayline.tui.widgets.document import Document
+from wayline.tui.widgets.paced import PacedBrowser
 from wayline.tui.widgets.rows import Column
 from wayline.tui.widgets.view import view
 
@@ -30,9 +31,9 @@ class ItemPage(Document):
 
 
 @view
-class InboxView(Browser):
+class InboxView(PacedBrowser):
     scope, title, key = "inbox", "Inbox", "1"
-    watches = ("",)
+    watches, shortest_rest = ("",), 0.25
     listing, list_width, selection_outlives_row = INBOX, "55%", False
     columns = (Column("Why", 18), Column("What"), Column("Since", 12))
     empty = "Nothing waits for you. Press 2 for the journeys."

@@ -49,7 +49,8 @@ class JobsView(Browser):
         return {words(it): ("status", it) for it in ("PENDING", "RUNNING", "SUCCEEDED", "FAILED", "CANCELLED")}
 
     def links(self) -> Mapping[str, tuple[str, str]]:
-        return {"Its journey": ("journey", self.current["subjectId"])} if self.current["kind"] == "run_journey" else {}
+        about_a_journey = self.current["kind"] in {"run_journey", "refine_journey", "align_journey", "generate_test"}
+        return {"Its journey": ("journey", self.current["subjectId"])} if about_a_journey else {}
 
 
 @action("jobs", "r", "Retry the job", writes=True, needs="retry")

@@ -12,10 +12,10 @@ from wayline.tui.actions import action
 from wayline.tui.cli.labels import show_labels
 from wayline.tui.cli.output import short
 from wayline.tui.screens.monitors.health import facts, health, on_runner
-from wayline.tui.screens.monitors.paced import PacedBrowser
 from wayline.tui.screens.monitors.runs import open_runs
 from wayline.tui.text import BAD, MUTED, WARN, dotted, fit, heading, line, lines, when
 from wayline.tui.widgets.document import Document
+from wayline.tui.widgets.paced import PacedBrowser
 from wayline.tui.widgets.rows import Column
 from wayline.tui.widgets.view import view
 

@@ -18,7 +18,7 @@ from textual.widgets import Input, Static
 
 from wayline.service.client.failures import Unreachable
 from wayline.service.client.service import Data
-from wayline.service.core.errors import WaylineError
+from wayline.service.core.errors import NotFound, WaylineError
 from wayline.tui.coalesced import Coalesced
 from wayline.tui.text import BAD, MUTED, WARN, dotted, line, plain
 from wayline.tui.widgets.rows import Column, Rows, column_titles, in_columns
@@ -286,7 +286,10 @@ class Browser(View):
         except WaylineError as error:
             if self.current.get("id") != self.rows.selected.get("id"):
                 await self.set_current({})
-            if not isinstance(error, Unreachable):
+            if isinstance(error, NotFound):  # such as a run that retention has deleted
+                self.rows.replace([it for it in self.rows.rows if it["id"] != row["id"]])
+                await self.set_current({})
+            elif not isinstance(error, Unreachable):
                 self.shell.complain(error.message)
         if self._in_preview and not self.current:
             self.focus_list()

@@ -30,7 +30,8 @@ class Timeline(Part):
     Timeline > .rail { height: auto; max-height: 30%; border-top: solid $foreground 25%; }
     Timeline.beside { layout: horizontal; }
     Timeline.beside > .rail {
-        width: 30%; height: 1fr; max-height: 100%; padding-left: 1; border-top: none; border-left: solid $foreground 25%;
+        width: 30%; height: 1fr; max-height: 100%; padding-left: 1;
+        border-top: none; border-left: solid $foreground 25%;
     }
     """
 

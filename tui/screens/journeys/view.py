@@ -30,7 +30,7 @@ class JourneysView(Browser):
         Column("Run", 3, needs=44),
         Column("Test", 4),
     )
-    empty = "No journeys yet. Press n to compose one from your scenarios."
+    empty = "No journeys yet. Press n to compose one from your scenarios, or D to discover some."
     preview: Tabbed
 
     def __init__(self) -> None:

@@ -13,10 +13,10 @@ from wayline.service.core.text import counted
 from wayline.tui.actions import action
 from wayline.tui.screens.monitors.health import health, mark, on_runner, overall, since, sparkline, strip
 from wayline.tui.screens.monitors.listing import START, BoardPages
-from wayline.tui.screens.monitors.paced import PacedBrowser
 from wayline.tui.screens.monitors.preview import MonitorPage
 from wayline.tui.text import BAD, MUTED, WARN, dotted, duration, fit, line
 from wayline.tui.widgets.browser import Facets, Page
+from wayline.tui.widgets.paced import PacedBrowser
 from wayline.tui.widgets.rows import Column
 from wayline.tui.widgets.view import view
 

@@ -1,6 +1,6 @@
 """The kinds of run that the Runs view lists together. Any module adds one:
 
-    SOURCES["run"] = RunSource("monitor runs", RUNS, RUN, summary, RunPreview, owner="monitorId", watches=("run.",))
+    SOURCES["run"] = RunSource("monitor runs", RUNS, RUN, summary, RunPreview, "monitorId", watches=("monitor.ran",))
 
 Its rows and `view.current` then have `kind` "run". `shell.open("run", id)` selects one, and
 `shell.open("runs", monitor_id)`, the kind with an s, lists those of one owner. An action for one kind only is

@@ -9,7 +9,8 @@ from textual.content import Content
 from wayline.service.client.service import Data
 from wayline.tui.screens.runs.sources import SOURCES, merged_page
 from wayline.tui.text import MUTED, duration, line, status, when, words
-from wayline.tui.widgets.browser import Browser, Facets, Page
+from wayline.tui.widgets.browser import Facets, Page
+from wayline.tui.widgets.paced import PacedBrowser
 from wayline.tui.widgets.rows import Column
 from wayline.tui.widgets.view import Part, view
 
@@ -29,9 +30,9 @@ class ByKind(Part):
 
 
 @view
-class RunsView(Browser):
+class RunsView(PacedBrowser):
     scope, title, key = "runs", "Runs", "6"
-    list_width = "36%"
+    list_width, shortest_rest = "36%", 0.25
     columns = (Column("Run"), Column("Result", 10), Column("Took", 6, needs=56), Column("When", 12, needs=38))
     empty = "Nothing has run yet. Press 2, then r on an approved journey."
     preview: ByKind

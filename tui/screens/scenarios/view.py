@@ -114,7 +114,7 @@ def _feature(it: Data) -> list[Content]:
 
 def _scenario(it: Data) -> list[Content]:
     state = status("implemented") if it["implemented"] else line("○ not implemented", WARN)
-    marked = None if it["implementedMark"] is None else line("marked by hand", MUTED)
+    marked = None if it["implementedMark"] is None else line("marked", MUTED)
     facts = dotted(line("✗ deleted", BAD) if it["deletedAt"] else state, marked, it["rule"] and f"Rule: {it['rule']}")
     text = "\n\n".join(dedent(part).rstrip() for part in (it["background"], it["text"]) if part)
     return [line(f"{it['path']}:{it['line']}", MUTED), facts, Content(), highlighted(text, it["feature"]["language"])]

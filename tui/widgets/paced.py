@@ -7,13 +7,15 @@ from wayline.tui.coalesced import Coalesced
 from wayline.tui.widgets.browser import Browser
 
 BETWEEN_TICKS = 10.0
-_SHORTEST_REST, _LONGEST_REST = 1.0, 3.0
+_LONGEST_REST = 3.0
 _REST_PER_WORK = 10
 
 
 class PacedBrowser(Browser):
     """However many events come, it rests between reloads. When none come it still reloads, as no event tells that a
     runner has fallen silent or that a run is overdue."""
+
+    shortest_rest = 1.0
 
     def __init__(self) -> None:
         super().__init__()
@@ -44,4 +46,4 @@ class PacedBrowser(Browser):
         self.reload_now()
         await self._lister.done()
         await self._reader.done()
-        await asyncio.sleep(min(max((time.monotonic() - started) * _REST_PER_WORK, _SHORTEST_REST), _LONGEST_REST))
+        await asyncio.sleep(min(max((time.monotonic() - started) * _REST_PER_WORK, self.shortest_rest), _LONGEST_REST))
