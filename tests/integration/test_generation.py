@@ -73,6 +73,7 @@ def test_generation_is_refused_naming_what_is_missing(library):
     assert "are not: step 2 (Borrow);" in message
     actions = library.get('{ journey(id: "J") { actions { name reason } } }')["actions"]
     assert {"name": "generate", "reason": message} in actions
+    assert {"name": "refine", "reason": None} in actions
     assert library.acting_as("agent").refused(JOURNEY_GENERATE, id="J")["code"] == "FORBIDDEN"
 
 
@@ -153,6 +154,7 @@ def test_a_misbehaving_model_is_corrected_and_then_fails_the_job_with_nothing_wr
     test = generate(model_project)
     for fault, asked in zip(faults, model.asked("StepDefinitions")[1:], strict=True):
         assert fault in asked.last
+    assert 'text="lit"' in model.asked("StepDefinitions")[3].last
     assert test["status"] == "BLOCKED"
     assert "no usable answer in 3 tries; the last: 'I fly' is not a step" in test["blockedBy"]
     assert scripts(model_project) == [STEPS]

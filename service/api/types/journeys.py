@@ -19,6 +19,7 @@ from wayline.service.domains.journeys.content import content_at
 from wayline.service.domains.tests.queries import accepted_tests, latest_tests
 from wayline.service.domains.tests.rules import why_not_generate, why_not_waive
 from wayline.service.views.test_state import TestState, test_states
+from wayline.service.workflows.draft import why_not_refine
 
 if TYPE_CHECKING:
     from wayline.service.api.types.executions import Execution
@@ -148,7 +149,7 @@ class Journey(Backed):
 
     @field
     async def actions(self, info: Info) -> list[Action]:
-        """`edit`, `comment`, `undo`, `approve`, `run`, `generate`, `waive`, `archive` and `restore`."""
+        """`edit`, `comment`, `undo`, `refine`, `approve`, `run`, `generate`, `waive`, `archive` and `restore`."""
         actor, journey = info.context.actor, self.row
         steps, latest, test = await asyncio.gather(
             info.context.load(queries.steps_of, journey.id),
@@ -159,6 +160,7 @@ class Journey(Backed):
             edit=rules.why_not_edit(actor, journey),
             comment=rules.why_not_edit(actor, journey),
             undo=rules.why_not_undo(actor, journey, latest),
+            refine=why_not_refine(actor, journey),
             approve=rules.why_not_approve(actor, journey, steps),
             run=rules.why_not_run(actor, journey),
             generate=rules.why_not_run(actor, journey) or why_not_generate(steps, test),

@@ -13,6 +13,7 @@ from wayline.workers.agents.llm import Complaint, Conversation, Model, Turn, ren
 from wayline.workers.agents.steps.scripts import Scripts
 from wayline.workers.agents.steps.trial import Stop, try_out
 from wayline.workers.browser.chromium import Browser
+from wayline.workers.browser.contexts import Evidence
 
 TRIES_PER_STEP = 5
 
@@ -45,13 +46,16 @@ class StepWriter:
     async def complete(self) -> Stop | None:
         """Works until the journey passes. Gives the step at which it had to give up, if it did."""
         tries = Counter[tuple[int, int]]()
+        pages: dict[tuple[int, int], Evidence | None] = {}
         while stop := await try_out(self._attempt, self._browser, self._target, self.scripts):
             await self._attempt.log(f"? {stop.step.keyword}{stop.step.text}\n    {stop.problem}")
             tries[stop.place] += 1
             if tries[stop.place] > TRIES_PER_STEP or not (self.scripts.undefined or self.scripts.own_definitions):
                 return stop
             about = {"stop": stop, "scripts": self.scripts, "tries_left": TRIES_PER_STEP - tries[stop.place]}
-            changed = await self._ask(render("steps_stop", page=stop.page, **about))
+            # A step that only pretended has passed, and so brings no page of its own.
+            pages[stop.place] = stop.page or pages.get(stop.place)
+            changed = await self._ask(render("steps_stop", page=pages[stop.place], **about))
             # Pages are by far the most of a conversation, and only the present one matters.
             self._conversation.turns[-2] = Turn(role="user", text=render("steps_stop", page=None, **about))
             if self.left or not changed:
