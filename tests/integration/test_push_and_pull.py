@@ -87,6 +87,12 @@ def test_a_path_that_no_working_copy_could_hold_is_refused(project, path):
     assert project.refused(PUSH, changes=project.changes({path: "Feature: A"}))["code"] == "BAD_INPUT"
 
 
+def test_a_change_that_says_nothing_of_content_removes_nothing(library):
+    (change,) = library.changes({LOANS: None})
+    del change["content"]
+    assert "or null to remove it" in library.refused(PUSH, changes=[change])["message"]
+
+
 def test_a_file_cannot_also_be_a_folder(library):
     refusal = library.refused(PUSH, changes=library.changes({f"{LOANS}/inner.feature": "Feature: A"}))
     assert "is a file" in refusal["message"]

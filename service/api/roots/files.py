@@ -7,6 +7,7 @@ from wayline.service.api.connection import FIRST, Connection, connect
 from wayline.service.api.context import Info
 from wayline.service.api.fields import Backed, Payload, column, described, field, input_type, mutation, object_type
 from wayline.service.api.types.files import WriteReport
+from wayline.service.core.errors import BadInput
 from wayline.service.core.working_copy import FileKind
 from wayline.service.db.tables import files as tables
 from wayline.service.domains.files import queries
@@ -36,7 +37,7 @@ class FileChangeInput:
     """One file to write or remove."""
 
     path: str = described("Relative to the working copy's root, with forward slashes.")
-    content: Base64 | None = described("The new bytes; null removes the file.")
+    content: Base64 | None = described("The new bytes; null removes the file.", default=strawberry.UNSET)
     base_hash: str | None = described("The hash that you last saw; null for a new file.", default=None)
 
 
@@ -68,6 +69,8 @@ class Mutation:
     @mutation
     async def files_push(self, info: Info, changes: list[FileChangeInput], dry_run: bool = False) -> FilesPushPayload:
         """Writes all of the changes or none. A file that has moved on from its `baseHash` is a conflict."""
+        if unsaid := next((change.path for change in changes if change.content is strawberry.UNSET), None):
+            raise BadInput(f"{unsaid}: give its content, or null to remove it", field="changes")
         wanted = [Change(change.path, change.content, change.base_hash) for change in changes]
         async with info.context.transaction() as db:
             return FilesPushPayload(report=WriteReport(row=await push(db, info.context.actor, wanted, dry_run=dry_run)))

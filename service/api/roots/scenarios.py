@@ -77,7 +77,7 @@ class Query:
 @object_type
 class Mutation:
     @mutation
-    async def scenario_mark(self, info: Info, id: ID, implemented: bool | None) -> ScenarioPayload:
+    async def scenario_mark(self, info: Info, id: ID, implemented: bool | None = True) -> ScenarioPayload:
         """Marks a scenario as implemented or not; null takes the mark away."""
         async with info.context.transaction() as db:
             return ScenarioPayload(
