@@ -24,7 +24,11 @@ MONITOR = f"""
 apiVersion = "v1alpha1"
 kind = "Monitor"
 metadata = {{ name = "watch", owner = "team", description = "{MARK}" }}
-spec = {{ interval = "1h", selector = {{ matchLabels = {{ no = "runner" }} }}, browser = {{ startUrl = "URL" }}, script = "1" }}
+[spec]
+interval = "1h"
+selector = {{ matchLabels = {{ no = "runner" }} }}
+browser = {{ startUrl = "URL" }}
+script = "1"
 """
 SCALARS = {
     "String": "Scenario: x",
