@@ -39,6 +39,7 @@ class Wishes(Shape):
     target: str | None = None
     name: str | None = None
     interval: str | None = None
+    timeout: str | None = None
     selector: Any = None
     owner: str | None = None
     dry_run: bool = False
@@ -89,7 +90,8 @@ async def blueprint(db: AsyncSession, journey: Journey, wishes: Wishes) -> Bluep
     source = {"journeyId": str(journey.id), "journeyName": journey.name, "version": journey.version}
     browser = whole["spec"].get("browser", {}) | {"startUrl": target.base_url, "allowHosts": target.allow_hosts}
     metadata = whole["metadata"] | wishes.model_dump(include={"owner"}, exclude_none=True) | {"source": source}
-    spec = whole["spec"] | wishes.model_dump(include={"interval", "selector"}, exclude_none=True) | {"browser": browser}
+    given = wishes.model_dump(include={"interval", "timeout", "selector"}, exclude_none=True)
+    spec = whole["spec"] | given | {"browser": browser}
     return Blueprint(_valid(whole | {"metadata": metadata, "spec": spec}), path, hashes.get(path))
 
 

@@ -56,6 +56,7 @@ def test_bad_wishes_are_refused_at_once_and_no_failed_or_dry_run_writes_a_monito
     project.push({"monitors/other.toml": monitor_file("taken")["monitors/taken.toml"]})
     for wishes, cause in [
         ({"interval": "1s"}, "interval is 1s, but the shortest interval is 5s"),
+        ({"timeout": "90s"}, "timeout is 90s, but a run may take at most 60s"),
         ({"name": "../up"}, "name is '../up'"),
         ({"name": "taken"}, "is not of this journey"),
         ({"name": "other"}, "monitors/other.toml holds another monitor"),
@@ -70,6 +71,7 @@ def test_bad_wishes_are_refused_at_once_and_no_failed_or_dry_run_writes_a_monito
 
     rehearsed = lamp.outcome(JOURNEY_PROMOTE, id="Lamp", dryRun=True)
     assert (rehearsed["promoted"], len(rehearsed["writes"])) == (False, 1)
+    assert "the target that tests use and reset" in rehearsed["warnings"][0]
     project.push({STEPS: LIT.replace('"p", { text: "lit", timeout: 1000 }', '"h1"')})
     assert "the proof no longer holds: 'Light it'" in project.cli.json("journey", "promote", "Lamp", status=1)["cause"]
     assert [it["name"] for it in monitors(project)] == ["taken"]

@@ -79,6 +79,7 @@ def test_an_action_has_the_screenshot_console_and_requests_that_followed_it(repl
     typing, saving = replay.steps[0].actions[1], [*replay.steps[0].actions[3:], *replay.steps[1].actions]
     before, after = (Image.open(io.BytesIO(replay.screenshots[it.screenshot])) for it in (typing, saving[-1]))
     assert before.getpixel((600, 400))[1] > 200 and after.getpixel((600, 400))[1] < 50
+    assert [replay.pages[it.page].url for it in (typing, saving[0])] == [site.url, f"{site.url}saved"]
     messages = {message.level: message.text for action in saving for message in action.console}
     assert messages["warning"] == "low stock" and "null" in messages["uncaught"]
     assert [(it.method, it.url, it.status) for action in saving for it in action.network] == [

@@ -1,9 +1,12 @@
 """A page of text with, while a job works on what it shows, that job's live log below it."""
 
+from itertools import dropwhile
+
 from textual.app import ComposeResult
 from textual.content import Content
 
 from wayline.service.client.service import Data
+from wayline.tui.text import lines, wrapped
 from wayline.tui.widgets.document import Document
 from wayline.tui.widgets.tail import Tail
 
@@ -18,13 +21,19 @@ class WorkingDocument(Document):
         self.job: Data | None = None
         self._tail = Tail()
 
+    @property
+    def text_width(self) -> int:
+        return max(self.size.width - 2, 40)
+
+    def on_resize(self) -> None:
+        self.view.reload()
+
     async def page(self, subject: Data) -> Content:
         raise NotImplementedError
 
     async def describe(self, subject: Data) -> Content:
-        """Without the blank line that a first heading brings."""
-        page = await self.page(subject)
-        return page[1:] if page.plain.startswith("\n") else page
+        written = dropwhile(lambda it: not it, (await self.page(subject)).split("\n", allow_blank=True))
+        return lines(piece for it in written for piece in _hanging(it, self.text_width))
 
     def compose(self) -> ComposeResult:
         yield from (self.scroller, self._tail)
@@ -36,3 +45,12 @@ class WorkingDocument(Document):
             await self._tail.present(self.job | {"finishedAt": None})
         elif self._tail.has_focus_within:
             self.focus_inside()
+
+
+def _hanging(text: Content, width: int) -> list[Content]:
+    """Where a line wraps, the rest of it stands further in than its start."""
+    if text.cell_length <= width:
+        return [text]
+    indent = len(text.plain) - len(text.plain.lstrip(" "))
+    first, *rest = wrapped(text[indent:], width, indent + 2)
+    return [first[2:], *rest]

@@ -39,6 +39,7 @@ class Mutation:
         target: str | None = None,
         name: str | None = None,
         interval: str | None = None,
+        timeout: str | None = None,
         selector: JSON | None = None,
         owner: str | None = None,
         dry_run: bool = False,
@@ -48,6 +49,14 @@ class Mutation:
         `selector` is as in a monitor's file. The job's outcome has `name`, `path`, `typedValues`, `writes`,
         `secrets` and `warnings`, or else a `cause`. With `dryRun`, no monitor is written.
         """
-        wishes = Wishes(target=target, name=name, interval=interval, selector=selector, owner=owner, dry_run=dry_run)
+        wishes = Wishes(
+            target=target,
+            name=name,
+            interval=interval,
+            timeout=timeout,
+            selector=selector,
+            owner=owner,
+            dry_run=dry_run,
+        )
         async with info.context.transaction() as db:
             return JobPayload(job=Job(row=await promote(db, info.context.actor, id, wishes)))

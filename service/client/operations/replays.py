@@ -41,10 +41,11 @@ BUG_DISMISS = f'mutation ($id: ID!, $note: String! = "") {{ bugDismiss(id: $id, 
 JOURNEY_PROMOTE = f"""
 mutation (
   $id: ID!, $target: String, $name: String, $interval: String, $selector: JSON, $owner: String,
-  $dryRun: Boolean! = false
+  $timeout: String, $dryRun: Boolean! = false
 ) {{
   journeyPromote(
-    id: $id, target: $target, name: $name, interval: $interval, selector: $selector, owner: $owner, dryRun: $dryRun
+    id: $id, target: $target, name: $name, interval: $interval, selector: $selector, owner: $owner, dryRun: $dryRun,
+    timeout: $timeout
   ) {{ {_JOB} }}
 }}
 """

@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import zipfile
 from dataclasses import dataclass, field
 from typing import Any
@@ -11,6 +12,7 @@ from wayline.service.core.text import storable
 from wayline.service.core.traces.model import Message, Request
 
 TRACE_FORMAT = 10
+_NAVIGATED = re.compile(r'\s*navigated to "(.*)"')
 Event = dict[str, Any]
 
 
@@ -69,6 +71,9 @@ def _read_trace(archive: Archive, events: list[Event]) -> None:
                 calls[id].tree = event["file"]
             case {"type": "frame-snapshot", "snapshot": {"callId": id, "isMainFrame": True} as shot} if id in calls:
                 calls[id].url = shot["frameUrl"]
+            # A page that is still arriving gets no snapshot of its frames.
+            case {"type": "log", "callId": id, "message": text} if id in calls and (went := _NAVIGATED.match(text)):
+                calls[id].url = went[1]
             case {"type": "screencast-frame", "frameSwapWallTime": drawn}:
                 archive.frames.append((drawn - header["wallTime"] + header["monotonicTime"], event["file"]))
             case {"type": "console", "messageType": level, "text": text}:

@@ -7,6 +7,7 @@ import click
 
 from wayline.service.client.operations.replays import BUG, BUG_DISMISS, BUG_FIX, BUG_MARK_FIXED, BUG_REPORT, BUGS
 from wayline.tui.cli import remote
+from wayline.tui.cli.agent_jobs import model_option
 from wayline.tui.cli.jobs import follow_job, require_success, wait_option
 from wayline.tui.cli.output import json_option, print_json, print_table, say, short, when
 
@@ -68,7 +69,7 @@ def report(execution: str, description: str, action: int | None, locator: str | 
 
 @command.command(epilog="Example: wayline bug fix 3fa8")
 @click.argument("id")
-@click.option("--model", metavar="PROVIDER:MODEL", help="In place of the worker's WAYLINE_MODEL.")
+@model_option
 @wait_option
 @json_option
 def fix(id: str, model: str | None, wait: bool, as_json: bool) -> None:

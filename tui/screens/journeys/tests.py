@@ -7,7 +7,7 @@ from textual.content import Content
 from wayline.service.client.operations.tui.replays import TESTS
 from wayline.service.client.service import Data
 from wayline.tui.diff import unified
-from wayline.tui.text import BAD, GOOD, MUTED, WARN, dotted, heading, line, lines, plain, status, when, words, wrapped
+from wayline.tui.text import BAD, GOOD, MUTED, WARN, dotted, heading, line, lines, plain, status, when, words
 from wayline.tui.widgets.tabs import tab
 from wayline.tui.widgets.working import WorkingDocument
 
@@ -34,16 +34,8 @@ class TestsTab(WorkingDocument):
             self.job = working[0]["job"] if working else None
             self.shell.show_keys()
         aligning: Data = next((job for job in found["jobs"]["nodes"] if job["kind"] == "align_journey"), {})
-        width = max(self.size.width - 2, 40)
         parts = [*_readiness(journey, test), *_replay(replay), *_bugs(bugs), *(_test(test) if test else ())]
-        hanging = [it for part in parts for it in _hanging(part, width)]
-        return lines([*hanging, *_alignment(found["alignment"], aligning, width)])
-
-
-def _hanging(content: Content, width: int) -> list[Content]:
-    """An indented line stays indented where it wraps."""
-    indent = len(content.plain) - len(content.plain.lstrip(" "))
-    return wrapped(content[indent:], width, indent)
+        return lines([*parts, *_alignment(found["alignment"], aligning, self.text_width)])
 
 
 def _readiness(journey: Data, test: Data) -> Iterator[Content]:
@@ -120,11 +112,10 @@ def _alignment(alignment: Data | None, job: Data, width: int) -> Iterator[Conten
     if job.get("status") in _IN_FLIGHT:
         yield Content("  ") + status(job["status"])
     elif job.get("error"):
-        yield from wrapped(plain(f"✗ {job['error']}\nThe palette restarts it.", BAD), width, 2)
+        yield plain(f"  ✗ {job['error']}\n  The palette restarts it.", BAD)
     if not alignment:
         return
-    for note in alignment["notes"]:
-        yield from wrapped(plain(f"· {note}"), width, 2)
+    yield from (plain(f"  · {note}") for note in alignment["notes"])
     if alignment["sourceText"] == alignment["text"]:
         yield plain("  The scenarios run as they are written.", MUTED)
     else:

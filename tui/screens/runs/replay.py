@@ -140,7 +140,9 @@ class ReplayTab(Part):
         step = row["step"]
         if row["id"].startswith("step"):
             ran: Data = next((it for it in self.current.get("steps", ()) if it["position"] == step.position), {})
-            return sign(ran.get("status", "")) + " " + line(step.title, "bold")
+            scenario = line(step.scenario or "", MUTED).truncate(width // 3, ellipsis=True)
+            title = sign(ran.get("status", "")) + " " + line(step.title, "bold")
+            return fit(title, width - scenario.cell_length - 1) + " " + scenario if row["opens"] else title
         action = row["action"]
         context = line(f"as {action.context}", MUTED) if action.context != "default" else None
         facts = dotted(line("!", WARN) if action.troubles else None, context, line(duration(action.duration_ms), MUTED))
@@ -152,6 +154,7 @@ def _rows(replay: Replay) -> list[Data]:
     rows, latest = [], None
     for index, step in enumerate(replay.steps):
         latest = step.actions[-1] if step.actions else latest
-        rows.append({"id": f"step {index}", "step": step, "action": latest, "actions": step.actions})
+        opens = not index or replay.steps[index - 1].scenario != step.scenario
+        rows.append({"id": f"step {index}", "step": step, "opens": opens, "action": latest, "actions": step.actions})
         rows += [{"id": f"action {it.number}", "step": step, "action": it, "actions": [it]} for it in step.actions]
     return rows

@@ -45,7 +45,7 @@ async def _promote(attempt: Attempt, tools: Tools, wishes: Wishes) -> None:
     if await subject.changed_since_proof():
         await _run_and_prove(attempt, tools, subject)
     effects, duration_ms = await _rehearse(attempt, tools, target, compiled.script, plan.monitor.spec.timeout_seconds)
-    warnings = _warnings(plan, duration_ms, len(bugs))
+    warnings = _warnings(plan, target, duration_ms, len(bugs))
     checked = await asyncio.to_thread(check, [plan.finished(compiled.script, compiled.steps)])
     async with attempt.transaction() as db:
         ending = "A dry run, so no monitor was written."
@@ -85,12 +85,14 @@ async def _reset(target: Target) -> None:
         raise Refused(failure.message) from None
 
 
-def _warnings(plan: Blueprint, duration_ms: int, open_bugs: int) -> list[str]:
+def _warnings(plan: Blueprint, tested_on: Target, duration_ms: int, open_bugs: int) -> list[str]:
     spec, seconds, warnings = plan.monitor.spec, duration_ms / 1000, []
     if seconds > spec.timeout_seconds / 2:
         warnings.append(f"a pass took {seconds:.0f} s, more than half of its timeout of {spec.timeout}")
     if seconds > spec.interval_seconds:
         warnings.append(f"a pass took {seconds:.0f} s, so at an interval of {spec.interval} runs will be skipped")
+    if tested_on.reset and tested_on.base_url == spec.browser.start_url:
+        warnings.append("it watches the target that tests use and reset, so its runs and theirs may upset each other")
     if open_bugs:
         warnings.append(f"the journey has {counted(open_bugs, 'open bug')}")
     return warnings

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 @click.argument("id")
 @click.option("--target", metavar="NAME", help="The [targets.NAME] of wayline.toml to watch.")
 @click.option("--interval", metavar="DURATION", help="From one run to the next.  [default: 5m]")
+@click.option("--timeout", metavar="DURATION", help="The longest that a run may take.  [default: 60s]")
 @click.option(
     "--selector", metavar="KEY=VALUE", multiple=True, help="A label of its runners.  [default: role=synthetic-runner]"
 )
