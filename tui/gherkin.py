@@ -1,6 +1,7 @@
 """Colours Gherkin in any of its languages. It goes line by line, so a fragment or a broken file shows too."""
 
 import re
+import textwrap
 from functools import cache
 from itertools import chain
 
@@ -24,6 +25,10 @@ def highlighted(text: str, language: str = "en") -> Content:
 
 def title_keyword(language: str) -> str:
     return str(_dialect(language).scenario_keywords[-1])
+
+
+def under_background(steps: str, language: str) -> str:
+    return steps and f"{_dialect(language).background_keywords[0]}:\n{textwrap.indent(steps, '  ')}"
 
 
 def _dialect(language: str) -> Dialect:

@@ -10,7 +10,7 @@ from textual.content import Content
 
 from wayline.service.core.text import printable
 
-GOOD, BAD, WARN, ACCENT, MUTED = "$text-success", "$text-error", "$text-warning", "$text-primary", "$text-muted"
+GOOD, BAD, WARN, ACCENT, MUTED = "$text-success", "$text-error", "$text-warning", "$text-primary", "$foreground 60%"
 
 _LONGEST_LINE = 500
 _SIGNS = {

@@ -21,6 +21,15 @@ def best_matches(typed: str, labels: Sequence[str], limit: int = 200) -> list[in
     if len(found) < limit:
         in_order = re.compile("".join(f"[^{it}]*+{it}" for it in map(re.escape, "".join(wanted))))
         spans = [(match.end(), index) for index, label in enumerate(folded) if (match := in_order.match(label))]
-        near = process.extract(phrase, folded, scorer=fuzz.partial_ratio, score_cutoff=_CLOSE_ENOUGH, limit=limit)
-        found += [index for _, _, index in near] + [index for _, index in sorted(spans)]
+        found += _near_misses(wanted, folded) + [index for _, index in sorted(spans)]
     return list(dict.fromkeys(found))[:limit]
+
+
+def _near_misses(words: list[str], labels: list[str]) -> list[int]:
+    """Labels in which every word stands with a typo at most, the closest first."""
+    totals = dict.fromkeys(range(len(labels)), 0.0)
+    for word in words:
+        left = {index: labels[index] for index in totals}
+        close = process.extract(word, left, scorer=fuzz.partial_ratio, score_cutoff=_CLOSE_ENOUGH, limit=None)
+        totals = {index: totals[index] + score for _, score, index in close}
+    return sorted(totals, key=lambda index: (-totals[index], len(labels[index])))

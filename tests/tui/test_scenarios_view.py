@@ -24,7 +24,7 @@ def editor(monkeypatch, tmp_path):
 async def test_a_scenario_shows_its_journeys_and_can_be_marked_and_filtered(library):
     library.journey("Borrow", name="Take a book")
     async with terminal(library, "scenarios") as tui:
-        await tui.sees("▾ Loans", "When I borrow a book", "Take a book")
+        await tui.sees("▾ Loans", "Background:", "When I borrow a book", "Take a book")
         await tui.press("m")
         await tui.until(lambda: [it["name"] for it in library.scenarios(implemented=False)] == ["Borrow"])
         await tui.press("F")

@@ -54,5 +54,5 @@ def key_name(key: str) -> str:
 
 def _key(key: str, label: str, blocked: bool) -> Content:
     if blocked:
-        return Content.styled(f"{key_name(key)} {label}", "$text-disabled italic")
+        return Content.styled(f"{key_name(key)} {label}", "italic $foreground 40%")
     return Content.assemble((key_name(key), f"bold {ACCENT}"), f" {label}")

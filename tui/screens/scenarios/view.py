@@ -9,7 +9,7 @@ from textual.content import Content
 
 from wayline.service.client.operations.tui.scenarios import FEATURE, FEATURES, SCENARIO, SCENARIOS
 from wayline.service.client.service import Data, Service
-from wayline.tui.gherkin import highlighted
+from wayline.tui.gherkin import highlighted, under_background
 from wayline.tui.screens.journeys.view import persona_facets
 from wayline.tui.text import BAD, GOOD, MUTED, WARN, dotted, line, lines, status, when, words
 from wayline.tui.widgets.browser import Browser, Facets, Page
@@ -116,5 +116,6 @@ def _scenario(it: Data) -> list[Content]:
     state = status("implemented") if it["implemented"] else line("○ not implemented", WARN)
     marked = None if it["implementedMark"] is None else line("marked", MUTED)
     facts = dotted(line("✗ deleted", BAD) if it["deletedAt"] else state, marked, it["rule"] and f"Rule: {it['rule']}")
-    text = "\n\n".join(dedent(part).rstrip() for part in (it["background"], it["text"]) if part)
+    parts = (under_background(it["background"], it["feature"]["language"]), it["text"])
+    text = "\n\n".join(dedent(part).rstrip() for part in parts if part)
     return [line(f"{it['path']}:{it['line']}", MUTED), facts, Content(), highlighted(text, it["feature"]["language"])]
