@@ -25,8 +25,7 @@ lint: .venv/installed
 	$(BIN)/lint-imports --no-cache
 
 bench: setup
-	for name in $$(grep -l '^if __name__' tests/benchmarks/*.py | xargs -n1 basename -s .py); do \
-	  echo "== $$name"; $(BIN)/python -m tests.benchmarks.$$name || exit; done
+	$(BIN)/python -m tests.benchmarks $(ONLY)
 
 eval: setup
 	$(BIN)/python -m tests.evals

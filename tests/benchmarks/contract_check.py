@@ -18,6 +18,9 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
+from tests.benchmarks.report import at_most, compare, figure
+from tests.fixtures.npm import install_packages
+
 CUCUMBER = "@cucumber/cucumber@12.9.0"
 SCENARIOS, STEPS, DEFINITIONS, PER_FILE, RUNS = 2_000, 7, 1_000, 20, 2
 VERBS = """adds removes opens closes edits saves prints shares locks moves copies sorts finds ships bills rates signs
@@ -71,13 +74,6 @@ def write_suite(folder: Path, scale: int) -> int:
     return len(distinct)
 
 
-def install_cucumber() -> Path:
-    folder = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "wayline-benchmarks" / "cucumber-js"
-    folder.mkdir(parents=True, exist_ok=True)
-    subprocess.run(["npm", "install", "--silent", "--no-audit", "--prefix", str(folder), CUCUMBER], check=True)
-    return folder / "node_modules"
-
-
 def measure(command: list[str], folder: Path) -> Measured:
     started = time.perf_counter()
     with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True) as process:
@@ -105,14 +101,14 @@ def main() -> None:
         small, large = Path(temporary, "small"), Path(temporary, "large")
         distinct = write_suite(small, 1)
         write_suite(large, 10)
-        (small / "node_modules").symlink_to(install_cucumber())
+        (small / "node_modules").symlink_to(install_packages(CUCUMBER) / "node_modules")
         rounds = [(check(small, 1), dry_run(small), check(large, 10)) for _ in range(RUNS)]
     ours, theirs, tenfold = (min(runs, key=lambda run: run.seconds) for runs in zip(*rounds, strict=True))
-    print(f"{SCENARIOS:,} scenarios, {distinct:,} distinct steps, {DEFINITIONS:,} definitions")
-    for name, run in (("wayline check", ours), ("cucumber-js --dry-run", theirs), ("wayline check, 10x", tenfold)):
-        print(f"{name:24}{run.seconds:7.2f} s{run.megabytes:7.0f} MB")
-    print(f"cucumber-js takes {theirs.seconds / ours.seconds:.1f} times as long (goal: at least 4)")
-    print(f"ten times the input takes {tenfold.seconds / ours.seconds:.1f} times as long (goal: at most 15)")
+    figure(f"distinct steps in {SCENARIOS:,} scenarios, for {DEFINITIONS:,} definitions", distinct)
+    compare("wayline check, beside cucumber-js --dry-run", ours.seconds, theirs.seconds, "s", at_most(1 / 4))
+    compare("its memory, beside that of cucumber-js", ours.megabytes, theirs.megabytes, "MB")
+    compare("ten times the input, beside the input", tenfold.seconds, ours.seconds, "s", at_most(15))
+    compare("its memory for ten times the input, beside the input", tenfold.megabytes, ours.megabytes, "MB")
 
 
 if __name__ == "__main__":

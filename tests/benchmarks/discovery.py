@@ -14,6 +14,7 @@ from pathlib import Path
 
 from gherkin import Parser
 
+from tests.benchmarks.report import compare, figure
 from tests.fixtures.corpora import CORPORA
 from tests.fixtures.deployment import Deployment
 from wayline.service.client.operations.agents import JOURNEY_DISCOVER
@@ -38,17 +39,14 @@ def discovery(project):
 
 def measure(deployment):
     deployment.serve()
-    worker, ratios = deployment.work(), []
+    worker, rounds = deployment.work(), []
     for _ in range(ROUNDS):
         project = deployment.new_project(deployment.home / "copy")
         project.push_folder(SUITE)
-        bare, job = bare_parse(), discovery(project)
-        ratios.append(job / bare)
-        print(f"bare parse {bare:.2f} s, discovery {job:.2f} s")
+        rounds.append((discovery(project), bare_parse()))
     peak = int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{worker.pid}/status").read_text())[1]) * 1024
-    print(
-        f"discovery takes {statistics.median(ratios):.1f} times a bare parse; the worker peaked at {peak / 1e6:.0f} MB"
-    )
+    compare("discovery, beside a bare parse", *map(statistics.median, zip(*rounds, strict=True)), "s")
+    figure("the worker's peak memory", peak / 1e6, "MB")
 
 
 def main():

@@ -1,7 +1,6 @@
 """The real stack of `wayline up` in a temporary home, for benchmarks."""
 
 import os
-import statistics
 import tempfile
 import time
 from contextlib import contextmanager
@@ -21,12 +20,7 @@ def embedded_stack():
             stack.stop()
 
 
-def seconds(work, *arguments, **options):
+def milliseconds(work, *arguments, **options):
     began = time.perf_counter()
     work(*arguments, **options)
-    return time.perf_counter() - began
-
-
-def compare(title, times, baseline, goal):
-    ours, theirs = statistics.median(times), statistics.median(baseline)
-    print(f"{title}: {ours * 1000:.0f} ms against {theirs * 1000:.0f} ms = {ours / theirs:.2f} (goal: at most {goal})")
+    return (time.perf_counter() - began) * 1000

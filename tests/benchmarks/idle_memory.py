@@ -7,6 +7,7 @@ its idle browser. The demo shop is not part of the stack.
 import psutil
 
 from tests.benchmarks.embedded import embedded_stack
+from tests.benchmarks.report import figure, under
 from tests.fixtures.corpora import CORPORA
 from tests.fixtures.demo_shop import running_shop
 from tests.fixtures.deployment import eventually
@@ -32,7 +33,7 @@ def has_a_browser(stack):
 
 def main():
     with embedded_stack() as (stack, folder):
-        print(f"idle at the start: {megabytes(stack):.0f} MB (goal: under 500)")
+        figure("idle at the start", megabytes(stack), "MB", under(500))
         with running_shop(folder) as url:
             Project.create(stack.url, stack.token, folder / "sylius").push_folder(CORPORA / "sylius")
             project = Project.create(stack.url, stack.token, copy_project(folder / "demo", url))
@@ -43,7 +44,7 @@ def main():
             for _ in range(3):
                 project.cli("journey", "run", journey["id"])
         eventually(lambda: not has_a_browser(stack))
-        print(f"idle after jobs: {megabytes(stack):.0f} MB (goal: under 500)")
+        figure("idle after jobs", megabytes(stack), "MB", under(500))
 
 
 if __name__ == "__main__":

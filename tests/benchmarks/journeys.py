@@ -7,8 +7,10 @@ can fill. Each accept changes the meaning of a scenario that journeys use, so th
 
 import random
 from concurrent.futures import ThreadPoolExecutor
+from statistics import median
 
-from tests.benchmarks.embedded import compare, embedded_stack, seconds
+from tests.benchmarks.embedded import embedded_stack, milliseconds
+from tests.benchmarks.report import at_most, compare
 from tests.fixtures.corpora import CORPORA
 from tests.fixtures.project import Project
 from wayline.service.client.operations.journeys import JOURNEY_FIELDS
@@ -34,14 +36,13 @@ def main():
         pages, filtered, accepts = ([], []), ([], []), ([], [])
         for turn in range(20):
             for side, project in enumerate(projects):
-                pages[side].append(seconds(project.get, PAGE))
-                filtered[side].append(seconds(project.get, PAGE, it=True))
+                pages[side].append(milliseconds(project.get, PAGE))
+                filtered[side].append(milliseconds(project.get, PAGE, it=True))
                 text = f"Scenario: Changed\nWhen it is turn {turn}"
                 proposal = project.mutate(PROPOSE_UPDATE, scenario=scenarios[side][turn], text=text)["proposal"]
-                accepts[side].append(seconds(project.mutate, PROPOSAL_ACCEPT, id=proposal["id"]))
-        compare("a page", *pages, 2)
-        compare("a page of the implemented ones", *filtered, 2)
-        compare("an accept", *accepts, 2)
+                accepts[side].append(milliseconds(project.mutate, PROPOSAL_ACCEPT, id=proposal["id"]))
+        for what, sides in (("a page", pages), ("a page of the implemented ones", filtered), ("an accept", accepts)):
+            compare(f"{what} with 1,000 journeys, beside 10", *map(median, sides), "ms", at_most(2))
 
 
 if __name__ == "__main__":

@@ -5,12 +5,13 @@ to a new project. During one more, another client asks for a page of journeys ov
 """
 
 import shutil
-import statistics
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from statistics import median
 
-from tests.benchmarks.embedded import compare, embedded_stack, seconds
+from tests.benchmarks.embedded import embedded_stack, milliseconds
+from tests.benchmarks.report import at_most, compare, figure
 from tests.fixtures.corpora import CORPORA
 from tests.fixtures.project import Project
 
@@ -31,22 +32,21 @@ def main():
 
         bare, first, unchanged = [], [], []
         for project in map(fresh, range(5)):
-            bare.append(seconds(subprocess.run, [sys.executable, "-c", PARSE, project.folder], check=True))
-            first.append(seconds(project.cli, "push"))
-            unchanged.append(seconds(project.cli, "push"))
+            bare.append(milliseconds(subprocess.run, [sys.executable, "-c", PARSE, project.folder], check=True))
+            first.append(milliseconds(project.cli, "push"))
+            unchanged.append(milliseconds(project.cli, "push"))
             assert project.get("{ scenarios { totalCount } }")["totalCount"] == 2297
-        compare("first push", first, bare, 5)
-        compare("unchanged push", unchanged, bare, 1.5)
+        compare("a first push, beside a bare parse", median(first), median(bare), "ms", at_most(5))
+        compare("an unchanged push, beside a bare parse", median(unchanged), median(bare), "ms", at_most(1.5))
 
         project, waits = fresh("busy"), []
         with ThreadPoolExecutor() as pool:
             push = pool.submit(project.cli, "push")
             while not push.done():
-                waits.append(seconds(project.get, "{ journeys { nodes { name } } }") * 1000)
+                waits.append(milliseconds(project.get, "{ journeys { nodes { name } } }"))
             push.result()
-        print(
-            f"{len(waits)} requests during a push: median {statistics.median(waits):.0f} ms, worst {max(waits):.0f} ms"
-        )
+        figure(f"the median of {len(waits)} requests during a push", median(waits), "ms")
+        figure("the slowest of them", max(waits), "ms")
 
 
 if __name__ == "__main__":

@@ -16,6 +16,7 @@ from pathlib import Path
 
 import psutil
 
+from tests.benchmarks.report import compare, figure, under
 from tests.fixtures.deployment import Deployment
 from tests.fixtures.monitors import RunnerProcess
 from tests.fixtures.project import Project
@@ -67,11 +68,9 @@ def report(idle: float, peaks: list[float], after: list[float]) -> None:
     last = runs - width
     first = last % RECYCLE_AFTER if last >= RECYCLE_AFTER else 0
     start, end = (statistics.median(after[at : at + width]) for at in (first, last))
-    print(f"before any run       {idle:5.0f} MB PSS")
-    for at, value in ((first, start), (last, end)):
-        print(f"{f'runs {at + 1} to {at + width}':<21}{value:5.0f} MB PSS between runs")
-    print(f"peak                 {max(peaks + after):5.0f} MB PSS; the goal is under 600")
-    print(f"end against start    {end / start:5.2f}")
+    figure("before any run", idle, "MB")
+    figure("at the peak", max(peaks + after), "MB", under(600))
+    compare(f"between runs {last + 1} to {runs}, beside {first + 1} to {first + width}", end, start, "MB")
 
 
 def main() -> None:
