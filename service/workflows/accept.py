@@ -5,17 +5,18 @@ from uuid import UUID
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from wayline.service.core.errors import Conflict
+from wayline.service.core.file_path import content_hash
 from wayline.service.db.lookup import Reference
-from wayline.service.db.tables.proposals import Proposal, ProposalAction, ProposalStatus
+from wayline.service.db.tables.proposals import Proposal, ProposalAction, ProposalStatus, ProposalSubject
 from wayline.service.db.tables.scenarios import Feature
 from wayline.service.domains.access.actor import Actor
 from wayline.service.domains.files.store import Change
 from wayline.service.domains.journeys.follow import repoint_steps
-from wayline.service.domains.proposals import review, scenario_edit
+from wayline.service.domains.proposals import monitor_edit, review, scenario_edit
 from wayline.service.domains.proposals.propose import try_on
 from wayline.service.domains.scenarios.index import index_feature
 from wayline.service.domains.scenarios.queries import find_feature, find_scenario, scenarios_of
-from wayline.service.workflows.write_files import Checked, Written, write_files
+from wayline.service.workflows.write_files import Checked, Written, check, write_files
 
 
 async def accept(db: AsyncSession, reviewer: Actor, reference: Reference) -> tuple[Proposal, Written]:
@@ -23,10 +24,19 @@ async def accept(db: AsyncSession, reviewer: Actor, reference: Reference) -> tup
     proposal = await review.lock_proposal(db, reviewer, reference)
     if refusal := review.why_not_accept(reviewer, proposal):
         raise refusal
-    written = await _apply_to_feature(db, reviewer, proposal)
+    apply = _apply_to_monitor if proposal.subject == ProposalSubject.MONITOR else _apply_to_feature
+    written = await apply(db, reviewer, proposal)
     review.settle(db, reviewer, proposal, ProposalStatus.ACCEPTED)
     await review.supersede_rivals(db, proposal)
     return proposal, written
+
+
+async def _apply_to_monitor(db: AsyncSession, reviewer: Actor, proposal: Proposal) -> Written:
+    current = (await monitor_edit.current_texts(db, [proposal.id]))[proposal.id]
+    if conflict := monitor_edit.conflict(proposal, current):
+        raise conflict
+    change = Change(proposal.path, proposal.text.encode() or None, content_hash(current.encode()) if current else None)
+    return await write_files(db, reviewer, await asyncio.to_thread(check, [change]))
 
 
 async def _apply_to_feature(db: AsyncSession, reviewer: Actor, proposal: Proposal) -> Written:

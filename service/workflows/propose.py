@@ -5,12 +5,13 @@ from sqlalchemy.ext.asyncio import AsyncSession
 from wayline.service.core.errors import Conflict
 from wayline.service.db.database import lock_specification
 from wayline.service.db.lookup import Reference
-from wayline.service.db.tables.proposals import Proposal, ProposalAction
+from wayline.service.db.tables.proposals import Proposal, ProposalAction, ProposalSubject
 from wayline.service.domains.access.actor import Actor
 from wayline.service.domains.proposals import review
 from wayline.service.domains.proposals.propose import propose, why_not_propose
 from wayline.service.domains.proposals.scenario_edit import Details, current_text
 from wayline.service.domains.scenarios.queries import find_feature, find_scenario
+from wayline.service.workflows.propose_monitor import revert_monitor
 
 _OPPOSITE = {
     ProposalAction.CREATE: ProposalAction.DELETE,
@@ -40,15 +41,17 @@ async def propose_delete(db: AsyncSession, actor: Actor, scenario: Reference, re
 
 
 async def propose_revert(db: AsyncSession, actor: Actor, reference: Reference, reason: str = "") -> Proposal:
-    """A new proposal that puts the scenario back as it was before an accepted one."""
+    """A new proposal that puts the scenario or monitor back as it was before an accepted one."""
     accepted = await review.lock_proposal(db, actor, reference)
     if refusal := review.why_not_revert(actor, accepted):
         raise refusal
+    reason = reason or f"Reverts {str(accepted.id)[:8]}, which {accepted.reviewed_by} accepted"
+    if accepted.subject == ProposalSubject.MONITOR:
+        return await revert_monitor(db, actor, accepted, reason)
     scenario = await find_scenario(db, actor, accepted.scenario_id or "")
     if current_text(scenario) != accepted.text:
         raise Conflict(f"{scenario.name!r} has changed again since that proposal; propose the text that you want")
     details = Details(block=accepted.base_text, place=Details.model_validate(accepted.details).place)
-    reason = reason or f"Reverts {str(accepted.id)[:8]}, which {accepted.reviewed_by} accepted"
     return await propose(
         db, actor, _OPPOSITE[accepted.action], scenario.feature, scenario, details, reason, accepted.id
     )

@@ -134,5 +134,5 @@ def test_an_agent_only_drafts_and_proposes(project, ids):
         "Discover",
         "Refine",
     }
-    proposing = {"CreateScenario", "UpdateScenario", "DeleteScenario", "Revert"}
+    proposing = {"CreateScenario", "UpdateScenario", "DeleteScenario", "SaveMonitor", "Revert"}
     assert done <= {f"journey{it}" for it in drafting} | {f"proposal{it}" for it in proposing}

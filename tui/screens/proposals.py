@@ -1,6 +1,7 @@
 """Proposed changes, as diffs to accept or reject."""
 
 from collections.abc import Mapping, Sequence
+from itertools import groupby
 from textwrap import dedent
 from typing import TYPE_CHECKING
 
@@ -10,9 +11,11 @@ from wayline.service.client.operations.proposals import PROPOSAL_ACCEPT, PROPOSA
 from wayline.service.client.operations.tui.scenarios import PROPOSAL, PROPOSALS
 from wayline.service.client.service import Data
 from wayline.service.core.errors import Refused
+from wayline.service.core.text import counted
 from wayline.tui.actions import action
+from wayline.tui.assertion_marks import assertion_marks
 from wayline.tui.diff import hunks
-from wayline.tui.text import MUTED, WARN, dotted, heading, line, lines, plain, status, when, words, wrapped
+from wayline.tui.text import GOOD, MUTED, WARN, dotted, heading, line, lines, plain, status, when, words, wrapped
 from wayline.tui.widgets.browser import Browser, Facets
 from wayline.tui.widgets.dialogs import ask, confirm
 from wayline.tui.widgets.document import Document
@@ -82,6 +85,7 @@ class ProposalsView(Browser):
         it = self.current
         direct = {
             "Its scenario": ("scenario", it["scenarioId"]),
+            "Its monitor": ("monitor", it["subject"] == "MONITOR" and it["currentText"] and it["name"]),
             "The proposal that won": ("proposal", it["supersededById"]),
             "The proposal that it reverts": ("proposal", it["revertsId"]),
         }
@@ -91,7 +95,10 @@ class ProposalsView(Browser):
 
 async def accept(shell: "Shell", proposal: Data) -> None:
     stale = names_of(proposal["wouldGoStale"])
-    if not stale or await confirm(shell, f"Accept {proposal['name']}? These journeys would go stale: {stale}."):
+    risk = stale and f"These journeys would go stale: {stale}."
+    if changes := proposal.get("assertionChanges"):
+        risk = f"It changes or removes {counted(len(changes), 'assertion')}."
+    if not risk or await confirm(shell, f"Accept {proposal['name']}? {risk}"):
         await shell.service.mutate(PROPOSAL_ACCEPT, id=proposal["id"])
         shell.say(f"Accepted {proposal['name']}. `wayline pull` brings it into your files.")
 
@@ -147,9 +154,11 @@ def _state(proposal: Data) -> Content:
 
 def _facts(it: Data) -> Content:
     review = it["reviewedBy"] and f"{words(it['status']).capitalize()} by {it['reviewedBy']}. {it['reviewNote']}"
+    marks = groupby(assertion_marks(it), key=lambda mark: mark[1])
     notes = [
         (it["reason"], ""),
         (review, MUTED),
+        *(("\n".join(text for text, _ in same), WARN if warns else GOOD) for warns, same in marks),
         (it["conflict"] and "! It has changed since this was proposed, so this cannot be accepted.", WARN),
         (it["wouldGoStale"] and f"! Would go stale: {names_of(it['wouldGoStale'])}", WARN),
         (it["waitingJourneys"] and f"Waiting on it: {names_of(it['waitingJourneys'])}", MUTED),

@@ -9,6 +9,7 @@ from wayline.service.db.tables.proposals import ProposalStatus
 from wayline.service.domains.proposals import queries, review
 from wayline.service.workflows import propose
 from wayline.service.workflows.accept import accept
+from wayline.service.workflows.propose_monitor import propose_monitor
 
 
 @object_type
@@ -67,8 +68,17 @@ class Mutation:
         return ProposalPayload(proposal=Proposal(row=row))
 
     @mutation
+    async def proposal_save_monitor(
+        self, info: Info, text: str, reason: str = "", expected_version: int | None = None
+    ) -> ProposalPayload:
+        """Proposes a whole monitor file: an update if a monitor has its name. `expectedVersion` 0 expects none."""
+        async with info.context.transaction() as db:
+            row = await propose_monitor(db, info.context.actor, text, reason, expected_version)
+        return ProposalPayload(proposal=Proposal(row=row))
+
+    @mutation
     async def proposal_accept(self, info: Info, id: ID) -> ProposalAcceptPayload:
-        """In one transaction: edits the file, repoints waiting steps, supersedes rivals, and marks journeys stale."""
+        """In one transaction: edits the file, supersedes rivals, and settles journeys or deploys the monitor."""
         async with info.context.transaction() as db:
             row, written = await accept(db, info.context.actor, id)
         return ProposalAcceptPayload(proposal=Proposal(row=row), report=WriteReport(row=written))

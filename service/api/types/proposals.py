@@ -6,12 +6,30 @@ from wayline.service.api.context import Info
 from wayline.service.api.fields import Action, Backed, Payload, actions_from, column, described, field, object_type
 from wayline.service.api.types.journeys import Journey
 from wayline.service.api.types.scenarios import Scenario
+from wayline.service.core.errors import Conflict
+from wayline.service.core.monitors import assertions
+from wayline.service.core.monitors.assertions import AssertionChangeKind
 from wayline.service.db.tables import proposals as tables
 from wayline.service.db.tables import scenarios
 from wayline.service.db.tables.journeys import JourneyStatus
 from wayline.service.db.tables.proposals import ProposalAction, ProposalStatus, ProposalSubject
 from wayline.service.domains.journeys.queries import journeys_using, journeys_waiting_on
-from wayline.service.domains.proposals import review, scenario_edit
+from wayline.service.domains.proposals import monitor_edit, review, scenario_edit
+
+
+@object_type
+class AssertionChange(Backed):
+    """An assertion that a monitor proposal changes or removes, found by comparing the two scripts."""
+
+    row: strawberry.Private[assertions.AssertionChange]
+    kind: AssertionChangeKind = column(
+        "AFFECTED: it reads the same, but a condition around it or a value that it reads does not. "
+        "MOVED: it now comes before an action that it followed."
+    )
+    line: int = column("Its line in `baseText`.")
+    text: str = column("The assertion, on one line and shortened if long.")
+    new_line: int | None = column("Its line in the proposed file; null if it is removed.")
+    new_text: str | None = column("How it reads there.")
 
 
 @object_type
@@ -40,6 +58,23 @@ class Proposal(Backed):
     async def _scenario(self, info: Info) -> scenarios.Scenario | None:
         return await info.context.row(scenarios.Scenario, self.row.scenario_id) if self.row.scenario_id else None
 
+    async def _conflict(self, info: Info) -> Conflict | None:
+        if self.row.subject == ProposalSubject.SCENARIO:
+            return scenario_edit.conflict(self.row, await self._scenario(info))
+        if self.row.status != ProposalStatus.PENDING:
+            return None
+        return monitor_edit.conflict(self.row, await info.context.load(monitor_edit.current_texts, self.row.id))
+
+    @field
+    def assertion_changes(self) -> list[AssertionChange]:
+        """For a monitor, every assertion that it changes or removes."""
+        return [AssertionChange(row=it) for it in monitor_edit.details_of(self.row).assertions]
+
+    @field
+    def warnings(self) -> list[str]:
+        """For a monitor, the warnings of `wayline monitor check`."""
+        return monitor_edit.details_of(self.row).warnings
+
     @field
     async def scenario(self, info: Info) -> Scenario | None:
         """Its scenario; for a creation, once there is one."""
@@ -49,12 +84,14 @@ class Proposal(Backed):
     @field
     async def current_text(self, info: Info) -> str:
         """The subject as it stands now; empty if there is none."""
+        if self.row.subject == ProposalSubject.MONITOR:
+            return await info.context.load(monitor_edit.current_texts, self.row.id)
         return scenario_edit.current_text(await self._scenario(info))
 
     @field
     async def conflict(self, info: Info) -> bool:
         """Whether it is pending while its subject has changed, so that it cannot be accepted."""
-        return scenario_edit.conflict(self.row, await self._scenario(info)) is not None
+        return await self._conflict(info) is not None
 
     @field
     async def would_go_stale(self, info: Info) -> list[Journey]:
@@ -75,8 +112,7 @@ class Proposal(Backed):
         """`accept`, `reject` and `revert`."""
         actor = info.context.actor
         return actions_from(
-            accept=review.why_not_accept(actor, self.row)
-            or scenario_edit.conflict(self.row, await self._scenario(info)),
+            accept=review.why_not_accept(actor, self.row) or await self._conflict(info),
             reject=review.why_not_reject(actor, self.row),
             revert=review.why_not_revert(actor, self.row),
         )

@@ -5,6 +5,7 @@ _SUMMARY = "id subject action status name path scenarioId author reason createdA
 PROPOSAL_FIELDS = f"""
 {_SUMMARY} baseText text currentText reviewedBy reviewedAt reviewNote supersededById revertsId
 wouldGoStale {{ id name }} waitingJourneys {{ id name }}
+warnings assertionChanges {{ kind line text newLine newText }}
 """
 _RESULT = f"proposal {{ {PROPOSAL_FIELDS} }} {ERRORS}"
 
@@ -31,6 +32,12 @@ mutation ($scenario: ID!, $text: String!, $reason: String! = "") {{
 PROPOSE_DELETE = f"""
 mutation ($scenario: ID!, $reason: String! = "") {{
   proposalDeleteScenario(scenarioId: $scenario, reason: $reason) {{ {_RESULT} }}
+}}
+"""
+
+PROPOSE_MONITOR = f"""
+mutation ($text: String!, $reason: String! = "", $version: Int) {{
+  proposalSaveMonitor(text: $text, reason: $reason, expectedVersion: $version) {{ {_RESULT} }}
 }}
 """
 

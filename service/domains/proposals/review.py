@@ -32,8 +32,6 @@ def why_not_accept(actor: Actor, proposal: Proposal) -> WaylineError | None:
 def why_not_revert(actor: Actor, proposal: Proposal) -> WaylineError | None:
     if refusal := actor.lacks(Right.DRAFT) or _switched_off(proposal):
         return refusal
-    if proposal.subject != ProposalSubject.SCENARIO:
-        return Refused("a monitor goes back with `wayline monitor rollback`")
     return None if proposal.status == ProposalStatus.ACCEPTED else Refused("only an accepted proposal can be reverted")
 
 
@@ -59,7 +57,9 @@ def settle(db: AsyncSession, reviewer: Actor, proposal: Proposal, status: Propos
 
 async def supersede_rivals(db: AsyncSession, winner: Proposal) -> None:
     if winner.subject == ProposalSubject.MONITOR:
-        rivalry = Proposal.path == winner.path
+        rivalry = (Proposal.subject == winner.subject) & (
+            (Proposal.path == winner.path) | (Proposal.name == winner.name)
+        )
     else:
         rivalry = Proposal.scenario_id == winner.scenario_id
         if winner.action == ProposalAction.CREATE:

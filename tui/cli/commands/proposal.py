@@ -1,4 +1,4 @@
-"""Propose changes to scenarios, and accept or reject them."""
+"""Propose changes to scenarios and monitors, and accept or reject them."""
 
 from typing import BinaryIO
 
@@ -9,7 +9,8 @@ from wayline.service.core.errors import BadFiles, Problem
 from wayline.service.core.text import decode
 from wayline.tui.cli import remote
 from wayline.tui.cli.files import read_given
-from wayline.tui.cli.output import F, json_option, print_diff, print_json, print_table, say, short, when
+from wayline.tui.cli.output import F, json_option, print_json, print_table, say, short
+from wayline.tui.cli.proposals import print_proposal, status_of
 from wayline.tui.cli.transfer import say_report
 
 
@@ -38,7 +39,7 @@ def command() -> None:
 @json_option
 def create(feature: str, file: BinaryIO, rule: str | None, reason: str, as_json: bool) -> None:
     """Propose a new scenario for FEATURE: an id, path or name. It would land as @wip."""
-    _print(_propose(operations.PROPOSE_CREATE, file, feature=feature, rule=rule, reason=reason), as_json)
+    print_proposal(_propose(operations.PROPOSE_CREATE, file, feature=feature, rule=rule, reason=reason), as_json)
 
 
 @command.command(epilog="Example: wayline proposal update 3fa8 --file block.feature")
@@ -48,7 +49,7 @@ def create(feature: str, file: BinaryIO, rule: str | None, reason: str, as_json:
 @json_option
 def update(scenario: str, file: BinaryIO, reason: str, as_json: bool) -> None:
     """Propose new text for a scenario."""
-    _print(_propose(operations.PROPOSE_UPDATE, file, scenario=scenario, reason=reason), as_json)
+    print_proposal(_propose(operations.PROPOSE_UPDATE, file, scenario=scenario, reason=reason), as_json)
 
 
 @command.command(epilog='Example: wayline proposal delete 3fa8 --reason "Gift wrap was dropped"')
@@ -57,7 +58,16 @@ def update(scenario: str, file: BinaryIO, reason: str, as_json: bool) -> None:
 @json_option
 def delete(scenario: str, reason: str, as_json: bool) -> None:
     """Propose to delete a scenario."""
-    _print(remote.mutate(operations.PROPOSE_DELETE, scenario=scenario, reason=reason)["proposal"], as_json)
+    print_proposal(remote.mutate(operations.PROPOSE_DELETE, scenario=scenario, reason=reason)["proposal"], as_json)
+
+
+@command.command(epilog="Example: wayline proposal monitor monitors/checkout.toml")
+@click.argument("file", type=click.File("rb"))
+@_reason_option
+@json_option
+def monitor(file: BinaryIO, reason: str, as_json: bool) -> None:
+    """Propose a monitor file: an update if a monitor has its name, or else a new one."""
+    print_proposal(_propose(operations.PROPOSE_MONITOR, file, reason=reason), as_json)
 
 
 @command.command("list", epilog="Example: wayline proposal list --status pending")
@@ -70,7 +80,7 @@ def list_(status: str | None, as_json: bool) -> None:
         print_json(proposals)
         return
     rows = [
-        (short(it["id"]), _status(it), it["action"].lower(), it["name"], it["author"], it["path"]) for it in proposals
+        (short(it["id"]), status_of(it), it["action"].lower(), it["name"], it["author"], it["path"]) for it in proposals
     ]
     print_table(["id", "status", "action", "name", "by", "file"], rows, empty="No proposals here.")
 
@@ -79,8 +89,8 @@ def list_(status: str | None, as_json: bool) -> None:
 @click.argument("id")
 @json_option
 def show(id: str, as_json: bool) -> None:
-    """Show a proposal's diff, its reason, and what would go stale."""
-    _print(remote.get(operations.PROPOSAL, id=id), as_json)
+    """Show a proposal's diff, its reason, what would go stale, and the assertions that it changes."""
+    print_proposal(remote.get(operations.PROPOSAL, id=id), as_json)
 
 
 @command.command(epilog="Example: wayline proposal accept 9c1d && wayline pull")
@@ -102,7 +112,7 @@ def accept(id: str, as_json: bool) -> None:
 @json_option
 def reject(id: str, note: str, as_json: bool) -> None:
     """Reject a proposal."""
-    _print(remote.mutate(operations.PROPOSAL_REJECT, id=id, note=note)["proposal"], as_json)
+    print_proposal(remote.mutate(operations.PROPOSAL_REJECT, id=id, note=note)["proposal"], as_json)
 
 
 @command.command(epilog="Example: wayline proposal revert 9c1d")
@@ -111,7 +121,7 @@ def reject(id: str, note: str, as_json: bool) -> None:
 @json_option
 def revert(id: str, reason: str, as_json: bool) -> None:
     """Make a new proposal that takes an accepted one back."""
-    _print(remote.mutate(operations.PROPOSAL_REVERT, id=id, reason=reason)["proposal"], as_json)
+    print_proposal(remote.mutate(operations.PROPOSAL_REVERT, id=id, reason=reason)["proposal"], as_json)
 
 
 def _propose(operation: str, file: BinaryIO, **variables: object) -> remote.Data:
@@ -121,29 +131,3 @@ def _propose(operation: str, file: BinaryIO, **variables: object) -> remote.Data
     except BadFiles as error:
         raise BadFiles(Problem(file.name, it.message, it.line, it.column) for it in error.problems) from None
     return proposal
-
-
-def _status(proposal: remote.Data) -> str:
-    return "conflict" if proposal["conflict"] else str(proposal["status"]).lower()
-
-
-def _print(proposal: remote.Data, as_json: bool) -> None:
-    if as_json:
-        print_json(proposal)
-        return
-    change = f"{proposal['action'].lower()} {proposal['name']}"
-    say(" · ".join([short(proposal["id"]), _status(proposal), change, proposal["path"]]))
-    say(f"By {proposal['author']}, {when(proposal['createdAt'])}" + (proposal["reason"] and f": {proposal['reason']}"))
-    if proposal["reviewedBy"]:
-        note = proposal["reviewNote"] and f": {proposal['reviewNote']}"
-        say(f"{proposal['status'].capitalize()} by {proposal['reviewedBy']}, {when(proposal['reviewedAt'])}{note}")
-    if proposal["supersededById"]:
-        say(f"Superseded by {short(proposal['supersededById'])}")
-    print_diff(proposal["baseText"], proposal["text"])
-    if proposal["conflict"]:
-        say("Changed meanwhile, so it cannot be accepted:", "red")
-        print_diff(proposal["baseText"], proposal["currentText"])
-    for journey in proposal["wouldGoStale"]:
-        say(f"Would go stale: {journey['name']}", "yellow")
-    for journey in proposal["waitingJourneys"]:
-        say(f"Waiting on it: {journey['name']}")

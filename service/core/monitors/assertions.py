@@ -1,0 +1,231 @@
+"""Which assertions of a script another version of it changes or removes.
+
+An assertion is a call of `waitFor` or `assert`, a `throw`, or a call of a function that holds one of these. Its grounds
+are the conditions, loops and functions around it, and whatever sets the variables that it reads. Layout, comments and
+the kind of quotes make no difference.
+"""
+
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from enum import StrEnum, auto
+from functools import cache
+from itertools import accumulate
+
+import tree_sitter_javascript
+from rapidfuzz.distance import LCSseq
+from tree_sitter import Language, Node, Parser
+
+from wayline.service.core.shape import Shape
+
+_CHECKS = {"waitFor", "assert"}
+_FUNCTIONS = {"function_declaration", "function_expression", "arrow_function", "method_definition"}
+_BODIES = {"program", "statement_block", "else_clause", "switch_case", "class_body", "object", "array"}
+_EXITS = {"return_statement", "break_statement", "continue_statement"}
+_NAMES = {"identifier", "shorthand_property_identifier", "shorthand_property_identifier_pattern", "property_identifier"}
+_DECLARED = {"variable_declarator": "name", "function_declaration": "name"}
+_ASSIGNED = {
+    "assignment_expression": "left",
+    "augmented_assignment_expression": "left",
+    "update_expression": "argument",
+}
+_LAYOUT = {"comment", ";", ",", '"', "'", "`"}
+_LONGEST_QUOTE = 300
+
+
+class AssertionChangeKind(StrEnum):
+    REMOVED = auto()
+    CHANGED = auto()
+    AFFECTED = auto()
+    MOVED = auto()
+
+
+class AssertionChange(Shape):
+    kind: AssertionChangeKind
+    line: int
+    text: str
+    new_line: int | None = None
+    new_text: str | None = None
+
+
+@dataclass(frozen=True)
+class _Assertion:
+    node: Node
+    words: int
+    grounds: int
+
+
+def changed_assertions(old_script: str, new_script: str) -> list[AssertionChange]:
+    """In the old script's order. Lines count from each script's first."""
+    old, new = _Script(old_script), _Script(new_script)
+    partners, overtaken = _pair(old.assertions, new.assertions), _Overtaking(old.actions, new.actions)
+    changes = []
+    for was in old.assertions:
+        if not (now := partners.get(was)):
+            kind = AssertionChangeKind.REMOVED
+        elif now.words != was.words:
+            kind = AssertionChangeKind.CHANGED
+        elif now.grounds != was.grounds:
+            kind = AssertionChangeKind.AFFECTED
+        elif overtaken.by(was.node, now.node):
+            kind = AssertionChangeKind.MOVED
+        else:
+            continue
+        change = AssertionChange(kind=kind, line=was.node.start_point.row + 1, text=_quote(was.node))
+        if now:
+            change.new_line, change.new_text = now.node.start_point.row + 1, _quote(now.node)
+        changes.append(change)
+    return changes
+
+
+def count_assertions(script: str) -> int:
+    return len(_Script(script).assertions)
+
+
+def _pair(old: list[_Assertion], new: list[_Assertion]) -> dict[_Assertion, _Assertion]:
+    """Those that stand in the same order, then those that read the same anywhere, then those in the same gap."""
+    partners: dict[_Assertion, _Assertion] = {}
+    gaps: list[tuple[list[_Assertion], list[_Assertion]]] = [([], [])]
+    for tag, a, b, c, d in LCSseq.opcodes(*([hash((it.words, it.grounds)) for it in each] for each in (old, new))):
+        if tag == "equal":
+            partners.update(zip(old[a:b], new[c:d], strict=True))
+            gaps.append(([], []))
+        else:
+            gaps[-1][0].extend(old[a:b])
+            gaps[-1][1].extend(new[c:d])
+    free = defaultdict(list)
+    for it in (it for _, after in gaps for it in after):
+        free[it.words].append(it)
+    partners |= {it: free[it.words].pop(0) for before, _ in gaps for it in before if free[it.words]}
+    taken = set(partners.values())
+    for before, after in gaps:
+        partners.update(zip([it for it in before if it not in partners], [it for it in after if it not in taken]))  # noqa: B905
+    return partners
+
+
+class _Overtaking:
+    """Whether an assertion now comes before an action that it used to follow, and so no longer checks it."""
+
+    def __init__(self, old: dict[int, int], new: dict[int, int]) -> None:
+        kept = sorted((place, new[words]) for words, place in old.items() if words in new)
+        self._places = [place for place, _ in kept]
+        self._latest = [0, *accumulate((place for _, place in kept), max)]
+
+    def by(self, was: Node, now: Node) -> bool:
+        return self._latest[bisect_left(self._places, was.start_byte)] > now.start_byte
+
+
+class _Script:
+    def __init__(self, script: str) -> None:
+        root = Parser(Language(tree_sitter_javascript.language())).parse(script.encode()).root_node
+        self._parents = {child: node for node in _walk(root) for child in node.children}
+        self._words, self._reads, self._around = cache(_words), cache(self._read_by), cache(self._headers)
+        self._exits = cache(_exits)
+        self._setters: dict[str, list[tuple[Node, Node]]] = defaultdict(list)
+        calls: dict[str, list[Node]] = defaultdict(list)
+        for node in _walk(root):
+            if target := node.child_by_field_name((_DECLARED | _ASSIGNED).get(node.type, "")):
+                functions = (it for it in self._above(node) if it.type in _FUNCTIONS and node.type in _DECLARED)
+                scope = next(functions, root)
+                for name in _names(target):
+                    self._setters[name].append((node, scope))
+            elif node.type in {"call_expression", "throw_statement"}:
+                calls[_callee(node)].append(node)
+        checking = self._checking(calls)
+        found = sorted((node for name in checking for node in calls[name]), key=lambda it: it.start_byte)
+        self.assertions = [_Assertion(it, self._words(it), self._grounds(it)) for it in found]
+        done = [it for name, nodes in calls.items() if name not in {*checking, "step"} for it in nodes]
+        done = [it for it in done if self._parents[it].type == "expression_statement"]
+        repeats = Counter(map(self._words, done))
+        self.actions = {self._words(it): it.start_byte for it in done if repeats[self._words(it)] == 1}
+
+    def _above(self, node: Node) -> Iterator[Node]:
+        while parent := self._parents.get(node):
+            yield (node := parent)
+
+    def _checking(self, calls: dict[str, list[Node]]) -> set[str]:
+        """The names of the checks, and of the functions that lead to one."""
+        names, waiting = set(), ["throw", *_CHECKS]
+        while waiting:
+            if (name := waiting.pop()) not in names:
+                names.add(name)
+                holders = {it for call in calls[name] for it in self._above(call) if it.type in _FUNCTIONS}
+                waiting += filter(None, map(self._name_of, holders))
+        return names
+
+    def _name_of(self, function: Node) -> str:
+        places = ((node, field) for node in (function, self._parents[function]) for field in ("name", "key", "left"))
+        named = next(filter(None, (node.child_by_field_name(field) for node, field in places)), None)
+        return _last_name(named) if named else ""
+
+    def _grounds(self, assertion: Node) -> int:
+        around = [it for node in (assertion, *self._above(assertion)) for it in self._around(node)]
+        # What a helper checks is compared inside it, so its other lines do not count against each of its calls.
+        direct = _callee(assertion) in {"throw", *_CHECKS}
+        own = assertion if direct else assertion.child_by_field_name("arguments") or assertion
+        setters: set[Node] = set()
+        waiting = [own, *around]
+        while waiting:
+            fresh = self._reads(waiting.pop()) - setters
+            setters |= fresh
+            waiting += fresh
+        outer = {assertion, *self._above(assertion)}
+        return hash((*map(self._words, around), *sorted(map(self._words, setters - outer))))
+
+    def _headers(self, node: Node) -> list[Node]:
+        """What, in a node's parent, decides whether it runs and whether its failure counts."""
+        if not (parent := self._parents.get(node)) or parent.type == "expression_statement":
+            return []
+        if parent.type in _BODIES:
+            return [it for it in self._exits(parent) if it.end_byte <= node.start_byte]
+        return [it for it in parent.children if it != node and it.type not in _BODIES | _LAYOUT]
+
+    def _read_by(self, node: Node) -> frozenset[Node]:
+        uses = (it for it in _walk(node) if it.type in _NAMES - {"property_identifier"})
+        return frozenset(
+            setter
+            for use in uses
+            for setter, scope in self._setters.get(_text(use), ())
+            if scope.start_byte <= use.start_byte < scope.end_byte and setter != self._parents[use]
+        )
+
+
+def _walk(node: Node, skip: Iterable[str] = ()) -> Iterator[Node]:
+    waiting = [node]
+    while waiting:
+        if (node := waiting.pop()).type not in skip:
+            yield node
+            waiting += reversed(node.children)
+
+
+def _exits(body: Node) -> list[Node]:
+    """The statements of a body that may leave it early."""
+    return [it for it in body.children if any(part.type in _EXITS for part in _walk(it, _FUNCTIONS))]
+
+
+def _words(node: Node) -> int:
+    return hash(tuple(it.text for it in _walk(node, _LAYOUT) if not it.child_count))
+
+
+def _names(target: Node) -> set[str]:
+    return {_text(it) for it in _walk(target) if it.type in _NAMES}
+
+
+def _callee(call: Node) -> str:
+    function = call.child_by_field_name("function")
+    return _last_name(function) if function else "throw"
+
+
+def _last_name(node: Node) -> str:
+    part = node.child_by_field_name("property") or node.child_by_field_name("index") or node
+    return _text(part).strip("\"'`")
+
+
+def _text(node: Node) -> str:
+    return (node.text or b"").decode()
+
+
+def _quote(node: Node) -> str:
+    text = " ".join(_text(node).split())
+    return text if len(text) <= _LONGEST_QUOTE else f"{text[:_LONGEST_QUOTE]}…"

@@ -1,0 +1,27 @@
+"""The words for what a monitor proposal does to assertions, shared by the commands and the screens."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from wayline.service.core.text import counted
+
+_HAPPENED = {
+    "REMOVED": "removed",
+    "CHANGED": "changed",
+    "AFFECTED": "a condition around it, or a value that it reads, changed",
+    "MOVED": "moved ahead of an action that it followed",
+}
+
+
+def assertion_marks(proposal: Mapping[str, Any]) -> Iterator[tuple[str, bool]]:
+    """Lines of text, each with whether it is a warning."""
+    if changes := proposal["assertionChanges"]:
+        yield f"! It changes or removes {counted(len(changes), 'assertion')}:", True
+    elif (proposal["subject"], proposal["action"]) == ("MONITOR", "UPDATE"):
+        yield "✓ No assertion is changed or removed.", False
+    for it in changes:
+        yield f"  line {it['line']}, {_HAPPENED[it['kind']]}: {it['text']}", True
+        if it["kind"] == "CHANGED":
+            yield f"    now: {it['newText']}", True
+    for warning in proposal["warnings"]:
+        yield f"! {warning}", True
