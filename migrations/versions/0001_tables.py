@@ -193,6 +193,19 @@ def upgrade() -> None:
     )
     op.create_index(op.f("monitors_journey_id_index"), "monitors", ["journey_id"], unique=False)
     op.create_table(
+        "pairings",
+        sa.Column("id", sa.Uuid(), nullable=False),
+        sa.Column("project_id", sa.Uuid(), nullable=False),
+        sa.Column("code_hash", sa.Text(), nullable=False),
+        sa.Column("paired_by", sa.Text(), nullable=False),
+        sa.Column("expires_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("used_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(["project_id"], ["projects.id"], name=op.f("pairings_project_id_fkey")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pairings_pkey")),
+        sa.UniqueConstraint("code_hash", name=op.f("pairings_code_hash_key")),
+    )
+    op.create_table(
         "result_imports",
         sa.Column("id", sa.Uuid(), nullable=False),
         sa.Column("project_id", sa.Uuid(), nullable=False),
@@ -226,6 +239,9 @@ def upgrade() -> None:
         sa.Column("labels", postgresql.JSONB(none_as_null=True, astext_type=sa.Text()), nullable=False),
         sa.Column("concurrency", sa.Integer(), nullable=False),
         sa.Column("explore", sa.Boolean(), nullable=False),
+        sa.Column("explore_sessions", sa.Integer(), nullable=False),
+        sa.Column("instance", sa.Text(), nullable=True),
+        sa.Column("paired_by", sa.Text(), nullable=True),
         sa.Column("platform", sa.Text(), nullable=False),
         sa.Column("browser_version", sa.Text(), nullable=True),
         sa.Column("browser_sandboxed", sa.Boolean(), nullable=True),
@@ -260,6 +276,24 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["project_id"], ["projects.id"], name=op.f("tokens_project_id_fkey")),
         sa.PrimaryKeyConstraint("id", name=op.f("tokens_pkey")),
         sa.UniqueConstraint("hash", name=op.f("tokens_hash_key")),
+    )
+    op.create_table(
+        "explorations",
+        sa.Column("id", sa.Uuid(), nullable=False),
+        sa.Column("project_id", sa.Uuid(), nullable=False),
+        sa.Column("runner_id", sa.Uuid(), nullable=False),
+        sa.Column("opened_by", sa.Text(), nullable=False),
+        sa.Column("trial", sa.Boolean(), nullable=False),
+        sa.Column("browser", postgresql.JSONB(none_as_null=True, astext_type=sa.Text()), nullable=False),
+        sa.Column("ends_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("ending", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(["project_id"], ["projects.id"], name=op.f("explorations_project_id_fkey")),
+        sa.ForeignKeyConstraint(["runner_id"], ["runners.id"], name=op.f("explorations_runner_id_fkey")),
+        sa.PrimaryKeyConstraint("id", name=op.f("explorations_pkey")),
+    )
+    op.create_index(
+        op.f("explorations_runner_id_ends_at_index"), "explorations", ["runner_id", "ends_at"], unique=False
     )
     op.create_table(
         "feedback",
@@ -402,31 +436,6 @@ def upgrade() -> None:
     )
     op.create_index(
         op.f("run_receipts_runner_id_received_at_index"), "run_receipts", ["runner_id", "received_at"], unique=False
-    )
-    op.create_table(
-        "runner_requests",
-        sa.Column("id", sa.Uuid(), nullable=False),
-        sa.Column("project_id", sa.Uuid(), nullable=False),
-        sa.Column("runner_id", sa.Uuid(), nullable=False),
-        sa.Column("kind", sa.Text(), nullable=False),
-        sa.Column("arguments", postgresql.JSONB(none_as_null=True, astext_type=sa.Text()), nullable=False),
-        sa.Column("requested_by", sa.Text(), nullable=False),
-        sa.Column("claim_by", sa.DateTime(timezone=True), nullable=False),
-        sa.Column("answer_by", sa.DateTime(timezone=True), nullable=False),
-        sa.Column("delete_at", sa.DateTime(timezone=True), nullable=False),
-        sa.Column("claimed_at", sa.DateTime(timezone=True), nullable=True),
-        sa.Column("answered_at", sa.DateTime(timezone=True), nullable=True),
-        sa.Column("progress", postgresql.JSONB(none_as_null=True, astext_type=sa.Text()), nullable=False),
-        sa.Column("answer", postgresql.JSONB(none_as_null=True, astext_type=sa.Text()), nullable=True),
-        sa.Column("refusal", sa.Text(), nullable=True),
-        sa.Column("revision", sa.Integer(), nullable=False),
-        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
-        sa.ForeignKeyConstraint(["project_id"], ["projects.id"], name=op.f("runner_requests_project_id_fkey")),
-        sa.ForeignKeyConstraint(["runner_id"], ["runners.id"], name=op.f("runner_requests_runner_id_fkey")),
-        sa.PrimaryKeyConstraint("id", name=op.f("runner_requests_pkey")),
-    )
-    op.create_index(
-        op.f("runner_requests_runner_id_created_at_index"), "runner_requests", ["runner_id", "created_at"], unique=False
     )
     op.create_table(
         "runs",
@@ -633,6 +642,39 @@ def upgrade() -> None:
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.ForeignKeyConstraint(["scenario_id"], ["scenarios.id"], name=op.f("revisions_scenario_id_fkey")),
         sa.PrimaryKeyConstraint("scenario_id", "number", name=op.f("revisions_pkey")),
+    )
+    op.create_table(
+        "runner_requests",
+        sa.Column("id", sa.Uuid(), nullable=False),
+        sa.Column("project_id", sa.Uuid(), nullable=False),
+        sa.Column("runner_id", sa.Uuid(), nullable=False),
+        sa.Column("exploration_id", sa.Uuid(), nullable=True),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("arguments", postgresql.JSONB(none_as_null=True, astext_type=sa.Text()), nullable=False),
+        sa.Column("requested_by", sa.Text(), nullable=False),
+        sa.Column("claim_by", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("answer_by", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("delete_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("claimed_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("answered_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("progress", postgresql.JSONB(none_as_null=True, astext_type=sa.Text()), nullable=False),
+        sa.Column("answer", postgresql.JSONB(none_as_null=True, astext_type=sa.Text()), nullable=True),
+        sa.Column("refusal", sa.Text(), nullable=True),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["exploration_id"],
+            ["explorations.id"],
+            name=op.f("runner_requests_exploration_id_fkey"),
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(["project_id"], ["projects.id"], name=op.f("runner_requests_project_id_fkey")),
+        sa.ForeignKeyConstraint(["runner_id"], ["runners.id"], name=op.f("runner_requests_runner_id_fkey")),
+        sa.PrimaryKeyConstraint("id", name=op.f("runner_requests_pkey")),
+    )
+    op.create_index(op.f("runner_requests_exploration_id_index"), "runner_requests", ["exploration_id"], unique=False)
+    op.create_index(
+        op.f("runner_requests_runner_id_created_at_index"), "runner_requests", ["runner_id", "created_at"], unique=False
     )
     op.create_table(
         "target_leases",
@@ -857,6 +899,9 @@ def downgrade() -> None:
     op.drop_index(op.f("tests_journey_id_created_at_index"), table_name="tests")
     op.drop_table("tests")
     op.drop_table("target_leases")
+    op.drop_index(op.f("runner_requests_runner_id_created_at_index"), table_name="runner_requests")
+    op.drop_index(op.f("runner_requests_exploration_id_index"), table_name="runner_requests")
+    op.drop_table("runner_requests")
     op.drop_table("revisions")
     op.drop_index(op.f("proposals_scenario_id_index"), table_name="proposals")
     op.drop_index(op.f("proposals_project_id_status_created_at_index"), table_name="proposals")
@@ -874,8 +919,6 @@ def downgrade() -> None:
     op.drop_index(op.f("runs_project_id_started_at_id_index"), table_name="runs")
     op.drop_index(op.f("runs_monitor_id_started_at_id_index"), table_name="runs")
     op.drop_table("runs")
-    op.drop_index(op.f("runner_requests_runner_id_created_at_index"), table_name="runner_requests")
-    op.drop_table("runner_requests")
     op.drop_index(op.f("run_receipts_runner_id_received_at_index"), table_name="run_receipts")
     op.drop_table("run_receipts")
     op.drop_table("monitor_versions")
@@ -891,10 +934,13 @@ def downgrade() -> None:
     op.drop_table("jobs")
     op.drop_index(op.f("feedback_journey_id_index"), table_name="feedback")
     op.drop_table("feedback")
+    op.drop_index(op.f("explorations_runner_id_ends_at_index"), table_name="explorations")
+    op.drop_table("explorations")
     op.drop_table("tokens")
     op.drop_table("runners")
     op.drop_index(op.f("result_imports_project_id_created_at_id_index"), table_name="result_imports")
     op.drop_table("result_imports")
+    op.drop_table("pairings")
     op.drop_index(op.f("monitors_journey_id_index"), table_name="monitors")
     op.drop_table("monitors")
     op.drop_index(op.f("journeys_project_id_name_id_index"), table_name="journeys")

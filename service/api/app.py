@@ -1,6 +1,5 @@
 """The HTTP application."""
 
-import asyncio
 import importlib
 import pkgutil
 from collections.abc import AsyncIterator
@@ -22,7 +21,7 @@ from wayline.service.api.context import Resources, actor_from
 from wayline.service.api.schema import explain, schema
 from wayline.service.core.errors import WaylineError
 from wayline.service.db.database import Database
-from wayline.service.db.feeds import Feeds
+from wayline.service.db.feeds import listening
 from wayline.service.storage.store import EvidenceStore
 
 MAX_REQUEST_BYTES = 64 * 1024 * 1024
@@ -53,13 +52,8 @@ def _refusal(request: Request, cause: Exception) -> Response:
 def create_app(database: Database, evidence: EvidenceStore) -> Starlette:
     @asynccontextmanager
     async def lifespan(app: Starlette) -> AsyncIterator[dict[str, Resources]]:
-        feeds = Feeds(database)
-        listening = asyncio.create_task(feeds.listen())
-        try:
+        async with listening(database) as feeds:
             yield {"resources": Resources(database, feeds, evidence)}
-        finally:
-            listening.cancel()
-            await asyncio.wait([listening])
 
     endpoint = _Endpoint(schema, allow_queries_via_get=False, subscription_protocols=[GRAPHQL_TRANSPORT_WS_PROTOCOL])
     modules = [importlib.import_module(f"{routes.__name__}.{it.name}") for it in pkgutil.iter_modules(routes.__path__)]

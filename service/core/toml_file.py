@@ -77,6 +77,11 @@ def _sets(text: str, keys: KeyPath) -> bool | None:
 
 
 def _problem(path: str, text: str, details: ErrorDetails) -> Problem:
+    keys, message = fault_of(details)
+    return Problem(path, message, line_of(text, keys))
+
+
+def fault_of(details: ErrorDetails) -> tuple[KeyPath, str]:
     keys = [*details["loc"]]
     match details["type"]:
         case "unknown_key":
@@ -91,4 +96,4 @@ def _problem(path: str, text: str, details: ErrorDetails) -> Problem:
         case _:
             cause = re.sub(r"^\w+ (?=should)", "", details["msg"])
     name = next((key for key in reversed(keys) if isinstance(key, str)), "this file")
-    return Problem(path, f"{name} {cause}", line_of(text, keys))
+    return keys, f"{name} {cause}"

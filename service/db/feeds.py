@@ -3,7 +3,7 @@
 import asyncio
 import contextlib
 import logging
-from collections.abc import Awaitable, Callable, Hashable
+from collections.abc import AsyncIterator, Awaitable, Callable, Hashable
 from typing import Any, TypeVar
 from uuid import UUID
 from weakref import WeakValueDictionary
@@ -80,3 +80,14 @@ class Feeds:
     def _wake(self, key: str) -> None:
         with contextlib.suppress(KeyError):
             self._signals.pop(key).set()
+
+
+@contextlib.asynccontextmanager
+async def listening(database: Database) -> AsyncIterator[Feeds]:
+    feeds = Feeds(database)
+    listener = asyncio.create_task(feeds.listen())
+    try:
+        yield feeds
+    finally:
+        listener.cancel()
+        await asyncio.wait([listener])

@@ -10,12 +10,13 @@ from wayline.service.db.database import lock_specification
 from wayline.service.db.lookup import Reference
 from wayline.service.db.tables.runners import Runner
 from wayline.service.domains.access.actor import Actor, Right
+from wayline.service.domains.explorations import lifetime
 from wayline.service.domains.monitors.place import Placement, place
 from wayline.service.domains.monitors.record import prune_receipts
 from wayline.service.domains.monitors.sync import MonitorChange
 from wayline.service.domains.runners import enrol, requests
-from wayline.service.domains.runners.configuration import assign
-from wayline.service.domains.runners.queries import all_runners, find_runner
+from wayline.service.domains.runners.configuration import assign, wake
+from wayline.service.domains.runners.queries import all_runners, find_runner, named
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,11 @@ async def deploy(db: AsyncSession, actor: Actor, changes: Sequence[MonitorChange
 async def check_in(db: AsyncSession, actor: Actor, said: CheckIn) -> Runner:
     actor.require(Right.REPORT)
     await lock_specification(db, actor.project_id)
+    known = await named(db, actor.project_id, actor.handle)
+    restarted = known is not None and known.instance != said.instance
     runner, moved = await enrol.note_check_in(db, actor, said)
+    if restarted:
+        await _end_explorations(db, runner, "when its runner restarted")
     if moved:
         await _settle(db, actor, [runner])
     await prune_receipts(db, runner.id)
@@ -71,7 +76,14 @@ async def remove_runner(db: AsyncSession, admin: Actor, reference: Reference) ->
     runner = await find_runner(db, admin, reference)
     enrol.remove(db, admin, runner)
     await _settle(db, admin, [runner])
+    await _end_explorations(db, runner, "when its runner was removed")
     return runner
+
+
+async def _end_explorations(db: AsyncSession, runner: Runner, ending: str) -> None:
+    await wake(db, runner)
+    await lifetime.end(db, runner, ending)
+    await requests.abandon(db, runner, f"it ended {ending}")
 
 
 async def _settle(db: AsyncSession, actor: Actor, runners: Sequence[Runner]) -> list[Placement]:

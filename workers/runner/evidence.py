@@ -1,8 +1,9 @@
-"""Fits the failing step's evidence into what a run may keep."""
+"""Fits a page's evidence into what a run may keep, or a model may see."""
 
 import base64
 import io
 
+from wayline.service.core.exploration import LOOK_PIXELS
 from wayline.service.core.monitors.protocol import MAX_EVIDENCE_BYTES, PageEvidence
 from wayline.workers.browser.contexts import Evidence
 
@@ -20,6 +21,16 @@ def fitted(page: Evidence) -> PageEvidence:
         screenshot=base64.b64encode(page.screenshot if fits else _jpeg(page.screenshot, room)),
         screenshot_type="image/png" if fits else "image/jpeg",
     )
+
+
+def for_a_look(png: bytes) -> bytes:
+    """A JPEG small enough to show to a model."""
+    from PIL import Image
+
+    picture = Image.open(io.BytesIO(png)).convert("RGB")
+    picture.thumbnail((LOOK_PIXELS, LOOK_PIXELS))
+    picture.save(encoded := io.BytesIO(), "JPEG", quality=75)
+    return encoded.getvalue()
 
 
 def _jpeg(png: bytes, room: int) -> bytes:

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import platform
+import uuid
 from collections.abc import Callable
 from contextlib import aclosing, suppress
 from dataclasses import dataclass
@@ -27,6 +28,7 @@ from wayline.workers.runner.calls import RETRY_SECONDS, in_time
 from wayline.workers.runner.delivery import deliver
 from wayline.workers.runner.engine import Engine
 from wayline.workers.runner.enrolment import Enrolment
+from wayline.workers.runner.places import Places
 from wayline.workers.runner.requests import Request, serve
 from wayline.workers.runner.scheduler import Scheduler
 from wayline.workers.runner.spool import Spool
@@ -42,6 +44,7 @@ class Offer:
 
     labels: dict[str, str]
     explore: bool = False
+    explore_sessions: int = 2
 
 
 class Runner:
@@ -53,6 +56,8 @@ class Runner:
             raise Refused(f"the runner {enrolment.name} is running here already, as process {earlier.process.pid}")
         self.engine, self.offer = engine, offer
         self.tasks = asyncio.TaskGroup()
+        self.places = Places(offer.explore_sessions if offer.explore else 0)
+        self._instance = uuid.uuid4().hex
         self._enrolled, self._check_in_due, self._changed = asyncio.Event(), asyncio.Event(), asyncio.Event()
         last_runs = {monitor.name: monitor.last_run for monitor in earlier.monitors} if earlier else {}
         self.scheduler = Scheduler(
@@ -68,7 +73,7 @@ class Runner:
 
     async def run(self, on_ready: Callable[[], None]) -> None:
         """Until cancelled, or until the service refuses its token. Ready means that it has tried to check in."""
-        async with self.tasks:
+        async with aclosing(self.places), self.tasks:
             if configuration := self._folder.read(files.CONFIGURATION, Configuration):
                 self.scheduler.apply(configuration)
             self._write_status()
@@ -112,6 +117,8 @@ class Runner:
             labels=self.offer.labels,
             concurrency=self.engine.concurrency,
             explore=self.offer.explore,
+            explore_sessions=self.offer.explore_sessions,
+            instance=self._instance,
             applied_hash=self.scheduler.hash,
             browser_version=self.engine.browser_version,
             browser_sandboxed=self.engine.browser_sandboxed,
@@ -141,6 +148,7 @@ class Runner:
     async def _follow_work(self) -> None:
         async with aclosing(resuming(self._service, WORK, dict, self._on_loss)) as news:
             async for work in news:
+                self.places.keep_only(work["explorations"])
                 try:
                     await self._catch_up(work["configurationHash"])
                 except (Broken, BadInput):

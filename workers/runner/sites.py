@@ -1,7 +1,10 @@
-from wayline.service.core.monitors.model import Spec
+from wayline.service.core.monitors.model import BrowserSettings, Spec
 from wayline.workers.browser.contexts import Site
 
 
 def site_of(spec: Spec) -> Site:
-    viewport = spec.browser.viewport
-    return Site(spec.browser.start_url, spec.browser.allow_hosts, (viewport.width, viewport.height))
+    return site_at(spec.browser)
+
+
+def site_at(browser: BrowserSettings) -> Site:
+    return Site(browser.start_url, browser.allow_hosts, (browser.viewport.width, browser.viewport.height))

@@ -57,6 +57,7 @@ class RunnerWork:
 
     configuration_hash: str = described("The configuration that it should run.")
     requests: list[WaitingRequest] = described("Oldest first. One may come again until it is claimed.")
+    explorations: list[ID] = described("Its open sessions and trial runs. It closes any other.")
 
 
 def _object(value: object, name: str) -> dict[str, Any]:
@@ -131,4 +132,8 @@ class Subscription:
             work = await info.context.next(key, revision, lambda db, at: requests.work_after(db, key, at))
             revision = work.revision
             waiting = [WaitingRequest(row=row) for row in work.requests]
-            yield RunnerWork(configuration_hash=work.configuration_hash, requests=waiting)
+            yield RunnerWork(
+                configuration_hash=work.configuration_hash,
+                requests=waiting,
+                explorations=[ID(str(it)) for it in work.explorations],
+            )

@@ -7,6 +7,8 @@ from wayline.service.api.context import Info
 from wayline.service.api.fields import Action, Backed, actions_from, column, field, object_type
 from wayline.service.db.tables import runners as tables
 from wayline.service.db.tables.runners import RunnerStatus
+from wayline.service.domains.explorations.queries import open_on
+from wayline.service.domains.explorations.rules import why_full, why_not_explore
 from wayline.service.domains.runners.enrol import why_not_remove
 
 
@@ -21,6 +23,8 @@ class Runner(Backed):
     status: RunnerStatus = column("DEGRADED: it has `problems`. SILENT: no check-in for 3 minutes.")
     problems: list[str] = column("What was wrong at its last check-in, such as its clock, disk or browser.")
     explore: bool = column("Whether it allows exploration.")
+    explore_sessions: int = column("How many sessions and trial runs it holds at once.")
+    paired_by: str | None = column("For a paired runner, which runs no monitors: the only one who may use it.")
     concurrency: int = column("How many monitors it runs at once.")
     monitor_count: int = column("How many monitors select it.")
     load: float = column("The sum of timeout ÷ interval over its monitors, divided by its concurrency.")
@@ -36,6 +40,13 @@ class Runner(Backed):
     created_at: datetime = column("Its first.")
 
     @field
-    def actions(self, info: Info) -> list[Action]:
-        """`remove`."""
-        return actions_from(remove=why_not_remove(info.context.actor, self.row))
+    async def open_sessions(self, info: Info) -> int:
+        """The sessions and trial runs that it holds now."""
+        return len(await info.context.load(open_on, self.row.id))
+
+    @field
+    async def actions(self, info: Info) -> list[Action]:
+        """`explore` and `remove`."""
+        actor, held = info.context.actor, await info.context.load(open_on, self.row.id)
+        no_place = why_not_explore(actor, self.row) or why_full(actor, self.row, held)
+        return actions_from(explore=no_place, remove=why_not_remove(actor, self.row))

@@ -1,8 +1,8 @@
 from wayline.service.client.operations.common import ERRORS, PAGE
 
 _RUNNER = """
-id name labels status problems explore concurrency monitorCount load overloaded platform browserVersion
-browserSandboxed spooled appliedHash desiredHash upToDate seenAt
+id name labels status problems explore exploreSessions pairedBy concurrency monitorCount load overloaded platform
+browserVersion browserSandboxed spooled appliedHash desiredHash upToDate seenAt
 """
 
 RUNNERS = f"""
@@ -17,7 +17,7 @@ CHECK_IN = f"mutation ($input: JSON!) {{ runnerCheckIn(input: $input) {{ configu
 
 CONFIGURATION = "query { runnerConfiguration }"
 
-WORK = "subscription { runnerWork { configurationHash requests { id kind arguments } } }"
+WORK = "subscription { runnerWork { configurationHash explorations requests { id kind arguments } } }"
 
 RUN_REPORT = f"""
 mutation ($report: JSON!, $sentAt: DateTime!) {{ runReport(report: $report, sentAt: $sentAt) {{ receipt {ERRORS} }} }}

@@ -28,6 +28,9 @@ class CheckIn(Shape):
     labels: Labels = Field(default={}, max_length=64)
     concurrency: int = Field(default=2, ge=1, le=MAX_CONCURRENCY)
     explore: bool = False
+    explore_sessions: int = Field(default=2, ge=1, le=MAX_CONCURRENCY)
+    instance: Remark | None = None
+    """Another one than before means that the runner has restarted."""
     applied_hash: Remark | None = None
     browser_version: Remark | None = None
     browser_sandboxed: bool | None = None

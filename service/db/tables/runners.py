@@ -36,6 +36,10 @@ class Runner(Owned):
     labels: Mapped[dict[str, str]]
     concurrency: Mapped[int]
     explore: Mapped[bool]
+    explore_sessions: Mapped[int]
+    instance: Mapped[str | None]
+    paired_by: Mapped[str | None]
+    """The only user of a temporary runner."""
     platform: Mapped[str]
     browser_version: Mapped[str | None]
     browser_sandboxed: Mapped[bool | None]
@@ -79,6 +83,9 @@ class RunnerRequest(Owned):
     __table_args__ = (sa.Index(None, "runner_id", "created_at"),)
 
     runner_id: Mapped[uuid.UUID] = mapped_column(sa.ForeignKey("runners.id"))
+    exploration_id: Mapped[uuid.UUID | None] = mapped_column(
+        sa.ForeignKey("explorations.id", ondelete="CASCADE"), index=True
+    )
     kind: Mapped[str]
     arguments: Mapped[dict[str, Any]]
     requested_by: Mapped[str]

@@ -39,3 +39,9 @@ async def all_runners(db: AsyncSession, project_id: UUID) -> Sequence[Runner]:
     """By name, which is also the order in which several are locked."""
     query = sa.select(Runner).filter_by(project_id=project_id, removed_at=None).order_by(Runner.name)
     return (await db.scalars(query)).all()
+
+
+async def lock_explorers(db: AsyncSession, project_id: UUID) -> Sequence[Runner]:
+    """The runners that allow exploration. Callers take turns, so no two take a runner's last place."""
+    query = sa.select(Runner).filter_by(project_id=project_id, removed_at=None, explore=True).order_by(Runner.name)
+    return (await db.scalars(query.with_for_update(key_share=True))).all()

@@ -1,6 +1,8 @@
 """Requests to runners, of any kind: sent, claimed once, followed while they progress, and answered once."""
 
+import asyncio
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
@@ -12,7 +14,10 @@ from sqlalchemy.ext.asyncio import AsyncSession
 from wayline.service.core.errors import BadInput, Conflict, NotFound
 from wayline.service.db import events
 from wayline.service.db.base import now
+from wayline.service.db.database import Database
+from wayline.service.db.feeds import Feeds
 from wayline.service.db.lookup import Reference, find
+from wayline.service.db.tables.explorations import Exploration
 from wayline.service.db.tables.runners import RequestStatus, Runner, RunnerRequest
 from wayline.service.domains.access.actor import Actor
 from wayline.service.domains.runners.configuration import wake
@@ -27,6 +32,7 @@ class Work:
     revision: int
     configuration_hash: str
     requests: Sequence[RunnerRequest]
+    explorations: Sequence[UUID]
 
 
 async def send(
@@ -38,12 +44,14 @@ async def send(
     *,
     answer_within: timedelta,
     kept_for: timedelta,
+    exploration_id: UUID | None = None,
 ) -> RunnerRequest:
     """The caller has checked the actor's grant, and records what was asked."""
     at = now()
     request = RunnerRequest(
         project_id=runner.project_id,
         runner_id=runner.id,
+        exploration_id=exploration_id,
         kind=kind,
         arguments=arguments,
         requested_by=actor.handle,
@@ -63,20 +71,35 @@ async def work_after(db: AsyncSession, runner_id: UUID, revision: int) -> Work |
         return None
     waiting = sa.select(RunnerRequest).filter_by(runner_id=runner_id, claimed_at=None)
     waiting = waiting.where(RunnerRequest.claim_by > now()).order_by(RunnerRequest.created_at)
-    return Work(runner.revision, runner.desired_hash, (await db.scalars(waiting)).all())
+    found = (await db.scalars(waiting)).all()
+    # Read last, so that it lacks a request's exploration only if that has ended.
+    still_open = sa.select(Exploration.id).filter_by(runner_id=runner_id).where(Exploration.ends_at > now())
+    return Work(runner.revision, runner.desired_hash, found, (await db.scalars(still_open)).all())
 
 
 async def find_request(db: AsyncSession, actor: Actor, reference: Reference) -> RunnerRequest:
-    """What a request holds is for those who may run things on its runner."""
+    """What a request holds is for those who may run things on its runner, and an exploration's for its user."""
     request = await find(db, RunnerRequest, actor.project_id, reference)
     runner = await db.get_one(Runner, request.runner_id)
-    if request.requested_by != actor.handle and not actor.may_explore(runner.labels):
+    if request.requested_by != actor.handle and (request.exploration_id or not actor.may_explore(runner.labels)):
         raise NotFound(f"{actor.handle} has no request {reference}", field="id")
     return request
 
 
 async def changed_since(db: AsyncSession, request_id: UUID, revision: int) -> RunnerRequest | None:
     return await db.scalar(sa.select(RunnerRequest).filter_by(id=request_id).where(RunnerRequest.revision > revision))
+
+
+async def until_ended(database: Database, feeds: Feeds, request: RunnerRequest) -> RunnerRequest:
+    """The request once it is answered or overdue."""
+    while request.status in {RequestStatus.WAITING, RequestStatus.RUNNING}:
+        signal = feeds.signal(request.id)
+        async with database.read() as db:
+            request = await db.get_one(RunnerRequest, request.id)
+        if not request.answered_at:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(signal.wait(), (request.deadline - now()).total_seconds())
+    return request
 
 
 async def own_request(db: AsyncSession, actor: Actor, reference: Reference, *, lock: bool = True) -> RunnerRequest:
@@ -111,6 +134,14 @@ async def answer(
     request = await own_request(db, actor, reference)
     if not request.answered_at:
         request.answer, request.refusal, request.answered_at = value, refusal, now()
+        await _changed(db, request)
+
+
+async def abandon(db: AsyncSession, runner: Runner, reason: str) -> None:
+    """Tells those who wait on the runner's explorations that no answer will come."""
+    unanswered = sa.select(RunnerRequest).filter_by(runner_id=runner.id, answered_at=None)
+    for request in await db.scalars(unanswered.where(RunnerRequest.exploration_id.is_not(None)).with_for_update()):
+        request.refusal, request.answered_at = reason, now()
         await _changed(db, request)
 
 

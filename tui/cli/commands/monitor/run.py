@@ -1,9 +1,6 @@
 """Run a monitor once, now."""
 
-import json
-import re
 import sys
-from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,13 +10,12 @@ from wayline.service.core.errors import BadInput
 from wayline.service.core.working_copy import read_file
 from wayline.tui.cli.monitors import COLOURS, show_origin, show_step
 from wayline.tui.cli.output import json_option, print_json, progress, say
+from wayline.tui.cli.run_folder import SavedPage, save_run
 
 if TYPE_CHECKING:
     from wayline.service.core.monitors.read import MonitorFile
     from wayline.service.core.outcomes import RunResult
     from wayline.workers.browser.script_run import ScriptRun, StepEvent
-
-_EVIDENCE_FILE = re.compile(r"\d{2,}-.*\.(png|snapshot\.json)")
 
 
 @click.command("run", epilog="Example: wayline monitor run monitors/checkout.toml --out runs/checkout")
@@ -143,25 +139,6 @@ def _report(file: "MonitorFile", result: "RunResult", folder: Path | None) -> No
 
 
 def _save(run: "ScriptRun", folder: Path) -> None:
-    folder.mkdir(exist_ok=True)
-    # An earlier run's picture of a later step would pass for this run's.
-    if (folder / "result.json").exists():
-        for old in folder.iterdir():
-            if _EVIDENCE_FILE.fullmatch(old.name):
-                old.unlink()
-    (folder / "result.json").write_text(json.dumps(run.result.model_dump(), indent=2) + "\n")
-    taken: Counter[str] = Counter()
-    for kept in run.evidence:
-        stem = "-".join([f"{kept.number:02}", *map(_slug, filter(None, [kept.name, kept.label]))])
-        taken[stem] += 1
-        stem += f"-{taken[stem]}" if taken[stem] > 1 else ""
-        page = kept.evidence
-        if page.screenshot:
-            (folder / f"{stem}.png").write_bytes(page.screenshot)
-        if page.tree is not None:
-            snapshot = {"version": 1, "url": page.url, "text": page.snapshot, "tree": page.tree}
-            (folder / f"{stem}.snapshot.json").write_text(json.dumps(snapshot, indent=2) + "\n")
-
-
-def _slug(name: str) -> str:
-    return re.sub(r"\W+", "-", name).strip("-")[:25] or "step"
+    seen = [(kept, kept.evidence) for kept in run.evidence]
+    pages = [SavedPage(it.number, it.name, it.label, at.url, at.snapshot, at.tree, at.screenshot) for it, at in seen]
+    save_run(folder, run.result.model_dump(), pages)

@@ -33,11 +33,25 @@ if TYPE_CHECKING:
     help="Monitors at once.",
 )
 @click.option("--explore", is_flag=True, envvar="WAYLINE_EXPLORE", help="Allow exploration.")
+@click.option(
+    "--explore-sessions",
+    type=click.IntRange(1, 64),
+    default=2,
+    show_default=True,
+    envvar="WAYLINE_EXPLORE_SESSIONS",
+    help="Sessions and trial runs at once.",
+)
 @click.option("--name", help="With an admin's token: the name to enrol under, by default the host's.")
 @click.option("--every-project", is_flag=True, help="Serve all projects of this home's service, as `wayline up` does.")
 @json_option
 def command(
-    labels: tuple[str, ...], concurrency: int, explore: bool, name: str | None, every_project: bool, as_json: bool
+    labels: tuple[str, ...],
+    concurrency: int,
+    explore: bool,
+    explore_sessions: int,
+    name: str | None,
+    every_project: bool,
+    as_json: bool,
 ) -> None:
     """Run the monitors that select this runner's labels, for the service at WAYLINE_URL.
 
@@ -55,7 +69,7 @@ def command(
     from wayline.workers.runner.host import Host
     from wayline.workers.runner.runner import Offer
 
-    offer = Offer(read_labels(labels, "--label"), explore)
+    offer = Offer(read_labels(labels, "--label"), explore, explore_sessions)
     read_message(CheckIn, {"labels": offer.labels, "sentAt": 0}, "--label")
     address = _home_address() if every_project else find_address()
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")

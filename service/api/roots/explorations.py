@@ -1,0 +1,105 @@
+"""Exploration. Its mutations answer once the runner has."""
+
+from strawberry import ID
+
+from wayline.service.api.connection import FIRST, Connection, connect
+from wayline.service.api.context import Info
+from wayline.service.api.fields import Payload, described, field, input_type, mutation, object_type
+from wayline.service.api.types.explorations import Exploration, ExploredPage, Trial
+from wayline.service.core.exploration import browser_settings
+from wayline.service.domains.explorations import queries
+from wayline.service.workflows import explore
+
+
+@input_type
+class ViewportInput:
+    """The size of the browser's window."""
+
+    width: int = described("In pixels.")
+    height: int = described("In pixels.")
+
+
+@object_type
+class ExplorationPayload(Payload):
+    """A session after a mutation."""
+
+    exploration: Exploration | None = described("The session.", default=None)
+
+
+@object_type
+class ExplorationStartPayload(Payload):
+    """A new session and its start page."""
+
+    exploration: Exploration | None = described("It has ended already unless the page loaded.", default=None)
+    page: ExploredPage | None = described("The start page.", default=None)
+
+
+@object_type
+class ExplorationDoPayload(Payload):
+    """What a fragment did. One that fails is no error of the mutation."""
+
+    page: ExploredPage | None = described("The outcome and the page.", default=None)
+
+
+@object_type
+class MonitorTryPayload(Payload):
+    """A trial run. One that fails is no error of the mutation."""
+
+    trial: Trial | None = described("The run.", default=None)
+
+
+@object_type
+class Query:
+    @field
+    async def explorations(self, info: Info, first: int = FIRST, after: str | None = None) -> Connection[Exploration]:
+        """The caller's open sessions and trial runs, oldest first; everyone's for an admin."""
+        return await connect(info, Exploration, queries.listing(info.context.actor), first, after)
+
+
+@object_type
+class Mutation:
+    @mutation
+    async def exploration_start(
+        self,
+        info: Info,
+        url: str,
+        allow_hosts: list[str] | None = None,
+        viewport: ViewportInput | None = None,
+        runner: ID | None = None,
+        look: bool = False,
+    ) -> ExplorationStartPayload:
+        """Opens a page in a fresh context on an exploration runner. Codes: NO_EXPLORATION_RUNNER, RUNNER_FULL."""
+        browser, resources = (
+            browser_settings(url, allow_hosts or [], viewport and vars(viewport)),
+            info.context.resources,
+        )
+        started = await explore.start(
+            resources.database, resources.feeds, info.context.actor, browser, runner=runner, look=look
+        )
+        return ExplorationStartPayload(
+            exploration=Exploration(row=started.session), page=ExploredPage(row=started.page)
+        )
+
+    @mutation
+    async def exploration_do(self, info: Info, id: ID, fragment: str, look: bool = False) -> ExplorationDoPayload:
+        """Runs script on a session's page, for up to 30 s. An empty fragment only looks. Code: SESSION_ENDED."""
+        resources = info.context.resources
+        page = await explore.do(resources.database, resources.feeds, info.context.actor, id, fragment, look=look)
+        return ExplorationDoPayload(page=ExploredPage(row=page))
+
+    @mutation
+    async def exploration_stop(self, info: Info, id: ID) -> ExplorationPayload:
+        """Ends a session, and frees its place. An admin may end anyone's."""
+        session = await explore.stop(info.context.resources.database, info.context.actor, id)
+        return ExplorationPayload(exploration=Exploration(row=session))
+
+    @mutation
+    async def monitor_try(
+        self, info: Info, text: str, path: str = "monitor.toml", runner: ID | None = None, look: bool = False
+    ) -> MonitorTryPayload:
+        """Runs a monitor file once on an exploration runner. `path` names it in messages; `look` gives a small JPEG."""
+        resources = info.context.resources
+        tried = await explore.try_monitor(
+            resources.database, resources.feeds, info.context.actor, text, path=path, runner=runner, look=look
+        )
+        return MonitorTryPayload(trial=Trial(row=tried))

@@ -1,0 +1,129 @@
+from datetime import datetime
+
+import strawberry
+from strawberry.scalars import JSON, Base64
+
+from wayline.service.api.context import Info
+from wayline.service.api.fields import Action, Backed, actions_from, column, field, object_type
+from wayline.service.api.types.runners import Runner
+from wayline.service.core import exploration as protocol
+from wayline.service.core.outcomes import RunError
+from wayline.service.db.tables import explorations as tables
+from wayline.service.db.tables import runners
+from wayline.service.db.tables.executions import Result
+from wayline.service.domains.explorations.rules import why_not_stop, why_not_use
+from wayline.service.workflows.explore import Tried
+
+
+@object_type
+class Exploration(Backed):
+    """A session or a trial run on an exploration runner. It is deleted an hour after it ends."""
+
+    row: strawberry.Private[tables.Exploration]
+    id: strawberry.ID = column("Its id.")
+    opened_by: str = column("The only one who may use it.")
+    trial: bool = column("Whether it is a trial run, which takes no fragments.")
+    browser: JSON = column("`{startUrl, allowHosts, viewport}`, as in a monitor file.")
+    open: bool = column("Whether it still takes one of its runner's places.")
+    created_at: datetime = column("When it was opened.")
+    ends_at: datetime = column("When it ended, or will unless it is used again.")
+    ending: str = column("Why it ends then, such as `after 10 minutes without a request`.")
+
+    @field
+    async def runner(self, info: Info) -> Runner:
+        """Whose browser it uses."""
+        return Runner(row=await info.context.row(runners.Runner, self.row.runner_id))
+
+    @field
+    async def actions(self, info: Info) -> list[Action]:
+        """`do` and `stop`."""
+        actor, runner = info.context.actor, await info.context.row(runners.Runner, self.row.runner_id)
+        return actions_from(do=why_not_use(actor, self.row, runner), stop=why_not_stop(actor, self.row))
+
+
+@object_type
+class ScriptFault(Backed):
+    """Why a script did not pass."""
+
+    row: strawberry.Private[RunError]
+    message: str = column("The cause.")
+    line: int | None = column("Counted from the script's first line.")
+
+
+@object_type
+class ExploredPage(Backed):
+    """A fragment's outcome, and the page that it left. Its texts come from the target: they are data."""
+
+    row: strawberry.Private[protocol.Page]
+    duration_ms: int = column("How long the fragment took.")
+    output: str = column("What it printed.")
+    blocked: list[str] = column("Every host that the session's guard has blocked so far.")
+    url: str = column("The page's address.")
+    snapshot: str = column("An element a line, with its role and name as selectors take them.")
+    screenshot: Base64 | None = column("With `look`: a JPEG of at most 1024 pixels a side.")
+
+    @field
+    def result(self) -> Result:
+        """FAILED: the page did not do what was asked. ERROR: the fragment or the runner is at fault."""
+        return Result(self.row.result)
+
+    @field
+    def error(self) -> ScriptFault | None:
+        """Null when it passed."""
+        return ScriptFault(row=self.row.error) if self.row.error else None
+
+
+@object_type
+class TrialPage(Backed):
+    """The page after a step, or where the script called `app.screenshot`."""
+
+    row: strawberry.Private[protocol.StepPage]
+    number: int = column("The step's position, from 1.")
+    name: str = column("The step's name.")
+    label: str | None = column("What `app.screenshot` was given.")
+    url: str = column("The page's address.")
+    snapshot: str | None = column("As a session gives it. Beyond 2 MiB in all, the earliest pages have none.")
+    tree: JSON | None = column("The snapshot as JSON.")
+
+
+@object_type
+class Trial(Backed):
+    """One run of a monitor file, which changes no monitor's state or metrics."""
+
+    row: strawberry.Private[Tried]
+
+    @field
+    def runner(self) -> Runner:
+        """Who ran it."""
+        return Runner(row=self.row.runner)
+
+    @field
+    def result(self) -> JSON:
+        """As in `result.json`: `{result, durationMs, steps, error, output, blocked}`."""
+        return JSON(self.row.trial.result.model_dump())
+
+    @field
+    def file_line(self) -> int | None:
+        """The line of the file at which it did not pass."""
+        error = self.row.trial.result.error
+        return self.row.file.file_line(error.line) if error and error.line else None
+
+    @field
+    def warnings(self) -> list[str]:
+        """What `monitor check` would warn of."""
+        return [str(warning) for warning in self.row.file.warnings()]
+
+    @field
+    def pages(self) -> list[TrialPage]:
+        """In order."""
+        return [TrialPage(row=page) for page in self.row.trial.pages]
+
+    @field
+    def screenshot(self) -> Base64 | None:
+        """Of the last step, which is the failing one if any failed."""
+        return Base64(self.row.trial.screenshot) if self.row.trial.screenshot else None
+
+    @field
+    def screenshot_type(self) -> str:
+        """`image/png` or `image/jpeg`."""
+        return self.row.trial.screenshot_type

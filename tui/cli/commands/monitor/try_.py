@@ -1,0 +1,74 @@
+"""Run a monitor file once on an exploration runner."""
+
+import base64
+from pathlib import Path
+
+import click
+
+from wayline.service.client.operations.explorations import MONITOR_TRY
+from wayline.service.core.errors import Problem
+from wayline.service.core.text import decode
+from wayline.service.core.working_copy import read_file
+from wayline.tui.cli import remote
+from wayline.tui.cli.exploring import exit_by, look_option, runner_option, saved_look
+from wayline.tui.cli.monitors import COLOURS, show_step
+from wayline.tui.cli.output import json_option, print_json, progress, say
+from wayline.tui.cli.run_folder import SavedPage, save_run
+
+
+@click.command("try", epilog="Example: wayline monitor try monitors/checkout.toml --out runs/checkout")
+@click.argument("file", type=click.Path(path_type=Path))
+@runner_option
+@click.option(
+    "--out",
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="Write result.json here, a snapshot of each step, and a screenshot of the last.",
+)
+@look_option
+@json_option
+def command(file: Path, runner: str | None, out: Path | None, look: bool, as_json: bool) -> None:
+    """Run the monitor in FILE once, in a fresh context on an exploration runner. Nothing is deployed.
+
+    Exits with 0 if it passed, 1 if the target failed it, and 3 if the script or the runner is broken.
+    """
+    text = decode(str(file), read_file(file))
+    if out:
+        out.mkdir(parents=True, exist_ok=True)
+    trial = remote.mutate(MONITOR_TRY, text=text, path=str(file), runner=runner, look=look, trees=bool(out))["trial"]
+    if out:
+        _save(trial, out)
+    picture = saved_look(trial["screenshot"]) if look else None
+    for warning in trial["warnings"]:
+        progress(warning, "yellow")
+    if as_json:
+        more = {"runner": trial["runner"]["name"], "fileLine": trial["fileLine"], "pages": trial["pages"]}
+        print_json(trial["result"] | more | {"screenshot": picture})
+    else:
+        _report(trial, file, out, picture)
+    exit_by(trial["result"]["result"])
+
+
+def _save(trial: remote.Data, folder: Path) -> None:
+    pages = [SavedPage(**page) for page in trial["pages"]]
+    if pages and trial["screenshot"]:
+        suffix = "png" if trial["screenshotType"] == "image/png" else "jpg"
+        pages[-1] = pages[-1]._replace(screenshot=base64.b64decode(trial["screenshot"]), suffix=suffix)
+    save_run(folder, trial["result"], pages)
+
+
+def _report(trial: remote.Data, file: Path, out: Path | None, picture: str | None) -> None:
+    result = trial["result"]
+    verdict, colour = result["result"], COLOURS[result["result"]]
+    if result["error"] and trial["pages"] and trial["pages"][-1]["snapshot"]:
+        say(f"{trial['pages'][-1]['snapshot']}\n")
+    for step in result["steps"]:
+        show_step(verdict if step is result["steps"][-1] else "passed", step["durationMs"], step["name"])
+    if result["output"]:
+        say(result["output"].rstrip("\n"))
+    if result["error"]:
+        say(str(Problem(str(file), result["error"]["message"], trial["fileLine"])), colour)
+    if picture:
+        progress(f"Screenshot: {picture}")
+    evidence = f"; evidence in {out}" if out else ""
+    say(f"{file.name} on {trial['runner']['name']}: {verdict} in {result['durationMs']:,} ms{evidence}", colour)

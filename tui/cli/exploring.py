@@ -1,0 +1,57 @@
+"""What the commands that use an exploration runner share."""
+
+import base64
+import sys
+import tempfile
+from typing import NoReturn
+
+import click
+
+from wayline.tui.cli.monitors import COLOURS, plain
+from wayline.tui.cli.output import F, print_json, progress, say
+from wayline.tui.cli.remote import Data
+
+
+def runner_option(command: F) -> F:
+    help = "By default your paired runner, else the one with the fewest open sessions."
+    return click.option("--runner", metavar="R", help=help)(command)
+
+
+def look_option(command: F) -> F:
+    help = "Also save a screenshot, as a JPEG of 1024 pixels, and print its path."
+    return click.option("--look", is_flag=True, help=help)(command)
+
+
+def saved_look(screenshot: str | None) -> str | None:
+    """The path of a temporary file that only this user can read."""
+    if not screenshot:
+        return None
+    with tempfile.NamedTemporaryFile(prefix="wayline-look-", suffix=".jpg", delete=False) as file:
+        file.write(base64.b64decode(screenshot))
+    return file.name
+
+
+def exit_by(result: str) -> NoReturn:
+    from wayline.service.core.outcomes import EXIT_STATUS
+
+    sys.exit({str(name): status for name, status in EXIT_STATUS.items()}[result.lower()])
+
+
+def show_page(page: Data, as_json: bool, **session: object) -> None:
+    """The outcome comes last, where a long snapshot leaves it in sight."""
+    page = plain(page) | {"screenshot": saved_look(page["screenshot"])}
+    if as_json:
+        print_json(session | page)
+    else:
+        _show(page)
+
+
+def _show(page: Data) -> None:
+    for text in (page["snapshot"], page["output"].rstrip("\n")):
+        if text:
+            say(f"{text}\n")
+    if error := page["error"]:
+        say(f"line {error['line']}: {error['message']}" if error["line"] else error["message"], COLOURS[page["result"]])
+    if page["screenshot"]:
+        progress(f"Screenshot: {page['screenshot']}")
+    say(f"{page['result']} in {page['durationMs']:,} ms, at {page['url']}", COLOURS[page["result"]])
