@@ -70,7 +70,7 @@ class Mutation:
     ) -> ExplorationStartPayload:
         """Opens a page in a fresh context on an exploration runner. Codes: NO_EXPLORATION_RUNNER, RUNNER_FULL."""
         browser, resources = (
-            browser_settings(url, allow_hosts or [], viewport and vars(viewport)),
+            browser_settings(url, allow_hosts or [], vars(viewport) if viewport else None),
             info.context.resources,
         )
         started = await explore.start(

@@ -1,5 +1,7 @@
 """Run a fragment of script in a session."""
 
+import sys
+
 import click
 
 from wayline.service.client.operations.explorations import EXPLORATION_DO
@@ -23,7 +25,7 @@ def command(id: str, fragment: str, look: bool, as_json: bool) -> None:
     Exits with 0 if it passed, 1 if the page failed it, and 3 if the fragment or the runner is broken.
     """
     if fragment == "-":
-        fragment = decode("standard input", read_given(click.get_binary_stream("stdin")))
+        fragment = decode("standard input", read_given(sys.stdin.buffer))
     page = remote.mutate(EXPLORATION_DO, id=id, fragment=fragment, look=look)["page"]
     show_page(page, as_json)
     exit_by(page["result"])
