@@ -15,6 +15,10 @@ class Coalesced:
         self._idle = asyncio.Event()
         self._idle.set()
 
+    @property
+    def busy(self) -> bool:
+        return not self._idle.is_set()
+
     def request(self) -> None:
         self._wanted = True
         if self._idle.is_set():

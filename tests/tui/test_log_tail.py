@@ -1,19 +1,10 @@
-from uuid import UUID
-
+from tests.fixtures.jobs import running_job
 from tests.fixtures.terminal import terminal
-from wayline.service.db.base import now
-from wayline.service.db.queue import Queue
-from wayline.service.db.tables.jobs import Job, JobStatus
-from wayline.service.domains.jobs.attempt import LEASE, Attempt
+from wayline.tui.widgets import tail
 
 
 async def test_scrolling_up_pauses_a_tail_and_counts_new_lines_until_it_is_resumed(project, database):
-    project_id = UUID(project.get("{ viewer { project { id } } }")["project"]["id"])
-    job = Job(project_id=project_id, kind="test", queue=Queue.AGENT, title="Talk", sole=False, arguments={})
-    job.status, job.due_at, job.requested_by = JobStatus.RUNNING, now() + 100 * LEASE, "admin"
-    async with database.transaction() as db:
-        db.add(job)
-    attempt = Attempt(database, job)
+    attempt = await running_job(database, project, "Talk")
     async with terminal(project, "jobs") as tui:
         await tui.sees("Talk", "following")
         await attempt.log("\n".join(f"line {number}" for number in range(1, 3001)))
@@ -24,4 +15,24 @@ async def test_scrolling_up_pauses_a_tail_and_counts_new_lines_until_it_is_resum
         await tui.sees("paused, 2 new", "line 1 ")
         await tui.press("G")
         await tui.sees("late [/one]", "following")
+    await attempt.fail("the test is over")
+
+
+async def test_a_tail_keeps_its_latest_lines_and_a_paused_one_stays_where_it_is(project, database, monkeypatch):
+    monkeypatch.setattr(tail, "KEPT_LINES", 200)
+    attempt = await running_job(database, project, "Talk")
+    await attempt.log("\n".join(f"line {number}." for number in range(1, 501)))
+    async with terminal(project, "jobs") as tui:
+        await tui.sees("line 500.", "last 200 of 500 lines", f"wayline job log {str(attempt.job.id)[:8]}")
+        await tui.press("enter", "k")
+        await tui.sees("paused, 0 new", "line 499.")
+        await attempt.log("\n".join(f"line {number}." for number in range(501, 601)))
+        await tui.sees("paused, 100 new", "last 200 of 600 lines", "line 499.")
+        assert "line 500." not in tui.text
+        await tui.press("g")
+        await tui.sees("line 401.")
+        await attempt.log("\n".join(["wide " * 2000] * 5))
+        monkeypatch.setattr(tail, "_KEPT_CHARACTERS", 30_000)
+        await attempt.log("wide " * 2000)
+        await tui.sees("last 3 of 606 lines")
     await attempt.fail("the test is over")

@@ -70,7 +70,8 @@ async def test_a_wall_board_shows_what_fails_and_what_went_quiet_without_any_eve
     runner.report("m000")
     runner.report("m001", startedAt=ago(minutes=16))
     async with terminal(project, "monitors", SMALL, readonly=True) as tui:
-        await tui.sees("1 of 70 failing", "✓ passed")
+        await tui.sees("1 of 70 failing", "? 1 overdue", "✓ passed")
+        assert names(tui)[:3] == ["m030", "m001", "m000"]
         assert line_of(tui, "m001").startswith("m001 ? overdue")
         assert "run now" not in tui.text
         runner.report("m030")
@@ -80,7 +81,7 @@ async def test_a_wall_board_shows_what_fails_and_what_went_quiet_without_any_eve
         with psycopg.connect(deployment.settings["WAYLINE_DATABASE_URL"]) as db:
             id = tui.view.current["states"][0]["runner"]["id"]
             db.execute("UPDATE runners SET seen_at = now() - interval '4 minutes' WHERE id = %s", [id])
-        await tui.sees("! one silent")
+        await tui.sees("! one silent", "? 69 overdue")
         await tui.until(lambda: line_of(tui, "m000") == "m000 ? overdue ? one • ▁ runner silent")
         assert line_of(tui, "m069").startswith("m069 ✗ failed")
 
@@ -97,7 +98,7 @@ async def test_a_flood_of_results_costs_few_reads_and_only_of_the_pages_in_sight
         get, reads = tui.app.service.get, []
 
         async def counting(operation, **variables):
-            reads.extend([variables["after"]] if operation is BOARD and not variables["failing"] else [])
+            reads.extend([variables["after"]] if operation is BOARD else [])
             return await get(operation, **variables)
 
         tui.app.service.get = counting
@@ -105,8 +106,13 @@ async def test_a_flood_of_results_costs_few_reads_and_only_of_the_pages_in_sight
         for _ in range(20):
             await asyncio.to_thread(runner.send, report | {"id": str(uuid4())})
         await tui.until(lambda: len(tui.view.rows.rows[218]["recentResults"]) == 20)
-        assert reads.count(None) <= asyncio.get_running_loop().time() - started + 1
-        assert len(set(reads)) == 2
+        assert len(reads) <= 2 * (asyncio.get_running_loop().time() - started + 1) + 1
+        assert None not in reads
+        runner.report("m100", "failed")
+        await tui.sees("1 of 220 failing")
+        await tui.press("g")
+        await tui.until(lambda: names(tui)[:2] == ["m100", "m000"])
+        assert len(names(tui)) < 60
 
 
 async def test_versions_show_their_changes_and_a_rollback_deploys_one(project):

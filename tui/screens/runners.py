@@ -84,7 +84,7 @@ def _monitors(runner: Data) -> Iterator[Content]:
     yield heading("Monitors")
     for monitor in runner["monitors"]:
         here = (it for it in monitor["states"] if it["runner"]["id"] == runner["id"])
-        yield from (fit(health(on_runner(monitor, it)), 10) + line(monitor["name"]) for it in here)
+        yield from (fit(health(on_runner(it)), 10) + line(monitor["name"]) for it in here)
     if not runner["monitors"]:
         yield line("No monitor selects it.", MUTED)
     elif (more := runner["monitorCount"] - len(runner["monitors"])) > 0:

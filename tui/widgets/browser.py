@@ -7,7 +7,6 @@ at a time on a narrow terminal.
 
 from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import asynccontextmanager
-from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from textual import events
@@ -21,33 +20,24 @@ from wayline.service.client.service import Data
 from wayline.service.core.errors import NotFound, WaylineError
 from wayline.tui.coalesced import Coalesced
 from wayline.tui.text import BAD, MUTED, WARN, dotted, line, plain
+from wayline.tui.widgets.pages import Page as Page
+from wayline.tui.widgets.pages import Pages
 from wayline.tui.widgets.rows import Column, Rows, column_titles, in_columns
 from wayline.tui.widgets.view import Part, View
 
 Facets = Mapping[str, tuple[str, object]]
 """By its label, the variable that a filter sets and the value that it gives it."""
 
-_READ_AHEAD = 30
+_READ_AHEAD = 10
+_LARGEST_PAGE = 200
+_AROUND_THE_LIST = 6
 _ONE_PANE_BELOW = 110
-
-
-@dataclass(frozen=True)
-class Page:
-    rows: list[Data]
-    total: int
-    next: Any = None
-    """What `page` takes to give the page after this one; None at the end."""
-
-    @classmethod
-    def of(cls, connection: Data) -> "Page":
-        info = connection["pageInfo"]
-        return cls(connection["nodes"], connection["totalCount"], info["endCursor"] if info["hasNextPage"] else None)
 
 
 class Browser(View):
     columns: ClassVar[Sequence[Column]]
     listing: ClassVar[str]
-    """A query with `$search`, `$after` and the facets' variables, for `nodes { id … } totalCount pageInfo`."""
+    """A query with `$search`, `$first`, `$after` and those of the facets, for `nodes { id … } totalCount pageInfo`."""
     detail: ClassVar[str | None] = None
     """A query with `$id`, for all that a row has and what the preview and the actions need. None: the row is all."""
     empty: ClassVar[str]
@@ -77,9 +67,9 @@ class Browser(View):
         self._left, self._right = Vertical(id="list", classes="pane"), Vertical(id="preview", classes="pane")
         self._titles, self._notice = Static(id="titles"), Static(id="notice")
         self._input = Input(placeholder="Filter", compact=True, select_on_focus=False, classes="filter")
-        self._loaded: Page | None = None
+        self._loaded: Pages | None = None
         self._failure: WaylineError | None = None
-        self._wanted, self._outdated, self._in_preview = 1, True, False
+        self._jump_to, self._outdated, self._in_preview = 0, True, False
         self._lister, self._reader = Coalesced(self, self._list), Coalesced(self, self._read)
 
     def cells(self, row: Data) -> Sequence[Content | str]:
@@ -98,7 +88,7 @@ class Browser(View):
         return rows[0]
 
     async def page(self, after: Any) -> Page:
-        return Page.of(await self.service.get(self.listing, after=after, **self.variables))
+        return Page.of(await self.service.get(self.listing, first=self.page_size, after=after, **self.variables))
 
     async def read(self, row: Data) -> Data:
         return row | await self.service.get(self.detail, id=row["id"]) if self.detail else row
@@ -112,6 +102,15 @@ class Browser(View):
         return {"search": self.search, **dict(self.chosen.values())}
 
     @property
+    def page_size(self) -> int:
+        """What fills the list's pane, since a view opens as fast as its first page comes."""
+        return _LARGEST_PAGE if self._jump_to else min(self._height, _LARGEST_PAGE)
+
+    @property
+    def listed(self) -> bool:
+        return self._loaded is not None
+
+    @property
     def in_preview(self) -> bool:
         return self._in_preview
 
@@ -123,10 +122,12 @@ class Browser(View):
 
     def on_mount(self) -> None:
         self._input.display = self.preview.display = False
+        self.watch(self.rows, "scroll_y", self._read_on, init=False)
         self._arrange()
 
     def on_resize(self) -> None:
         self._arrange()
+        self._read_on()
 
     def on_descendant_focus(self, _: events.DescendantFocus) -> None:
         if self.screen.focused and self in self.screen.focused.ancestors:
@@ -145,20 +146,27 @@ class Browser(View):
 
     def restart(self) -> None:
         """Lists from the top, as after a change of filter."""
-        self._loaded, self._wanted = None, 1
+        self._loaded = None
         self._lister.request()
         self._describe()
 
     async def settled(self) -> None:
-        if not self._loaded:
+        if not self.listed:
             await self._lister.done()
         if self.current.get("id") != self.rows.selected.get("id"):
             await self._reader.done()
 
+    async def idle(self) -> None:
+        """Returns once nothing is being read."""
+        while self._lister.busy or self._reader.busy:
+            await self._lister.done()
+            await self._reader.done()
+
     async def load_more(self, count: int) -> None:
-        self._wanted = len(self.rows.rows) + count
+        self._jump_to = len(self.rows.rows) + count
         self._lister.request()
         await self._lister.done()
+        self._jump_to = 0
 
     async def reveal(self, kind: str, id: str) -> None:
         await self.settled()
@@ -174,7 +182,7 @@ class Browser(View):
         self.current = detail
         self.preview.display = bool(detail)
         if detail:
-            self.rows.replace([detail if row["id"] == detail["id"] else row for row in self.rows.rows])
+            self.rows.update(detail)
             await self.preview.present(detail)
         self.shell.show_keys()
 
@@ -239,29 +247,46 @@ class Browser(View):
         self.rows.replace(self.rows.rows if listed else [row, *self.rows.rows], select=row["id"])
         self._describe()
 
+    @property
+    def _height(self) -> int:
+        return max(self.app.size.height - _AROUND_THE_LIST, _READ_AHEAD)
+
+    def _wanted(self) -> range:
+        """The rows in sight and those just after the cursor; for a list that starts anew, the first screenful."""
+        if self._loaded is None:
+            return range(self._height)
+        top, index = self.rows.scroll_offset.y, self.rows.index
+        end = max(top + self.rows.size.height, index + _READ_AHEAD, self._jump_to)
+        return range(max(min(top, index) - 1, 0), end)
+
     def _moved(self) -> None:
         self._reader.request()
-        if self._loaded and self._loaded.next and self.rows.index + _READ_AHEAD > len(self.rows.rows):
-            self._wanted = len(self._loaded.rows) + 1
+        self._read_on()
+
+    def _read_on(self) -> None:
+        if self._loaded is not None and not self._failure and not self._loaded.covers(self._wanted()):
             self._lister.request()
 
     async def _list(self) -> None:
         variables, before = self.variables, self._loaded
-        loaded, self._outdated = None if self._outdated else before, False
+        known = Pages() if before is None else before.after_a_change() if self._outdated else before
+        self._outdated = False
         try:
-            while not loaded or (loaded.next and len(loaded.rows) < self._wanted):
-                page = await self.page(loaded and loaded.next)
-                loaded = Page((loaded.rows if loaded else []) + page.rows, page.total, page.next)
+            loaded = await known.covering(self._wanted, self.page)
+            selected = self.rows.selected.get("id", "")
+            if loaded.has_more and known.holds(selected) and not loaded.holds(selected):
+                loaded = await loaded.longer(self.page)  # new rows above may have pushed it there
         except WaylineError as error:
             self._failure, self._outdated = error, True
         else:
             self._failure = None
-            if variables == self.variables and before is self._loaded:
+            if variables == self.variables and before is self._loaded and loaded is not before:
                 self._take(loaded)
+                self._read_on()
         self._describe()
 
-    def _take(self, loaded: Page) -> None:
-        rows, selected, fresh = list(loaded.rows), self.rows.selected, self._loaded is None
+    def _take(self, loaded: Pages) -> None:
+        rows, selected, fresh = loaded.rows, self.rows.selected, self._loaded is None
         self._loaded = loaded
         if fresh:
             first = rows and self.first_choice(rows)
@@ -314,13 +339,13 @@ class Browser(View):
     def _count(self) -> str:
         if self._failure:
             return "not up to date"
-        return f"{self._loaded.total:,}" if self._loaded else "loading…"
+        return "loading…" if self._loaded is None else f"{self._loaded.total:,}"
 
     def _why_empty(self) -> Content:
         if isinstance(self._failure, Unreachable):
             return plain("! Disconnected. This list loads as soon as the service answers.", WARN)
         if self._failure:
             return plain(f"✗ {self._failure.message}", BAD)
-        if not self._loaded:
+        if self._loaded is None:
             return plain("Loading…", MUTED)
         return plain("Nothing matches. Press esc to clear the filter." if self.search or self.chosen else self.empty)

@@ -5,6 +5,7 @@ import time
 
 from wayline.tui.coalesced import Coalesced
 from wayline.tui.widgets.browser import Browser
+from wayline.tui.widgets.pages import Pages
 
 BETWEEN_TICKS = 10.0
 _LONGEST_REST = 3.0
@@ -32,18 +33,24 @@ class PacedBrowser(Browser):
         super().reload()
 
     async def settled(self) -> None:
-        if not self._loaded:
+        if not self.listed:
             self._lister.request()
         await super().settled()
 
+    def _take(self, loaded: Pages) -> None:
+        """Nobody scrolls a wall board back, so there a cursor at the top stays at the top."""
+        at_top = not (self.rows.index or self.rows.scroll_y or self.in_preview)
+        if self.shell.readonly and at_top and (rows := loaded.rows):
+            self.rows.replace(rows, select=rows[0]["id"])
+        super()._take(loaded)
+
     def _tick(self) -> None:
         if self.display:
-            self.rows.refresh()  # what is overdue shows even while the service is away
+            self.rows.redraw()  # what is overdue shows even while the service is away
             self.reload()
 
     async def _reload_and_rest(self) -> None:
         started = time.monotonic()
         self.reload_now()
-        await self._lister.done()
-        await self._reader.done()
+        await self.idle()
         await asyncio.sleep(min(max((time.monotonic() - started) * _REST_PER_WORK, self.shortest_rest), _LONGEST_REST))

@@ -16,6 +16,8 @@ from textual.visual import Visual
 from wayline.service.client.service import Data
 from wayline.tui.text import ACCENT, MUTED, fit, line
 
+_MOST_DRAWN = 300
+
 
 @dataclass(frozen=True)
 class Column:
@@ -38,7 +40,10 @@ def column_titles(columns: Sequence[Column], width: int) -> Content:
 
 
 class Rows(ScrollView, can_focus=True):
-    """Rows have an `id`. `draw(row, width)` gives a row's line, and `below(row, width)` any lines under it."""
+    """Rows have an `id`. `draw(row, width)` gives a row's line, and `below(row, width)` any lines under it.
+
+    Lines are kept until `replace` or `redraw`.
+    """
 
     ALLOW_SELECT = False
     COMPONENT_CLASSES = {"rows--cursor"}
@@ -66,8 +71,10 @@ class Rows(ScrollView, can_focus=True):
         self._draw, self._below, self._moved = draw, below, moved
         self.rows: list[Data] = []
         self.index = 0
+        self.auto_links = False
         self._extra: list[Sequence[Content]] = []
         self._tops = [0]
+        self._drawn: dict[tuple[int, bool], Strip] = {}
 
     @property
     def selected(self) -> Data:
@@ -93,11 +100,30 @@ class Rows(ScrollView, can_focus=True):
         if select or self._tops[self.index] != top:
             self._keep_in_sight()
 
-    def select(self, index: int) -> None:
-        self.index = max(0, min(index, len(self.rows) - 1))
-        self._keep_in_sight()
+    def update(self, row: Data) -> None:
+        """Puts `row` in place of the one with its id, which has as many lines."""
+        index = self.index if self.selected.get("id") == row["id"] else self.index_of(row["id"])
+        if index is not None:
+            self.rows[index] = row
+            for chosen in (True, False):
+                self._drawn.pop((self._tops[index], chosen), None)
+            self._refresh_row(index)
+
+    def redraw(self) -> None:
+        self._drawn.clear()
         self.refresh()
+
+    def select(self, index: int) -> None:
+        left, self.index = self.index, max(0, min(index, len(self.rows) - 1))
+        self._keep_in_sight()
+        if self.rows:
+            self._refresh_row(left)
+            self._refresh_row(self.index)
         self._moved()
+
+    def notify_style_update(self) -> None:
+        super().notify_style_update()
+        self._drawn.clear()
 
     def action_move(self, by: int) -> None:
         """A row that is taller than the pane scrolls through before the cursor leaves it."""
@@ -128,11 +154,21 @@ class Rows(ScrollView, can_focus=True):
         if y >= self._tops[-1]:
             return Strip.blank(self.size.width, self.rich_style)
         index = self._row_at(y)
-        depth, chosen = y - self._tops[index], index == self.index
+        if (key := (y, index == self.index)) not in self._drawn:
+            if len(self._drawn) > _MOST_DRAWN:
+                self._drawn.clear()
+            self._drawn[key] = self._line(index, y - self._tops[index])
+        return self._drawn[key]
+
+    def _line(self, index: int, depth: int) -> Strip:
+        chosen = index == self.index
         content = self._extra[index][depth - 1] if depth else self._draw(self.rows[index], self.row_width)
         content = Content.styled("▌" if chosen else " ", ACCENT) + fit(content, self.size.width - 1)
         style = self.get_visual_style("rows--cursor") if chosen and not depth else self.visual_style
         return Visual.to_strips(self, content, self.size.width, 1, style)[0]
+
+    def _refresh_row(self, index: int) -> None:
+        self.refresh_lines(self._tops[index], self._tops[index + 1] - self._tops[index])
 
     def _row_at(self, y: int) -> int:
         return max(0, min(bisect_right(self._tops, y), len(self.rows)) - 1)
@@ -141,7 +177,7 @@ class Rows(ScrollView, can_focus=True):
         self._extra = [self._below(row, self.row_width) if self._below else () for row in self.rows]
         self._tops = list(accumulate((1 + len(extra) for extra in self._extra), initial=0))
         self.virtual_size = Size(0, self._tops[-1])
-        self.refresh()
+        self.redraw()
 
     def _keep_in_sight(self) -> None:
         if self.rows and self.size.height:

@@ -1,4 +1,4 @@
-"""A job's log as it is written. It draws only the lines in sight, however many there are."""
+"""A job's log as it is written. It keeps only the latest lines, and draws only those in sight."""
 
 from bisect import bisect_right
 from collections.abc import Iterable
@@ -21,6 +21,7 @@ from wayline.tui.actions import action
 from wayline.tui.text import MUTED, WARN, dotted, line
 from wayline.tui.widgets.view import Part
 
+KEPT_LINES, _KEPT_CHARACTERS = 20_000, 4_000_000
 _chopped = lru_cache(maxsize=256)(chop_cells)
 
 
@@ -31,18 +32,25 @@ class LogLines(ScrollView, can_focus=True):
         super().__init__()
         self.lines: list[str] = []
         self.wrapped, self.following = False, True
-        self.seen = 0
-        """How many lines there were when it last followed."""
+        self.unseen = 0
+        """How many lines have come since it last followed."""
+        self.earlier = 0
+        """How many lines of the log come before those that it keeps."""
+        self._characters = 0
         self._tops, self._widest, self._width = [0], 0, 1
 
-    def clear(self) -> None:
+    def clear(self, earlier: int = 0) -> None:
         self.lines, self._tops, self._widest, self.following = [], [0], 0, True
+        self.earlier, self._characters = earlier, 0
         self.extend([])
 
     def extend(self, texts: Iterable[str]) -> None:
         new = [it for text in texts for it in printable(text).expandtabs(4).split("\n")]
         self.lines += new
+        self.unseen += len(new)
+        self._characters += sum(map(len, new))
         self._measure(new)
+        self._forget_oldest()
 
     def follow(self, following: bool) -> None:
         self.following = following
@@ -80,6 +88,19 @@ class LogLines(ScrollView, can_focus=True):
                 text = _chopped(text, self._width)[y - self._tops[index]]
         return Strip([Segment(text, self.rich_style)]).crop_extend(x, x + self.size.width, self.rich_style)
 
+    def _forget_oldest(self) -> None:
+        count = 0
+        while len(self.lines) - count > KEPT_LINES or self._characters > _KEPT_CHARACTERS:
+            self._characters -= len(self.lines[count])
+            count += 1
+        if count:
+            height, following = self._tops[count], self.following
+            self.earlier += count
+            del self.lines[:count]
+            self._tops = [top - height for top in self._tops[count:]]
+            self.scroll_to(y=max(self.scroll_y - height, 0), animate=False, immediate=True)
+            self.follow(following)
+
     def _line_at(self, y: int) -> int:
         return bisect_right(self._tops, y) - 1
 
@@ -91,7 +112,7 @@ class LogLines(ScrollView, can_focus=True):
             self._tops.append(self._tops[-1] + height)
         self.virtual_size = Size(0 if self.wrapped else self._widest, self._tops[-1])
         if self.following:
-            self.seen = len(self.lines)
+            self.unseen = 0
             self.scroll_end(animate=False, immediate=True, x_axis=False, force=True)
         self.refresh()
         self.query_ancestor(Tail).show_state()
@@ -101,7 +122,7 @@ class Tail(Part):
     """Shows a job, or anything that has a `job`."""
 
     scope = "log"
-    DEFAULT_CSS = "Tail { height: 1fr; } Tail > Static { height: 1; text-align: right; }"
+    DEFAULT_CSS = "Tail { height: 1fr; } Tail > Static { height: 1; text-align: right; text-wrap: nowrap; }"
 
     def __init__(self) -> None:
         super().__init__()
@@ -114,8 +135,8 @@ class Tail(Part):
     async def show(self, subject: Data) -> None:
         job = subject.get("job", subject)
         if job["id"] != self._job:
-            self._job, self._read = job["id"], 0
-            self.log_lines.clear()
+            self._job, self._read = job["id"], max(job.get("logLength", 0) - KEPT_LINES, 0)
+            self.log_lines.clear(self._read)
         elif not self._ended or (job["finishedAt"] and job["logLength"] <= self._read):
             return
         self._ended = False
@@ -123,9 +144,12 @@ class Tail(Part):
 
     def show_state(self) -> None:
         log = self.log_lines
-        paused = line(f"paused, {len(log.lines) - log.seen:,} new; G resumes", WARN)
+        paused = line(f"paused, {log.unseen:,} new; G resumes", WARN)
         state = paused if not log.following else line("ended" if self._ended else "following", MUTED)
-        self._state.update(dotted(line(counted(len(log.lines), "line"), MUTED), state), layout=False)
+        count = counted(log.earlier + len(log.lines), "line")
+        if log.earlier:
+            count = f"last {len(log.lines):,} of {count}; all: wayline job log {self._job[:8]}"
+        self._state.update(dotted(state, line(count, MUTED)), layout=False)
 
     async def _follow(self) -> None:
         try:

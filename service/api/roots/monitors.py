@@ -43,15 +43,20 @@ class Query:
         info: Info,
         search: str = "",
         failing: bool | None = None,
+        overdue: bool | None = None,
         outdated: bool | None = None,
         journey_id: ID | None = None,
         runner: ID | None = None,
+        worst_first: bool = False,
         first: int = FIRST,
         after: str | None = None,
     ) -> Connection[Monitor]:
-        """Monitors by name. `failing` means that the latest run on some runner did not pass."""
-        wanted = queries.MonitorFilter(search, failing, outdated, journey_id, runner)
-        return await connect(info, Monitor, queries.listing(info.context.actor, wanted), first, after)
+        """Monitors by name. `failing` means that the latest run on some runner did not pass; `overdue`, that it is
+        not failing but past `overdueAt` on some runner. `worstFirst` starts with the failing ones, then the overdue
+        ones, then those with no runner."""
+        wanted = queries.MonitorFilter(search, failing, outdated, journey_id, runner, overdue)
+        listing = queries.listing(info.context.actor, wanted, worst_first=worst_first)
+        return await connect(info, Monitor, listing, first, after)
 
     @field
     async def run(self, info: Info, id: ID) -> Run:

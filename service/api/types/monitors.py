@@ -50,6 +50,9 @@ class MonitorState(Backed):
     started_at: datetime | None = column("When it began.")
     duration_ms: int | None = column("How long it took.")
     failing_since: datetime | None = column("The start of the first run since the last that passed.")
+    overdue_at: datetime = column(
+        "When its latest result stops being news: after three intervals and a timeout, or once the runner is silent."
+    )
     passed_runs: int = column("How many runs passed.")
     failed_runs: int = column("How many failed.")
     error_runs: int = column("How many ended in an error.")

@@ -3,7 +3,7 @@ from datetime import datetime
 from typing import Any
 
 import sqlalchemy as sa
-from sqlalchemy.orm import Mapped, mapped_column, relationship
+from sqlalchemy.orm import Mapped, mapped_column, query_expression, relationship
 
 from wayline.service.core.monitors.selector import Selector
 from wayline.service.db.base import Base, Owned, now
@@ -73,6 +73,7 @@ class MonitorState(Base):
     failed_runs: Mapped[int] = mapped_column(default=0)
     error_runs: Mapped[int] = mapped_column(default=0)
     skipped_runs: Mapped[int] = mapped_column(default=0)
+    overdue_at: Mapped[datetime] = query_expression()
 
     runner: Mapped[Runner] = relationship(lazy="joined", innerjoin=True, viewonly=True)
 

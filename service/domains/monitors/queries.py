@@ -1,19 +1,22 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from datetime import timedelta
 from enum import StrEnum, auto
 from uuid import UUID
 
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncSession
+from sqlalchemy.orm import with_expression
 
 from wayline.service.core.errors import NotFound
+from wayline.service.db.base import now
 from wayline.service.db.lookup import Reference, among, find, grouped, id_matches
 from wayline.service.db.paging import Listing
 from wayline.service.db.tables.executions import Result
 from wayline.service.db.tables.files import Blob
 from wayline.service.db.tables.journeys import Journey, JourneyStatus
 from wayline.service.db.tables.monitors import Monitor, MonitorState, MonitorVersion
-from wayline.service.db.tables.runners import Runner
+from wayline.service.db.tables.runners import SILENT_AFTER, Runner
 from wayline.service.domains.access.actor import Actor
 
 VersionKey = tuple[UUID, int]
@@ -35,11 +38,19 @@ class MonitorFilter:
     outdated: bool | None = None
     journey_id: Reference | None = None
     runner: Reference | None = None
+    overdue: bool | None = None
 
 
 _OWN_JOURNEY = (Journey.id == Monitor.journey_id) & (Journey.project_id == Monitor.project_id)
 _OUTDATED = sa.exists().where(
     _OWN_JOURNEY, (Journey.status == JourneyStatus.STALE) | (Journey.version != Monitor.journey_version)
+)
+_MISSED_INTERVALS = 3
+_PATIENCE = sa.literal(timedelta(seconds=1)) * (_MISSED_INTERVALS * Monitor.interval_seconds + Monitor.timeout_seconds)
+_OVERDUE_AT = sa.func.least(
+    sa.func.coalesce(MonitorState.started_at, MonitorState.deployed_at) + _PATIENCE,
+    Runner.seen_at + SILENT_AFTER,
+    type_=sa.DateTime(timezone=True),
 )
 
 
@@ -50,11 +61,13 @@ async def find_monitor(db: AsyncSession, actor: Actor, reference: Reference) -> 
     return found or await find(db, Monitor, actor.project_id, reference)
 
 
-def listing(actor: Actor, wanted: MonitorFilter) -> Listing[Monitor]:
+def listing(actor: Actor, wanted: MonitorFilter, *, worst_first: bool = False) -> Listing[Monitor]:
     query = sa.select(Monitor).filter_by(project_id=actor.project_id, removed_at=None)
     states = sa.select(MonitorState.runner_id).where(MonitorState.monitor_id == Monitor.id)
-    failing = states.where(MonitorState.failing_since.is_not(None)).exists()
-    for asked, condition in ((wanted.failing, failing), (wanted.outdated, _OUTDATED)):
+    placed = sa.select(MonitorState.monitor_id).join(Runner).where(Runner.project_id == actor.project_id)
+    failing = Monitor.id.in_(placed.where(MonitorState.failing_since.is_not(None)))
+    overdue = ~failing & Monitor.id.in_(placed.join(Monitor).where(now() > _OVERDUE_AT).correlate(None))
+    for asked, condition in ((wanted.failing, failing), (wanted.overdue, overdue), (wanted.outdated, _OUTDATED)):
         if asked is not None:
             query = query.where(condition if asked else ~condition)
     if wanted.journey_id:
@@ -64,7 +77,8 @@ def listing(actor: Actor, wanted: MonitorFilter) -> Listing[Monitor]:
         query = query.where(states.join(Runner).where(fits).exists())
     words = Monitor.name + " " + Monitor.owner + " " + Monitor.description
     query = query.where(*(words.icontains(word, autoescape=True) for word in wanted.search.split()))
-    return Listing(query, [Monitor.name])
+    trouble = sa.case((failing, 0), (overdue, 1), (Monitor.id.not_in(placed), 2), else_=3)
+    return Listing(query, [trouble, Monitor.name] if worst_first else [Monitor.name])
 
 
 def status_of(monitor: Monitor, states: Sequence[MonitorState]) -> MonitorStatus:
@@ -78,7 +92,8 @@ def status_of(monitor: Monitor, states: Sequence[MonitorState]) -> MonitorStatus
 
 
 async def states_of(db: AsyncSession, monitor_ids: Collection[UUID]) -> dict[UUID, list[MonitorState]]:
-    query = sa.select(MonitorState).join(Runner).order_by(Runner.name)
+    query = sa.select(MonitorState).join(Runner).join(Monitor).order_by(Runner.name)
+    query = query.options(with_expression(MonitorState.overdue_at, _OVERDUE_AT))
     return await grouped(db, query, MonitorState.monitor_id, monitor_ids)
 
 

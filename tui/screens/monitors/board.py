@@ -1,26 +1,26 @@
-"""Every monitor on one line, the failing ones first."""
+"""Every monitor on one line, the failing and the overdue ones first."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from datetime import UTC, datetime
 
 from textual.app import ComposeResult
 from textual.content import Content
 from textual.widgets import Static
 
-from wayline.service.client.operations.tui.monitors import MONITOR, TALLY
+from wayline.service.client.operations.tui.monitors import BOARD, MONITOR, TALLY
 from wayline.service.client.service import Data
+from wayline.service.core.errors import WaylineError
 from wayline.service.core.text import counted
 from wayline.tui.actions import action
+from wayline.tui.coalesced import Coalesced
 from wayline.tui.screens.monitors.health import health, mark, on_runner, overall, since, sparkline, strip
-from wayline.tui.screens.monitors.listing import START, BoardPages
 from wayline.tui.screens.monitors.preview import MonitorPage
 from wayline.tui.text import BAD, MUTED, WARN, dotted, duration, fit, line
-from wayline.tui.widgets.browser import Facets, Page
+from wayline.tui.widgets.browser import Facets
 from wayline.tui.widgets.paced import PacedBrowser
 from wayline.tui.widgets.rows import Column
 from wayline.tui.widgets.view import view
 
-_SMALLEST_PAGE, _LARGEST_PAGE = 50, 200
 _TOOK, _SHORTEST_NAMED = 6, 7
 _RUNNERS_NAMED = 2
 
@@ -37,7 +37,7 @@ _COLUMNS_FROM_WIDTH = {156: _columns(32, 20, 27, 36), 106: _columns(16, 14, 15, 
 class MonitorsView(PacedBrowser):
     scope, title, key = "monitors", "Monitors", "5"
     kinds, watches = ("monitor", "monitors"), ("monitor.", "runner.", "journey.")
-    detail, list_width = MONITOR, "1fr"
+    listing, detail, list_width = BOARD, MONITOR, "1fr"
     empty = "No monitors yet. Press 2, then P on a reviewed journey; or put a file in monitors/ and `wayline push`."
     preview: MonitorPage
 
@@ -51,15 +51,13 @@ class MonitorsView(PacedBrowser):
 
     def __init__(self) -> None:
         super().__init__()
-        self._banner, self._pages = Static(id="tally"), BoardPages()
+        self._banner, self._counter = Static(id="tally"), Coalesced(self, self._count_all)
         self._tally: Data = {}
+        self._counted_at = ""
 
     def compose(self) -> ComposeResult:
         yield self._banner
         yield from super().compose()
-
-    def on_mount(self) -> None:
-        self.watch(self.rows, "scroll_y", self.reload, init=False)
 
     @property
     def columns(self) -> Sequence[Column]:  # type: ignore[override]
@@ -75,21 +73,19 @@ class MonitorsView(PacedBrowser):
         return MonitorPage()
 
     async def facets(self) -> Facets:
-        await self.settled()
+        if not self._tally:
+            await self._count_all()
         runners = self._tally["runners"]["nodes"] if self._tally else ()
         on_runners = {f"on {it['name']}": ("runner", it["id"]) for it in runners}
-        return {"failing": ("failing", True), "outdated": ("outdated", True), **on_runners}
+        return {it: (it, True) for it in ("failing", "overdue", "outdated")} | on_runners
 
-    async def page(self, after: Any) -> Page:
-        filters = self.variables
-        if not after:
-            self._tally = await self.service.query(TALLY, **filters)
-            self._banner.update(_tally(self._tally), layout=False)
-        top, height = self.rows.scroll_offset.y, self.app.size.height
-        in_sight = {row["id"] for row in self.rows.rows[top : top + height]}
-        size = min(max(height, _SMALLEST_PAGE), _LARGEST_PAGE)
-        rows, following = await self._pages.read(self.service, filters, after or START, size, in_sight)
-        return Page(rows, self._tally["listed"]["totalCount"], following)
+    async def idle(self) -> None:
+        await self._counter.done()
+        await super().idle()
+
+    def reload_now(self) -> None:
+        super().reload_now()
+        self._counter.request()
 
     async def reveal(self, kind: str, id: str) -> None:
         """`monitors` lists those of one runner."""
@@ -110,12 +106,14 @@ class MonitorsView(PacedBrowser):
         journey = {"Its journey": ("journey", source["journey"]["id"])} if source and source["journey"] else {}
         return runs | journey | {f"Runner {it['runner']['name']}": ("runner", it["runner"]["id"]) for it in states}
 
-    def _take(self, loaded: Page) -> None:
-        """Nobody scrolls a wall board back, so there a cursor at the top stays at the top, on what fails."""
-        at_top = not (self.rows.index or self.rows.scroll_y or self.in_preview)
-        if self.shell.readonly and at_top and loaded.rows:
-            self.rows.replace(loaded.rows, select=loaded.rows[0]["id"])
-        super()._take(loaded)
+    async def _count_all(self) -> None:
+        try:
+            self._tally, self._counted_at = await self.service.query(TALLY), datetime.now(UTC).isoformat()
+            self._banner.update(_tally(self._tally), layout=False)
+        except WaylineError:
+            if self._tally:
+                old = line(f"! Nothing heard {since(self._counted_at)}; it was then:", f"bold {WARN}")
+                self._banner.update(old + " " + _tally(self._tally), layout=False)
 
 
 @action("monitors", "tab", "Show how it does on each runner", offered=lambda it: not it.in_preview, label="details")
@@ -125,7 +123,7 @@ def show_details(board: MonitorsView) -> None:
 
 def _by_runner(monitor: Data, width: int) -> Content:
     """With as much of their names as fits. Where not even the signs do, the passes go last."""
-    results = [(on_runner(monitor, it), it["runner"]["name"]) for it in monitor["states"]]
+    results = [(on_runner(it), it["runner"]["name"]) for it in monitor["states"]]
     named = [mark(result) + " " + line(name) for result, name in results]
     if (whole := Content(" ").join(named)).cell_length <= width:
         return whole
@@ -156,7 +154,7 @@ def _notes(monitor: Data) -> Content:
 
 
 def _tally(counts: Data) -> Content:
-    total, failing, outdated = (counts[it]["totalCount"] for it in ("all", "failing", "outdated"))
+    total, failing, overdue, outdated = (counts[it]["totalCount"] for it in ("all", "failing", "overdue", "outdated"))
     runners = counts["runners"]["nodes"]
     troubled = {
         "silent": [it["name"] for it in runners if it["status"] == "SILENT"],
@@ -165,6 +163,7 @@ def _tally(counts: Data) -> Content:
     }
     return dotted(
         line(f"✗ {failing:,} of {total:,} failing", f"bold {BAD}") if failing else f"0 of {total:,} failing",
+        line(f"? {overdue:,} overdue", f"bold {WARN}") if overdue else None,
         line(f"{outdated:,} outdated", WARN) if outdated else None,
         line(counted(len(runners), "runner"), MUTED if runners else WARN),
         *(line(f"! {_some(names)} {trouble}", WARN) for trouble, names in troubled.items() if names),

@@ -1,7 +1,7 @@
 """How monitors and runners are doing, in signs and words that read without colour."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 
 from textual.content import Content
 
@@ -22,7 +22,6 @@ _LOOKS = {
     "RUNNING": ("●", ACCENT),
 }
 _WORST_FIRST = list(_LOOKS)
-_MISSED_INTERVALS = 3
 _BARS = "▁▂▃▄▅▆▇"
 
 
@@ -35,21 +34,19 @@ def health(state: str) -> Content:
     return mark(state, words(state))
 
 
-def is_overdue(monitor: Data, state: Data) -> bool:
-    if state["runner"]["status"] == "SILENT":
-        return True
-    patience = timedelta(seconds=_MISSED_INTERVALS * monitor["intervalSeconds"] + monitor["timeoutSeconds"])
-    return bool(state["startedAt"]) and datetime.fromisoformat(state["startedAt"]) + patience < datetime.now(UTC)
+def is_overdue(state: Data) -> bool:
+    """By the terminal's clock, so that it comes true while the service is away too."""
+    return datetime.fromisoformat(state["overdueAt"]) < datetime.now(UTC)
 
 
-def on_runner(monitor: Data, state: Data) -> str:
+def on_runner(state: Data) -> str:
     """A pass that nothing has followed is no longer good news. A failure stays one."""
     result: str = state["result"] or "WAITING"
-    return "OVERDUE" if result in {"PASSED", "WAITING"} and is_overdue(monitor, state) else result
+    return "OVERDUE" if result in {"PASSED", "WAITING"} and is_overdue(state) else result
 
 
 def overall(monitor: Data) -> str:
-    results = (on_runner(monitor, state) for state in monitor["states"])
+    results = map(on_runner, monitor["states"])
     return min(results, key=_WORST_FIRST.index, default=str(monitor["status"]))
 
 

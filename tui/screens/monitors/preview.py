@@ -61,7 +61,7 @@ def _warnings(monitor: Data) -> Iterator[Content]:
 def _state(monitor: Data, state: Data, width: int) -> Iterator[Content]:
     runner = state["runner"]
     yield dotted(
-        health(on_runner(monitor, state)) + " on " + line(runner["name"], "bold"),
+        health(on_runner(state)) + " on " + line(runner["name"], "bold"),
         strip([it for it in monitor["recentResults"] if it["runnerId"] == runner["id"]]),
         state["startedAt"] and line(f"{duration(state['durationMs'])} at {when(state['startedAt'])}", MUTED),
         state["failingSince"] and line(f"failing since {when(state['failingSince'])}", BAD),
@@ -69,7 +69,7 @@ def _state(monitor: Data, state: Data, width: int) -> Iterator[Content]:
     troubles = [(state["error"], BAD)]
     if runner["status"] == "SILENT":
         troubles.append((f"The runner has not checked in since {when(runner['seenAt'])}.", WARN))
-    elif is_overdue(monitor, state):
+    elif is_overdue(state):
         troubles.append(("It has not reported for three intervals.", WARN))
     if runner["overloaded"]:
         troubles.append((f"The runner is overloaded (load {runner['load']:.2f}), and may skip runs.", WARN))

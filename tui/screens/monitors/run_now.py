@@ -31,9 +31,7 @@ async def run_everywhere(board: MonitorsView) -> None:
 @action("monitors", "R", "Run it now on one runner", writes=True, why_not=_why_not_on_one, label="run on one")
 async def run_on_one(board: MonitorsView) -> None:
     monitor = board.current
-    runners = [
-        Choice(it["runner"]["id"], it["runner"]["name"], words(on_runner(monitor, it))) for it in monitor["states"]
-    ]
+    runners = [Choice(it["runner"]["id"], it["runner"]["name"], words(on_runner(it))) for it in monitor["states"]]
     if runner_id := await choose(board.shell, f"Run {monitor['name']} on", runners):
         await _run(board, monitor, runner_id)
 

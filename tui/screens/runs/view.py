@@ -57,7 +57,7 @@ class RunsView(PacedBrowser):
         return results | {source.title: ("kind", kind) for kind, source in SOURCES.items()}
 
     async def page(self, after: Any) -> Page:
-        return await merged_page(self.service, self._kinds(), self.variables, after)
+        return await merged_page(self.service, self._kinds(), self.variables | {"first": self.page_size}, after)
 
     async def read(self, row: Data) -> Data:
         detail: Data = await self.service.get(SOURCES[row["kind"]].detail, id=row["id"])

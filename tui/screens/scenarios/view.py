@@ -18,6 +18,8 @@ from wayline.tui.widgets.rows import Column
 from wayline.tui.widgets.sections import SECTIONS, section, sections_of
 from wayline.tui.widgets.view import view
 
+_ROWS_PER_FEATURE = 3
+
 
 class SpecificationPage(Document):
     @property
@@ -92,7 +94,8 @@ class ScenariosView(Browser):
 
     async def _all(self, cursor: str | None) -> Page:
         """By feature, so that one with no scenario shows too."""
-        found = await self.service.query(FEATURES, after=cursor)
+        first = self.page_size if self.all_folded else self.page_size // _ROWS_PER_FEATURE
+        found = await self.service.query(FEATURES, first=first, after=cursor)
         return Page.of(found["features"] | found["scenarios"])
 
     async def _matching(self, cursor: str | None) -> Page:

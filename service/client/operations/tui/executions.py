@@ -5,8 +5,8 @@ _ROW = "id status result durationMs createdAt journey { id name }"
 _EVIDENCE = "evidence { id kind name url }"
 
 EXECUTIONS = f"""
-query ($search: String!, $result: Result, $journeyId: ID, $after: String) {{
-  executions(search: $search, result: $result, journeyId: $journeyId, first: 60, after: $after) {{
+query ($search: String!, $result: Result, $journeyId: ID, $first: Int! = 60, $after: String) {{
+  executions(search: $search, result: $result, journeyId: $journeyId, first: $first, after: $after) {{
     nodes {{ {_ROW} }} {COUNTED}
   }}
 }}

@@ -4,10 +4,12 @@ from wayline.service.client.operations.tui.shell import COUNTED
 _ROW = "id name persona status testState readiness { ready } latestExecution { id status result createdAt }"
 
 JOURNEYS = f"""
-query ($search: String!, $status: JourneyStatus, $persona: String, $implemented: Boolean, $after: String) {{
-  journeys(search: $search, status: $status, persona: $persona, implemented: $implemented, first: 60, after: $after) {{
-    nodes {{ {_ROW} }} {COUNTED}
-  }}
+query (
+  $search: String!, $status: JourneyStatus, $persona: String, $implemented: Boolean, $first: Int! = 60, $after: String
+) {{
+  journeys(
+    search: $search, status: $status, persona: $persona, implemented: $implemented, first: $first, after: $after
+  ) {{ nodes {{ {_ROW} }} {COUNTED} }}
 }}
 """
 

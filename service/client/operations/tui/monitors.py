@@ -2,37 +2,38 @@ from wayline.service.client.operations.common import ACTIONS
 from wayline.service.client.operations.tui.shell import COUNTED
 
 _LINE = """
-id name status failingSince intervalSeconds timeoutSeconds
+id name status failingSince
 source { outdated }
-states { result startedAt runner { id name status overloaded } }
+states { result overdueAt runner { id name status overloaded } }
 """
-_FILTER_VARIABLES = "$search: String!, $failing: Boolean, $outdated: Boolean, $runner: ID"
-_FILTERS = "search: $search, failing: $failing, outdated: $outdated, runner: $runner"
 
 BOARD = f"""
-query ({_FILTER_VARIABLES}, $first: Int!, $after: String) {{
-  monitors({_FILTERS}, first: $first, after: $after) {{
-    nodes {{ {_LINE} recentResults {{ result durationMs }} }} pageInfo {{ endCursor hasNextPage }}
-  }}
+query (
+  $search: String!, $failing: Boolean, $overdue: Boolean, $outdated: Boolean, $runner: ID, $first: Int!, $after: String
+) {{
+  monitors(
+    search: $search, failing: $failing, overdue: $overdue, outdated: $outdated, runner: $runner, worstFirst: true,
+    first: $first, after: $after
+  ) {{ nodes {{ {_LINE} recentResults {{ result durationMs }} }} {COUNTED} }}
 }}
 """
 
-TALLY = f"""
-query ({_FILTER_VARIABLES}) {{
-  listed: monitors({_FILTERS}, first: 0) {{ totalCount }}
-  all: monitors(first: 0) {{ totalCount }}
-  failing: monitors(failing: true, first: 0) {{ totalCount }}
-  outdated: monitors(outdated: true, first: 0) {{ totalCount }}
-  runners(first: 200) {{ nodes {{ id name status overloaded }} }}
-}}
+TALLY = """
+query {
+  all: monitors(first: 0) { totalCount }
+  failing: monitors(failing: true, first: 0) { totalCount }
+  overdue: monitors(overdue: true, first: 0) { totalCount }
+  outdated: monitors(outdated: true, first: 0) { totalCount }
+  runners(first: 200) { nodes { id name status overloaded } }
+}
 """
 
 MONITOR = f"""
 query ($id: ID!) {{
   monitor(id: $id) {{
-    {_LINE} path version owner description startUrl selector {ACTIONS}
+    {_LINE} path version owner description startUrl selector intervalSeconds timeoutSeconds {ACTIONS}
     source {{ journeyName journeyVersion journey {{ id }} }}
-    states {{ runId error durationMs failingSince skippedRuns runner {{ load seenAt }} }}
+    states {{ runId startedAt error durationMs failingSince skippedRuns runner {{ load seenAt }} }}
     recentResults {{ result durationMs runnerId }}
   }}
 }}
@@ -51,8 +52,8 @@ query ($id: ID!) {{
 _RUN_LINE = "id result startedAt durationMs triggeredBy monitor { id name } runner { id name }"
 
 RUNS = f"""
-query ($search: String!, $result: Result, $monitorId: ID, $runnerId: ID, $after: String) {{
-  runs(search: $search, result: $result, monitor: $monitorId, runner: $runnerId, first: 60, after: $after) {{
+query ($search: String!, $result: Result, $monitorId: ID, $runnerId: ID, $first: Int! = 60, $after: String) {{
+  runs(search: $search, result: $result, monitor: $monitorId, runner: $runnerId, first: $first, after: $after) {{
     nodes {{ {_RUN_LINE} }} {COUNTED}
   }}
 }}

@@ -2,7 +2,7 @@ from wayline.service.client.operations.common import ACTIONS
 from wayline.service.client.operations.tui.shell import COUNTED
 
 _LINE = "id name labels status load overloaded monitorCount"
-_MONITORS = "nodes { id name intervalSeconds timeoutSeconds states { result startedAt runner { id status } } }"
+_MONITORS = "nodes { id name states { result overdueAt runner { id } } }"
 
 RUNNERS = f"""
 query ($search: String!, $after: String) {{

@@ -6,16 +6,18 @@ _SCENARIO = "id name implemented"
 _FEATURE = "id name path status"
 
 FEATURES = f"""
-query ($after: String) {{
-  features(first: 30, after: $after) {{ nodes {{ {_FEATURE} scenarios {{ {_SCENARIO} }} }} {PAGE} }}
+query ($first: Int!, $after: String) {{
+  features(first: $first, after: $after) {{ nodes {{ {_FEATURE} scenarios {{ {_SCENARIO} }} }} {PAGE} }}
   scenarios(first: 0) {{ totalCount }}
 }}
 """
 
 SCENARIOS = f"""
-query ($search: String!, $persona: String, $implemented: Boolean, $covered: Boolean, $after: String) {{
+query (
+  $search: String!, $persona: String, $implemented: Boolean, $covered: Boolean, $first: Int! = 60, $after: String
+) {{
   scenarios(
-    search: $search, persona: $persona, implemented: $implemented, covered: $covered, first: 60, after: $after
+    search: $search, persona: $persona, implemented: $implemented, covered: $covered, first: $first, after: $after
   ) {{ nodes {{ {_SCENARIO} feature {{ {_FEATURE} }} }} {COUNTED} }}
 }}
 """
@@ -32,8 +34,8 @@ query ($id: ID!) {{
 FEATURE = f"query ($id: ID!) {{ feature(id: $id) {{ {_FEATURE} language personas frozenAt text {ACTIONS} }} }}"
 
 PROPOSALS = f"""
-query ($search: String!, $status: ProposalStatus, $after: String) {{
-  proposals(search: $search, status: $status, first: 60, after: $after) {{
+query ($search: String!, $status: ProposalStatus, $first: Int! = 60, $after: String) {{
+  proposals(search: $search, status: $status, first: $first, after: $after) {{
     nodes {{ id name action status conflict }} {COUNTED}
   }}
 }}
