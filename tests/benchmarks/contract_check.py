@@ -18,7 +18,7 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from tests.benchmarks.report import at_most, compare, figure
+from tests.benchmarks.report import at_most, compare, figure, under
 from tests.fixtures.npm import install_packages
 
 CUCUMBER = "@cucumber/cucumber@12.9.0"
@@ -106,6 +106,7 @@ def main() -> None:
     ours, theirs, tenfold = (min(runs, key=lambda run: run.seconds) for runs in zip(*rounds, strict=True))
     figure(f"distinct steps in {SCENARIOS:,} scenarios, for {DEFINITIONS:,} definitions", distinct)
     compare("wayline check, beside cucumber-js --dry-run", ours.seconds, theirs.seconds, "s", at_most(1 / 4))
+    figure("its memory", ours.megabytes, "MB", under(300))
     compare("its memory, beside that of cucumber-js", ours.megabytes, theirs.megabytes, "MB")
     compare("ten times the input, beside the input", tenfold.seconds, ours.seconds, "s", at_most(15))
     compare("its memory for ten times the input, beside the input", tenfold.megabytes, ours.megabytes, "MB")

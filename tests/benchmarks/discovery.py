@@ -14,7 +14,7 @@ from pathlib import Path
 
 from gherkin import Parser
 
-from tests.benchmarks.report import compare, figure
+from tests.benchmarks.report import at_most, compare, figure, under
 from tests.fixtures.corpora import CORPORA
 from tests.fixtures.deployment import Deployment
 from wayline.service.client.operations.agents import JOURNEY_DISCOVER
@@ -45,8 +45,8 @@ def measure(deployment):
         project.push_folder(SUITE)
         rounds.append((discovery(project), bare_parse()))
     peak = int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{worker.pid}/status").read_text())[1]) * 1024
-    compare("discovery, beside a bare parse", *map(statistics.median, zip(*rounds, strict=True)), "s")
-    figure("the worker's peak memory", peak / 1e6, "MB")
+    compare("discovery, beside a bare parse", *map(statistics.median, zip(*rounds, strict=True)), "s", at_most(8))
+    figure("the worker's peak memory", peak / 1e6, "MB", under(250))
 
 
 def main():
