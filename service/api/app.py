@@ -63,7 +63,7 @@ def create_app(database: Database, evidence: EvidenceStore) -> Starlette:
             WebSocketRoute("/graphql", endpoint),
             *(route for module in modules for route in module.routes),
         ],
-        exception_handlers={WaylineError: _refusal, sa.exc.OperationalError: _refusal},
+        exception_handlers={WaylineError: _refusal, sa.exc.OperationalError: _refusal, sa.exc.TimeoutError: _refusal},
         lifespan=lifespan,
         max_body_size=MAX_REQUEST_BYTES,
     )

@@ -42,9 +42,8 @@ async def actor_from(connection: HTTPConnection, parameters: Mapping[str, Any] |
     headers = {**connection.headers, **{key.lower(): str(value) for key, value in (parameters or {}).items()}}
     scheme, _, secret = headers.get("authorization", "").partition(" ")
     resources: Resources = connection.state.resources
-    async with resources.database.read() as db:
-        bearer = secret.strip() if scheme.lower() == "bearer" else None
-        return await authenticate(db, bearer, headers.get(PROJECT_HEADER.lower()) or None)
+    bearer = secret.strip() if scheme.lower() == "bearer" else None
+    return await authenticate(resources.database, bearer, headers.get(PROJECT_HEADER.lower()) or None)
 
 
 @dataclass

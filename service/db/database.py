@@ -1,8 +1,10 @@
 """Connections to PostgreSQL and Redis, and the one place where transactions commit."""
 
 import json
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable, Hashable, Sequence
 from contextlib import asynccontextmanager
+from functools import partial
+from typing import TypeVar
 from uuid import UUID
 
 import psycopg
@@ -13,7 +15,11 @@ from wayline.service.core import settings
 from wayline.service.core.errors import BadInput
 from wayline.service.core.text import storable
 from wayline.service.db import events, queue
+from wayline.service.db.batches import Batches
 
+K = TypeVar("K", bound=Hashable)
+T = TypeVar("T")
+R = TypeVar("R")
 _WAKE = "jobs to wake"
 
 
@@ -32,6 +38,7 @@ class Database:
         self.redis = queue.connect(redis_url)
         self._writers = async_sessionmaker(self.engine, expire_on_commit=False)
         self.read = async_sessionmaker(self.engine.execution_options(isolation_level="AUTOCOMMIT"))
+        self._batches = Batches()
 
     @classmethod
     def from_settings(cls) -> "Database":
@@ -51,6 +58,10 @@ class Database:
             await db.flush()
             await events.write_pending(db)
         await queue.wake(self.redis, db.info.get(_WAKE, ()))
+
+    async def together(self, work: Callable[["Database", K, list[T]], Awaitable[Sequence[R]]], key: K, item: T) -> R:
+        """What `work` answers for `item`, in one go with the other items of `key` that are waiting. See `batches`."""
+        return await self._batches.join((work, key), partial(work, self, key), item)
 
     async def close(self) -> None:
         await self.engine.dispose()

@@ -1,30 +1,35 @@
-"""A runner's result, from its arrival to the deletion of the runs and evidence that it displaces."""
+"""A runner's result, from its arrival to the deletion of the runs and evidence that it displaces.
+
+Results that arrive together share their queries and their commit.
+"""
 
 import logging
+from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 from enum import StrEnum, auto
-from uuid import uuid4
+from uuid import UUID, uuid4
 
 from sqlalchemy.ext.asyncio import AsyncSession
 
-from wayline.service.core.errors import BadInput, Broken
+from wayline.service.core.errors import BadInput, Broken, NotFound
 from wayline.service.core.monitors.model import Monitor as Definition
 from wayline.service.core.monitors.protocol import CLOCK_TOLERANCE, RUN_MONITOR, PageEvidence, RunReport
 from wayline.service.core.monitors.read import MonitorFile
 from wayline.service.core.text import decode, storable
 from wayline.service.db.base import now
 from wayline.service.db.database import Database
-from wayline.service.db.lookup import find
+from wayline.service.db.lookup import by_id
 from wayline.service.db.tables.evidence import Evidence, EvidenceKind
 from wayline.service.db.tables.executions import Result
 from wayline.service.db.tables.monitors import Monitor, Run
-from wayline.service.domains.access.actor import Actor
+from wayline.service.domains.access.actor import Actor, Right
 from wayline.service.domains.evidence import records
 from wayline.service.domains.files.queries import project_settings
 from wayline.service.domains.monitors import record
 from wayline.service.domains.monitors.queries import version_with_content
 from wayline.service.domains.runners import requests
-from wayline.service.domains.runners.queries import own_runner
+from wayline.service.domains.runners.queries import ids_by_name, not_checked_in
 from wayline.service.storage.store import EvidenceStore
 
 _MAX_URL = 2000
@@ -36,40 +41,78 @@ class Receipt(StrEnum):
     TOO_OLD = auto()
 
 
+@dataclass(frozen=True)
+class _Known:
+    runner_id: UUID | None
+    received: bool
+    monitor: Monitor | None
+
+
+@dataclass(frozen=True)
+class _Ready:
+    actor: Actor
+    arrival: record.Arrival
+    evidence: list[Evidence]
+
+
 async def report_run(
     database: Database, store: EvidenceStore, actor: Actor, report: RunReport, sent_at: datetime
 ) -> Receipt:
     """`sent_at` is by the runner's clock, and so tells how far that is off."""
     arrived = now()
     age = _age(report, sent_at, arrived)
-    async with database.read() as db:
-        runner = await own_runner(db, actor)
-        if await record.was_received(db, report.id):
-            return Receipt.DUPLICATE
-        if age > record.OLDEST_RESULT:
-            return Receipt.TOO_OLD
-        monitor = await find(db, Monitor, actor.project_id, report.monitor_id)
-        run = _run_of(report, monitor)
-        run.runner_id, run.started_at = runner.id, arrived - age
-        run.triggered_by = await _who_asked(db, actor, report)
-        page = None if run.result == Result.PASSED else await _explain_failure(db, run, monitor, report)
-        kept = (await project_settings(db, actor.project_id)).monitors
+    actor.require(Right.REPORT)
+    known = await database.together(_look_up, actor.project_id, (actor.handle, report))
+    if not known.runner_id:
+        raise not_checked_in(actor)
+    if known.received:
+        return Receipt.DUPLICATE
+    if age > record.OLDEST_RESULT:
+        return Receipt.TOO_OLD
+    if not (monitor := known.monitor):
+        raise NotFound(f"this project has no monitor '{report.monitor_id}'", field="id")
+    run, page = _run_of(report, monitor), None
+    run.runner_id, run.started_at = known.runner_id, arrived - age
+    if report.request_id or run.result != Result.PASSED:
+        async with database.read() as db:
+            run.triggered_by = await _who_asked(db, actor, report)
+            page = None if run.result == Result.PASSED else await _explain_failure(db, run, monitor, report)
     evidence = await _upload(database, store, run, page) if page else []
-    async with database.transaction() as db:
-        accepted = await record.record(db, monitor, run, report.skipped)
-        owner_id = run.id if accepted else uuid4()
-        for row in evidence:
-            row.owner_id = owner_id
-        db.add_all(evidence)
-        if accepted and report.request_id:
-            await requests.answer(db, actor, report.request_id, {"runId": str(run.id)})
-        gone = await record.trim(db, monitor.id, kept) if accepted else [owner_id]
-        objects = await records.forget(db, gone) if gone else []
+    ready = _Ready(actor, record.Arrival(run, monitor.name, actor.handle, report.skipped), evidence)
+    receipt, objects = await database.together(_store, actor.project_id, ready)
     try:
         await store.delete(objects)
     except Broken as error:
         logging.getLogger(__name__).warning("the evidence of deleted runs stays behind: %s", error)
-    return Receipt.ACCEPTED if accepted else Receipt.DUPLICATE
+    return receipt
+
+
+async def _look_up(database: Database, project_id: UUID, sent: list[tuple[str, RunReport]]) -> list[_Known]:
+    """Each report comes with its runner's name."""
+    async with database.read() as db:
+        runners = await ids_by_name(db, project_id, {name for name, _ in sent})
+        received = await record.received(db, [report.id for _, report in sent])
+        rows = await by_id(db, Monitor, {report.monitor_id for _, report in sent})
+    monitors = {id: row for id, row in rows.items() if row.project_id == project_id}
+    return [_Known(runners.get(name), it.id in received, monitors.get(it.monitor_id)) for name, it in sent]
+
+
+async def _store(database: Database, project_id: UUID, batch: list[_Ready]) -> list[tuple[Receipt, Sequence[str]]]:
+    """Each one's receipt. The first also gets the names of the objects that are to leave the evidence store."""
+    async with database.transaction() as db:
+        kept = (await project_settings(db, project_id)).monitors
+        taken = await record.record(db, project_id, [ready.arrival for ready in batch])
+        nobody = uuid4()
+        for ready, accepted in zip(batch, taken, strict=True):
+            run = ready.arrival.run
+            for row in ready.evidence:
+                row.owner_id = run.id if accepted else nobody
+            db.add_all(ready.evidence)
+            if accepted and run.request_id:
+                await requests.answer(db, ready.actor, run.request_id, {"runId": str(run.id)})
+        gone = await record.trim(db, {ready.arrival.run.monitor_id for ready in batch}, kept)
+        objects = await records.forget(db, [nobody, *gone])
+    return [(Receipt.ACCEPTED if it else Receipt.DUPLICATE, () if n else objects) for n, it in enumerate(taken)]
 
 
 def _age(report: RunReport, sent_at: datetime, arrived: datetime) -> timedelta:

@@ -7,7 +7,6 @@ Each round has a new project, so none has journeys to avoid. Memory is the worke
 
 import re
 import statistics
-import tempfile
 import time
 from datetime import datetime
 from pathlib import Path
@@ -15,10 +14,9 @@ from pathlib import Path
 from gherkin import Parser
 
 from tests.benchmarks.report import at_most, compare, figure, under
+from tests.benchmarks.servers import deployments
 from tests.fixtures.corpora import CORPORA
-from tests.fixtures.deployment import Deployment
 from wayline.service.client.operations.agents import JOURNEY_DISCOVER
-from wayline.service.stack import parts, postgres, valkey
 
 ROUNDS = 3
 SUITE = CORPORA / "sylius"
@@ -50,17 +48,8 @@ def measure(deployment):
 
 
 def main():
-    postgres_home, valkey_home = tempfile.TemporaryDirectory(), tempfile.TemporaryDirectory()
-    with postgres_home as first, valkey_home as second:
-        data, home = Path(first), Path(second)
-        postgres.install(data, print)
-        valkey.install(print)
-        with (
-            parts.running(postgres.part(data), data),
-            parts.running(valkey.part(home), home),
-            Deployment(home, postgres.url(data), valkey.url(home)) as deployment,
-        ):
-            measure(deployment)
+    with deployments() as deploy:
+        measure(deploy())
 
 
 if __name__ == "__main__":

@@ -7,31 +7,22 @@ the other. The shop's count of orders confirms that every run bought. Needs Linu
 """
 
 import asyncio
-import ctypes
 import os
-import shutil
-import statistics
-import sys
-import tempfile
 from collections import Counter
 from contextlib import suppress
-from pathlib import Path
+from statistics import median
 
-import httpx
 import psutil
 
-from tests.fixtures.npm import install_packages
-from wayline.service.core.browser_path import find_browser
+from tests.benchmarks.report import at_most, compare, figure
+from tests.benchmarks.shop import PLAYWRIGHT, PLAYWRIGHT_TEST, WORKLOAD, Shop, running_shop
 from wayline.service.core.monitors.read import read_monitor
-from wayline.service.stack import parts, ports
 from wayline.workers.browser.chromium import Browser
 from wayline.workers.browser.contexts import Site
 from wayline.workers.browser.script_run import run_script
 
-WORKLOAD = Path(__file__).with_name("workload")
 ROUNDS = 5
 RUNS_PER_ROUND = 5
-PR_SET_CHILD_SUBREAPER = 36
 
 
 async def cpu_by_part() -> Counter[str]:
@@ -58,58 +49,28 @@ async def run_monitors(browser: Browser, url: str) -> None:
         assert run.result.result == "passed", run.result
 
 
-async def run_playwright_test(folder: Path, url: str) -> None:
-    process = await asyncio.create_subprocess_exec(
-        *("node", "node_modules/@playwright/test/cli.js", "test", "--reporter=dot"),
-        cwd=folder,
-        env={**os.environ, "BROWSER": str(find_browser()), "SHOP_URL": url},
-        stdout=asyncio.subprocess.PIPE,
-    )
-    output, _ = await process.communicate()
-    assert process.returncode == 0, output.decode()
-
-
-async def measure(folder: Path, url: str) -> list[tuple[Counter[str], float]]:
-    """For each round, the seconds of one monitor run by part, and of one invocation."""
+async def measure(shop: Shop) -> list[tuple[Counter[str], float]]:
+    """For each round, the milliseconds of one monitor run by part, and of one invocation."""
     rounds = []
     async with Browser() as browser:
         for _ in range(1 + ROUNDS):
             before = await cpu_by_part()
-            await run_monitors(browser, url)
-            between = await cpu_by_part()
-            await run_playwright_test(folder, url)
+            await run_monitors(browser, shop.url)
             after = await cpu_by_part()
-            per_run = Counter({part: (between[part] - before[part]) / RUNS_PER_ROUND for part in between})
-            rounds.append((per_run, after.total() - between.total()))
+            per_run = Counter({part: (after[part] - before[part]) / RUNS_PER_ROUND * 1000 for part in after})
+            rounds.append((per_run, shop.run(*PLAYWRIGHT_TEST, orders=1).cpu * 1000))
     return rounds[1:]
 
 
-def report(rounds: list[tuple[Counter[str], float]]) -> None:
-    shares = sorted(ours.total() / theirs for ours, theirs in rounds)
-    print(f"warm monitor run    {statistics.median(ours.total() for ours, _ in rounds) * 1000:6.0f} ms of CPU")
-    for part in rounds[0][0]:
-        print(f"  {part:<18}{statistics.median(ours[part] for ours, _ in rounds) * 1000:6.0f} ms")
-    print(f"@playwright/test    {statistics.median(theirs for _, theirs in rounds) * 1000:6.0f} ms of CPU")
-    print(
-        f"ratio {statistics.median(shares):.3f} (from {shares[0]:.3f} to {shares[-1]:.3f}); the goal is at most 0.250"
-    )
-
-
 def main() -> None:
-    packages = install_packages("@playwright/test@1.66.1")
-    # A browser's processes may outlive it. Adopted here, their time still counts.
-    ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
-    with tempfile.TemporaryDirectory(prefix="wayline-") as name:
-        folder, port = Path(name), ports.free_port()
-        url = f"http://127.0.0.1:{port}/"
-        (folder / "node_modules").symlink_to(packages / "node_modules")
-        shutil.copy(WORKLOAD / "checkout.spec.js", folder)
-        launch = parts.program([sys.executable, WORKLOAD / "shop.py", str(port)], folder)
-        with parts.running(parts.Part("shop", launch, lambda: parts.is_healthy(url)), folder):
-            rounds = asyncio.run(measure(folder, url))
-            orders = int(httpx.get(f"{url}orders", trust_env=False).text)
-    assert orders == (1 + ROUNDS) * (RUNS_PER_ROUND + 1), f"only {orders} runs bought"
-    report(rounds)
+    with running_shop() as shop:
+        shop.install("playwright", PLAYWRIGHT)
+        ours, theirs = zip(*asyncio.run(measure(shop)), strict=True)
+        assert shop.orders == (1 + ROUNDS) * (RUNS_PER_ROUND + 1), f"only {shop.orders} runs bought"
+    what = "a warm monitor run, beside one @playwright/test invocation"
+    compare(what, median(run.total() for run in ours), median(theirs), "ms of CPU", at_most(1 / 5))
+    for part in ours[0]:
+        figure(f"of that, {part}", median(run[part] for run in ours), "ms")
 
 
 if __name__ == "__main__":

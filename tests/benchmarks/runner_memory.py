@@ -9,22 +9,20 @@ the first and last fifth. The default of 500 runs takes several minutes. Needs L
 
 import statistics
 import sys
-import tempfile
 import time
-from contextlib import ExitStack, suppress
-from pathlib import Path
+from contextlib import suppress
 
 import psutil
 
 from tests.benchmarks.report import compare, figure, under
+from tests.benchmarks.servers import deployments
+from tests.benchmarks.shop import Shop, running_shop
 from tests.fixtures.deployment import Deployment
 from tests.fixtures.monitors import RunnerProcess
 from tests.fixtures.project import Project
 from wayline.service.client.operations.monitors import MONITOR_RUN
-from wayline.service.stack import parts, ports, postgres, valkey
 from wayline.workers.browser.chromium import RECYCLE_AFTER
 
-WORKLOAD = Path(__file__).with_name("workload")
 OUTCOME = "query ($id: ID!) { runnerRequest(id: $id) { status error run { result error } } }"
 
 
@@ -46,19 +44,10 @@ def one_run(project: Project, pid: int) -> tuple[float, float]:
     return peak, megabytes(pid)
 
 
-def deploy(stack: ExitStack, home: Path) -> Project:
-    port = ports.free_port()
-    launch = parts.program([sys.executable, WORKLOAD / "shop.py", str(port)], home)
-    postgres.install(home, print)
-    valkey.install(print)
-    shop = parts.Part("shop", launch, lambda: parts.is_healthy(f"http://127.0.0.1:{port}"))
-    for part in (postgres.part(home, durable=False), valkey.part(home), shop):
-        stack.enter_context(parts.running(part, home))
-    deployment = stack.enter_context(Deployment(home, postgres.url(home), valkey.url(home)))
+def push_monitor(deployment: Deployment, shop: Shop) -> Project:
     deployment.serve()
-    project = deployment.new_project(home / "copy")
-    text = (WORKLOAD / "checkout.toml").read_text().replace("18471", str(port)).replace('"5m"', '"31d"')
-    project.push({"monitors/checkout.toml": text})
+    project = deployment.new_project(deployment.home / "copy")
+    project.push({"monitors/checkout.toml": (shop.folder / "checkout.toml").read_text().replace('"5m"', '"31d"')})
     return project
 
 
@@ -75,11 +64,11 @@ def report(idle: float, peaks: list[float], after: list[float]) -> None:
 
 def main() -> None:
     runs = int(sys.argv[1]) if len(sys.argv) > 1 else 500
-    with ExitStack() as stack:
-        project = deploy(stack, Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="wayline-"))))
-        pid = stack.enter_context(RunnerProcess(project, "measured")).process.pid
-        idle = megabytes(pid)
-        peaks, after = zip(*(one_run(project, pid) for _ in range(runs)), strict=True)
+    with deployments() as deploy, running_shop() as shop:
+        project = push_monitor(deploy(), shop)
+        with RunnerProcess(project, "measured") as runner:
+            idle = megabytes(runner.process.pid)
+            peaks, after = zip(*(one_run(project, runner.process.pid) for _ in range(runs)), strict=True)
     report(idle, list(peaks), list(after))
 
 

@@ -42,7 +42,7 @@ def settings(model, monkeypatch):
 @pytest.fixture
 async def attempt(project, database):
     async with database.transaction() as db:
-        actor = await authenticate(db, project.token, project.name)
+        actor = await authenticate(database, project.token, project.name)
         job = Job(
             id=uuid.uuid4(),
             project_id=actor.project_id,

@@ -148,8 +148,7 @@ async def test_a_page_of_the_board_takes_as_many_queries_for_2000_monitors_as_fo
     from wayline.service.api.schema import schema
     from wayline.service.domains.access.authenticate import authenticate
 
-    async with database.read() as db:
-        actor = await authenticate(db, project.token, project.name)
+    actor = await authenticate(database, project.token, project.name)
     request = SimpleNamespace(state=SimpleNamespace(resources=Resources(database, None, None)))
     source = '[metadata.source]\njourneyId = "none"\njourneyName = "A journey"\nversion = 1'
 

@@ -3,6 +3,7 @@
 import base64
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
+from uuid import uuid4
 
 import pytest
 
@@ -48,6 +49,22 @@ def test_a_run_sent_many_times_at_once_is_taken_once(project, runner, deployment
     assert receipts == ["ACCEPTED", *["DUPLICATE"] * 5]
     assert (state(project)["failedRuns"], state(project)["skippedRuns"]) == (1, 2)
     assert len(stored_objects(deployment, project)) == len(project.get(RUN, id=report["id"])["evidence"]) == 2
+
+
+def test_results_that_arrive_together_each_get_their_own_receipt_state_and_retention(project, runner):
+    project.push(monitor_file("cart") | {"wayline.toml": "[monitors]\npassedRunsKept = 2\n"})
+    runners = [runner, PlayedRunner(project, "two")]
+    sent = [(it, it.run_of(name)) for it in runners for name in ("home", "cart") for _ in range(3)]
+    sent += [(runner, runner.run_of("cart", "failed")), (runner, runner.run_of("home", monitorId=str(uuid4())))]
+    with ThreadPoolExecutor(len(sent)) as pool:
+        receipts = [payload["receipt"] for payload in pool.map(lambda it: it[0].send(it[1]), sent)]
+    assert receipts == [*["ACCEPTED"] * 13, None]
+    cart = project.get(MONITOR, id="cart")["states"]
+    assert [(it["passedRuns"], it["failedRuns"], bool(it["failingSince"])) for it in cart] == [
+        (3, 1, True),
+        (3, 0, False),
+    ]
+    assert run_ids(project) == [sent[position][1]["id"] for position in (12, 11, 10, 8, 7)]
 
 
 def test_a_result_older_than_a_day_is_dropped(project, runner):

@@ -8,6 +8,8 @@ from sqlalchemy.ext.asyncio import AsyncSession
 from wayline.service.core.errors import NotFound, Unauthenticated
 from wayline.service.core.settings import DEFAULT_PROJECT
 from wayline.service.core.text import storable
+from wayline.service.db.database import Database
+from wayline.service.db.lookup import among
 from wayline.service.db.tables.access import Project, Role, Token
 from wayline.service.domains.access.actor import Actor
 
@@ -20,20 +22,26 @@ def token_hash(secret: str) -> str:
     return hashlib.sha256(storable(secret).encode()).hexdigest()
 
 
-async def authenticate(db: AsyncSession, secret: str | None, project: str | None) -> Actor:
+async def authenticate(database: Database, secret: str | None, project: str | None) -> Actor:
     """With no project named, a token opens its own, and a token for every project opens the default one."""
     if not secret:
         raise Unauthenticated("no token was given; send the header Authorization: Bearer TOKEN")
-    opens = sa.func.coalesce(Token.project_id == Project.id, Project.name == (project or DEFAULT_PROJECT))
-    query = sa.select(Token, Project).outerjoin(Project, opens)
-    found = (await db.execute(query.where(Token.hash == token_hash(secret), Token.revoked_at.is_(None)))).first()
-    if not found:
+    if not (found := await database.together(_tokens, project or DEFAULT_PROJECT, token_hash(secret))):
         raise Unauthenticated("the service does not know this token, or it was revoked; check WAYLINE_TOKEN")
     token, opened = found
     if not opened or (project and opened.name != project):
         hint = f"this token is for {opened.name!r}" if opened else "`wayline project create` makes one"
         raise NoSuchProject(f"there is no project {project!r}; {hint}")
     return actor_of(token, opened)
+
+
+async def _tokens(database: Database, project: str, hashes: list[str]) -> list[tuple[Token, Project | None] | None]:
+    opens = sa.func.coalesce(Token.project_id == Project.id, Project.name == project)
+    query = sa.select(Token, Project).outerjoin(Project, opens)
+    async with database.read() as db:
+        rows = await db.execute(query.where(among(Token.hash, hashes), Token.revoked_at.is_(None)))
+    found = {token.hash: (token, opened) for token, opened in rows}
+    return [found.get(hash) for hash in hashes]
 
 
 def actor_of(token: Token, project: Project) -> Actor:

@@ -4,15 +4,15 @@ import sqlalchemy as sa
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.ext.asyncio import AsyncSession
 
-from wayline.service.core.errors import Conflict, Unauthenticated
+from wayline.service.core.errors import Conflict
 from wayline.service.core.limits import identifier_of
 from wayline.service.core.settings import DEFAULT_PROJECT
 from wayline.service.db import events
 from wayline.service.db.paging import Listing
-from wayline.service.db.tables.access import Project, Role
+from wayline.service.db.tables.access import Project, Role, Token
 from wayline.service.domains.access import tokens
 from wayline.service.domains.access.actor import Actor, Right
-from wayline.service.domains.access.authenticate import authenticate
+from wayline.service.domains.access.authenticate import token_hash
 
 
 async def create(db: AsyncSession, admin: Actor, name: str) -> tuple[Project, str | None]:
@@ -35,11 +35,9 @@ def listing(actor: Actor) -> Listing[Project]:
 async def bootstrap(db: AsyncSession, known_secret: str | None) -> str:
     """A valid admin token for every project: the known one, or else a new one."""
     await _insert(db, DEFAULT_PROJECT)
-    try:
-        await authenticate(db, known_secret, None)
-    except Unauthenticated:
-        known_secret = None
-    return known_secret or (await tokens.issue(db, None, "admin", Role.ADMIN)).secret
+    if known_secret and await db.scalar(sa.select(Token.id).filter_by(hash=token_hash(known_secret), revoked_at=None)):
+        return known_secret
+    return (await tokens.issue(db, None, "admin", Role.ADMIN)).secret
 
 
 async def _insert(db: AsyncSession, name: str) -> Project | None:

@@ -20,8 +20,14 @@ class Placement:
     """The monitors that it had until now."""
 
 
+async def lock_states(db: AsyncSession, project_id: UUID) -> None:
+    """Writers of a project's states take turns. Each changes many, so row locks would deadlock."""
+    await db.execute(sa.select(sa.func.pg_advisory_xact_lock(sa.func.hashtextextended(f"states {project_id}", 0))))
+
+
 async def place(db: AsyncSession, project_id: UUID, runners: Sequence[Runner]) -> list[Placement]:
     """A monitor that leaves a runner loses its state there, so that no series lingers in the metrics."""
+    await lock_states(db, project_id)
     monitors = await db.scalars(sa.select(Monitor).filter_by(project_id=project_id, removed_at=None))
     selectors = [(monitor, monitor.selector) for monitor in monitors]
     placements = []

@@ -1,42 +1,77 @@
-"""Takes a run: once, into its monitor's state if it was scheduled, and at the cost of the oldest runs."""
+"""Takes runs: each once, into its monitor's state if it was scheduled, and at the cost of the oldest runs."""
 
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
 from datetime import timedelta
 from uuid import UUID
 
 import sqlalchemy as sa
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.ext.asyncio import AsyncSession
+from sqlalchemy.orm import raiseload
 
 from wayline.service.core.project_file import MonitorSettings
 from wayline.service.db import events
 from wayline.service.db.base import now
+from wayline.service.db.lookup import among
 from wayline.service.db.tables.executions import Result
-from wayline.service.db.tables.monitors import Monitor, MonitorState, Run, RunReceipt
+from wayline.service.db.tables.monitors import MonitorState, Run, RunReceipt
+from wayline.service.domains.monitors.place import lock_states
 
 OLDEST_RESULT = timedelta(hours=24)
 
 
-async def was_received(db: AsyncSession, run_id: UUID) -> bool:
-    known = sa.exists().where(RunReceipt.run_id == run_id) | sa.exists().where(Run.id == run_id)
-    return bool(await db.scalar(sa.select(known)))
+@dataclass(frozen=True)
+class Arrival:
+    run: Run
+    monitor: str
+    runner: str
+    skipped: int
 
 
-async def record(db: AsyncSession, monitor: Monitor, run: Run, skipped: int) -> bool:
-    """False if another request has just brought the same run."""
-    await db.execute(sa.select(Monitor.id).filter_by(id=monitor.id).with_for_update(key_share=True))
-    receipt = insert(RunReceipt).values(run_id=run.id, runner_id=run.runner_id).on_conflict_do_nothing()
-    if not await db.scalar(receipt.returning(RunReceipt.run_id)):
-        return False
-    db.add(run)
-    events.announce(db, run.project_id, "monitor.ran", monitor.id, f"{monitor.name}: {run.result}")
-    own = sa.select(MonitorState).filter_by(monitor_id=monitor.id, runner_id=run.runner_id)
-    if run.triggered_by is None and (state := await db.scalar(own.with_for_update(of=MonitorState))):
-        was_failing = state.failing_since is not None
-        await _advance(db, state, run, skipped)
-        if was_failing != (state.failing_since is not None):
-            kind = "monitor.recovered" if was_failing else "monitor.failing"
-            events.announce(db, run.project_id, kind, monitor.id, f"{monitor.name} on {state.runner.name}")
-    return True
+async def received(db: AsyncSession, run_ids: Collection[UUID]) -> set[UUID]:
+    receipts = sa.select(RunReceipt.run_id).where(among(RunReceipt.run_id, run_ids))
+    return set(await db.scalars(receipts.union_all(sa.select(Run.id).where(among(Run.id, run_ids)))))
+
+
+async def record(db: AsyncSession, project_id: UUID, arrivals: Sequence[Arrival]) -> list[bool]:
+    """For each, whether it was taken: not if another request has just brought the same run."""
+    await lock_states(db, project_id)
+    runs = [arrival.run for arrival in arrivals]
+    new, states, taken = await _give_receipts(db, runs), await _states_of(db, runs), []
+    for arrival in arrivals:
+        run = arrival.run
+        taken.append(run.id in new)
+        if run.id not in new:
+            continue
+        new.remove(run.id)
+        db.add(run)
+        events.announce(db, project_id, "monitor.ran", run.monitor_id, f"{arrival.monitor}: {run.result}")
+        if run.triggered_by is None and (state := states.get((run.monitor_id, run.runner_id))):
+            was_failing = state.failing_since is not None
+            await _advance(db, state, run, arrival.skipped)
+            if was_failing != (state.failing_since is not None):
+                kind = "monitor.recovered" if was_failing else "monitor.failing"
+                events.announce(db, project_id, kind, run.monitor_id, f"{arrival.monitor} on {arrival.runner}")
+    return taken
+
+
+async def _give_receipts(db: AsyncSession, runs: Sequence[Run]) -> set[UUID]:
+    """The runs that had none."""
+    given = sa.select(_each(run.id for run in runs), _each(run.runner_id for run in runs))
+    receipts = insert(RunReceipt).from_select(["run_id", "runner_id"], given).on_conflict_do_nothing()
+    return set(await db.scalars(receipts.returning(RunReceipt.run_id)))
+
+
+async def _states_of(db: AsyncSession, runs: Sequence[Run]) -> dict[tuple[UUID, UUID], MonitorState]:
+    pairs = sa.select(_each(run.monitor_id for run in runs), _each(run.runner_id for run in runs))
+    query = sa.select(MonitorState).where(sa.tuple_(MonitorState.monitor_id, MonitorState.runner_id).in_(pairs))
+    return {(it.monitor_id, it.runner_id): it for it in await db.scalars(query.options(raiseload("*")))}
+
+
+def _each(ids: Iterable[UUID]) -> sa.Function[UUID]:
+    """A row for each id, from one parameter."""
+    return sa.func.unnest(sa.literal(list(ids), sa.ARRAY(sa.Uuid)))
 
 
 async def _advance(db: AsyncSession, state: MonitorState, run: Run, skipped: int) -> None:
@@ -62,13 +97,15 @@ async def _advance(db: AsyncSession, state: MonitorState, run: Run, skipped: int
         state.failing_since = await db.scalar(first) or state.started_at
 
 
-async def trim(db: AsyncSession, monitor_id: UUID, kept: MonitorSettings) -> list[UUID]:
+async def trim(db: AsyncSession, monitor_ids: Collection[UUID], kept: MonitorSettings) -> list[UUID]:
     """The runs that were deleted. Passes are counted apart from failures, so they never push one out."""
-    passed = Run.result == Result.PASSED
-    own = sa.select(Run.id).filter_by(monitor_id=monitor_id).order_by(Run.started_at.desc(), Run.id.desc())
-    surplus = sa.union_all(
+    monitors, passed = sa.select(_each(monitor_ids).label("id")).subquery(), Run.result == Result.PASSED
+    own = sa.select(Run.id).where(Run.monitor_id == monitors.c.id).correlate(monitors)
+    own = own.order_by(Run.started_at.desc(), Run.id.desc())
+    beyond = sa.union_all(
         own.where(passed).offset(kept.passed_runs_kept), own.where(~passed).offset(kept.failed_runs_kept)
-    )
+    ).lateral()
+    surplus = sa.select(beyond.c.id).select_from(monitors).join(beyond, sa.true())
     deletion = sa.delete(Run).where(Run.id.in_(surplus)).execution_options(synchronize_session=False)
     return list(await db.scalars(deletion.returning(Run.id)))
 

@@ -1,11 +1,11 @@
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from uuid import UUID
 
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from wayline.service.core.errors import NotFound
-from wayline.service.db.lookup import Reference, find
+from wayline.service.db.lookup import Reference, among, find
 from wayline.service.db.paging import Listing
 from wayline.service.db.tables.runners import Runner
 from wayline.service.domains.access.actor import Actor, Right
@@ -25,7 +25,16 @@ async def own_runner(db: AsyncSession, actor: Actor) -> Runner:
     actor.require(Right.REPORT)
     if runner := await named(db, actor.project_id, actor.handle):
         return runner
-    raise NotFound(f"the runner {actor.handle} has not checked in yet")
+    raise not_checked_in(actor)
+
+
+def not_checked_in(actor: Actor) -> NotFound:
+    return NotFound(f"the runner {actor.handle} has not checked in yet")
+
+
+async def ids_by_name(db: AsyncSession, project_id: UUID, names: Collection[str]) -> dict[str, UUID]:
+    query = sa.select(Runner.name, Runner.id).filter_by(project_id=project_id).where(among(Runner.name, names))
+    return dict((await db.execute(query)).all())
 
 
 def listing(actor: Actor, search: str = "") -> Listing[Runner]:

@@ -17,7 +17,7 @@ def command(host: str, port: int | None, as_json: bool) -> None:
 
     It migrates the database first, and keeps an admin token in WAYLINE_HOME/token.
     """
-    import asyncio
+    import uvloop
 
     from wayline.service.api.serve import listen, serve
 
@@ -30,4 +30,4 @@ def command(host: str, port: int | None, as_json: bool) -> None:
         else:
             progress(f"Serving {url}/graphql")
 
-    asyncio.run(serve(listener, announce))
+    uvloop.run(serve(listener, announce))
