@@ -16,7 +16,7 @@ from wayline.service.core.toml_file import Section, read_toml
 PATH = "wayline.toml"
 
 
-def _web_url(url: str) -> str:
+def web_url(url: str) -> str:
     parts = urlsplit(url)
     if parts.scheme not in {"http", "https"} or not parts.hostname or parts.port == 0:
         raise ValueError(f"is {url!r}, but it must be an http or https address")
@@ -46,7 +46,7 @@ def _known_codes(severity: dict[str, Severity]) -> dict[str, Severity]:
     return severity
 
 
-WebUrl = Annotated[str, AfterValidator(_web_url)]
+WebUrl = Annotated[str, AfterValidator(web_url)]
 HostPattern = Annotated[str, AfterValidator(_host_pattern)]
 
 

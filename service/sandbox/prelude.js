@@ -12,7 +12,9 @@ function __handled(promise) {
 
 const { __host, __settle, __outcome } = ((parent, { parse, stringify }) => {
   const encode = (message) =>
-    stringify(message, (_, value) => (value instanceof RegExp ? { source: value.source, flags: value.flags } : value));
+    stringify(message, (_, value) =>
+      value instanceof RegExp ? { source: value.source, flags: value.flags, words: value.words } : value,
+    );
   let outcome = () => null;
 
   return {

@@ -162,6 +162,12 @@ async def test_an_undefined_step_fails_with_a_definition_that_can_be_pasted(run)
     assert again.result == "failed"
 
 
+async def test_a_ready_made_step_that_fails_quotes_its_own_words(run, web):
+    web.pages["/"] = "<button>Save (1)</button><button>save (1):</button>"
+    result = (await run('Scenario: S\nWhen I click the "Save (1)" button')).result
+    assert '{ role: "button", name: "Save (1)" } matches 2 elements' in result.error.message
+
+
 async def test_a_projects_definition_wins_over_a_ready_made_one_but_not_over_another_of_its_own(run):
     steps = 'When("I click {string}", () => print("mine"));\nThen("twice", () => {});\nThen(/twice/, () => {});'
     result = (await run('Scenario: S\nWhen I click "Nothing"\nThen twice', steps=steps)).result

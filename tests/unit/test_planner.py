@@ -148,6 +148,31 @@ def test_a_visitor_becomes_a_member_and_each_step_meets_the_preconditions_of_the
     assert draft.steps[2].reason == 'Does what “Borrow a loan” takes for granted: I have "Emma" in my basket'
 
 
+def test_a_persona_with_a_scenario_for_signing_in_does_that_before_steps_that_never_mention_it():
+    staff = """Feature: Staff
+        As a librarian
+        Scenario: Sign in at the desk
+          When I click "Log in"
+          Then I see the desk
+        """
+    assert ["Sign in at the desk", *BOOK] in map(steps, plan(library(z_staff=staff)))
+
+
+def test_a_small_suite_of_clicks_still_gives_a_draft():
+    groups = """Feature: Groups
+        Background:
+          Given I fill in "Username" with "admin"
+          And I fill in "Password" with "x"
+        Scenario: Search for a group
+          When I click "Search"
+        Scenario: Create a group
+          When I click "Save"
+        """
+    odd = "Feature: Odd\nScenario: Open the door\nWhen I push\nScenario: Pay the rent\nWhen I pull\n"
+    assert list(map(steps, plan(suite({"groups": groups})))) == [["Create a group", "Search for a group"]]
+    assert list(map(steps, plan(suite({"odd": odd})))) == [["Open the door", "Pay the rent"]]
+
+
 def test_no_draft_mixes_personas_or_takes_an_unhappy_path():
     candidates = library()
     roles = {each.id: each.personas[0] for each in candidates}

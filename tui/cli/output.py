@@ -1,9 +1,9 @@
 """What commands print: one JSON value for programs, or text that is safe for a terminal."""
 
 import json
+import os
 import sys
-import unicodedata
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable
 from datetime import datetime
 from typing import Any, TypeVar
 
@@ -13,7 +13,6 @@ from wayline.service.core.errors import BadFiles, WaylineError
 from wayline.service.core.text import printable
 
 F = TypeVar("F", bound=Callable[..., Any])
-_WIDEST_CELL = 70
 _WHOLE = 1_000_000
 
 
@@ -26,23 +25,12 @@ def print_json(value: object) -> None:
 
 
 def say(text: str = "", colour: str | None = None, *, err: bool = False) -> None:
-    click.secho(printable(text), fg=colour, err=err)
+    plain = not colour or os.environ.get("NO_COLOR")
+    click.echo(printable(text) if plain else click.style(printable(text), fg=colour), err=err)
 
 
 def progress(text: str, colour: str | None = None) -> None:
     say(text, colour, err=True)
-
-
-def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], *, empty: str) -> None:
-    """Aligned columns, or the `empty` hint when there are no rows."""
-    lines = [[_cell(value) for value in row] for row in rows]
-    if not lines:
-        progress(empty)
-        return
-    lines.insert(0, [title.upper() for title in header])
-    widths = [min(_WIDEST_CELL, max(map(_width, column))) for column in zip(*lines, strict=True)]
-    for line in lines:
-        say("  ".join(cell + " " * (width - _width(cell)) for cell, width in zip(line, widths, strict=True)).rstrip())
 
 
 def short(id: str) -> str:
@@ -72,11 +60,3 @@ def report_error(error: WaylineError) -> None:
                 for problem in error.problems
             ]
         print_json({"errors": [{"code": error.code} | detail for detail in details]})
-
-
-def _cell(value: object) -> str:
-    return " ".join(("" if value is None else str(value)).split())
-
-
-def _width(text: str) -> int:
-    return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in text)

@@ -36,9 +36,11 @@ class Options(Shape):
 class RegExp(Options):
     source: str
     flags: str
+    words: str | None = None
+    """What a ready-made step built it from, which is what its author would recognise."""
 
     def __str__(self) -> str:
-        return f"/{self.source}/{self.flags}"
+        return f"/{self.source}/{self.flags}" if self.words is None else show(self.words)
 
 
 Text = str | RegExp

@@ -55,6 +55,6 @@ def nearest(tree: list[Any], selector: Selector) -> list[str]:
     of_role = [title for title in names if title.partition(" ")[0] in selector.roles]
     if not wanted:
         return of_role[:5]
-    query = wanted.source if isinstance(wanted, RegExp) else wanted
+    query = (wanted.words or wanted.source) if isinstance(wanted, RegExp) else wanted
     ranked = process.extract(query, names, scorer=fuzz.WRatio, processor=utils.default_process, score_cutoff=50)
     return list(dict.fromkeys([*(title for _, _, title in ranked[:4]), *of_role]))[:5]

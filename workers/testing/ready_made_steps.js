@@ -1,7 +1,8 @@
 // Steps that every project has. A project's own definition for the same words wins.
 
 // People write "Email" for a field labelled "email: *", so case and a label's trailing marks do not count.
-const loosely = (name) => new RegExp(`^\\s*${name.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")}[\\s:*]*$`, "i");
+const escaped = (text) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+const loosely = (words) => Object.assign(new RegExp(`^\\s*${escaped(words)}[\\s:*]*$`, "i"), { words });
 const named = (role, name) => ({ role, name: loosely(name) });
 const field = (label) => ({ label: loosely(label) });
 const textField = (name) => named(["textbox", "searchbox", "spinbutton", "combobox", "slider"], name);

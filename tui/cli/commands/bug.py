@@ -9,7 +9,8 @@ from wayline.service.client.operations.replays import BUG, BUG_DISMISS, BUG_FIX,
 from wayline.tui.cli import remote
 from wayline.tui.cli.agent_jobs import model_option
 from wayline.tui.cli.jobs import follow_job, require_success, wait_option
-from wayline.tui.cli.output import json_option, print_json, print_table, say, short, when
+from wayline.tui.cli.output import json_option, print_json, say, short, when
+from wayline.tui.cli.table import print_table
 
 if TYPE_CHECKING:
     from wayline.service.client.service import Service

@@ -9,6 +9,7 @@ import click
 
 from wayline.service.core.text import counted
 from wayline.tui.cli.output import json_option, print_json, progress, say
+from wayline.tui.cli.waiting import waiting
 
 if TYPE_CHECKING:
     from wayline.service.core.contract.findings import CheckReport, Finding
@@ -44,7 +45,8 @@ def command(paths: tuple[Path, ...], steps: tuple[Path, ...], style: str, quiet:
 
     # The check makes many small objects and no cycles: looking for those would take a fifth of its time.
     gc.disable()
-    report = check(*check_inputs(paths, steps, base=Path.cwd()), place=str(paths[0]) if paths else ".")
+    with waiting("Checking"):
+        report = check(*check_inputs(paths, steps, base=Path.cwd()), place=str(paths[0]) if paths else ".")
     if as_json or style == "json":
         print_json(_as_json(report))
     else:

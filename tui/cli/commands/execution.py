@@ -10,7 +10,8 @@ import click
 from wayline.service.client.operations.executions import EXECUTIONS
 from wayline.tui.cli import remote
 from wayline.tui.cli.executions import hand_over_evidence, lower_result, read_execution
-from wayline.tui.cli.output import json_option, print_json, print_table, say, short, when
+from wayline.tui.cli.output import json_option, print_json, say, short, when
+from wayline.tui.cli.table import print_table
 
 if TYPE_CHECKING:
     from wayline.service.client.service import Service

@@ -6,15 +6,17 @@ from pathlib import Path
 import click
 
 from wayline.service.core import working_copy as layout
+from wayline.service.core.errors import BadInput
 from wayline.tui.cli.output import json_option, print_json, say
 
+_BASE_URL = "http://127.0.0.1:8000/"
 _PROJECT_FILE = """\
 # The folders that hold your features; by default, all of them.
 # features = ["features"]
 
 # The application under test. [targets.staging] adds another, chosen with --target.
 [target]
-baseUrl = "http://127.0.0.1:8000/"
+baseUrl = BASE_URL
 # allowHosts = ["cdn.example.com"]
 # reset = { method = "POST", path = "/reset" }
 """
@@ -27,15 +29,17 @@ _EDITOR_SETTINGS = """\
 """
 
 
-@click.command(epilog="Example: wayline init my-shop")
+@click.command(epilog="Example: wayline init my-shop --base-url http://127.0.0.1:8000/")
 @click.argument("folder", metavar="[DIR]", default=".", type=click.Path(file_okay=False, path_type=Path))
+@click.option("--base-url", metavar="URL", help="Where the application under test answers.")
 @json_option
-def command(folder: Path, as_json: bool) -> None:
+def command(folder: Path, base_url: str | None, as_json: bool) -> None:
     """Lay out a working copy in DIR. A file that is already there is never changed."""
+    files = _files(base_url or _BASE_URL)
     created: list[str] = []
     kept: list[str] = []
     (folder / layout.REPORTS).mkdir(parents=True, exist_ok=True)
-    for path, text in _files().items():
+    for path, text in files.items():
         file = folder / path
         file.parent.mkdir(parents=True, exist_ok=True)
         try:
@@ -50,13 +54,22 @@ def command(folder: Path, as_json: bool) -> None:
     for verb, paths in (("created", created), ("kept", kept)):
         for path in paths:
             say(f"{verb:8}{folder / path}")
-    say(f"\nNext: set baseUrl in {layout.PROJECT_FILE}, then run a feature with wayline test PATH")
+    first = "" if base_url and layout.PROJECT_FILE in created else f"set baseUrl in {layout.PROJECT_FILE}, then "
+    say(f"\nNext: {first}run a feature with wayline test PATH")
 
 
-def _files() -> dict[str, str]:
+def _files(base_url: str) -> dict[str, str]:
     """The ignore files are Wayline's own, so a project's .gitignore needs no change."""
+    import tomlkit
+
+    from wayline.service.core.project_file import web_url
+
+    try:
+        settings = _PROJECT_FILE.replace("BASE_URL", tomlkit.string(web_url(base_url)).as_string())
+    except ValueError as error:
+        raise BadInput(f"--base-url {error}") from None
     return {
-        layout.PROJECT_FILE: _PROJECT_FILE,
+        layout.PROJECT_FILE: settings,
         f"{layout.MONITORS}/.gitkeep": "",
         f"{layout.JOURNEY_FEATURES}/.gitkeep": "",
         f"{layout.STEP_DEFINITIONS}/.gitkeep": "",

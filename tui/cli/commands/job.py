@@ -7,7 +7,8 @@ import click
 from wayline.service.client.operations.jobs import JOB, JOB_CANCEL, JOB_RETRY, JOBS
 from wayline.tui.cli import remote
 from wayline.tui.cli.jobs import follow_job, require_success, wait_option
-from wayline.tui.cli.output import json_option, print_json, print_table, say, short, when
+from wayline.tui.cli.output import json_option, print_json, say, short, when
+from wayline.tui.cli.table import print_table
 
 if TYPE_CHECKING:
     from wayline.service.client.service import Service

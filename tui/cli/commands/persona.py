@@ -4,7 +4,8 @@ import click
 
 from wayline.service.client.operations.scenarios import PERSONAS
 from wayline.tui.cli import remote
-from wayline.tui.cli.output import json_option, print_json, print_table
+from wayline.tui.cli.output import json_option, print_json
+from wayline.tui.cli.table import print_table
 
 
 @click.group(epilog="Example: wayline persona list")

@@ -5,8 +5,9 @@ from dataclasses import replace
 import click
 
 from wayline.service.client.operations.access import PROJECT_CREATE, PROJECTS
-from wayline.tui.cli.output import json_option, print_json, print_table, say, when
+from wayline.tui.cli.output import json_option, print_json, say, when
 from wayline.tui.cli.remote import with_service
+from wayline.tui.cli.table import print_table
 
 
 @click.group(epilog="Example: wayline project create shop")

@@ -9,8 +9,9 @@ from wayline.service.core.errors import BadFiles, Problem
 from wayline.service.core.text import decode
 from wayline.tui.cli import remote
 from wayline.tui.cli.files import read_given
-from wayline.tui.cli.output import F, json_option, print_json, print_table, say, short
+from wayline.tui.cli.output import F, json_option, print_json, say, short
 from wayline.tui.cli.proposals import print_proposal, status_of
+from wayline.tui.cli.table import print_table
 from wayline.tui.cli.transfer import say_report
 
 

@@ -8,6 +8,7 @@ from wayline.service.core.text import counted
 from wayline.tui.cli.output import json_option, print_json, say
 from wayline.tui.cli.remote import with_service
 from wayline.tui.cli.transfer import describe, list_paths, moved_json, root_for
+from wayline.tui.cli.waiting import waiting
 
 
 @click.command(epilog="Example: wayline pull && git diff")
@@ -25,7 +26,8 @@ def command(folder: Path | None, force: bool, as_json: bool) -> None:
     root = root_for(folder)
     address = find_address(root)
     root.mkdir(parents=True, exist_ok=True)
-    moved = with_service(lambda service: sync.pull(service, root, force=force), address)
+    with waiting("Pulling"):
+        moved = with_service(lambda service: sync.pull(service, root, force=force), address)
     if as_json:
         print_json(moved_json(moved))
         return

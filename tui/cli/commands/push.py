@@ -10,6 +10,7 @@ from wayline.service.core.text import counted
 from wayline.tui.cli.output import json_option, print_json, progress, say
 from wayline.tui.cli.remote import Data, with_service
 from wayline.tui.cli.transfer import describe, list_paths, moved_json, root_for, say_report
+from wayline.tui.cli.waiting import waiting
 
 if TYPE_CHECKING:
     from wayline.service.client.service import Service
@@ -48,7 +49,8 @@ def command(folder: Path | None, dry_run: bool, force: bool, as_json: bool) -> N
         totals = {name: page["totalCount"] for name, page in (await service.query(TOTALS)).items()}
         return moved, totals, None if dry_run else await send_findings(service, root)
 
-    moved, totals, check = with_service(push, find_address(root))
+    with waiting("Pushing"):
+        moved, totals, check = with_service(push, find_address(root))
     if as_json:
         print_json(moved_json(moved) | moved.report | totals | {"dryRun": dry_run, "check": check})
         return

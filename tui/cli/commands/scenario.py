@@ -7,7 +7,8 @@ import click
 
 from wayline.service.client.operations.scenarios import SCENARIO, SCENARIO_MARK, SCENARIOS
 from wayline.tui.cli import remote
-from wayline.tui.cli.output import json_option, print_json, print_table, say, short
+from wayline.tui.cli.output import json_option, print_json, say, short
+from wayline.tui.cli.table import print_table
 
 
 @click.group(epilog='Example: wayline scenario search "gift wrap"')

@@ -20,6 +20,13 @@ def signs_in(cast: Cast, scene: Scene) -> bool:
     return bool(cast.effects(scene).ends_signed_in) or not outcomes.isdisjoint(scene.thens)
 
 
+def sign_in_first(cast: Cast, beats: list[Beat]) -> None:
+    """Where a persona has a scenario for signing in, steps that never mention it take it for granted."""
+    if cast.role and not cast.is_public and all(cast.effects(it.scene).starts_signed_in is None for it in beats):
+        own = (scene for scene in entries(cast, Stage.ENTER) if cast.role in scene.roles)
+        cast.insert(beats, 0, own, "Signs in, which none of the later steps does.")
+
+
 def account_story(cast: Cast) -> Story | None:
     beats: list[Beat] = []
     if not cast.insert(beats, 0, entries(cast, Stage.JOIN), "A newcomer starts by getting an account."):

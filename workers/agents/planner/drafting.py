@@ -8,7 +8,7 @@ from wayline.service.core.gherkin.personas import persona_name
 from wayline.service.core.text import counted
 from wayline.workers.agents.planner.accounts import account_story
 from wayline.workers.agents.planner.cast import Story, casts_of
-from wayline.workers.agents.planner.features import unread_features
+from wayline.workers.agents.planner.features import whole_features
 from wayline.workers.agents.planner.flows import Flows
 from wayline.workers.agents.planner.intents import Intent
 from wayline.workers.agents.planner.lives import lives
@@ -41,12 +41,12 @@ def plan(
 
 
 def _freely(suite: Suite, persona: str | None) -> dict[Story, float]:
-    stories = (
-        story
-        for cast in casts_of(suite, persona, {})
-        for story in (*lives(cast), *Flows(cast).stories(), account_story(cast), *unread_features(cast))
-    )
-    return {story: _merit(story) for story in stories if story and _is_a_journey(story)}
+    stories: list[Story] = []
+    for cast in casts_of(suite, persona, {}):
+        told = [*lives(cast), *Flows(cast).stories(), account_story(cast)]
+        journeys = [story for story in told if story and _is_a_journey(story)]
+        stories += [*journeys, *filter(_is_a_journey, whole_features(cast, unread_only=bool(journeys)))]
+    return {story: _merit(story) for story in stories}
 
 
 def _to_order(suite: Suite, intent: Intent, persona: str | None) -> dict[Story, float]:

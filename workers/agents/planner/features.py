@@ -10,13 +10,13 @@ from wayline.workers.agents.planner.wording import capitalised
 _MAX_STEPS = 5
 
 
-def unread_features(cast: Cast) -> Iterator[Story]:
-    """The features in which no verb is known, as in a language other than English."""
+def whole_features(cast: Cast, *, unread_only: bool) -> Iterator[Story]:
+    """A feature is unread if no verb in it is known, as in a language other than English."""
     by_path: defaultdict[str, list[Scene]] = defaultdict(list)
     for scene in cast.happy:
         by_path[scene.path].append(scene)
     for scenes in by_path.values():
-        if not any(scene.title.verb or scene.topic.verb for scene in scenes):
+        if not unread_only or not any(scene.title.verb or scene.topic.verb for scene in scenes):
             yield as_written(cast, min(scenes, key=lambda scene: scene.order), "Its feature opens with it.")
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from wayline.workers.agents.planner import wording
-from wayline.workers.agents.planner.accounts import entries, signs_in
+from wayline.workers.agents.planner.accounts import entries, sign_in_first, signs_in
 from wayline.workers.agents.planner.cast import MAX_STEPS, Beat, Cast, Story
 from wayline.workers.agents.planner.continuity import is_for_visitors
 from wayline.workers.agents.planner.needs import Providers, leading_scenes, needs_of
@@ -32,6 +32,7 @@ class Flows:
         self._sign_in(beats)
         self._show_result(beats)
         self._look_around(beats, core[0])
+        sign_in_first(self._cast, beats)
         links = len(core) - 1
         merit = (0.5 + 0.3 * min(links, 3) if links else -1.5) + 0.8 * any(scene.stage.moves_on for scene in core)
         merit -= 0.5 * sum(not scene.verb.base for scene in (core[0], core[-1]))

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from wayline.workers.agents.planner import wording
+from wayline.workers.agents.planner.accounts import sign_in_first
 from wayline.workers.agents.planner.cast import Beat, Cast, Story
 from wayline.workers.agents.planner.needs import needs_of
 from wayline.workers.agents.planner.scenes import Scene
@@ -45,6 +46,7 @@ def life_of(cast: Cast, thing: Thing, anchor: Scene | None = None) -> Story | No
     if chosen[0].stage is Stage.CREATE:
         _put_to_use(cast, thing, beats)
         _prepare(cast, beats)
+    sign_in_first(cast, beats)
     merit = 0.25 * math.log1p(len(cast.about[thing])) + _completeness(chosen)
     return Story(cast, beats, wording.life_name(chosen, name), f"Follows one {name} through its life", merit)
 

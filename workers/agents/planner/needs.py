@@ -12,7 +12,7 @@ from wayline.workers.agents.planner.words import stem, stems
 
 _LEAST_MATCH = 0.5
 _PER_FEATURE = 4
-_NOTHING_DONE = stems("signin signout empty click")
+_NOTHING_DONE = stems("signin signout empty click fill press")
 
 
 def needs_of(scene: Scene, given_only: bool = False) -> list[Line]:

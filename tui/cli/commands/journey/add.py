@@ -4,12 +4,13 @@ import click
 
 from wayline.service.client.operations.journeys import JOURNEY_ADD_STEP
 from wayline.service.core.errors import BadInput
+from wayline.tui.cli.completion import journey_argument
 from wayline.tui.cli.journeys import change, step_input, step_options, version_option
 from wayline.tui.cli.output import json_option
 
 
 @click.command(help=__doc__, epilog='Example: wayline journey add "Buy a product" "Change a quantity" --after 3')
-@click.argument("id")
+@journey_argument
 @step_options
 @click.option("--before", type=click.IntRange(1, 1000), metavar="POSITION", help="Before this step.")
 @click.option("--after", type=click.IntRange(1, 1000), metavar="POSITION", help="After this step.")

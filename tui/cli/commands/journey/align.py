@@ -9,13 +9,14 @@ from wayline.service.client.operations.agents import ALIGNMENT, JOURNEY_ALIGN
 from wayline.service.core.errors import BadInput, Conflict
 from wayline.tui.cli import remote
 from wayline.tui.cli.agent_jobs import model_option, run_agent
+from wayline.tui.cli.completion import journey_argument
 from wayline.tui.cli.jobs import wait_option
 from wayline.tui.cli.output import json_option, print_json, progress, say
 from wayline.tui.cli.transfer import root_for
 
 
 @click.command(help=__doc__, epilog='Example: wayline journey align "Buy a product" --reuse')
-@click.argument("id")
+@journey_argument
 @click.option("--reuse", is_flag=True, help="Keep the stored alignment, and write it over the working copy's file.")
 @model_option
 @wait_option

@@ -5,12 +5,13 @@ import click
 from wayline.service.client.operations.journeys import JOURNEY, JOURNEY_COMMENT
 from wayline.service.core.errors import BadInput
 from wayline.tui.cli import remote
+from wayline.tui.cli.completion import journey_argument
 from wayline.tui.cli.journeys import print_journey
 from wayline.tui.cli.output import json_option
 
 
 @click.command(help=__doc__, epilog='Example: wayline journey comment "Buy a product" "Cover gift wrap" --step 3')
-@click.argument("id")
+@journey_argument
 @click.argument("text")
 @click.option("--step", "position", type=click.IntRange(1), help="The step that it is about; default the journey.")
 @click.option("--rescope", is_flag=True, help="It asks for another scope.")

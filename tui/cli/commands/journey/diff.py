@@ -4,6 +4,7 @@ import click
 
 from wayline.service.client.operations.journeys import JOURNEY_COMPARISON
 from wayline.tui.cli import remote
+from wayline.tui.cli.completion import journey_argument
 from wayline.tui.cli.output import json_option, print_json, say
 
 _SIGNS = {"KEPT": (" ", None), "ADDED": ("+", "green"), "REMOVED": ("-", "red"), "MOVED": ("~", "yellow")}
@@ -11,7 +12,7 @@ _VERSION = click.IntRange(1, 2**31 - 1)
 
 
 @click.command(help=__doc__, epilog='Example: wayline journey diff "Buy a product" 2 5')
-@click.argument("id")
+@journey_argument
 @click.argument("old", type=_VERSION)
 @click.argument("new", type=_VERSION, required=False)
 @json_option

@@ -8,6 +8,7 @@ import click
 from wayline.service.client.operations.tests import JOURNEY_GENERATE, TEST
 from wayline.tui.cli import remote
 from wayline.tui.cli.agent_jobs import model_option
+from wayline.tui.cli.completion import journey_argument
 from wayline.tui.cli.jobs import follow_job, require_success, wait_option
 from wayline.tui.cli.output import json_option, print_json, progress, say, short
 
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
 
 
 @click.command(help=__doc__, epilog='Example: wayline journey generate "Buy a product" --model rules')
-@click.argument("id")
+@journey_argument
 @model_option
 @click.option("--target", metavar="NAME", help="A [targets.NAME] of the pushed wayline.toml.")
 @wait_option

@@ -6,7 +6,8 @@ import click
 
 from wayline.service.client.operations.journeys import JOURNEYS
 from wayline.tui.cli import remote
-from wayline.tui.cli.output import json_option, print_json, print_table, short
+from wayline.tui.cli.output import json_option, print_json, short
+from wayline.tui.cli.table import print_table
 
 
 @click.command(help=__doc__, epilog="Example: wayline journey list --status stale")

@@ -3,12 +3,13 @@
 import click
 
 from wayline.service.client.operations.journeys import JOURNEY_MOVE_STEP
+from wayline.tui.cli.completion import journey_argument
 from wayline.tui.cli.journeys import change, version_option
 from wayline.tui.cli.output import json_option
 
 
 @click.command(help=__doc__, epilog='Example: wayline journey move "Buy a product" 4 2')
-@click.argument("id")
+@journey_argument
 @click.argument("position", type=click.IntRange(1, 1000))
 @click.argument("to", type=click.IntRange(1, 1000))
 @version_option

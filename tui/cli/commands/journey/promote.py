@@ -11,6 +11,7 @@ from wayline.service.client.operations.access import VIEWER
 from wayline.service.client.operations.files import FILES
 from wayline.service.client.operations.replays import JOURNEY_PROMOTE
 from wayline.tui.cli import remote
+from wayline.tui.cli.completion import journey_argument
 from wayline.tui.cli.jobs import follow_job, require_success, wait_option
 from wayline.tui.cli.labels import read_labels
 from wayline.tui.cli.output import json_option, print_json, progress, say, short
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
 @click.command(
     epilog='Example: wayline journey promote "Buy a product" --target live --interval 10m --selector zone=eu'
 )
-@click.argument("id")
+@journey_argument
 @click.option("--target", metavar="NAME", help="The [targets.NAME] of wayline.toml to watch.")
 @click.option("--interval", metavar="DURATION", help="From one run to the next.  [default: 5m]")
 @click.option("--timeout", metavar="DURATION", help="The longest that a run may take.  [default: 60s]")

@@ -6,13 +6,14 @@ from wayline.service.client.operations.agents import JOURNEY_REFINE
 from wayline.service.client.operations.journeys import JOURNEY
 from wayline.tui.cli import remote
 from wayline.tui.cli.agent_jobs import model_option, run_agent
+from wayline.tui.cli.completion import journey_argument
 from wayline.tui.cli.jobs import wait_option
 from wayline.tui.cli.journeys import print_journey
 from wayline.tui.cli.output import json_option
 
 
 @click.command(help=__doc__, epilog='Example: wayline journey refine "Buy a product" --feedback "End by signing out"')
-@click.argument("id")
+@journey_argument
 @click.option("--feedback", metavar="TEXT", help="More feedback, beside the comments that are there.")
 @model_option
 @wait_option

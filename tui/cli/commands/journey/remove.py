@@ -3,12 +3,13 @@
 import click
 
 from wayline.service.client.operations.journeys import JOURNEY_REMOVE_STEP
+from wayline.tui.cli.completion import journey_argument
 from wayline.tui.cli.journeys import change, version_option
 from wayline.tui.cli.output import json_option
 
 
 @click.command(help=__doc__, epilog='Example: wayline journey remove "Buy a product" 2')
-@click.argument("id")
+@journey_argument
 @click.argument("position", type=click.IntRange(1, 1000))
 @version_option
 @json_option

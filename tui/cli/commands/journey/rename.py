@@ -3,12 +3,13 @@
 import click
 
 from wayline.service.client.operations.journeys import JOURNEY_RENAME
+from wayline.tui.cli.completion import journey_argument
 from wayline.tui.cli.journeys import change, version_option
 from wayline.tui.cli.output import json_option
 
 
 @click.command(help=__doc__, epilog='Example: wayline journey rename 3fa8 "Buy a gift"')
-@click.argument("id")
+@journey_argument
 @click.argument("name")
 @version_option
 @json_option

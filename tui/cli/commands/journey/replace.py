@@ -3,12 +3,13 @@
 import click
 
 from wayline.service.client.operations.journeys import JOURNEY_REPLACE_STEP
+from wayline.tui.cli.completion import journey_argument
 from wayline.tui.cli.journeys import change, step_input, step_options, version_option
 from wayline.tui.cli.output import json_option
 
 
 @click.command(help=__doc__, epilog='Example: wayline journey replace "Buy a product" 2 "Browse a category"')
-@click.argument("id")
+@journey_argument
 @click.argument("position", type=click.IntRange(1, 1000))
 @step_options
 @version_option

@@ -8,6 +8,7 @@ import click
 from wayline.service.client.operations.replays import JOURNEY_REPLAY, REPLAY_OPEN, REPLAY_REVIEW
 from wayline.service.core.errors import NotFound
 from wayline.tui.cli import remote
+from wayline.tui.cli.completion import journey_argument
 from wayline.tui.cli.executions import hand_over_evidence, read_execution
 from wayline.tui.cli.output import json_option, print_json, progress, say, short
 
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 
 
 @click.command(epilog='Example: wayline journey review "Buy a product" --out trace')
-@click.argument("id")
+@journey_argument
 @click.option("--execution", metavar="ID", help="Another traced run than the one that is up for review.")
 @click.option("--out", type=click.Path(file_okay=False, path_type=Path), help="Save Playwright's traces here.")
 @click.option("--mark-reviewed", is_flag=True, help="Say that the replay, which you have opened, is right.")

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from wayline.tui.cli import remote
+from wayline.tui.cli.completion import journey_argument
 from wayline.tui.cli.executions import exit_status, hand_over_evidence, run_journey
 from wayline.tui.cli.jobs import wait_option
 from wayline.tui.cli.output import json_option, print_json, say, short
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
 
 
 @click.command(help=__doc__, epilog='Example: wayline journey run "Buy a product" --target staging --out evidence')
-@click.argument("id")
+@journey_argument
 @click.option("--target", metavar="NAME", help="A [targets.NAME] of the pushed wayline.toml.")
 @click.option("--out", type=click.Path(file_okay=False, path_type=Path), help="Save a failure's evidence here.")
 @wait_option

@@ -5,12 +5,13 @@ import click
 from wayline.service.client.operations.tests import JOURNEY_TEST
 from wayline.service.core.errors import NotFound
 from wayline.tui.cli import remote
+from wayline.tui.cli.completion import journey_argument
 from wayline.tui.cli.generated_tests import print_test
 from wayline.tui.cli.output import json_option, print_json, say
 
 
 @click.command(help=__doc__, epilog='Example: wayline journey test "Buy a product" --files')
-@click.argument("id")
+@journey_argument
 @click.option("--files", is_flag=True, help="Also print its feature, and the definitions that the agent wrote.")
 @json_option
 def command(id: str, files: bool, as_json: bool) -> None:

@@ -5,7 +5,8 @@ import click
 from wayline.service.client.operations.monitors import MONITORS
 from wayline.tui.cli import remote
 from wayline.tui.cli.monitors import plain, span, strip
-from wayline.tui.cli.output import json_option, print_json, print_table, when
+from wayline.tui.cli.output import json_option, print_json, when
+from wayline.tui.cli.table import print_table
 
 
 @click.command("list", epilog="Example: wayline monitor list --failing")

@@ -4,12 +4,13 @@ import click
 
 from wayline.service.client.operations.monitors import MONITOR_ROLLBACK
 from wayline.tui.cli import remote
+from wayline.tui.cli.completion import monitor_argument
 from wayline.tui.cli.output import json_option, print_json, say
 from wayline.tui.cli.transfer import say_monitors
 
 
 @click.command("rollback", epilog="Example: wayline monitor rollback checkout 3")
-@click.argument("name")
+@monitor_argument()
 @click.argument("version", type=click.IntRange(1, 2**31 - 1), required=False)
 @json_option
 def command(name: str, version: int | None, as_json: bool) -> None:

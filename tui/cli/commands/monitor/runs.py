@@ -4,12 +4,14 @@ import click
 
 from wayline.service.client.operations.monitors import RUNS
 from wayline.tui.cli import remote
+from wayline.tui.cli.completion import monitor_argument
 from wayline.tui.cli.monitors import COLOURS, plain_run
-from wayline.tui.cli.output import json_option, print_json, print_table, short, when
+from wayline.tui.cli.output import json_option, print_json, short, when
+from wayline.tui.cli.table import print_table
 
 
 @click.command("runs", epilog="Example: wayline monitor runs checkout --result failed")
-@click.argument("name", required=False)
+@monitor_argument(required=False)
 @click.option("--result", type=click.Choice(list(COLOURS)), help="Only runs that ended so.")
 @click.option("--runner", metavar="NAME", help="Only runs on this runner.")
 @click.option("--limit", type=click.IntRange(min=1), metavar="N", help="Only the newest N.")

@@ -4,12 +4,14 @@ import click
 
 from wayline.service.client.operations.monitors import MONITOR
 from wayline.tui.cli import remote
+from wayline.tui.cli.completion import monitor_argument
 from wayline.tui.cli.monitors import COLOURS, plain, span
-from wayline.tui.cli.output import json_option, print_json, print_table, say, short, when
+from wayline.tui.cli.output import json_option, print_json, say, short, when
+from wayline.tui.cli.table import print_table
 
 
 @click.command("show", epilog="Example: wayline monitor show checkout")
-@click.argument("name")
+@monitor_argument()
 @json_option
 def command(name: str, as_json: bool) -> None:
     """Show a monitor's schedule, its state on each runner, and its last 20 versions."""

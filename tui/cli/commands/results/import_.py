@@ -10,6 +10,7 @@ from wayline.service.core.errors import BadInput
 from wayline.service.core.text import counted
 from wayline.tui.cli import remote
 from wayline.tui.cli.output import json_option, print_json, say
+from wayline.tui.cli.waiting import waiting
 
 if TYPE_CHECKING:
     from wayline.service.core.reports.bundle import Results
@@ -43,7 +44,8 @@ def command(path: Path, pass_name: str | None, as_json: bool, **given: str | Non
     if pass_name and None not in results.reports:
         raise BadInput(f"--pass is for a lone report, and {path} names its own passes")
     reports = [_report(name or pass_name, report) for name, report in results.reports.items()]
-    payload = remote.mutate(RESULTS_IMPORT, reports=reports, **_origin(results, given))
+    with waiting("Importing"):
+        payload = remote.mutate(RESULTS_IMPORT, reports=reports, **_origin(results, given))
     imported = payload["resultImport"] | {name: payload[name] for name in ("changed", "markedCount")}
     if as_json:
         print_json(imported)

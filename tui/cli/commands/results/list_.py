@@ -4,7 +4,8 @@ import click
 
 from wayline.service.client.operations.results import LAST_RESULTS
 from wayline.tui.cli import remote
-from wayline.tui.cli.output import json_option, print_json, print_table, when
+from wayline.tui.cli.output import json_option, print_json, when
+from wayline.tui.cli.table import print_table
 from wayline.tui.result_words import remarks
 
 

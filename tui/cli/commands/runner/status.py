@@ -10,8 +10,9 @@ from wayline.service.core import settings
 from wayline.service.core.errors import NotFound
 from wayline.tui.cli.labels import show_labels
 from wayline.tui.cli.monitors import span
-from wayline.tui.cli.output import json_option, print_json, print_table, say, when
+from wayline.tui.cli.output import json_option, print_json, say, when
 from wayline.tui.cli.remote import Data
+from wayline.tui.cli.table import print_table
 
 if TYPE_CHECKING:
     from wayline.workers.runner.folder import Folder

@@ -1,0 +1,52 @@
+"""Arguments that the shell completes from the service."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+import click
+
+from wayline.service.core.errors import WaylineError
+from wayline.service.core.text import printable
+from wayline.tui.cli import remote
+from wayline.tui.cli.output import F, short
+
+if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
+
+_PATIENCE = 3
+
+
+def journey_argument(command: F) -> F:
+    return click.argument("id", shell_complete=_journeys)(command)
+
+
+def monitor_argument(*, required: bool = True) -> Callable[[F], F]:
+    return click.argument("name", required=required, shell_complete=_monitors)
+
+
+def _journeys(_context: click.Context, _parameter: click.Parameter, typed: str) -> list["CompletionItem"]:
+    """Completes to the id, because the shell would read a name as code."""
+    from click.shell_completion import CompletionItem
+
+    from wayline.service.client.operations.names import JOURNEY_NAMES
+
+    return [
+        CompletionItem(short(journey["id"]), help=" ".join(printable(journey["name"]).split()))
+        for journey in _fetch(JOURNEY_NAMES)
+        if journey["id"].startswith(typed) or typed.casefold() in journey["name"].casefold()
+    ]
+
+
+def _monitors(_context: click.Context, _parameter: click.Parameter, typed: str) -> list[str]:
+    from wayline.service.client.operations.names import MONITOR_NAMES
+
+    return [monitor["name"] for monitor in _fetch(MONITOR_NAMES) if monitor["name"].startswith(typed)]
+
+
+def _fetch(operation: str) -> list[remote.Data]:
+    import asyncio
+
+    try:
+        return remote.with_service(lambda service: asyncio.wait_for(service.all(operation), _PATIENCE))
+    except (WaylineError, TimeoutError):
+        return []
