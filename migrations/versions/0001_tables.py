@@ -541,6 +541,17 @@ def upgrade() -> None:
     )
     op.create_index(op.f("findings_feature_id_index"), "findings", ["feature_id"], unique=False)
     op.create_table(
+        "job_pages",
+        sa.Column("job_id", sa.Uuid(), nullable=False),
+        sa.Column("seen_for", sa.Text(), nullable=False),
+        sa.Column("title", sa.Text(), nullable=False),
+        sa.Column("url", sa.Text(), nullable=False),
+        sa.Column("snapshot", sa.Text(), nullable=False),
+        sa.Column("seen_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(["job_id"], ["jobs.id"], name=op.f("job_pages_job_id_fkey")),
+        sa.PrimaryKeyConstraint("job_id", name=op.f("job_pages_pkey")),
+    )
+    op.create_table(
         "last_results",
         sa.Column("scenario_id", sa.Uuid(), nullable=False),
         sa.Column("os", sa.Text(), nullable=False),
@@ -908,6 +919,7 @@ def downgrade() -> None:
     op.drop_table("proposals")
     op.drop_table("log_lines")
     op.drop_table("last_results")
+    op.drop_table("job_pages")
     op.drop_index(op.f("findings_feature_id_index"), table_name="findings")
     op.drop_table("findings")
     op.drop_index(op.f("alignments_journey_id_created_at_index"), table_name="alignments")

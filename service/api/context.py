@@ -28,6 +28,7 @@ Batch = Callable[[AsyncSession, Collection[K]], Awaitable[Mapping[K, T]]]
 
 MAX_ROWS = 50_000
 PROJECT_HEADER = "X-Wayline-Project"
+AGENT_HEADER = "X-Wayline-Agent"
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,8 @@ async def actor_from(connection: HTTPConnection, parameters: Mapping[str, Any] |
     scheme, _, secret = headers.get("authorization", "").partition(" ")
     resources: Resources = connection.state.resources
     bearer = secret.strip() if scheme.lower() == "bearer" else None
-    return await authenticate(resources.database, bearer, headers.get(PROJECT_HEADER.lower()) or None)
+    actor = await authenticate(resources.database, bearer, headers.get(PROJECT_HEADER.lower()) or None)
+    return actor.as_agent() if AGENT_HEADER.lower() in headers else actor
 
 
 @dataclass

@@ -15,10 +15,13 @@ class Address:
     token: str = field(repr=False)
     project: str | None = None
     """None leaves it to the token."""
+    as_agent: bool = False
+    """Gives up whatever the token allows beyond an agent's rights."""
 
     @property
     def headers(self) -> dict[str, str]:
-        return {"Authorization": f"Bearer {self.token}"} | ({"X-Wayline-Project": self.project} if self.project else {})
+        optional = {"X-Wayline-Project": self.project, "X-Wayline-Agent": "true" if self.as_agent else None}
+        return {"Authorization": f"Bearer {self.token}"} | {name: it for name, it in optional.items() if it}
 
     @property
     def is_local(self) -> bool:

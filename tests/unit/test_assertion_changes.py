@@ -1,5 +1,6 @@
 import pytest
 
+from wayline.service.core.errors import BadInput
 from wayline.service.core.monitors.assertions import changed_assertions
 
 SCRIPT = """\
@@ -56,3 +57,9 @@ def test_one_of_two_equal_assertions_is_missed_and_a_change_has_both_texts():
     assert (removed.kind, removed.line, removed.new_text) == ("removed", 3, None)
     (changed,) = changed_assertions(ADDED, '\napp["waitFor"]("p");')
     assert (changed.text, changed.new_text, changed.new_line) == (ADDED[:-2], 'app["waitFor"]("p")', 2)
+
+
+def test_a_script_too_intricate_to_compare_is_refused_rather_than_passed():
+    tangle = "".join(f"x = x + {number}; app.assert(x);\n" for number in range(2000))
+    with pytest.raises(BadInput, match="too intricate"):
+        changed_assertions(tangle, "")

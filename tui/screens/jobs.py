@@ -10,18 +10,27 @@ from wayline.service.client.operations.jobs import JOB_CANCEL, JOB_RETRY
 from wayline.service.client.operations.tui.activity import JOB, JOBS
 from wayline.service.client.service import Data
 from wayline.tui.actions import action
-from wayline.tui.text import BAD, dotted, line, lines, plain, status, when, words
+from wayline.tui.text import BAD, MUTED, dotted, line, lines, plain, status, when, words
 from wayline.tui.widgets.browser import Browser, Facets
+from wayline.tui.widgets.document import Document
 from wayline.tui.widgets.rows import Column
 from wayline.tui.widgets.tail import Tail
 from wayline.tui.widgets.view import Part, view
 
 
+class JobPage(Document):
+    async def describe(self, page: Data) -> Content:
+        return lines([dotted(line(page["title"], "bold"), line(page["url"], MUTED)), plain(page["snapshot"])])
+
+
 class JobPreview(Part):
-    DEFAULT_CSS = "JobPreview > Static { max-height: 8; margin-bottom: 1; }"
+    DEFAULT_CSS = """
+    JobPreview > Static { max-height: 8; margin-bottom: 1; }
+    JobPreview > JobPage { border-top: solid $foreground 25%; display: none; }
+    """
 
     def compose(self) -> ComposeResult:
-        yield from (Static(), Tail())
+        yield from (Static(), Tail(), JobPage())
 
     async def show(self, job: Data) -> None:
         attempt = f"attempt {job['attempt']}" if job["attempt"] > 1 else None
@@ -29,6 +38,10 @@ class JobPreview(Part):
         error = plain(job["error"], BAD) if job["error"] else None
         self.query_one(Static).update(lines([line(job["title"], "bold"), facts, error]))
         await self.query_one(Tail).present(job)
+        page = self.query_one(JobPage)
+        page.display = bool(job["page"])
+        if job["page"]:
+            await page.present(job["page"] | {"id": (job["id"], job["page"]["title"])})
 
 
 @view
@@ -49,6 +62,8 @@ class JobsView(Browser):
         return {words(it): ("status", it) for it in ("PENDING", "RUNNING", "SUCCEEDED", "FAILED", "CANCELLED")}
 
     def links(self) -> Mapping[str, tuple[str, str]]:
+        if proposal := (self.current["outcome"] or {}).get("proposalId"):
+            return {"Its proposal": ("proposal", proposal)}
         about_a_journey = self.current["kind"] in {"run_journey", "refine_journey", "align_journey", "generate_test"}
         return {"Its journey": ("journey", self.current["subjectId"])} if about_a_journey else {}
 

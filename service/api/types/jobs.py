@@ -7,10 +7,11 @@ from wayline.service.api.connection import Connection, connect
 from wayline.service.api.context import Info
 from wayline.service.api.fields import Action, Backed, Payload, actions_from, column, described, field, object_type
 from wayline.service.db.paging import MAX_ROWS
+from wayline.service.db.tables import job_pages, token_use
 from wayline.service.db.tables import jobs as tables
-from wayline.service.db.tables import token_use
 from wayline.service.db.tables.jobs import JobStatus
 from wayline.service.domains.jobs import control, queries
+from wayline.service.domains.jobs.pages import pages_by_job
 from wayline.service.domains.jobs.token_use import token_use_by_job
 
 
@@ -34,6 +35,16 @@ class TokenUse(Backed):
     input_tokens: int = column("Tokens sent; an estimate if the provider reports none.")
     output_tokens: int = column("Tokens received; an estimate if the provider reports none.")
     budget: int = column("The job fails rather than send a request that would take the two above this.")
+
+
+@object_type
+class JobPage(Backed):
+    """The page that a job's exploration showed last. The event `job.page` announces each."""
+
+    row: strawberry.Private[job_pages.JobPage]
+    title: str = column("What had just happened, such as `After fragment 3`.")
+    url: str = column("Its address.")
+    snapshot: str = column("As a session gives it.")
 
 
 @object_type
@@ -65,6 +76,12 @@ class Job(Backed):
         """Null for a job that uses no model."""
         use = await info.context.load_optional(token_use_by_job, self.row.id)
         return TokenUse(row=use) if use else None
+
+    @field
+    async def page(self, info: Info) -> JobPage | None:
+        """For the assistant's jobs. Only the person for whom it explored sees it, and only for an hour."""
+        page = await info.context.load_optional(pages_by_job, self.row.id)
+        return JobPage(row=page) if page and page.seen_for == info.context.actor.handle else None
 
     @field
     def actions(self, info: Info) -> list[Action]:

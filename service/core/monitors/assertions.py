@@ -12,11 +12,13 @@ from dataclasses import dataclass
 from enum import StrEnum, auto
 from functools import cache
 from itertools import accumulate
+from typing import TypeVar
 
 import tree_sitter_javascript
 from rapidfuzz.distance import LCSseq
 from tree_sitter import Language, Node, Parser
 
+from wayline.service.core.errors import BadInput
 from wayline.service.core.shape import Shape
 
 _CHECKS = {"waitFor", "assert"}
@@ -32,6 +34,8 @@ _ASSIGNED = {
 }
 _LAYOUT = {"comment", ";", ",", '"', "'", "`"}
 _LONGEST_QUOTE = 300
+_MOST_WORK = 2_000_000
+T = TypeVar("T")
 
 
 class AssertionChangeKind(StrEnum):
@@ -119,16 +123,17 @@ class _Overtaking:
 class _Script:
     def __init__(self, script: str) -> None:
         root = Parser(Language(tree_sitter_javascript.language())).parse(script.encode()).root_node
-        self._parents = {child: node for node in _walk(root) for child in node.children}
-        self._words, self._reads, self._around = cache(_words), cache(self._read_by), cache(self._headers)
-        self._exits = cache(_exits)
+        self._work = 0
+        self._parents = {child: node for node in self._walk(root) for child in node.children}
+        self._words, self._reads, self._around = cache(self._words_of), cache(self._read_by), cache(self._headers)
+        self._exits = cache(self._exits_of)
         self._setters: dict[str, list[tuple[Node, Node]]] = defaultdict(list)
         calls: dict[str, list[Node]] = defaultdict(list)
-        for node in _walk(root):
+        for node in self._walk(root):
             if target := node.child_by_field_name((_DECLARED | _ASSIGNED).get(node.type, "")):
                 functions = (it for it in self._above(node) if it.type in _FUNCTIONS and node.type in _DECLARED)
                 scope = next(functions, root)
-                for name in _names(target):
+                for name in {_text(it) for it in self._walk(target) if it.type in _NAMES}:
                     self._setters[name].append((node, scope))
             elif node.type in {"call_expression", "throw_statement"}:
                 calls[_callee(node)].append(node)
@@ -142,6 +147,7 @@ class _Script:
 
     def _above(self, node: Node) -> Iterator[Node]:
         while parent := self._parents.get(node):
+            self._paid([])
             yield (node := parent)
 
     def _checking(self, calls: dict[str, list[Node]]) -> set[str]:
@@ -167,7 +173,7 @@ class _Script:
         setters: set[Node] = set()
         waiting = [own, *around]
         while waiting:
-            fresh = self._reads(waiting.pop()) - setters
+            fresh = {*self._paid(self._reads(waiting.pop()))} - setters
             setters |= fresh
             waiting += fresh
         outer = {assertion, *self._above(assertion)}
@@ -178,38 +184,40 @@ class _Script:
         if not (parent := self._parents.get(node)) or parent.type == "expression_statement":
             return []
         if parent.type in _BODIES:
-            return [it for it in self._exits(parent) if it.end_byte <= node.start_byte]
-        return [it for it in parent.children if it != node and it.type not in _BODIES | _LAYOUT]
+            return [it for it in self._paid(self._exits(parent)) if it.end_byte <= node.start_byte]
+        return [it for it in self._paid(parent.children) if it != node and it.type not in _BODIES | _LAYOUT]
 
-    def _read_by(self, node: Node) -> frozenset[Node]:
-        uses = (it for it in _walk(node) if it.type in _NAMES - {"property_identifier"})
-        return frozenset(
-            setter
-            for use in uses
-            for setter, scope in self._setters.get(_text(use), ())
-            if scope.start_byte <= use.start_byte < scope.end_byte and setter != self._parents[use]
+    def _read_by(self, node: Node) -> list[Node]:
+        uses = (it for it in self._walk(node) if it.type in _NAMES - {"property_identifier"})
+        return list(
+            {
+                setter
+                for use in uses
+                for setter, scope in self._paid(self._setters[_text(use)])
+                if scope.start_byte <= use.start_byte < scope.end_byte and setter != self._parents[use]
+            }
         )
 
+    def _exits_of(self, body: Node) -> list[Node]:
+        """The statements of a body that may leave it early."""
+        return [it for it in body.children if any(part.type in _EXITS for part in self._walk(it, _FUNCTIONS))]
 
-def _walk(node: Node, skip: Iterable[str] = ()) -> Iterator[Node]:
-    waiting = [node]
-    while waiting:
-        if (node := waiting.pop()).type not in skip:
-            yield node
-            waiting += reversed(node.children)
+    def _words_of(self, node: Node) -> int:
+        return hash(tuple(it.text for it in self._walk(node, _LAYOUT) if not it.child_count))
 
+    def _walk(self, node: Node, skip: Iterable[str] = ()) -> Iterator[Node]:
+        waiting = [node]
+        while waiting:
+            if (node := waiting.pop()).type not in skip:
+                yield node
+                waiting += reversed(self._paid(node.children))
 
-def _exits(body: Node) -> list[Node]:
-    """The statements of a body that may leave it early."""
-    return [it for it in body.children if any(part.type in _EXITS for part in _walk(it, _FUNCTIONS))]
-
-
-def _words(node: Node) -> int:
-    return hash(tuple(it.text for it in _walk(node, _LAYOUT) if not it.child_count))
-
-
-def _names(target: Node) -> set[str]:
-    return {_text(it) for it in _walk(target) if it.type in _NAMES}
+    def _paid(self, items: list[T]) -> list[T]:
+        """Thousands of variables that all rest on each other would take minutes."""
+        self._work += len(items) + 1
+        if self._work > _MOST_WORK:
+            raise BadInput("the script is too intricate to compare its assertions; simplify it, or push the file")
+        return items
 
 
 def _callee(call: Node) -> str:

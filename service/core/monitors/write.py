@@ -26,6 +26,16 @@ def write_monitor(monitor: Monitor) -> str:
     return "\n".join(tables)
 
 
+def with_script(text: str, script: str) -> str:
+    """A monitor's file with another script. Its comments, layout, line ends and byte-order mark stay."""
+    import tomlkit
+
+    body = text.removeprefix("\ufeff")
+    document: Any = tomlkit.parse(body)
+    document["spec"]["script"] = tomlkit.value(_block(script).replace("\n", "\r\n" if "\r\n" in body else "\n"))
+    return text[: len(text) - len(body)] + tomlkit.dumps(document)
+
+
 def _pairs(table: dict[str, Any]) -> str:
     return "".join(f"{_pair(key, value)}\n" for key, value in table.items())
 

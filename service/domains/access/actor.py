@@ -1,7 +1,7 @@
 """Who is acting, and what each role allows."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 from uuid import UUID
 
@@ -42,6 +42,10 @@ class Actor:
     def require(self, right: Right) -> None:
         if refusal := self.lacks(right):
             raise refusal
+
+    def as_agent(self) -> "Actor":
+        """The same holder and grant, with no more than an agent's rights."""
+        return self if self.lacks(Right.DRAFT) else replace(self, role=Role.AGENT, opens_every_project=False)
 
     def may_explore(self, runner_labels: Mapping[str, str]) -> bool:
         return self.explore is not None and self.explore.items() <= runner_labels.items()

@@ -10,7 +10,7 @@ query ($search: String!, $status: JobStatus, $first: Int! = 60, $after: String) 
 }}
 """
 
-JOB = f"query ($id: ID!) {{ job(id: $id) {{ {JOB_FIELDS} logLength {ACTIONS} }} }}"
+JOB = f"query ($id: ID!) {{ job(id: $id) {{ {JOB_FIELDS} logLength page {{ title url snapshot }} {ACTIONS} }} }}"
 
 AUDIT = f"""
 query ($search: String!, $first: Int! = 60, $after: String) {{

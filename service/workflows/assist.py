@@ -1,0 +1,117 @@
+"""Asks the assistant to write a monitor, or to repair one."""
+
+import json
+from typing import Any
+
+import sqlalchemy as sa
+from pydantic import ValidationError
+from sqlalchemy.ext.asyncio import AsyncSession
+
+from wayline.service.core.errors import BadInput, Refused, WaylineError
+from wayline.service.core.limits import name_of
+from wayline.service.core.model_name import model_name_of
+from wayline.service.core.monitors.model import Monitor
+from wayline.service.core.monitors.protocol import read_message
+from wayline.service.core.monitors.seen_run import SeenRun
+from wayline.service.core.monitors.selector import LOCAL_RUNNER
+from wayline.service.core.shape import Shape
+from wayline.service.core.toml_file import fault_of
+from wayline.service.core.working_copy import MAX_FILE_BYTES, MONITORS
+from wayline.service.db.lookup import Reference
+from wayline.service.db.queue import Queue
+from wayline.service.db.tables import monitors as tables
+from wayline.service.db.tables.executions import Result
+from wayline.service.db.tables.jobs import Job
+from wayline.service.domains.access.actor import Actor, Right
+from wayline.service.domains.files.queries import content_at
+from wayline.service.domains.jobs.enqueue import enqueue
+from wayline.service.domains.monitors.queries import find_monitor
+from wayline.service.workflows.promote import DEFAULT_INTERVAL
+from wayline.service.workflows.propose_monitor import live_monitor
+
+MAX_INTENT = 2000
+
+
+class Means(Shape):
+    """What the assistant works with."""
+
+    model: str | None = None
+    runner: str | None = None
+    look: bool = False
+    local_run: SeenRun | None = None
+
+
+class Brief(Shape):
+    """The monitor that a person asks for. Only its script, its description and a missing name are the model's."""
+
+    intent: str
+    url: str
+    allow_hosts: list[str] = []
+    name: str | None = None
+    owner: str | None = None
+    interval: str | None = None
+    selector: Any = None
+
+    def monitor(self, name: str, description: str, script: str) -> Monitor:
+        metadata = {"name": self.name or name, "owner": self.owner or "", "description": description}
+        spec = {
+            "interval": self.interval or DEFAULT_INTERVAL,
+            "selector": LOCAL_RUNNER.model_dump() if self.selector is None else self.selector,
+            "browser": {"startUrl": self.url, "allowHosts": self.allow_hosts},
+            "script": script,
+        }
+        try:
+            return Monitor.model_validate(
+                {"apiVersion": "v1alpha1", "kind": "Monitor", "metadata": metadata, "spec": spec}
+            )
+        except ValidationError as error:
+            raise BadInput(fault_of(error.errors()[0])[1]) from None
+
+
+def means_of(model: str | None, runner: str | None, look: bool, local_run: object) -> Means:
+    if len(json.dumps(local_run)) > MAX_FILE_BYTES:
+        raise BadInput(f"localRun is larger than the limit of {MAX_FILE_BYTES >> 20} MiB", field="localRun")
+    seen = None if local_run is None else read_message(SeenRun, local_run, "localRun")
+    return Means(model=model_name_of(model), runner=runner, look=look, local_run=seen)
+
+
+async def request_writing(db: AsyncSession, actor: Actor, brief: Brief, means: Means) -> Job:
+    actor.require(Right.DRAFT)
+    brief.intent = name_of(brief.intent, "intent", MAX_INTENT)
+    brief.monitor("new", "", ";")
+    if refusal := brief.name and await why_name_is_taken(db, actor, brief.name):
+        raise refusal
+    arguments = brief.model_dump() | means.model_dump(mode="json")
+    title = f"Write a monitor: {' '.join(brief.intent.split())[:200]}"
+    return await enqueue(db, actor, "write_monitor", Queue.AGENT, title, None, arguments)
+
+
+async def why_name_is_taken(db: AsyncSession, actor: Actor, name: str) -> WaylineError | None:
+    if await live_monitor(db, actor, name) or await content_at(db, actor.project_id, f"{MONITORS}/{name}.toml"):
+        return Refused(f"there is a monitor {name} already; choose another name", field="name")
+    return None
+
+
+async def request_repair(db: AsyncSession, actor: Actor, reference: Reference, means: Means) -> Job:
+    """One is in flight per monitor."""
+    actor.require(Right.DRAFT)
+    monitor = await find_monitor(db, actor, reference)
+    if monitor.removed_at:
+        raise Refused(f"{monitor.name} was removed; `wayline monitor rollback {monitor.name}` brings it back")
+    if not means.local_run:
+        await failed_run(db, monitor)
+    elif means.local_run.result.result == "passed":
+        raise Refused("that local run passed, so it shows nothing to repair", field="localRun")
+    arguments = means.model_dump(mode="json")
+    title = f"Repair {monitor.name}"
+    return await enqueue(db, actor, "repair_monitor", Queue.AGENT, title, monitor.id, arguments, sole=True)
+
+
+async def failed_run(db: AsyncSession, monitor: tables.Monitor) -> tables.Run:
+    """The latest of its current version that did not pass."""
+    own = sa.select(tables.Run).filter_by(monitor_id=monitor.id, monitor_version=monitor.version)
+    latest = own.where(tables.Run.result != Result.PASSED).order_by(tables.Run.started_at.desc()).limit(1)
+    if run := await db.scalar(latest):
+        return run
+    nothing = f"version {monitor.version} of {monitor.name} has no failed run to start from"
+    raise Refused(f"{nothing}; `wayline monitor run {monitor.name}` runs it now")

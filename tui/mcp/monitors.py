@@ -1,0 +1,88 @@
+"""Tools for monitors and their failures. A docstring is what the agent reads."""
+
+from mcp.server.mcpserver import Image
+
+from wayline.service.client.operations import assistant, monitors
+from wayline.service.client.operations.proposals import PROPOSE_MONITOR
+from wayline.service.core.authoring import authoring_guide, monitor_api
+from wayline.service.core.monitors.model import BrowserSettings, Metadata, Spec, new_monitor
+from wayline.service.core.monitors.selector import LOCAL_RUNNER
+from wayline.service.core.monitors.write import write_monitor
+from wayline.tui.mcp.calls import Result, connected, get, result, shortened
+from wayline.tui.mcp.specification import Limit, proposed
+
+_EXAMPLE = new_monitor(
+    Metadata(name="shop-cart", owner="team-shop", description="The cart opens"),
+    Spec(
+        interval="5m",
+        selector=LOCAL_RUNNER,
+        browser=BrowserSettings(start_url="https://shop.example.com/", allow_hosts=["*.cdn.example.com"]),
+        script='app.step("cart");\napp.click({ role: "link", name: "Cart" });\napp.waitFor({ url: "/cart" });\n',
+    ),
+)
+
+
+async def read_authoring_guide() -> Result:
+    """How to write and repair a monitor, the format of its file, and the script API. Read it before you write one."""
+    file = f"## The file\n\n`selector` chooses runners by their labels.\n\n```toml\n{write_monitor(_EXAMPLE)}```"
+    return [f"{authoring_guide()}\n{file}\n\n## The script API\n\n```ts\n{monitor_api()}\n```"]
+
+
+async def list_monitors(words: str = "", failing: bool | None = None, limit: Limit = 50) -> Result:
+    """The deployed monitors, with their status."""
+    async with connected() as service:
+        rows = await service.all(monitors.MONITORS, limit=limit + 1, search=words, failing=failing)
+    told = ("name", "path", "version", "owner", "description", "status", "failingSince", "selector")
+    return result({"rows": [{key: row[key] for key in told} for row in rows[:limit]], "more": len(rows) > limit})
+
+
+async def read_monitor(name: str) -> Result:
+    """A monitor's version, its latest result on each runner, and its whole file."""
+    found = await get(assistant.MONITOR_FILE, id=name)
+    text = found.pop("current")["text"]
+    return result(found, text)
+
+
+async def list_failures(monitor: str | None = None, limit: Limit = 10) -> Result:
+    """Runs that did not pass, newest first. FAILED: the target is at fault. ERROR: the script or the runner is."""
+    async with connected() as service:
+        rows = [
+            row
+            for kind in ("FAILED", "ERROR")
+            for row in await service.all(monitors.RUNS, limit=limit + 1, monitor=monitor, result=kind)
+        ]
+    rows.sort(key=lambda row: row["startedAt"], reverse=True)
+    return result({"rows": rows[:limit], "more": len(rows) > limit})
+
+
+async def read_failure(run: str, look: bool = False) -> Result:
+    """A run's steps, error and failing line, and a snapshot of the page then. `look` adds the screenshot."""
+    snapshot = image = None
+    async with connected() as service:
+        found = await service.get(monitors.RUN, id=run)
+        for evidence in found.pop("evidence"):
+            if evidence["kind"] == "SNAPSHOT":
+                snapshot = (await service.download(evidence["url"])).decode()
+            elif look:
+                kind = evidence["mediaType"].removeprefix("image/")
+                image = Image(data=await service.download(evidence["url"]), format=kind)
+    lines, line = found.pop("version")["script"].split("\n"), found["scriptLine"]
+    return result(found | {"failingLine": line and "".join(lines[line - 1 : line])}, shortened(snapshot), image)
+
+
+async def check_monitor(text: str) -> Result:
+    """Validates a monitor file's fields, limits and script syntax, without running it."""
+    return result(await get(assistant.MONITOR_CHECK, text=text))
+
+
+async def propose_monitor(text: str, reason: str, expected_version: int = 0) -> Result:
+    """Proposes a whole monitor file, which deploys once a person accepts it. Try it first.
+
+    To change a monitor, keep its name and give the version that you read. Every assertion that you change or remove
+    is marked for the reviewer.
+    """
+    return await proposed(PROPOSE_MONITOR, text=text, reason=reason, version=expected_version)
+
+
+READING = (read_authoring_guide, list_monitors, read_monitor, list_failures, read_failure, check_monitor)
+DRAFTING = (propose_monitor,)

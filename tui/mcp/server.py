@@ -1,0 +1,47 @@
+import inspect
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib.metadata import version
+
+import anyio
+from mcp.server.mcpserver import MCPServer
+from mcp.types import ToolAnnotations
+
+from wayline.service.core.authoring import data_notice
+from wayline.tui.mcp import exploring, monitors, specification
+
+_INSTRUCTIONS = """\
+Wayline holds a team's Gherkin scenarios, the journeys composed of them, and the browser monitors that watch them in \
+production. You can read these, draft journeys and make proposals; only a person approves or accepts.
+
+To write a monitor: read_authoring_guide, explore_start, explore_do a fragment at a time, explore_stop, try_monitor, \
+propose_monitor. To repair one, begin with list_failures, read_failure and read_monitor."""
+_GOODBYE_SECONDS = 5
+
+
+def make_server() -> MCPServer[None]:
+    sessions = exploring.Sessions()
+
+    @asynccontextmanager
+    async def lifespan(_: MCPServer[None]) -> AsyncIterator[None]:
+        try:
+            yield
+        finally:
+            with anyio.move_on_after(_GOODBYE_SECONDS, shield=True):
+                await sessions.stop_all()
+
+    instructions = f"{_INSTRUCTIONS}\n\n{data_notice()}"
+    server = MCPServer(
+        "wayline", instructions=instructions, version=version("wayline"), lifespan=lifespan, log_level="WARNING"
+    )
+    reads = ToolAnnotations(read_only_hint=True, open_world_hint=False)
+    drafts = ToolAnnotations(destructive_hint=False, open_world_hint=False)
+    browses = ToolAnnotations(open_world_hint=True)
+    for hints, tools in (
+        (reads, (*specification.READING, *monitors.READING)),
+        (drafts, (*specification.DRAFTING, *monitors.DRAFTING, sessions.explore_stop)),
+        (browses, (sessions.explore_start, sessions.explore_do, exploring.try_monitor)),
+    ):
+        for tool in tools:
+            server.add_tool(tool, description=inspect.getdoc(tool), annotations=hints, structured_output=False)
+    return server

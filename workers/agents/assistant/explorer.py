@@ -1,0 +1,120 @@
+"""The assistant's browser: a session and trial runs on an exploration runner, as the person who asked."""
+
+import asyncio
+import itertools
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+from typing import TypeVar
+from uuid import UUID
+
+from wayline.service.core.errors import Refused
+from wayline.service.core.exploration import Page
+from wayline.service.core.monitors.model import BrowserSettings
+from wayline.service.db.feeds import Feeds, listening
+from wayline.service.db.tables.access import Project, Token
+from wayline.service.domains.access.actor import Actor
+from wayline.service.domains.access.authenticate import actor_of, check_not_revoked
+from wayline.service.domains.explorations.rules import Ended, Full, NoRunner, lacks_grant
+from wayline.service.domains.jobs.attempt import Attempt
+from wayline.service.domains.jobs.pages import show_page
+from wayline.service.workflows import explore
+from wayline.service.workflows.assist import Means
+
+T = TypeVar("T")
+_PAUSE, _PAUSES = 2, 60
+
+
+class NoBrowser(Refused):
+    """No runner lets this person explore."""
+
+
+class Explorer:
+    def __init__(self, attempt: Attempt, feeds: Feeds, browser: BrowserSettings, means: Means) -> None:
+        self.attempt, self.may_look = attempt, means.look
+        self._database, self._feeds, self._browser = attempt.database, feeds, browser
+        self._runner = means.runner
+        self._session: tuple[UUID, Actor] | None = None
+
+    @property
+    def is_open(self) -> bool:
+        return self._session is not None
+
+    async def open(self) -> Page:
+        """The start page in a fresh context."""
+        await self.close()
+        user = await self._user()
+        started = await self._in_turn(
+            lambda: explore.start(
+                self._database, self._feeds, user, self._browser, runner=self._runner, look=self.may_look
+            )
+        )
+        if error := started.page.error:
+            raise Refused(f"the start page did not load on {started.runner.name}: {error.message}")
+        self._session, self._runner = (started.session.id, user), started.runner.name
+        await self.attempt.log(f"Opened the start page on {started.runner.name}.")
+        await show_page(self.attempt, "The start page", started.page.url, started.page.snapshot)
+        return started.page
+
+    async def run(self, fragment: str, title: str, *, look: bool) -> Page | None:
+        """None if the session has ended."""
+        assert self._session
+        user, look = await self._user(), look and self.may_look
+        try:
+            page = await explore.do(self._database, self._feeds, user, self._session[0], fragment, look=look)
+        except Ended as ended:
+            await self.attempt.log(f"? {ended.message.partition(';')[0]}")
+            return None
+        await show_page(self.attempt, title, page.url, page.snapshot)
+        return None if page.browser_lost else page
+
+    async def try_whole(self, text: str) -> explore.Tried:
+        """It ends the session, whose place may be the runner's only one."""
+        await self.close()
+        user = await self._user()
+        tried = await self._in_turn(
+            lambda: explore.try_monitor(
+                self._database, self._feeds, user, text, runner=self._runner, look=self.may_look
+            )
+        )
+        for last in tried.trial.pages[-1:]:
+            await show_page(self.attempt, f"After the trial run's step {last.name}", last.url, last.snapshot or "")
+        return tried
+
+    async def close(self) -> None:
+        if session := self._session:
+            self._session = None
+            await asyncio.shield(explore.stop(self._database, session[1], session[0]))
+
+    async def _user(self) -> Actor:
+        """Their grant and their paired runners count, for as long as their token does."""
+        job = self.attempt.job
+        async with self._database.read() as db:
+            user = actor_of(await db.get_one(Token, job.token_id), await db.get_one(Project, job.project_id))
+            await check_not_revoked(db, user)
+        if refusal := lacks_grant(user):
+            raise refusal if self._runner else NoBrowser(refusal.message)
+        return user.as_agent()
+
+    async def _in_turn(self, take_place: Callable[[], Awaitable[T]]) -> T:
+        pauses = itertools.count()
+        while True:
+            try:
+                return await take_place()
+            except NoRunner as refusal:
+                raise refusal if self._runner else NoBrowser(refusal.message) from None
+            except Full as full:
+                if (paused := next(pauses)) == _PAUSES:
+                    raise
+                if not paused:
+                    await self.attempt.log(f"Waiting up to {_PAUSE * _PAUSES} s for a place: {full.message}")
+                await asyncio.sleep(_PAUSE)
+
+
+@asynccontextmanager
+async def exploring(attempt: Attempt, browser: BrowserSettings, means: Means) -> AsyncIterator[Explorer]:
+    async with listening(attempt.database) as feeds:
+        explorer = Explorer(attempt, feeds, browser, means)
+        try:
+            yield explorer
+        finally:
+            await explorer.close()

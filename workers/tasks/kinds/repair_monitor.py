@@ -1,0 +1,53 @@
+"""Has the assistant repair a monitor from a failed run's evidence, and propose that."""
+
+import asyncio
+
+from wayline.service.core.errors import Broken, NotFound
+from wayline.service.core.monitors.read import MonitorFile, read_monitor
+from wayline.service.core.monitors.seen_run import SeenPage, SeenRun
+from wayline.service.core.outcomes import RunResult
+from wayline.service.db.tables.evidence import EvidenceKind
+from wayline.service.db.tables.monitors import Monitor, Run
+from wayline.service.domains.evidence.records import download, evidence_of
+from wayline.service.domains.jobs.attempt import Attempt
+from wayline.service.domains.monitors.queries import version_with_content
+from wayline.service.workflows.assist import Means, failed_run
+from wayline.workers.agents.assistant.repairing import repair
+from wayline.workers.agents.llm import model_for, needs_a_model
+from wayline.workers.runner.evidence import for_a_look
+from wayline.workers.tasks.tools import Tools
+
+
+async def run(attempt: Attempt, tools: Tools) -> None:
+    if not (model := await model_for(attempt)):
+        raise needs_a_model("Repairing a monitor")
+    means = Means.model_validate(attempt.job.arguments)
+    async with attempt.database.read() as db:
+        monitor = await db.get_one(Monitor, attempt.job.subject_id)
+        _, content = await version_with_content(db, monitor, monitor.version)
+        failed = means.local_run or await failed_run(db, monitor)
+    file = MonitorFile(monitor.path, content.decode(), read_monitor(monitor.path, content).monitor)
+    seen = failed if isinstance(failed, SeenRun) else await _seen(attempt, tools, failed, means.look)
+    seen.script = seen.script or file.monitor.spec.script
+    await repair(model, file, monitor.version, seen, means)
+
+
+async def _seen(attempt: Attempt, tools: Tools, run: Run, look: bool) -> SeenRun:
+    await attempt.log(f"Starting from the run {str(run.id)[:8]} on {run.runner.name}: {run.error}")
+    facts = {"result": str(run.result), "durationMs": run.duration_ms, "steps": run.steps, "output": run.output}
+    error = {"message": run.error or "", "line": run.script_line}
+    seen = SeenRun(result=RunResult.model_validate(facts | {"blocked": run.blocked, "error": error}))
+    async with attempt.database.read() as db:
+        kept = (await evidence_of(db, [run.id]))[run.id]
+    for evidence in (it for it in kept if look or it.kind == EvidenceKind.SNAPSHOT):
+        try:
+            _, content = await download(attempt.database, tools.evidence, attempt.agent, evidence.id)
+        except (NotFound, Broken) as failure:
+            await attempt.log(f"? Its {evidence.kind} cannot be read: {failure.message}")
+            continue
+        if evidence.kind == EvidenceKind.SNAPSHOT:
+            step = seen.result.steps[-1].name if run.steps else ""
+            seen.pages = [SeenPage(name=step, url=run.page_url or "", snapshot=content.decode())]
+        else:
+            seen.screenshot = await asyncio.to_thread(for_a_look, content)
+    return seen
