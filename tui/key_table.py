@@ -31,7 +31,7 @@ def key_table() -> str:
 
 def _place(scope: str) -> tuple[str, str]:
     view = VIEWS.get(scope.partition(".")[0])
-    return "" if scope == EVERYWHERE else view.key if view else "~", scope
+    return "" if scope == EVERYWHERE else view.key if view and view.key else "~", scope
 
 
 def listing_order(action: Action) -> tuple[bool, str, str]:

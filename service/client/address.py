@@ -1,5 +1,6 @@
 """Where the service is, and as whom and in which project to speak to it."""
 
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -30,10 +31,7 @@ class Address:
 
 def find_address(root: Path | None = None) -> Address:
     """From the settings, else from what `wayline up` left in the home and from the working copy's `wayline.toml`."""
-    url = settings.get("URL") or _from_home("url") or f"http://127.0.0.1:{settings.port()}"
-    url = url.rstrip("/").removesuffix("/graphql")
-    if urlsplit(url).scheme not in {"http", "https"}:
-        raise BadInput(f"WAYLINE_URL is {url!r}, but it must start with http:// or https://")
+    url = _find_url()
     # The home's token opens every project, so it is never sent to another host.
     token = (settings.get("TOKEN") or (_from_home("token") if _is_local(url) else None) or "").strip()
     if not token and not settings.get("URL"):
@@ -44,6 +42,20 @@ def find_address(root: Path | None = None) -> Address:
         raise BadInput(f"set WAYLINE_TOKEN to a token for {url}; an admin makes one with `wayline token create`")
     project = settings.get("PROJECT") or _project_of(root or working_copy.find_root(Path.cwd()))
     return Address(url, token, project and identifier_of(project, "the project's name"))
+
+
+def pairing_address(url: str | None, code: str) -> Address:
+    if not re.fullmatch(r"[A-Za-z0-9-]{1,64}", code := code.strip()):
+        raise BadInput("--pair takes the code that `wayline explore pair` prints, which has letters, digits and dashes")
+    return Address(_find_url(url), code)
+
+
+def _find_url(given: str | None = None) -> str:
+    url = given or settings.get("URL") or _from_home("url") or f"http://127.0.0.1:{settings.port()}"
+    url = url.rstrip("/").removesuffix("/graphql")
+    if urlsplit(url).scheme not in {"http", "https"}:
+        raise BadInput(f"{'--url' if given else 'WAYLINE_URL'} is {url!r}, but it must start with http:// or https://")
+    return url
 
 
 def _is_local(url: str) -> bool:

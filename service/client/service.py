@@ -1,9 +1,11 @@
 """The gql client: the only way in for the TUI, the commands and runners."""
 
+import json
 from collections.abc import AsyncGenerator, Iterator
 from contextlib import aclosing, contextmanager
 from functools import lru_cache
 from typing import Any, Self
+from urllib.parse import urlencode
 
 from gql import Client, GraphQLRequest
 from gql.transport.exceptions import TransportError, TransportQueryError, TransportServerError
@@ -91,9 +93,16 @@ class Service:
 
     async def download(self, url: str) -> bytes:
         """The bytes at an `Evidence.url`."""
+        return await self._fetch("GET", url)
+
+    async def pair(self, hostname: str) -> object:
+        """Exchanges the address's token, which is a pairing code, for an `Enrolled`."""
+        return json.loads(await self._fetch("POST", f"/pair?{urlencode({'hostname': hostname})}"))
+
+    async def _fetch(self, method: str, path: str) -> bytes:
         assert self._transport.client
         try:
-            response = await self._transport.client.get(self.address.url + url)
+            response = await self._transport.client.request(method, self.address.url + path)
         except Exception as error:  # gql chooses between two HTTP libraries, whose errors share no base
             raise self._unreachable(error) from None
         if response.is_success:

@@ -116,3 +116,8 @@ def check_size(path: str, size: int) -> None:
     if size > MAX_FILE_BYTES:
         limit = f"this file has {size:,} bytes, but the limit is {MAX_FILE_BYTES >> 20} MiB; split it"
         raise BadFiles([Problem(path, limit)])
+
+
+def monitor_path(start: Path, name: str) -> Path:
+    """Where the working copy around `start` keeps that monitor, as seen from `start`."""
+    return Path(os.path.relpath(find_root(start) or start, start), MONITORS, f"{name}.toml")

@@ -9,6 +9,7 @@ from wayline.service.core.monitors.protocol import CheckIn
 from wayline.service.db.database import lock_specification
 from wayline.service.db.lookup import Reference
 from wayline.service.db.tables.runners import Runner
+from wayline.service.domains.access import tokens
 from wayline.service.domains.access.actor import Actor, Right
 from wayline.service.domains.explorations import lifetime
 from wayline.service.domains.monitors.place import Placement, place
@@ -76,8 +77,15 @@ async def remove_runner(db: AsyncSession, admin: Actor, reference: Reference) ->
     runner = await find_runner(db, admin, reference)
     enrol.remove(db, admin, runner)
     await _settle(db, admin, [runner])
-    await _end_explorations(db, runner, "when its runner was removed")
+    await after_removal(db, runner)
     return runner
+
+
+async def after_removal(db: AsyncSession, runner: Runner) -> None:
+    """A paired runner cannot come back."""
+    await _end_explorations(db, runner, "when its runner was removed")
+    if runner.paired_by:
+        await tokens.revoke_runner(db, runner.project_id, runner.name)
 
 
 async def _end_explorations(db: AsyncSession, runner: Runner, ending: str) -> None:

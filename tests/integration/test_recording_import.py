@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from wayline.service.client.operations.explorations import MONITOR_IMPORT_CHROME
 from wayline.service.core.browser_path import find_browser
 from wayline.service.core.monitors.read import read_monitor
 from wayline.service.core.recordings.convert import convert_recording
@@ -85,3 +86,13 @@ def test_a_name_cannot_lead_out_of_the_monitors_folder(cli):
     refusal = cli("monitor", "import-chrome", "../up", RECORDINGS / "buy_teapots.json", status=2)
     assert refusal.stderr.startswith("the monitor's name is '../up'")
     assert list(cli.cwd.iterdir()) == []
+
+
+def test_the_mutation_gives_what_the_command_writes_and_stores_nothing(project):
+    file = RECORDINGS / "buy_teapots.json"
+    agent, before = project.acting_as("agent"), project.get("{ audit { totalCount } }")
+    imported = agent.mutate(MONITOR_IMPORT_CHROME, name="teapots", recording="\ufeff" + file.read_text("utf-8"))
+    local = convert_recording("teapots", file.read_bytes())
+    assert imported == {"text": local.text, "warnings": local.warnings, "typedValues": local.typed_values, "errors": []}
+    assert '"steps"' in agent.refused(MONITOR_IMPORT_CHROME, name="teapots", recording='{"title": "x"}')["message"]
+    assert (project.get("{ fileHashes }"), project.get("{ audit { totalCount } }")) == ({}, before)

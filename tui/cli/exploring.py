@@ -1,6 +1,7 @@
 """What the commands that use an exploration runner share."""
 
 import base64
+import shlex
 import sys
 import tempfile
 from typing import NoReturn
@@ -55,3 +56,7 @@ def _show(page: Data) -> None:
     if page["screenshot"]:
         progress(f"Screenshot: {page['screenshot']}")
     say(f"{page['result']} in {page['durationMs']:,} ms, at {page['url']}", COLOURS[page["result"]])
+
+
+def pairing_command(url: str, code: str) -> str:
+    return shlex.join(["wayline", "runner", "--url", url, "--pair", code])

@@ -8,9 +8,10 @@ from wayline.service.client.operations.runners import RUNNER_REMOVE
 from wayline.service.client.operations.tui.runners import RUNNER, RUNNERS
 from wayline.service.client.service import Data
 from wayline.service.core.text import counted
-from wayline.tui.actions import action
+from wayline.tui.actions import action, refusal_of
 from wayline.tui.cli.labels import show_labels
 from wayline.tui.cli.output import short
+from wayline.tui.screens.exploration.actions import explore
 from wayline.tui.screens.monitors.health import facts, health, on_runner
 from wayline.tui.screens.monitors.runs import open_runs
 from wayline.tui.text import BAD, MUTED, WARN, dotted, fit, heading, line, lines, when
@@ -30,7 +31,7 @@ class RunnerPage(Document):
 @view
 class RunnersView(PacedBrowser):
     scope, title, key = "runners", "Runners", "7"
-    kinds, watches = ("runner",), ("runner.", "monitor.")
+    kinds, watches = ("runner",), ("runner.", "monitor.", "exploration.")
     listing, list_width = RUNNERS, "45%"
     columns = (
         Column("Runner"),
@@ -76,8 +77,13 @@ def _facts(runner: Data) -> dict[str, Content | str | None]:
         "Platform": runner["platform"],
         "Configuration": dotted(applied, "up to date" if runner["upToDate"] else behind),
         "Undelivered": line(counted(runner["spooled"], "result"), WARN) if runner["spooled"] else None,
-        "Exploration": "allowed" if runner["explore"] else "not allowed",
+        "Exploration": _places(runner) if runner["explore"] else "not allowed",
+        "Paired": f"only for {runner['pairedBy']}; it runs no monitors" if runner["pairedBy"] else None,
     }
+
+
+def _places(runner: Data) -> str:
+    return f"allowed, with {runner['openSessions']} of {counted(runner['exploreSessions'], 'session')} open"
 
 
 def _monitors(runner: Data) -> Iterator[Content]:
@@ -89,6 +95,19 @@ def _monitors(runner: Data) -> Iterator[Content]:
         yield line("No monitor selects it.", MUTED)
     elif (more := runner["monitorCount"] - len(runner["monitors"])) > 0:
         yield line(f"And {more:,} more. Press m for all of them.", MUTED)
+
+
+@action(
+    "runners",
+    "enter",
+    "Explore a page on it",
+    writes=True,
+    offered=lambda it: it.current.get("explore"),
+    why_not=lambda it: None if it.current["openSessions"] else refusal_of(it.current, "explore"),
+)
+async def explore_on(runners: RunnersView) -> None:
+    """A full runner may hold the user's own session, to which this returns."""
+    await explore(runners.shell, runners.current["name"])
 
 
 @action("runners", "m", "List its monitors", label="monitors")
@@ -110,6 +129,7 @@ async def list_runs(runners: RunnersView) -> None:
     confirm=lambda it: f"Take {it.current['name']} off the lists and out of the metrics? Its runs stay.",
 )
 async def remove(runners: RunnersView) -> None:
-    name = (await runners.service.mutate(RUNNER_REMOVE, id=runners.current["id"]))["runner"]["name"]
+    gone = (await runners.service.mutate(RUNNER_REMOVE, id=runners.current["id"]))["runner"]
     runners.reload_now()
-    runners.shell.say(f"Removed. It comes back if it checks in again, unless you run `wayline token revoke {name}`.")
+    return_ = f" It comes back if it checks in again, unless you run `wayline token revoke {gone['name']}`."
+    runners.shell.say(f"Removed.{'' if gone['pairedBy'] else return_}")

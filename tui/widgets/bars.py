@@ -24,7 +24,7 @@ def header(url: str, viewer: Data, width: int, *, live: bool, waiting: int, read
 
 def view_bar(active: str, width: int) -> Content:
     """Where all titles do not fit, those of the other views are cut short."""
-    views = sorted(VIEWS.values(), key=lambda it: "1234567890".index(it.key))
+    views = sorted((it for it in VIEWS.values() if it.key), key=lambda it: "1234567890".index(it.key))
     for longest in (20, 6, 5, 4, 3, 0):
         bar = Content().join(
             Content.styled(f" {it.key} {it.title} ", "bold reverse")

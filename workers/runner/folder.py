@@ -1,5 +1,6 @@
 """What a runner keeps on disk. A disk that cannot be written is a problem to report, never a reason to stop."""
 
+import os
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -54,6 +55,16 @@ class Folder:
 
     def files(self, subfolder: str) -> list[Path]:
         return sorted((self.path / subfolder).glob("*.json"))
+
+
+class NoFolder(Folder):
+    """For a runner that keeps nothing. Nothing can be read or written below the null device."""
+
+    def __init__(self) -> None:
+        super().__init__(Path(os.devnull))
+
+    def write(self, name: str, text: str) -> bool:
+        return True
 
 
 def folders_of(home: Path) -> Iterator[Folder]:

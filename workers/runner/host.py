@@ -56,10 +56,10 @@ class Host:
         except* Unauthenticated:
             logging.getLogger(__name__).warning("left the project %s, which revoked the token", address.project)
 
-    async def until_stopped(self, work: Coroutine[Any, Any, None]) -> None:
+    async def until_stopped(self, work: Coroutine[Any, Any, None], *more_signals: int) -> None:
         """A run that is cut short is simply missed. Finished ones are in the spool."""
         loop, stopped = asyncio.get_running_loop(), asyncio.Event()
-        for number in (signal.SIGINT, signal.SIGTERM):
+        for number in (signal.SIGINT, signal.SIGTERM, *more_signals):
             signal.signal(number, lambda *_: loop.call_soon_threadsafe(stopped.set))
         working = asyncio.create_task(work)
         working.add_done_callback(lambda _: stopped.set())

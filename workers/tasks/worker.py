@@ -16,17 +16,17 @@ from wayline.service.db import events, queue
 from wayline.service.db.database import Database
 from wayline.service.db.migrate import migrate
 from wayline.service.db.queue import Queue
-from wayline.service.domains.explorations import lifetime
 from wayline.service.domains.jobs.pages import prune_pages
 from wayline.service.domains.jobs.sweep import sweep
 from wayline.service.storage.store import EvidenceStore
+from wayline.service.workflows.pair import tidy_explorations
 from wayline.workers.tasks.attempts import attempt_job, stop
 from wayline.workers.tasks.tools import Tools
 
 _LONGEST_JOB = 24 * 3600
 _UPKEEP: list[tuple[float, Callable[[AsyncSession], Awaitable[None]]]] = [
     (2, sweep),
-    (60, lifetime.prune),
+    (60, tidy_explorations),
     (60, prune_pages),
     (600, events.prune),
 ]

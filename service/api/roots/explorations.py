@@ -1,5 +1,7 @@
 """Exploration. Its mutations answer once the runner has."""
 
+from datetime import datetime
+
 from strawberry import ID
 
 from wayline.service.api.connection import FIRST, Connection, connect
@@ -7,7 +9,7 @@ from wayline.service.api.context import Info
 from wayline.service.api.fields import Payload, described, field, input_type, mutation, object_type
 from wayline.service.api.types.explorations import Exploration, ExploredPage, Trial
 from wayline.service.core.exploration import browser_settings
-from wayline.service.domains.explorations import queries
+from wayline.service.domains.explorations import pairing, queries
 from wayline.service.workflows import explore
 
 
@@ -46,6 +48,14 @@ class MonitorTryPayload(Payload):
     """A trial run. One that fails is no error of the mutation."""
 
     trial: Trial | None = described("The run.", default=None)
+
+
+@object_type
+class PairingPayload(Payload):
+    """A code for `wayline runner --url URL --pair CODE`."""
+
+    code: str | None = described("It works once, and cannot be shown again.", default=None)
+    expires_at: datetime | None = described("In 10 minutes.", default=None)
 
 
 @object_type
@@ -103,3 +113,10 @@ class Mutation:
             resources.database, resources.feeds, info.context.actor, text, path=path, runner=runner, look=look
         )
         return MonitorTryPayload(trial=Trial(row=tried))
+
+    @mutation
+    async def pairing_create(self, info: Info) -> PairingPayload:
+        """A code that enrols a temporary exploration runner, which only the caller can use."""
+        async with info.context.transaction() as db:
+            made = await pairing.issue_code(db, info.context.actor)
+        return PairingPayload(code=made.code, expires_at=made.expires_at)

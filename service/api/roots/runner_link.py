@@ -18,6 +18,7 @@ from wayline.service.domains.runners import requests
 from wayline.service.domains.runners.configuration import configuration_of
 from wayline.service.domains.runners.queries import own_runner
 from wayline.service.workflows.deploy import check_in
+from wayline.service.workflows.pair import leave
 from wayline.service.workflows.report_run import Receipt, report_run
 
 
@@ -38,7 +39,7 @@ class RunReportPayload(Payload):
 
 @object_type
 class RunnerReplyPayload(Payload):
-    """The outcome of a runner's word on a request."""
+    """The outcome of what a runner said."""
 
 
 @object_type
@@ -85,6 +86,13 @@ class Mutation:
         async with info.context.transaction() as db:
             runner = await check_in(db, info.context.actor, said)
         return RunnerCheckInPayload(configuration_hash=runner.desired_hash, time=now())
+
+    @mutation
+    async def runner_leave(self, info: Info) -> RunnerReplyPayload:
+        """For a paired runner that stops: removes it, and revokes its token."""
+        async with info.context.transaction() as db:
+            await leave(db, info.context.actor)
+        return RunnerReplyPayload()
 
     @mutation
     async def run_report(self, info: Info, report: JSON, sent_at: datetime) -> RunReportPayload:

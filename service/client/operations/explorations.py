@@ -1,6 +1,6 @@
 from wayline.service.client.operations.common import ERRORS, PAGE
 
-_SESSION = "id runner { name } openedBy trial browser open createdAt endsAt ending"
+_SESSION = "id runner { name labels } openedBy trial browser open createdAt endsAt ending"
 _PAGE = "result durationMs error { message line } output blocked url snapshot screenshot"
 
 EXPLORATIONS = (
@@ -22,6 +22,8 @@ mutation ($id: ID!, $fragment: String!, $look: Boolean! = false) {{
 """
 
 EXPLORATION_STOP = f"mutation ($id: ID!) {{ explorationStop(id: $id) {{ exploration {{ {_SESSION} }} {ERRORS} }} }}"
+
+PAIRING_CREATE = f"mutation {{ pairingCreate {{ code expiresAt {ERRORS} }} }}"
 
 MONITOR_TRY = f"""
 mutation (

@@ -15,6 +15,8 @@ RUNNER_REMOVE = f"mutation ($id: ID!) {{ runnerRemove(id: $id) {{ runner {{ {_RU
 
 CHECK_IN = f"mutation ($input: JSON!) {{ runnerCheckIn(input: $input) {{ configurationHash time {ERRORS} }} }}"
 
+LEAVE = f"mutation {{ runnerLeave {{ {ERRORS} }} }}"
+
 CONFIGURATION = "query { runnerConfiguration }"
 
 WORK = "subscription { runnerWork { configurationHash explorations requests { id kind arguments } } }"

@@ -59,6 +59,13 @@ async def revoke(db: AsyncSession, admin: Actor, reference: str) -> Token:
     return token
 
 
+async def revoke_runner(db: AsyncSession, project_id: UUID, name: str) -> None:
+    """For callers that have established the right themselves."""
+    valid = sa.update(Token).filter_by(project_id=project_id, handle=name, role=Role.RUNNER, revoked_at=None)
+    for id in (await db.scalars(valid.values(revoked_at=now()).returning(Token.id))).all():
+        await events.notify(db, id)
+
+
 def listing(admin: Actor) -> Listing[Token]:
     admin.require(Right.ADMINISTER)
     opens = Token.project_id == admin.project_id

@@ -32,7 +32,8 @@ async def place(db: AsyncSession, project_id: UUID, runners: Sequence[Runner]) -
     selectors = [(monitor, monitor.selector) for monitor in monitors]
     placements = []
     for runner in runners:
-        chosen = [row for row, selector in selectors if not runner.removed_at and selector.matches(runner.labels)]
+        monitoring = not (runner.removed_at or runner.paired_by)
+        chosen = [row for row, selector in selectors if monitoring and selector.matches(runner.labels)]
         after = {monitor.id for monitor in chosen}
         before = set(await db.scalars(sa.select(MonitorState.monitor_id).filter_by(runner_id=runner.id)))
         if left := before - after:

@@ -1,11 +1,14 @@
 """A runner's own account of itself, which its first check-in makes a row of."""
 
+import re
+
 from sqlalchemy.ext.asyncio import AsyncSession
 
-from wayline.service.core.errors import Refused, WaylineError
+from wayline.service.core.errors import Refused, Unauthenticated, WaylineError
 from wayline.service.core.monitors.protocol import CheckIn, clock_problem
 from wayline.service.db import events
 from wayline.service.db.base import now
+from wayline.service.db.tables.explorations import Pairing
 from wayline.service.db.tables.runners import Runner
 from wayline.service.domains.access.actor import Actor, Right
 from wayline.service.domains.runners.queries import named
@@ -14,6 +17,10 @@ from wayline.service.domains.runners.queries import named
 async def note_check_in(db: AsyncSession, actor: Actor, said: CheckIn) -> tuple[Runner, bool]:
     """Also whether it is new or has other labels, and so may have other monitors."""
     runner = await named(db, actor.project_id, actor.handle) or Runner(project_id=actor.project_id, name=actor.handle)
+    if runner.paired_by:
+        if runner.removed_at:
+            raise Unauthenticated("this paired runner was removed")
+        said = said.model_copy(update={"labels": {}})
     enrols = runner.id is None or runner.removed_at is not None
     relabelled = runner.labels != said.labels
     for name, value in said.model_dump(by_alias=False, exclude={"sent_at"}).items():
@@ -29,6 +36,27 @@ async def note_check_in(db: AsyncSession, actor: Actor, said: CheckIn) -> tuple[
     else:
         events.announce(db, actor.project_id, "runner.checked_in", runner.id, runner.name)
     return runner, enrols or relabelled
+
+
+async def add_paired(db: AsyncSession, pairing: Pairing, hostname: str) -> Runner:
+    """The service names it, after the code's random id, so it is never a runner that exists."""
+    host = re.sub(r"[^A-Za-z0-9._-]", "-", hostname[:40]) or "host"
+    runner = Runner(
+        project_id=pairing.project_id,
+        name=f"paired-{pairing.id.hex[:12]}.{host}",
+        paired_by=pairing.paired_by,
+        seen_at=now(),
+        **CheckIn(sent_at=now()).model_dump(by_alias=False, exclude={"sent_at"}),
+    )
+    db.add(runner)
+    await db.flush()
+    events.announce(db, runner.project_id, "runner.paired", runner.id, f"Paired {runner.name}", pairing.paired_by)
+    return runner
+
+
+def unpair(db: AsyncSession, runner: Runner, why: str) -> None:
+    runner.removed_at = now()
+    events.announce(db, runner.project_id, "runner.removed", runner.id, f"Removed {runner.name}, {why}", runner.name)
 
 
 def why_not_remove(actor: Actor, runner: Runner) -> WaylineError | None:

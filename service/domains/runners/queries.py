@@ -33,8 +33,9 @@ def not_checked_in(actor: Actor) -> NotFound:
 
 
 async def ids_by_name(db: AsyncSession, project_id: UUID, names: Collection[str]) -> dict[str, UUID]:
-    query = sa.select(Runner.name, Runner.id).filter_by(project_id=project_id).where(among(Runner.name, names))
-    return dict((await db.execute(query)).all())
+    """Without paired runners, which have no say about monitors."""
+    query = sa.select(Runner.name, Runner.id).filter_by(project_id=project_id, paired_by=None)
+    return dict((await db.execute(query.where(among(Runner.name, names)))).all())
 
 
 def listing(actor: Actor, search: str = "") -> Listing[Runner]:
@@ -45,8 +46,8 @@ def listing(actor: Actor, search: str = "") -> Listing[Runner]:
 
 
 async def all_runners(db: AsyncSession, project_id: UUID) -> Sequence[Runner]:
-    """By name, which is also the order in which several are locked."""
-    query = sa.select(Runner).filter_by(project_id=project_id, removed_at=None).order_by(Runner.name)
+    """Those that may run monitors, by name, which is also the order in which several are locked."""
+    query = sa.select(Runner).filter_by(project_id=project_id, removed_at=None, paired_by=None).order_by(Runner.name)
     return (await db.scalars(query)).all()
 
 

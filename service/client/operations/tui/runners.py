@@ -14,7 +14,7 @@ RUNNER = f"""
 query ($id: ID!) {{
   runner(id: $id) {{
     {_LINE} problems explore concurrency platform browserVersion browserSandboxed spooled appliedHash desiredHash
-    upToDate seenAt {ACTIONS}
+    upToDate seenAt exploreSessions openSessions pairedBy {ACTIONS}
   }}
   failing: monitors(runner: $id, failing: true, first: 20) {{ {_MONITORS} }}
   others: monitors(runner: $id, failing: false, first: 20) {{ {_MONITORS} }}

@@ -1,13 +1,12 @@
 """Turn a recording from Chrome's DevTools into a monitor file."""
 
 import json
-import os
 from pathlib import Path
 
 import click
 
 from wayline.service.core.errors import Conflict
-from wayline.service.core.working_copy import MONITORS, find_root, read_file
+from wayline.service.core.working_copy import monitor_path, read_file
 from wayline.tui.cli.output import json_option, print_json, say
 
 
@@ -25,7 +24,7 @@ def command(name: str, file: Path, out: Path | None, force: bool, as_json: bool)
     from wayline.service.core.recordings.convert import convert_recording
 
     imported = convert_recording(name, read_file(file), str(file))
-    out = out or _monitors_folder() / f"{name}.toml"
+    out = out or monitor_path(Path.cwd(), name)
     _write(out, imported.text, force)
     if as_json:
         print_json({"path": str(out), "warnings": imported.warnings, "typedValues": imported.typed_values})
@@ -37,11 +36,6 @@ def command(name: str, file: Path, out: Path | None, force: bool, as_json: bool)
         for value in imported.typed_values:
             say(f"  {json.dumps(value, ensure_ascii=False)}")
     say(f"Wrote {out}. Settle each TODO(import), then try it: wayline monitor run {out}")
-
-
-def _monitors_folder() -> Path:
-    root = find_root(Path.cwd())
-    return Path(os.path.relpath(root or "."), MONITORS)
 
 
 def _write(file: Path, text: str, force: bool) -> None:

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 import click
 
 from wayline.service.core import settings
+from wayline.service.core.errors import BadInput
 from wayline.tui.cli.labels import read_labels, show_labels
 from wayline.tui.cli.lazy import LazyGroup
 from wayline.tui.cli.output import json_option, print_json, progress
@@ -43,6 +44,8 @@ if TYPE_CHECKING:
 )
 @click.option("--name", help="With an admin's token: the name to enrol under, by default the host's.")
 @click.option("--every-project", is_flag=True, help="Serve all projects of this home's service, as `wayline up` does.")
+@click.option("--pair", metavar="CODE", help="Be the temporary exploration runner of `wayline explore pair`.")
+@click.option("--url", metavar="URL", help="With --pair: the service.")
 @json_option
 def command(
     labels: tuple[str, ...],
@@ -51,6 +54,8 @@ def command(
     explore_sessions: int,
     name: str | None,
     every_project: bool,
+    pair: str | None,
+    url: str | None,
     as_json: bool,
 ) -> None:
     """Run the monitors that select this runner's labels, for the service at WAYLINE_URL.
@@ -60,6 +65,13 @@ def command(
     """
     if click.get_current_context().invoked_subcommand:
         return
+    if pair is not None:
+        if name or every_project:
+            raise BadInput("the service names a paired runner and its project; leave out --name and --every-project")
+        _serve_paired(url, pair, explore_sessions, as_json)
+        return
+    if url:
+        raise BadInput("--url goes with --pair; any other runner finds the service by WAYLINE_URL")
     import asyncio
     import logging
 
@@ -84,6 +96,28 @@ def command(
         print_json({"name": name, "project": None, "labels": offer.labels})
     host = Host(settings.home(), name, offer, Engine(concurrency))
     asyncio.run(host.until_stopped((host.serve_every_project if every_project else host.serve)(address, announce)))
+
+
+def _serve_paired(url: str | None, code: str, sessions: int, as_json: bool) -> None:
+    import asyncio
+    import signal
+
+    from wayline.service.client.address import pairing_address
+    from wayline.service.core.exploration import Enrolled
+    from wayline.workers.runner.engine import Engine
+    from wayline.workers.runner.host import Host
+    from wayline.workers.runner.paired import serve_paired
+    from wayline.workers.runner.runner import Offer
+
+    def announce(it: Enrolled) -> None:
+        progress(f"Paired as {it.name} in {it.project}. Only {it.paired_by} can use it; ctrl+c removes it.")
+        if as_json:
+            print_json({"name": it.name, "project": it.project, "pairedBy": it.paired_by, "labels": {}})
+
+    address = pairing_address(url, code)
+    host = Host(settings.home(), None, Offer({}, explore=True, explore_sessions=sessions), Engine(1))
+    closed_terminal = [signal.SIGHUP] if hasattr(signal, "SIGHUP") else []
+    asyncio.run(host.until_stopped(serve_paired(address, host.engine, host.offer, announce), *closed_terminal))
 
 
 def _home_address() -> "Address":

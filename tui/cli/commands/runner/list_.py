@@ -29,4 +29,6 @@ def _row(runner: remote.Data) -> list[object]:
     load = f"{runner['load']:.2f}{' overloaded' if runner['overloaded'] else ''}"
     browser = f"{runner['browserVersion'] or ''}{' (sandbox off)' if runner['browserSandboxed'] is False else ''}"
     seen, labels = when(runner["seenAt"]), show_labels(runner["labels"])
+    if runner["pairedBy"]:
+        labels = f"(paired by {runner['pairedBy']})"
     return [runner["name"], runner["status"].lower(), runner["monitorCount"], load, browser, seen, labels]
