@@ -6,6 +6,7 @@ The kinds are those of the schema in lower case: journey, scenario, feature, pro
 
 import asyncio
 import inspect
+import os
 from collections.abc import Awaitable, Iterator
 from contextlib import AsyncExitStack
 from typing import Any
@@ -15,6 +16,7 @@ from textual.app import App, ComposeResult
 from textual.containers import Container
 from textual.content import Content
 from textual.widgets import Input, Static, TextArea
+from textual.worker import WorkerFailed
 
 from wayline.service.client.address import Address
 from wayline.service.client.service import Data, Service
@@ -23,26 +25,38 @@ from wayline.tui import screens
 from wayline.tui.actions import ACTIONS, EVERYWHERE, Action
 from wayline.tui.connection import Connection
 from wayline.tui.text import BAD, GOOD, MUTED, lines, plain
+from wayline.tui.themes import THEMES, usual_theme
 from wayline.tui.widgets import bars
 from wayline.tui.widgets.dialogs import Dialog, confirm
 from wayline.tui.widgets.view import VIEWS, Part, View, is_shown
 
+_FIRST_KEYS = ("escape", "enter", "/")
 
-class Shell(App[None]):
+
+class Shell(App[Address]):
+    """It ends with the address of another project when the user switches to one."""
+
     TITLE = "Wayline"
     ENABLE_COMMAND_PALETTE = False
     AUTO_FOCUS = None
+    VERTICAL_BREAKPOINTS = [(0, "-short"), (30, "-tall")]
     CSS = """
     * { scrollbar-size: 1 1; }
     #header, #keys { height: 1; padding: 0 1; background: $panel; text-wrap: nowrap; }
-    #bar { height: 1; text-wrap: nowrap; }
+    #bar { height: auto; text-wrap: nowrap; }
+    .-short Tabbed > .bar { margin-top: 0; }
     #views, #views > View { height: 1fr; }
     #message { max-height: 6; padding: 0 1; display: none; }
     #problem { height: 1fr; padding: 2 4; content-align: center middle; }
     """
 
-    def __init__(self, address: Address, view: str = "journeys", *, readonly: bool = False) -> None:
-        super().__init__()
+    def __init__(
+        self, address: Address, view: str = "journeys", *, readonly: bool = False, theme: str = "dark"
+    ) -> None:
+        super().__init__(ansi_color=True if os.environ.get("NO_COLOR") else None)
+        for it in THEMES.values():
+            self.register_theme(it)
+        self.theme = theme
         screens.load()
         if view not in VIEWS:
             raise BadInput(f"there is no view {view!r}; choose one of {', '.join(sorted(VIEWS))}")
@@ -64,6 +78,11 @@ class Shell(App[None]):
     def viewer(self) -> Data:
         return self.connection.viewer
 
+    @property
+    def crumbs(self) -> list[str]:
+        """The views that `esc` leads back through."""
+        return [it.title for it, _, _ in self._trail]
+
     def compose(self) -> ComposeResult:
         self._frame.display = False
         yield from (self._problem, self._frame)
@@ -78,6 +97,7 @@ class Shell(App[None]):
 
     def on_resize(self) -> None:
         self.call_after_refresh(self.show_header)
+        self.call_after_refresh(self._show_bar)
         self.call_after_refresh(self.show_keys)
 
     async def connected(self) -> None:
@@ -172,15 +192,43 @@ class Shell(App[None]):
             url, readonly = self.service.address.url, self.readonly
             top = bars.header(url, self.viewer, width - 2, live=link.live, waiting=link.waiting, readonly=readonly)
             self._header.update(top, layout=False)
-            self._bar.update(bars.view_bar(self.view.scope, width), layout=False)
 
     def show_keys(self) -> None:
         if self.view and self.screen_stack:
-            by_key: dict[str, tuple[Action, bool]] = {}
-            for it, part in self.offered():
-                if it.keys and it.label:
-                    by_key.setdefault(it.keys[0], (it, bool(it.refusal(part))))
-            self._keys.update(bars.footer(by_key.values(), self.size.width - 2), layout=False)
+            self._keys.update(bars.footer(self._footer_keys(), self.size.width - 2), layout=False)
+
+    @property
+    def _filtering(self) -> bool:
+        return bool(self.focused and self.focused.has_class("filter"))
+
+    def _footer_keys(self) -> list[tuple[str, str, bool]]:
+        """The way out and in, then what acts where the focus is, then the rest."""
+        if self._filtering:
+            return [("enter", "keep the filter", False), ("escape", "clear it", False)]
+        by_key: dict[str, tuple[Action, Any]] = {}
+        for it, part in self.offered():
+            if it.keys and it.label:
+                by_key.setdefault(it.keys[0], (it, part))
+        inside = getattr(self.view, "in_preview", False)
+        if not (inside or self._trail or getattr(self.view, "filtered", False)):
+            del by_key["escape"]
+        if inside:
+            by_key.pop("/", None)
+            by_key.pop("F", None)
+        around = self.focused.ancestors_with_self if self.focused else []
+        first = [key for key in _FIRST_KEYS if key in by_key]
+        near = [key for key, (_, part) in by_key.items() if part in around]
+        ordered = ((key, *by_key[key]) for key in dict.fromkeys([*first, *near, *by_key]))
+        return [(key, it.label, bool(it.refusal(part))) for key, it, part in ordered]
+
+    def _show_bar(self) -> None:
+        if self.view:
+            self._bar.update(bars.view_bar(self.view.scope, self.size.width))
+
+    def _print_error_renderables(self) -> None:
+        """Textual would print a traceback with every local variable; `run_app` raises the error instead."""
+        if self.is_headless:
+            super()._print_error_renderables()
 
     async def _take(self, event: events.Key) -> bool:
         key = event.character if event.is_printable and event.key != "space" else event.key
@@ -188,9 +236,9 @@ class Shell(App[None]):
             if key in {"q", "escape", "ctrl+c"}:
                 self.exit()
             return True
-        if key == "enter" and self.focused and self.focused.has_class("filter"):
+        if key in {"enter", "up", "down", "tab"} and self._filtering:
             self.view.focus_inside()  # at once, or the next keys would be typed into the filter
-            return True
+            return key in {"enter", "tab"}
         if isinstance(self.focused, Input | TextArea) and key not in {"escape", "ctrl+c"}:
             return False
         self._tell("", Content())
@@ -212,6 +260,7 @@ class Shell(App[None]):
         self.view.reload()
         self.view.focus_inside()
         self.show_header()
+        self._show_bar()
         return self.view
 
     def _tell(self, text: str, content: Content) -> None:
@@ -222,4 +271,9 @@ class Shell(App[None]):
 
 
 def run_app(address: Address, view: str = "journeys", *, readonly: bool = False) -> None:
-    Shell(address, view, readonly=readonly).run()
+    following: Address | None = address
+    while following:
+        shell = Shell(following, view, readonly=readonly, theme=usual_theme())
+        following = shell.run()
+        if failure := shell._exception:
+            raise failure.error if isinstance(failure, WorkerFailed) else failure

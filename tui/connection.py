@@ -37,6 +37,7 @@ class Connection:
             try:
                 await self._follow()
             except Broken as error:
+                self._lost(error)
                 if not self.viewer:
                     self._shell.show_problem("The service does not answer", error, "Trying again. Press q to quit.")
                 await asyncio.sleep(_BETWEEN_ATTEMPTS)
@@ -73,5 +74,5 @@ class Connection:
     async def _count(self) -> None:
         with suppress(WaylineError):  # the subscription reports a loss, and counts again when it is over
             self.waiting = (await self._shell.service.get(WAITING))["totalCount"]
-            self._shell.show_header()
+        self._shell.show_header()
         await asyncio.sleep(_BETWEEN_COUNTS)

@@ -1,5 +1,6 @@
 """Text edited in the user's own editor. The file stays until the service has taken it, so no work is lost."""
 
+import base64
 import os
 import shlex
 import subprocess
@@ -7,30 +8,81 @@ import tempfile
 from collections.abc import Awaitable, Callable
 from contextlib import nullcontext
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from textual.app import App
 
+from wayline.service.client.operations.files import FILES, PUSH
+from wayline.service.client.service import Data
 from wayline.service.core import settings
-from wayline.service.core.errors import BadInput, Refused, WaylineError
+from wayline.service.core.errors import BadInput, Conflict, Refused, WaylineError
+from wayline.tui.merge import first_clash, merge
 from wayline.tui.widgets.dialogs import confirm
+
+if TYPE_CHECKING:
+    from wayline.tui.app import Shell
 
 T = TypeVar("T")
 _TAKE_A_LINE = {"vi", "vim", "nvim", "nano", "emacs", "emacsclient", "micro", "kak"}
+_MERGED = "{name} changed while you edited it, in other lines than yours.\n\nSave both changes?"
+_CLASHED = "{name} changed while you edited it. From line {line}, your draft now has both versions.\n\nEdit it again?"
 
 
-async def edit(app: App[Any], name: str, content: bytes, submit: Callable[[bytes], Awaitable[T]], line: int = 1) -> T:
-    """Gives what `submit` gives for the edited text. After bad input, the user may go on editing."""
-    file = _draft(name, content)
+async def edit_file(shell: "Shell", path: str, line: int = 1) -> Data:
+    """Pushes the edited file, and gives the report."""
+    base_hash = ""
+
+    async def latest() -> bytes:
+        nonlocal base_hash
+        if not (files := (await shell.service.get(FILES, paths=[path]))["nodes"]):
+            raise Refused(f"{path} has been removed")
+        base_hash = files[0]["hash"]
+        return base64.b64decode(files[0]["content"])
+
+    async def push(content: bytes) -> Data:
+        change = {"path": path, "content": base64.b64encode(content).decode(), "baseHash": base_hash}
+        report: Data = (await shell.service.mutate(PUSH, changes=[change]))["report"]
+        return report
+
+    return await edit(shell, path, await latest(), push, line, latest)
+
+
+async def edit(
+    app: App[Any],
+    name: str,
+    content: bytes,
+    submit: Callable[[bytes], Awaitable[T]],
+    line: int = 1,
+    latest: Callable[[], Awaitable[bytes]] | None = None,
+) -> T:
+    """Gives what `submit` gives for the edited text. After bad input, the user may go on editing.
+
+    After a conflict, the edit is merged with what `latest` gives.
+    """
+    file, base, needs_editing = _draft(name, content), content, True
     try:
         while True:
-            _run_editor(app, file, line)
+            if needs_editing:
+                _run_editor(app, file, line)
             if (edited := _read(file)) == content:
                 raise Refused("nothing was changed")
             try:
+                if clash := first_clash(edited):
+                    raise BadInput(f"{name}:{clash}: choose between your lines and theirs, and remove the marks")
                 result = await submit(edited)
             except BadInput as error:
                 if not await confirm(app, f"{error.message}\n\nEdit it again?", title="Not saved"):
+                    raise
+                needs_editing = True
+            except Conflict:
+                if not latest:
+                    raise
+                theirs = await latest()
+                file.write_bytes(merged := merge(base, edited, theirs))
+                base, clash = theirs, first_clash(merged)
+                line, needs_editing = clash or line, bool(clash)
+                question = _CLASHED.format(name=name, line=clash) if clash else _MERGED.format(name=name)
+                if not await confirm(app, question, title="Someone else was first"):
                     raise
             else:
                 file.unlink()

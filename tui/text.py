@@ -11,6 +11,7 @@ from textual.content import Content
 from wayline.service.core.text import printable
 
 GOOD, BAD, WARN, ACCENT, MUTED = "$text-success", "$text-error", "$text-warning", "$text-primary", "$foreground 60%"
+FAINT = "italic $foreground 45%"
 
 _LONGEST_LINE = 500
 _SIGNS = {
@@ -65,6 +66,19 @@ def wrapped(content: Content, width: int, indent: int = 0) -> list[Content]:
     return [Content(" " * indent) + it for piece in pieces for it in piece]
 
 
+def hanging(content: Content, width: int) -> Content:
+    """Where a line wraps, the rest of it stands further in than its start."""
+    pieces = []
+    for text in content.split("\n", allow_blank=True):
+        if text.cell_length <= width:
+            pieces.append(text)
+            continue
+        indent = len(text.plain) - len(text.plain.lstrip(" "))
+        first, *rest = wrapped(text[indent:], width, min(indent, width // 2) + 2)
+        pieces += [first[2:], *rest]
+    return lines(pieces)
+
+
 def sign(state: str) -> Content:
     return Content.styled(*_LOOKS.get(state.lower(), ("·", MUTED)))
 
@@ -83,6 +97,12 @@ def when(timestamp: str) -> str:
     """A clock time, which unlike an age stays true on a screen that nobody touches."""
     moment = datetime.fromisoformat(timestamp).astimezone()
     return f"{moment:%b %d %H:%M}" if moment.year == datetime.now(UTC).astimezone().year else f"{moment:%Y-%m-%d}"
+
+
+def lately(timestamp: str) -> str:
+    """Today's time or another day's date, and so true only on a screen that is redrawn as the days pass."""
+    moment = datetime.fromisoformat(timestamp).astimezone()
+    return f"{moment:%H:%M}" if moment.date() == datetime.now(UTC).astimezone().date() else f"{moment:%b %d}"
 
 
 def duration(milliseconds: float | None) -> str:

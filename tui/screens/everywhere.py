@@ -10,6 +10,7 @@ from wayline.service.core.errors import Refused
 from wayline.tui.actions import EVERYWHERE, action
 from wayline.tui.key_table import listing_order, scope_title
 from wayline.tui.text import ACCENT, MUTED, WARN, fit, heading, line, lines, plain
+from wayline.tui.themes import THEMES, keep_theme
 from wayline.tui.widgets.bars import key_name
 from wayline.tui.widgets.browser import Browser
 from wayline.tui.widgets.dialogs import MOVES, Choice, choose, press, tell
@@ -60,7 +61,18 @@ async def other_pane(shell: "Shell") -> None:
     view.focus_list() if view.in_preview else view.focus_preview()
 
 
-action(EVERYWHERE, "escape", "Back", label="")(lambda shell: shell.back())
+@action(
+    EVERYWHERE,
+    "=",
+    "One pane at full width, or both",
+    offered=lambda shell: _browsing(shell) and _browser(shell).can_split,
+    label="zoom",
+)
+def zoom(shell: "Shell") -> None:
+    _browser(shell).zoom()
+
+
+action(EVERYWHERE, "escape", "Back")(lambda shell: shell.back())
 
 
 @action(EVERYWHERE, "/", "Filter by text", offered=_browsing)
@@ -73,7 +85,7 @@ def filter_by_text(shell: "Shell") -> None:
     "F",
     "Filter by status and the like",
     offered=lambda shell: _browsing(shell) and type(shell.view).facets is not Browser.facets,
-    label="only",
+    label="filter by",
 )
 async def filter_by_facet(shell: "Shell") -> None:
     view = _browser(shell)
@@ -86,14 +98,35 @@ async def filter_by_facet(shell: "Shell") -> None:
         view.focus_list()
 
 
-@action(EVERYWHERE, "l", "Follow a link from the selected object", label="links")
+def _links(shell: "Shell") -> dict[str, tuple[str, str]]:
+    return {label: to for it in shell.parts() if it.current for label, to in it.links().items()}
+
+
+@action(
+    EVERYWHERE,
+    "l",
+    "Follow a link from the selected object",
+    label="links",
+)
 async def follow_link(shell: "Shell") -> None:
     assert shell.view
     await shell.view.settled()
-    if not (links := {label: to for it in shell.parts() if it.current for label, to in it.links().items()}):
+    if not _links(shell):
         raise Refused("nothing is linked from here")
-    if link := await choose(shell, "Go to", links):
+    if link := await choose(shell, "Go to", _links(shell)):
         await shell.open(*link)
+
+
+@action(
+    EVERYWHERE,
+    "enter",
+    "Go on from the preview: to the selected step's scenario, or along a link",
+    offered=lambda shell: _browsing(shell) and _browser(shell).in_preview and _links(shell),
+    label="go to",
+)
+async def go_on(shell: "Shell") -> None:
+    nearest = next(links for it in shell.parts() if it.current and (links := it.links()))
+    await (shell.open(*next(iter(nearest.values()))) if len(nearest) == 1 else follow_link(shell))
 
 
 @action(EVERYWHERE, "y", "Copy the selected text, or else the selected object's id", label="")
@@ -105,7 +138,7 @@ def copy(shell: "Shell") -> None:
     shell.say("Copied the selected text." if selected else f"Copied {id}")
 
 
-@action(EVERYWHERE, "ctrl+p", "Palette: every action by name", label="palette")
+@action(EVERYWHERE, "ctrl+p", "Palette: every action by name", label="")
 async def palette(shell: "Shell") -> None:
     choices = []
     for it, part in shell.offered():
@@ -128,9 +161,11 @@ async def help_(shell: "Shell") -> None:
     await tell(shell, "Keys", lines(page))
 
 
-@action(EVERYWHERE, "", "Switch between the dark and the light theme")
-def switch_theme(shell: "Shell") -> None:
-    shell.action_toggle_dark()
+@action(EVERYWHERE, "", "Theme: dark, light, or the terminal's own colours")
+async def choose_theme(shell: "Shell") -> None:
+    if name := await choose(shell, "Theme", [Choice(it, it, "✓ on" * (it == shell.theme)) for it in THEMES]):
+        shell.theme = name
+        keep_theme(name)
 
 
 async def _back_or_quit(shell: "Shell") -> None:

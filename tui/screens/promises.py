@@ -45,11 +45,6 @@ class PromisesView(Browser):
     def make_preview(self) -> PromisePage:
         return PromisePage()
 
-    @property
-    def detail_outlives_row(self) -> bool:
-        """A promise is gone with its last tag."""
-        return False
-
     def links(self) -> Mapping[str, tuple[str, str]]:
         linked = {
             "scenario": [promised["scenario"] for promised in self.current["scenarios"]],

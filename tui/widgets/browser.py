@@ -31,6 +31,7 @@ Facets = Mapping[str, tuple[str, object]]
 _READ_AHEAD = 10
 _LARGEST_PAGE = 200
 _AROUND_THE_LIST = 6
+_MOST_CRUMBS = 3
 _ONE_PANE_BELOW = 110
 
 
@@ -50,9 +51,12 @@ class Browser(View):
     Browser { layout: horizontal; }
     Browser > .pane { height: 1fr; width: 1fr; border: round $foreground 25%; border-title-color: $text-muted; }
     Browser > .pane:focus-within { border: round $primary; border-title-color: $text; border-title-style: bold; }
+    Browser > .pane:ansi { border: round $foreground; }
+    Browser > .pane:ansi:focus-within { border: heavy $primary; }
     Browser > #list { border-subtitle-color: $text-muted; }
     Browser > #preview { padding: 0 1; }
     Browser #titles { height: 1; padding-left: 1; text-wrap: nowrap; }
+    Browser .filter, Browser .filter:focus { padding-left: 1; }
     Browser #notice { padding: 1 2; }
     """
 
@@ -66,9 +70,11 @@ class Browser(View):
         self._holds = 0
         self._left, self._right = Vertical(id="list", classes="pane"), Vertical(id="preview", classes="pane")
         self._titles, self._notice = Static(id="titles"), Static(id="notice")
-        self._input = Input(placeholder="Filter", compact=True, select_on_focus=False, classes="filter")
+        self._input = Input(placeholder="Type to filter", compact=True, select_on_focus=False, classes="filter")
         self._loaded: Pages | None = None
         self._failure: WaylineError | None = None
+        self._resume_at: Data = {}
+        self._zoomed = False
         self._jump_to, self._outdated, self._in_preview = 0, True, False
         self._lister, self._reader = Coalesced(self, self._list), Coalesced(self, self._read)
 
@@ -105,6 +111,14 @@ class Browser(View):
     def page_size(self) -> int:
         """What fills the list's pane, since a view opens as fast as its first page comes."""
         return _LARGEST_PAGE if self._jump_to else min(self._height, _LARGEST_PAGE)
+
+    @property
+    def filtered(self) -> bool:
+        return bool(self.search or self.chosen)
+
+    @property
+    def can_split(self) -> bool:
+        return self.app.size.width >= _ONE_PANE_BELOW
 
     @property
     def listed(self) -> bool:
@@ -202,11 +216,14 @@ class Browser(View):
             self._holds -= 1
 
     def place(self) -> object:
-        return self.rows.selected, self._in_preview
+        return self.rows.selected, self._in_preview, self.search, dict(self.chosen)
 
     def return_to(self, place: Any) -> None:
-        row, self._in_preview = place
-        if row and self.rows.index_of(row["id"]) is not None:
+        row, self._in_preview, search, chosen = place
+        if (search, chosen) != (self.search, self.chosen):  # a later link led through this view too
+            self.search, self.chosen, self._input.value, self._resume_at = search, chosen, search, row
+            self.restart()
+        elif row:
             self._put(row)
         self.focus_inside()
 
@@ -237,10 +254,15 @@ class Browser(View):
             self._arrange()
             self.preview.focus_inside()
 
+    def zoom(self) -> None:
+        self._zoomed = not self._zoomed
+        self._arrange()
+
     def focus_filter(self) -> None:
         self.focus_list()
         self._input.display = True
         self.screen.set_focus(self._input)
+        self.shell.show_keys()
 
     def _put(self, row: Data) -> None:
         listed = self.rows.index_of(row["id"]) is not None
@@ -291,6 +313,9 @@ class Browser(View):
         if fresh:
             first = rows and self.first_choice(rows)
             self.rows.replace(rows, select=first["id"] if first else None)
+            if self._resume_at:
+                self._put(self._resume_at)
+                self._resume_at = {}
         else:
             if selected and self.selection_outlives_row and all(row["id"] != selected["id"] for row in rows):
                 rows.insert(self.rows.index, selected)
@@ -320,7 +345,7 @@ class Browser(View):
             self.focus_list()
 
     def _arrange(self) -> None:
-        narrow = self.app.size.width < _ONE_PANE_BELOW
+        narrow = self._zoomed or not self.can_split
         self._left.display = not (narrow and self._in_preview)
         self._right.display = self._in_preview or not narrow
         self._left.styles.width = "1fr" if narrow else self.list_width
@@ -328,7 +353,11 @@ class Browser(View):
         self.shell.show_keys()
 
     def _describe(self) -> None:
-        self._left.border_title = dotted(self.title, self.search and f"/{self.search}", *self.chosen)
+        crumbs = self.shell.crumbs
+        path = " › ".join([*["…"] * (len(crumbs) > _MOST_CRUMBS), *crumbs[-_MOST_CRUMBS:], self.title])
+        here = self._in_preview and (crumbs or not self._left.display)
+        self._right.border_title = line(path) if here else None
+        self._left.border_title = dotted(self.title if here else path, self.search and f"/{self.search}", *self.chosen)
         self._left.border_subtitle = line(self._count())
         self._titles.update(column_titles(self.columns, self.rows.row_width), layout=False)
         self._titles.display = bool(self.rows.rows)
@@ -348,4 +377,4 @@ class Browser(View):
             return plain(f"✗ {self._failure.message}", BAD)
         if self._loaded is None:
             return plain("Loading…", MUTED)
-        return plain("Nothing matches. Press esc to clear the filter." if self.search or self.chosen else self.empty)
+        return plain("Nothing matches. Press esc to clear the filter." if self.filtered else self.empty)

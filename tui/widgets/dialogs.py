@@ -43,6 +43,7 @@ class Dialog(ModalScreen[T | None]):
         width: 76; max-width: 100%; height: auto; max-height: 100%; padding: 0 1; background: $background;
         border: round $primary; border-title-color: $text; border-title-style: bold; border-subtitle-color: $text-muted;
     }
+    Dialog:ansi { background: transparent; }
     Dialog.large > Vertical { width: 110; height: 90%; }
     Dialog Input { margin: 1 0; }
     Dialog .question { margin: 1 0; max-height: 16; }
@@ -141,7 +142,7 @@ class _Pick(Dialog[Choice[T]]):
 
 async def ask(app: App[Any], title: str, value: str = "", hint: str = "") -> str | None:
     """One line of text, which may be empty."""
-    field = Input(line(value).plain, placeholder=hint, compact=True)
+    field = Input(" ".join(plain(value).plain.split()), placeholder=hint, compact=True)
     return await app.push_screen_wait(_Ask(title, "enter done · esc cancel", field))
 
 

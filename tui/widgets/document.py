@@ -3,9 +3,9 @@
 from textual.app import ComposeResult
 from textual.containers import VerticalScroll
 from textual.content import Content
-from textual.widgets import Static
 
 from wayline.service.client.service import Data
+from wayline.tui.widgets.hanging import Hanging
 from wayline.tui.widgets.view import Part
 
 
@@ -16,7 +16,7 @@ class Document(Part):
 
     def __init__(self) -> None:
         super().__init__()
-        self.body = Static()
+        self.body = Hanging()
         self.scroller = VerticalScroll(self.body)
         self._shown: object = None
 

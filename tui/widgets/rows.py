@@ -51,6 +51,8 @@ class Rows(ScrollView, can_focus=True):
     Rows { height: 1fr; overflow-x: hidden; text-wrap: nowrap; text-overflow: clip; background: $background; }
     Rows > .rows--cursor { background: $foreground 8%; }
     Rows:focus > .rows--cursor { background: $primary 30%; text-style: bold; }
+    Rows:ansi > .rows--cursor { background: transparent; text-style: bold; }
+    Rows:ansi:focus > .rows--cursor { background: transparent; text-style: reverse; }
     """
     BINDINGS = [
         Binding("down", "move(1)"),
@@ -163,6 +165,8 @@ class Rows(ScrollView, can_focus=True):
     def _line(self, index: int, depth: int) -> Strip:
         chosen = index == self.index
         content = self._extra[index][depth - 1] if depth else self._draw(self.rows[index], self.row_width)
+        if chosen and not depth and self.has_focus and self.app.native_ansi_color:
+            content = Content(content.plain)  # reversed, each colour would become a patch of background
         content = Content.styled("▌" if chosen else " ", ACCENT) + fit(content, self.size.width - 1)
         style = self.get_visual_style("rows--cursor") if chosen and not depth else self.visual_style
         return Visual.to_strips(self, content, self.size.width, 1, style)[0]

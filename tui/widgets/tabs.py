@@ -21,10 +21,11 @@ from textual.widgets import Static
 
 from wayline.service.client.service import Data
 from wayline.tui.actions import action
-from wayline.tui.text import MUTED, line
+from wayline.tui.text import ACCENT, MUTED
 from wayline.tui.widgets.view import Part
 
 P = TypeVar("P", bound=type[Part])
+_HINT = Content.assemble(("  ]", f"bold {ACCENT}"), (" next", MUTED))
 _TABS: dict[str, list[tuple[int, str, type[Part]]]] = defaultdict(list)
 
 
@@ -41,7 +42,7 @@ class Tabbed(Part):
     DEFAULT_CSS = """
     Tabbed, Tabbed > Part { height: 1fr; }
     Tabbed > .summary { max-height: 6; }
-    Tabbed > .bar { height: 1; margin: 1 0; }
+    Tabbed > .bar { height: 1; margin: 1 0; text-wrap: nowrap; }
     """
 
     def __init__(self, host: str, summary: Callable[[Data], Content]) -> None:
@@ -75,7 +76,7 @@ class Tabbed(Part):
         for title, part in self.tabs.items():
             part.display = title == self.active
         titles = (Content.styled(f" {it} ", "bold reverse" if it == self.active else MUTED) for it in self.tabs)
-        self._bar.update(Content(" ").join([*titles, line("[ ]" if len(self.tabs) > 1 else "", MUTED)]))
+        self._bar.update(Content(" ").join([*titles, _HINT]))
 
 
 @action("tabs", "]", "Next tab", label="")

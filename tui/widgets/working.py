@@ -6,7 +6,7 @@ from textual.app import ComposeResult
 from textual.content import Content
 
 from wayline.service.client.service import Data
-from wayline.tui.text import lines, wrapped
+from wayline.tui.text import lines
 from wayline.tui.widgets.document import Document
 from wayline.tui.widgets.tail import Tail
 
@@ -33,7 +33,7 @@ class WorkingDocument(Document):
 
     async def describe(self, subject: Data) -> Content:
         written = dropwhile(lambda it: not it, (await self.page(subject)).split("\n", allow_blank=True))
-        return lines(piece for it in written for piece in _hanging(it, self.text_width))
+        return lines(written)
 
     def compose(self) -> ComposeResult:
         yield from (self.scroller, self._tail)
@@ -45,12 +45,3 @@ class WorkingDocument(Document):
             await self._tail.present(self.job | {"finishedAt": None})
         elif self._tail.has_focus_within:
             self.focus_inside()
-
-
-def _hanging(text: Content, width: int) -> list[Content]:
-    """Where a line wraps, the rest of it stands further in than its start."""
-    if text.cell_length <= width:
-        return [text]
-    indent = len(text.plain) - len(text.plain.lstrip(" "))
-    first, *rest = wrapped(text[indent:], width, indent + 2)
-    return [first[2:], *rest]

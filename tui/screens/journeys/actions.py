@@ -64,6 +64,16 @@ async def rename(journeys: JourneysView) -> None:
         await journeys.edit(operations.JOURNEY_RENAME, {"name": name}, name=name)
 
 
+@action(SCOPE, "", "Change the journey's persona", writes=True, needs="edit")
+async def change_persona(journeys: JourneysView) -> None:
+    await _change_field(journeys, "persona", "Whose journey is it?")
+
+
+@action(SCOPE, "", "Describe the journey", writes=True, needs="edit")
+async def describe(journeys: JourneysView) -> None:
+    await _change_field(journeys, "description", "What is it about?")
+
+
 @action(SCOPE, "", "Rescope the journey", writes=True, needs="comment")
 async def rescope(journeys: JourneysView) -> None:
     await _comment(journeys, "What should the journey cover instead?", rescope=True)
@@ -107,6 +117,19 @@ async def read_feedback(journeys: JourneysView) -> None:
 async def _run(journeys: JourneysView, target: str | None) -> None:
     queued = await journeys.change(JOURNEY_RUN, target=target)
     await journeys.shell.open("execution", queued["execution"]["id"])
+
+
+async def _change_field(journeys: JourneysView, name: str, title: str) -> None:
+    shown = journeys.current[name]
+    if (text := await ask(journeys.app, title, shown)) in {None, shown}:
+        return
+    journey = journeys.current
+    steps = [
+        {"reason": it["reason"]} | {f"{kind}Id": it[kind]["id"] for kind in ("scenario", "proposal") if it[kind]}
+        for it in journey["steps"]
+    ]
+    content = {"name": journey["name"], "persona": journey["persona"], "steps": steps, name: text}
+    await journeys.edit(operations.JOURNEY_SAVE, {name: text}, input=content)
 
 
 async def _comment(journeys: JourneysView, title: str, **variables: object) -> None:

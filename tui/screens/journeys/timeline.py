@@ -18,7 +18,7 @@ from wayline.tui.widgets.rows import Column, Rows, in_columns
 from wayline.tui.widgets.tabs import tab
 from wayline.tui.widgets.view import Part
 
-_COLUMNS = (Column("", 4), Column("Step"), Column("File", 18, needs=68), Column("State", 17))
+_LONGEST_FILE, _LONGEST_NAME, _AROUND_THE_NAME = 28, 70, 24
 _RAIL_BESIDE_FROM = 100
 _INDENT = Content.styled("│    ", MUTED)
 
@@ -40,7 +40,7 @@ class Timeline(Part):
         self.steps = Rows(self._draw, self._below, moved=lambda: self.shell.show_keys())
         self.expanded = False
         self._rail = Static(classes="rail")
-        self._journey = ""
+        self._journey, self._file = "", Column("File")
 
     @property
     def journeys(self) -> JourneysView:
@@ -60,6 +60,7 @@ class Timeline(Part):
     async def show(self, journey: Data) -> None:
         steps = [step | {"position": position} for position, step in enumerate(journey["steps"], 1)]
         another, self._journey = journey["id"] != self._journey, journey["id"]
+        self._file = _file_column(steps)
         self.steps.replace(steps, select=steps[0]["id"] if another and steps else None)
         notes = feedback_of(journey)
         hint = "Press c to comment." if steps else "Press i to add the first step."
@@ -71,10 +72,9 @@ class Timeline(Part):
 
     def _draw(self, step: Data, width: int) -> Content:
         mark = Content.styled("◆", WARN) if step["proposal"] else Content.styled("●", ACCENT)
-        path = PurePosixPath((step["scenario"] or step["proposal"])["path"]).name
-        return in_columns(
-            _COLUMNS, [mark + f"{step['position']:3}", step["name"], line(path, MUTED), _state(step)], width
-        )
+        columns = (Column("", 4), Column("Step"), self._file, Column("State", 17))
+        cells = [mark + f"{step['position']:3}", step["name"], line(_file_of(step), MUTED), _state(step)]
+        return in_columns(columns, cells, width)
 
     def _below(self, step: Data, width: int) -> list[Content]:
         width -= _INDENT.cell_length
@@ -97,6 +97,17 @@ def feedback_of(journey: Data) -> list[Content]:
     """What is open first, then the latest of what is resolved."""
     resolved = [it for it in journey["feedback"]["nodes"] if it["resolved"]]
     return [_note(it) for it in [*reversed(journey["unresolvedFeedback"]), *resolved]]
+
+
+def _file_of(step: Data) -> str:
+    return PurePosixPath((step["scenario"] or step["proposal"])["path"]).name
+
+
+def _file_column(steps: list[Data]) -> Column:
+    """It gives way to the steps' names."""
+    width = min(max((len(_file_of(it)) for it in steps), default=0), _LONGEST_FILE) + 1
+    name = min(max((len(it["name"]) for it in steps), default=0), _LONGEST_NAME)
+    return Column("File", width, needs=width + name + _AROUND_THE_NAME)
 
 
 def _note(note: Data) -> Content:

@@ -21,13 +21,13 @@ class JourneysView(Browser):
     scope, title, key = "journeys", "Journeys", "2"
     kinds = ("journey",)
     watches = ("journey.", "scenario.", "feature.", "files.", "proposal.", "job.", "test.", "replay.", "bug.")
-    listing, detail, list_width = JOURNEYS, JOURNEY, "36%"
+    listing, detail, list_width = JOURNEYS, JOURNEY, "40%"
     columns = (
         Column("Journey"),
         Column("Persona", 14, needs=60),
         Column("Status", 10),
         Column("Steps", 9, needs=72),
-        Column("Run", 3, needs=44),
+        Column("Run", 3, needs=50),
         Column("Test", 4),
     )
     empty = "No journeys yet. Press n to compose one from your scenarios, or D to discover some."

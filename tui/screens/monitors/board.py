@@ -114,6 +114,8 @@ class MonitorsView(PacedBrowser):
             if self._tally:
                 old = line(f"! Nothing heard {since(self._counted_at)}; it was then:", f"bold {WARN}")
                 self._banner.update(old + " " + _tally(self._tally), layout=False)
+            if self.current:
+                await self.preview.present(self.current)
 
 
 @action("monitors", "tab", "Show how it does on each runner", offered=lambda it: not it.in_preview, label="details")

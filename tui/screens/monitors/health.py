@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from textual.content import Content
 
 from wayline.service.client.service import Data
-from wayline.tui.text import ACCENT, BAD, GOOD, MUTED, WARN, dotted, fit, line, words
+from wayline.tui.text import ACCENT, BAD, GOOD, MUTED, WARN, dotted, fit, lately, line, words
 
 _LOOKS = {
     "FAILED": ("✗", BAD),
@@ -64,11 +64,7 @@ def sparkline(runs: Sequence[Data]) -> Content:
 
 
 def since(timestamp: str) -> str:
-    """Short, and so true only on a screen that is redrawn as the days pass."""
-    moment = datetime.fromisoformat(timestamp).astimezone()
-    return (
-        f"since {moment:%H:%M}" if moment.date() == datetime.now(UTC).astimezone().date() else f"since {moment:%b %d}"
-    )
+    return f"since {lately(timestamp)}"
 
 
 def facts(by_label: Mapping[str, Content | str | None]) -> Iterator[Content]:

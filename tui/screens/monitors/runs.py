@@ -38,7 +38,8 @@ class StepsTab(Waterfall):
                 "line": run["fileLine"],
                 "snippet": line("".join(failing[:1])).plain,
             }
-            steps = [*steps[:-1], steps[-1] | place | {"error": run["error"]}]
+            scenario = run["origin"] and run["origin"]["scenarioId"]
+            steps = [*steps[:-1], steps[-1] | place | {"error": run["error"], "scenarioId": scenario}]
         await super().show(run | {"steps": steps})
 
 

@@ -8,7 +8,8 @@ from textual.content import Content
 from wayline.service.client.operations.monitors import MONITOR_ROLLBACK
 from wayline.service.client.operations.tui.monitors import MONITOR_SCRIPT, VERSIONS
 from wayline.service.client.service import Data
-from wayline.tui.actions import action
+from wayline.tui import editor
+from wayline.tui.actions import action, refusal_of
 from wayline.tui.diff import unified
 from wayline.tui.screens.monitors.board import MonitorsView
 from wayline.tui.screens.monitors.script import highlighted_script
@@ -24,6 +25,17 @@ async def show_script(board: MonitorsView) -> None:
     monitor = board.current
     found = await board.service.get(MONITOR_SCRIPT, id=monitor["id"])
     await tell(board.shell, monitor["path"], highlighted_script(found["current"]["script"]))
+
+
+@action(
+    "monitors", "e", "Edit its file in $EDITOR", writes=True, why_not=lambda it: refusal_of(it.shell.viewer, "push")
+)
+async def edit(board: MonitorsView) -> None:
+    path = board.current["path"]
+    report = await editor.edit_file(board.shell, path)
+    board.reload_now()
+    warnings = "".join(f"\n! {warning}" for it in report["monitors"] for warning in it["warnings"])
+    board.shell.say(f"Deployed. `wayline pull` updates {path}.{warnings}")
 
 
 @action("monitors", "", "Versions, and what each changed")

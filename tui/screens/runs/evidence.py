@@ -6,7 +6,6 @@ from pathlib import Path
 from PIL import Image as Pillow
 from textual.app import ComposeResult
 from textual.containers import Container, VerticalScroll
-from textual.widgets import Static
 
 # It asks the terminal what it can draw, which is possible only before the app has started.
 from textual_image.widget import Image
@@ -16,6 +15,7 @@ from wayline.service.core.errors import Refused
 from wayline.service.core.text import counted
 from wayline.tui.actions import action
 from wayline.tui.text import MUTED, plain
+from wayline.tui.widgets.hanging import Hanging
 from wayline.tui.widgets.view import Part
 
 _FOLDER = "wayline-evidence"
@@ -31,14 +31,14 @@ class EvidencePane(Part):
 
     DEFAULT_CSS = """
     EvidencePane { layout: horizontal; }
-    EvidencePane > .picture { width: 3fr; margin-right: 1; }
+    EvidencePane > .picture { width: 1fr; margin-right: 1; }
     EvidencePane > .picture > * { width: auto; height: auto; }
-    EvidencePane > VerticalScroll { width: 2fr; }
+    EvidencePane > VerticalScroll { width: 1fr; }
     """
 
     def __init__(self) -> None:
         super().__init__()
-        self.picture, self._text = Image(), Static()
+        self.picture, self._text = Image(), Hanging()
         self._frame = Container(self.picture, classes="picture")
         self._shown: list[Data] | None = None
 

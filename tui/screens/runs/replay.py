@@ -15,6 +15,7 @@ from wayline.service.core.errors import WaylineError
 from wayline.service.core.traces.model import Action, Page, Replay
 from wayline.tui.screens.runs.evidence import picture_of
 from wayline.tui.text import BAD, GOOD, MUTED, WARN, dotted, duration, fit, line, lines, plain, sign
+from wayline.tui.widgets.hanging import Hanging
 from wayline.tui.widgets.rows import Rows
 from wayline.tui.widgets.tabs import tab
 from wayline.tui.widgets.view import Part
@@ -48,7 +49,7 @@ class ReplayTab(Part):
         """The `Replay` of the schema; empty for a run that has none."""
         self.replay = Replay(steps=[], pages=[], screenshots=[])
         self.aspect = ASPECTS[0]
-        self.picture, self._aspects, self._text = Image(), Static(classes="aspects"), Static()
+        self.picture, self._aspects, self._text = Image(), Static(classes="aspects"), Hanging()
         self.scroller = VerticalScroll(self._text, can_focus=False)
         self._frame = Container(self.picture, classes="picture")
         self._pictured: bytes | None = None

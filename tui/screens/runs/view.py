@@ -8,7 +8,7 @@ from textual.content import Content
 
 from wayline.service.client.service import Data
 from wayline.tui.screens.runs.sources import SOURCES, merged_page
-from wayline.tui.text import MUTED, duration, line, status, when, words
+from wayline.tui.text import MUTED, duration, lately, line, status, words
 from wayline.tui.widgets.browser import Facets, Page
 from wayline.tui.widgets.paced import PacedBrowser
 from wayline.tui.widgets.rows import Column
@@ -32,8 +32,8 @@ class ByKind(Part):
 @view
 class RunsView(PacedBrowser):
     scope, title, key = "runs", "Runs", "6"
-    list_width, shortest_rest = "36%", 0.25
-    columns = (Column("Run"), Column("Result", 10), Column("Took", 6, needs=56), Column("When", 12, needs=38))
+    list_width, shortest_rest = "38%", 0.25
+    columns = (Column("Run"), Column("Result", 10), Column("Took", 6, needs=56), Column("When", 6))
     empty = "Nothing has run yet. Press 2, then r on an approved journey."
     preview: ByKind
 
@@ -47,7 +47,7 @@ class RunsView(PacedBrowser):
 
     def cells(self, row: Data) -> Sequence[Content | str]:
         it = SOURCES[row["kind"]].summary(row)
-        return it.name, status(it.state), duration(it.duration_ms), line(when(it.at), MUTED)
+        return it.name, status(it.state), duration(it.duration_ms), line(lately(it.at), MUTED)
 
     def make_preview(self) -> ByKind:
         return ByKind()

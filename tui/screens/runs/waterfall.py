@@ -57,7 +57,7 @@ class Waterfall(Part):
         if "title" in step:
             return line(step["title"], "bold")
         text = line(step.get("keyword", "") + step["text"], MUTED if step["status"] in _NOT_REACHED else "")
-        took = line(duration(step["durationMs"]), MUTED)
+        took = line("" if step["status"] in _NOT_REACHED else duration(step["durationMs"]), MUTED)
         cells = [" " + sign(step["status"]) + " " + text, took.pad_left(6 - took.cell_length), self._bar(step)]
         return in_columns(_COLUMNS, cells, width)
 

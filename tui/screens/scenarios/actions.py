@@ -1,11 +1,9 @@
 """Editing, marking and proposing, and what can be done to a feature."""
 
-import base64
 from collections.abc import Callable
 from textwrap import dedent
 
 from wayline.service.client.operations import proposals, scenarios
-from wayline.service.client.operations.files import FILES, PUSH
 from wayline.service.client.service import Data
 from wayline.service.core.errors import Refused
 from wayline.service.core.text import decode
@@ -37,16 +35,8 @@ def _proposals_are_on(view: ScenariosView) -> bool:
 
 @action(SCOPE, "e", "Edit the feature in $EDITOR", writes=True, needs="edit")
 async def edit(view: ScenariosView) -> None:
-    path, line = view.current["path"], view.current.get("line", 1)
-    if not (files := (await view.service.get(FILES, paths=[path]))["nodes"]):
-        raise Refused(f"{path} has been removed")
-
-    async def push(content: bytes) -> Data:
-        change = {"path": path, "content": base64.b64encode(content).decode(), "baseHash": files[0]["hash"]}
-        return await view.service.mutate(PUSH, changes=[change])
-
-    pushed = await editor.edit(view.app, path, base64.b64decode(files[0]["content"]), push, line)
-    stale = names_of(pushed["report"]["staleJourneys"])
+    path = view.current["path"]
+    stale = names_of((await editor.edit_file(view.shell, path, view.current.get("line", 1)))["staleJourneys"])
     view.shell.say(f"Saved {path}. `wayline pull` brings it into your files.{stale and f' Now stale: {stale}.'}")
 
 
