@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: setup demo test lint bench eval screenshot schema lock
+.PHONY: setup demo test lint bench eval screenshot schema lock installs
 
 .venv/installed: pyproject.toml requirements.lock
 	$(PYTHON) -m venv .venv
@@ -32,6 +32,9 @@ eval: setup
 
 screenshot: setup
 	$(BIN)/python -m tests.screenshot docs/screenshot.svg
+
+installs: .venv/installed
+	$(BIN)/python -m tests.installs
 
 schema: .venv/installed
 	$(BIN)/python -m wayline.service.api.export > schema.graphql

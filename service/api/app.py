@@ -3,15 +3,15 @@
 import importlib
 import pkgutil
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from typing import Any
 
-import sqlalchemy as sa
 from starlette.applications import Starlette
-from starlette.requests import Request
+from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route, WebSocketRoute
-from starlette.websockets import WebSocket
+from starlette.status import WS_1013_TRY_AGAIN_LATER
+from starlette.websockets import WebSocket, WebSocketDisconnect
 from strawberry.asgi import GraphQL
 from strawberry.exceptions import ConnectionRejectionError
 from strawberry.subscriptions import GRAPHQL_TRANSPORT_WS_PROTOCOL
@@ -20,7 +20,7 @@ from wayline.service.api import routes
 from wayline.service.api.context import Resources, actor_from
 from wayline.service.api.schema import explain, schema
 from wayline.service.core.errors import WaylineError
-from wayline.service.db.database import Database
+from wayline.service.db.database import OUT_OF_REACH, Database
 from wayline.service.db.feeds import listening
 from wayline.service.storage.store import EvidenceStore
 
@@ -42,8 +42,17 @@ class _Endpoint(GraphQL[dict[str, Any], None]):
         return None
 
 
-def _refusal(request: Request, cause: Exception) -> Response:
+async def _gone(request: Request, cause: Exception) -> Response:
+    """The client left before its request was whole, so nobody reads this."""
+    return Response(status_code=400)
+
+
+async def _refusal(request: Request | WebSocket, cause: Exception) -> Response | None:
     error = explain(cause)
+    if isinstance(request, WebSocket):
+        with suppress(WebSocketDisconnect):
+            await request.close(WS_1013_TRY_AGAIN_LATER, error.message)
+        return None
     body = {"errors": [{"message": error.message, "extensions": {"code": error.code}}]}
     status = _STATUS.get(error.code, 400)
     return JSONResponse(body, status, {"WWW-Authenticate": "Bearer"} if status == 401 else None)
@@ -63,7 +72,7 @@ def create_app(database: Database, evidence: EvidenceStore) -> Starlette:
             WebSocketRoute("/graphql", endpoint),
             *(route for module in modules for route in module.routes),
         ],
-        exception_handlers={WaylineError: _refusal, sa.exc.OperationalError: _refusal, sa.exc.TimeoutError: _refusal},
+        exception_handlers={ClientDisconnect: _gone} | dict.fromkeys((WaylineError, *OUT_OF_REACH), _refusal),
         lifespan=lifespan,
         max_body_size=MAX_REQUEST_BYTES,
     )

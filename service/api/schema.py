@@ -24,6 +24,7 @@ from strawberry.types import ExecutionContext
 from wayline.service.api import roots
 from wayline.service.api.context import Context, actor_from
 from wayline.service.core.errors import BadInput, Broken, WaylineError
+from wayline.service.db.database import OUT_OF_REACH
 
 MAX_QUERY_CHARACTERS = 100_000
 MAX_TOKENS = 5_000
@@ -63,7 +64,7 @@ class _Masking(MaskErrors):
 def explain(cause: BaseException | None) -> WaylineError:
     if isinstance(cause, WaylineError):
         return cause
-    if isinstance(cause, sa.exc.OperationalError | sa.exc.TimeoutError):
+    if isinstance(cause, OUT_OF_REACH):
         return Broken("the service cannot reach its database; try again")
     return Broken("unexpected error; the service's log has the details")
 
@@ -72,8 +73,11 @@ class _Schema(strawberry.Schema):
     def process_errors(self, errors: list[GraphQLError], execution_context: ExecutionContext | None = None) -> None:
         """Logs without the query and its variables, which may hold secrets."""
         for error in errors:
-            if error.path and error.original_error and not isinstance(error.original_error, WaylineError):
-                logging.getLogger(__name__).error("at %s", error.path, exc_info=error.original_error)
+            cause = error.original_error
+            if isinstance(cause, OUT_OF_REACH):
+                logging.getLogger(__name__).warning("the database is out of reach: %s", cause.__cause__ or cause)
+            elif error.path and cause and not isinstance(cause, WaylineError):
+                logging.getLogger(__name__).error("at %s", error.path, exc_info=cause)
 
 
 def _root(name: str) -> type:

@@ -13,8 +13,9 @@ def write_private(file: Path, text: str) -> None:
 
 
 def create_private(file: Path, text: str) -> None:
-    """Of several writers the first wins."""
-    with _draft(file, text) as draft, contextlib.suppress(FileExistsError):
+    """Of several writers the first wins. It is never written again, so a power cut must not leave it empty."""
+    with _draft(file, text) as draft, draft.open("rb") as stream, contextlib.suppress(FileExistsError):
+        os.fsync(stream)
         os.link(draft, file)
 
 

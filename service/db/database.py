@@ -3,15 +3,16 @@
 import json
 from collections.abc import AsyncIterator, Awaitable, Callable, Hashable, Sequence
 from contextlib import asynccontextmanager
+from datetime import datetime
 from functools import partial
-from typing import TypeVar
+from typing import Any, TypeVar
 from uuid import UUID
 
 import psycopg
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncSession, async_sessionmaker, create_async_engine
 
-from wayline.service.core import settings
+from wayline.service.core import server_urls
 from wayline.service.core.errors import BadInput
 from wayline.service.core.text import storable
 from wayline.service.db import events, queue
@@ -20,12 +21,17 @@ from wayline.service.db.batches import Batches
 K = TypeVar("K", bound=Hashable)
 T = TypeVar("T")
 R = TypeVar("R")
+OUT_OF_REACH = (sa.exc.OperationalError, sa.exc.TimeoutError)
+"""The database is down, or all connections are busy. Trying again later may work."""
 _WAKE = "jobs to wake"
+# Without these, a host that vanishes in a transaction holds its project's locks, and its peer waits, for hours.
+_OPTIONS = "-c jit=off -c idle_in_transaction_session_timeout=120s"
+_KEEPALIVES: dict[str, Any] = {"keepalives_idle": 15, "keepalives_interval": 5, "tcp_user_timeout": 30_000}
 
 
 class Database:
     def __init__(self, url: str, redis_url: str) -> None:
-        self.url = url.replace("postgresql+psycopg://", "postgresql://", 1)
+        self.url = url
         self.engine = create_async_engine(
             "postgresql+psycopg://",
             async_creator=self.connect,
@@ -42,13 +48,13 @@ class Database:
 
     @classmethod
     def from_settings(cls) -> "Database":
-        url, redis_url = settings.get("DATABASE_URL"), settings.get("REDIS_URL")
+        url, redis_url = server_urls.database(), server_urls.redis()
         if not (url and redis_url):
             raise BadInput("set WAYLINE_DATABASE_URL and WAYLINE_REDIS_URL, or use `wayline up` for embedded servers")
         return cls(url, redis_url)
 
     async def connect(self) -> psycopg.AsyncConnection:
-        return await psycopg.AsyncConnection.connect(self.url, connect_timeout=10, options="-c jit=off")
+        return await psycopg.AsyncConnection.connect(self.url, connect_timeout=10, options=_OPTIONS, **_KEEPALIVES)
 
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[AsyncSession]:
@@ -68,8 +74,8 @@ class Database:
         await self.redis.connection_pool.disconnect()
 
 
-def wake_after_commit(db: AsyncSession, job_id: UUID, on: queue.Queue) -> None:
-    db.info.setdefault(_WAKE, []).append((job_id, on))
+def wake_after_commit(db: AsyncSession, job_id: UUID, on: queue.Queue, since: datetime | None = None) -> None:
+    db.info.setdefault(_WAKE, []).append((job_id, on, since))
 
 
 async def lock_specification(db: AsyncSession, project_id: UUID) -> None:

@@ -27,5 +27,7 @@ async def migrate(database: Database) -> None:
             await connection.run_sync(lambda sync: command.upgrade(alembic_config(sync), "heads"))
     except sa.exc.OperationalError as error:
         raise Broken(f"cannot reach PostgreSQL at WAYLINE_DATABASE_URL: {error.orig}") from None
+    except sa.exc.ProgrammingError as error:
+        raise Broken(f"cannot set up the database at WAYLINE_DATABASE_URL: {error.orig}") from None
     except CommandError as error:
         raise Broken(f"the database was written by a newer Wayline; upgrade this one ({error})") from None

@@ -3,6 +3,7 @@
 import json
 import logging
 from collections.abc import Iterable
+from datetime import datetime
 from enum import StrEnum, auto
 from uuid import UUID
 
@@ -31,9 +32,10 @@ def connect(url: str) -> ArqRedis:
     return ArqRedis(pool, job_serializer=serialize, job_deserializer=json.loads)
 
 
-async def wake(redis: ArqRedis, jobs: Iterable[tuple[UUID, Queue]]) -> None:
+async def wake(redis: ArqRedis, jobs: Iterable[tuple[UUID, Queue, datetime | None]]) -> None:
+    """With the time when it was first queued, a job gets its old place back."""
     try:
-        for job_id, queue in jobs:
-            await redis.enqueue_job(FUNCTION, str(job_id), _queue_name=queue.key, _expires=600)
+        for job_id, queue, since in jobs:
+            await redis.enqueue_job(FUNCTION, str(job_id), _queue_name=queue.key, _defer_until=since, _expires=600)
     except (RedisError, OSError) as error:
         logging.getLogger(__name__).warning("Redis is unreachable, so jobs wait for the sweeper: %s", error)

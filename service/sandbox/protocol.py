@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
+from wayline.service.core import extras
 from wayline.service.core.text import storable
 
 _FRAME = re.compile(r"^    at (?:.*<input>:(\d+)(?::\d+)?\)?|.*)$\n?", re.MULTILINE)
@@ -26,7 +27,7 @@ class Source(NamedTuple):
 def child_command() -> list[str]:
     library = importlib.util.find_spec("_quickjs")
     if not library or not library.origin:
-        raise ModuleNotFoundError(name="quickjs-ng")
+        raise extras.missing("quickjs")
     child = Path(__file__).with_name("child.py")
     return [sys.executable, "-I", "-S", str(child), str(Path(library.origin).parent), str(os.getpid())]
 

@@ -9,7 +9,7 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 
-from wayline.service.core import settings
+from wayline.service.core import extras, settings
 from wayline.service.core.errors import Broken
 from wayline.service.stack import logs, postgres, valkey
 from wayline.service.stack.folders import remove_sockets_link
@@ -74,6 +74,7 @@ def start(
     report: Callable[[str], None] = lambda _: None,
 ) -> Stack:
     """The home's stack, ready for requests. Unless detached, a new one ends when this process does."""
+    extras.require("server")
     with _turn(home):
         if state := _outcome(home):
             if _is_up(state):

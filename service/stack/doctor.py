@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from wayline.service.core import settings
+from wayline.service.core import server_urls, settings
 from wayline.service.core.browser_path import find_browser
 from wayline.service.core.errors import Broken, WaylineError
 from wayline.service.stack import chromium, control, postgres, valkey
@@ -67,21 +67,19 @@ def _sandbox(browser: Path) -> Check:
 
 
 def _postgres(home: Path) -> str:
-    if not (url := settings.get("DATABASE_URL")):
+    if not (url := server_urls.database()):
         return str(postgres.require(home) / "postgres")
     import psycopg
 
     try:
         with psycopg.connect(url, connect_timeout=_CONNECT_SECONDS) as connection:
             return f"version {connection.info.server_version // 10_000} answers at WAYLINE_DATABASE_URL"
-    except psycopg.ProgrammingError:  # its message quotes the URL, password and all
-        raise Broken("WAYLINE_DATABASE_URL is not a URL such as postgresql://user@host/database") from None
     except psycopg.Error as error:
         raise Broken(f"WAYLINE_DATABASE_URL: {error}") from None
 
 
 def _valkey() -> str:
-    if not (url := settings.get("REDIS_URL")):
+    if not (url := server_urls.redis()):
         return str(valkey.require())
     import redis
 

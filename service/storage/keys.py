@@ -22,7 +22,8 @@ def master_key() -> bytes:
     """From `WAYLINE_MASTER_KEY`, or else from a file in the home that is made on first use."""
     file = settings.home() / "master.key"
     if not (text := settings.get("MASTER_KEY")):
-        create_private(file, base64.b64encode(new_key()).decode())
+        if not file.exists():
+            create_private(file, base64.b64encode(new_key()).decode())
         text = file.read_text()
     try:
         key = base64.b64decode(text)

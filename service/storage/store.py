@@ -1,5 +1,6 @@
 """Encrypted objects in a folder or an S3 bucket."""
 
+import logging
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import timedelta
@@ -55,12 +56,13 @@ class EvidenceStore:
         return keys.unseal(self._unwrap(data_key), bytes(sealed), name)
 
     async def delete(self, names: Sequence[str]) -> None:
+        """Their rows are gone already, so a store that is down only keeps what nobody can read."""
         try:
             for name in names:
                 with suppress(FileNotFoundError):
                     await self._objects.delete_async(name)
         except (BaseError, OSError) as error:
-            raise _unusable(error) from None
+            logging.getLogger(__name__).warning("deleted evidence stays behind, as %s", _unusable(error))
 
     def _unwrap(self, data_key: bytes) -> bytes:
         return keys.unseal(self._master_key, data_key, "data key")

@@ -3,7 +3,6 @@
 Results that arrive together share their queries and their commit.
 """
 
-import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -80,10 +79,7 @@ async def report_run(
     evidence = await _upload(database, store, run, page) if page else []
     ready = _Ready(actor, record.Arrival(run, monitor.name, actor.handle, report.skipped), evidence)
     receipt, objects = await database.together(_store, actor.project_id, ready)
-    try:
-        await store.delete(objects)
-    except Broken as error:
-        logging.getLogger(__name__).warning("the evidence of deleted runs stays behind: %s", error)
+    await store.delete(objects)
     return receipt
 
 

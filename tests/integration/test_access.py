@@ -7,6 +7,8 @@ import sqlalchemy as sa
 from wayline.service.client.operations.access import PROJECT_CREATE, TOKEN_CREATE, TOKENS
 from wayline.service.client.operations.files import PUSH
 from wayline.service.client.operations.journeys import JOURNEY_APPROVE, JOURNEY_RENAME, JOURNEYS
+from wayline.service.core.errors import BadInput
+from wayline.service.db.database import Database
 from wayline.service.stack.ports import free_port
 
 ROLES = ["viewer", "agent", "editor", "admin", "runner"]
@@ -85,9 +87,12 @@ def test_a_token_opens_only_its_own_project(project):
         ),
         ("{" + " eventCursor" * 6000 + " }", "5000 tokens"),
         ("#" * 100_001, "100,000 characters"),
+        ("{" + "a {" * 1200 + "a" + "}" * 1201, "depth"),
+        ("{ ...A } fragment A on Query { " + " ".join(f"a{n}: eventCursor" for n in range(31)) + " }", "31 aliases"),
+        ("{ __schema { types {" + " fields { type {" * 9 + " name" + " } }" * 9 + " } } }", "introspection depth"),
         ("{ nonsense }", "Cannot query field 'nonsense'"),
     ],
-    ids=["page", "aliases", "depth", "tokens", "size", "invalid"],
+    ids=["page", "aliases", "depth", "tokens", "size", "nesting", "fragment", "introspection", "invalid"],
 )
 def test_a_query_past_a_limit_is_refused_with_the_limit(project, query, message):
     assert message in project.post(query)["errors"][0]["message"]
@@ -103,6 +108,29 @@ def test_a_query_that_multiplies_rows_is_refused(project):
 
 def test_a_request_past_the_size_limit_is_refused(project):
     assert project.request("POST", "/graphql", json={"query": " " * 65 * 2**20}).status_code == 413
+
+
+@pytest.mark.parametrize(
+    ("name", "url"),
+    [
+        ("DATABASE", "postgresql://me:hun%ter2@/wayline"),
+        ("DATABASE", "postgresql://me:hun@ter2@/wayline"),
+        ("DATABASE", "postgresql://me:ter2/hun@/wayline"),
+        ("DATABASE", "postgresql://me@/wayline?password=hun ter2"),
+        ("DATABASE", "postgresql+asyncpg://me:hunter2@/wayline"),
+        ("DATABASE", "postgresql://me:hunter2@[::1/wayline"),
+        ("REDIS", "redis://:ter2/hun@"),
+        ("REDIS", "valkey://:hunter2@"),
+    ],
+)
+def test_a_malformed_server_url_is_refused_without_quoting_it(monkeypatch, name, url):
+    monkeypatch.setenv("WAYLINE_DATABASE_URL", "postgresql://me:a%40b@[::1]:5432,db.test/wayline?sslmode=require")
+    monkeypatch.setenv("WAYLINE_REDIS_URL", "rediss://:a%2Fb@cache.test:6380/1")
+    Database.from_settings()  # connects to nothing yet
+    monkeypatch.setenv(f"WAYLINE_{name}_URL", url)
+    with pytest.raises(BadInput, match=f"WAYLINE_{name}_URL is not a URL") as refusal:
+        Database.from_settings()
+    assert "ter2" not in refusal.value.message
 
 
 def test_an_absent_service_is_named_with_its_remedy(cli):

@@ -1,138 +1,296 @@
-"""Tries every root field, so that a new one cannot be left open."""
+"""Tries every root field and HTTP route with every kind of token and real ids, so that a new one cannot be left open.
 
+A new mutation is for editors and admins unless it is named below. If it refuses the walk's input before it looks at
+the role, give it an example.
+"""
+
+import asyncio
+import json
+import re
+import uuid
+from collections import defaultdict
+from contextlib import aclosing
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+import httpx
 import pytest
-from graphql import (
-    build_schema,
-    get_named_type,
-    get_nullable_type,
-    is_enum_type,
-    is_input_object_type,
-    is_leaf_type,
-    is_list_type,
-    is_required_argument,
-    is_required_input_field,
-)
+from graphql import build_schema
+from starlette.routing import Route, WebSocketRoute
+from websockets.exceptions import ConnectionClosed
+from websockets.sync.client import connect
 
+from tests.fixtures.deployment import Deployment
+from tests.fixtures.model_server import KEY
+from tests.fixtures.monitors import PlayedRunner, RunnerProcess, ago, monitor_file
+from tests.fixtures.project import LIBRARY
+from tests.fixtures.web_pages import serve_pages
+from tests.full_project import MARK, assert_every_table_has_rows, contents, fill, ids_by_noun
+from tests.schema_walker import UUID, Walker
+from wayline.service.api.app import create_app
+from wayline.service.client.operations.access import TOKEN_REVOKE
 from wayline.service.client.operations.executions import JOURNEY_RUN
-from wayline.service.client.operations.proposals import PROPOSAL_ACCEPT, PROPOSE_UPDATE
+from wayline.service.client.operations.jobs import JOB_CANCEL, JOB_RETRY
+from wayline.service.client.operations.monitors import MONITOR_RUN
+from wayline.service.client.operations.runners import REQUEST_CLAIM
+from wayline.service.client.service import Service
+from wayline.service.core.errors import Unauthenticated, WaylineError
+from wayline.service.stack import parts, valkey
 
+pytestmark = pytest.mark.timeout(600)
 SCHEMA = build_schema((Path(__file__).parents[2] / "schema.graphql").read_text())
-MARK = "Confidential"
-MONITOR = f"""
-apiVersion = "v1alpha1"
-kind = "Monitor"
-metadata = {{ name = "watch", owner = "team", description = "{MARK}" }}
-[spec]
-interval = "1h"
-selector = {{ matchLabels = {{ no = "runner" }} }}
-browser = {{ startUrl = "URL" }}
-script = "1"
-"""
-SCALARS = {
-    "String": "Scenario: x",
-    "Int": 1,
-    "Float": 1,
-    "Boolean": False,
-    "JSON": {},
-    "DateTime": "2030-01-01T00:00:00Z",
-}
+FOR_VIEWERS = "replayOpen|monitorImportChrome"
+FOR_AGENTS = (
+    "journey(Save|AddStep|MoveStep|RemoveStep|ReplaceStep|Rename|Undo|Comment|Discover|Refine)"
+    "|proposal(CreateScenario|UpdateScenario|DeleteScenario|SaveMonitor|Revert)"
+)
+FOR_THE_EXPLORE_GRANT = "monitorRun|monitorTry|runnerRequest|exploration(Start|Do|Stop)"
+FOR_ADMINS = "tokens|tokenCreate|tokenRevoke|projectCreate|runnerRemove"
+FOR_RUNNERS = "runner(Configuration|Work|CheckIn|RequestClaim|RequestProgress|RequestAnswer)|runReport"
+FOR_EVERY_TOKEN = "viewer"
+PUBLIC_ROUTES = {"/healthz"}
+PASSWORD = "the-servers-password"
 
 
-@pytest.fixture
-def ids(project, web):
-    """One of most things, all named with the mark."""
-    feature = (
-        f"Feature: {MARK}\n@promise:{MARK}\nScenario: {MARK}\nWhen I reload the page\nScenario: Other\nWhen I wait"
-    )
-    target = f'[target]\nbaseUrl = "{web.url}"'
-    project.push({"a.feature": feature, "wayline.toml": target, "monitors/watch.toml": MONITOR.replace("URL", web.url)})
-    proposals = [project.mutate(PROPOSE_UPDATE, scenario="Other", text="Scenario: Other\nWhen I go")["proposal"]]
-    project.mutate(PROPOSAL_ACCEPT, id=proposals[0]["id"])
-    proposals.append(project.mutate(PROPOSE_UPDATE, scenario="Other", text=f"Scenario: {MARK}2\nWhen I go")["proposal"])
-    journeys = [project.journey(MARK, name=MARK, approved=approved) for approved in (False, True)]
-    run = project.mutate(JOURNEY_RUN, id=journeys[1]["id"])
-    for job in project.get("{ jobs { nodes { id } } }")["nodes"]:
-        project.finished(job["id"])
-    firsts = [
-        project.get(f"{{ {it} {{ nodes {{ id }} }} }}")["nodes"][0] for it in ("scenarios", "features", "monitors")
-    ]
-    return [it["id"] for it in (*proposals, *journeys, run["execution"], run["job"], *firsts)]
-
-
-def value_for(kind, id):
-    kind = get_nullable_type(kind)
-    if is_list_type(kind):
-        return [id] if get_named_type(kind).name == "ID" else []
-    if is_input_object_type(kind):
-        return {name: value_for(it.type, id) for name, it in kind.fields.items() if is_required_input_field(it)}
-    return next(iter(kind.values)) if is_enum_type(kind) else id if kind.name == "ID" else SCALARS.get(kind.name, "")
-
-
-def selection(kind, depth=2):
-    if is_leaf_type(kind := get_named_type(kind)):
-        return ""
-    plain = {name: it for name, it in kind.fields.items() if not any(map(is_required_argument, it.args.values()))}
-    chosen = [
-        name + selection(it.type, depth - 1)
-        for name, it in plain.items()
-        if depth > 1 or is_leaf_type(get_named_type(it.type))
-    ]
-    return f" {{ __typename {' '.join(chosen)} }}"
-
-
-def walk(actor, operation, ids):
-    """Each field's name, and its answer to each id."""
-    for name, field in getattr(SCHEMA, f"{operation}_type").fields.items():
-        by_id = {key for key, it in field.args.items() if get_named_type(it.type).name == "ID"}
-        given = {key: it.type for key, it in field.args.items() if key in by_id or is_required_argument(it)}
-        declared = ", ".join(f"${key}: {kind}" for key, kind in given.items())
-        passed = ", ".join(f"{key}: ${key}" for key in given)
-        wanted = " { errors { code } }" if operation == "mutation" else selection(field.type)
-        text = f"{operation} ({declared}) {{ {name}({passed}){wanted} }}".replace("()", "")
-        for id in ids if by_id else ids[:1]:
-            answer = actor.post(text, **{key: value_for(kind, id) for key, kind in given.items()})
-            assert all(
-                error.get("extensions", {}).get("code") not in {None, "BROKEN"} for error in answer.get("errors", ())
-            ), (name, answer)
-            yield name, answer
-
-
-def carried_out(actor, ids):
-    return {name for name, it in walk(actor, "mutation", ids) if it.get("data") and not it["data"][name]["errors"]}
-
-
-def test_viewers_runners_and_other_projects_reach_nothing_that_is_not_theirs(project, ids, deployment, tmp_path):
-    viewer, runner = project.acting_as("viewer"), project.acting_as("runner")
-    stranger = deployment.new_project(tmp_path / "other")
-    before = project.get("{ audit { totalCount } }")
-
-    def readable(actor):
-        return {name for name, answer in walk(actor, "query", ids) if MARK in str(answer)}
-
-    assert {"journey", "proposal", "execution", "job", "monitor", "scenarios", "promises"} <= readable(viewer)
-    assert readable(runner) == readable(stranger) == set()
-    assert carried_out(viewer, ids) == set()
-    carried_out(stranger, ids)
-    assert project.get("{ audit { totalCount } }") == before
-    assert all(name.startswith("runner") for name in carried_out(runner, ids))
-
-
-def test_an_agent_only_drafts_and_proposes(project, ids):
-    done = carried_out(project.acting_as("agent"), ids)
-    assert "proposalUpdateScenario" in done
-    drafting = {
-        "Save",
-        "AddStep",
-        "MoveStep",
-        "RemoveStep",
-        "ReplaceStep",
-        "Rename",
-        "Undo",
-        "Comment",
-        "Discover",
-        "Refine",
+def examples(url, runner):
+    (monitor,) = monitor_file("new", url=url, interval="31d").values()
+    return {
+        "url": url,
+        "text": "Scenario: Other\nWhen I wait",
+        "proposalSaveMonitor.text": monitor,
+        "changes": [],
+        "promise.id": "LAMP-1",
+        "monitorTry.text": monitor,
+        "recording": json.dumps({"title": "Home", "steps": [{"type": "navigate", "url": url}]}),
+        "runnerCheckIn.input": {"labels": runner.labels, "sentAt": ago()},
+        "runReport.report": runner.run_of("dark"),
     }
-    proposing = {"CreateScenario", "UpdateScenario", "DeleteScenario", "SaveMonitor", "Revert"}
-    assert done <= {f"journey{it}" for it in drafting} | {f"proposal{it}" for it in proposing}
+
+
+@dataclass
+class Walk:
+    deployment: Deployment
+    actors: dict
+    walker: Walker
+    ids: set
+    """All that are the project's."""
+
+    @property
+    def stored(self):
+        return contents(self.deployment.settings["WAYLINE_DATABASE_URL"])
+
+    def refused(self, name, operation, walker=None):
+        """The fields that let the actor neither past its role nor to a thing that it named."""
+        codes = self.codes(name, operation, walker)
+        return {field for field, found in codes.items() if found <= {"FORBIDDEN", "NOT_FOUND"}}
+
+    def codes(self, name, operation, walker=None):
+        codes = defaultdict(set)
+        for call in (walker or self.walker).calls(operation):
+            codes[call.field].add(code_of(call, self.answer(self.actors[name], operation, call)))
+        return codes
+
+    @staticmethod
+    def answer(actor, operation, call):
+        if operation != "subscription":
+            return actor.post(call.text, **call.variables)
+        try:
+            return {"data": asyncio.run(first_value(actor, call))}
+        except WaylineError as error:
+            return {"errors": [{"message": error.message, "extensions": {"code": error.code}}]}
+
+
+async def first_value(actor, call):
+    async with Service(actor.address) as service, aclosing(service.subscribe(call.text, **call.variables)) as values:
+        return await asyncio.wait_for(anext(values), 60)
+
+
+def code_of(call, answer):
+    """Of the root field itself. No call may be invalid, or break the service."""
+    errors = [(it.get("path", [call.field]), it.get("extensions", {}).get("code")) for it in answer.get("errors", ())]
+    assert all(code not in {None, "BROKEN"} for _, code in errors), (call, answer)
+    own = [code for path, code in errors if len(path) == 1]
+    if not own and call.text.startswith("mutation"):
+        own = [it["code"] for it in answer["data"][call.field]["errors"]]
+    return own[0] if own else "OK"
+
+
+def fields(operation, *patterns):
+    names = getattr(SCHEMA, f"{operation}_type").fields
+    return {name for name in names if re.fullmatch("|".join(patterns) or ".*", name)}
+
+
+@pytest.fixture(scope="module")
+def walk(postgres, model_server, tmp_path_factory):
+    """The worker and the runner have stopped, so only the walk changes anything. A job and a request stay open."""
+    home = tmp_path_factory.mktemp("walk")
+    valkey.install(print)
+    with (
+        parts.running(valkey.part(home), home),
+        Deployment(home, postgres.url.replace("@", f":{PASSWORD}@"), valkey.url(home)) as deployment,
+        serve_pages() as web,
+    ):
+        redis_url = deployment.settings["WAYLINE_REDIS_URL"]
+        deployment.settings["WAYLINE_REDIS_URL"] = redis_url.replace("://", f"://default:{PASSWORD}@")
+        worker = deployment.work(**model_server.settings)
+        deployment.serve()
+        project = deployment.new_project(home / "copy")
+        with RunnerProcess(project, "probe", "--explore") as probe:
+            lamp = fill(project, web, model_server)
+        worker.terminate()
+        worker.wait()
+        model_server.reset()
+        (home / "runner.log").write_text(probe.log)
+        runner = PlayedRunner(project, "probe")
+        job = project.mutate(JOURNEY_RUN, id=lamp.id)["job"]["id"]
+        for operation in (JOB_CANCEL, JOB_RETRY):
+            project.mutate(operation, id=job)
+        runner.project.mutate(REQUEST_CLAIM, id=project.mutate(MONITOR_RUN, id="lamp")["requests"][0]["id"])
+        actors = {role: project.acting_as(role) for role in ("viewer", "agent", "editor")}
+        actors |= {"admin": project, "runner": runner.project, "other runner": PlayedRunner(project, "other").project}
+        project.acting_as("viewer", "spare")
+        url = deployment.settings["WAYLINE_DATABASE_URL"]
+        assert_every_table_has_rows(url)
+        ids = ids_by_noun(contents(url))
+        own = {id for found in ids.values() for id in found}
+        # The latest of each kind, and of the tokens one that the walk can do without.
+        ids = {noun: found[-1:] if noun == "token" else [found[0], *found[1:][-2:]] for noun, found in ids.items()}
+        yield Walk(deployment, actors, Walker(SCHEMA, ids, examples(web.url, runner)), own)
+
+
+def test_without_a_valid_token_nothing_answers(walk):
+    admin, before = walk.actors["admin"], walk.stored
+    for token in ("", "wl_unknown"):
+        headers = {"Authorization": f"Bearer {token}"} if token else {}
+        with httpx.Client(base_url=admin.url, headers=headers, trust_env=False, timeout=60) as client:
+            for operation in ("query", "mutation", "subscription"):
+                for call in {it.field: it for it in walk.walker.calls(operation)}.values():
+                    answer = client.post("/graphql", json={"query": call.text, "variables": call.variables})
+                    assert answer.status_code == 401, call
+            for method, path, route in requests(walk):
+                expected = 200 if route in PUBLIC_ROUTES else 401
+                assert client.request(method, path).status_code == expected, path
+        for call in {it.field: it for it in walk.walker.calls("subscription")}.values():
+            subscribe = {"type": "subscribe", "id": "1", "payload": {"query": call.text, "variables": call.variables}}
+            assert closing_code(admin.url, {"type": "connection_init", "payload": headers}, subscribe) == 4403
+            assert closing_code(admin.url, subscribe) == 4401
+    assert walk.stored == before
+
+
+def closing_code(url, *messages):
+    options = {"subprotocols": ["graphql-transport-ws"], "proxy": None, "open_timeout": 60}
+    with connect(f"ws{url.removeprefix('http')}/graphql", **options) as socket, pytest.raises(ConnectionClosed) as end:
+        for message in messages:
+            socket.send(json.dumps(message))
+        socket.recv(60)
+    return end.value.rcvd.code
+
+
+def requests(walk):
+    """To every route but GraphQL's."""
+    for route in create_app(None, None).routes:
+        assert isinstance(route, Route | WebSocketRoute), "teach the walk this kind of route"
+        if route.path != "/graphql":
+            paths = {re.sub("{.*?}", id, route.path) for id in walk.walker.ids_for(route.path)}
+            yield from ((method, path, route.path) for method in route.methods - {"HEAD"} for path in paths)
+
+
+def test_a_route_is_for_the_projects_readers(walk):
+    for name, actor in walk.actors.items():
+        statuses = {(route, actor.request(method, path).status_code) for method, path, route in requests(walk)}
+        closed = 403 if "runner" in name else 200
+        assert all(status == (200 if route in PUBLIC_ROUTES else closed) for route, status in statuses), statuses
+
+
+def test_another_projects_tokens_learn_nothing_and_change_nothing(walk):
+    """They have things of their own, to name beside the project's."""
+    stranger = walk.deployment.new_project(walk.deployment.home / "other")
+    stranger.push(LIBRARY | monitor_file("dark", interval="31d"))
+    theirs = {"journey": [stranger.journey("Join")["id"]], "scenario": [stranger.scenarios()[0]["id"]]}
+    their_runner = PlayedRunner(stranger, "probe").project
+    mixed = replace(walk.walker, ids={noun: ids + theirs.get(noun, []) for noun, ids in walk.walker.ids.items()})
+    before = walk.stored
+    for actor, chosen in ((stranger, ".*"), (their_runner, FOR_RUNNERS)):
+        for operation in ("query", "subscription", "mutation"):
+            for call in mixed.calls(operation):
+                names_ours = call.ids & walk.ids
+                if re.fullmatch(chosen, call.field) and (names_ours or operation != "mutation"):
+                    answer = walk.answer(actor, operation, call)
+                    assert code_of(call, answer) != "OK" or operation != "mutation", call
+                    assert MARK not in str(answer), (call, answer)
+                    assert set(UUID.findall(str(answer))) & walk.ids <= call.ids, (call, answer)
+        for method, path, route in requests(walk):
+            answer = actor.request(method, path)
+            assert "lamp" not in answer.text.lower() and (answer.is_client_error or path == route), path
+        posing = replace(actor, name=walk.actors["admin"].name)
+        assert posing.post("{ viewer { handle } }")["errors"][0]["extensions"]["code"] == "NO_SUCH_PROJECT"
+    assert walk.stored == before
+
+
+@pytest.mark.parametrize("operation", ["query", "subscription"])
+def test_each_role_reads_what_it_is_for(walk, operation):
+    def named(*patterns):
+        return fields(operation, *patterns)
+
+    assert walk.refused("admin", operation) == named(FOR_RUNNERS), "a field found nothing for the walk's ids"
+    for role in ("viewer", "agent", "editor"):
+        assert walk.refused(role, operation) == named(FOR_RUNNERS, FOR_ADMINS, FOR_THE_EXPLORE_GRANT), role
+    assert named() - walk.refused("runner", operation) == named(FOR_RUNNERS, FOR_EVERY_TOKEN)
+
+
+async def test_revoking_a_token_ends_each_of_its_subscriptions(walk):
+    admin = walk.actors["admin"]
+    doomed = [admin.acting_as("admin", "doomed"), PlayedRunner(admin, "doomed-runner").project]
+    opened, ended = [], set()
+
+    async def follow(actor, call, started):
+        try:
+            async with Service(actor.address) as service:
+                async for _ in service.subscribe(call.text, **call.variables):
+                    started.set()
+        except Unauthenticated:
+            ended.add(call.field)
+        except WaylineError:
+            assert not started.is_set()
+        started.set()
+
+    async with asyncio.timeout(120), asyncio.TaskGroup() as group:
+        for actor in doomed:
+            for call in walk.walker.calls("subscription"):
+                opened.append(asyncio.Event())
+                group.create_task(follow(actor, call, opened[-1]))
+        await asyncio.gather(*(started.wait() for started in opened))
+        for handle in ("doomed", "doomed-runner"):
+            admin.mutate(TOKEN_REVOKE, id=handle)
+    assert ended == fields("subscription"), "the walk must leave something open for each subscription"
+
+
+def test_each_role_changes_what_it_is_for(walk):
+    """From the least right to the most, as each may change what the next one meets."""
+
+    def allowed(name):
+        return fields("mutation") - walk.refused(name, "mutation")
+
+    def named(*patterns):
+        return fields("mutation", *patterns)
+
+    before = walk.stored
+    assert allowed("viewer") == named(FOR_VIEWERS)
+    assert {table for table, rows in walk.stored.items() if rows != before[table]} == {"replay_openings"}
+    assert allowed("other runner") == named("runnerCheckIn|runReport")
+    assert allowed("runner") == named(FOR_RUNNERS)
+    assert allowed("agent") == named(FOR_VIEWERS, FOR_AGENTS)
+    assert allowed("editor") == fields("mutation") - named(FOR_RUNNERS, FOR_ADMINS, FOR_THE_EXPLORE_GRANT)
+    assert allowed("admin") == fields("mutation") - named(FOR_RUNNERS), "a field found nothing for the walk's ids"
+
+
+def test_no_secret_has_reached_a_log_or_the_database(walk):
+    admin, home = walk.actors["admin"], walk.deployment.home
+    for body in ({"query": f'{{ job(id: "{admin.token}") {{ nonsense'}, {"query": "{ x }", "variables": admin.token}):
+        admin.request("POST", "/graphql", json=body)
+    admin.request("GET", f"/evidence/{uuid.uuid4()}", params={"token": admin.token})
+    written = walk.deployment.log + (home / "runner.log").read_text() + str(walk.stored)
+    assert "refused the key" in written and "dark: failed" in written
+    secrets = [KEY, PASSWORD, (home / "master.key").read_text()]
+    assert [it for it in secrets if it in written] + re.findall(r"wl_[\w-]{43}", written) == []
+    assert "Traceback" not in written

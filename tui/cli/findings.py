@@ -9,6 +9,7 @@ from pathlib import Path
 
 from wayline.service.client.operations.findings import CHECK_RECORD, LAST_CHECK
 from wayline.service.client.service import Data, Service
+from wayline.service.core import extras
 from wayline.service.core.contract.findings import Severity
 from wayline.service.core.contract.suite import Suite
 from wayline.service.core.file_path import content_hash
@@ -25,7 +26,8 @@ async def send_findings(service: Service, root: Path) -> Data | None:
         if not stored or stored["inputsDigest"] != digest:
             stored = (await service.mutate(CHECK_RECORD, inputsDigest=digest, **_run(suites, severity)))["check"]
     except Exception as error:
-        progress(f"The files were pushed, but the check's findings were not: {error}", "yellow")
+        cause = extras.missing(error.name or "") if isinstance(error, ModuleNotFoundError) else error
+        progress(f"The files were pushed, but the check's findings were not: {cause}", "yellow")
         return None
     return dict(stored)
 

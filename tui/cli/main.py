@@ -7,6 +7,7 @@ import sys
 
 import click
 
+from wayline.service.core import extras
 from wayline.service.core.errors import Broken, WaylineError
 from wayline.tui.cli.lazy import LazyGroup
 from wayline.tui.cli.output import report_error
@@ -52,8 +53,8 @@ def _explain(failure: BaseException) -> WaylineError:
             return failure
         case ExceptionGroup():
             return _explain(failure.exceptions[0])
-        case ModuleNotFoundError():
-            return Broken(f"this command needs the package {failure.name}; install Wayline with its [all] extra")
+        case ModuleNotFoundError(name=str() as module):
+            return extras.missing(module)
         case OSError(filename=str() as path):
             return Broken(f"{path}: {failure.strerror}")
     return Broken(f"unexpected {type(failure).__name__}: {failure} (WAYLINE_DEBUG=1 shows where)")

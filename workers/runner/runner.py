@@ -86,8 +86,8 @@ class Runner:
     def keep(self, report: RunReport) -> None:
         entry, result = self.scheduler.monitors.get(report.monitor_id), report.result
         name = entry.monitor.name if entry else report.monitor_id
-        _log.info("%s: %s in %s ms (run %s)", name, result.result, f"{result.duration_ms:,}", report.id.hex[:8])
         self._spool.add(report)
+        _log.info("%s: %s in %s ms (run %s)", name, result.result, f"{result.duration_ms:,}", report.id.hex[:8])
         self._changed.set()
 
     async def _keep_checking_in(self, on_ready: Callable[[], None]) -> None:

@@ -8,10 +8,8 @@ from collections.abc import Collection
 from contextlib import suppress
 from uuid import UUID
 
-from sqlalchemy.exc import OperationalError
-
 from wayline.service.core.errors import WaylineError
-from wayline.service.db.database import Database
+from wayline.service.db.database import OUT_OF_REACH, Database
 from wayline.service.domains.jobs.attempt import HEARTBEAT, LEASE, Attempt, Superseded, claim
 from wayline.workers.tasks import kinds
 from wayline.workers.tasks.tools import Tools
@@ -19,7 +17,7 @@ from wayline.workers.tasks.tools import Tools
 
 async def attempt_job(database: Database, tools: Tools, job_id: UUID) -> None:
     # Without the database nothing can be recorded: the lease runs out, and the sweeper gives the job to the next.
-    with suppress(Superseded, OperationalError):
+    with suppress(Superseded, *OUT_OF_REACH):
         if attempt := await claim(database, job_id):
             await _see_through(attempt, tools)
 
@@ -30,7 +28,7 @@ async def _see_through(attempt: Attempt, tools: Tools) -> None:
         done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
     except asyncio.CancelledError:
         await stop(tasks)
-        with suppress(Superseded, OperationalError):
+        with suppress(Superseded, *OUT_OF_REACH):
             await attempt.hand_back()
         raise
     await stop(tasks)
@@ -46,7 +44,7 @@ async def _work(attempt: Attempt, tools: Tools) -> None:
         error: BaseException = raised
         while isinstance(error, ExceptionGroup):
             error = error.exceptions[0]
-        if isinstance(error, Superseded | OperationalError):
+        if isinstance(error, (Superseded, *OUT_OF_REACH)):
             raise error from None
         if not isinstance(error, WaylineError):
             logging.getLogger(__name__).exception("job %s", attempt.job.id)
@@ -58,7 +56,7 @@ async def _beat(attempt: Attempt) -> None:
     renewed = time.monotonic()
     while time.monotonic() - renewed < LEASE.total_seconds():
         await asyncio.sleep(HEARTBEAT.total_seconds())
-        with suppress(OperationalError):
+        with suppress(*OUT_OF_REACH):
             await attempt.heartbeat()
             renewed = time.monotonic()
 

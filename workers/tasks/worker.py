@@ -4,12 +4,13 @@ import asyncio
 import json
 import logging
 from collections.abc import Awaitable, Callable, Collection
+from contextlib import suppress
 from typing import Any
 from uuid import UUID
 
 import arq
 from redis.exceptions import RedisError
-from sqlalchemy.exc import DBAPIError
+from sqlalchemy import exc
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from wayline.service.db import events, queue
@@ -33,6 +34,17 @@ _UPKEEP: list[tuple[float, Callable[[AsyncSession], Awaitable[None]]]] = [
 _log = logging.getLogger(__name__)
 
 
+class _Consumer(arq.Worker):
+    async def run_job(self, job_id: str, score: int) -> None:
+        """A wake-up leaves the queue when it is taken.
+
+        arq would keep that of a killed worker for a day, and look at no others once there are 100 of them.
+        """
+        with suppress(RedisError, OSError):
+            await self.pool.zrem(self.queue_name, job_id)
+            await super().run_job(job_id, score)
+
+
 class Worker:
     def __init__(self, database: Database, evidence: EvidenceStore) -> None:
         self._database = database
@@ -54,9 +66,11 @@ class Worker:
 
     async def _consume(self, name: Queue, concurrency: int) -> None:
         """arq gives up when Redis restarts, so a new consumer takes over; jobs under way go on."""
+        places = asyncio.Semaphore(concurrency)
         while True:
-            consumer = arq.Worker(
+            consumer = _Consumer(
                 [arq.func(self._attempt, name=queue.FUNCTION)],  # type: ignore[arg-type]
+                ctx={"places": places},
                 queue_name=name.key,
                 redis_pool=self._database.redis,
                 handle_signals=False,
@@ -75,17 +89,22 @@ class Worker:
                 _log.warning("connecting to Redis again after: %s", error)
                 await asyncio.sleep(1)
 
-    async def _attempt(self, _: dict[str, Any], job_id: str) -> None:
-        attempt = asyncio.create_task(attempt_job(self._database, self._tools, UUID(job_id)))
+    async def _attempt(self, context: dict[str, Any], job_id: str) -> None:
+        async def in_turn() -> None:
+            async with context["places"]:
+                await attempt_job(self._database, self._tools, UUID(job_id))
+
+        attempt = asyncio.create_task(in_turn())
         self._attempts.add(attempt)
         attempt.add_done_callback(self._attempts.discard)
-        await attempt
+        with suppress(asyncio.CancelledError):  # arq would log a job that was handed back as a failure
+            await attempt
 
     async def _repeat(self, seconds: float, chore: Callable[[AsyncSession], Awaitable[None]]) -> None:
         while True:
             try:
                 async with self._database.transaction() as db:
                     await chore(db)
-            except DBAPIError as error:
-                _log.warning("%s will be tried again after: %s", chore.__name__, error.orig)
+            except (exc.DBAPIError, exc.TimeoutError) as error:
+                _log.warning("%s will be tried again after: %s", chore.__name__, error.__cause__ or error)
             await asyncio.sleep(seconds)

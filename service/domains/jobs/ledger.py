@@ -34,4 +34,4 @@ async def end(
 def requeue(db: AsyncSession, job: Job) -> None:
     job.status, job.due_at = JobStatus.PENDING, now() + WAKE_AGAIN_AFTER
     job.error = job.finished_at = None
-    wake_after_commit(db, job.id, job.queue)
+    wake_after_commit(db, job.id, job.queue, job.created_at)

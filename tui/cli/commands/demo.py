@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from wayline.service.core import settings
+from wayline.service.core import extras, settings
 from wayline.service.core.errors import Conflict
 from wayline.tui.cli import remote
 from wayline.tui.cli.executions import exit_status, hand_over_evidence, run_journey
@@ -33,6 +33,7 @@ def command(headless: bool, fault: bool, as_json: bool) -> None:
     Without a terminal it runs the main journey and prints its steps. Its working copy is WAYLINE_HOME/demo, and
     the shop's page /faults switches bugs on and off.
     """
+    extras.require("server")
     from wayline.service.demo.faults import DEFAULT_FAULT, plant_fault
     from wayline.service.demo.project_files import copy_project, demo_journeys
     from wayline.tui.cli.demo_project import fill

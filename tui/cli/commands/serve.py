@@ -2,7 +2,7 @@
 
 import click
 
-from wayline.service.core import settings
+from wayline.service.core import extras, settings
 from wayline.tui.cli.output import json_option, print_json, progress
 
 
@@ -17,6 +17,7 @@ def command(host: str, port: int | None, as_json: bool) -> None:
 
     It migrates the database first, and keeps an admin token in WAYLINE_HOME/token.
     """
+    extras.require("server")
     import uvloop
 
     from wayline.service.api.serve import listen, serve

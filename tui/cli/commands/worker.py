@@ -2,6 +2,7 @@
 
 import click
 
+from wayline.service.core import extras
 from wayline.tui.cli.output import json_option, print_json, progress
 
 
@@ -16,6 +17,7 @@ def command(queues: tuple[str, ...], concurrency: int, as_json: bool) -> None:
 
     When stopped, it hands its jobs back for another worker.
     """
+    extras.require("server")
     import asyncio
     import contextlib
     import logging

@@ -3,6 +3,7 @@
 import asyncio
 import itertools
 
+from wayline.service.core import extras
 from wayline.service.core.errors import Broken
 from wayline.service.db.tables.token_use import TokenUse
 from wayline.service.domains.jobs.attempt import Attempt
@@ -60,6 +61,7 @@ async def model_for(attempt: Attempt) -> Model | None:
     if not choice:
         await attempt.log("Working by rules, with no model.")
         return None
+    extras.require("agents")
     await attempt.log(f"Working with the model {choice.name}.")
     return Model(attempt, choice, await open_account(attempt, choice.name, choice.budget))
 

@@ -9,6 +9,7 @@ from wayline.workers.tasks.tools import Tools
 async def run(attempt: Attempt, tools: Tools) -> None:
     async with attempt.database.read() as db:
         execution = await find_execution(db, attempt.agent, attempt.job.arguments["execution"])
-    done = await run_execution(attempt, tools, execution)
+    # An attempt that died between the verdict and the job's end has left nothing to run.
+    result = execution.verdict or (await run_execution(attempt, tools, execution)).result.result
     async with attempt.transaction() as db:
-        await attempt.succeed(db, {"executionId": str(execution.id), "result": done.result.result})
+        await attempt.succeed(db, {"executionId": str(execution.id), "result": result})

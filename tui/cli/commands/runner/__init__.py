@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from wayline.service.core import settings
+from wayline.service.core import extras, settings
 from wayline.service.core.errors import BadInput
 from wayline.tui.cli.labels import read_labels, show_labels
 from wayline.tui.cli.lazy import LazyGroup
@@ -65,6 +65,7 @@ def command(
     """
     if click.get_current_context().invoked_subcommand:
         return
+    extras.require("runner")
     if pair is not None:
         if name or every_project:
             raise BadInput("the service names a paired runner and its project; leave out --name and --every-project")

@@ -1,0 +1,32 @@
+"""Which of Wayline's extras brings which module, so that a partial install can say what it lacks."""
+
+from importlib.util import find_spec
+
+from wayline.service.core.errors import Broken
+
+_RUNNER = ["playwright", "quickjs", "PIL"]
+_CHECK = ["regex", "parse", "parse_type", "tree_sitter"]
+_CHECK += [f"tree_sitter_{language}" for language in ("java", "javascript", "ruby", "typescript")]
+_SERVER = ["strawberry", "starlette", "uvicorn", "sqlalchemy", "psycopg", "alembic", "arq", "redis", "rattler"]
+_SERVER += ["cryptography", "obstore", "jinja2", "prometheus_client"]
+# From the smallest, which is the one to suggest.
+MODULES = {
+    "runner": _RUNNER,
+    "check": _CHECK,
+    "tui": ["textual", "textual_image", "rich"],
+    "agents": ["pydantic_ai", "mcp"],
+    "server": [*_SERVER, *_RUNNER, *_CHECK],
+}
+
+
+def require(extra: str) -> None:
+    """For what would otherwise find out late, or in another process. It imports nothing."""
+    for module in MODULES[extra]:
+        if not find_spec(module):
+            raise missing(module, extra)
+
+
+def missing(module: str, extra: str | None = None) -> Broken:
+    module = module.partition(".")[0]
+    extra = extra or next((name for name, modules in MODULES.items() if module in modules), "all")
+    return Broken(f"this needs Wayline's [{extra}] extra ({module} is missing); install Wayline again with it")

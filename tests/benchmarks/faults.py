@@ -1,0 +1,47 @@
+"""Faults with nothing lost: `python -m tests.benchmarks.faults [SEED]`.
+
+Two service replicas, two workers, two runners, PostgreSQL and Valkey run on loopback, while clients save journeys,
+push files, run journeys and subscribe. Each fault of `tests/faults/faults.py` strikes twice, once on either of a
+pair, in an order that the seed gives; a killed part is started again at once. A job's time to resume runs from the
+SIGKILL of its worker to the start of its next attempt, and includes whatever fault strikes meanwhile.
+"""
+
+import asyncio
+import random
+import signal
+import sys
+import tempfile
+from pathlib import Path
+
+from tests.benchmarks.report import at_most, figure
+from tests.faults import invariants
+from tests.faults.faults import FAULTS
+from tests.faults.trial import run_trial
+
+
+def main(seed):
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    strikes = [(fault, number) for fault in FAULTS for number in (1, 2)]
+    print(f"seed {seed}")
+    with tempfile.TemporaryDirectory() as home:
+        record = asyncio.run(run_trial(Path(home), strikes, seed, lambda line: print(line, file=sys.stderr)))
+    figure("faults", len(strikes))
+    figure("acknowledged writes", len(record.acknowledged))
+    figure("jobs", len(record.jobs))
+    figure("runs", len(record.runs))
+    figure("events that each subscriber heard", len(record.events))
+    assert None not in record.resume_seconds, "no job resumed after a worker's death"
+    figure(
+        "the slowest resume of a killed worker's job",
+        max(record.resume_seconds),
+        "s",
+        at_most(invariants.RESUME_SECONDS),
+    )
+    checks = [check for check in invariants.CHECKS if check is not invariants.killed_jobs_resume]
+    breaches = [f"{check.__name__}: {breach}" for check in checks for breach in check(record)]
+    figure("breaches of the other invariants", len(breaches), target=at_most(0))
+    assert not breaches, "\n".join(breaches)
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]) if sys.argv[1:] else random.randrange(10_000))

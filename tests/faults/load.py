@@ -1,0 +1,99 @@
+"""Users and dashboards at work, who note what the service told them."""
+
+import asyncio
+import base64
+import itertools
+import time
+from contextlib import aclosing, suppress
+
+from tests.fixtures.monitors import monitor_file
+from wayline.service.client.follow import follow_events, follow_log
+from wayline.service.client.operations.executions import JOURNEY_RUN
+from wayline.service.client.operations.files import PUSH
+from wayline.service.client.operations.journeys import JOURNEY_SAVE
+from wayline.service.core.errors import Broken
+
+PAUSE = 0.4
+FEATURE = "Feature: Gate\nScenario: Pass\nWhen I pass the gate\nAnd I reload the page"
+PASS = """app.navigate("/gate?%s");
+while (app.text("h1", { timeout: 50000 }) === "shut") { app.wait(100); app.reload(); }"""
+
+
+class Gate:
+    """A page that keeps scripts busy in their browsers, so that a fault can strike in the middle of their work."""
+
+    def __init__(self):
+        self._held = {}
+
+    def __call__(self, visit):
+        waiting = self._held.get(visit.path.partition("?")[2])
+        if waiting is not None:
+            waiting.add(visit.headers["host"])
+        return f"<h1>{'open' if waiting is None else 'shut'}</h1>"
+
+    def shut(self, who):
+        """Gives the sites where it holds a script, as that set grows."""
+        return self._held.setdefault(who, set())
+
+    def open(self):
+        self._held.clear()
+
+
+def project_files(sites, runners):
+    """Each site is a target, and each runner has a monitor that passes and one that fails with evidence."""
+    targets = "".join(f'[targets.t{number}]\nbaseUrl = "{site.url}"\n' for number, site in enumerate(sites))
+    files = {
+        "wayline.toml": f"[monitors]\nfailedRunsKept = 10000\npassedRunsKept = 10000\n{targets}",
+        "gate.feature": FEATURE,
+        "user-journey-tests/step_definitions/gate.js": f'When("I pass the gate", () => {{ {PASS % "jobs"} }});',
+    }
+    for runner in runners:
+        selector = f'{{ matchLabels = {{ name = "{runner}" }} }}'
+        spec = {"url": sites[0].url, "interval": "5s", "timeout": "60s", "selector": selector}
+        files |= monitor_file(f"passing-{runner}", PASS % runner, **spec)
+        files |= monitor_file(f"failing-{runner}", 'app.assert(false, "as planned");', **spec)
+    return files
+
+
+class Load:
+    """What gets no answer is not repeated, and counts for nothing."""
+
+    def __init__(self, scenario_id, journey_id):
+        self._scenario_id, self._journey_id = scenario_id, journey_id
+        self._numbers = itertools.count()
+        self.ending = False
+        self.acknowledged = set()
+        self.last_write = 0.0
+        self.events = {}
+        self.logs = {}
+
+    async def write(self, service):
+        while not self.ending:
+            name, began = f"n{next(self._numbers)}", time.monotonic()
+            with suppress(Broken):
+                content = {"name": name, "persona": "Member", "steps": [{"scenarioId": self._scenario_id}]}
+                saved = await service.mutate(JOURNEY_SAVE, input=content)
+                self.acknowledged.add(("journey", saved["journey"]["id"]))
+                text = base64.b64encode(f"Feature: {name}\nScenario: {name}\nWhen I wait".encode()).decode()
+                await service.mutate(PUSH, changes=[{"path": f"{name}.feature", "content": text}])
+                self.acknowledged.add(("file", f"{name}.feature"))
+                self.last_write = began
+            await asyncio.sleep(PAUSE)
+
+    async def run_journeys(self, service, target):
+        """One at a time, following its log."""
+        while not self.ending:
+            with suppress(Broken):
+                job_id = (await service.mutate(JOURNEY_RUN, id=self._journey_id, target=target))["job"]["id"]
+                self.acknowledged.add(("job", job_id))
+                heard = self.logs[job_id] = []
+                async with aclosing(follow_log(service, job_id)) as batches:
+                    async for batch in batches:
+                        heard += [(line["number"], line["text"]) for line in batch["lines"]]
+            await asyncio.sleep(PAUSE)
+
+    async def subscribe(self, service, name):
+        heard = self.events[name] = []
+        async with aclosing(follow_events(service, "0")) as batches:
+            async for batch in batches:
+                heard += [(int(event["cursor"]), event["kind"]) for event in batch["events"]]

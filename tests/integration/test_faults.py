@@ -1,0 +1,76 @@
+"""One seeded round of every fault. `tests/benchmarks/faults.py` is the long one, and judges how soon jobs resume."""
+
+import asyncio
+import math
+from dataclasses import replace
+from functools import partial
+
+import pytest
+
+from tests.faults import invariants
+from tests.faults.faults import FAULTS
+from tests.faults.trial import run_trial
+
+pytestmark = pytest.mark.timeout(900)
+SEED = 1
+CHECKS = {check.__name__: check for check in invariants.CHECKS}
+CHECKS["killed_jobs_resume"] = partial(invariants.killed_jobs_resume, within=math.inf)
+
+
+@pytest.fixture(scope="module")
+def record(tmp_path_factory):
+    return asyncio.run(run_trial(tmp_path_factory.mktemp("faults"), [(fault, 1) for fault in FAULTS], SEED))
+
+
+@pytest.mark.parametrize("name", CHECKS)
+def test_through_every_fault(record, name):
+    assert CHECKS[name](record) == []
+
+
+def test_the_faults_met_work(record):
+    assert {kind for kind, _ in record.acknowledged} == {"journey", "file", "job"}
+    assert {it["result"] for it in record.runs} == {"PASSED", "FAILED", "ERROR"}
+    assert {"PASSED", "ERROR"} <= {it["result"] for it in record.executions}
+    assert record.finished_runs and record.worker_kills and len(record.heard_events) == 2
+
+
+def test_each_check_notices_its_breach(record):
+    def first(kind):
+        return next(event for event in record.events if event["kind"] == kind)
+
+    def without(kind):
+        return [event for event in record.events if event["kind"] != kind]
+
+    heard = record.heard_events["subscriber-1"]
+    job_id, lines = next(iter(record.heard_logs.items()))
+    passed = next(run for run in record.runs if run["result"] == "PASSED")
+    breaches = {
+        "acknowledged_writes_are_there": [{"stored": record.stored - {min(record.acknowledged)}}],
+        "jobs_end_once": [
+            {"events": [*record.events, first("job.finished")]},
+            {"events": [*record.events, first("execution.finished")]},
+            {"events": without("job.finished")},
+            {"jobs": [record.jobs[0] | {"status": "FAILED", "error": "unexpected"}]},
+        ],
+        "killed_jobs_resume": [{"events": without("job.started")}],
+        "runs_are_stored_once": [
+            {"finished_runs": record.finished_runs | {"00000000"}},
+            {"counted_runs": record.counted_runs + 1},
+            {"events": [*record.events, first("monitor.ran")]},
+        ],
+        "verdicts_are_true": [
+            {"runs": [passed | {"result": "FAILED"}]},
+            {"executions": [record.executions[0] | {"result": "FAILED"}]},
+        ],
+        "subscribers_hear_everything_once": [
+            {"heard_events": {"a gap": heard[:3] + heard[4:]}},
+            {"heard_events": {"a repeat": heard[:4] + heard[3:]}},
+            {"heard_logs": {job_id: lines[:-1]}},
+        ],
+        "only_the_killed_die_and_nothing_is_left": [{"ended_unasked": ["worker-2"]}, {"left_over": ["chromium"]}],
+        "logs_hold_no_secret_and_no_traceback": [{"logs": {"worker-1": f"sent {record.secrets[-1]}"}}],
+    }
+    for name, check in CHECKS.items():
+        for breach in breaches[name]:
+            assert check(replace(record, **breach)), (name, breach.keys())
+    assert invariants.killed_jobs_resume(record, within=1)
