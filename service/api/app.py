@@ -66,13 +66,14 @@ def create_app(database: Database, evidence: EvidenceStore) -> Starlette:
 
     endpoint = _Endpoint(schema, allow_queries_via_get=False, subscription_protocols=[GRAPHQL_TRANSPORT_WS_PROTOCOL])
     modules = [importlib.import_module(f"{routes.__name__}.{it.name}") for it in pkgutil.iter_modules(routes.__path__)]
+    refusals: dict[type, Any] = dict.fromkeys((WaylineError, *OUT_OF_REACH), _refusal)
     return Starlette(
         routes=[
             Route("/graphql", endpoint, methods=["GET", "POST"]),
             WebSocketRoute("/graphql", endpoint),
             *(route for module in modules for route in module.routes),
         ],
-        exception_handlers={ClientDisconnect: _gone} | dict.fromkeys((WaylineError, *OUT_OF_REACH), _refusal),
+        exception_handlers={ClientDisconnect: _gone, **refusals},
         lifespan=lifespan,
         max_body_size=MAX_REQUEST_BYTES,
     )

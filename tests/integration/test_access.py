@@ -87,7 +87,7 @@ def test_a_token_opens_only_its_own_project(project):
         ),
         ("{" + " eventCursor" * 6000 + " }", "5000 tokens"),
         ("#" * 100_001, "100,000 characters"),
-        ("{" + "a {" * 1200 + "a" + "}" * 1201, "depth"),
+        ("{" + "a {" * 1200 + "a" + "}" * 1201, "nested too deeply"),
         ("{ ...A } fragment A on Query { " + " ".join(f"a{n}: eventCursor" for n in range(31)) + " }", "31 aliases"),
         ("{ __schema { types {" + " fields { type {" * 9 + " name" + " } }" * 9 + " } } }", "introspection depth"),
         ("{ nonsense }", "Cannot query field 'nonsense'"),

@@ -91,13 +91,14 @@ def _pair(old: list[_Assertion], new: list[_Assertion]) -> dict[_Assertion, _Ass
     """Those that stand in the same order, then those that read the same anywhere, then those in the same gap."""
     partners: dict[_Assertion, _Assertion] = {}
     gaps: list[tuple[list[_Assertion], list[_Assertion]]] = [([], [])]
-    for tag, a, b, c, d in LCSseq.opcodes(*([hash((it.words, it.grounds)) for it in each] for each in (old, new))):
-        if tag == "equal":
-            partners.update(zip(old[a:b], new[c:d], strict=True))
+    for span in LCSseq.opcodes(*([hash((it.words, it.grounds)) for it in each] for each in (old, new))):
+        before, after = old[span.src_start : span.src_end], new[span.dest_start : span.dest_end]
+        if span.tag == "equal":
+            partners.update(zip(before, after, strict=True))
             gaps.append(([], []))
         else:
-            gaps[-1][0].extend(old[a:b])
-            gaps[-1][1].extend(new[c:d])
+            gaps[-1][0].extend(before)
+            gaps[-1][1].extend(after)
     free = defaultdict(list)
     for it in (it for _, after in gaps for it in after):
         free[it.words].append(it)

@@ -56,6 +56,7 @@ def settle(db: AsyncSession, reviewer: Actor, proposal: Proposal, status: Propos
 
 
 async def supersede_rivals(db: AsyncSession, winner: Proposal) -> None:
+    rivalry: sa.ColumnElement[bool]
     if winner.subject == ProposalSubject.MONITOR:
         rivalry = (Proposal.subject == winner.subject) & (
             (Proposal.path == winner.path) | (Proposal.name == winner.name)
