@@ -8,7 +8,7 @@ import asyncio
 import inspect
 import os
 from collections.abc import Awaitable, Iterator
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, suppress
 from typing import Any
 
 from textual import events
@@ -31,6 +31,7 @@ from wayline.tui.widgets.dialogs import Dialog, confirm
 from wayline.tui.widgets.view import VIEWS, Part, View, is_shown
 
 _FIRST_KEYS = ("escape", "enter", "/")
+_PATIENCE = 2.0
 
 
 class Shell(App[Address]):
@@ -42,6 +43,7 @@ class Shell(App[Address]):
     VERTICAL_BREAKPOINTS = [(0, "-short"), (30, "-tall")]
     CSS = """
     * { scrollbar-size: 1 1; }
+    VerticalScroll { scrollbar-gutter: stable; }
     #header, #keys { height: 1; padding: 0 1; background: $panel; text-wrap: nowrap; }
     #bar { height: auto; text-wrap: nowrap; }
     .-short Tabbed > .bar { margin-top: 0; }
@@ -68,6 +70,7 @@ class Shell(App[Address]):
         self._first_view = view
         self._views: dict[str, View] = {}
         self._trail: list[tuple[View, object, bool]] = []
+        self._opening = asyncio.Lock()
         self._cleanup = AsyncExitStack()
         self._header, self._bar, self._keys = Static(id="header"), Static(id="bar"), Static(id="keys")
         self._message, self._problem = Static(id="message"), Static(plain("Connecting…", MUTED), id="problem")
@@ -126,9 +129,10 @@ class Shell(App[Address]):
             raise Refused(f"there is no view for a {kind}")
         origin, place = self.view, self.view.place()
         self._trail.append(link := (origin, place, True))  # now, so that a quick `esc` finds it
-        target = await self._show(name)
         try:
-            await target.reveal(kind, id)
+            async with self._opening:
+                target = await self._show(name)
+                await target.reveal(kind, id)
         except WaylineError:
             await self.back()
             raise
@@ -163,8 +167,8 @@ class Shell(App[Address]):
 
     async def perform(self, action: Action, part: Any) -> None:
         try:
-            if action.selection and self.view:
-                await self.view.settled()
+            if action.selection:
+                await self._settled()
             if reason := action.refusal(part):
                 raise Refused(reason)
             if action.confirm and not await confirm(self, action.confirm(part)):
@@ -242,6 +246,10 @@ class Shell(App[Address]):
         if isinstance(self.focused, Input | TextArea) and key not in {"escape", "ctrl+c"}:
             return False
         self._tell("", Content())
+        if key in {"enter", "tab"} or (self._opening.locked() and key not in {"escape", "q", "ctrl+c"}):
+            with suppress(TimeoutError):  # keys that are typed ahead are meant for where these lead
+                async with asyncio.timeout(_PATIENCE):
+                    await self._settled()
         found = next(((it, part) for it, part in self.offered() if key in it.keys), None)
         if found and (inspect.iscoroutinefunction(found[0].run) or found[0].selection or found[0].confirm):
             self.run_worker(self.perform(*found))
@@ -249,6 +257,13 @@ class Shell(App[Address]):
         elif found:
             await self.perform(*found)
         return bool(found)
+
+    async def _settled(self) -> None:
+        """Returns once the view shows what the user has selected, or followed a link to."""
+        async with self._opening:
+            view = self.view
+        if view:
+            await view.settled()
 
     async def _show(self, name: str) -> View:
         if name not in self._views:

@@ -8,7 +8,7 @@ from itertools import zip_longest
 
 from textual.content import Content
 
-from wayline.tui.text import BAD, GOOD, MUTED, fit, plain, wrapped
+from wayline.tui.text import BAD, GOOD, MUTED, fit, hanging, plain
 
 _WORDS = re.compile(r"\w+|\s+|.")
 _MOST_WORDS = 1000
@@ -73,4 +73,4 @@ def _piece(words: list[str], tag: str) -> Content:
 
 
 def _signed(sign: str, colour: str, texts: list[Content], width: int) -> list[Content]:
-    return [(Content(f"{sign} ") + it).stylize_before(colour) for text in texts for it in wrapped(text, width - 2)]
+    return [(Content(f"{sign} ") + it).stylize_before(colour) for text in texts for it in hanging(text, width - 2)]

@@ -54,17 +54,19 @@ async def edit(
     submit: Callable[[bytes], Awaitable[T]],
     line: int = 1,
     latest: Callable[[], Awaitable[bytes]] | None = None,
+    *,
+    new: bool = False,
 ) -> T:
     """Gives what `submit` gives for the edited text. After bad input, the user may go on editing.
 
-    After a conflict, the edit is merged with what `latest` gives.
+    After a conflict, the edit is merged with what `latest` gives. A `new` text is submitted even unchanged.
     """
     file, base, needs_editing = _draft(name, content), content, True
     try:
         while True:
             if needs_editing:
                 _run_editor(app, file, line)
-            if (edited := _read(file)) == content:
+            if (edited := _read(file)) == content and not new:
                 raise Refused("nothing was changed")
             try:
                 if clash := first_clash(edited):

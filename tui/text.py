@@ -10,8 +10,8 @@ from textual.content import Content
 
 from wayline.service.core.text import printable
 
-GOOD, BAD, WARN, ACCENT, MUTED = "$text-success", "$text-error", "$text-warning", "$text-primary", "$foreground 60%"
-FAINT = "italic $foreground 45%"
+GOOD, BAD, WARN, ACCENT, MUTED = "$text-success", "$text-error", "$text-warning", "$text-primary", "$quiet"
+FAINT = "italic $faint"
 
 _LONGEST_LINE = 500
 _SIGNS = {
@@ -66,8 +66,8 @@ def wrapped(content: Content, width: int, indent: int = 0) -> list[Content]:
     return [Content(" " * indent) + it for piece in pieces for it in piece]
 
 
-def hanging(content: Content, width: int) -> Content:
-    """Where a line wraps, the rest of it stands further in than its start."""
+def hanging(content: Content, width: int) -> list[Content]:
+    """As lines. Where one wraps, the rest of it stands further in than its start."""
     pieces = []
     for text in content.split("\n", allow_blank=True):
         if text.cell_length <= width:
@@ -76,7 +76,7 @@ def hanging(content: Content, width: int) -> Content:
         indent = len(text.plain) - len(text.plain.lstrip(" "))
         first, *rest = wrapped(text[indent:], width, min(indent, width // 2) + 2)
         pieces += [first[2:], *rest]
-    return lines(pieces)
+    return pieces
 
 
 def sign(state: str) -> Content:

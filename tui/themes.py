@@ -12,7 +12,11 @@ from wayline.service.core import settings
 _DARK, _LIGHT, _ANSI = (BUILTIN_THEMES[it] for it in ("textual-dark", "textual-light", "ansi-dark"))
 _PLAIN_BARS = {f"scrollbar-background{state}": "ansi_default" for state in ("", "-hover", "-active")}
 THEMES = {
-    "dark": replace(_DARK, name="dark", variables={"scrollbar": "#4a5560", "scrollbar-background": "#121212"}),
+    "dark": replace(
+        _DARK,
+        name="dark",
+        variables={"scrollbar": "#4a5560", "scrollbar-background": "#121212", "quiet": "#969696", "faint": "#7c8084"},
+    ),
     "light": replace(
         _LIGHT,
         name="light",
@@ -21,6 +25,8 @@ THEMES = {
         variables={
             "scrollbar": "#b4bcc4",
             "scrollbar-background": "#fcfcfc",
+            "quiet": "#666666",
+            "faint": "#868a8e",
             "text-primary": "#0b5cad",
             "text-success": "#1a7f37",
             "text-warning": "#946200",
@@ -31,7 +37,7 @@ THEMES = {
         _ANSI,
         name="terminal",
         primary="ansi_cyan",
-        variables=_ANSI.variables | _PLAIN_BARS | {"scrollbar": "ansi_cyan"},
+        variables=_ANSI.variables | _PLAIN_BARS | {"scrollbar": "ansi_cyan", "quiet": "dim", "faint": "dim"},
     ),
 }
 

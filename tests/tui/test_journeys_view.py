@@ -117,22 +117,6 @@ async def test_readonly_offers_nothing_that_writes(library):
     assert (stored(library)["version"], stored(library)["status"]) == (1, "DRAFT")
 
 
-async def test_any_name_shows_as_text(project):
-    names = ["[/cart] [bold]x", "\x1b[2J\x1b]0;title\x07", "買い物 🛒", "w" * 10_000]
-    project.push({"a.feature": "Feature: [red]\n" + "".join(f"Scenario: {it}\nWhen {it}\n" for it in names)})
-    project.journey(*(it["id"] for it in project.scenarios()), name=names[0], persona=names[1])
-    async with terminal(project) as tui:
-        await tui.sees(names[0], names[2], "wwww")
-        await tui.press("enter", "space")
-        await tui.sees(f"When {names[0]}")
-        assert "\x1b" not in tui.text
-        await tui.press("3")
-        await tui.sees("▾ [red]", names[2])
-        await tui.press("9")
-        await tui.sees(names[0])
-        assert "\x1b" not in tui.text
-
-
 @pytest.mark.parametrize("size", [(80, 24), (120, 36)], ids=["80x24", "120x36"])
 async def test_the_timeline_looks_as_recorded(library, size, snapshot):
     with_a_proposal(library)

@@ -15,6 +15,10 @@ async def test_scrolling_up_pauses_a_tail_and_counts_new_lines_until_it_is_resum
         await tui.sees("paused, 2 new", "line 1 ")
         await tui.press("G")
         await tui.sees("late [/one]", "following")
+        await attempt.log(f"start{' wide' * 30} end.")
+        await tui.sees("start wide", "end.")
+        await tui.press("w")
+        await tui.misses("end.")
     await attempt.fail("the test is over")
 
 

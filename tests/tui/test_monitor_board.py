@@ -1,6 +1,7 @@
 """The Monitors board, with runners that the tests play."""
 
 import asyncio
+from pathlib import Path
 from uuid import uuid4
 
 import psycopg
@@ -149,3 +150,18 @@ async def test_run_now_says_why_it_is_blocked(project):
 )
 def test_a_sparkline_shows_slow_runs_and_not_jitter(took, bars):
     assert sparkline([{"durationMs": it} for it in took]).plain == bars
+
+
+async def test_a_recording_is_imported_through_the_editor_and_replaces_no_monitor(project, editor, monkeypatch):
+    monkeypatch.chdir(Path(__file__).parents[1] / "data" / "recordings")
+    editor("s/Buy two teapots/Buy some tea/")
+    async with terminal(project, "monitors") as tui:
+        await tui.sees("No monitors yet")
+        for outcome in ("Deployed.", "there is a monitor teapots already"):
+            await tui.palette("Import a recording")
+            await tui.answer("buy_teapots.json")
+            await tui.answer("teapots")
+            await tui.sees("Converted to monitors/teapots.toml")
+            await tui.press("y")
+            await tui.sees(outcome, "teapots v1", "Buy some tea")
+            editor("s/Buy two teapots/Buy a cup/")

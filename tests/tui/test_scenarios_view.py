@@ -1,24 +1,9 @@
-import pytest
-
 from tests.fixtures.project import LIBRARY
 from tests.fixtures.terminal import terminal
 from wayline.service.client.operations.proposals import PROPOSALS
 from wayline.service.client.operations.scenarios import FEATURE
 
 LOANS = "features/loans.feature"
-
-
-@pytest.fixture
-def editor(monkeypatch, tmp_path):
-    """Makes `sed` with the given script the user's editor. Gives the folder of unsaved drafts."""
-    monkeypatch.setenv("WAYLINE_HOME", str(tmp_path / "home"))
-    monkeypatch.delenv("VISUAL", raising=False)
-
-    def use(script):
-        monkeypatch.setenv("EDITOR", f"sed -i '{script}'")
-        return tmp_path / "home" / "drafts"
-
-    return use
 
 
 async def test_a_scenario_shows_its_journeys_and_can_be_marked_and_filtered(library):
@@ -72,3 +57,40 @@ async def test_a_change_is_proposed_from_the_editor(library, editor):
         await tui.press("escape")
         await tui.until(lambda: tui.view.scope == "scenarios")
     assert [it["status"] for it in library.get(PROPOSALS)["nodes"]] == ["PENDING"]
+
+
+async def test_an_edit_is_merged_with_one_that_was_pushed_meanwhile(library, editor):
+    drafts = editor("s/Then it is on my shelf/Oops/; t; s/Oops/Then it is in my bag/")
+    theirs = LIBRARY[LOANS].replace("is empty", "is bare")
+    async with terminal(library, "scenarios") as tui:
+        await tui.sees("on my shelf")
+        await tui.press("e")
+        await tui.sees("Edit it again?")
+        library.push({LOANS: theirs})
+        await tui.press("y")
+        await tui.sees("Save both changes?")
+        await tui.press("y")
+        await tui.sees(f"Saved {LOANS}")
+    assert library.content(LOANS).decode() == theirs.replace("on my shelf", "in my bag")
+    assert not list(drafts.iterdir())
+
+
+async def test_edits_of_one_line_are_not_saved_until_the_user_has_chosen(library, editor):
+    drafts = editor("s/Then it is on my shelf/Oops/; t; s/Oops/Then it is in my bag/")
+    theirs = LIBRARY[LOANS].replace("on my shelf", "on my desk")
+    async with terminal(library, "scenarios") as tui:
+        await tui.sees("on my shelf")
+        await tui.press("e")
+        await tui.sees("Edit it again?")
+        library.push({LOANS: theirs})
+        await tui.press("y")
+        await tui.sees("Someone else was first", "From line 11")
+        (draft,) = drafts.iterdir()
+        assert "in my bag\n=======\n    Then it is on my desk" in draft.read_text()
+        await tui.press("y")
+        await tui.sees(f"{LOANS}:11: choose between")
+        assert library.content(LOANS).decode() == theirs
+        editor("/^<<<</d; /^====/,/^>>>>/d")
+        await tui.press("y")
+        await tui.sees(f"Saved {LOANS}")
+    assert library.content(LOANS).decode() == LIBRARY[LOANS].replace("on my shelf", "in my bag")

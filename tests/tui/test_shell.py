@@ -22,11 +22,16 @@ async def test_a_refused_token_gives_one_screen_with_the_remedy(project):
         assert "Journeys" not in tui.text
 
 
-async def test_it_catches_up_after_losing_the_service(own_deployment, tmp_path):
+async def test_it_waits_for_an_absent_service_and_catches_up_after_losing_it(own_deployment, tmp_path):
     service = own_deployment.serve()
     project = own_deployment.new_project(tmp_path / "copy")
     project.push(LIBRARY)
+    service.kill()
+    service.wait()
     async with terminal(project) as tui:
+        await tui.sees("The service does not answer", "wayline up", "Trying again")
+        assert "Journeys" not in tui.text
+        service = await asyncio.to_thread(own_deployment.serve)
         await tui.sees("● live", "No journeys yet")
         service.kill()
         await tui.sees("reconnecting")
@@ -38,3 +43,13 @@ async def test_it_catches_up_after_losing_the_service(own_deployment, tmp_path):
 def test_the_page_on_keys_is_current():
     page = Path(__file__).parents[2] / "docs" / "keys.md"
     assert page.read_text() == key_table(), "run `python -m wayline.tui.key_table > docs/keys.md`"
+
+
+async def test_keys_typed_ahead_of_a_preview_act_in_it(library):
+    for name in ("First", "Second", "Third"):
+        library.journey("Join", "Borrow", name=name)
+    async with terminal(library) as tui:
+        await tui.sees("First · Member")
+        await tui.view.idle()
+        await tui.press("j", "enter", "j")
+        await tui.sees("Second · Member", "▌●  2 Borrow")

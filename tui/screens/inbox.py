@@ -1,6 +1,6 @@
 """What waits for a person."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from textual.content import Content
@@ -48,8 +48,12 @@ class InboxView(PacedBrowser):
         page = await super().page(after)
         return Page([row | {"id": row["subjectId"]} for row in page.rows], page.total, page.next)
 
+    def links(self) -> Mapping[str, tuple[str, str]]:
+        kind = _KINDS[self.current["kind"]][0]
+        return {f"The {kind}": (kind, self.current["id"])}
+
     async def activate(self) -> None:
-        await self.shell.open(_KINDS[self.current["kind"]][0], self.current["id"])
+        await self.shell.open(*next(iter(self.links().values())))
 
 
 def _why(item: Data) -> Content:

@@ -164,6 +164,12 @@ class Browser(View):
         self._lister.request()
         self._describe()
 
+    def list_only(self, facets: Facets) -> None:
+        """In place of any filter: for a link to a list."""
+        self.search, self.chosen, self._input.value = "", dict(facets), ""
+        self.restart()
+        self.focus_list()
+
     async def settled(self) -> None:
         if not self.listed:
             await self._lister.done()

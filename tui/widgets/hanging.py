@@ -4,7 +4,7 @@ from textual.content import Content
 from textual.visual import VisualType
 from textual.widgets import Static
 
-from wayline.tui.text import hanging
+from wayline.tui.text import hanging, lines
 
 
 class Hanging(Static):
@@ -17,7 +17,7 @@ class Hanging(Static):
     def update(self, content: VisualType = "", *, layout: bool = True) -> None:
         assert isinstance(content, Content)
         self._whole, self._width = content, self.size.width
-        super().update(hanging(content, self._width) if self._width else content, layout=layout)
+        super().update(lines(hanging(content, self._width)) if self._width else content, layout=layout)
 
     def on_resize(self) -> None:
         if self.size.width != self._width:

@@ -52,7 +52,7 @@ class Rows(ScrollView, can_focus=True):
     Rows > .rows--cursor { background: $foreground 8%; }
     Rows:focus > .rows--cursor { background: $primary 30%; text-style: bold; }
     Rows:ansi > .rows--cursor { background: transparent; text-style: bold; }
-    Rows:ansi:focus > .rows--cursor { background: transparent; text-style: reverse; }
+    Rows:ansi:focus > .rows--cursor { background: transparent; text-style: none; }
     """
     BINDINGS = [
         Binding("down", "move(1)"),
@@ -166,7 +166,8 @@ class Rows(ScrollView, can_focus=True):
         chosen = index == self.index
         content = self._extra[index][depth - 1] if depth else self._draw(self.rows[index], self.row_width)
         if chosen and not depth and self.has_focus and self.app.native_ansi_color:
-            content = Content(content.plain)  # reversed, each colour would become a patch of background
+            # Reversed, each colour would become a patch of background.
+            content = fit(Content(content.plain), self.size.width - 1).stylize("reverse")
         content = Content.styled("▌" if chosen else " ", ACCENT) + fit(content, self.size.width - 1)
         style = self.get_visual_style("rows--cursor") if chosen and not depth else self.visual_style
         return Visual.to_strips(self, content, self.size.width, 1, style)[0]

@@ -31,13 +31,13 @@ class LogLines(ScrollView, can_focus=True):
     def __init__(self) -> None:
         super().__init__()
         self.lines: list[str] = []
-        self.wrapped, self.following = False, True
+        self.wrapped, self.following = True, True
         self.unseen = 0
         """How many lines have come since it last followed."""
         self.earlier = 0
         """How many lines of the log come before those that it keeps."""
         self._characters = 0
-        self._tops, self._widest, self._width = [0], 0, 1
+        self._tops, self._widest, self._width = [0], 0, 80
 
     def clear(self, earlier: int = 0) -> None:
         self.lines, self._tops, self._widest, self.following = [], [0], 0, True

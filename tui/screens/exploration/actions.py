@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from textual.containers import Container
-from textual_image.widget import Image
 
 from wayline.service.client.operations.explorations import MONITOR_TRY, PAIRING_CREATE
 from wayline.service.core.errors import Refused
@@ -20,6 +19,7 @@ from wayline.tui.screens.exploration.prompt import usual_call
 from wayline.tui.screens.runs.evidence import picture_of
 from wayline.tui.text import BAD, MUTED, dotted, duration, lines, plain, status
 from wayline.tui.widgets.dialogs import Choice, Dialog, ask, choose, confirm, tell
+from wayline.tui.widgets.picture import Picture
 from wayline.tui.widgets.view import Part
 
 if TYPE_CHECKING:
@@ -146,7 +146,9 @@ async def look(console: Console) -> None:
     await console.run("", look=True)
     if not (picture := picture_of(base64.b64decode(console.page["screenshot"] or ""))):
         raise Refused("the page gave no screenshot")
-    await console.shell.push_screen_wait(_Look(console.page["url"], "esc close", Container(Image(picture)), large=True))
+    await console.shell.push_screen_wait(
+        _Look(console.page["url"], "esc close", Container(Picture(picture)), large=True)
+    )
 
 
 @action(SCOPE, "r", "Read the page again", selection=False, writes=True, why_not=_no_session, label="")

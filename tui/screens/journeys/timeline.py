@@ -13,7 +13,7 @@ from wayline.service.client.service import Data
 from wayline.tui.diff import unified
 from wayline.tui.gherkin import highlighted
 from wayline.tui.screens.journeys.view import JourneysView
-from wayline.tui.text import ACCENT, BAD, GOOD, MUTED, WARN, line, lines, plain, status, words, wrapped
+from wayline.tui.text import ACCENT, BAD, GOOD, MUTED, WARN, hanging, line, lines, plain, status, words, wrapped
 from wayline.tui.widgets.rows import Column, Rows, in_columns
 from wayline.tui.widgets.tabs import tab
 from wayline.tui.widgets.view import Part
@@ -86,7 +86,7 @@ class Timeline(Part):
             shown.append(line(f"Since it was {'approved' if self.current['approvedBy'] else 'added'}:", MUTED))
             shown += unified(_whole(pinned), _whole(scenario), width, only_changes=not self.expanded)
         elif self.expanded:
-            shown += wrapped(highlighted(dedent(scenario["text"]), scenario["feature"]["language"]), width)
+            shown += hanging(highlighted(dedent(scenario["text"]), scenario["feature"]["language"]), width)
         for note in self.current["unresolvedFeedback"]:
             if note["stepId"] == step["id"]:
                 shown += wrapped(line(f"○ {note['author']}: {note['text']}", WARN), width)

@@ -9,7 +9,7 @@ from wayline.service.client.operations.scenarios import PERSONAS
 from wayline.service.client.operations.tui.journeys import JOURNEY, JOURNEYS
 from wayline.service.client.service import Data
 from wayline.service.core.errors import WaylineError
-from wayline.tui.text import GOOD, MUTED, WARN, dotted, line, lines, plain, sign, status, when, words
+from wayline.tui.text import GOOD, MUTED, WARN, dotted, line, lines, plain, sign, status, words
 from wayline.tui.widgets.browser import Browser, Facets
 from wayline.tui.widgets.rows import Column
 from wayline.tui.widgets.tabs import Tabbed
@@ -95,7 +95,7 @@ async def persona_facets(view: Browser) -> Facets:
 def _summary(journey: Data) -> Content:
     state = status(journey["status"]) + f" v{journey['version']}"
     run = journey["latestExecution"]
-    last = run and line("last run", MUTED) + " " + status(run["result"] or run["status"]) + f" {when(run['createdAt'])}"
+    last = run and line("last run", MUTED) + " " + status(run["result"] or run["status"])
     return lines(
         [
             dotted(line(journey["name"], "bold").truncate(120, ellipsis=True), journey["persona"], state),

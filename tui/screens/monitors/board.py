@@ -92,9 +92,7 @@ class MonitorsView(PacedBrowser):
         if kind == "monitor":
             return await super().reveal(kind, id)
         labels = (label for label, facet in (await self.facets()).items() if facet == ("runner", id))
-        self.chosen = {next(labels, "on one runner"): ("runner", id)}
-        self.restart()
-        return self.focus_list()
+        return self.list_only({next(labels, "on one runner"): ("runner", id)})
 
     def links(self) -> Mapping[str, tuple[str, str]]:
         states, source = self.current["states"], self.current["source"]

@@ -141,12 +141,16 @@ async def _ask_and_narrow(runs: RunsView, kind: str) -> None:
         _narrow(runs, kind, subject)
 
 
-@action("runs", "m", "Show only one monitor's runs", selection=False, label="monitor")
+def _in_list(runs: RunsView) -> bool:
+    return not runs.in_preview
+
+
+@action("runs", "m", "Show only one monitor's runs", selection=False, offered=_in_list, label="monitor")
 async def of_monitor(runs: RunsView) -> None:
     await _ask_and_narrow(runs, "monitor")
 
 
-@action("runs", "n", "Show only one runner's runs", selection=False, label="runner")
+@action("runs", "n", "Show only one runner's runs", selection=False, offered=_in_list, label="runner")
 async def of_runner(runs: RunsView) -> None:
     await _ask_and_narrow(runs, "runner")
 

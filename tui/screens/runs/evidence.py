@@ -7,15 +7,13 @@ from PIL import Image as Pillow
 from textual.app import ComposeResult
 from textual.containers import Container, VerticalScroll
 
-# It asks the terminal what it can draw, which is possible only before the app has started.
-from textual_image.widget import Image
-
 from wayline.service.client.service import Data
 from wayline.service.core.errors import Refused
 from wayline.service.core.text import counted
 from wayline.tui.actions import action
 from wayline.tui.text import MUTED, plain
 from wayline.tui.widgets.hanging import Hanging
+from wayline.tui.widgets.picture import Picture
 from wayline.tui.widgets.view import Part
 
 _FOLDER = "wayline-evidence"
@@ -38,7 +36,7 @@ class EvidencePane(Part):
 
     def __init__(self) -> None:
         super().__init__()
-        self.picture, self._text = Image(), Hanging()
+        self.picture, self._text = Picture(), Hanging()
         self._frame = Container(self.picture, classes="picture")
         self._shown: list[Data] | None = None
 

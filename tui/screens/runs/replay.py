@@ -7,7 +7,6 @@ from textual.app import ComposeResult
 from textual.containers import Container, Horizontal, Vertical, VerticalScroll
 from textual.content import Content
 from textual.widgets import Static
-from textual_image.widget import Image
 
 from wayline.service.client.operations.replays import REPLAY, REPLAY_OPEN
 from wayline.service.client.service import Data
@@ -16,6 +15,7 @@ from wayline.service.core.traces.model import Action, Page, Replay
 from wayline.tui.screens.runs.evidence import picture_of
 from wayline.tui.text import BAD, GOOD, MUTED, WARN, dotted, duration, fit, line, lines, plain, sign
 from wayline.tui.widgets.hanging import Hanging
+from wayline.tui.widgets.picture import Picture
 from wayline.tui.widgets.rows import Rows
 from wayline.tui.widgets.tabs import tab
 from wayline.tui.widgets.view import Part
@@ -25,7 +25,7 @@ _BESIDE_FROM = 120
 _MOST_ELEMENTS = 1000
 
 
-@tab("execution", "Replay", order=15)
+@tab("execution", "Replay", order=40)
 class ReplayTab(Part):
     scope, watches = "runs.replay", ("replay.", "bug.")
     DEFAULT_CSS = """
@@ -49,7 +49,7 @@ class ReplayTab(Part):
         """The `Replay` of the schema; empty for a run that has none."""
         self.replay = Replay(steps=[], pages=[], screenshots=[])
         self.aspect = ASPECTS[0]
-        self.picture, self._aspects, self._text = Image(), Static(classes="aspects"), Hanging()
+        self.picture, self._aspects, self._text = Picture(), Static(classes="aspects"), Hanging()
         self.scroller = VerticalScroll(self._text, can_focus=False)
         self._frame = Container(self.picture, classes="picture")
         self._pictured: bytes | None = None

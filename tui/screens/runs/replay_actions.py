@@ -3,8 +3,6 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from textual_image.widget import Image
-
 from wayline.service.client.operations.replays import BUG_REPORT, REPLAY_REVIEW
 from wayline.tui.actions import action, refusal_of
 from wayline.tui.screens.runs.evidence import evidence_of
@@ -13,6 +11,7 @@ from wayline.tui.screens.runs.sources import of_kind
 from wayline.tui.screens.runs.view import RunsView
 from wayline.tui.text import dotted, plain
 from wayline.tui.widgets.dialogs import Choice, Dialog, ask, choose
+from wayline.tui.widgets.picture import Picture
 from wayline.tui.widgets.tabs import Tabbed
 from wayline.tui.widgets.view import Part, is_shown
 
@@ -107,7 +106,7 @@ def next_aspect(viewer: ReplayTab) -> None:
 
 @action(SCOPE, "z", "Zoom the screenshot", why_not=lambda it: None if it.screenshot else "there is no screenshot here")
 async def zoom(viewer: ReplayTab) -> None:
-    picture = Image(viewer.picture.image)
+    picture = Picture(viewer.picture.image)
     picture.styles.width = picture.styles.height = "auto"
     title = dotted(viewer.rows.selected["step"].title, viewer.page.url if viewer.page else None).plain
     await viewer.app.push_screen_wait(_Zoom(title, "esc close", picture))

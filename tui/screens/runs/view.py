@@ -67,9 +67,7 @@ class RunsView(PacedBrowser):
         if kind in SOURCES:
             return await super().reveal(kind, id)
         owner = SOURCES[kind.removesuffix("s")].owner
-        self.chosen = {f"of one {owner.removesuffix('Id')}": (owner, id)}
-        self.restart()
-        return self.focus_list()
+        return self.list_only({f"of one {owner.removesuffix('Id')}": (owner, id)})
 
     def links(self) -> Mapping[str, tuple[str, str]]:
         return SOURCES[self.current["kind"]].links(self.current)
