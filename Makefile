@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: setup demo test lint bench eval screenshot schema lock installs
+.PHONY: setup demo test lint bench eval screenshot schema lock installs release-data
 
 .venv/installed: pyproject.toml requirements.lock
 	$(PYTHON) -m venv .venv
@@ -35,6 +35,9 @@ screenshot: setup
 
 installs: .venv/installed
 	$(BIN)/python -m tests.installs
+
+release-data: setup
+	$(BIN)/python -m tests.releases.record
 
 schema: .venv/installed
 	$(BIN)/python -m wayline.service.api.export > schema.graphql

@@ -11,7 +11,16 @@ from tests.fixtures.deployment import eventually
 from tests.fixtures.lamp import Lamp
 from tests.fixtures.model_server import KEY, Status
 from tests.fixtures.monitors import monitor_file
-from wayline.service.client.operations import agents, explorations, findings, journeys, monitors, proposals, replays
+from wayline.service.client.operations import (
+    agents,
+    assistant,
+    explorations,
+    findings,
+    journeys,
+    monitors,
+    proposals,
+    replays,
+)
 from wayline.service.db import tables  # noqa: F401
 from wayline.service.db.base import Base
 
@@ -45,6 +54,11 @@ def fill(project, web, model):
     session = project.mutate(explorations.EXPLORATION_START, url=web.url)["exploration"]["id"]
     project.mutate(explorations.EXPLORATION_DO, id=session, fragment='app.click({ text: "Switch" });')
     project.mutate(explorations.EXPLORATION_STOP, id=session)
+
+    project.mutate(explorations.PAIRING_CREATE)
+    check = {"explanation": "", "move": "run", "step": "home", "fragment": 'app.waitFor({ text: "Switch" });'}
+    model.script("WritingMove", check, {"explanation": "", "move": "finish", "keep": [1], "name": "written"})
+    assert lamp.outcome(assistant.MONITOR_WRITE, intent=f"The {MARK} has a switch", url=web.url)["proposalId"]
 
     draft = project.journey("Dust", name=f"{MARK} care")
     project.mutate(journeys.JOURNEY_COMMENT, id=draft["id"], text=f"Dust the {MARK} first")

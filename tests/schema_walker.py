@@ -1,6 +1,8 @@
-"""Makes calls to any root field from the schema alone, with real ids."""
+"""Operations to try: Wayline's own, and calls to any root field, made from the schema alone with real ids."""
 
+import importlib
 import itertools
+import pkgutil
 import re
 from dataclasses import dataclass
 
@@ -16,8 +18,17 @@ from graphql import (
     is_union_type,
 )
 
+from wayline.service.client import operations
+
 UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 SCALARS = {"Int": 1, "Float": 1, "Boolean": False, "JSON": {}, "DateTime": "2030-01-01T00:00:00Z"}
+
+
+def client_operations():
+    for module in pkgutil.walk_packages(operations.__path__, f"{operations.__name__}."):
+        for name, value in vars(importlib.import_module(module.name)).items():
+            if name.isupper() and isinstance(value, str) and re.match(r"\s*(query|mutation|subscription)\b", value):
+                yield f"{module.name}.{name}", value
 
 
 @dataclass(frozen=True)

@@ -26,6 +26,7 @@ from wayline.service.domains.access.actor import Actor, Right
 from wayline.service.domains.files.queries import content_at
 from wayline.service.domains.jobs.enqueue import enqueue
 from wayline.service.domains.monitors.queries import find_monitor
+from wayline.service.domains.runners.queries import find_runner
 from wayline.service.workflows.promote import DEFAULT_INTERVAL
 from wayline.service.workflows.propose_monitor import live_monitor
 
@@ -81,7 +82,7 @@ async def request_writing(db: AsyncSession, actor: Actor, brief: Brief, means: M
     brief.monitor("new", "", ";")
     if refusal := brief.name and await why_name_is_taken(db, actor, brief.name):
         raise refusal
-    arguments = brief.model_dump() | means.model_dump(mode="json")
+    arguments = brief.model_dump() | await _checked(db, actor, means)
     title = f"Write a monitor: {' '.join(brief.intent.split())[:200]}"
     return await enqueue(db, actor, "write_monitor", Queue.AGENT, title, None, arguments)
 
@@ -102,9 +103,15 @@ async def request_repair(db: AsyncSession, actor: Actor, reference: Reference, m
         await failed_run(db, monitor)
     elif means.local_run.result.result == "passed":
         raise Refused("that local run passed, so it shows nothing to repair", field="localRun")
-    arguments = means.model_dump(mode="json")
+    arguments = await _checked(db, actor, means)
     title = f"Repair {monitor.name}"
     return await enqueue(db, actor, "repair_monitor", Queue.AGENT, title, monitor.id, arguments, sole=True)
+
+
+async def _checked(db: AsyncSession, actor: Actor, means: Means) -> dict[str, Any]:
+    if means.runner:
+        await find_runner(db, actor, means.runner)
+    return means.model_dump(mode="json")
 
 
 async def failed_run(db: AsyncSession, monitor: tables.Monitor) -> tables.Run:

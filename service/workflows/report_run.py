@@ -64,12 +64,12 @@ async def report_run(
     known = await database.together(_look_up, actor.project_id, (actor.handle, report))
     if not known.runner_id:
         raise not_checked_in(actor)
+    if not (monitor := known.monitor):
+        raise NotFound(f"this project has no monitor '{report.monitor_id}'", field="id")
     if known.received:
         return Receipt.DUPLICATE
     if age > record.OLDEST_RESULT:
         return Receipt.TOO_OLD
-    if not (monitor := known.monitor):
-        raise NotFound(f"this project has no monitor '{report.monitor_id}'", field="id")
     run, page = _run_of(report, monitor), None
     run.runner_id, run.started_at = known.runner_id, arrived - age
     if report.request_id or run.result != Result.PASSED:

@@ -3,6 +3,7 @@
 import asyncio
 import base64
 import os
+import re
 import signal
 import subprocess
 import time
@@ -55,14 +56,21 @@ class Cluster:
         self._ever = {}
 
     def add(self, name, arguments, settings, url=None):
-        """Each has a home of its own, as on a host of its own. Those without a `url` show readiness by working."""
+        """Each has a home of its own, as on a host of its own. Those without a `url` are ready once they say so."""
         environment = CommandLine(self.home, settings | {"WAYLINE_HOME": str(self.home / name)}).environment
 
+        starts = []
+
+        def is_ready():
+            said = re.findall("^(?:Taking|Running as) ", log_file(self.home, name).read_text(), re.MULTILINE)
+            return parts.is_healthy(url) if url else len(said) == len(starts)
+
         def launch(log):
+            starts.append(log)
             options = {"cwd": self.home, "env": environment, "start_new_session": True}
             return subprocess.Popen([WAYLINE, *arguments], stdout=log, stderr=log, **options)
 
-        self._parts[name] = parts.Part(name, launch, lambda: not url or parts.is_healthy(url))
+        self._parts[name] = parts.Part(name, launch, is_ready)
 
     async def start(self, *names):
         for name in names:

@@ -39,16 +39,18 @@ from wayline.service.stack import parts, valkey
 
 pytestmark = pytest.mark.timeout(600)
 SCHEMA = build_schema((Path(__file__).parents[2] / "schema.graphql").read_text())
-FOR_VIEWERS = "replayOpen|monitorImportChrome"
+FOR_VIEWERS = "replayOpen"
 FOR_AGENTS = (
     "journey(Save|AddStep|MoveStep|RemoveStep|ReplaceStep|Rename|Undo|Comment|Discover|Refine)"
+    "|monitor(Write|Repair|ImportChrome)"
     "|proposal(CreateScenario|UpdateScenario|DeleteScenario|SaveMonitor|Revert)"
 )
-FOR_THE_EXPLORE_GRANT = "monitorRun|monitorTry|runnerRequest|exploration(Start|Do|Stop)"
+FOR_THE_EXPLORE_GRANT = "monitorRun|monitorTry|runnerRequest|exploration(Start|Do|Stop)|pairingCreate"
 FOR_ADMINS = "tokens|tokenCreate|tokenRevoke|projectCreate|runnerRemove"
-FOR_RUNNERS = "runner(Configuration|Work|CheckIn|RequestClaim|RequestProgress|RequestAnswer)|runReport"
+FOR_RUNNERS = "runner(Configuration|Work|CheckIn|RequestClaim|RequestProgress|RequestAnswer|Leave)|runReport"
 FOR_EVERY_TOKEN = "viewer"
 PUBLIC_ROUTES = {"/healthz"}
+FOR_PAIRING_CODES = "/pair"
 PASSWORD = "the-servers-password"
 
 
@@ -199,7 +201,8 @@ def test_a_route_is_for_the_projects_readers(walk):
     for name, actor in walk.actors.items():
         statuses = {(route, actor.request(method, path).status_code) for method, path, route in requests(walk)}
         closed = 403 if "runner" in name else 200
-        assert all(status == (200 if route in PUBLIC_ROUTES else closed) for route, status in statuses), statuses
+        others = dict.fromkeys(PUBLIC_ROUTES, 200) | {FOR_PAIRING_CODES: 401}
+        assert all(status == others.get(route, closed) for route, status in statuses), statuses
 
 
 def test_another_projects_tokens_learn_nothing_and_change_nothing(walk):
@@ -277,7 +280,7 @@ def test_each_role_changes_what_it_is_for(walk):
     before = walk.stored
     assert allowed("viewer") == named(FOR_VIEWERS)
     assert {table for table, rows in walk.stored.items() if rows != before[table]} == {"replay_openings"}
-    assert allowed("other runner") == named("runnerCheckIn|runReport")
+    assert allowed("other runner") == named("runnerCheckIn|runnerLeave|runReport")
     assert allowed("runner") == named(FOR_RUNNERS)
     assert allowed("agent") == named(FOR_VIEWERS, FOR_AGENTS)
     assert allowed("editor") == fields("mutation") - named(FOR_RUNNERS, FOR_ADMINS, FOR_THE_EXPLORE_GRANT)

@@ -1,21 +1,11 @@
-import importlib
-import pkgutil
-import re
 from pathlib import Path
 
 from graphql import build_schema, is_input_object_type, is_object_type, parse, validate
 
+from tests.schema_walker import client_operations
 from wayline.service.api.export import sdl
-from wayline.service.client import operations
 
 COMMITTED = (Path(__file__).parents[2] / "schema.graphql").read_text()
-
-
-def client_operations():
-    for module in pkgutil.walk_packages(operations.__path__, f"{operations.__name__}."):
-        for name, value in vars(importlib.import_module(module.name)).items():
-            if name.isupper() and isinstance(value, str) and re.match(r"\s*(query|mutation|subscription)\b", value):
-                yield f"{module.name}.{name}", value
 
 
 def test_the_committed_schema_is_the_one_that_is_served():

@@ -15,7 +15,6 @@ from sqlalchemy.ext.asyncio import AsyncSession
 
 from wayline.service.db import events, queue
 from wayline.service.db.database import Database
-from wayline.service.db.migrate import migrate
 from wayline.service.db.queue import Queue
 from wayline.service.domains.jobs.pages import prune_pages
 from wayline.service.domains.jobs.sweep import sweep
@@ -53,7 +52,6 @@ class Worker:
 
     async def run(self, queues: Collection[Queue], concurrency: int) -> None:
         """Until cancelled, when it hands its jobs back."""
-        await migrate(self._database)
         loops = [asyncio.create_task(self._consume(name, concurrency)) for name in queues]
         loops += [asyncio.create_task(self._repeat(seconds, chore)) for seconds, chore in _UPKEEP]
         try:

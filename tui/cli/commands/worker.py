@@ -24,22 +24,24 @@ def command(queues: tuple[str, ...], concurrency: int, as_json: bool) -> None:
     import signal
 
     from wayline.service.db.database import Database
+    from wayline.service.db.migrate import migrate
     from wayline.service.db.queue import Queue
     from wayline.service.storage.store import EvidenceStore
     from wayline.workers.tasks.worker import Worker
 
     logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(name)s: %(message)s")
     chosen = [Queue(name) for name in queues] or list(Queue)
-    database = Database.from_settings()
-    if as_json:
-        print_json({"queues": chosen, "concurrency": concurrency})
-    else:
-        progress(f"Taking {' and '.join(chosen)} jobs")
+    database, evidence = Database.from_settings(), EvidenceStore.from_settings()
 
     async def work() -> None:
-        working = asyncio.create_task(Worker(database, EvidenceStore.from_settings()).run(chosen, concurrency))
+        await migrate(database)
+        working = asyncio.create_task(Worker(database, evidence).run(chosen, concurrency))
         for stop in (signal.SIGTERM, signal.SIGINT):
             asyncio.get_running_loop().add_signal_handler(stop, working.cancel)
+        if as_json:
+            print_json({"queues": chosen, "concurrency": concurrency})
+        else:
+            progress(f"Taking {' and '.join(chosen)} jobs")
         with contextlib.suppress(asyncio.CancelledError):
             await working
         await database.close()

@@ -1,0 +1,67 @@
+"""What each release stored still opens, and what its clients asked is still answered."""
+
+import hashlib
+import json
+import subprocess
+import tarfile
+from types import SimpleNamespace
+
+import pytest
+from graphql import build_schema, parse, validate
+
+from tests.fixtures.deployment import Deployment, eventually
+from tests.fixtures.monitors import ago
+from tests.fixtures.project import Project
+from tests.releases import RELEASES
+from wayline.service.api.export import sdl
+from wayline.service.stack import postgres as embedded
+
+
+@pytest.fixture(scope="module", params=RELEASES, ids=lambda it: it.name)
+def release(request, postgres, redis, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("release")
+    with tarfile.open(request.param / "stored.tar.xz") as archive:
+        archive.extractall(folder, filter="data")
+    client = json.loads((folder / "client.json").read_text())
+    with Deployment(folder / "home", postgres.url, redis.url, 15) as deployment:
+        restore = [embedded.require(folder) / "pg_restore", "--no-owner", "--single-transaction"]
+        url = deployment.settings["WAYLINE_DATABASE_URL"]
+        subprocess.run([*restore, "--dbname", url, folder / "database.dump"], check=True)
+        deployment.serve()
+        project = Project(deployment.url, client["token"], client["project"], folder / "copy")
+        yield SimpleNamespace(folder=folder, client=client, deployment=deployment, project=project)
+
+
+def test_its_operations_are_still_valid(release):
+    schema, operations = build_schema(sdl()), release.client["operations"]
+    assert len(operations) > 100
+    assert {name: errors for name, text in operations.items() if (errors := validate(schema, parse(text)))} == {}
+
+
+def test_its_queries_get_the_same_answers(release):
+    assert len(release.client["answers"]) > 50
+    for it in release.client["answers"]:
+        assert release.project.post(it["query"], **it["variables"]) == {"data": it["data"]}, it["query"]
+
+
+def test_its_evidence_decrypts(release):
+    wanted = release.client["downloads"]
+    assert wanted
+    assert {path: hashlib.sha256(release.project.request("GET", path).content).hexdigest() for path in wanted} == wanted
+
+
+def test_its_working_copy_remembers_what_was_agreed(release):
+    (release.project.folder / "more.feature").unlink()
+    assert release.project.cli.json("push", "--dry-run")["removed"] == ["more.feature"]
+
+
+def test_its_runner_delivers_its_spool(release):
+    (file,) = release.folder.glob("runner/runners/*/spool/*.json")
+    report = json.loads(file.read_text())
+    file.write_text(json.dumps(report | {"startedAt": ago()}))  # or the service would drop it as too old
+    settings = {"WAYLINE_URL": release.project.url, "WAYLINE_PROJECT": release.project.name}
+    settings |= {"WAYLINE_TOKEN": release.client["runnerToken"], "WAYLINE_HOME": str(release.folder / "runner")}
+    release.deployment.start("runner", "--label", "role=synthetic-runner", **settings)
+    eventually(lambda: not file.exists())
+    run = release.project.get("query ($id: ID!) { run(id: $id) { result } }", id=report["id"])
+    assert run == {"result": report["result"]["result"].upper()}
