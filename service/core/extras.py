@@ -8,7 +8,7 @@ _RUNNER = ["playwright", "quickjs", "PIL"]
 _CHECK = ["regex", "parse", "parse_type", "tree_sitter"]
 _CHECK += [f"tree_sitter_{language}" for language in ("java", "javascript", "ruby", "typescript")]
 _SERVER = ["strawberry", "starlette", "uvicorn", "sqlalchemy", "psycopg", "alembic", "arq", "redis", "rattler"]
-_SERVER += ["cryptography", "obstore", "jinja2", "prometheus_client"]
+_SERVER += ["cryptography", "obstore", "jinja2", "prometheus_client", "uvloop"]
 # From the smallest, which is the one to suggest.
 MODULES = {
     "runner": _RUNNER,

@@ -153,6 +153,7 @@ async def test_the_terminal_shows_the_page_after_each_fragment(team, model, shop
         await tui.sees("After fragment 1", 'heading "Your cart" level=1', "running")
         watched.set()
         await tui.sees("succeeded", "Proposed to create monitors/watched.toml")
+        await tui.until(lambda: tui.view.current["outcome"])
         await tui.press("l")
         await tui.sees("Create watched")
 

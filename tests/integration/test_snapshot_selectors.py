@@ -14,6 +14,7 @@ AWKWARD = """
 <button hidden>Go</button> <button style="width: 0; height: 0; padding: 0; border: 0; overflow: hidden">Go</button>
 <ul aria-label=Empty></ul> <a href=# style="display: contents">Boxless</a> <button aria-hidden=true>Go</button>
 <div style="visibility: hidden"><a href=# style="visibility: visible">Shown</a> <a href=#>More</a></div>
+<iframe srcdoc="<a href=#>Unseen</a>" style="width: 0; height: 0; border: 0"></iframe>
 <iframe srcdoc="<button>Go</button>"></iframe> <iframe srcdoc="<button>Go</button><button>Go</button>"></iframe>
 """
 
@@ -73,6 +74,13 @@ async def test_every_selector_finds_its_element_on_djangos_admin(warm_browser, d
 async def test_odd_names_hidden_twins_and_frames_are_found_as_printed(warm_browser, web):
     web.pages["/"] = AWKWARD
     assert await faults_along(warm_browser, web.url) == []
+
+
+async def test_a_closed_list_shows_its_choice_and_options(warm_browser, web):
+    web.pages["/"] = "<select aria-label=Size><option>Small<option selected>Large</select>"
+    async with Session(warm_browser, Site(web.url), evidence=False) as session:
+        outcome = await session.run("print(app.snapshot())")
+    assert outcome.output == 'combobox "Size" value="Large" options=["Small", "Large"]\n'
 
 
 def test_an_ambiguous_element_gets_the_sturdiest_selector_that_tells_it_apart():

@@ -15,7 +15,7 @@ from wayline.workers.browser.direct import Direct
 from wayline.workers.browser.failure import Failure, Unsettled
 from wayline.workers.browser.guard import Guard
 from wayline.workers.browser.selectors import ENTER_FRAME, RegExp, Selector
-from wayline.workers.browser.snapshot import walk
+from wayline.workers.browser.snapshot import visible_only, walk
 
 Gesture = Literal["click", "hover", "fill", "press", "set_checked", "select_option", "set_input_files"]
 MAX_RESPONSE_BYTES = 4 << 20
@@ -329,8 +329,8 @@ class Driver:
 
 
 async def _tree_of(root: playwright.Locator, timeout: float | None = None) -> list[Any]:
-    tree: list[Any] = list(await root.aria_snapshot_json(timeout=timeout))
-    return list(tree[0].get("children", tree)) if tree and tree[0]["role"] == "document" else tree
+    tree: list[Any] = list(await root.aria_snapshot_json(boxes=True, timeout=timeout))
+    return visible_only(tree[0].get("children", tree) if tree and tree[0]["role"] == "document" else tree)
 
 
 def _loads(request: playwright.Request, page: playwright.Page) -> bool:

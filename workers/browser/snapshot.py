@@ -11,7 +11,18 @@ from wayline.workers.browser.selectors import RegExp, Selector, show
 Node = dict[str, Any]
 MAX_SNAPSHOT_CHARACTERS = 200_000
 _FIELDS = {"textbox", "searchbox", "combobox", "spinbutton", "slider"}
-_STATES = ("checked", "disabled", "expanded", "invalid", "pressed", "selected", "level", "url", "placeholder")
+_STATES = (
+    "checked",
+    "disabled",
+    "expanded",
+    "invalid",
+    "pressed",
+    "selected",
+    "level",
+    "url",
+    "placeholder",
+    "options",
+)
 
 
 def walk(nodes: list[Node | str], depth: int = 0) -> Iterator[tuple[int, Node]]:
@@ -19,6 +30,33 @@ def walk(nodes: list[Node | str], depth: int = 0) -> Iterator[tuple[int, Node]]:
         node: Node = {"role": "text", "text": child} if isinstance(child, str) else child
         yield depth, node
         yield from walk(node.get("children", []), depth + 1)
+
+
+def visible_only(nodes: list[Node | str]) -> list[Node | str]:
+    """From a tree with boxes, what selectors can match. The options of a closed list become a fact of that list."""
+    kept: list[Node | str] = []
+    for node in nodes:
+        if isinstance(node, str) or not (box := node.pop("box", None)):
+            kept.append(node)
+            continue
+        children = node.pop("children", [])
+        if options := [
+            it for it in children if isinstance(it, dict) and it["role"] == "option" and _boxless(it["box"])
+        ]:
+            node["options"] = [it.get("name", "") for it in options]
+            node["text"] = next((it.get("name", "") for it in options if it.get("selected")), "")
+        children = visible_only([it for it in children if it not in options])
+        holds_something = children or node.get("text") or node.get("name")
+        if (box["width"] and box["height"]) or (_boxless(box) and holds_something):
+            kept.append(node | {"children": children} if children else node)
+        else:
+            kept += children or filter(None, [node.get("text")])
+    return kept
+
+
+def _boxless(box: dict[str, int]) -> bool:
+    """As with `display: contents`, which is as visible as what it holds."""
+    return not any(box.values())
 
 
 def snapshot_text(tree: list[Any]) -> str:
