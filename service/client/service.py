@@ -1,6 +1,7 @@
 """The gql client: the only way in for the TUI, the commands and runners."""
 
 import json
+import ssl
 from collections.abc import AsyncGenerator, Iterator
 from contextlib import aclosing, contextmanager
 from functools import lru_cache
@@ -31,7 +32,8 @@ class Service:
             headers=address.headers,
             timeout=(10, _TIMEOUT, _TIMEOUT, _TIMEOUT),
             trust_env=not address.is_local,
-            verify=address.url.startswith("https:"),  # loading certificates is slow, and plain HTTP needs none
+            # The same certificates as for the WebSocket. Loading them is slow, and plain HTTP needs none.
+            verify=address.url.startswith("https:") and ssl.create_default_context(),
         )
         self._client = Client(transport=self._transport, execute_timeout=None)
 
@@ -124,6 +126,8 @@ class Service:
 
     def _unreachable(self, cause: object) -> Unreachable:
         remedy = "start it with `wayline up --detach`" if self.address.is_local else "check WAYLINE_URL"
+        if "CERTIFICATE_VERIFY_FAILED" in str(cause):
+            remedy = "if its certificate is a private one, name a file with its issuer in SSL_CERT_FILE"
         detail = str(cause).partition("\n")[0][:200] or type(cause).__name__
         return Unreachable(f"no answer from a Wayline service at {self.address.url} ({detail}); {remedy}")
 

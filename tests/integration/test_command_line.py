@@ -12,6 +12,7 @@ import pytest
 
 from tests.fixtures.command_line import WAYLINE, CommandLine
 from tests.fixtures.pseudo_terminal import on_a_terminal
+from tests.fixtures.web_pages import serve_pages
 from wayline.tui.cli.main import wayline
 
 
@@ -75,6 +76,14 @@ def test_a_table_fits_a_terminal_and_is_whole_in_a_pipe(project):
     assert lines[1].endswith("deep/orders.feature:2") and "注文を確認する" in lines[1]
     piped = project.cli("scenario", "list").stdout
     assert f"{path}:2" in piped and "\ufffd[31m end" in piped
+
+
+def test_a_private_certificate_is_trusted_once_it_is_named(cli, certificate):
+    with serve_pages(certificate=certificate) as proxy:
+        proxy.pages["/graphql"] = (200, {"Content-Type": "application/json"}, '{"data": {"eventCursor": "7"}}')
+        service = {"WAYLINE_URL": proxy.url.replace("http:", "https:"), "WAYLINE_TOKEN": "any"}
+        assert "SSL_CERT_FILE" in cli("graphql", "{ eventCursor }", status=3, **service).stderr
+        assert '"7"' in cli("graphql", "{ eventCursor }", SSL_CERT_FILE=str(certificate), **service).stdout
 
 
 def test_no_color_turns_colour_off(cli):

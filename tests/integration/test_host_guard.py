@@ -2,7 +2,6 @@ import asyncio
 import io
 import json
 import socket
-import subprocess
 from contextlib import closing
 
 import pytest
@@ -136,10 +135,7 @@ def test_no_proxy_takes_names_ports_and_networks(monkeypatch):
     assert proxy_for("other.test", 443) == "http://proxy.test:3128"
 
 
-async def test_https_and_wildcard_hosts_work_through_an_upstream_proxy(tmp_path, monkeypatch):
-    certificate = tmp_path / "site.pem"
-    make = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -subj /CN=shop.test"
-    subprocess.run([*make.split(), "-keyout", certificate, "-out", certificate], check=True, capture_output=True)
+async def test_https_and_wildcard_hosts_work_through_an_upstream_proxy(certificate, monkeypatch):
     asked = []
 
     async def pump(reader, writer):
