@@ -28,6 +28,11 @@ def from_payload(found: Sequence[Mapping[str, Any]]) -> WaylineError:
     return _coded(found[0]["code"], "\n".join(it["message"] for it in found), found[0].get("field"))
 
 
+def from_job(job: Mapping[str, Any]) -> WaylineError:
+    """Why a job failed, which may be a rule or a conflict as well as something broken."""
+    return _coded((job["outcome"] or {}).get("code", Broken.code), f"the job {job['id'][:8]} failed: {job['error']}")
+
+
 def _coded(code: str, message: str, field: str | None = None) -> WaylineError:
     error = _BY_CODE.get(code, Refused)(message, field=field)
     error.code = code

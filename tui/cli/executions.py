@@ -3,7 +3,9 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from wayline.service.client.failures import from_job
 from wayline.service.client.operations.executions import EXECUTION, JOURNEY_RUN
+from wayline.service.core.errors import Broken
 from wayline.tui.cli.jobs import follow_job
 from wayline.tui.cli.output import progress, short
 from wayline.tui.cli.remote import Data
@@ -15,7 +17,9 @@ if TYPE_CHECKING:
 async def run_journey(service: "Service", id: str, target: str | None, *, wait: bool, as_json: bool) -> Data:
     queued = await service.mutate(JOURNEY_RUN, id=id, target=target)
     if wait:
-        await follow_job(service, queued["job"], as_json=as_json)
+        job = await follow_job(service, queued["job"], as_json=as_json)
+        if job["status"] == "FAILED" and not isinstance(refusal := from_job(job), Broken):
+            raise refusal
     return await read_execution(service, queued["execution"]["id"])
 
 

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from wayline.service.client.failures import from_job
 from wayline.service.core.errors import Broken, Refused
 from wayline.tui.cli.output import F, progress, say, short
 from wayline.tui.cli.remote import Data
@@ -46,4 +47,4 @@ def require_success(job: Data) -> None:
     if job["status"] == "CANCELLED":
         raise Refused(f"the job {short(job['id'])} was cancelled")
     if job["status"] == "FAILED":
-        raise Broken(f"the job {short(job['id'])} failed: {job['error']}")
+        raise from_job(job)

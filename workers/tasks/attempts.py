@@ -8,7 +8,7 @@ from collections.abc import Collection
 from contextlib import suppress
 from uuid import UUID
 
-from wayline.service.core.errors import WaylineError
+from wayline.service.core.errors import Broken, WaylineError
 from wayline.service.db.database import OUT_OF_REACH, Database
 from wayline.service.domains.jobs.attempt import HEARTBEAT, LEASE, Attempt, Superseded, claim
 from wayline.workers.tasks import kinds
@@ -48,7 +48,7 @@ async def _work(attempt: Attempt, tools: Tools) -> None:
             raise error from None
         if not isinstance(error, WaylineError):
             logging.getLogger(__name__).exception("job %s", attempt.job.id)
-        await attempt.fail(error.message if isinstance(error, WaylineError) else f"unexpected {error!r}")
+        await attempt.fail(error if isinstance(error, WaylineError) else Broken(f"unexpected {error!r}"))
 
 
 async def _beat(attempt: Attempt) -> None:

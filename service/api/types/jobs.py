@@ -59,7 +59,9 @@ class Job(Backed):
     status: JobStatus = column("Where it stands. A run that finds a fault has still succeeded as a job.")
     attempt: int = column("How often a worker has taken it.")
     log_length: int = column("How many lines its log has.")
-    outcome: JSON | None = column("What it made; the keys depend on its kind.")
+    outcome: JSON | None = column(
+        "What it made; the keys depend on its kind. A failed job has only `code`, as in a mutation's errors."
+    )
     error: str | None = column("Why it failed.")
     requested_by: str = column("Who asked for it.")
     created_at: datetime = column("When it was queued.")

@@ -9,6 +9,7 @@ from uuid import UUID
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncSession
 
+from wayline.service.core.errors import WaylineError
 from wayline.service.db import events
 from wayline.service.db.base import now
 from wayline.service.db.database import Database
@@ -65,10 +66,10 @@ class Attempt:
         """Call it in the transaction that stores the job's result, so that the result is stored exactly once."""
         await ledger.end(db, db.info[Job], JobStatus.SUCCEEDED, outcome)
 
-    async def fail(self, cause: str) -> None:
+    async def fail(self, error: WaylineError) -> None:
         async with self.transaction() as db:
-            await self.log(f"Failed: {cause}", db)
-            await ledger.end(db, db.info[Job], JobStatus.FAILED, error=cause)
+            await self.log(f"Failed: {error.message}", db)
+            await ledger.fail(db, db.info[Job], error)
 
     async def hand_back(self) -> None:
         async with self.transaction() as db:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncSession
 
+from wayline.service.core.errors import WaylineError
 from wayline.service.db import events
 from wayline.service.db.base import now
 from wayline.service.db.database import wake_after_commit
@@ -31,7 +32,11 @@ async def end(
     events.announce(db, job.project_id, "job.finished", job.id, f"{job.title}: {status}")
 
 
+async def fail(db: AsyncSession, job: Job, error: WaylineError) -> None:
+    await end(db, job, JobStatus.FAILED, {"code": error.code}, error.message)
+
+
 def requeue(db: AsyncSession, job: Job) -> None:
     job.status, job.due_at = JobStatus.PENDING, now() + WAKE_AGAIN_AFTER
-    job.error = job.finished_at = None
+    job.outcome = job.error = job.finished_at = None
     wake_after_commit(db, job.id, job.queue, job.created_at)

@@ -1,6 +1,7 @@
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncSession
 
+from wayline.service.core.errors import Broken
 from wayline.service.db import events
 from wayline.service.db.base import now
 from wayline.service.db.tables.jobs import IN_FLIGHT, Job, JobStatus
@@ -20,4 +21,4 @@ async def sweep(db: AsyncSession) -> None:
         if job.interruptions < MAX_INTERRUPTIONS:
             ledger.requeue(db, job)
         else:
-            await ledger.end(db, job, JobStatus.FAILED, error=f"its worker died {job.interruptions} times")
+            await ledger.fail(db, job, Broken(f"its worker died {job.interruptions} times"))
