@@ -55,6 +55,7 @@ def test_a_journey_across_features_runs_against_djangos_admin(project, django_ad
 
 def test_an_outline_runs_each_row_and_an_undefined_step_prints_a_definition(project, demo_shop):
     feature = "Scenario Outline: Count\nWhen I note <n>\nExamples:\n|n|\n|1|\n|2|\nScenario: Fly\nThen I fly 3 times"
+    feature += "\n@manual\nScenario: Phone\nThen they answer"
     journey = aimed_at(
         project, demo_shop, feature, 'When("I note {int}", (n) => print((world.sum = (world.sum ?? 0) + n)));'
     )
@@ -65,6 +66,7 @@ def test_an_outline_runs_each_row_and_an_undefined_step_prints_a_definition(proj
         ("undefined", ""),
     ]
     assert 'Then("I fly {int} times"' in done.stderr
+    assert "Left out, as it is tagged @manual: Phone" in done.stderr
 
 
 def test_text_that_postgresql_refuses_is_stored_harmlessly(project, demo_shop):
@@ -80,8 +82,10 @@ def test_text_that_postgresql_refuses_is_stored_harmlessly(project, demo_shop):
     ("feature", "cause"), [("Scenario: A", "has no steps"), ("Scenario: A\nWhen <n>\nExamples:\n|n|", "has no rows")]
 )
 def test_a_scenario_that_would_check_nothing_is_no_pass(project, demo_shop, feature, cause):
-    execution = project.cli.json("journey", "run", aimed_at(project, demo_shop, feature), status=3)
-    assert f"a.feature:2: this scenario {cause}" in execution["error"]
+    journey = aimed_at(project, demo_shop, feature)
+    for verb in ("run", "generate"):
+        (error,) = project.cli.json("journey", verb, journey, status=1)["errors"]
+        assert error["code"] == "REFUSED" and f"a.feature:2: this scenario {cause}" in error["message"]
 
 
 def test_a_run_is_refused_with_its_remedy(library):

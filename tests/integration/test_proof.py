@@ -60,6 +60,7 @@ def posts(web):
         ),
         ("When I switch\nAnd I switch\nThen there is a lamp", "unproven", "blind"),
         ("When I switch", "unproven", ""),
+        ("* I switch\n* nothing is asserted", "unproven", ""),
         ("When I switch\nThen world comes first", "inconclusive", "inconclusive"),
         ("When I switch\nThen the script needs the When\nAnd it is lit", "inconclusive", "inconclusive inconclusive"),
         ("Then there is a lamp\nWhen I switch\nThen it is lit", "proven", "not applicable noticed"),

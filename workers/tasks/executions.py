@@ -60,6 +60,8 @@ async def run_execution(attempt: Attempt, tools: Tools, execution: Execution) ->
         tools.browser() as browser,
         recording(attempt, tools.evidence, execution, runnable.scenario_ids) as listener,
     ):
+        for name in dict.fromkeys(pickle.name for pickle in runnable.manual):
+            await attempt.log(f"? Left out, as it is tagged {MANUAL}: {name}")
         if dirty and target.reset:
             await attempt.log("The target's last run was cut short, so it is reset first.")
         done = await executor.execute(
@@ -91,13 +93,14 @@ async def read_runnable(db: AsyncSession, hashes: Mapping[str, str], scenarios: 
 
 def runnable_of(files: dict[str, bytes], scenarios: Sequence[dict[str, Any]]) -> Runnable:
     paths = {scenario["path"] for scenario in scenarios}
-    compiled = {path: compile_pickles(read_feature(path, files[path])) for path in paths}
+    features = {path: read_feature(path, files[path]) for path in paths}
+    compiled = {path: compile_pickles(feature) for path, feature in features.items()}
     ids, pickles, manual = [], [], []
     for scenario in scenarios:
-        own = [pickle for pickle in compiled[scenario["path"]] if pickle.scenario.line == scenario["line"]]
-        if not own or not own[0].steps:
-            cause = "has no steps" if own else "has no rows of examples"
-            raise Refused(f"{scenario['path']}:{scenario['line']}: this scenario {cause}, so it would check nothing")
+        path, line = scenario["path"], scenario["line"]
+        if emptiness := next(it for it in features[path].scenarios if it.line == line).emptiness:
+            raise Refused(f"{path}:{line}: {emptiness}")
+        own = [pickle for pickle in compiled[path] if pickle.scenario.line == line]
         automatic = [pickle for pickle in own if MANUAL not in pickle.tags]
         manual += [pickle for pickle in own if MANUAL in pickle.tags]
         ids += [UUID(scenario["id"])] * len(automatic)

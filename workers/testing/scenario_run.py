@@ -61,6 +61,8 @@ class ScenarioRun:
 
     async def run(self) -> ScenarioResult:
         stage, result, steps = self._stage, self._result, self._planned.steps
+        if emptiness := self._planned.pickle.scenario.emptiness:
+            return await self._fail_as_empty(emptiness)
         matches = await stage.definitions.match(await stage.session.sandbox(), [step.text for step in steps])
         result.status = "passed"
         budget = stage.budget()
@@ -80,6 +82,17 @@ class ScenarioRun:
         for index, step in enumerate(self._result.steps):
             await self._stage.listener(StepFinished(self._position, index, step))
         return self._result
+
+    async def _fail_as_empty(self, message: str) -> ScenarioResult:
+        """Reports know only steps and hooks, and a scenario with neither would look passed in them."""
+        result = self._result
+        error = StepError(message=message, cause="check", path=result.path, line=result.line)
+        result.hooks.append(
+            finding := StepResult(keyword="Before ", text="its first step", status="failed", error=error)
+        )
+        result.status = "failed"
+        await self._stage.listener(HookFinished(self._position, finding, None))
+        return result
 
     async def _run_hook(self, hook: Hook, budget: Budget) -> None:
         about = self._result.model_dump(include={"name", "tags", "status"})

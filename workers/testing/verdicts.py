@@ -31,6 +31,8 @@ def of_scenario(passed: ScenarioResult, thens: Sequence[ThenProof]) -> tuple[Pro
     found = {then.verdict for then in thens}
     if "hollow" in found:
         return "unproven", "a Then checks nothing that it read from the page or a response"
+    if not thens:
+        return "unproven", "it has no Then"
     if not from_first_when(passed):
         return "not applicable", "there is no When to leave out"
     if "noticed" in found:

@@ -70,6 +70,13 @@ class Scenario:
         return list(dict.fromkeys(tag.name for tag in self.inherited_tags + self.tags))
 
     @property
+    def emptiness(self) -> str | None:
+        """Why running it would check nothing, if that is so."""
+        if self.steps and (not self.examples or any(block.rows for block in self.examples)):
+            return None
+        return f"this scenario has no {'rows of examples' if self.steps else 'steps'}, so it would check nothing"
+
+    @property
     def meaning(self) -> str:
         """A hash of what the scenario does. Its name, tags, comments and layout play no part."""
         background = [step for steps in self.backgrounds for step in steps]

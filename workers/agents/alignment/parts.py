@@ -29,10 +29,9 @@ class Part:
 
 def part_of(scenario_id: UUID, feature: Feature, line: int) -> Part:
     scenario = next(scenario for scenario in feature.scenarios if scenario.line == line)
+    if scenario.emptiness:
+        raise Refused(f"{feature.path}:{line}: {scenario.emptiness}")
     examples = tuple(block for block in scenario.examples if block.rows)
-    if not scenario.steps or (scenario.examples and not examples):
-        cause = "has no rows of examples" if scenario.steps else "has no steps"
-        raise Refused(f"{feature.path}:{line}: this scenario {cause}, so it would check nothing")
     background = tuple(step for steps in scenario.backgrounds for step in steps)
     own = _apart_from(render_steps(background), replace(scenario, examples=examples))
     steps = background + own.steps
