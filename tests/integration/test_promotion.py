@@ -22,7 +22,7 @@ def test_a_promoted_monitor_is_deployed_written_here_and_outdated_by_a_change(li
         "/named",
         "/reset",
     ]
-    assert [it["value"] for it in done["typedValues"]] == ["Desk"]
+    assert [(it["field"], it["value"]) for it in done["typedValues"]] == [('{"name":"Name"}', "Desk")]
     assert done["writes"] == [{"step": 'And I click "Save"', "requests": ["POST /named"]}]
     assert done["warnings"] == ["no runner matches its selector (zone=eu), so it does not run yet"]
 

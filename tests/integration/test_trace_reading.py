@@ -73,6 +73,7 @@ def test_actions_stand_under_their_steps_across_contexts_and_each_wait_is_one_ac
         'select combobox ← "L"',
         'click button "Save"',
     ]
+    assert replay.steps[1].actions[0].title == r'look for heading "Saved \"it\""'
 
 
 def test_an_action_has_the_screenshot_console_and_requests_that_followed_it(replay, site):

@@ -1,5 +1,7 @@
 """What a script does to its target each time it runs."""
 
+import json
+
 from wayline.service.core.shape import Shape
 
 
@@ -23,9 +25,13 @@ class Effects(Shape):
 
     def lines(self) -> list[str]:
         sections = {
-            "Every run types:": [f'{it.step}: "{it.value}" into {it.field}' for it in self.typed_values],
+            "Every run types:": [f"{it.step}: {_quoted(it.value)} into {it.field}" for it in self.typed_values],
             "Every run writes to its target:": [f"{it.step}: {', '.join(it.requests)}" for it in self.writes],
             "Its runners need these secrets:": self.secrets,
         }
         listed = [[title, *(f"  {item}" for item in items)] for title, items in sections.items() if items]
         return [line for section in listed for line in section] or ["It types nothing, and sends no write."]
+
+
+def _quoted(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)

@@ -11,6 +11,8 @@ from wayline.service.core.traces.model import Element
 
 _LONGEST_TEXT = 80
 _QUOTED = r'"(?:[^"\\]|\\.)*"'
+_LOOSE_NAME = re.compile(r"/\^\\s\*(.*?)\[\\s:\*\]\*\$/i")
+"""How a ready-made step looks for a name."""
 _PLAINER = [
     (re.compile(rf" >> (?:visible=true|internal:or={_QUOTED})"), ""),
     (re.compile(rf"internal:role=(\w+)\[name=({_QUOTED}|/.*?/\w*?)s?\]"), r"\1 \2"),
@@ -24,7 +26,11 @@ def plain_selector(selector: str) -> str:
     """Playwright's selector without its machinery. Of several roles that a name may have, the first is shown."""
     for pattern, replacement in _PLAINER:
         selector = pattern.sub(replacement, selector)
-    return selector
+    return _LOOSE_NAME.sub(lambda found: json.dumps(_unescaped(found[1]), ensure_ascii=False), selector)
+
+
+def _unescaped(source: str) -> str:
+    return re.sub(r"\\(?:x(\w\w)|(.))", lambda found: found[2] or chr(int(found[1], 16)), source)
 
 
 def elements_of(tree: list[Any]) -> list[Element]:

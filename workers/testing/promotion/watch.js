@@ -8,8 +8,12 @@ const noting =
     notes.push({ step, call, ...describe(...args) });
     return watched[call](...args);
   };
-const written = (value) =>
-  typeof value === "string" ? value : JSON.stringify(value, (_, part) => (part instanceof RegExp ? String(part) : part));
+// A ready-made step looks for its author's words under every role that a field can have.
+const plainly = (_, part) => {
+  if (part instanceof RegExp) return part.words ?? String(part);
+  return part?.name?.words ? { ...part, role: undefined } : part;
+};
+const written = (value) => (typeof value === "string" ? value : JSON.stringify(value, plainly));
 const entered = (selector, value) => ({ target: written(selector), value: written(value) });
 
 globalThis.app = Object.freeze({
