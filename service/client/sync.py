@@ -92,6 +92,19 @@ async def pull(service: Service, root: Path, *, force: bool = False) -> Moved:
     return moved
 
 
+async def pull_one(service: Service, root: Path, path: str, content: bytes, *, force: bool = False) -> bool:
+    """Writes a file of the service's as a pull would. False, unless forced, if it has changes of its own here."""
+    checked_kind(path)
+    project = (await service.get(VIEWER))["project"]["id"]
+    file, agreed, hash = root / path, read_agreed(root, project), content_hash(content)
+    if not force and file.exists() and content_hash(file.read_bytes()) not in {agreed.get(path), hash}:
+        return False
+    _place(root, path, content)
+    if path in list_files(root):
+        write_agreed(root, project, agreed | {path: hash})
+    return True
+
+
 async def create_project(address: Address) -> bool:
     """Makes the addressed project, if the token is one that would open it."""
     async with Service(replace(address, project=None)) as service:

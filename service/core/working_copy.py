@@ -24,6 +24,7 @@ WAIVERS = f"{TESTS}/waivers.toml"
 STATE = ".wayline"
 MAX_FILE_BYTES = 2 * 1024 * 1024
 NEVER_READ = {".git", "node_modules", STATE}
+_MACOS_METADATA = "._"
 
 
 class FileKind(StrEnum):
@@ -81,7 +82,12 @@ def list_files(root: Path) -> dict[str, FileKind]:
 
 def walk(root: Path) -> Iterator[str]:
     """Every file under `root` that no `.gitignore` under it ignores, as a relative path, in a stable order."""
-    return _walk(root, "", [])
+    try:
+        yield from _walk(root, "", [])
+    except OSError as error:
+        raise BadFiles(
+            [Problem(str(error.filename), f"cannot be read: {error.strerror}; ignore it in .gitignore")]
+        ) from None
 
 
 def _walk(folder: Path, prefix: str, ignores: list[tuple[str, "GitIgnoreSpec"]]) -> Iterator[str]:
@@ -99,7 +105,7 @@ def _walk(folder: Path, prefix: str, ignores: list[tuple[str, "GitIgnoreSpec"]])
             continue
         if is_folder:
             yield from _walk(folder / entry.name, path, ignores)
-        elif entry.is_file():
+        elif entry.is_file() and not entry.name.startswith(_MACOS_METADATA):
             yield path
 
 

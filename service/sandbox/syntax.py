@@ -33,7 +33,15 @@ def check_syntax(sources: Iterable[tuple[str, str]]) -> list[Problem]:
         if message != _PARSED:
             message = message.replace("unexpected token in expression: ''", "the script ends too early")
             line = min([*lines[:1], script.last_line])
-            if re.search(r"\bawait\b", "".join(split_lines(script.text)[line - 1 : line])):
-                message += "; the script API is synchronous, so leave out await"
-            problems.append(Problem(script.path, message, line))
+            problems.append(Problem(script.path, with_remedy(message, script, line), line))
     return problems
+
+
+def with_remedy(message: str, script: Source, line: int) -> str:
+    """Says what to do about a script that does not load, where a habit from Node.js is the cause."""
+    code = "".join(split_lines(script.text)[line - 1 : line])
+    if re.search(r"^\s*(import|export)\b|\brequire\s*\(|\bmodule\.exports\b", code):
+        return f"{message}; there are no modules here, and the whole script API is global"
+    if re.search(r"\bawait\b", code):
+        return f"{message}; the script API is synchronous, so leave out await"
+    return message

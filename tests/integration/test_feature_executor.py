@@ -66,6 +66,12 @@ async def test_a_journey_across_features_creates_finds_and_changes_a_record_in_d
     assert len({scenario.path for scenario in result.scenarios}) == 4
 
 
+async def test_a_scenario_whose_steps_are_read_as_its_description_is_no_pass(run):
+    result = (await run('Scenario: A\nthen I see "it"\nScenario: B\nGiven I am on the home page', journey=False)).result
+    assert (result.result, statuses(result)) == ("failed", ["failed", "passed"])
+    assert str(result.error) == "0.feature:2: this scenario has no steps, so it would check nothing"
+
+
 async def test_steps_get_typed_arguments_tables_doc_strings_and_outline_rows(run):
     feature = '''
       Scenario Outline: Rows
@@ -183,6 +189,7 @@ async def test_a_projects_definition_wins_over_a_ready_made_one_but_not_over_ano
         ('\nGiven("a ()", () => {})', "optional"),
         ('\nBefore("@a and", () => {})', "not a tag expression"),
         ('\nrequire("x")', "no modules"),
+        ('\nimport { Given } from "@cucumber/cucumber";', "no modules"),
         ('\napp.click("a")', "inside a step"),
     ],
 )

@@ -47,11 +47,12 @@ def test_a_replay_waits_until_someone_who_opened_it_marks_it_and_the_next_run_wa
     assert viewer.refused(REPLAY_REVIEW, id=lamp.replay_id)["code"] == "FORBIDDEN"
     assert "open its trace first" in project.refused(REPLAY_REVIEW, id=lamp.replay_id)["message"]
 
-    assert "2  click button /^\\s*Switch" in project.cli("journey", "review", "Lamp", "--out", "out").stdout
+    assert '2  click button "Switch"' in project.cli("journey", "review", "Lamp", "--out", "out").stdout
     (trace,) = (project.folder / "out").glob("*.zip")
     assert "trace.trace" in zipfile.ZipFile(trace).namelist()
     assert project.cli.json("journey", "review", "Lamp", "--mark-reviewed")["reviewedBy"] == "admin"
     assert (lamp.state, lamp.waiting) == ("REVIEWED", [])
+    assert project.cli("journey", "list").stdout.rstrip().endswith("  reviewed")
 
     again = lamp.outcome(JOURNEY_RUN, id="Lamp")["executionId"]
     assert (lamp.state, lamp.waiting) == ("READY_FOR_REVIEW", [again])

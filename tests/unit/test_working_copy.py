@@ -6,11 +6,17 @@ from wayline.service.core.working_copy import FileKind, list_files
 
 
 def test_ignored_files_and_node_modules_are_not_read(cli):
-    for path in ["a", "build/b", "node_modules/c", "sub/draft", "sub/kept", "sub/tmp-1", "tmp-2"]:
+    for path in ["a", "build/b", "node_modules/c", "sub/draft", "sub/kept", "sub/tmp-1", "tmp-2", "sub/._kept"]:
         cli.write(f"{path}.feature", "")
     cli.write(".gitignore", "build/\r\ntmp-*\r\n")
     cli.write("sub/.gitignore", "/draft.feature\n!tmp-1.feature\n")
     assert list(list_files(cli.cwd)) == ["a.feature", "sub/kept.feature", "sub/tmp-1.feature"]
+
+
+def test_what_cannot_be_listed_is_bad_input(cli):
+    (cli.cwd / "loop.feature").symlink_to("loop.feature")
+    with pytest.raises(BadFiles, match=r"loop\.feature: cannot be read"):
+        list_files(cli.cwd)
 
 
 def test_feature_folders_limit_source_features_only(cli):

@@ -45,9 +45,13 @@ def when(timestamp: str | None) -> str:
 def print_diff(old: str, new: str, indent: str = "", context: int = _WHOLE) -> None:
     import difflib
 
-    for line in list(difflib.unified_diff(old.splitlines(), new.splitlines(), n=context, lineterm=""))[2:]:
-        if context < _WHOLE or not line.startswith("@@"):
-            say(indent + line, {"+": "green", "-": "red", "@": "cyan"}.get(line[0]))
+    lines = list(difflib.unified_diff(old.splitlines(), new.splitlines(), n=context, lineterm=""))[2:]
+    say_diff([line for line in lines if context < _WHOLE or not line.startswith("@@")], indent)
+
+
+def say_diff(lines: list[str], indent: str = "") -> None:
+    for line in lines:
+        say(indent + line, {"+": "green", "-": "red", "@": "cyan"}.get(line[:1]))
 
 
 def report_error(error: WaylineError) -> None:

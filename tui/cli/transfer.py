@@ -5,14 +5,13 @@ from typing import TYPE_CHECKING
 
 from wayline.service.core.text import counted
 from wayline.service.core.working_copy import find_root
-from wayline.tui.cli.output import say
+from wayline.tui.cli.output import say, say_diff
 from wayline.tui.cli.remote import Data
 
 if TYPE_CHECKING:
     from wayline.service.client.sync import Moved
 
 _LISTED = 20
-_DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 
 
 def root_for(folder: Path | None) -> Path:
@@ -50,8 +49,8 @@ def say_monitors(report: Data, *, diffs: bool) -> None:
         placed = monitor["kind"] != "REMOVED"
         if diffs or position < _LISTED:
             say(f"Monitor {monitor['name']}: {_rollout(monitor)}")
-        for line in monitor["diff"].splitlines() if diffs and placed else ():
-            say(f"  {line}", _DIFF_COLOURS.get(line[:1]))
+        if diffs and placed:
+            say_diff(monitor["diff"].splitlines(), "  ")
         if placed and not monitor["runners"]:
             say(f"{monitor['path']}: its selector ({monitor['selector']}) matches no runner", "yellow")
         for warning in monitor["warnings"]:

@@ -17,6 +17,7 @@ from wayline.service.core.gherkin.model import Step, Table
 from wayline.service.core.working_copy import FileKind, kind_of
 from wayline.service.sandbox.protocol import Source
 from wayline.service.sandbox.sandbox import Place, Sandbox, ScriptError
+from wayline.service.sandbox.syntax import with_remedy
 
 GLUE = Path(__file__).with_name("glue.js")
 READY_MADE_STEPS = Path(__file__).with_name("ready_made_steps.js")
@@ -61,16 +62,17 @@ class Definitions:
             except TimeoutError:
                 raise ScriptError(f"this file did not load within {_LOAD_SECONDS}s", Place(source.path, 1)) from None
             except ScriptError as error:
-                raise ScriptError(_with_remedy(error.message), error.place or Place(source.path, 1)) from None
+                place = error.place or Place(source.path, 1)
+                raise ScriptError(with_remedy(error.message, source, place.line), place) from None
         found = await sandbox.call("__glue.describe")
         self._hooks = [_hook(index, hook, sandbox.place(hook["stack"])) for index, hook in enumerate(found["hooks"])]
         self.steps, outlines = [], []
         for index, step in enumerate(found["steps"]):
-            pattern, place = step["pattern"], sandbox.place(step["stack"])
+            pattern, at = step["pattern"], sandbox.place(step["stack"])
             is_expression = isinstance(pattern, str)
             shown = pattern if is_expression else f"/{pattern['source']}/"
-            self.steps.append(Definition(index, shown, place, step["body"]))
-            outlines.append(outline(pattern, found["types"], place) if is_expression else None)
+            self.steps.append(Definition(index, shown, at, step["body"]))
+            outlines.append(outline(pattern, found["types"], at) if is_expression else None)
         await sandbox.call("__glue.compile", outlines)
 
     async def match(self, sandbox: Sandbox, texts: Sequence[str]) -> list[list[Definition]]:
@@ -129,9 +131,3 @@ def _hook(index: int, hook: dict[str, str], place: Place | None) -> Hook:
         raise ScriptError(f"this is not a tag expression: {str(error).splitlines()[0]}", place) from None
     title = hook["name"] or (f"{place.path}:{place.line}" if place else "")
     return Hook(index, hook["keyword"], str(title), tags, place)
-
-
-def _with_remedy(message: str) -> str:
-    if "require is not defined" in message:
-        return f"{message}; there are no modules here, and Given, When and Then are global"
-    return message

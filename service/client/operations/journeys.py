@@ -10,7 +10,7 @@ _PAYLOAD = f"{{ journey {{ {JOURNEY_FIELDS} }} {ERRORS} }}"
 JOURNEYS = f"""
 query ($status: JourneyStatus, $persona: String, $implemented: Boolean, $search: String! = "", $after: String) {{
   journeys(status: $status, persona: $persona, implemented: $implemented, search: $search, first: 100, after: $after) {{
-    nodes {{ {JOURNEY_FIELDS} }} {PAGE}
+    nodes {{ {JOURNEY_FIELDS} testState }} {PAGE}
   }}
 }}
 """
@@ -18,7 +18,7 @@ query ($status: JourneyStatus, $persona: String, $implemented: Boolean, $search:
 JOURNEY = f"""
 query ($id: ID!) {{
   journey(id: $id) {{
-    {JOURNEY_FIELDS} approvedBy approvedAt
+    {JOURNEY_FIELDS} testState approvedBy approvedAt
     steps {{ scenario {{ path line text background deletedAt }} pinned {{ text background }} }}
     unresolvedFeedback {{ id kind text stepName author createdAt }}
   }}

@@ -59,7 +59,7 @@ def _draft_of(planned: planner.Draft[UUID]) -> save.Draft:
 
 def _why_none(shelf: Shelf, wish: Wish) -> str:
     personas = ", ".join(sorted({name for candidate in shelf.catalogue for name in candidate.personas})[:30])
-    hint = f" The features name these personas: {personas or 'none'}." if wish.persona else ""
+    hint = f" The features name {f'these personas: {personas}' if personas else 'no persona'}." if wish.persona else ""
     return (
         f"Found no new journey{' for that intent; try the words that the scenarios use' if wish.intent else ''}.{hint}"
     )

@@ -23,12 +23,13 @@ def command(status: str | None, as_json: bool, **filters: Any) -> None:
     if as_json:
         print_json(journeys)
         return
-    rows = [
-        (short(it["id"]), it["name"], it["persona"], it["status"].lower(), it["version"], _done(it)) for it in journeys
-    ]
     empty = "No journeys here. `wayline journey save` or `wayline journey discover` makes one."
-    print_table(["id", "name", "persona", "status", "version", "implemented"], rows, empty=empty)
+    print_table(
+        ["id", "name", "persona", "status", "version", "implemented", "test"], [*map(_row, journeys)], empty=empty
+    )
 
 
-def _done(journey: remote.Data) -> str:
-    return f"{len(journey['steps']) - len(journey['readiness']['missing'])}/{len(journey['steps'])}"
+def _row(journey: remote.Data) -> tuple[object, ...]:
+    steps, missing = len(journey["steps"]), len(journey["readiness"]["missing"])
+    about = (short(journey["id"]), journey["name"], journey["persona"], journey["status"].lower(), journey["version"])
+    return (*about, f"{steps - missing}/{steps}", journey["testState"].lower().replace("_", " "))

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 import click
 
-from wayline.service.client.operations.access import VIEWER
 from wayline.service.client.operations.files import FILES
 from wayline.service.client.operations.replays import JOURNEY_PROMOTE
 from wayline.tui.cli import remote
@@ -62,21 +61,11 @@ def command(id: str, selector: tuple[str, ...], dry_run: bool, wait: bool, as_js
 
 
 async def _bring_here(service: "Service", path: str) -> Path | None:
-    """A pull of that one file."""
-    from wayline.service.client.agreed import read_agreed, write_agreed
-    from wayline.service.core.file_path import checked_kind, content_hash
-    from wayline.service.core.working_copy import list_files
+    from wayline.service.client.sync import pull_one
 
-    checked_kind(path)
-    root, project = root_for(None), (await service.get(VIEWER))["project"]["id"]
-    file, agreed = root / path, read_agreed(root, project)
-    content = base64.b64decode((await service.get(FILES, paths=[path]))["nodes"][0]["content"])
-    if file.exists() and content_hash(file.read_bytes()) not in {agreed.get(path), content_hash(content)}:
-        progress(f"{file} was changed here and is left alone; `wayline pull --force` takes the new one.", "yellow")
+    root, content = root_for(None), base64.b64decode((await service.get(FILES, paths=[path]))["nodes"][0]["content"])
+    if not await pull_one(service, root, path, content):
+        progress(f"{path} was changed here and is left alone; `wayline pull --force` takes the new one.", "yellow")
         return None
-    file.parent.mkdir(parents=True, exist_ok=True)
-    file.write_bytes(content)
-    if path in list_files(root):
-        write_agreed(root, project, agreed | {path: content_hash(content)})
-    progress(f"Wrote {file}")
-    return file
+    progress(f"Wrote {root / path}")
+    return root / path

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from wayline.service.client.operations.journeys import JOURNEY
 from wayline.service.client.operations.replays import JOURNEY_REPLAY, REPLAY_OPEN, REPLAY_REVIEW
 from wayline.service.core.errors import NotFound
 from wayline.tui.cli import remote
@@ -40,7 +41,9 @@ def command(id: str, execution: str | None, out: Path | None, mark_reviewed: boo
 
 async def _up_for_review(service: "Service", id: str) -> str:
     if not (replay := await service.get(JOURNEY_REPLAY, id=id)):
-        raise NotFound(f"{id!r} has no passing replay of its approved version; `wayline journey generate` makes one")
+        journey = await service.get(JOURNEY, id=id)
+        remedy = "`wayline journey generate` makes one" if journey["status"] == "APPROVED" else "approve it first"
+        raise NotFound(f"{journey['name']!r} has no passing replay of an approved version; {remedy}")
     return str(replay["execution"]["id"])
 
 
