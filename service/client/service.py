@@ -3,7 +3,7 @@
 import json
 import ssl
 from collections.abc import AsyncGenerator, Iterator
-from contextlib import aclosing, contextmanager
+from contextlib import aclosing, contextmanager, suppress
 from functools import lru_cache
 from typing import Any, Self
 from urllib.parse import urlencode
@@ -99,7 +99,11 @@ class Service:
 
     async def pair(self, hostname: str) -> object:
         """Exchanges the address's token, which is a pairing code, for an `Enrolled`."""
-        return json.loads(await self._fetch("POST", f"/pair?{urlencode({'hostname': hostname})}"))
+        answer = await self._fetch("POST", f"/pair?{urlencode({'hostname': hostname})}")
+        try:
+            return json.loads(answer)
+        except ValueError:
+            raise self._unreachable("what answered is something else") from None
 
     async def _fetch(self, method: str, path: str) -> bytes:
         assert self._transport.client
@@ -109,7 +113,7 @@ class Service:
             raise self._unreachable(error) from None
         if response.is_success:
             return response.content
-        if response.headers.get("content-type") == "application/json":
+        with suppress(ValueError, LookupError, TypeError, AttributeError):  # a proxy or another server may answer
             raise from_graphql(response.json()["errors"][0])
         raise self._unreachable(f"HTTP {response.status_code}")
 

@@ -116,10 +116,13 @@ class Sandbox:
         if "thrown" not in message:
             return message.get("value")
         text = split_stack(message["thrown"])[0]
-        # With no memory left to build an error, QuickJS throws null.
+        # With no memory left to build an error, QuickJS throws null, and nothing tells that from a script's own.
         if text in {"null", "InternalError: out of memory"}:
             await self.close()
-            text = f"the script ran out of memory; it may use {MEMORY_LIMIT >> 20} MiB"
+            cause = "threw null or ran out of memory" if text == "null" else "ran out of memory"
+            text = f"the script {cause}; it may use {MEMORY_LIMIT >> 20} MiB"
+        elif text in {"undefined", "[object Object]"}:
+            text = f'the script threw {text}; throw new Error("…") gives a message and a line'
         raise ScriptError(text, self.place(message["thrown"]))
 
     async def _ask(self, line: bytes) -> dict[str, Any]:

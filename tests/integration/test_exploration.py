@@ -222,6 +222,9 @@ def test_a_paired_runner_serves_only_its_user_and_leaves_nothing_behind(project,
     played(project, "empty", zone="dmz")
     project.push(monitor_file("everywhere", selector="{}"))
     command = user.cli.json("explore", "pair")["command"]
+    web.pages["/pair"] = "<h1>Another site</h1>"
+    astray = project.cli("runner", "--url", web.url, "--pair", "CODE", status=3)
+    assert "no answer from a Wayline service" in astray.stderr
     with lent_computer(command, tmp_path / "laptop") as process:
         started = user.mutate(EXPLORATION_START, url=web.url)
         (paired,) = project.get(link.RUNNERS, search="paired")["nodes"]

@@ -104,4 +104,5 @@ async def test_with_an_admins_token_it_still_only_drafts_and_proposes(library):
         refusal = await agent.refused("propose_scenario_change", scenario="Renew", text=promised, reason="Link it")
         assert "an agent may not add @promise:LOAN-1" in refusal
         assert "has no scenario 'Nothing'" in await agent.refused("read_scenario", scenario="Nothing")
+        assert "it takes text, reason, expected_version" in await agent.refused("propose_monitor", expectedVersion=1)
         assert "wayline runner --explore" in await agent.refused("explore_start", url="http://127.0.0.1:9/")

@@ -39,6 +39,37 @@ async def test_selectors_match_visible_elements_by_whole_name_or_part_of_text(ru
     assert (await run_on_web(SAME + script, page)).error is None
 
 
+async def test_a_label_around_a_list_or_a_text_area_is_only_its_own_words(run_on_web):
+    page = """<form><label>Shelf <select><option>One</select></label><label>Notes <textarea>old</textarea></label>
+      <label>Tags <select multiple><option>a</select></label></form><textarea placeholder=Notes></textarea>"""
+    script = """
+      const labels = ["Shelf", "Notes", /^tags$/i, "Shel"];
+      same(labels.map((label) => app.count({ label })), [1, 1, 1, 0]);
+      same(app.value({ label: "Notes", within: "form" }), "old");
+    """
+    assert (await run_on_web(SAME + script, page)).error is None
+
+
+async def test_a_wait_judges_every_match_of_a_long_list(run_on_web):
+    page = "<li>Straße" * 149 + "<li>Error"
+    script = """app.waitFor("li", { text: "STRASSE", count: 149, timeout: 0 }); app.waitFor("li", { text: /^Err/ });
+      app.waitFor("li", { text: "error", state: "hidden", timeout: 0 });"""
+    result = await run_on_web(script, page)
+    assert (result.result, result.error.line) == ("failed", 2)
+
+
+async def test_addresses_and_answers_are_read_as_a_browser_shows_them(run_on_web, web):
+    web.pages["/latin"] = (200, {"Content-Type": "text/plain; charset=ISO-8859-1"}, "é")
+    web.pages["/marked"] = "\ufeff[1]"
+    script = """
+      same([app.request("GET", "/latin").text, app.request("GET", "/marked").json], ["Ã©", [1]]);
+      app.navigate("/café au lait/a%2Fb");
+      for (const url of ["/café au lait", "/caf%c3%a9%20au%20lait/a%2Fb", "é au"]) app.waitFor({ url, timeout: 0 });
+      app.waitFor({ url: "/café au lait/a", timeout: 0 });
+    """
+    assert (await run_on_web(SAME + script)).error.line == 5
+
+
 async def test_input_reaches_the_page(run_on_web):
     page = """<script>log = []; note = (text) => { log.push(text); out.textContent = log.join() }</script><p id=out></p>
       <input id=a onkeydown="event.key == 'Escape' && note('key')"><b onmouseover="note('hover')">b</b>
@@ -104,6 +135,8 @@ async def test_requests_share_the_cookies_of_their_own_context(run_on_web, web):
         ('app.click("p")', "error", 'nth: 1  <p> "two"'),
         ('app.click({ rol: "link" })', "error", "no option rol"),
         ('app.waitFor("a[[")', "error", "css selector"),
+        ('app.fill("input", "2030-01-02"); app.clear("input"); app.fill("input", "1/2/30")', "error", "2030-12-31"),
+        ('app.waitFor("p", 500)', "error", "argument 2 must be an object in braces, not 500"),
         ('app.fill("p")', "error", "app.fill"),
         ("app.assert(() => false)", "error", "always pass"),
         ('app.waitFor({ role: "buton" }, { state: "hidden" })', "error", "did you mean button?"),
@@ -117,7 +150,7 @@ async def test_requests_share_the_cookies_of_their_own_context(run_on_web, web):
     ],
 )
 async def test_a_failure_has_the_right_verdict_cause_and_line(run_on_web, script, verdict, says):
-    page = "<p>one</p><p>two</p><button>Save</button><button disabled>Off</button>"
+    page = "<p>one</p><p>two</p><button>Save</button><button disabled>Off</button><input type=date>"
     result = await run_on_web(f'app.step("only");\n{script}', page)
     assert (result.result, result.error.line, [step.name for step in result.steps]) == (verdict, 2, ["only"])
     assert says in result.error.message

@@ -77,7 +77,7 @@ async def test_odd_names_hidden_twins_and_frames_are_found_as_printed(warm_brows
 
 
 async def test_a_closed_list_shows_its_choice_and_options(warm_browser, web):
-    web.pages["/"] = "<select aria-label=Size><option>Small<option selected>Large</select>"
+    web.pages["/"] = "<select aria-label=Size><option>Small<optgroup label=Big><option selected>Large</select>"
     async with Session(warm_browser, Site(web.url), evidence=False) as session:
         outcome = await session.run("print(app.snapshot())")
     assert outcome.output == 'combobox "Size" value="Large" options=["Small", "Large"]\n'

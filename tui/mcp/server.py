@@ -2,10 +2,12 @@ import inspect
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
+from typing import Any
 
 import anyio
-from mcp.server.mcpserver import MCPServer
-from mcp.types import ToolAnnotations
+from mcp.server.mcpserver import Context, MCPServer
+from mcp.server.mcpserver.exceptions import ToolError
+from mcp.types import CallToolResult, InputRequiredResult, ToolAnnotations
 
 from wayline.service.core.authoring import data_notice
 from wayline.tui.mcp import exploring, monitors, specification
@@ -17,6 +19,18 @@ production. You can read these, draft journeys and make proposals; only a person
 To write a monitor: read_authoring_guide, explore_start, explore_do a fragment at a time, explore_stop, try_monitor, \
 propose_monitor. To repair one, begin with list_failures, read_failure and read_monitor."""
 _GOODBYE_SECONDS = 5
+
+
+class _Server(MCPServer[None]):
+    async def call_tool(
+        self, name: str, arguments: dict[str, Any], context: Context[None, Any] | None = None
+    ) -> CallToolResult | InputRequiredResult:
+        """The SDK drops an argument that it does not know, and with a misspelt version its check for conflicts."""
+        for tool in await self.list_tools():
+            known = list(tool.input_schema["properties"])
+            if tool.name == name and (unknown := [it for it in arguments if it not in known]):
+                raise ToolError(f"{name} has no argument {unknown[0][:80]!r}; it takes {', '.join(known) or 'none'}")
+        return await super().call_tool(name, arguments, context)
 
 
 def make_server() -> MCPServer[None]:
@@ -31,7 +45,7 @@ def make_server() -> MCPServer[None]:
                 await sessions.stop_all()
 
     instructions = f"{_INSTRUCTIONS}\n\n{data_notice()}"
-    server = MCPServer(
+    server = _Server(
         "wayline", instructions=instructions, version=version("wayline"), lifespan=lifespan, log_level="WARNING"
     )
     reads = ToolAnnotations(read_only_hint=True, open_world_hint=False)

@@ -19,7 +19,7 @@ from wayline.workers.browser.contexts import Contexts
 from wayline.workers.browser.driver import Driver, Element, Gesture
 from wayline.workers.browser.failure import Failure
 from wayline.workers.browser.requests import RequestOptions
-from wayline.workers.browser.selectors import Options, Selector
+from wayline.workers.browser.selectors import Options, Selector, show
 from wayline.workers.browser.snapshot import snapshot_text
 from wayline.workers.browser.waiting import Address, Expectation, Patience
 
@@ -273,4 +273,6 @@ def _complaint(error: ValidationError) -> str:
     )
     if details["type"] == "extra_forbidden":
         return f"there is no option {details['loc'][-1]}"
+    if details["type"] == "model_type":
+        return f"{place} must be an object in braces, not {show(details['input'])[:80]}".lstrip()
     return f"{place}: {details['msg'].removeprefix('Value error, ')}".removeprefix(": ")

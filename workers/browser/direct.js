@@ -46,6 +46,7 @@ globalThis.__wayline = {
 
   async fill(selector, value) {
     const field = await ready(selector, "editable");
-    return field && engine.fill(field, value);
+    // The caller checks the form of a date or a time.
+    return field && !/date|time|month|week/.test(field.type) ? engine.fill(field, value) : null;
   },
 };

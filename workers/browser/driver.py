@@ -11,6 +11,7 @@ from typing import Any, Literal
 
 from playwright import async_api as playwright
 
+from wayline.workers.browser import in_page
 from wayline.workers.browser.direct import Direct
 from wayline.workers.browser.failure import Failure, Unsettled
 from wayline.workers.browser.guard import Guard
@@ -23,14 +24,6 @@ _ERROR_PAGE = "chrome-error:"
 _MOST_FRAMES = 5
 _ANSWER_SECONDS = 3
 _POPUP_SECONDS = 3
-_DESCRIBE = """(elements) => elements.slice(0, 100).map((element) => ({
-  tag: element.localName,
-  text: (element.innerText ?? element.textContent).trim().slice(0, 100000),
-  value: element.isContentEditable ? element.innerText : "value" in element ? String(element.value) : null,
-  checked: element.checked ?? element.ariaChecked === "true",
-  enabled: !element.matches(":disabled") && !element.closest("[aria-disabled=true]"),
-  attributes: Object.fromEntries([...element.attributes].map(({ name, value }) => [name, value])),
-}))"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -129,9 +122,15 @@ class Driver:
             return await self._page.locator(compiled).count()
 
     async def describe(self, selector: Selector, *, hidden_too: bool = False) -> list[Element]:
+        compiled = selector.compile(hidden_too=hidden_too)
         with self._translated():
-            found = await self._page.locator(selector.compile(hidden_too=hidden_too)).evaluate_all(_DESCRIBE)
+            found = await self._page.locator(compiled).evaluate_all(in_page.DESCRIBE)
         return [Element(**element) for element in found]
+
+    async def count_fitting(self, selector: Selector, wanted: dict[str, Any]) -> int:
+        """How many matches have the `state`, `text` and `value` of an expectation."""
+        with self._translated():
+            return int(await self._page.locator(selector.compile()).evaluate_all(in_page.COUNT_FITTING, wanted))
 
     async def test(self, pattern: RegExp, text: str) -> bool:
         """The page runs the expression: it is JavaScript's, and one that backtracks must not stall this process."""
@@ -153,6 +152,8 @@ class Driver:
                     return
             except TimeoutError:
                 raise Failure("action", "the page does not respond") from None
+            if gesture == "fill" and (form := await locator.evaluate_all(in_page.FORM_WANTED, *arguments)):
+                raise Failure("script", f"this field takes a value in the form {form}, however the page shows it")
             await getattr(locator, gesture)(*arguments, **options, timeout=patience * 1000)
 
         # A click or a key itself waits for a navigation that it starts, and watching costs CPU.
@@ -198,7 +199,7 @@ class Driver:
             raise self._guard.explain(url, _headline(error)) from None
         if len(content) > MAX_RESPONSE_BYTES:
             raise Failure("bound", f"{url} answered with more than {MAX_RESPONSE_BYTES >> 20} MiB")
-        return Response(url, reply.status, reply.headers, content.decode(errors="replace"))
+        return Response(url, reply.status, reply.headers, _decoded(content, reply.headers.get("content-type", "")))
 
     async def tree(self, selector: Selector | None = None) -> list[Any]:
         """The accessibility tree. A frame's own tree is under its node's `content`."""
@@ -330,7 +331,22 @@ class Driver:
 
 async def _tree_of(root: playwright.Locator, timeout: float | None = None) -> list[Any]:
     tree: list[Any] = list(await root.aria_snapshot_json(boxes=True, timeout=timeout))
+    if lists := [node for _, node in walk(tree) if node["role"] == "combobox" and "box" in node]:
+        for grouped in await root.or_(root.locator("select")).evaluate_all(in_page.GROUPED_OPTIONS):
+            for node in lists:
+                if (node["box"]["x"], node["box"]["y"]) == (grouped["x"], grouped["y"]):
+                    node["children"] = grouped["options"]
     return visible_only(tree[0].get("children", tree) if tree and tree[0]["role"] == "document" else tree)
+
+
+def _decoded(content: bytes, content_type: str) -> str:
+    """As a browser reads it: in the declared charset or else UTF-8, and without a byte order mark."""
+    declared = re.search(r"""charset=["']?([\w-]+)""", content_type, re.IGNORECASE)
+    try:
+        text = content.decode(declared[1] if declared else "utf-8", "replace")
+    except (LookupError, UnicodeError):
+        text = content.decode(errors="replace")
+    return text.removeprefix("\ufeff")
 
 
 def _loads(request: playwright.Request, page: playwright.Page) -> bool:

@@ -16,6 +16,7 @@ NAMED_ROLES = [
     *("slider", "spinbutton", "tab", "menuitem", "menuitemcheckbox", "menuitemradio", "treeitem", "heading", "img"),
     *("dialog", "alertdialog", "alert", "status", "navigation", "region", "form", "group", "table", "list"),
 ]
+_HOLDERS = (("select", "combobox"), ("select", "listbox"), ("textarea", "textbox"))
 
 _ARIA_ROLES = re.findall(
     r"\w+",
@@ -114,7 +115,12 @@ class Selector(Options):
         if self.text:
             return [f"internal:text={_pattern(self.text, 'i')}"]
         if self.label:
-            return [f"internal:label={_pattern(self.label, 's')}"]
+            # To Playwright, a label around a list or a text area also says what that field holds.
+            named = f"[name={_attribute(self.label)}]"
+            wrapped = [
+                f"css=label {tag} >> internal:and={show(f'internal:role={role}{named}')}" for tag, role in _HOLDERS
+            ]
+            return [f"internal:label={_pattern(self.label, 's')}", *wrapped]
         if self.test_id:
             return [f"internal:testid=[data-testid={_attribute(self.test_id)}]"]
         return [f"css={self.css}" if self.css else f"xpath={self.xpath}"]

@@ -1,11 +1,12 @@
 """Waits for elements and addresses, and says what was there instead when they never come."""
 
 import asyncio
+import re
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import Annotated, Literal, TypeVar
-from urllib.parse import urljoin, urlsplit
+from urllib.parse import unquote, urljoin, urlsplit
 
 from pydantic import Field
 
@@ -110,9 +111,10 @@ async def expect_address(driver: Driver, wanted: Text, seconds: float) -> None:
 
 
 def _is_at(url: str, wanted: str) -> bool:
+    """People write /café as the address bar shows it, and the page has /caf%C3%A9."""
     if not wanted.startswith(("/", "http://", "https://")):
-        return wanted in url
-    whole = urljoin(url, wanted)
+        return wanted in url or _readable(wanted) in _readable(url)
+    url, whole = _readable(url), _readable(urljoin(url, wanted))
     if not url.startswith(start := whole.removesuffix("/")):
         return False
     rest = url.removeprefix(start)
@@ -123,28 +125,15 @@ def _is_at(url: str, wanted: str) -> bool:
     return rest[:1] in "/?#&"
 
 
+def _readable(url: str) -> str:
+    """An escaped delimiter stays escaped, since it delimits nothing."""
+    return unquote(re.sub("%(?=2[356F]|3F)", "%25", url, flags=re.IGNORECASE))
+
+
 async def _count_fitting(driver: Driver, selector: Selector, wanted: Expectation) -> int:
     if wanted.state in {"visible", "hidden"} and wanted.text is None and wanted.value is None:
         return await driver.count(selector)
-    return sum([await _fits(driver, element, wanted) for element in await driver.describe(selector)])
-
-
-async def _fits(driver: Driver, element: Element, wanted: Expectation) -> bool:
-    states = {"visible", "hidden", "enabled" if element.enabled else "disabled"}
-    if wanted.state not in {*states, "checked" if element.checked else "unchecked"}:
-        return False
-    if isinstance(wanted.text, str):
-        if _plain(wanted.text) not in _plain(element.text):
-            return False
-    elif wanted.text and not await driver.test(wanted.text, element.text):
-        return False
-    if wanted.value is None or isinstance(wanted.value, str):
-        return wanted.value in {None, element.value}
-    return await driver.test(wanted.value, element.value or "")
-
-
-def _plain(text: str) -> str:
-    return " ".join(text.split()).casefold()
+    return await driver.count_fitting(selector, wanted.model_dump())
 
 
 async def _instead(driver: Driver, selector: Selector) -> str:

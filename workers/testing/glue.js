@@ -59,7 +59,7 @@ const __glue = (() => {
   };
   for (const name of ["int", "byte", "short", "long"]) defineParameterType({ name, regexp: /-?\d+/, transformer: Number });
   for (const name of ["float", "double"]) {
-    defineParameterType({ name, regexp: /[-+]?(?:\d+(?:\.\d+)?|\.\d+)(?:[Ee][-+]?\d+)?/, transformer: Number });
+    defineParameterType({ name, regexp: /[-+]?(?:\d+(?:\.\d+)?|\.\d+)(?:E[-+]?\d+)?/, transformer: Number });
   }
   defineParameterType({ name: "biginteger", regexp: /-?\d+/, transformer: BigInt });
   defineParameterType({ name: "bigdecimal", regexp: types.get("float").source });

@@ -67,7 +67,7 @@ class Bindings:
         from rapidfuzz import fuzz, process
 
         general = _VALUES.sub(lambda found: "{string}" if found[1] else "{int}", text)
-        best = process.extractOne(general, self._texts, scorer=fuzz.ratio, score_cutoff=40)
+        best = process.extractOne(general.lower(), self._texts, scorer=fuzz.ratio, score_cutoff=40)
         return best[2] if best else None
 
     def unused(self) -> list[Definition]:
@@ -75,7 +75,7 @@ class Bindings:
 
     @cached_property
     def _texts(self) -> dict[Definition, str]:
-        return {each: each.pattern for each in self._patterns}
+        return {each: each.pattern.lower() for each in self._patterns}
 
     def _is_sure(self, definition: Definition) -> bool:
         return definition in self._patterns and not self._patterns[definition].is_guess and definition not in self._slow

@@ -18,7 +18,8 @@ from wayline.workers.agents.assistant.submit import end_without_proposal, submit
 from wayline.workers.agents.llm import Complaint, Conversation, Model, render
 
 _FIRST_DRAFT = 'app.step("start page");\napp.snapshot();\n'
-_DECLARES = re.compile(r"\b(?:const|let|var|function|class)\b")
+# It declares something, or starts so that it would continue a line that has no semicolon.
+_NEEDS_BLOCK = re.compile(r"\b(?:const|let|var|function|class)\b|^\s*[(\[`/+-](?!/)", re.MULTILINE)
 _NAME = "The monitor's name, such as shop-checkout."
 
 
@@ -66,7 +67,7 @@ def assemble(fragments: list[Fragment]) -> str:
             parts.append(f"\n{call('app.step', current := step)};")
         # Indenting would change a string that spans lines.
         indented = fragment.code if re.search(r"`|\\\n", fragment.code) else textwrap.indent(fragment.code, "  ")
-        parts.append(f"{{\n{indented}\n}}" if _DECLARES.search(fragment.code) else fragment.code)
+        parts.append(f"{{\n{indented}\n}}" if _NEEDS_BLOCK.search(fragment.code) else fragment.code)
     return "\n".join(parts).lstrip() + "\n"
 
 
