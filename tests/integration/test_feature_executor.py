@@ -168,6 +168,12 @@ async def test_an_undefined_step_fails_with_a_definition_that_can_be_pasted(run)
     assert again.result == "failed"
 
 
+async def test_a_float_is_what_cucumber_and_the_check_take_for_one(run):
+    feature = "Scenario: A\nGiven 1E5 kg\nScenario: B\nGiven 1e5 kg"
+    result = (await run(feature, steps='Given("{float} kg", () => {});')).result
+    assert statuses(result) == ["passed", "undefined"]
+
+
 async def test_a_ready_made_step_that_fails_quotes_its_own_words(run, web):
     web.pages["/"] = "<button>Save (1)</button><button>save (1):</button>"
     result = (await run('Scenario: S\nWhen I click the "Save (1)" button')).result

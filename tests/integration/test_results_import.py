@@ -73,6 +73,8 @@ def test_results_are_kept_by_system_and_pass_and_passing_ones_are_marked(loans):
     ]
     assert marks(loans) == ["Renew"]
     assert last(loans, scenarioId="Borrow", os="windows") == [("Borrow", "FAILED")]
+    send(loans, BORROW, os="Windows")
+    assert last(loans, scenarioId="Borrow", os="WINDOWS") == [("Borrow", "PASSED")]
 
 
 def test_a_second_import_changes_nothing_even_after_newer_news(loans):

@@ -53,8 +53,10 @@ class Secrets:
     def _reveal(self, text: str, host: str) -> str:
         for key, value in self._values.items():
             if _stand_in(key) in text:
-                if not hosts.matches(host, (settings.get(f"SECRET_{key}_HOSTS") or "").replace(",", " ").split()):
-                    raise Failure("guard", f"{host or 'this page'} is not in WAYLINE_SECRET_{key}_HOSTS")
+                allowed = settings.get(f"SECRET_{key}_HOSTS") or ""
+                if not hosts.matches(host, allowed.replace(",", " ").split()):
+                    hint = ", which takes bare hosts, with no scheme or port" if re.search(r"/|\w:\d", allowed) else ""
+                    raise Failure("guard", f"{host or 'this page'} is not in WAYLINE_SECRET_{key}_HOSTS{hint}")
                 text = text.replace(_stand_in(key), value)
         return text
 

@@ -16,6 +16,8 @@ _ROLES = re.compile(
     "|navigation|option|paragraph|progressbar|radio(group)?|region|row(group|header)?|search(box)?|slider"
     "|spinbutton|status|switch|tab(le|list|panel)?|textbox|toolbar|tooltip|tree(grid|item)?"
 )
+# Chrome names these elements by their text, but a `{ name }` without a role does not find them.
+_NOT_FOUND_BY_NAME = re.compile(r"(?:^|[ >/])(?:summary|td|th)(?:[.:\[][^ >/]*)?$")
 
 
 @dataclass(frozen=True)
@@ -27,9 +29,12 @@ class Choice:
 
 def choose(chains: list[Chain], frame: list[int]) -> Choice | None:
     """None when no recorded selector can be expressed."""
+    needs_role = any(
+        _NOT_FOUND_BY_NAME.search(chain[-1]) for chain in chains if split(chain[-1])[0] in {"css", "xpath"}
+    )
     for chain in sorted(chains, key=_rank):
         parts = [_translate(part) for part in chain]
-        if all(parts):
+        if all(parts) and not (needs_role and parts[-1].keys() == {"name"}):
             selector = _nest(parts) | ({"frame": _frames(frame)} if frame else {})
             others = [other for other in chains if other != chain]
             return Choice(selector, others, last_resort=_rank(chain) > _PREFERENCE.index("css"))

@@ -18,7 +18,11 @@ MAX_REPORT_BYTES = 512 * 1024 * 1024
 
 def read_report(path: str, content: bytes) -> Report:
     """Cucumber JSON is one array; anything else is read as Cucumber Messages, one object a line."""
+    if content.startswith(b"PK\x03\x04"):
+        raise BadFiles([Problem(path, "this is a zip archive; unpack it, and give the folder")])
     text = decode(path, content)
+    if text.lstrip().startswith("<"):
+        raise BadFiles([Problem(path, "this is XML or HTML; have the runner write Cucumber Messages or Cucumber JSON")])
     if text.lstrip().startswith("["):
         with refusing(path, "Cucumber JSON"):
             features = json.loads(text)

@@ -22,9 +22,11 @@ async def results_of(db: AsyncSession, scenario_ids: Collection[UUID]) -> dict[U
 def result_listing(
     actor: Actor, scenario_id: UUID | None, os: str | None, pass_name: str | None, status: ScenarioStatus | None
 ) -> Listing[LastResult]:
-    wanted = {"scenario_id": scenario_id, "os": os, "pass_name": pass_name, "status": status}
+    wanted = {"scenario_id": scenario_id, "pass_name": pass_name, "status": status}
     query = sa.select(LastResult).filter_by(**{name: value for name, value in wanted.items() if value})
     query = query.where(LastResult.scenario.has(project_id=actor.project_id, deleted_at=None))
+    if os:
+        query = query.where(sa.func.lower(LastResult.os) == os.lower())
     return Listing(query, [LastResult.scenario_id, LastResult.os, LastResult.pass_name])
 
 

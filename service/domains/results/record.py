@@ -69,7 +69,7 @@ def _new_import(actor: Actor, digest: str, origin: Provenance, reports: Sequence
 
 async def _keep(db: AsyncSession, source: ResultImport, id: UUID, found: Attached, kept: list[LastResult]) -> bool:
     """Whether this is now the scenario's newest news from its system."""
-    here = {row.pass_name: row for row in kept if row.os == source.os}
+    here = {row.pass_name: row for row in kept if row.os.lower() == source.os.lower()}
     older = {name for name, row in here.items() if row.import_id != source.id and row.source.ran_at <= source.ran_at}
     for name, results in found.by_pass.items():
         if name in older or name not in here:

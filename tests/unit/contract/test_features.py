@@ -162,3 +162,8 @@ def test_the_vocabulary_gives_promises_passes_and_the_innermost_owner():
     assert wip_of(tags).age_in_days(date(2026, 3, 11)) == 10
     assert wip_of(["@wip-owner:a"]) is None
     assert [pass_of(each) for each in ([], ["@wip"], ["@wip", "@manual"])] == ["gating", "wip", None]
+
+
+def test_a_step_in_the_wrong_case_is_pointed_to_its_definition():
+    findings = check_files(bound("'I borrow'", "'A BROOM'", step="I BORROW")).findings
+    assert 'the nearest is "I borrow"' in findings[0].message

@@ -62,6 +62,7 @@ def command(folder: Path | None, dry_run: bool, force: bool, as_json: bool) -> N
     say_report(moved.report, dry_run=dry_run)
     held = f"{counted(totals['features'], 'feature')} and {counted(totals['scenarios'], 'scenario')}"
     say(f"The project {moved.project} has {held}.")
-    say_check(check)
+    if totals["features"]:  # A working copy may hold only monitors.
+        say_check(check)
     if moved.left:
         say(f"{counted(len(moved.left), 'file')} changed on the service; `wayline pull` brings that here.", "yellow")
