@@ -22,7 +22,8 @@ def read_report(path: str, content: bytes) -> Report:
         raise BadFiles([Problem(path, "this is a zip archive; unpack it, and give the folder")])
     text = decode(path, content)
     if text.lstrip().startswith("<"):
-        raise BadFiles([Problem(path, "this is XML or HTML; have the runner write Cucumber Messages or Cucumber JSON")])
+        cause = "this is not Cucumber Messages or Cucumber JSON, but XML or HTML; have the runner write one of those"
+        raise BadFiles([Problem(path, cause, 1, 1)])
     if text.lstrip().startswith("["):
         with refusing(path, "Cucumber JSON"):
             features = json.loads(text)

@@ -2,7 +2,6 @@ import json
 
 import pytest
 
-from wayline.service.core.errors import BadFiles
 from wayline.service.core.gherkin.pickles import compile_pickles
 from wayline.service.core.gherkin.read import parse_feature
 from wayline.service.core.reports.completeness import held_to, path_for, pickle_for, step_texts
@@ -123,9 +122,3 @@ def test_a_result_with_fewer_steps_than_its_scenario_is_no_pass():
 )
 def test_a_result_names_a_feature_only_if_one_path_fits(paths, expected):
     assert path_for(read(scenario())[0], paths) == expected
-
-
-@pytest.mark.parametrize(("content", "says"), [(b"PK\x03\x04\xff", "unpack it"), (b"<?xml ?><testsuite/>", "is XML")])
-def test_another_file_from_a_build_is_called_what_it_is(content, says):
-    with pytest.raises(BadFiles, match=says):
-        read_report("results", content)

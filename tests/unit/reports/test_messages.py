@@ -99,13 +99,14 @@ def test_a_byte_order_mark_crlf_and_unknown_messages_change_nothing(kit):
     [
         (b"", "a.ndjson: this file holds no test run"),
         (b'{"meta": {}}\n{"testRun', "a.ndjson:2:2: .* broken or cut short"),
-        (b"<testsuite/>", "a.ndjson:1:1: this is not Cucumber Messages or Cucumber JSON"),
+        (b"<testsuite/>", "a.ndjson:1:1: this is not Cucumber Messages or Cucumber JSON, but XML"),
+        (b"PK\x03\x04\xff", "a.ndjson: this is a zip archive; unpack it"),
         (b'\n{"testCaseStarted": {"id": "1", "testCaseId": "7"}}', "a.ndjson:2: .* '7' is missing"),
         (b'{"pickle": 3}', "a.ndjson:1: .* wrong form"),
         (b'[{"colour": "red"}]', "this is not Cucumber JSON: 'elements' is missing"),
         (b"[" * 100_000, "this is not Cucumber JSON"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_what_is_no_report_is_refused_with_its_place(content, message):
     with pytest.raises(BadFiles, match=message):
