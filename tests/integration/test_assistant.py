@@ -156,6 +156,8 @@ async def test_the_terminal_shows_the_page_after_each_fragment(team, model, shop
         await tui.sees("succeeded", "Proposed to create monitors/watched.toml")
         await tui.until(lambda: tui.view.current["outcome"])
         await tui.press("l")
+        await tui.sees("Its proposal")
+        await tui.press("enter")
         await tui.sees("Create watched")
 
 
