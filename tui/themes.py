@@ -15,13 +15,14 @@ THEMES = {
     "dark": replace(
         _DARK,
         name="dark",
+        panel="#262626",  # a grey, since 256 colours turn a tinted one to navy
         variables={"scrollbar": "#4a5560", "scrollbar-background": "#121212", "quiet": "#969696", "faint": "#7c8084"},
     ),
     "light": replace(
         _LIGHT,
         name="light",
         background="#fcfcfc",
-        panel="#e3e7eb",
+        panel="#e4e4e4",
         variables={
             "scrollbar": "#b4bcc4",
             "scrollbar-background": "#fcfcfc",

@@ -46,6 +46,7 @@ async def timed(tui, key, done):
     began = time.perf_counter()
     tui.send(key)
     while not done():
+        assert time.perf_counter() - began < 60, f"{key} had no effect:\n{tui.text}"
         await asyncio.sleep(0.002)
     await tui.view.settled()
     await tui.view.idle()
@@ -147,8 +148,8 @@ def peak_memory(deployment, project):
             pass
 
     press("", b"live")
-    for view in VIEWS.values():
-        for key in view.key + "G" * 5:
+    for number in "1234567890":
+        for key in number + "G" * 5:
             press(key)
     started, go = threading.Event(), threading.Event()
     with ThreadPoolExecutor() as pool:
@@ -166,7 +167,7 @@ def peak_memory(deployment, project):
 def main():
     screens.load()
     with demo_and_large() as (demo, large):
-        asyncio.run(compare_views([demo[1], large[1]], list(VIEWS)))
+        asyncio.run(compare_views([demo[1], large[1]], [scope for scope, it in VIEWS.items() if it.key]))
         asyncio.run(compare_tail(*large))
         peak_memory(*large)
 

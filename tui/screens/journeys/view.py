@@ -111,4 +111,4 @@ def _readiness(steps: list[Data]) -> Content:
     missing = [str(position) for position, step in enumerate(steps, 1) if not step["implemented"]]
     if missing:
         return line(f"○ not implemented: step{'s' * (len(missing) > 1)} {', '.join(missing)}", WARN)
-    return line("✓ all steps implemented", GOOD)
+    return line("✓ all implemented", GOOD)
