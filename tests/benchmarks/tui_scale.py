@@ -15,6 +15,7 @@ follows such a log.
 """
 
 import asyncio
+import gc
 import io
 import os
 import pty
@@ -38,6 +39,7 @@ from wayline.tui import screens
 from wayline.tui.widgets.tail import LogLines
 from wayline.tui.widgets.view import VIEWS
 
+gc.set_threshold(50_000)  # as the `wayline` command does
 ROUNDS, LINES = 5, 100_000
 WORDS = {"monitors": "search", "runs": "search", "runners": "o", "inbox": "search"}
 

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from textual.content import Content
 
-from wayline.service.client.operations.promises import PROMISE, PROMISES
+from wayline.service.client.operations.promises import PROMISE
+from wayline.service.client.operations.tui.promises import PROMISES
 from wayline.service.client.service import Data
 from wayline.service.core.text import counted
 from wayline.tui.result_words import standing, wip_age

@@ -34,10 +34,13 @@ def listing(actor: Actor, wanted: RunFilter) -> Listing[Run]:
     query = sa.select(Run).filter_by(project_id=actor.project_id, **{key: it for key, it in equal.items() if it})
     if wanted.manual is not None:
         query = query.where(Run.triggered_by.is_not(None) if wanted.manual else Run.triggered_by.is_(None))
-    if words := wanted.search.split():
-        line = Monitor.name + " " + Runner.name + " " + sa.func.coalesce(Run.error, "")
-        query = query.join(Run.monitor).join(Run.runner)
-        query = query.where(*(line.icontains(word, autoescape=True) for word in words))
+    for word in wanted.search.split():  # each name is searched once, however many runs bear it
+        monitors, runners = (
+            sa.select(it.id).where(it.project_id == actor.project_id, it.name.icontains(word, autoescape=True))
+            for it in (Monitor, Runner)
+        )
+        named = Run.monitor_id.in_(monitors) | Run.runner_id.in_(runners)
+        query = query.where(named | Run.error.icontains(word, autoescape=True))
     return Listing(query, [Run.started_at, Run.id], newest_first=True)
 
 
