@@ -28,6 +28,7 @@ from wayline.tui.text import BAD, GOOD, MUTED, lines, plain
 from wayline.tui.themes import THEMES, usual_theme
 from wayline.tui.widgets import bars
 from wayline.tui.widgets.dialogs import Dialog, confirm
+from wayline.tui.widgets.steady import Steady
 from wayline.tui.widgets.view import VIEWS, Part, View, is_shown
 
 _FIRST_KEYS = ("escape", "enter", "/")
@@ -72,7 +73,7 @@ class Shell(App[Address]):
         self._trail: list[tuple[View, object, bool]] = []
         self._opening = asyncio.Lock()
         self._cleanup = AsyncExitStack()
-        self._header, self._bar, self._keys = Static(id="header"), Static(id="bar"), Static(id="keys")
+        self._header, self._bar, self._keys = Steady(id="header"), Steady(id="bar"), Steady(id="keys")
         self._message, self._problem = Static(id="message"), Static(plain("Connecting…", MUTED), id="problem")
         self._body = Container(id="views")
         self._frame = Container(self._header, self._bar, self._body, self._message, self._keys)

@@ -496,6 +496,12 @@ def upgrade() -> None:
     op.create_index(
         op.f("scenarios_project_id_deleted_at_index"), "scenarios", ["project_id", "deleted_at"], unique=False
     )
+    op.create_index(
+        "scenarios_promised_index",
+        "scenarios",
+        ["project_id"],
+        postgresql_where=sa.text("strpos(words, '@promise') > 0"),
+    )
     op.create_table(
         "alignments",
         sa.Column("id", sa.Uuid(), nullable=False),
@@ -924,6 +930,7 @@ def downgrade() -> None:
     op.drop_table("findings")
     op.drop_index(op.f("alignments_journey_id_created_at_index"), table_name="alignments")
     op.drop_table("alignments")
+    op.drop_index("scenarios_promised_index", table_name="scenarios")
     op.drop_index(op.f("scenarios_project_id_deleted_at_index"), table_name="scenarios")
     op.drop_index(op.f("scenarios_feature_id_position_index"), table_name="scenarios")
     op.drop_table("scenarios")

@@ -20,7 +20,7 @@ from wayline.service.db.paging import Listing
 from wayline.service.db.tables.journeys import Journey
 from wayline.service.db.tables.monitors import Monitor
 from wayline.service.db.tables.results import LastResult, ScenarioStatus
-from wayline.service.db.tables.scenarios import Scenario
+from wayline.service.db.tables.scenarios import PROMISED, Scenario
 from wayline.service.domains.access.actor import Actor
 from wayline.service.domains.files.queries import contents
 
@@ -64,7 +64,7 @@ class Promise:
 
 async def promises(db: AsyncSession, actor: Actor, starting_with: str = "") -> dict[str, Promise]:
     tagged = Scenario.words.contains(f"{PROMISE}:{starting_with}".casefold(), autoescape=True)
-    query = sa.select(Scenario).filter_by(project_id=actor.project_id, deleted_at=None).where(tagged)
+    query = sa.select(Scenario).filter_by(project_id=actor.project_id, deleted_at=None).where(sa.text(PROMISED), tagged)
     scenarios = sorted(await db.scalars(query), key=lambda it: (it.feature.path, it.position))
     outlines = [scenario for scenario in scenarios if _may_tag_examples(scenario)]
     files = await contents(db, {scenario.feature.hash for scenario in outlines})

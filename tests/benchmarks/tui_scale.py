@@ -6,7 +6,7 @@ list and preview have been read and drawn:
 
 - opening: the view's number, in an application that has not shown it yet;
 - moving: `j` or `k`, where the demo has two rows to move between;
-- filtering: each letter of a word after `/`, the letters taken together.
+- filtering: each letter of a word after `/` that both projects hold, the letters taken together.
 
 The two projects take turns, and figures are medians. The tail is of a job that writes 100,000 lines as fast as the
 database takes them, while `k` is pressed in it; the baseline is that key in the same log before the flood. Memory is
@@ -39,9 +39,15 @@ from wayline.tui import screens
 from wayline.tui.widgets.tail import LogLines
 from wayline.tui.widgets.view import VIEWS
 
-gc.set_threshold(50_000)  # as the `wayline` command does
 ROUNDS, LINES = 5, 100_000
-WORDS = {"monitors": "search", "runs": "search", "runners": "o", "inbox": "search"}
+WORDS = {
+    "monitors": "search",
+    "runs": "search",
+    "runners": "o",
+    "jobs": "align",
+    "inbox": "search",
+    "proposals": "product",
+}
 
 
 async def timed(tui, key, done):
@@ -167,6 +173,7 @@ def peak_memory(deployment, project):
 
 
 def main():
+    gc.set_threshold(50_000)  # as the `wayline` command does
     screens.load()
     with demo_and_large() as (demo, large):
         asyncio.run(compare_views([demo[1], large[1]], [scope for scope, it in VIEWS.items() if it.key]))

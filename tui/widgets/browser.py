@@ -13,7 +13,7 @@ from textual import events
 from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.content import Content
-from textual.widgets import Input, Static
+from textual.widgets import Input
 
 from wayline.service.client.failures import Unreachable
 from wayline.service.client.service import Data
@@ -23,6 +23,7 @@ from wayline.tui.text import BAD, MUTED, WARN, dotted, line, plain
 from wayline.tui.widgets.pages import Page as Page
 from wayline.tui.widgets.pages import Pages
 from wayline.tui.widgets.rows import Column, Rows, column_titles, in_columns
+from wayline.tui.widgets.steady import Steady
 from wayline.tui.widgets.view import Part, View
 
 Facets = Mapping[str, tuple[str, object]]
@@ -69,12 +70,13 @@ class Browser(View):
         self.preview = self.make_preview()
         self._holds = 0
         self._left, self._right = Vertical(id="list", classes="pane"), Vertical(id="preview", classes="pane")
-        self._titles, self._notice = Static(id="titles"), Static(id="notice")
+        self._titles, self._notice = Steady(id="titles"), Steady(id="notice")
         self._input = Input(placeholder="Type to filter", compact=True, select_on_focus=False, classes="filter")
         self._loaded: Pages | None = None
         self._failure: WaylineError | None = None
         self._resume_at: Data = {}
         self._zoomed = False
+        self._borders: object = None
         self._jump_to, self._outdated, self._in_preview = 0, True, False
         self._lister, self._reader = Coalesced(self, self._list), Coalesced(self, self._read)
 
@@ -362,9 +364,11 @@ class Browser(View):
         crumbs = self.shell.crumbs
         path = " › ".join([*["…"] * (len(crumbs) > _MOST_CRUMBS), *crumbs[-_MOST_CRUMBS:], self.title])
         here = self._in_preview and (crumbs or not self._left.display)
-        self._right.border_title = line(path) if here else None
-        self._left.border_title = dotted(self.title if here else path, self.search and f"/{self.search}", *self.chosen)
-        self._left.border_subtitle = line(self._count())
+        title = dotted(self.title if here else path, self.search and f"/{self.search}", *self.chosen)
+        if (borders := (here and path, title.plain, self._count())) != self._borders:  # setting one redraws its pane
+            self._borders = borders
+            self._right.border_title = line(path) if here else None
+            self._left.border_title, self._left.border_subtitle = title, line(self._count())
         self._titles.update(column_titles(self.columns, self.rows.row_width), layout=False)
         self._titles.display = bool(self.rows.rows)
         self._notice.display = not self.rows.rows

@@ -2,12 +2,12 @@
 
 from textual.content import Content
 from textual.visual import VisualType
-from textual.widgets import Static
 
 from wayline.tui.text import hanging, lines
+from wayline.tui.widgets.steady import Steady
 
 
-class Hanging(Static):
+class Hanging(Steady):
     """It wraps its lines anew when its width changes."""
 
     def __init__(self) -> None:

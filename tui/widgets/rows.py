@@ -5,13 +5,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
+from rich.segment import Segment
 from textual import events
 from textual.binding import Binding
 from textual.content import Content
 from textual.geometry import Region, Size
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
-from textual.visual import Visual
 
 from wayline.service.client.service import Data
 from wayline.tui.text import ACCENT, MUTED, fit, line
@@ -170,7 +170,8 @@ class Rows(ScrollView, can_focus=True):
             content = fit(Content(content.plain), self.size.width - 1).stylize("reverse")
         content = Content.styled("▌" if chosen else " ", ACCENT) + fit(content, self.size.width - 1)
         style = self.get_visual_style("rows--cursor") if chosen and not depth else self.visual_style
-        return Visual.to_strips(self, content, self.size.width, 1, style)[0]
+        pieces = content.render(style, end="", parse_style=self.app.stylesheet.parse_style)
+        return Strip(Segment(text, it.rich_style) for text, it in pieces).simplify()
 
     def _refresh_row(self, index: int) -> None:
         self.refresh_lines(self._tops[index], self._tops[index + 1] - self._tops[index])

@@ -17,11 +17,11 @@ from typing import TypeVar
 
 from textual.app import ComposeResult
 from textual.content import Content
-from textual.widgets import Static
 
 from wayline.service.client.service import Data
 from wayline.tui.actions import action
 from wayline.tui.text import ACCENT, MUTED
+from wayline.tui.widgets.steady import Steady
 from wayline.tui.widgets.view import Part
 
 P = TypeVar("P", bound=type[Part])
@@ -50,7 +50,7 @@ class Tabbed(Part):
         self.tabs = {title: cls() for _, title, cls in sorted(_TABS[host], key=lambda it: it[:2])}
         self.active = next(iter(self.tabs))
         self._summarise = summary
-        self._summary, self._bar = Static(classes="summary"), Static(classes="bar")
+        self._summary, self._bar = Steady(classes="summary"), Steady(classes="bar")
 
     def compose(self) -> ComposeResult:
         self._mark_active()

@@ -11,7 +11,6 @@ from textual.app import ComposeResult
 from textual.geometry import Size
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
-from textual.widgets import Static
 
 from wayline.service.client.follow import follow_log
 from wayline.service.client.service import Data
@@ -19,6 +18,7 @@ from wayline.service.core.errors import WaylineError
 from wayline.service.core.text import counted, printable
 from wayline.tui.actions import action
 from wayline.tui.text import MUTED, WARN, dotted, line
+from wayline.tui.widgets.steady import Steady
 from wayline.tui.widgets.view import Part
 
 KEPT_LINES, _KEPT_CHARACTERS = 20_000, 4_000_000
@@ -126,7 +126,7 @@ class Tail(Part):
 
     def __init__(self) -> None:
         super().__init__()
-        self.log_lines, self._state = LogLines(), Static()
+        self.log_lines, self._state = LogLines(), Steady()
         self._job, self._read, self._ended = "", 0, False
 
     def compose(self) -> ComposeResult:

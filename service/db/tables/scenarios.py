@@ -8,6 +8,8 @@ from sqlalchemy.orm import Mapped, column_property, mapped_column, relationship
 
 from wayline.service.db.base import AnyText, Base, Owned, now
 
+PROMISED = "strpos(words, '@promise') > 0"
+
 
 class FeatureStatus(StrEnum):
     DRAFT = auto()
@@ -50,7 +52,11 @@ class Revision(Base):
 
 class Scenario(Owned):
     __tablename__ = "scenarios"
-    __table_args__ = (sa.Index(None, "project_id", "deleted_at"), sa.Index(None, "feature_id", "position"))
+    __table_args__ = (
+        sa.Index(None, "project_id", "deleted_at"),
+        sa.Index(None, "feature_id", "position"),
+        sa.Index("scenarios_promised_index", "project_id", postgresql_where=sa.text(PROMISED)),
+    )
 
     feature_id: Mapped[uuid.UUID] = mapped_column(sa.ForeignKey("features.id"))
     position: Mapped[int]

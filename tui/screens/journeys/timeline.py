@@ -7,7 +7,6 @@ from typing import cast
 
 from textual.app import ComposeResult
 from textual.content import Content
-from textual.widgets import Static
 
 from wayline.service.client.service import Data
 from wayline.tui.diff import unified
@@ -15,6 +14,7 @@ from wayline.tui.gherkin import highlighted
 from wayline.tui.screens.journeys.view import JourneysView
 from wayline.tui.text import ACCENT, BAD, GOOD, MUTED, WARN, hanging, line, lines, plain, status, words, wrapped
 from wayline.tui.widgets.rows import Column, Rows, in_columns
+from wayline.tui.widgets.steady import Steady
 from wayline.tui.widgets.tabs import tab
 from wayline.tui.widgets.view import Part
 
@@ -39,7 +39,7 @@ class Timeline(Part):
         super().__init__()
         self.steps = Rows(self._draw, self._below, moved=lambda: self.shell.show_keys())
         self.expanded = False
-        self._rail = Static(classes="rail")
+        self._rail = Steady(classes="rail")
         self._journey, self._file = "", Column("File")
 
     @property

@@ -5,7 +5,6 @@ from datetime import UTC, datetime
 
 from textual.app import ComposeResult
 from textual.content import Content
-from textual.widgets import Static
 
 from wayline.service.client.operations.tui.monitors import BOARD, MONITOR, TALLY
 from wayline.service.client.service import Data
@@ -19,6 +18,7 @@ from wayline.tui.text import BAD, MUTED, WARN, dotted, duration, fit, line
 from wayline.tui.widgets.browser import Facets
 from wayline.tui.widgets.paced import PacedBrowser
 from wayline.tui.widgets.rows import Column
+from wayline.tui.widgets.steady import Steady
 from wayline.tui.widgets.view import view
 
 _TOOK, _SHORTEST_NAMED = 6, 7
@@ -51,7 +51,7 @@ class MonitorsView(PacedBrowser):
 
     def __init__(self) -> None:
         super().__init__()
-        self._banner, self._counter = Static(id="tally"), Coalesced(self, self._count_all)
+        self._banner, self._counter = Steady(id="tally"), Coalesced(self, self._count_all)
         self._tally: Data = {}
         self._counted_at = ""
 
@@ -62,6 +62,10 @@ class MonitorsView(PacedBrowser):
     @property
     def columns(self) -> Sequence[Column]:  # type: ignore[override]
         return next(it for width, it in _COLUMNS_FROM_WIDTH.items() if width <= self.rows.row_width)
+
+    @property
+    def _height(self) -> int:
+        return super()._height * 3 // 5 if self.can_split else super()._height  # the preview has the rest
 
     def cells(self, row: Data) -> Sequence[Content | str]:
         runners, recent, durations = (it.width for it in self.columns[2:5])
