@@ -19,10 +19,10 @@ async def capture(address, folder):
     await sync.create_project(address)
     async with Service(address) as service:
         await fill(service, folder)
-    async with terminal(SimpleNamespace(address=address), size=(120, 26)) as tui:
+    async with terminal(SimpleNamespace(address=address), size=(112, 24)) as tui:
         await tui.sees("Buy a product · Customer")
-        await tui.press("j", "j")
-        await tui.sees("Add a second product", "● live")
+        await tui.press("j", "j", "enter", "j", "j")
+        await tui.sees("▌◆  3 Add a second product", "a accept", "1 waiting · ● live")
         return tui.app.export_screenshot(title="wayline demo")
 
 

@@ -12,6 +12,10 @@ _INTRODUCTION = """\
 by name. A blocked action says why. `--readonly` removes the actions that write. Under 110 columns one pane shows at a
 time: `enter` goes in and `esc` comes out. Arrows, `home`, `end`, the page keys and the mouse work too.
 
+`l` follows a link, such as from a failing monitor to its run, and `esc` comes back. The palette chooses a theme, which
+is kept; with 16 colours or `NO_COLOR` the terminal's own colours are used. An edit in `$EDITOR` that cannot be saved
+stays in `WAYLINE_HOME/drafts`, and one that someone else got ahead of is merged with theirs.
+
 This page is made by `python -m wayline.tui.key_table > docs/keys.md`.
 """
 

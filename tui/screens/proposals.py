@@ -25,6 +25,8 @@ from wayline.tui.widgets.view import view
 if TYPE_CHECKING:
     from wayline.tui.app import Shell
 
+_MOST_NAMED = 3
+
 
 class ProposalPage(Document):
     def __init__(self) -> None:
@@ -111,8 +113,8 @@ async def reject(shell: "Shell", proposal: Data) -> None:
 
 
 def names_of(journeys: Sequence[Data]) -> str:
-    more = f" and {len(journeys) - 10:,} more" if len(journeys) > 10 else ""
-    return ", ".join(it["name"] for it in journeys[:10]) + more
+    more = f" and {len(journeys) - _MOST_NAMED:,} more" if len(journeys) > _MOST_NAMED else ""
+    return ", ".join(it["name"] for it in journeys[:_MOST_NAMED]) + more
 
 
 def _allowed(proposals: ProposalsView) -> bool:

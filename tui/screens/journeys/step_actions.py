@@ -1,5 +1,6 @@
 """What can be done to the steps of a timeline."""
 
+from pathlib import PurePosixPath
 from textwrap import dedent
 
 from wayline.service.client.operations import journeys as operations
@@ -10,6 +11,7 @@ from wayline.tui.actions import action, refusal_of
 from wayline.tui.gherkin import highlighted
 from wayline.tui.screens import proposals
 from wayline.tui.screens.journeys.timeline import Timeline
+from wayline.tui.text import MUTED, line, lines
 from wayline.tui.widgets.dialogs import Choice, ask, pick
 
 SCOPE = Timeline.scope
@@ -155,7 +157,8 @@ async def _pick_step(timeline: Timeline, title: str) -> Data | None:
 
 def _scenario_choice(it: Data) -> Choice[Data]:
     step = _new_step(it, {"scenarioId": it["id"]}) | {"scenario": it | {"deletedAt": None}}
-    return Choice(step, it["name"], it["path"], highlighted(dedent(it["text"]), it["feature"]["language"]))
+    detail = lines([line(it["path"], MUTED), highlighted(dedent(it["text"]), it["feature"]["language"])])
+    return Choice(step, it["name"], PurePosixPath(it["path"]).name, detail)
 
 
 def _proposal_choice(it: Data) -> Choice[Data]:
