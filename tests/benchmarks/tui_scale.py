@@ -35,6 +35,7 @@ from tests.fixtures.command_line import WAYLINE
 from tests.fixtures.deployment import eventually
 from tests.fixtures.jobs import running_job
 from tests.fixtures.terminal import terminal
+from wayline.service.core.errors import Broken
 from wayline.tui import screens
 from wayline.tui.widgets.tail import LogLines
 from wayline.tui.widgets.view import VIEWS
@@ -102,7 +103,7 @@ def write_log(deployment, project, started, go):
         await asyncio.to_thread(go.wait)
         for start in range(0, LINES, 1000):
             await attempt.log("\n".join(f"line {n} {'of the log ' * 8}" for n in range(start + 1, start + 1001)))
-        await attempt.fail("it is over")
+        await attempt.fail(Broken("it is over"))
         await database.close()
 
     asyncio.run(write())

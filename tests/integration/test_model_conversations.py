@@ -11,7 +11,7 @@ from pydantic import BaseModel
 
 from tests.fixtures.deployment import eventually
 from tests.fixtures.model_server import INPUT_TOKENS, KEY, OUTPUT_TOKENS, SILENCE, Status
-from wayline.service.core.errors import BadInput, Refused
+from wayline.service.core.errors import BadInput, Broken, Refused
 from wayline.service.db.base import now
 from wayline.service.db.queue import Queue
 from wayline.service.db.tables.jobs import Job, JobStatus
@@ -66,7 +66,7 @@ async def attempt(project, database):
     beating = asyncio.create_task(beat())
     yield attempt
     beating.cancel()
-    await attempt.fail("the test has ended")
+    await attempt.fail(Broken("the test has ended"))
 
 
 async def talk(attempt):

@@ -10,6 +10,7 @@ from tests.fixtures.monitors import PlayedRunner, monitor_file
 from tests.fixtures.terminal import terminal
 from wayline.service.client.operations.journeys import JOURNEY_COMMENT
 from wayline.service.client.operations.proposals import PROPOSE_UPDATE
+from wayline.service.core.errors import Broken
 
 MARK = "[/x][b]買🛒"
 SHORT = f"{MARK}\x1b[2J\x1b]0;title\x07\x9b"
@@ -38,7 +39,7 @@ async def test_brackets_escapes_emoji_and_long_lines_show_as_text_in_every_view_
     fill(project)
     attempt = await running_job(database, project, SHORT)
     await attempt.log(LONG)
-    await attempt.fail(LONG)
+    await attempt.fail(Broken(LONG))
     async with terminal(project) as tui:
         await tui.sees("● live")
         for key in "1234567890":

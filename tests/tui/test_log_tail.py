@@ -1,5 +1,6 @@
 from tests.fixtures.jobs import running_job
 from tests.fixtures.terminal import terminal
+from wayline.service.core.errors import Broken
 from wayline.tui.widgets import tail
 
 
@@ -19,7 +20,7 @@ async def test_scrolling_up_pauses_a_tail_and_counts_new_lines_until_it_is_resum
         await tui.sees("start wide", "end.")
         await tui.press("w")
         await tui.misses("end.")
-    await attempt.fail("the test is over")
+    await attempt.fail(Broken("the test is over"))
 
 
 async def test_a_tail_keeps_its_latest_lines_and_a_paused_one_stays_where_it_is(project, database, monkeypatch):
@@ -39,4 +40,4 @@ async def test_a_tail_keeps_its_latest_lines_and_a_paused_one_stays_where_it_is(
         monkeypatch.setattr(tail, "_KEPT_CHARACTERS", 30_000)
         await attempt.log("wide " * 2000)
         await tui.sees("last 3 of 606 lines")
-    await attempt.fail("the test is over")
+    await attempt.fail(Broken("the test is over"))
