@@ -332,7 +332,7 @@ class Driver:
 async def _tree_of(root: playwright.Locator, timeout: float | None = None) -> list[Any]:
     tree: list[Any] = list(await root.aria_snapshot_json(boxes=True, timeout=timeout))
     if lists := [node for _, node in walk(tree) if node["role"] == "combobox" and "box" in node]:
-        for grouped in await root.or_(root.locator("select")).evaluate_all(in_page.GROUPED_OPTIONS):
+        for grouped in await root.evaluate(in_page.GROUPED_OPTIONS, timeout=timeout):
             for node in lists:
                 if (node["box"]["x"], node["box"]["y"]) == (grouped["x"], grouped["y"]):
                     node["children"] = grouped["options"]

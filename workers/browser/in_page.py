@@ -1,4 +1,4 @@
-"""The JavaScript that the driver runs in a page. Each function is given the elements that a selector matches."""
+"""The JavaScript that the driver runs in a page. Each function is given what a selector matches."""
 
 _READ = """(element) => ({
   text: (element.innerText ?? element.textContent).trim(),
@@ -36,7 +36,8 @@ FORM_WANTED = """([field], value) => {
 }"""
 
 # Playwright's tree leaves out what a closed list holds in an <optgroup>.
-GROUPED_OPTIONS = """(elements) => elements.filter((it) => it.matches("select:has(optgroup)")).map((list) => ({
+GROUPED_OPTIONS = """(root) => [root, ...root.querySelectorAll("select")]
+.filter((it) => it.matches("select:has(optgroup)")).map((list) => ({
   x: Math.round(list.getBoundingClientRect().x),
   y: Math.round(list.getBoundingClientRect().y),
   options: [...list.options].filter((it) => it.selected || !it.hidden).map(({ label, selected }) => ({
