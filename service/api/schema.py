@@ -1,9 +1,11 @@
 """The schema, with its limits and its treatment of errors."""
 
+import base64
 import importlib
 import logging
 import pkgutil
 from collections.abc import AsyncIterator
+from dataclasses import replace
 
 import sqlalchemy as sa
 import strawberry
@@ -18,6 +20,9 @@ from strawberry.extensions import (
     SchemaExtension,
     ValidationCache,
 )
+from strawberry.scalars import Base64
+from strawberry.schema.config import StrawberryConfig
+from strawberry.schema.types.scalar import DEFAULT_SCALAR_REGISTRY
 from strawberry.tools import merge_types
 from strawberry.types import ExecutionContext
 
@@ -88,10 +93,16 @@ def _root(name: str) -> type:
 # Made once, because the validation cache is keyed by the rules.
 _RULES = [*MaxAliasesLimiter(MAX_ALIASES).validation_rules, *QueryDepthLimiter(MAX_DEPTH).validation_rules]
 
+# Strawberry's own drops what is not Base64, and would store plain text as rubbish or as nothing.
+_STRICT_BASE64 = replace(
+    DEFAULT_SCALAR_REGISTRY[Base64], parse_value=lambda text: base64.b64decode("".join(text.split()), validate=True)
+)
+
 schema = _Schema(
     _root("Query"),
     _root("Mutation"),
     _root("Subscription"),
+    config=StrawberryConfig(scalar_map={Base64: _STRICT_BASE64}),
     extensions=[
         _Masking,
         _OwnContext,

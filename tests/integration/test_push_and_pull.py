@@ -93,6 +93,11 @@ def test_a_change_that_says_nothing_of_content_removes_nothing(library):
     assert "or null to remove it" in library.refused(PUSH, changes=[change])["message"]
 
 
+def test_content_that_is_not_base64_is_refused_rather_than_stored_as_what_is_left(project):
+    (error,) = project.post(PUSH, changes=[{"path": "a.feature", "content": "機能: 買い物"}])["errors"]
+    assert "Base64" in error["message"]
+
+
 def test_a_file_cannot_also_be_a_folder(library):
     refusal = library.refused(PUSH, changes=library.changes({f"{LOANS}/inner.feature": "Feature: A"}))
     assert "is a file" in refusal["message"]
