@@ -65,6 +65,8 @@ def test_rules_draft_new_journeys_within_the_tag_expression(project, demo_shop):
     assert done(project, JOURNEY_DISCOVER)["outcome"]["model"] is None
     stored = [tuple(names(it)) for it in project.get(JOURNEYS)["nodes"]]
     assert len(stored) == len(set(stored))
+    said = project.cli("journey", "discover", "--persona", "Customers", "--intent", "buy").stdout
+    assert "name no persona 'Customers'; they name Customer, Visitor" in said
 
 
 def test_bad_requests_are_refused_before_a_job_is_queued(library):

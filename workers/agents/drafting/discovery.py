@@ -8,6 +8,7 @@ from uuid import UUID
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from wayline.service.core.errors import Refused
+from wayline.service.core.gherkin.personas import persona_name
 from wayline.service.core.text import counted
 from wayline.service.db.database import lock_specification
 from wayline.service.domains.jobs.attempt import Attempt
@@ -58,11 +59,11 @@ def _draft_of(planned: planner.Draft[UUID]) -> save.Draft:
 
 
 def _why_none(shelf: Shelf, wish: Wish) -> str:
-    personas = ", ".join(sorted({name for candidate in shelf.catalogue for name in candidate.personas})[:30])
-    hint = f" The features name {f'these personas: {personas}' if personas else 'no persona'}." if wish.persona else ""
-    return (
-        f"Found no new journey{' for that intent; try the words that the scenarios use' if wish.intent else ''}.{hint}"
-    )
+    personas = sorted({name for candidate in shelf.catalogue for name in candidate.personas})
+    if wish.persona and persona_name(wish.persona).casefold() not in map(str.casefold, personas):
+        others = f"; they name {', '.join(personas[:30])}" if personas else ""
+        return f"Found no journey: the features name no persona {wish.persona!r}{others}."
+    return f"Found no new journey{' for that intent; try the words that the scenarios use' if wish.intent else ''}."
 
 
 class _Store:
