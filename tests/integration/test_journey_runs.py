@@ -112,3 +112,13 @@ def test_a_target_serves_one_run_at_a_time_and_is_reset_after_a_cancelled_one(pr
         None,
         {"I linger": "SKIPPED"},
     )
+
+
+def test_a_retried_run_exits_with_its_result(project, demo_shop):
+    held = 'while (app.request("GET", "/api/fault").json.name) app.wait(50);'
+    steps = f'Then("it fails", () => {{ {held} app.assert(false); }});'
+    demo_shop.plant()
+    job = project.mutate(JOURNEY_RUN, id=aimed_at(project, demo_shop, "Scenario: A\nThen it fails", steps))["job"]
+    project.mutate(JOB_CANCEL, id=job["id"])
+    demo_shop.plant(None)
+    assert project.cli.json("job", "retry", job["id"], status=1)["outcome"]["result"] == "failed"

@@ -48,3 +48,11 @@ def require_success(job: Data) -> None:
         raise Refused(f"the job {short(job['id'])} was cancelled")
     if job["status"] == "FAILED":
         raise from_job(job)
+
+
+def exit_status_of(job: Data) -> int:
+    """A job has succeeded even if its run failed, its test is blocked, or its fix or promotion did not hold."""
+    outcome = job["outcome"] or {}
+    if "cause" in outcome or outcome.get("accepted") is False:
+        return 1
+    return {"failed": 1, "error": 3}.get(outcome.get("result", ""), 0)

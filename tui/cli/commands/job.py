@@ -1,12 +1,13 @@
 """List, follow, cancel and retry jobs."""
 
+import sys
 from typing import TYPE_CHECKING
 
 import click
 
 from wayline.service.client.operations.jobs import JOB, JOB_CANCEL, JOB_RETRY, JOBS
 from wayline.tui.cli import remote
-from wayline.tui.cli.jobs import follow_job, require_success, wait_option
+from wayline.tui.cli.jobs import exit_status_of, follow_job, require_success, wait_option
 from wayline.tui.cli.output import json_option, print_json, say, short, when
 from wayline.tui.cli.table import print_table
 
@@ -68,7 +69,7 @@ def cancel(id: str, as_json: bool) -> None:
 @wait_option
 @json_option
 def retry(id: str, wait: bool, as_json: bool) -> None:
-    """Queue a failed or cancelled job again."""
+    """Queue a failed or cancelled job again, and exit as the command that first queued it would."""
 
     async def again(service: "Service") -> remote.Data:
         job: remote.Data = (await service.mutate(JOB_RETRY, id=id))["job"]
@@ -77,6 +78,7 @@ def retry(id: str, wait: bool, as_json: bool) -> None:
     job = remote.with_service(again)
     require_success(job)
     _print(job, as_json)
+    sys.exit(exit_status_of(job))
 
 
 def _print(job: remote.Data, as_json: bool) -> None:
