@@ -320,7 +320,11 @@ class Browser(View):
         self._loaded = loaded
         if fresh:
             first = rows and self.first_choice(rows)
-            self.rows.replace(rows, select=first["id"] if first else None)
+            if first and _holds_already(self.rows.rows, rows):  # as it mostly does while a word is typed out
+                if self.rows.index != (index := rows.index(first)):
+                    self.rows.select(index)
+            else:
+                self.rows.replace(rows, select=first["id"] if first else None)
             if self._resume_at:
                 self._put(self._resume_at)
                 self._resume_at = {}
@@ -388,3 +392,12 @@ class Browser(View):
         if self._loaded is None:
             return plain("Loading…", MUTED)
         return plain("Nothing matches. Press esc to clear the filter." if self.filtered else self.empty)
+
+
+def _holds_already(shown: object, listed: object) -> bool:
+    """A row that has been selected holds more than the listing gives."""
+    if isinstance(shown, dict) and isinstance(listed, dict):
+        return all(key in shown and _holds_already(shown[key], it) for key, it in listed.items())
+    if isinstance(shown, list) and isinstance(listed, list):
+        return len(shown) == len(listed) and all(map(_holds_already, shown, listed))
+    return shown == listed

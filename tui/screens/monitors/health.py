@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, datetime
+from itertools import groupby
 
 from textual.content import Content
 
@@ -52,7 +53,8 @@ def overall(monitor: Data) -> str:
 
 def strip(runs: Sequence[Data]) -> Content:
     """Oldest first. Passes are quiet, so that the rest stands out."""
-    return Content().join(Content.styled("•", GOOD) if it["result"] == "PASSED" else mark(it["result"]) for it in runs)
+    looks = [("•", GOOD) if it["result"] == "PASSED" else _LOOKS[it["result"]] for it in runs]
+    return Content.assemble(*((sign * len(list(same)), colour) for (sign, colour), same in groupby(looks)))
 
 
 def sparkline(runs: Sequence[Data]) -> Content:
