@@ -86,7 +86,7 @@ def test_rules_remove_dead_steps_and_leave_feedback_for_a_model(library):
     assert [it["text"] for it in library.get(JOURNEY, id=id)["unresolvedFeedback"]] == ["Renew it"]
 
 
-def test_approval_aligns_into_a_file_that_passes_and_that_reuse_restores(shop_project):
+def test_approval_aligns_into_a_file_that_passes_that_reuse_restores_and_archiving_removes(shop_project):
     project = shop_project
     (journey,) = project.get(JOURNEYS)["nodes"]
     alignment = eventually(lambda: project.get(ALIGNMENT, id=journey["id"]))
@@ -95,6 +95,12 @@ def test_approval_aligns_into_a_file_that_passes_and_that_reuse_restores(shop_pr
     project.cli.write(alignment["path"], "spoilt")
     assert project.cli.json("journey", "align", journey["name"], "--reuse") == alignment
     assert [it["status"] for it in project.cli.json("test")["scenarios"]] == ["passed"] * 5
+
+    project.cli("journey", "archive", journey["id"])
+    assert project.cli.json("pull")["removed"] == [alignment["path"]]
+    for verb in ("restore", "approve"):
+        project.cli("journey", verb, journey["id"])
+    eventually(lambda: alignment["path"] in project.get("{ fileHashes }"))
 
 
 def test_a_model_surveys_names_then_reads_and_may_propose(model, model_project):

@@ -5,9 +5,11 @@ from wayline.service.api.context import Info
 from wayline.service.api.fields import described, field, input_type, mutation, object_type
 from wayline.service.api.types.journeys import Journey, JourneyPayload
 from wayline.service.db.tables.journeys import JourneyStatus
-from wayline.service.domains.journeys import archive, queries, save
+from wayline.service.domains.journeys import queries, save
+from wayline.service.domains.journeys.archive import restore
 from wayline.service.domains.journeys.content import StepRequest
 from wayline.service.workflows.approve import approve
+from wayline.service.workflows.archive import archive
 
 
 @input_type
@@ -81,12 +83,10 @@ class Mutation:
     async def journey_archive(self, info: Info, id: ID, expected_version: int | None = None) -> JourneyPayload:
         """Puts a journey away. `journeyRestore` brings it back."""
         async with info.context.transaction() as db:
-            return JourneyPayload(
-                journey=Journey(row=await archive.archive(db, info.context.actor, id, expected_version))
-            )
+            return JourneyPayload(journey=Journey(row=await archive(db, info.context.actor, id, expected_version)))
 
     @mutation
     async def journey_restore(self, info: Info, id: ID) -> JourneyPayload:
         """Brings an archived journey back as a draft."""
         async with info.context.transaction() as db:
-            return JourneyPayload(journey=Journey(row=await archive.restore(db, info.context.actor, id)))
+            return JourneyPayload(journey=Journey(row=await restore(db, info.context.actor, id)))

@@ -1,6 +1,7 @@
 """From a report file's bytes to a `Report`."""
 
 import json
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -30,6 +31,9 @@ def read_report(path: str, content: bytes) -> Report:
             if any("elements" not in feature and "name" not in feature for feature in features):
                 raise KeyError("elements")
             return read_features(features)
+    if re.match(r"\s*{\s*\n", text):
+        cause = "this is one object, but Cucumber JSON is an array and Cucumber Messages have an object on each line"
+        raise BadFiles([Problem(path, f"{cause}; `wayline test --pass` writes both", 1, 1)])
     reader = MessageReader()
     for number, line in enumerate(text.split("\n"), 1):
         with refusing(path, "Cucumber Messages or Cucumber JSON", number):

@@ -104,9 +104,10 @@ def test_a_byte_order_mark_crlf_and_unknown_messages_change_nothing(kit):
         (b'\n{"testCaseStarted": {"id": "1", "testCaseId": "7"}}', "a.ndjson:2: .* '7' is missing"),
         (b'{"pickle": 3}', "a.ndjson:1: .* wrong form"),
         (b'[{"colour": "red"}]', "this is not Cucumber JSON: 'elements' is missing"),
+        (b'{\r\n  "result": "passed"\r\n}', "a.ndjson:1:1: this is one object, but Cucumber JSON is an array"),
         (b"[" * 100_000, "this is not Cucumber JSON"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_what_is_no_report_is_refused_with_its_place(content, message):
     with pytest.raises(BadFiles, match=message):
