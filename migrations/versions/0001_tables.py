@@ -467,7 +467,11 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("runs_pkey")),
     )
     op.create_index(
-        op.f("runs_monitor_id_started_at_id_index"), "runs", ["monitor_id", "started_at", "id"], unique=False
+        op.f("runs_monitor_id_started_at_id_index"),
+        "runs",
+        ["monitor_id", "started_at", "id"],
+        unique=False,
+        postgresql_include=["result"],
     )
     op.create_index(
         op.f("runs_project_id_started_at_id_index"), "runs", ["project_id", "started_at", "id"], unique=False

@@ -82,7 +82,8 @@ class Run(Owned):
     __tablename__ = "runs"
     __table_args__ = (
         sa.Index(None, "project_id", "started_at", "id"),
-        sa.Index(None, "monitor_id", "started_at", "id"),
+        # With the result in it, retention counts a monitor's runs without reading their rows.
+        sa.Index(None, "monitor_id", "started_at", "id", postgresql_include=["result"]),
     )
 
     monitor_id: Mapped[uuid.UUID] = mapped_column(sa.ForeignKey("monitors.id"))
