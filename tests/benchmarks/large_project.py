@@ -88,7 +88,7 @@ def _fill_large(deployment, project):
         db.execute(_NINE_COPIES_OF_EACH_JOURNEY)
     for it in chance.sample(scenarios, 60):
         project.mutate(PROPOSE_UPDATE, scenario=it["id"], text=f"Scenario: {it['name']}\nWhen it has changed")
-    runners = [PlayedRunner(project, f"zone-{zone}", zone=str(zone)) for zone in range(10)]
+    runners = [PlayedRunner(project, f"local-{zone}", zone=str(zone)) for zone in range(10)]
     names = [f"{('order', 'cart', 'search', 'sign-in')[n % 4]}-{n:04}" for n in range(2000)]
     files = [
         monitor_file(name, interval="1h", timeout="10s", selector=f'{{ matchLabels = {{ zone = "{n % 10}" }} }}')

@@ -44,7 +44,7 @@ ROUNDS, LINES = 5, 100_000
 WORDS = {
     "monitors": "search",
     "runs": "search",
-    "runners": "o",
+    "runners": "local",
     "jobs": "align",
     "inbox": "search",
     "proposals": "product",
