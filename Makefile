@@ -9,14 +9,16 @@ BIN := .venv/bin
 	$(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode --constraints requirements.lock --editable '.[dev]'
 	touch $@
 
+# Where PYTHONDONTWRITEBYTECODE is set, each process would otherwise compile the source anew.
 setup: .venv/installed
+	$(BIN)/python -m compileall -q service tui workers
 	$(BIN)/wayline doctor --fix
 
 demo: setup
 	$(BIN)/wayline demo
 
 test: setup
-	$(BIN)/pytest --numprocesses 2 --dist loadfile
+	$(BIN)/pytest --numprocesses 3 --dist loadfile
 
 lint: .venv/installed
 	$(BIN)/ruff check .
