@@ -40,7 +40,7 @@ from wayline.tui import screens
 from wayline.tui.widgets.tail import LogLines
 from wayline.tui.widgets.view import VIEWS
 
-ROUNDS, LINES = 5, 100_000
+ROUNDS, LINES = 15, 100_000
 WORDS = {
     "monitors": "search",
     "runs": "search",
