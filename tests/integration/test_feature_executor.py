@@ -10,6 +10,7 @@ import pytest
 from wayline.service.core.gherkin.pickles import compile_pickles
 from wayline.service.core.gherkin.read import parse_feature
 from wayline.service.core.project_file import Target
+from wayline.service.core.traces.archive import read_archive
 from wayline.workers.testing import events, local
 from wayline.workers.testing.executor import execute
 
@@ -250,6 +251,28 @@ async def test_a_trace_groups_actions_by_step_and_holds_no_secret(run, web, monk
         assert [name for name in archive.namelist() if spelling in archive.read(name)] == []
     titles = [json.loads(line).get("title") for line in archive.read("trace.trace").splitlines()]
     assert {'When I fill in "PIN" with the secret "pin"', 'And I click "Go"'} <= set(titles)
+
+
+@pytest.mark.parametrize(
+    ("shown", "pictured"),
+    [
+        ("<input type=hidden value=tiger-lily>", True),
+        ("<p>Your PIN is tiger-lily", False),
+        ("<input value=tiger-lily>", False),
+        ("<textarea>tiger-lily</textarea>", False),
+        ("<iframe srcdoc='<p>tiger-lily'></iframe>", False),
+        ("<div><template shadowrootmode=open><p>tiger-lily</p></template></div>", False),
+    ],
+)
+async def test_a_trace_has_pictures_unless_a_page_showed_a_secret(run, web, monkeypatch, shown, pictured):
+    monkeypatch.setenv("WAYLINE_SECRET_PIN", "tiger-lily")
+    monkeypatch.setenv("WAYLINE_SECRET_PIN_HOSTS", "127.0.0.1")
+    web.pages["/"] = f"<label>PIN <input type=password></label><button>Go</button>{shown}"
+    execution = await run('Scenario: S\nWhen I fill in "PIN" with the secret "pin"\nAnd I click "Go"', trace=True)
+    assert execution.result.result == "passed"
+    archive = read_archive(execution.traces[0].archive)
+    assert archive.calls
+    assert bool(archive.frames) == any(name.endswith(".jpeg") for name in archive.files.namelist()) == pictured
 
 
 async def test_ready_made_steps_work_a_plain_form(run, web):

@@ -41,6 +41,9 @@ class Secrets:
         """`value` with its stand-ins replaced, if every one of those secrets may go to `url`."""
         return _map_text(value, lambda text: self._reveal(text, hosts.host_of(url)))
 
+    def found_in(self, text: str) -> bool:
+        return bool(self._forms and self._forms.search(text))
+
     def mask(self, text: str) -> str:
         return storable(self._forms.sub(MASK, text) if self._forms else text)
 
