@@ -43,6 +43,7 @@ release-data: setup
 
 schema: .venv/installed
 	$(BIN)/python -m wayline.service.api.export > schema.graphql
+	$(BIN)/python -m wayline.service.client.generator schema.graphql
 
 lock:
 	$(BIN)/uv pip compile --quiet --universal --no-header --no-annotate --python-version 3.11 --extra dev pyproject.toml --output-file requirements.lock

@@ -1,6 +1,6 @@
 """The shell: header, views, footer, and the keys. `screens/__init__.py` says how to add to it.
 
-Every part has it as `shell`, for `open(kind, id)`, `say`, `complain`, `service`, `viewer` and `readonly`.
+Every part has it as `shell`, for `open(kind, id)`, `say`, `complain`, `client`, `viewer` and `readonly`.
 The kinds are those of the schema in lower case: journey, scenario, feature, proposal, execution, job, monitor, runner.
 """
 
@@ -19,7 +19,8 @@ from textual.widgets import Input, Static, TextArea
 from textual.worker import WorkerFailed
 
 from wayline.service.client.address import Address
-from wayline.service.client.service import Data, Service
+from wayline.service.client.client import Client
+from wayline.service.client.service import Data
 from wayline.service.core.errors import BadInput, Refused, WaylineError
 from wayline.tui import screens
 from wayline.tui.actions import ACTIONS, EVERYWHERE, Action
@@ -64,7 +65,7 @@ class Shell(App[Address]):
         if view not in VIEWS:
             raise BadInput(f"there is no view {view!r}; choose one of {', '.join(sorted(VIEWS))}")
         self.animation_level = "none"
-        self.service, self.readonly = Service(address), readonly
+        self.client, self.readonly = Client(address), readonly
         self.connection = Connection(self)
         self.view: View | None = None
         self.message = ""
@@ -92,7 +93,7 @@ class Shell(App[Address]):
         yield from (self._problem, self._frame)
 
     async def on_mount(self) -> None:
-        await self._cleanup.enter_async_context(self.service)
+        await self._cleanup.enter_async_context(self.client)
         self.run_worker(self.connection.keep())
 
     async def on_unmount(self) -> None:
@@ -194,7 +195,7 @@ class Shell(App[Address]):
     def show_header(self) -> None:
         if self.view:
             link, width = self.connection, self.size.width
-            url, readonly = self.service.address.url, self.readonly
+            url, readonly = self.client.address.url, self.readonly
             top = bars.header(url, self.viewer, width - 2, live=link.live, waiting=link.waiting, readonly=readonly)
             self._header.update(top, layout=False)
 

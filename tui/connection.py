@@ -47,10 +47,10 @@ class Connection:
                     return
 
     async def _follow(self) -> None:
-        session = await self._shell.service.query(SESSION)
+        session = await self._shell.client.query(SESSION)
         self.viewer, self.live = session["viewer"], True
         await self._shell.connected()
-        async with aclosing(follow_events(self._shell.service, session["eventCursor"], self._lost)) as batches:
+        async with aclosing(follow_events(self._shell.client, session["eventCursor"], self._lost)) as batches:
             async for batch in batches:
                 if not self.live and self._shell.view:
                     self.live = True
@@ -73,6 +73,6 @@ class Connection:
 
     async def _count(self) -> None:
         with suppress(WaylineError):  # the subscription reports a loss, and counts again when it is over
-            self.waiting = (await self._shell.service.get(WAITING))["totalCount"]
+            self.waiting = (await self._shell.client.get(WAITING))["totalCount"]
         self._shell.show_header()
         await asyncio.sleep(_BETWEEN_COUNTS)

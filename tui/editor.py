@@ -14,8 +14,8 @@ from textual.app import App
 
 from wayline.service.client.operations.files import FILES, PUSH
 from wayline.service.client.service import Data
-from wayline.service.core import settings
 from wayline.service.core.errors import BadInput, Conflict, Refused, WaylineError
+from wayline.service.host import settings
 from wayline.tui.merge import first_clash, merge
 from wayline.tui.widgets.dialogs import confirm
 
@@ -34,14 +34,14 @@ async def edit_file(shell: "Shell", path: str, line: int = 1) -> Data:
 
     async def latest() -> bytes:
         nonlocal base_hash
-        if not (files := (await shell.service.get(FILES, paths=[path]))["nodes"]):
+        if not (files := (await shell.client.get(FILES, paths=[path]))["nodes"]):
             raise Refused(f"{path} has been removed")
         base_hash = files[0]["hash"]
         return base64.b64decode(files[0]["content"])
 
     async def push(content: bytes) -> Data:
         change = {"path": path, "content": base64.b64encode(content).decode(), "baseHash": base_hash}
-        report: Data = (await shell.service.mutate(PUSH, changes=[change]))["report"]
+        report: Data = (await shell.client.mutate(PUSH, changes=[change]))["report"]
         return report
 
     return await edit(shell, path, await latest(), push, line, latest)

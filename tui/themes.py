@@ -7,7 +7,7 @@ from dataclasses import replace
 from rich.console import Console
 from textual.theme import BUILTIN_THEMES
 
-from wayline.service.core import settings
+from wayline.service.host import settings
 
 _DARK, _LIGHT, _ANSI = (BUILTIN_THEMES[it] for it in ("textual-dark", "textual-light", "ansi-dark"))
 _PLAIN_BARS = {f"scrollbar-background{state}": "ansi_default" for state in ("", "-hover", "-active")}

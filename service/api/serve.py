@@ -8,12 +8,12 @@ from collections.abc import Callable
 import uvicorn
 
 from wayline.service.api.app import create_app
-from wayline.service.core import settings
 from wayline.service.core.errors import Broken
-from wayline.service.core.private_file import write_private
 from wayline.service.db.database import Database
 from wayline.service.db.migrate import migrate
 from wayline.service.domains.access.projects import bootstrap
+from wayline.service.host import settings
+from wayline.service.host.private_file import write_private
 from wayline.service.storage.store import EvidenceStore
 
 

@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from wayline.service.core import settings, working_copy
 from wayline.service.core.errors import BadInput, Broken
 from wayline.service.core.limits import identifier_of
+from wayline.service.core.project import working_copy
+from wayline.service.host import settings
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,8 @@ import json
 from pathlib import Path
 
 from wayline.service.core.errors import BadFiles, Problem
-from wayline.service.core.private_file import write_private
-from wayline.service.core.working_copy import STATE
+from wayline.service.core.project.working_copy import STATE
+from wayline.service.host.private_file import write_private
 
 FORMAT = 1
 Hashes = dict[str, str]

@@ -3,12 +3,21 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from typing_extensions import ReadOnly, TypedDict
+
+from wayline.service.client.operations.common import PayloadError
 from wayline.service.core import errors
 from wayline.service.core.errors import BadFiles, BadInput, Broken, Problem, Refused, WaylineError
 
 
 class Unreachable(Broken):
     """No answer came. Whether a mutation was carried out is not known."""
+
+
+class Payload(TypedDict):
+    """What every mutation returns, beside its object."""
+
+    errors: ReadOnly[Sequence[PayloadError]]
 
 
 _BY_CODE: dict[str, type[WaylineError]] = {
@@ -22,10 +31,13 @@ def from_graphql(error: Mapping[str, Any]) -> WaylineError:
     return _coded((error.get("extensions") or {}).get("code", BadInput.code), error["message"])
 
 
-def from_payload(found: Sequence[Mapping[str, Any]]) -> WaylineError:
-    if found[0].get("path"):
-        return BadFiles(Problem(it["path"], it["message"], it["line"], it["column"]) for it in found)
-    return _coded(found[0]["code"], "\n".join(it["message"] for it in found), found[0].get("field"))
+def from_payload(found: Sequence[PayloadError]) -> WaylineError:
+    first = found[0]
+    if first.get("path"):
+        return BadFiles(
+            Problem(error["path"] or "", error["message"], error["line"], error["column"]) for error in found
+        )
+    return _coded(first["code"], "\n".join(error["message"] for error in found), first.get("field"))
 
 
 def from_job(job: Mapping[str, Any]) -> WaylineError:

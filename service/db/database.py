@@ -12,11 +12,11 @@ import psycopg
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncSession, async_sessionmaker, create_async_engine
 
-from wayline.service.core import server_urls
 from wayline.service.core.errors import BadInput
 from wayline.service.core.text import storable
 from wayline.service.db import events, queue
 from wayline.service.db.batches import Batches
+from wayline.service.host import server_urls
 
 K = TypeVar("K", bound=Hashable)
 T = TypeVar("T")

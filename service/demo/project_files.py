@@ -7,9 +7,9 @@ from pathlib import Path
 
 import tomlkit
 
-from wayline.service.core.project_file import read_project_file
+from wayline.service.core.project.project_file import read_project_file
+from wayline.service.core.project.working_copy import MONITORS
 from wayline.service.core.text import decode
-from wayline.service.core.working_copy import MONITORS
 
 PROJECT = "demo"
 _FOLDER = Path(__file__).with_name("project")

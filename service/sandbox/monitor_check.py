@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from wayline.service.core.errors import BadFiles, Problem
 from wayline.service.core.monitors.read import MonitorFile, read_monitor
-from wayline.service.core.toml_file import line_of
+from wayline.service.core.project.toml_file import line_of
 from wayline.service.sandbox.syntax import check_syntax
 
 

@@ -8,8 +8,8 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
-from wayline.service.core import extras
 from wayline.service.core.text import storable
+from wayline.service.host import extras
 
 _FRAME = re.compile(r"^    at (?:.*<input>:(\d+)(?::\d+)?\)?|.*)$\n?", re.MULTILINE)
 

@@ -10,8 +10,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from xml.sax.saxutils import escape
 
-from wayline.service.core.browser_path import HEADLESS_SHELL, installed_browser
 from wayline.service.core.errors import Broken
+from wayline.service.host.browser_path import HEADLESS_SHELL, installed_browser
 from wayline.service.stack.locks import locked
 
 _PACKAGES = (HEADLESS_SHELL, "fonts-liberation")

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from wayline.service.core.cache import cache_folder
 from wayline.service.core.errors import Broken
+from wayline.service.host.cache import cache_folder
 from wayline.service.stack.locks import locked
 
 

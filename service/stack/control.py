@@ -9,8 +9,8 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 
-from wayline.service.core import extras, settings
 from wayline.service.core.errors import Broken
+from wayline.service.host import extras, settings
 from wayline.service.stack import logs, postgres, valkey
 from wayline.service.stack.folders import remove_sockets_link
 from wayline.service.stack.locks import locked

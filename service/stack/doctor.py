@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from wayline.service.core import server_urls, settings
-from wayline.service.core.browser_path import find_browser
 from wayline.service.core.errors import Broken, WaylineError
+from wayline.service.host import server_urls, settings
+from wayline.service.host.browser_path import find_browser
 from wayline.service.stack import chromium, control, postgres, valkey
 
 _CONNECT_SECONDS = 5

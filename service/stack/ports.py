@@ -3,8 +3,8 @@
 import os
 import socket
 
-from wayline.service.core import settings
 from wayline.service.core.errors import Broken
+from wayline.service.host import settings
 
 
 def free_port(preferred: int = 0) -> int:

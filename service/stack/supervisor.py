@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from wayline.service.core import settings
 from wayline.service.core.errors import WaylineError
+from wayline.service.host import settings
 from wayline.service.stack import logs, postgres, valkey
 from wayline.service.stack.folders import remove_sockets_link
 from wayline.service.stack.parts import Child, Part, is_healthy, program

@@ -6,9 +6,9 @@ import os
 from cryptography.exceptions import InvalidTag
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 
-from wayline.service.core import settings
 from wayline.service.core.errors import BadInput, Broken
-from wayline.service.core.private_file import create_private
+from wayline.service.host import settings
+from wayline.service.host.private_file import create_private
 
 _FORMAT = b"\x01"
 _NONCE = 12

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 from obstore.exceptions import BaseError
 from obstore.store import LocalStore, from_url
 
-from wayline.service.core import settings
 from wayline.service.core.errors import Broken, NotFound
+from wayline.service.host import settings
 from wayline.service.storage import keys
 
 if TYPE_CHECKING:

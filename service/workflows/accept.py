@@ -5,7 +5,7 @@ from uuid import UUID
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from wayline.service.core.errors import Conflict
-from wayline.service.core.file_path import content_hash
+from wayline.service.core.project.file_path import content_hash
 from wayline.service.db.lookup import Reference
 from wayline.service.db.tables.proposals import Proposal, ProposalAction, ProposalStatus, ProposalSubject
 from wayline.service.db.tables.scenarios import Feature

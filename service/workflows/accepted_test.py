@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from wayline.service.core.errors import Refused, WaylineError
-from wayline.service.core.project_file import Target
-from wayline.service.core.waivers import Waiver, read_waivers
-from wayline.service.core.working_copy import WAIVERS, FileKind
+from wayline.service.core.project.project_file import Target
+from wayline.service.core.project.waivers import Waiver, read_waivers
+from wayline.service.core.project.working_copy import WAIVERS, FileKind
 from wayline.service.db.lookup import Reference
 from wayline.service.db.tables.journeys import Journey
 from wayline.service.db.tables.tests import JourneyTest

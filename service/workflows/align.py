@@ -5,8 +5,8 @@ import asyncio
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from wayline.service.core.errors import WaylineError
-from wayline.service.core.model_name import model_name_of
-from wayline.service.core.working_copy import FileKind
+from wayline.service.core.journeys.model_name import model_name_of
+from wayline.service.core.project.working_copy import FileKind
 from wayline.service.db.lookup import Reference
 from wayline.service.db.queue import Queue
 from wayline.service.db.tables.alignments import Alignment

@@ -3,7 +3,7 @@ import asyncio
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncSession
 
-from wayline.service.core.working_copy import FileKind
+from wayline.service.core.project.working_copy import FileKind
 from wayline.service.db.lookup import Reference
 from wayline.service.db.tables.alignments import Alignment
 from wayline.service.db.tables.journeys import Journey

@@ -8,15 +8,15 @@ from pydantic import ValidationError
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from wayline.service.core.errors import BadInput, Refused, WaylineError
+from wayline.service.core.journeys.model_name import model_name_of
 from wayline.service.core.limits import name_of
-from wayline.service.core.model_name import model_name_of
 from wayline.service.core.monitors.model import Monitor
 from wayline.service.core.monitors.protocol import read_message
 from wayline.service.core.monitors.seen_run import SeenRun
 from wayline.service.core.monitors.selector import LOCAL_RUNNER
+from wayline.service.core.project.toml_file import fault_of
+from wayline.service.core.project.working_copy import MAX_FILE_BYTES, MONITORS
 from wayline.service.core.shape import Shape
-from wayline.service.core.toml_file import fault_of
-from wayline.service.core.working_copy import MAX_FILE_BYTES, MONITORS
 from wayline.service.db.lookup import Reference
 from wayline.service.db.queue import Queue
 from wayline.service.db.tables import monitors as tables

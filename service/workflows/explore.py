@@ -12,9 +12,9 @@ from typing import Any
 
 from sqlalchemy.ext.asyncio import AsyncSession
 
-from wayline.service.core import exploration as protocol
 from wayline.service.core.errors import Broken, Refused
-from wayline.service.core.exploration import Page, Trial
+from wayline.service.core.exploration import protocol as protocol
+from wayline.service.core.exploration.protocol import Page, Trial
 from wayline.service.core.monitors.model import BrowserSettings
 from wayline.service.core.monitors.protocol import S, read_message
 from wayline.service.core.monitors.read import MonitorFile

@@ -3,8 +3,8 @@
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from wayline.service.core.errors import WaylineError
+from wayline.service.core.journeys.model_name import model_name_of
 from wayline.service.core.limits import note_of
-from wayline.service.core.model_name import model_name_of
 from wayline.service.core.text import storable
 from wayline.service.db.lookup import Reference
 from wayline.service.db.queue import Queue

@@ -6,10 +6,10 @@ from uuid import UUID, uuid4
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from wayline.service.core.errors import NotFound
-from wayline.service.core.file_path import content_hash
-from wayline.service.core.model_name import model_name_of
-from wayline.service.core.waivers import Waiver, add_waivers, checked_reason, read_waivers, with_waivers
-from wayline.service.core.working_copy import WAIVERS, FileKind
+from wayline.service.core.journeys.model_name import model_name_of
+from wayline.service.core.project.file_path import content_hash
+from wayline.service.core.project.waivers import Waiver, add_waivers, checked_reason, read_waivers, with_waivers
+from wayline.service.core.project.working_copy import WAIVERS, FileKind
 from wayline.service.db.base import now
 from wayline.service.db.database import lock_specification
 from wayline.service.db.lookup import Reference

@@ -4,7 +4,7 @@ import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from wayline.service.core.errors import Refused
-from wayline.service.core.exploration import PAIRED_UNSEEN_LIMIT, Enrolled
+from wayline.service.core.exploration.protocol import PAIRED_UNSEEN_LIMIT, Enrolled
 from wayline.service.db.base import now
 from wayline.service.db.tables.access import Project, Role
 from wayline.service.db.tables.runners import Runner

@@ -6,8 +6,8 @@ import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from wayline.service.core.errors import Conflict, Refused
+from wayline.service.core.project.working_copy import MONITORS, check_size
 from wayline.service.core.text import storable
-from wayline.service.core.working_copy import MONITORS, check_size
 from wayline.service.db.tables.monitors import Monitor
 from wayline.service.db.tables.proposals import Proposal
 from wayline.service.domains.access.actor import Actor, Right

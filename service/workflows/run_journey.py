@@ -7,8 +7,8 @@ from uuid import UUID, uuid4
 
 from sqlalchemy.ext.asyncio import AsyncSession
 
-from wayline.service.core.project_file import Target
-from wayline.service.core.working_copy import FileKind
+from wayline.service.core.project.project_file import Target
+from wayline.service.core.project.working_copy import FileKind
 from wayline.service.db import events
 from wayline.service.db.lookup import Reference
 from wayline.service.db.queue import Queue

@@ -10,10 +10,10 @@ from sqlalchemy.ext.asyncio import AsyncSession
 from wayline.service.core.errors import BadFiles, Problem
 from wayline.service.core.gherkin.read import read_feature
 from wayline.service.core.monitors.read import MonitorFile
-from wayline.service.core.project_file import read_project_file
+from wayline.service.core.project.project_file import read_project_file
+from wayline.service.core.project.waivers import read_waivers
+from wayline.service.core.project.working_copy import FileKind, check_size
 from wayline.service.core.text import decode
-from wayline.service.core.waivers import read_waivers
-from wayline.service.core.working_copy import FileKind, check_size
 from wayline.service.db.database import lock_specification
 from wayline.service.domains.access.actor import Actor
 from wayline.service.domains.files.store import Change, store

@@ -13,7 +13,7 @@ import psycopg
 from tests.fixtures.deployment import Deployment
 from tests.fixtures.monitors import PlayedRunner, ago, monitor_file
 from wayline.service.client.operations.runners import RUN_REPORT
-from wayline.service.core.project_file import MonitorSettings
+from wayline.service.core.project.project_file import MonitorSettings
 
 RUNNERS, RUNNERS_PER_MONITOR = 200, 5
 ZONES = RUNNERS // RUNNERS_PER_MONITOR

@@ -13,10 +13,12 @@ from tests.benchmarks.embedded import embedded_stack, milliseconds
 from tests.benchmarks.report import at_most, compare
 from tests.fixtures.corpora import CORPORA
 from tests.fixtures.project import Project
-from wayline.service.client.operations.journeys import JOURNEY_FIELDS
+from wayline.service.client.operations.journeys import JOURNEY
 from wayline.service.client.operations.proposals import PROPOSAL_ACCEPT, PROPOSE_UPDATE
 
-PAGE = f"query ($it: Boolean) {{ journeys(first: 10, implemented: $it) {{ totalCount nodes {{ {JOURNEY_FIELDS} }} }} }}"
+FRAGMENTS = JOURNEY[JOURNEY.index("fragment ") :]
+PAGE = "query ($it: Boolean) { journeys(first: 10, implemented: $it) { totalCount nodes { ...JourneyDetail } } }"
+PAGE += FRAGMENTS
 
 
 def fill(project, count):

@@ -11,7 +11,7 @@ import json
 from tests.benchmarks.report import compare, under
 from tests.benchmarks.shop import PLAYWRIGHT, PLAYWRIGHT_TEST, running_shop
 from tests.fixtures.command_line import WAYLINE
-from wayline.service.core.browser_path import find_browser
+from wayline.service.host.browser_path import find_browser
 
 RUNS, ROUNDS = 30, 2
 SYNTHETICS = "@elastic/synthetics@1.26.3"

@@ -16,7 +16,7 @@ import httpx
 import psutil
 
 from tests.fixtures.npm import install_packages
-from wayline.service.core.browser_path import find_browser
+from wayline.service.host.browser_path import find_browser
 from wayline.service.stack import parts, ports
 
 WORKLOAD = Path(__file__).with_name("workload")

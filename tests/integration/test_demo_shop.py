@@ -2,7 +2,7 @@ import httpx
 import pytest
 
 from wayline.service.core.errors import BadFiles, Broken
-from wayline.service.core.project_file import read_project_file
+from wayline.service.core.project.project_file import read_project_file
 from wayline.service.demo.project_files import PROJECT, copy_project
 
 

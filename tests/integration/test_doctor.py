@@ -2,8 +2,8 @@ import os
 
 import pytest
 
-from wayline.service.core.browser_path import find_browser, installed_browser
 from wayline.service.core.errors import BadInput
+from wayline.service.host.browser_path import find_browser, installed_browser
 
 
 def checks(report):

@@ -9,7 +9,7 @@ import pytest
 
 from wayline.service.core.gherkin.pickles import compile_pickles
 from wayline.service.core.gherkin.read import parse_feature
-from wayline.service.core.project_file import Target
+from wayline.service.core.project.project_file import Target
 from wayline.service.core.traces.archive import read_archive
 from wayline.workers.testing import events, local
 from wayline.workers.testing.executor import execute

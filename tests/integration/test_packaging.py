@@ -13,8 +13,8 @@ import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from wayline.service.core import extras
 from wayline.service.core.errors import Broken
+from wayline.service.host import extras
 
 ROOT = Path(__file__).parents[2]
 SHIPPED = ["service", "workers", "tui", "migrations", "prompts"]

@@ -5,7 +5,7 @@ import sqlalchemy as sa
 
 from tests.fixtures.project import LIBRARY
 from wayline.service.client.operations.files import PUSH
-from wayline.service.core.working_copy import MAX_FILE_BYTES, list_files
+from wayline.service.core.project.working_copy import MAX_FILE_BYTES, list_files
 
 LOANS = "features/loans.feature"
 

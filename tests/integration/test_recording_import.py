@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 
 from wayline.service.client.operations.explorations import MONITOR_IMPORT_CHROME
-from wayline.service.core.browser_path import find_browser
 from wayline.service.core.monitors.read import read_monitor
 from wayline.service.core.recordings.convert import convert_recording
+from wayline.service.host.browser_path import find_browser
 
 RECORDINGS = Path(__file__).parents[1] / "data" / "recordings"
 ORDERED = '2 × Glass Teapot, to 7 "Old" Mill Lane'

@@ -3,7 +3,7 @@
 import json
 import re
 
-from wayline.service.core.snapshot_lines import Snapshot
+from wayline.service.core.exploration.snapshot_lines import Snapshot
 from wayline.workers.browser.contexts import Site
 from wayline.workers.browser.session import Session
 

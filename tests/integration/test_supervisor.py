@@ -9,8 +9,8 @@ from urllib.parse import urlsplit
 import psutil
 import pytest
 
-from wayline.service.core import settings
 from wayline.service.core.errors import Broken
+from wayline.service.host import settings
 from wayline.service.stack import control, logs, ports
 from wayline.service.stack.parts import is_healthy
 from wayline.service.stack.processes import ProcessId, wait_until

@@ -9,7 +9,7 @@ from tests.fixtures.web_pages import serve_pages
 from wayline.service.core.errors import BadInput
 from wayline.service.core.gherkin.pickles import compile_pickles
 from wayline.service.core.gherkin.read import parse_feature
-from wayline.service.core.project_file import Target
+from wayline.service.core.project.project_file import Target
 from wayline.service.core.traces.convert import convert
 from wayline.service.core.traces.model import Replay
 from wayline.workers.browser.contexts import Site

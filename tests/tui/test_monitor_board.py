@@ -96,13 +96,13 @@ async def test_a_flood_of_results_costs_few_reads_and_only_of_the_pages_in_sight
         await tui.press("G")
         await tui.sees("m219")
         assert len(set(names(tui))) == len(names(tui)) == 220
-        get, reads = tui.app.service.get, []
+        get, reads = tui.app.client.get, []
 
         async def counting(operation, **variables):
             reads.extend([variables["after"]] if operation is BOARD else [])
             return await get(operation, **variables)
 
-        tui.app.service.get = counting
+        tui.app.client.get = counting
         started = asyncio.get_running_loop().time()
         for _ in range(20):
             await asyncio.to_thread(runner.send, report | {"id": str(uuid4())})

@@ -1,7 +1,7 @@
 import pytest
 
 from wayline.service.core.errors import BadFiles
-from wayline.service.core.waivers import Waiver, add_waivers, read_waivers
+from wayline.service.core.project.waivers import Waiver, add_waivers, read_waivers
 
 
 def waiver(scenario, reason="Why"):

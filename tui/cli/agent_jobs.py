@@ -23,7 +23,7 @@ def run_agent(operation: str, wait: bool, as_json: bool, /, **variables: object)
         else:
             say(f"Queued; `wayline job log {short(job['id'])}` follows it.")
         raise click.exceptions.Exit
-    ended = remote.with_service(lambda service: follow_job(service, job, as_json=as_json))
+    ended = remote.with_client(lambda client: follow_job(client, job, as_json=as_json))
     if use := remote.get(TOKEN_USE, id=job["id"])["tokenUse"]:
         spent = use["inputTokens"] + use["outputTokens"]
         progress(f"Used {spent:,} of {use['budget']:,} tokens in {counted(use['requests'], 'request')}.")

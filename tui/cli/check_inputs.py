@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from importlib.resources import files
 from pathlib import Path
 
-from wayline.service.core import working_copy
 from wayline.service.core.contract.findings import Severity
 from wayline.service.core.contract.gather import gather
 from wayline.service.core.contract.suite import Suite
+from wayline.service.core.project import working_copy
 
 _READY_MADE = "ready_made_steps.js"
 

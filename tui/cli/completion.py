@@ -47,6 +47,6 @@ def _fetch(operation: str) -> list[remote.Data]:
     import asyncio
 
     try:
-        return remote.with_service(lambda service: asyncio.wait_for(service.all(operation), _PATIENCE))
+        return remote.with_client(lambda client: asyncio.wait_for(client.all(operation), _PATIENCE))
     except (WaylineError, TimeoutError):
         return []

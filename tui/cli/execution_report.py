@@ -4,10 +4,10 @@ import re
 from collections import Counter
 from pathlib import Path
 
+from wayline.service.core.journeys.proof import Proof, ScenarioProof
 from wayline.service.core.outcomes import ExecutionResult, Status, StepError, StepResult
-from wayline.service.core.proof import Proof, ScenarioProof
+from wayline.service.core.project.working_copy import STEP_DEFINITIONS
 from wayline.service.core.text import counted
-from wayline.service.core.working_copy import STEP_DEFINITIONS
 from wayline.tui.cli.output import say
 from wayline.workers.browser.contexts import Evidence
 from wayline.workers.browser.trace import Trace

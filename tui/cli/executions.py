@@ -11,21 +11,21 @@ from wayline.tui.cli.output import progress, short
 from wayline.tui.cli.remote import Data
 
 if TYPE_CHECKING:
-    from wayline.service.client.service import Service
+    from wayline.service.client.client import Client
 
 
-async def run_journey(service: "Service", id: str, target: str | None, *, wait: bool, as_json: bool) -> Data:
-    queued = await service.mutate(JOURNEY_RUN, id=id, target=target)
+async def run_journey(client: "Client", id: str, target: str | None, *, wait: bool, as_json: bool) -> Data:
+    queued = await client.mutate(JOURNEY_RUN, id=id, target=target)
     if wait:
-        job = await follow_job(service, queued["job"], as_json=as_json)
+        job = await follow_job(client, queued["job"], as_json=as_json)
         if job["status"] == "FAILED" and not isinstance(refusal := from_job(job), Broken):
             raise refusal
-    return await read_execution(service, queued["execution"]["id"])
+    return await read_execution(client, queued["execution"]["id"])
 
 
-async def read_execution(service: "Service", id: str) -> Data:
+async def read_execution(client: "Client", id: str) -> Data:
     """Results and statuses are in lower case, as in every local result."""
-    execution: Data = await service.get(EXECUTION, id=id)
+    execution: Data = await client.get(EXECUTION, id=id)
     for step in execution["steps"]:
         step["status"] = step["status"].lower()
     return lower_result(execution)
@@ -35,7 +35,7 @@ def lower_result(execution: Data) -> Data:
     return execution | {"result": execution["result"] and execution["result"].lower()}
 
 
-async def hand_over_evidence(service: "Service", execution: Data, out: Path | None) -> None:
+async def hand_over_evidence(client: "Client", execution: Data, out: Path | None) -> None:
     pieces = [piece for holder in (execution, *execution["steps"]) for piece in holder["evidence"]]
     if pieces and not out:
         progress(f"To save the evidence: wayline execution show {short(execution['id'])} --out DIR")
@@ -43,7 +43,7 @@ async def hand_over_evidence(service: "Service", execution: Data, out: Path | No
         assert out
         out.mkdir(parents=True, exist_ok=True)
         file = out / Path(piece["name"]).name
-        file.write_bytes(await service.download(piece["url"]))
+        file.write_bytes(await client.download(piece["url"]))
         progress(f"Saved {file}")
 
 

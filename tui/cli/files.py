@@ -1,7 +1,7 @@
 from typing import BinaryIO
 
 from wayline.service.core.errors import BadInput
-from wayline.service.core.working_copy import MAX_FILE_BYTES
+from wayline.service.core.project.working_copy import MAX_FILE_BYTES
 
 
 def read_given(file: BinaryIO) -> bytes:

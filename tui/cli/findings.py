@@ -7,24 +7,25 @@ from dataclasses import asdict, astuple
 from importlib.metadata import version
 from pathlib import Path
 
+from wayline.service.client.client import Client
 from wayline.service.client.operations.findings import CHECK_RECORD, LAST_CHECK
-from wayline.service.client.service import Data, Service
-from wayline.service.core import extras
+from wayline.service.client.service import Data
 from wayline.service.core.contract.findings import Severity
 from wayline.service.core.contract.suite import Suite
-from wayline.service.core.file_path import content_hash
+from wayline.service.core.project.file_path import content_hash
 from wayline.service.core.text import counted, storable
+from wayline.service.host import extras
 from wayline.tui.cli.check_inputs import check_inputs
 from wayline.tui.cli.output import progress, say
 
 
-async def send_findings(service: Service, root: Path) -> Data | None:
+async def send_findings(client: Client, root: Path) -> Data | None:
     """The project's check, run again if what it reads has changed. None if that failed, which the push survives."""
     try:
         suites, severity = check_inputs([root], base=root)
-        digest, stored = _digest(suites, severity), await service.get(LAST_CHECK)
+        digest, stored = _digest(suites, severity), await client.get(LAST_CHECK)
         if not stored or stored["inputsDigest"] != digest:
-            stored = (await service.mutate(CHECK_RECORD, inputsDigest=digest, **_run(suites, severity)))["check"]
+            stored = (await client.mutate(CHECK_RECORD, inputsDigest=digest, **_run(suites, severity)))["check"]
     except Exception as error:
         cause = extras.missing(error.name or "") if isinstance(error, ModuleNotFoundError) else error
         progress(f"The files were pushed, but the check's findings were not: {cause}", "yellow")

@@ -11,7 +11,7 @@ from wayline.tui.cli.output import F, progress, say, short
 from wayline.tui.cli.remote import Data
 
 if TYPE_CHECKING:
-    from wayline.service.client.service import Service
+    from wayline.service.client.client import Client
 
 _GIVE_UP_AFTER = 60
 _COLOURS = {"✓": "green", "✗": "red", "?": "yellow"}
@@ -21,7 +21,7 @@ def wait_option(command: F) -> F:
     return click.option("--no-wait", "wait", flag_value=False, default=True, help="Queue the job and return.")(command)
 
 
-async def follow_job(service: "Service", job: Data, *, as_json: bool, after: int = 0) -> Data:
+async def follow_job(client: "Client", job: Data, *, as_json: bool, after: int = 0) -> Data:
     """Prints the log, and gives the job once it has ended. Interrupting this leaves the job running."""
     from wayline.service.client.follow import follow_log
 
@@ -36,7 +36,7 @@ async def follow_job(service: "Service", job: Data, *, as_json: bool, after: int
             raise error
 
     progress(f"{job['title']} (job {short(job['id'])})")
-    async for batch in follow_log(service, job["id"], after, on_loss):
+    async for batch in follow_log(client, job["id"], after, on_loss):
         job = batch["job"]
         for line in batch["lines"]:
             say(line["text"], _COLOURS.get(line["text"].lstrip()[:1]), err=as_json)

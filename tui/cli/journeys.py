@@ -7,10 +7,10 @@ import click
 from wayline.service.client.operations.journeys import JOURNEY
 from wayline.service.core.errors import BadInput
 from wayline.tui.cli.output import F, print_diff, print_json, say, short
-from wayline.tui.cli.remote import Data, with_service
+from wayline.tui.cli.remote import Data, with_client
 
 if TYPE_CHECKING:
-    from wayline.service.client.service import Service
+    from wayline.service.client.client import Client
 
 
 def version_option(command: F) -> F:
@@ -31,11 +31,11 @@ def step_input(scenario: str | None, proposal: str | None, reason: str) -> Data:
 
 
 def change(operation: str, id: str, version: int | None, as_json: bool, **variables: object) -> None:
-    async def apply(service: "Service") -> Data:
-        seen = version or (await service.get(JOURNEY, id=id))["version"]
-        return await service.mutate(operation, id=id, version=seen, **variables)
+    async def apply(client: "Client") -> Data:
+        seen = version or (await client.get(JOURNEY, id=id))["version"]
+        return await client.mutate(operation, id=id, version=seen, **variables)
 
-    print_journey(with_service(apply)["journey"], as_json)
+    print_journey(with_client(apply)["journey"], as_json)
 
 
 def print_journey(journey: Data, as_json: bool) -> None:

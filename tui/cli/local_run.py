@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from wayline.service.core.journeys.proof import Proof, join
 from wayline.service.core.outcomes import ExecutionResult, combine
-from wayline.service.core.project_file import Target
-from wayline.service.core.proof import Proof, join
-from wayline.service.core.waivers import read_waivers
-from wayline.service.core.working_copy import WAIVERS
+from wayline.service.core.project.project_file import Target
+from wayline.service.core.project.waivers import read_waivers
+from wayline.service.core.project.working_copy import WAIVERS
 from wayline.tui.cli.execution_report import Report
 from wayline.workers.browser.chromium import Browser
 from wayline.workers.testing import local, local_proof

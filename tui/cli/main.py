@@ -7,8 +7,8 @@ import sys
 
 import click
 
-from wayline.service.core import extras
 from wayline.service.core.errors import Broken, WaylineError
+from wayline.service.host import extras
 from wayline.tui.cli.lazy import LazyGroup
 from wayline.tui.cli.output import report_error
 

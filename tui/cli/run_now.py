@@ -3,9 +3,10 @@
 import asyncio
 from contextlib import aclosing
 
+from wayline.service.client.client import Client
 from wayline.service.client.follow import resuming
 from wayline.service.client.operations.monitors import MONITOR_RUN, RUN_PROGRESS
-from wayline.service.client.service import Data, Service
+from wayline.service.client.service import Data
 from wayline.service.core.errors import Broken
 from wayline.tui.cli.monitors import COLOURS, plain_run, show_outcome, show_step
 from wayline.tui.cli.output import say, short
@@ -13,14 +14,14 @@ from wayline.tui.cli.output import say, short
 _LOSSES_BORNE = 20
 
 
-async def run_now(service: Service, name: str, runner: str | None, *, quiet: bool) -> list[Data]:
+async def run_now(client: Client, name: str, runner: str | None, *, quiet: bool) -> list[Data]:
     """For each runner its run, or else an `error` with the request's `status`."""
-    requests = (await service.mutate(MONITOR_RUN, id=name, runner=runner))["requests"]
+    requests = (await client.mutate(MONITOR_RUN, id=name, runner=runner))["requests"]
     width = max(len(request["runner"]["name"]) for request in requests)
 
     async def follow(request: Data) -> Data:
         prefix = f"{request['runner']['name']:<{width}}  " if len(requests) > 1 else ""
-        outcome = _outcome(await _until_ended(service, request, prefix))
+        outcome = _outcome(await _until_ended(client, request, prefix))
         if not quiet:
             _show(outcome, name)
         return outcome
@@ -28,7 +29,7 @@ async def run_now(service: Service, name: str, runner: str | None, *, quiet: boo
     return await asyncio.gather(*map(follow, requests))
 
 
-async def _until_ended(service: Service, request: Data, prefix: str) -> Data:
+async def _until_ended(client: Client, request: Data, prefix: str) -> Data:
     shown = losses = 0
 
     def on_loss(error: Broken) -> None:
@@ -37,7 +38,7 @@ async def _until_ended(service: Service, request: Data, prefix: str) -> Data:
         if losses > _LOSSES_BORNE:
             raise error
 
-    async with aclosing(resuming(service, RUN_PROGRESS, lambda: {"id": request["id"]}, on_loss)) as updates:
+    async with aclosing(resuming(client, RUN_PROGRESS, lambda: {"id": request["id"]}, on_loss)) as updates:
         while request["status"] in {"WAITING", "RUNNING"}:
             request = await anext(updates)
             for step in request["progress"][shown:]:

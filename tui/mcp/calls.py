@@ -11,38 +11,39 @@ from mcp.server.mcpserver import Image
 from mcp.server.mcpserver.exceptions import ToolError
 
 from wayline.service.client.address import find_address
-from wayline.service.client.service import Data, Service
-from wayline.service.core.authoring import data_notice, fenced
+from wayline.service.client.client import Client
+from wayline.service.client.service import Data
 from wayline.service.core.errors import WaylineError
 from wayline.service.core.text import storable
+from wayline.service.host.authoring import data_notice, fenced
 
 Result = list[str | Image]
 LONGEST_TEXT = 40_000
 
 
 @asynccontextmanager
-async def connected() -> AsyncIterator[Service]:
+async def connected() -> AsyncIterator[Client]:
     """One connection a call, so the service may start later or restart. A person's token has an agent's rights."""
     try:
-        async with Service(replace(find_address(), as_agent=True)) as service:
-            yield service
+        async with Client(replace(find_address(), as_agent=True)) as client:
+            yield client
     except WaylineError as error:
         raise ToolError(f"{error.code}. {data_notice()}\n{fenced(storable(error.message))}") from None
 
 
 async def get(operation: str, /, **variables: object) -> Any:
-    async with connected() as service:
-        return await service.get(operation, **variables)
+    async with connected() as client:
+        return await client.get(operation, **variables)
 
 
 async def mutate(operation: str, /, **variables: object) -> Data:
-    async with connected() as service:
-        return await service.mutate(operation, **variables)
+    async with connected() as client:
+        return await client.mutate(operation, **variables)
 
 
 async def listed(operation: str, limit: int, /, **variables: Any) -> Result:
-    async with connected() as service:
-        rows = await service.all(operation, limit=limit + 1, **variables)
+    async with connected() as client:
+        rows = await client.all(operation, limit=limit + 1, **variables)
     return result({"rows": rows[:limit], "more": len(rows) > limit})
 
 

@@ -4,10 +4,10 @@ from mcp.server.mcpserver import Image
 
 from wayline.service.client.operations import assistant, monitors
 from wayline.service.client.operations.proposals import PROPOSE_MONITOR
-from wayline.service.core.authoring import authoring_guide, monitor_api
 from wayline.service.core.monitors.model import BrowserSettings, Metadata, Spec, new_monitor
 from wayline.service.core.monitors.selector import LOCAL_RUNNER
 from wayline.service.core.monitors.write import write_monitor
+from wayline.service.host.authoring import authoring_guide, monitor_api
 from wayline.tui.mcp.calls import Result, connected, get, result, shortened
 from wayline.tui.mcp.specification import Limit, proposed
 
@@ -30,8 +30,8 @@ async def read_authoring_guide() -> Result:
 
 async def list_monitors(words: str = "", failing: bool | None = None, limit: Limit = 50) -> Result:
     """The deployed monitors, with their status."""
-    async with connected() as service:
-        rows = await service.all(monitors.MONITORS, limit=limit + 1, search=words, failing=failing)
+    async with connected() as client:
+        rows = await client.all(monitors.MONITORS, limit=limit + 1, search=words, failing=failing)
     told = ("name", "path", "version", "owner", "description", "status", "failingSince", "selector")
     return result({"rows": [{key: row[key] for key in told} for row in rows[:limit]], "more": len(rows) > limit})
 
@@ -45,11 +45,11 @@ async def read_monitor(name: str) -> Result:
 
 async def list_failures(monitor: str | None = None, limit: Limit = 10) -> Result:
     """Runs that did not pass, newest first. FAILED: the target is at fault. ERROR: the script or the runner is."""
-    async with connected() as service:
+    async with connected() as client:
         rows = [
             row
             for kind in ("FAILED", "ERROR")
-            for row in await service.all(monitors.RUNS, limit=limit + 1, monitor=monitor, result=kind)
+            for row in await client.all(monitors.RUNS, limit=limit + 1, monitor=monitor, result=kind)
         ]
     rows.sort(key=lambda row: row["startedAt"], reverse=True)
     return result({"rows": rows[:limit], "more": len(rows) > limit})
@@ -58,14 +58,14 @@ async def list_failures(monitor: str | None = None, limit: Limit = 10) -> Result
 async def read_failure(run: str, look: bool = False) -> Result:
     """A run's steps, error and failing line, and a snapshot of the page then. `look` adds the screenshot."""
     snapshot = image = None
-    async with connected() as service:
-        found = await service.get(monitors.RUN, id=run)
+    async with connected() as client:
+        found = await client.get(monitors.RUN, id=run)
         for evidence in found.pop("evidence"):
             if evidence["kind"] == "SNAPSHOT":
-                snapshot = (await service.download(evidence["url"])).decode()
+                snapshot = (await client.download(evidence["url"])).decode()
             elif look:
                 kind = evidence["mediaType"].removeprefix("image/")
-                image = Image(data=await service.download(evidence["url"]), format=kind)
+                image = Image(data=await client.download(evidence["url"]), format=kind)
     lines, line = found.pop("version")["script"].split("\n"), found["scriptLine"]
     return result(found | {"failingLine": line and "".join(lines[line - 1 : line])}, shortened(snapshot), image)
 

@@ -9,7 +9,7 @@ from mcp.server.mcpserver import Context, MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import CallToolResult, InputRequiredResult, ToolAnnotations
 
-from wayline.service.core.authoring import data_notice
+from wayline.service.host.authoring import data_notice
 from wayline.tui.mcp import exploring, monitors, specification
 
 _INSTRUCTIONS = """\

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from wayline.service.client.operations import journeys, proposals, scenarios
-from wayline.service.core.journey_file import StepEntry
+from wayline.service.core.journeys.journey_file import StepEntry
 from wayline.tui.mcp.calls import Result, get, listed, mutate, result
 
 Limit = Annotated[int, Field(ge=1, le=500)]

@@ -36,33 +36,33 @@ async def issue_token(shell: "Shell") -> None:
     if (grant := "" if role in {"VIEWER", "RUNNER"} else await ask(shell, title, hint=hint)) is None:
         return
     labels = read_labels([it for it in grant.split() if it != "all"], "a label") if grant else None
-    made = await shell.service.mutate(TOKEN_CREATE, handle=handle, role=role, explore=labels)
+    made = await shell.client.mutate(TOKEN_CREATE, handle=handle, role=role, explore=labels)
     await _show_secret(shell, f"A token for {handle}", made["secret"])
 
 
 @action(EVERYWHERE, "", "Revoke a token", writes=True, why_not=_not_an_admin)
 async def revoke_token(shell: "Shell") -> None:
-    valid = [it for it in await shell.service.all(TOKENS) if not it["revokedAt"]]
+    valid = [it for it in await shell.client.all(TOKENS) if not it["revokedAt"]]
     choices = [Choice(it, it["handle"], f"{words(it['role'])}, {when(it['createdAt'])}") for it in valid]
     token = await choose(shell, "Revoke whose token?", choices)
     if token and await confirm(shell, f"Revoke the token of {token['handle']}? This cannot be undone."):
-        await shell.service.mutate(TOKEN_REVOKE, id=token["id"])
+        await shell.client.mutate(TOKEN_REVOKE, id=token["id"])
         shell.say(f"Revoked the token of {token['handle']}.")
 
 
 @action(EVERYWHERE, "", "Switch to another project")
 async def switch_project(shell: "Shell") -> None:
-    others = [it["name"] for it in await shell.service.all(PROJECTS) if it["id"] != shell.viewer["project"]["id"]]
+    others = [it["name"] for it in await shell.client.all(PROJECTS) if it["id"] != shell.viewer["project"]["id"]]
     if not others:
         raise Refused("your token opens only this project")
     if name := await choose(shell, "Which project?", {it: it for it in others}):
-        shell.exit(replace(shell.service.address, project=name))
+        shell.exit(replace(shell.client.address, project=name))
 
 
 @action(EVERYWHERE, "", "Create a project", writes=True, why_not=_not_an_admin)
 async def create_project(shell: "Shell") -> None:
     if name := await ask(shell, "Name of the new project"):
-        if secret := (await shell.service.mutate(PROJECT_CREATE, name=name))["secret"]:
+        if secret := (await shell.client.mutate(PROJECT_CREATE, name=name))["secret"]:
             await _show_secret(shell, f"An admin token for {name}", secret)
         shell.say(f"Created {name}. WAYLINE_PROJECT={name} chooses it.")
 

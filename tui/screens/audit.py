@@ -8,9 +8,9 @@ from textual.content import Content
 from wayline.service.client.operations.tui.activity import AUDIT
 from wayline.service.client.service import Data
 from wayline.tui.text import MUTED, dotted, line, lines, plain, when
-from wayline.tui.widgets.browser import Browser
 from wayline.tui.widgets.document import Document
 from wayline.tui.widgets.rows import Column
+from wayline.tui.widgets.split_view import SplitView
 from wayline.tui.widgets.view import VIEWS, view
 
 
@@ -22,7 +22,7 @@ class EventPage(Document):
 
 
 @view
-class AuditView(Browser):
+class AuditView(SplitView):
     scope, title, key = "audit", "Audit", "9"
     watches = ("",)
     listing, list_width = AUDIT, "65%"

@@ -12,8 +12,8 @@ from wayline.tui.key_table import listing_order, scope_title
 from wayline.tui.text import ACCENT, MUTED, WARN, fit, heading, line, lines, plain
 from wayline.tui.themes import THEMES, keep_theme
 from wayline.tui.widgets.bars import key_name
-from wayline.tui.widgets.browser import Browser
 from wayline.tui.widgets.dialogs import MOVES, Choice, choose, press, tell
+from wayline.tui.widgets.split_view import SplitView
 
 if TYPE_CHECKING:
     from wayline.tui.app import Shell
@@ -22,13 +22,13 @@ _ROWS_PER_JUMP = 1000
 _MOVE_TITLES = {"j": "Down", "k": "Up", "g": "First", "ctrl+d": "Page down", "ctrl+u": "Page up"}
 
 
-def _browser(shell: "Shell") -> Browser:
-    assert isinstance(shell.view, Browser)
+def _browser(shell: "Shell") -> SplitView:
+    assert isinstance(shell.view, SplitView)
     return shell.view
 
 
 def _browsing(shell: "Shell") -> bool:
-    return isinstance(shell.view, Browser)
+    return isinstance(shell.view, SplitView)
 
 
 def _in_list(shell: "Shell") -> bool:
@@ -84,7 +84,7 @@ def filter_by_text(shell: "Shell") -> None:
     EVERYWHERE,
     "F",
     "Filter by status and the like",
-    offered=lambda shell: _browsing(shell) and type(shell.view).facets is not Browser.facets,
+    offered=lambda shell: _browsing(shell) and type(shell.view).facets is not SplitView.facets,
     label="filter by",
 )
 async def filter_by_facet(shell: "Shell") -> None:

@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 
 from textual.content import Content
 
+from wayline.service.client.client import Client
 from wayline.service.client.operations.findings import FINDINGS, LAST_CHECK
 from wayline.service.client.operations.results import LAST_RESULTS
-from wayline.service.client.service import Data, Service
+from wayline.service.client.service import Data
 from wayline.tui.result_words import gist, remarks
 from wayline.tui.text import BAD, GOOD, MUTED, WARN, dotted, duration, line, lines, plain, status, when
 from wayline.tui.widgets.sections import section
@@ -16,18 +17,18 @@ _ERROR_LINES = 3
 
 
 @section("scenario", "Findings", order=20, watches=("check.",))
-async def scenario_findings(service: Service, scenario: Data) -> Content:
-    return await _findings(service, scenarioId=scenario["id"])
+async def scenario_findings(client: Client, scenario: Data) -> Content:
+    return await _findings(client, scenarioId=scenario["id"])
 
 
 @section("feature", "Findings", order=20, watches=("check.",))
-async def feature_findings(service: Service, feature: Data) -> Content:
-    return await _findings(service, featureId=feature["id"])
+async def feature_findings(client: Client, feature: Data) -> Content:
+    return await _findings(client, featureId=feature["id"])
 
 
 @section("scenario", "Last results", order=30, watches=("results.",))
-async def last_results(service: Service, scenario: Data) -> Content:
-    results = await service.all(LAST_RESULTS, scenarioId=scenario["id"])
+async def last_results(client: Client, scenario: Data) -> Content:
+    results = await client.all(LAST_RESULTS, scenarioId=scenario["id"])
     return lines(result_lines(results)) or line("None. `wayline results import PATH` adds them.", MUTED)
 
 
@@ -40,12 +41,12 @@ def result_lines(results: Sequence[Data]) -> Iterator[Content]:
         yield from (plain(f"  {text}", BAD) for text in gist(it["error"], _ERROR_LINES))
 
 
-async def _findings(service: Service, **subject: str) -> Content:
-    page = await service.get(FINDINGS, **subject)
+async def _findings(client: Client, **subject: str) -> Content:
+    page = await client.get(FINDINGS, **subject)
     if page["nodes"]:
         more = page["totalCount"] - len(page["nodes"])
         return lines([*map(_finding, page["nodes"]), line(f"and {more:,} more", MUTED) if more else None])
-    if not (check := await service.get(LAST_CHECK)):
+    if not (check := await client.get(LAST_CHECK)):
         return line("Not checked. `wayline push` sends the check's findings.", MUTED)
     unchecked = None if check["stepsChecked"] else line("steps were not checked: no definitions found", WARN)
     return dotted(line("✓ none", GOOD), line(f"as pushed {when(check['checkedAt'])}", MUTED), unchecked)

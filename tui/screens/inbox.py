@@ -8,10 +8,10 @@ from textual.content import Content
 from wayline.service.client.operations.tui.activity import INBOX
 from wayline.service.client.service import Data
 from wayline.tui.text import BAD, MUTED, WARN, line, lines, plain, when, words
-from wayline.tui.widgets.browser import Page
 from wayline.tui.widgets.document import Document
-from wayline.tui.widgets.paced import PacedBrowser
+from wayline.tui.widgets.paced import PacedView
 from wayline.tui.widgets.rows import Column
+from wayline.tui.widgets.split_view import Page
 from wayline.tui.widgets.view import view
 
 _KINDS = {
@@ -31,7 +31,7 @@ class ItemPage(Document):
 
 
 @view
-class InboxView(PacedBrowser):
+class InboxView(PacedView):
     scope, title, key = "inbox", "Inbox", "1"
     watches, shortest_rest = ("",), 0.25
     listing, list_width, selection_outlives_row = INBOX, "55%", False

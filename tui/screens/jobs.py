@@ -7,13 +7,13 @@ from textual.content import Content
 from textual.widgets import Static
 
 from wayline.service.client.operations.jobs import JOB_CANCEL, JOB_RETRY
-from wayline.service.client.operations.tui.activity import JOB, JOBS
+from wayline.service.client.operations.tui.activity import JOB_LIST, JOB_PREVIEW
 from wayline.service.client.service import Data
 from wayline.tui.actions import action
 from wayline.tui.text import BAD, MUTED, dotted, line, lines, plain, status, when, words
-from wayline.tui.widgets.browser import Browser, Facets
 from wayline.tui.widgets.document import Document
 from wayline.tui.widgets.rows import Column
+from wayline.tui.widgets.split_view import Facets, SplitView
 from wayline.tui.widgets.tail import Tail
 from wayline.tui.widgets.view import Part, view
 
@@ -45,10 +45,10 @@ class JobPreview(Part):
 
 
 @view
-class JobsView(Browser):
+class JobsView(SplitView):
     scope, title, key = "jobs", "Jobs", "8"
     kinds, watches = ("job",), ("job.",)
-    listing, detail = JOBS, JOB
+    listing, detail = JOB_LIST, JOB_PREVIEW
     columns = (Column("Job"), Column("Status", 11), Column("Queued", 12, needs=60))
     empty = "No job has run yet. Press 2, then r on an approved journey."
 
@@ -70,11 +70,11 @@ class JobsView(Browser):
 
 @action("jobs", "r", "Retry the job", writes=True, needs="retry")
 async def retry(jobs: JobsView) -> None:
-    await jobs.service.mutate(JOB_RETRY, id=jobs.current["id"])
+    await jobs.client.mutate(JOB_RETRY, id=jobs.current["id"])
     jobs.shell.say("Queued again.")
 
 
 @action("jobs", "x", "Cancel the job", writes=True, needs="cancel", confirm=lambda it: f"Cancel {it.current['title']}?")
 async def cancel(jobs: JobsView) -> None:
-    await jobs.service.mutate(JOB_CANCEL, id=jobs.current["id"])
+    await jobs.client.mutate(JOB_CANCEL, id=jobs.current["id"])
     jobs.shell.say("Cancelled.")

@@ -5,15 +5,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from textual.content import Content
 
 from wayline.service.client.operations.promises import PROMISE
-from wayline.service.client.operations.tui.promises import PROMISES
+from wayline.service.client.operations.tui.promises import PROMISE_LIST
 from wayline.service.client.service import Data
 from wayline.service.core.text import counted
 from wayline.tui.result_words import standing, wip_age
 from wayline.tui.screens.evidence_sections import result_lines
 from wayline.tui.text import BAD, GOOD, MUTED, WARN, dotted, heading, line, lines, status
-from wayline.tui.widgets.browser import Browser
 from wayline.tui.widgets.document import Document
 from wayline.tui.widgets.rows import Column
+from wayline.tui.widgets.split_view import SplitView
 from wayline.tui.widgets.view import view
 
 _STATUSES = {"KEPT": ("✓ kept", GOOD), "BROKEN": ("✗ broken", BAD), "UNPROVEN": ("○ unproven", WARN)}
@@ -32,11 +32,11 @@ class PromisePage(Document):
 
 
 @view
-class PromisesView(Browser):
+class PromisesView(SplitView):
     scope, title, key = "promises", "Promises", "0"
     kinds = ("promise",)
     watches = ("files.", "results.", "proposal.accepted", "journey.", "monitor.")
-    listing, detail = PROMISES, PROMISE
+    listing, detail = PROMISE_LIST, PROMISE
     columns = (Column("Promise"), Column("Status", 10), Column("Scenarios", 9, needs=60), Column("@wip", 10))
     empty = "No promises. Tag a scenario @promise:ID, then run `wayline push`."
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from textual.content import Content
 
 from wayline.service.client.operations.proposals import PROPOSAL_ACCEPT, PROPOSAL_REJECT, PROPOSAL_REVERT
-from wayline.service.client.operations.tui.scenarios import PROPOSAL, PROPOSALS
+from wayline.service.client.operations.tui.scenarios import PROPOSAL_LIST, PROPOSAL_PREVIEW
 from wayline.service.client.service import Data
 from wayline.service.core.errors import Refused
 from wayline.service.core.text import counted
@@ -16,10 +16,10 @@ from wayline.tui.actions import action
 from wayline.tui.assertion_marks import assertion_marks
 from wayline.tui.diff import hunks
 from wayline.tui.text import GOOD, MUTED, WARN, dotted, heading, line, lines, plain, status, when, words, wrapped
-from wayline.tui.widgets.browser import Browser, Facets
 from wayline.tui.widgets.dialogs import ask, confirm
 from wayline.tui.widgets.document import Document
 from wayline.tui.widgets.rows import Column
+from wayline.tui.widgets.split_view import Facets, SplitView
 from wayline.tui.widgets.view import view
 
 if TYPE_CHECKING:
@@ -61,10 +61,10 @@ class ProposalPage(Document):
 
 
 @view
-class ProposalsView(Browser):
+class ProposalsView(SplitView):
     scope, title, key = "proposals", "Proposals", "4"
     kinds, watches = ("proposal",), ("proposal.", "files.", "journey.")
-    listing, detail = PROPOSALS, PROPOSAL
+    listing, detail = PROPOSAL_LIST, PROPOSAL_PREVIEW
     columns = (Column("Proposal"), Column("To", 6), Column("Status", 12))
     preview: ProposalPage
 
@@ -101,14 +101,14 @@ async def accept(shell: "Shell", proposal: Data) -> None:
     if changes := proposal.get("assertionChanges"):
         risk = f"It changes or removes {counted(len(changes), 'assertion')}."
     if not risk or await confirm(shell, f"Accept {proposal['name']}? {risk}"):
-        await shell.service.mutate(PROPOSAL_ACCEPT, id=proposal["id"])
+        await shell.client.mutate(PROPOSAL_ACCEPT, id=proposal["id"])
         shell.say(f"Accepted {proposal['name']}. `wayline pull` brings it into your files.")
 
 
 async def reject(shell: "Shell", proposal: Data) -> None:
     note = await ask(shell, f"Reject {proposal['name']}?", hint="Why, if you want to say. This cannot be undone.")
     if note is not None:
-        await shell.service.mutate(PROPOSAL_REJECT, id=proposal["id"], note=note)
+        await shell.client.mutate(PROPOSAL_REJECT, id=proposal["id"], note=note)
         shell.say(f"Rejected {proposal['name']}.")
 
 
@@ -145,7 +145,7 @@ action("proposals", "{", "Previous change", label="")(lambda it: it.preview.go_t
 async def revert(proposals: ProposalsView) -> None:
     id = proposals.current["id"]
     if (reason := await ask(proposals.app, "Why revert it?", hint="Optional")) is not None:
-        made = await proposals.service.mutate(PROPOSAL_REVERT, id=id, reason=reason)
+        made = await proposals.client.mutate(PROPOSAL_REVERT, id=id, reason=reason)
         await proposals.shell.open("proposal", made["proposal"]["id"])
         proposals.shell.say("Proposed. Nothing changes until this is accepted.")
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from textual.content import Content
 
 from wayline.service.client.operations.runners import RUNNER_REMOVE
-from wayline.service.client.operations.tui.runners import RUNNER, RUNNERS
+from wayline.service.client.operations.tui.runners import RUNNER_LIST, RUNNER_PREVIEW
 from wayline.service.client.service import Data
 from wayline.service.core.text import counted
 from wayline.tui.actions import action, refusal_of
@@ -16,7 +16,7 @@ from wayline.tui.screens.monitors.health import facts, health, on_runner
 from wayline.tui.screens.monitors.runs import open_runs
 from wayline.tui.text import BAD, MUTED, WARN, dotted, fit, heading, line, lines, when
 from wayline.tui.widgets.document import Document
-from wayline.tui.widgets.paced import PacedBrowser
+from wayline.tui.widgets.paced import PacedView
 from wayline.tui.widgets.rows import Column
 from wayline.tui.widgets.view import view
 
@@ -29,10 +29,10 @@ class RunnerPage(Document):
 
 
 @view
-class RunnersView(PacedBrowser):
+class RunnersView(PacedView):
     scope, title, key = "runners", "Runners", "7"
     kinds, watches = ("runner",), ("runner.", "monitor.", "exploration.")
-    listing, list_width = RUNNERS, "45%"
+    listing, list_width = RUNNER_LIST, "45%"
     columns = (
         Column("Runner"),
         Column("Health", 10),
@@ -50,7 +50,7 @@ class RunnersView(PacedBrowser):
         return RunnerPage()
 
     async def read(self, row: Data) -> Data:
-        found = await self.service.query(RUNNER, id=row["id"])
+        found = await self.client.query(RUNNER_PREVIEW, id=row["id"])
         return {**found["runner"], "monitors": found["failing"]["nodes"] + found["others"]["nodes"]}
 
     def links(self) -> Mapping[str, tuple[str, str]]:
@@ -129,7 +129,7 @@ async def list_runs(runners: RunnersView) -> None:
     confirm=lambda it: f"Take {it.current['name']} off the lists and out of the metrics? Its runs stay.",
 )
 async def remove(runners: RunnersView) -> None:
-    gone = (await runners.service.mutate(RUNNER_REMOVE, id=runners.current["id"]))["runner"]
+    gone = (await runners.client.mutate(RUNNER_REMOVE, id=runners.current["id"]))["runner"]
     runners.reload_now()
     return_ = f" It comes back if it checks in again, unless you run `wayline token revoke {gone['name']}`."
     runners.shell.say(f"Removed.{'' if gone['pairedBy'] else return_}")

@@ -4,15 +4,15 @@ import asyncio
 import time
 
 from wayline.tui.coalesced import Coalesced
-from wayline.tui.widgets.browser import Browser
 from wayline.tui.widgets.pages import Pages
+from wayline.tui.widgets.split_view import SplitView
 
 BETWEEN_TICKS = 10.0
 _LONGEST_REST = 3.0
 _REST_PER_WORK = 10
 
 
-class PacedBrowser(Browser):
+class PacedView(SplitView):
     """However many events come, it rests between reloads. When none come it still reloads, as no event tells that a
     runner has fallen silent or that a run is overdue."""
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from textual.content import Content
 
 from wayline.service.client.service import Data
-from wayline.service.core.snapshot_lines import Element, Snapshot
+from wayline.service.core.exploration.snapshot_lines import Element, Snapshot
 from wayline.tui.text import ACCENT, MUTED, WARN, line
 from wayline.tui.widgets.rows import Rows
 

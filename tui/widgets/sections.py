@@ -14,10 +14,11 @@ from dataclasses import dataclass
 
 from textual.content import Content
 
-from wayline.service.client.service import Data, Service
+from wayline.service.client.client import Client
+from wayline.service.client.service import Data
 from wayline.tui.text import heading, lines
 
-Describe = Callable[[Service, Data], Awaitable[Content | None]]
+Describe = Callable[[Client, Data], Awaitable[Content | None]]
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,7 @@ def section(host: str, title: str, *, order: int, watches: tuple[str, ...] = ())
     return register
 
 
-async def sections_of(host: str, service: Service, subject: Data) -> list[Content]:
+async def sections_of(host: str, client: Client, subject: Data) -> list[Content]:
     ordered = sorted(SECTIONS[host], key=lambda it: it.order)
-    bodies = await asyncio.gather(*(it.describe(service, subject) for it in ordered))
+    bodies = await asyncio.gather(*(it.describe(client, subject) for it in ordered))
     return [lines([heading(it.title), body]) for it, body in zip(ordered, bodies, strict=True) if body]

@@ -153,7 +153,7 @@ class Tail(Part):
 
     async def _follow(self) -> None:
         try:
-            async with aclosing(follow_log(self.service, self._job, self._read)) as batches:
+            async with aclosing(follow_log(self.client, self._job, self._read)) as batches:
                 async for batch in batches:
                     self._read = batch["lines"][-1]["number"] if batch["lines"] else self._read
                     self.log_lines.extend(it["text"] for it in batch["lines"])

@@ -1,11 +1,12 @@
-"""What the shell shows. A new view is a module under `tui/screens/` with a `@view` class, usually a `Browser`."""
+"""What the shell shows. A new view is a module under `tui/screens/` with a `@view` class, usually a `SplitView`."""
 
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, ClassVar, TypeVar, cast
 
 from textual.widget import Widget
 
-from wayline.service.client.service import Data, Service
+from wayline.service.client.client import Client
+from wayline.service.client.service import Data
 from wayline.tui.actions import EVERYWHERE, action
 
 if TYPE_CHECKING:
@@ -27,8 +28,8 @@ class Part(Widget):
         return cast("Shell", self.app)
 
     @property
-    def service(self) -> Service:
-        return self.shell.service
+    def client(self) -> Client:
+        return self.shell.client
 
     @property
     def view(self) -> "View":

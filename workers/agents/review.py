@@ -1,8 +1,8 @@
 """The review agent: a second opinion on a test that passes, from a conversation that did not write it."""
 
+from wayline.service.core.journeys.proof import Proof
+from wayline.service.core.journeys.review import Review, ReviewCriterion
 from wayline.service.core.outcomes import ExecutionResult
-from wayline.service.core.proof import Proof
-from wayline.service.core.review import Review, ReviewCriterion
 from wayline.service.db.tables.alignments import Alignment
 from wayline.workers.agents.llm import Complaint, Conversation, Model, render
 from wayline.workers.agents.steps import Scripts

@@ -13,9 +13,9 @@ from typing import Self
 import psutil
 from playwright import async_api as playwright
 
-from wayline.service.core import settings
-from wayline.service.core.browser_path import find_browser
 from wayline.service.core.errors import BadInput, WaylineError
+from wayline.service.host import settings
+from wayline.service.host.browser_path import find_browser
 from wayline.workers.browser.failure import Failure
 
 RECYCLE_AFTER = 200

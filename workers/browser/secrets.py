@@ -7,8 +7,8 @@ import re
 from typing import Any
 from urllib.parse import quote, quote_plus
 
-from wayline.service.core import settings
 from wayline.service.core.text import storable
+from wayline.service.host import settings
 from wayline.workers.browser import hosts
 from wayline.workers.browser.failure import Failure
 

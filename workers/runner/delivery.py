@@ -5,9 +5,9 @@ import logging
 from collections.abc import Callable
 from datetime import UTC, datetime
 
+from wayline.service.client.client import Client
 from wayline.service.client.failures import Unreachable
 from wayline.service.client.operations.runners import RUN_REPORT
-from wayline.service.client.service import Service
 from wayline.service.core.errors import BadInput, Broken, Conflict, NotFound
 from wayline.workers.runner.calls import RETRY_SECONDS, in_time
 from wayline.workers.runner.spool import Spool
@@ -15,12 +15,12 @@ from wayline.workers.runner.spool import Spool
 _log = logging.getLogger(__name__)
 
 
-async def deliver(service: Service, spool: Spool, on_change: Callable[[], None]) -> None:
+async def deliver(client: Client, spool: Spool, on_change: Callable[[], None]) -> None:
     """Until cancelled, or until the service no longer takes this runner's token."""
     while True:
         name, report = await spool.oldest()
         try:
-            payload = await in_time(service.mutate(RUN_REPORT, report=report, sentAt=datetime.now(UTC).isoformat()))
+            payload = await in_time(client.mutate(RUN_REPORT, report=report, sentAt=datetime.now(UTC).isoformat()))
         except Broken as error:
             if not isinstance(error, Unreachable):
                 spool.put_last(name)  # the service may be stumbling over this very result

@@ -10,10 +10,10 @@ from contextlib import asynccontextmanager, suppress
 from typing import TYPE_CHECKING
 from uuid import UUID
 
-from wayline.service.core.browser_path import find_browser
 from wayline.service.core.monitors.model import Spec
 from wayline.service.core.monitors.protocol import PageEvidence
 from wayline.service.core.outcomes import RunError, RunResult
+from wayline.service.host.browser_path import find_browser
 
 if TYPE_CHECKING:
     from wayline.workers.browser.chromium import Browser

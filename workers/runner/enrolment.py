@@ -13,8 +13,9 @@ from typing import Literal
 from pydantic import Field
 
 from wayline.service.client.address import Address
+from wayline.service.client.client import Client
 from wayline.service.client.operations.access import TOKEN_CREATE, VIEWER
-from wayline.service.client.service import Data, Service
+from wayline.service.client.service import Data
 from wayline.service.core.errors import BadInput, Broken, Forbidden
 from wayline.service.core.shape import Shape
 from wayline.workers.runner.calls import RETRY_SECONDS, in_time
@@ -39,20 +40,20 @@ async def enrol(home: Path, address: Address, name: str | None) -> tuple[Enrolme
     for folder in folders_of(home):
         if (known := folder.read(ENROLMENT, Enrolment)) and known.fingerprint == fingerprint:
             return known, folder
-    async with Service(address) as service:
-        viewer = await _who_am_i(service)
-        name, token = await _identity(service, viewer, name)
+    async with Client(address) as client:
+        viewer = await _who_am_i(client)
+        name, token = await _identity(client, viewer, name)
     enrolment = Enrolment(fingerprint=fingerprint, name=name, project=viewer["project"]["name"], token=token)
     folder = folder_for(home, viewer["project"]["id"], name)
     folder.keep(ENROLMENT, enrolment.model_dump_json())
     return enrolment, folder
 
 
-async def _who_am_i(service: Service) -> Data:
+async def _who_am_i(client: Client) -> Data:
     said = False
     while True:
         try:
-            viewer: Data = await in_time(service.get(VIEWER))
+            viewer: Data = await in_time(client.get(VIEWER))
             return viewer
         except Broken as error:
             if not said:
@@ -61,11 +62,11 @@ async def _who_am_i(service: Service) -> Data:
             await asyncio.sleep(RETRY_SECONDS)
 
 
-async def _identity(service: Service, viewer: Data, name: str | None) -> tuple[str, str | None]:
+async def _identity(client: Client, viewer: Data, name: str | None) -> tuple[str, str | None]:
     handle, role = viewer["handle"], viewer["role"].lower()
     if role == "admin":
         name = name or re.sub(r"[^A-Za-z0-9._-]", "-", socket.gethostname())[:64]
-        return name, (await service.mutate(TOKEN_CREATE, handle=name, role="RUNNER"))["secret"]
+        return name, (await client.mutate(TOKEN_CREATE, handle=name, role="RUNNER"))["secret"]
     if role != "runner":
         remedy = "an admin makes one with `wayline token create NAME --role runner`"
         raise Forbidden(f"WAYLINE_TOKEN has the role {role}, but a runner needs a runner's token; {remedy}")

@@ -3,7 +3,7 @@
 import base64
 import io
 
-from wayline.service.core.exploration import LOOK_PIXELS
+from wayline.service.core.exploration.protocol import LOOK_PIXELS
 from wayline.service.core.monitors.protocol import MAX_EVIDENCE_BYTES, PageEvidence
 from wayline.workers.browser.contexts import Evidence
 

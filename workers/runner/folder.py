@@ -6,8 +6,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
-from wayline.service.core.private_file import write_private
 from wayline.service.core.shape import Shape
+from wayline.service.host.private_file import write_private
 
 S = TypeVar("S", bound=Shape)
 ENROLMENT = "enrolment.json"

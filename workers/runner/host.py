@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from wayline.service.client.address import Address
+from wayline.service.client.client import Client
 from wayline.service.client.operations.access import PROJECTS
-from wayline.service.client.service import Service
 from wayline.service.core.errors import Broken, Unauthenticated
 from wayline.workers.runner.calls import in_time
 from wayline.workers.runner.engine import Engine
@@ -33,18 +33,18 @@ class Host:
     async def serve(self, address: Address, on_ready: Callable[[Enrolment], None]) -> None:
         enrolment, folder = await enrol(self.home, address, self.name)
         try:
-            async with Service(enrolment.address(address)) as service:
-                await Runner(service, enrolment, folder, self.engine, self.offer).run(lambda: on_ready(enrolment))
+            async with Client(enrolment.address(address)) as client:
+                await Runner(client, enrolment, folder, self.engine, self.offer).run(lambda: on_ready(enrolment))
         except* Unauthenticated:
             folder.remove(ENROLMENT)
             raise
 
     async def serve_every_project(self, address: Address, on_ready: Callable[[Enrolment], None]) -> None:
         served: set[str] = set()
-        async with Service(address) as service, asyncio.TaskGroup() as runners:
+        async with Client(address) as client, asyncio.TaskGroup() as runners:
             while True:
                 with suppress(Broken):
-                    for name in {project["name"] for project in await in_time(service.all(PROJECTS))} - served:
+                    for name in {project["name"] for project in await in_time(client.all(PROJECTS))} - served:
                         served.add(name)
                         runners.create_task(self._serve_among_others(replace(address, project=name), on_ready))
                 await asyncio.sleep(_NEW_PROJECTS_SECONDS)

@@ -5,7 +5,7 @@ import time
 from dataclasses import dataclass, field
 from typing import Any
 
-from wayline.service.core.exploration import Page
+from wayline.service.core.exploration.protocol import Page
 from wayline.service.core.outcomes import RunError
 from wayline.workers.browser.budget import Budget
 from wayline.workers.browser.session import FRAGMENT_SECONDS, Session

@@ -7,10 +7,10 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from wayline.service.client.address import Address
+from wayline.service.client.client import Client
 from wayline.service.client.operations.runners import LEAVE
-from wayline.service.client.service import Service
 from wayline.service.core.errors import Refused, Unauthenticated, WaylineError
-from wayline.service.core.exploration import Enrolled
+from wayline.service.core.exploration.protocol import Enrolled
 from wayline.service.core.monitors.protocol import read_message
 from wayline.workers.runner.calls import in_time
 from wayline.workers.runner.engine import Engine
@@ -22,21 +22,21 @@ _LEAVE_SECONDS = 3
 
 
 async def serve_paired(with_code: Address, engine: Engine, offer: Offer, on_ready: Callable[[Enrolled], None]) -> None:
-    async with Service(with_code) as service:
-        enrolled = read_message(Enrolled, await in_time(service.pair(socket.gethostname())), "the service's answer")
+    async with Client(with_code) as client:
+        enrolled = read_message(Enrolled, await in_time(client.pair(socket.gethostname())), "the service's answer")
     enrolment = Enrolment(fingerprint="", name=enrolled.name, project=enrolled.project)
-    async with Service(replace(with_code, token=enrolled.token, project=enrolled.project)) as service:
+    async with Client(replace(with_code, token=enrolled.token, project=enrolled.project)) as client:
         try:
-            await Runner(service, enrolment, NoFolder(), engine, offer).run(lambda: on_ready(enrolled))
+            await Runner(client, enrolment, NoFolder(), engine, offer).run(lambda: on_ready(enrolled))
         except* Unauthenticated:
             raise Refused(f"{enrolled.name} was removed; pair again with `wayline explore pair`") from None
         finally:
-            await _leave(service)
+            await _leave(client)
 
 
-async def _leave(service: Service) -> None:
+async def _leave(client: Client) -> None:
     try:
-        await asyncio.wait_for(service.mutate(LEAVE), _LEAVE_SECONDS)
+        await asyncio.wait_for(client.mutate(LEAVE), _LEAVE_SECONDS)
     except Unauthenticated:
         pass
     except (WaylineError, TimeoutError):

@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from wayline.service.core.errors import Refused
-from wayline.service.core.exploration import IDLE_LIMIT, TOTAL_LIMIT
+from wayline.service.core.exploration.protocol import IDLE_LIMIT, TOTAL_LIMIT
 
 if TYPE_CHECKING:
     from wayline.workers.runner.open_page import OpenPage

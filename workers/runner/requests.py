@@ -8,8 +8,9 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from wayline.service.client.client import Client
 from wayline.service.client.operations.runners import REQUEST_ANSWER, REQUEST_CLAIM, REQUEST_PROGRESS
-from wayline.service.client.service import Data, Service
+from wayline.service.client.service import Data
 from wayline.service.core.errors import Broken, Refused, WaylineError
 from wayline.workers.runner import kinds
 from wayline.workers.runner.calls import RETRY_SECONDS, in_time
@@ -24,7 +25,7 @@ _log = logging.getLogger(__name__)
 
 @dataclass
 class Request:
-    service: Service
+    client: Client
     id: str
     kind: str
     arguments: Data
@@ -45,12 +46,12 @@ class Request:
         while self._untold:
             entries, self._untold = self._untold, []
             with suppress(WaylineError):
-                await in_time(self.service.mutate(REQUEST_PROGRESS, id=self.id, entries=entries))
+                await in_time(self.client.mutate(REQUEST_PROGRESS, id=self.id, entries=entries))
 
 
 async def serve(request: Request, runner: "Runner") -> None:
     try:
-        await in_time(request.service.mutate(REQUEST_CLAIM, id=request.id))
+        await in_time(request.client.mutate(REQUEST_CLAIM, id=request.id))
     except WaylineError as error:
         _log.warning("left the request %s alone: %s", request.id, error)
         return
@@ -78,7 +79,7 @@ async def _carry_out(request: Request, runner: "Runner") -> Data | None:
 async def _reply(request: Request, answer: Data | None, refusal: str | None) -> None:
     for _ in range(_ANSWER_TRIES):
         try:
-            await in_time(request.service.mutate(REQUEST_ANSWER, id=request.id, answer=answer, refusal=refusal))
+            await in_time(request.client.mutate(REQUEST_ANSWER, id=request.id, answer=answer, refusal=refusal))
             return
         except Broken:
             await asyncio.sleep(RETRY_SECONDS)

@@ -9,9 +9,10 @@ from contextlib import aclosing, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
+from wayline.service.client.client import Client
 from wayline.service.client.follow import resuming
 from wayline.service.client.operations.runners import CHECK_IN, CONFIGURATION, WORK
-from wayline.service.client.service import Data, Service
+from wayline.service.client.service import Data
 from wayline.service.core.errors import BadInput, Broken, Refused
 from wayline.service.core.monitors.protocol import (
     CHECK_IN_SECONDS,
@@ -49,7 +50,7 @@ class Offer:
 
 class Runner:
     def __init__(
-        self, service: Service, enrolment: Enrolment, folder: files.Folder, engine: Engine, offer: Offer
+        self, client: Client, enrolment: Enrolment, folder: files.Folder, engine: Engine, offer: Offer
     ) -> None:
         earlier = folder.read(files.STATUS, Status)
         if earlier and earlier.process != Process.own() and earlier.process.alive:
@@ -63,7 +64,7 @@ class Runner:
         self.scheduler = Scheduler(
             enrolment.name, engine, self.tasks.create_task, self.keep, self._changed.set, last_runs
         )
-        self._service, self._enrolment, self._folder = service, enrolment, folder
+        self._client, self._enrolment, self._folder = client, enrolment, folder
         self._spool = Spool(folder)
         self._checked_in_at = earlier.checked_in_at if earlier else None
         self._link_problem: str | None = None
@@ -80,7 +81,7 @@ class Runner:
             self.tasks.create_task(self._keep_status())
             self.tasks.create_task(self._keep_checking_in(on_ready))
             await self._enrolled.wait()
-            self.tasks.create_task(deliver(self._service, self._spool, self._changed.set))
+            self.tasks.create_task(deliver(self._client, self._spool, self._changed.set))
             await self._follow_work()
 
     def keep(self, report: RunReport) -> None:
@@ -127,7 +128,7 @@ class Runner:
             problems=self._reported,
             sent_at=datetime.now(UTC),
         )
-        reply = await in_time(self._service.mutate(CHECK_IN, input=said.model_dump(mode="json")))
+        reply = await in_time(self._client.mutate(CHECK_IN, input=said.model_dump(mode="json")))
         self._checked_in_at = datetime.now(UTC)
         self._link_problem = clock_problem(self._checked_in_at - datetime.fromisoformat(reply["time"]))
         self._enrolled.set()
@@ -137,16 +138,14 @@ class Runner:
         async with self._pulling:
             if hash == self.scheduler.hash:
                 return
-            configuration = read_message(
-                Configuration, await in_time(self._service.get(CONFIGURATION)), "configuration"
-            )
+            configuration = read_message(Configuration, await in_time(self._client.get(CONFIGURATION)), "configuration")
             self._folder.keep(files.CONFIGURATION, configuration.model_dump_json())
             self.scheduler.apply(configuration)
             _log.info("%s has %s", self._enrolment.project, counted(len(self.scheduler.monitors), "monitor"))
             self._check_in_due.set()
 
     async def _follow_work(self) -> None:
-        async with aclosing(resuming(self._service, WORK, dict, self._on_loss)) as news:
+        async with aclosing(resuming(self._client, WORK, dict, self._on_loss)) as news:
             async for work in news:
                 self.places.keep_only(work["explorations"])
                 try:
@@ -165,7 +164,7 @@ class Runner:
 
     async def _serve(self, waiting: Data) -> None:
         try:
-            await serve(Request(self._service, waiting["id"], waiting["kind"], waiting["arguments"]), self)
+            await serve(Request(self._client, waiting["id"], waiting["kind"], waiting["arguments"]), self)
         finally:
             self._serving.discard(waiting["id"])
 
@@ -194,7 +193,7 @@ class Runner:
         status = Status(
             name=self._enrolment.name,
             project=self._enrolment.project,
-            url=self._service.address.url,
+            url=self._client.address.url,
             labels=self.offer.labels,
             process=Process.own(),
             configuration_hash=self.scheduler.hash,

@@ -14,7 +14,7 @@ from wayline.service.core.gherkin.model import Pickle
 from wayline.service.core.gherkin.pickles import compile_pickles
 from wayline.service.core.gherkin.read import read_feature
 from wayline.service.core.outcomes import ExecutionResult
-from wayline.service.core.project_file import Target
+from wayline.service.core.project.project_file import Target
 from wayline.service.core.text import decode
 from wayline.service.db.tables.evidence import EvidenceKind
 from wayline.service.db.tables.executions import Execution, Purpose

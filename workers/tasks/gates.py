@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from wayline.service.core.project_file import Target
-from wayline.service.core.proof import Proof, ScenarioProof
-from wayline.service.core.review import Review, StepLeft
+from wayline.service.core.journeys.proof import Proof, ScenarioProof
+from wayline.service.core.journeys.review import Review, StepLeft
+from wayline.service.core.project.project_file import Target
 from wayline.service.db.tables.alignments import Alignment
 from wayline.service.db.tables.executions import Purpose
 from wayline.service.db.tables.tests import JourneyTest

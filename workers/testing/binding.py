@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from wayline.service.core.errors import BadFiles, Problem
 from wayline.service.core.gherkin.model import Pickle, Step, steps_digest
-from wayline.service.core.working_copy import STEP_DEFINITIONS, FileKind, kind_of
+from wayline.service.core.project.working_copy import STEP_DEFINITIONS, FileKind, kind_of
 from wayline.service.sandbox.sandbox import ScriptError
 from wayline.workers.browser.chromium import Browser
 from wayline.workers.browser.contexts import Site

@@ -14,7 +14,7 @@ from cucumber_expressions.expression_generator import CucumberExpressionGenerato
 from cucumber_expressions.parameter_type_registry import ParameterTypeRegistry
 
 from wayline.service.core.gherkin.model import Step, Table
-from wayline.service.core.working_copy import FileKind, kind_of
+from wayline.service.core.project.working_copy import FileKind, kind_of
 from wayline.service.sandbox.protocol import Source
 from wayline.service.sandbox.sandbox import Place, Sandbox, ScriptError
 from wayline.service.sandbox.syntax import with_remedy

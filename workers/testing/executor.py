@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from wayline.service.core.gherkin.model import Pickle
 from wayline.service.core.outcomes import ExecutionResult, StepError, StepResult, Verdict, verdict_of, worst
-from wayline.service.core.project_file import Target
+from wayline.service.core.project.project_file import Target
 from wayline.service.sandbox.sandbox import ScriptError
 from wayline.workers.browser.chromium import Browser
 from wayline.workers.browser.contexts import Site

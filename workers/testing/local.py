@@ -8,14 +8,14 @@ from pathlib import Path
 import cucumber_tag_expressions
 from pydantic import ValidationError
 
-from wayline.service.core import working_copy
 from wayline.service.core.errors import BadFiles, BadInput, Problem
 from wayline.service.core.gherkin.model import Pickle
 from wayline.service.core.gherkin.pickles import compile_pickles
 from wayline.service.core.gherkin.read import read_feature
-from wayline.service.core.project_file import Target
+from wayline.service.core.project import working_copy
+from wayline.service.core.project.project_file import Target
+from wayline.service.core.project.working_copy import JOURNEY_FEATURES, FileKind, kind_of, read_file
 from wayline.service.core.text import decode
-from wayline.service.core.working_copy import JOURNEY_FEATURES, FileKind, kind_of, read_file
 
 MANUAL = "@manual"
 

@@ -6,10 +6,10 @@ from typing import Literal
 
 from pydantic import ValidationError
 
-from wayline.service.core.private_file import write_private
-from wayline.service.core.proof import Proof, ScenarioProof
+from wayline.service.core.journeys.proof import Proof, ScenarioProof
+from wayline.service.core.project.working_copy import STATE, WAIVERS, read_file
 from wayline.service.core.shape import Shape
-from wayline.service.core.working_copy import STATE, WAIVERS, read_file
+from wayline.service.host.private_file import write_private
 
 KEPT = f"{STATE}/verdicts.json"
 _MOST_KEPT = 5000

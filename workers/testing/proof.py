@@ -5,10 +5,10 @@ from dataclasses import replace
 from itertools import accumulate
 
 from wayline.service.core.gherkin.model import Pickle
+from wayline.service.core.journeys.proof import Proof, ScenarioProof, ThenProof
 from wayline.service.core.outcomes import ScenarioResult
-from wayline.service.core.project_file import Target
-from wayline.service.core.proof import Proof, ScenarioProof, ThenProof
-from wayline.service.core.waivers import Waiver, with_waivers
+from wayline.service.core.project.project_file import Target
+from wayline.service.core.project.waivers import Waiver, with_waivers
 from wayline.workers.browser.chromium import Browser
 from wayline.workers.testing import verdicts
 from wayline.workers.testing.binding import Bound, Sources, bind, digest

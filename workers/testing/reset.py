@@ -2,7 +2,7 @@
 
 from urllib.parse import urljoin
 
-from wayline.service.core.project_file import Target
+from wayline.service.core.project.project_file import Target
 from wayline.workers.browser import hosts
 from wayline.workers.browser.failure import Failure
 from wayline.workers.browser.guard import Guard

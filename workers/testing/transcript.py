@@ -3,10 +3,10 @@
 import textwrap
 from collections import Counter
 
+from wayline.service.core.journeys.proof import Proof, ScenarioProof, ThenVerdict
 from wayline.service.core.outcomes import Status, StepResult
-from wayline.service.core.proof import Proof, ScenarioProof, ThenVerdict
+from wayline.service.core.project.working_copy import STEP_DEFINITIONS
 from wayline.service.core.text import counted
-from wayline.service.core.working_copy import STEP_DEFINITIONS
 from wayline.workers.testing.events import Event, HookFinished, ScenarioStarted, StepFinished
 
 MARKS: dict[Status, str] = {

@@ -6,8 +6,8 @@ from strawberry.scalars import JSON
 from wayline.service.api.context import Info
 from wayline.service.api.fields import described, field, mutation, object_type
 from wayline.service.api.types.jobs import Job, JobPayload
+from wayline.service.core.project.working_copy import check_size
 from wayline.service.core.text import storable
-from wayline.service.core.working_copy import check_size
 from wayline.service.domains.access.actor import Right
 from wayline.service.sandbox.monitor_check import check_monitors
 from wayline.service.workflows.assist import Brief, means_of, request_repair, request_writing

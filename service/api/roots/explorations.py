@@ -8,7 +8,7 @@ from wayline.service.api.connection import FIRST, Connection, connect
 from wayline.service.api.context import Info
 from wayline.service.api.fields import Payload, described, field, input_type, mutation, object_type
 from wayline.service.api.types.explorations import Exploration, ExploredPage, Trial
-from wayline.service.core.exploration import browser_settings
+from wayline.service.core.exploration.protocol import browser_settings
 from wayline.service.domains.explorations import pairing, queries
 from wayline.service.workflows import explore
 

@@ -8,7 +8,7 @@ from wayline.service.api.context import Info
 from wayline.service.api.fields import Backed, Payload, column, described, field, input_type, mutation, object_type
 from wayline.service.api.types.files import WriteReport
 from wayline.service.core.errors import BadInput
-from wayline.service.core.working_copy import FileKind
+from wayline.service.core.project.working_copy import FileKind
 from wayline.service.db.tables import files as tables
 from wayline.service.domains.files import queries
 from wayline.service.domains.files.store import Change

@@ -5,11 +5,11 @@ from strawberry.scalars import JSON
 
 from wayline.service.api.context import Info
 from wayline.service.api.fields import Action, Backed, actions_from, column, field, object_type
-from wayline.service.core.proposal_switch import proposals_are_on
 from wayline.service.db.tables import access as tables
 from wayline.service.db.tables.access import Role
 from wayline.service.domains.access.actor import Actor, Right
 from wayline.service.domains.proposals.propose import why_not_propose
+from wayline.service.host.proposal_switch import proposals_are_on
 
 
 @object_type

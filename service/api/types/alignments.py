@@ -5,7 +5,7 @@ import strawberry
 
 from wayline.service.api.context import Info
 from wayline.service.api.fields import Backed, column, field, object_type
-from wayline.service.core import aligned
+from wayline.service.core.journeys import aligned
 from wayline.service.db.tables import alignments as tables
 from wayline.service.db.tables.journeys import Journey, JourneyStatus
 

@@ -8,8 +8,8 @@ from strawberry.scalars import JSON
 from wayline.service.api.context import Info
 from wayline.service.api.fields import Backed, column, field, object_type
 from wayline.service.api.types.jobs import Job
-from wayline.service.core import proof, review
-from wayline.service.core.review import ReviewCriterion
+from wayline.service.core.journeys import proof, review
+from wayline.service.core.journeys.review import ReviewCriterion
 from wayline.service.db.tables import tests as tables
 from wayline.service.db.tables.tests import Gate, JourneyTestStatus
 from wayline.service.domains.executions.queries import gate_runs_of

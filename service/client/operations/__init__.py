@@ -1,1 +1,1 @@
-"""GraphQL operations, as upper-case constants. A test validates each of them against the schema."""
+"""The operations that Wayline sends. Edit the `.graphql` files; `make schema` generates the module beside each."""

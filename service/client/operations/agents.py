@@ -1,33 +1,127 @@
-from wayline.service.client.operations.common import ERRORS
-from wayline.service.client.operations.jobs import JOB_FIELDS
+"""Generated from agents.graphql by `make schema`. Do not edit."""
 
-_QUEUED = f"{{ job {{ {JOB_FIELDS} }} {ERRORS} }}"
+from collections.abc import Mapping, Sequence
+from typing import Literal, NotRequired, Unpack
 
-JOURNEY_DISCOVER = f"""
-mutation ($intent: String, $persona: String, $limit: Int! = 10, $model: String) {{
-  journeyDiscover(intent: $intent, persona: $persona, limit: $limit, model: $model) {_QUEUED}
-}}
-"""
+from typing_extensions import ReadOnly, TypedDict
 
-JOURNEY_REFINE = f"""
-mutation ($id: ID!, $feedback: String, $model: String) {{
-  journeyRefine(id: $id, feedback: $feedback, model: $model) {_QUEUED}
-}}
-"""
+from wayline.service.client.operation import Call
+from wayline.service.client.operations.common import PayloadError
+from wayline.service.client.operations.jobs import JobRow
 
-JOURNEY_ALIGN = f"""
-mutation ($id: ID!, $model: String, $reuse: Boolean! = false) {{
-  journeyAlign(id: $id, model: $model, reuse: $reuse) {_QUEUED}
-}}
-"""
 
-ALIGNMENT = """
-query ($id: ID!, $version: Int) {
-  alignment(journeyId: $id, version: $version) {
-    id journeyId journeyVersion model path text diff notes outdated
-    scenarios { position name line scenarioId sourcePath tags }
-  }
-}
-"""
+class JourneyDiscoverReply(TypedDict):
+    job: ReadOnly[JobRow | None]
+    errors: ReadOnly[Sequence[PayloadError]]
 
-TOKEN_USE = "query ($id: ID!) { job(id: $id) { tokenUse { model requests inputTokens outputTokens budget } } }"
+
+class JourneyDiscoverVariables(TypedDict):
+    intent: NotRequired[str | None]
+    persona: NotRequired[str | None]
+    limit: NotRequired[int]
+    model: NotRequired[str | None]
+
+
+class _JourneyDiscover(str):
+    def __call__(self, **variables: Unpack[JourneyDiscoverVariables]) -> Call[JourneyDiscoverReply]:
+        return Call(self, variables)
+
+
+JOURNEY_DISCOVER = _JourneyDiscover('mutation JourneyDiscover($intent:String$persona:String$limit:Int!=10$model:String){journeyDiscover(intent:$intent persona:$persona limit:$limit model:$model){job{...JobRow}errors{...PayloadError}}} fragment JobRow on Job{id kind title subjectId status attempt outcome error requestedBy createdAt startedAt finishedAt} fragment PayloadError on UserError{code field message path line column}')
+
+
+class JourneyRefineReply(TypedDict):
+    job: ReadOnly[JobRow | None]
+    errors: ReadOnly[Sequence[PayloadError]]
+
+
+class JourneyRefineVariables(TypedDict):
+    id: str
+    feedback: NotRequired[str | None]
+    model: NotRequired[str | None]
+
+
+class _JourneyRefine(str):
+    def __call__(self, **variables: Unpack[JourneyRefineVariables]) -> Call[JourneyRefineReply]:
+        return Call(self, variables)
+
+
+JOURNEY_REFINE = _JourneyRefine('mutation JourneyRefine($id:ID!$feedback:String$model:String){journeyRefine(id:$id feedback:$feedback model:$model){job{...JobRow}errors{...PayloadError}}} fragment JobRow on Job{id kind title subjectId status attempt outcome error requestedBy createdAt startedAt finishedAt} fragment PayloadError on UserError{code field message path line column}')
+
+
+class JourneyAlignReply(TypedDict):
+    job: ReadOnly[JobRow | None]
+    errors: ReadOnly[Sequence[PayloadError]]
+
+
+class JourneyAlignVariables(TypedDict):
+    id: str
+    model: NotRequired[str | None]
+    reuse: NotRequired[bool]
+
+
+class _JourneyAlign(str):
+    def __call__(self, **variables: Unpack[JourneyAlignVariables]) -> Call[JourneyAlignReply]:
+        return Call(self, variables)
+
+
+JOURNEY_ALIGN = _JourneyAlign('mutation JourneyAlign($id:ID!$model:String$reuse:Boolean!=false){journeyAlign(id:$id model:$model reuse:$reuse){job{...JobRow}errors{...PayloadError}}} fragment JobRow on Job{id kind title subjectId status attempt outcome error requestedBy createdAt startedAt finishedAt} fragment PayloadError on UserError{code field message path line column}')
+
+
+class AlignmentReplyScenarios(TypedDict):
+    position: ReadOnly[int]
+    name: ReadOnly[str]
+    line: ReadOnly[int]
+    scenarioId: ReadOnly[str]
+    sourcePath: ReadOnly[str]
+    tags: ReadOnly[Sequence[str]]
+
+
+class AlignmentReply(TypedDict):
+    id: ReadOnly[str]
+    journeyId: ReadOnly[str]
+    journeyVersion: ReadOnly[int]
+    model: ReadOnly[str | None]
+    path: ReadOnly[str]
+    text: ReadOnly[str]
+    diff: ReadOnly[str]
+    notes: ReadOnly[Sequence[str]]
+    outdated: ReadOnly[bool]
+    scenarios: ReadOnly[Sequence[AlignmentReplyScenarios]]
+
+
+class AlignmentVariables(TypedDict):
+    id: str
+    version: NotRequired[int | None]
+
+
+class _Alignment(str):
+    def __call__(self, **variables: Unpack[AlignmentVariables]) -> Call[AlignmentReply | None]:
+        return Call(self, variables)
+
+
+ALIGNMENT = _Alignment('query Alignment($id:ID!$version:Int){alignment(journeyId:$id version:$version){id journeyId journeyVersion model path text diff notes outdated scenarios{position name line scenarioId sourcePath tags}}}')
+
+
+class TokenUseReplyTokenUse(TypedDict):
+    model: ReadOnly[str]
+    requests: ReadOnly[int]
+    inputTokens: ReadOnly[int]
+    outputTokens: ReadOnly[int]
+    budget: ReadOnly[int]
+
+
+class TokenUseReply(TypedDict):
+    tokenUse: ReadOnly[TokenUseReplyTokenUse | None]
+
+
+class TokenUseVariables(TypedDict):
+    id: str
+
+
+class _TokenUse(str):
+    def __call__(self, **variables: Unpack[TokenUseVariables]) -> Call[TokenUseReply]:
+        return Call(self, variables)
+
+
+TOKEN_USE = _TokenUse('query TokenUse($id:ID!){job(id:$id){tokenUse{model requests inputTokens outputTokens budget}}}')

@@ -1,5 +1,28 @@
-"""Selections that many operations share."""
+"""Generated from common.graphql by `make schema`. Do not edit."""
 
-ERRORS = "errors { code field message path line column }"
-PAGE = "pageInfo { hasNextPage endCursor }"
-ACTIONS = "actions { name enabled reason }"
+from collections.abc import Mapping, Sequence
+from typing import Literal, NotRequired, Unpack
+
+from typing_extensions import ReadOnly, TypedDict
+
+from wayline.service.client.operation import Call
+
+
+class PayloadError(TypedDict):
+    code: ReadOnly[str]
+    field: ReadOnly[str | None]
+    message: ReadOnly[str]
+    path: ReadOnly[str | None]
+    line: ReadOnly[int | None]
+    column: ReadOnly[int | None]
+
+
+class PageCursor(TypedDict):
+    hasNextPage: ReadOnly[bool]
+    endCursor: ReadOnly[str | None]
+
+
+class ActionState(TypedDict):
+    name: ReadOnly[str]
+    enabled: ReadOnly[bool]
+    reason: ReadOnly[str | None]

@@ -1,92 +1,412 @@
-from wayline.service.client.operations.common import ERRORS, PAGE
+"""Generated from journeys.graphql by `make schema`. Do not edit."""
 
-JOURNEY_FIELDS = """
-id name persona description status version
-steps { id position name reason scenarioId proposalId implemented changed fault }
-readiness { ready missing { position name } }
-"""
-_PAYLOAD = f"{{ journey {{ {JOURNEY_FIELDS} }} {ERRORS} }}"
+from collections.abc import Mapping, Sequence
+from typing import Literal, NotRequired, Unpack
 
-JOURNEYS = f"""
-query ($status: JourneyStatus, $persona: String, $implemented: Boolean, $search: String! = "", $after: String) {{
-  journeys(status: $status, persona: $persona, implemented: $implemented, search: $search, first: 100, after: $after) {{
-    nodes {{ {JOURNEY_FIELDS} testState }} {PAGE}
-  }}
-}}
-"""
+from typing_extensions import ReadOnly, TypedDict
 
-JOURNEY = f"""
-query ($id: ID!) {{
-  journey(id: $id) {{
-    {JOURNEY_FIELDS} testState approvedBy approvedAt
-    steps {{ scenario {{ path line text background deletedAt }} pinned {{ text background }} }}
-    unresolvedFeedback {{ id kind text stepName author createdAt }}
-  }}
-}}
-"""
+from wayline.service.client.operation import Call
+from wayline.service.client.operations.common import PageCursor
+from wayline.service.client.operations.common import PayloadError
+from wayline.service.client.operations.schema_types import FeedbackKind
+from wayline.service.client.operations.schema_types import JourneyInput
+from wayline.service.client.operations.schema_types import JourneyStatus
+from wayline.service.client.operations.schema_types import StepChange
+from wayline.service.client.operations.schema_types import StepInput
+from wayline.service.client.operations.schema_types import TestState
 
-JOURNEY_HISTORY = """
-query ($id: ID!) {
-  journey(id: $id) { versions(first: 200) { nodes { version name summary createdBy createdAt steps { name } } } }
-}
-"""
 
-JOURNEY_COMPARISON = """
-query ($id: ID!, $old: Int!, $new: Int) {
-  journey(id: $id) { comparison(old: $old, new: $new) { change name oldPosition newPosition } }
-}
-"""
+class JourneyDetailSteps(TypedDict):
+    id: ReadOnly[str]
+    position: ReadOnly[int]
+    name: ReadOnly[str]
+    reason: ReadOnly[str]
+    scenarioId: ReadOnly[str | None]
+    proposalId: ReadOnly[str | None]
+    implemented: ReadOnly[bool]
+    changed: ReadOnly[bool]
+    fault: ReadOnly[str | None]
 
-JOURNEY_SAVE = f"""
-mutation ($input: JourneyInput!, $id: ID, $version: Int) {{
-  journeySave(input: $input, id: $id, expectedVersion: $version) {_PAYLOAD}
-}}
-"""
 
-JOURNEY_APPROVE = (
-    f"mutation ($id: ID!, $version: Int) {{ journeyApprove(id: $id, expectedVersion: $version) {_PAYLOAD} }}"
-)
+class JourneyDetailReadinessMissing(TypedDict):
+    position: ReadOnly[int]
+    name: ReadOnly[str]
 
-JOURNEY_ARCHIVE = (
-    f"mutation ($id: ID!, $version: Int) {{ journeyArchive(id: $id, expectedVersion: $version) {_PAYLOAD} }}"
-)
 
-JOURNEY_RESTORE = f"mutation ($id: ID!) {{ journeyRestore(id: $id) {_PAYLOAD} }}"
+class JourneyDetailReadiness(TypedDict):
+    ready: ReadOnly[bool]
+    missing: ReadOnly[Sequence[JourneyDetailReadinessMissing]]
 
-JOURNEY_MOVE_STEP = f"""
-mutation ($id: ID!, $version: Int!, $position: Int!, $to: Int!) {{
-  journeyMoveStep(id: $id, expectedVersion: $version, position: $position, to: $to) {_PAYLOAD}
-}}
-"""
 
-JOURNEY_REMOVE_STEP = f"""
-mutation ($id: ID!, $version: Int!, $position: Int!) {{
-  journeyRemoveStep(id: $id, expectedVersion: $version, position: $position) {_PAYLOAD}
-}}
-"""
+class JourneyDetail(TypedDict):
+    id: ReadOnly[str]
+    name: ReadOnly[str]
+    persona: ReadOnly[str]
+    description: ReadOnly[str]
+    status: ReadOnly[JourneyStatus]
+    version: ReadOnly[int]
+    steps: ReadOnly[Sequence[JourneyDetailSteps]]
+    readiness: ReadOnly[JourneyDetailReadiness]
 
-JOURNEY_REPLACE_STEP = f"""
-mutation ($id: ID!, $version: Int!, $position: Int!, $step: StepInput!) {{
-  journeyReplaceStep(id: $id, expectedVersion: $version, position: $position, step: $step) {_PAYLOAD}
-}}
-"""
 
-JOURNEY_ADD_STEP = f"""
-mutation ($id: ID!, $version: Int!, $step: StepInput!, $position: Int, $before: Boolean! = false) {{
-  journeyAddStep(id: $id, expectedVersion: $version, step: $step, position: $position, before: $before) {_PAYLOAD}
-}}
-"""
+class JourneysReplyNodes(TypedDict):
+    id: ReadOnly[str]
+    name: ReadOnly[str]
+    persona: ReadOnly[str]
+    description: ReadOnly[str]
+    status: ReadOnly[JourneyStatus]
+    version: ReadOnly[int]
+    steps: ReadOnly[Sequence[JourneyDetailSteps]]
+    readiness: ReadOnly[JourneyDetailReadiness]
+    testState: ReadOnly[TestState]
 
-JOURNEY_RENAME = f"""
-mutation ($id: ID!, $version: Int!, $name: String!) {{
-  journeyRename(id: $id, expectedVersion: $version, name: $name) {_PAYLOAD}
-}}
-"""
 
-JOURNEY_UNDO = f"mutation ($id: ID!, $version: Int!) {{ journeyUndo(id: $id, expectedVersion: $version) {_PAYLOAD} }}"
+class JourneysReply(TypedDict):
+    nodes: ReadOnly[Sequence[JourneysReplyNodes]]
+    pageInfo: ReadOnly[PageCursor]
 
-JOURNEY_COMMENT = f"""
-mutation ($id: ID!, $text: String!, $stepId: ID, $rescope: Boolean! = false) {{
-  journeyComment(id: $id, text: $text, stepId: $stepId, rescope: $rescope) {_PAYLOAD}
-}}
-"""
+
+class JourneysVariables(TypedDict):
+    status: NotRequired[JourneyStatus | None]
+    persona: NotRequired[str | None]
+    implemented: NotRequired[bool | None]
+    search: NotRequired[str]
+    after: NotRequired[str | None]
+
+
+class _Journeys(str):
+    def __call__(self, **variables: Unpack[JourneysVariables]) -> Call[JourneysReply]:
+        return Call(self, variables)
+
+
+JOURNEYS = _Journeys('query Journeys($status:JourneyStatus$persona:String$implemented:Boolean$search:String!=""$after:String){journeys(status:$status persona:$persona implemented:$implemented search:$search first:100 after:$after){nodes{...JourneyDetail testState}pageInfo{...PageCursor}}} fragment JourneyDetail on Journey{id name persona description status version steps{id position name reason scenarioId proposalId implemented changed fault}readiness{ready missing{position name}}} fragment PageCursor on PageInfo{hasNextPage endCursor}')
+
+
+class JourneyReplyStepsScenario(TypedDict):
+    path: ReadOnly[str]
+    line: ReadOnly[int]
+    text: ReadOnly[str]
+    background: ReadOnly[str]
+    deletedAt: ReadOnly[str | None]
+
+
+class JourneyReplyStepsPinned(TypedDict):
+    text: ReadOnly[str]
+    background: ReadOnly[str]
+
+
+class JourneyReplySteps(TypedDict):
+    id: ReadOnly[str]
+    position: ReadOnly[int]
+    name: ReadOnly[str]
+    reason: ReadOnly[str]
+    scenarioId: ReadOnly[str | None]
+    proposalId: ReadOnly[str | None]
+    implemented: ReadOnly[bool]
+    changed: ReadOnly[bool]
+    fault: ReadOnly[str | None]
+    scenario: ReadOnly[JourneyReplyStepsScenario | None]
+    pinned: ReadOnly[JourneyReplyStepsPinned | None]
+
+
+class JourneyReplyUnresolvedFeedback(TypedDict):
+    id: ReadOnly[str]
+    kind: ReadOnly[FeedbackKind]
+    text: ReadOnly[str]
+    stepName: ReadOnly[str | None]
+    author: ReadOnly[str]
+    createdAt: ReadOnly[str]
+
+
+class JourneyReply(TypedDict):
+    id: ReadOnly[str]
+    name: ReadOnly[str]
+    persona: ReadOnly[str]
+    description: ReadOnly[str]
+    status: ReadOnly[JourneyStatus]
+    version: ReadOnly[int]
+    steps: ReadOnly[Sequence[JourneyReplySteps]]
+    readiness: ReadOnly[JourneyDetailReadiness]
+    testState: ReadOnly[TestState]
+    approvedBy: ReadOnly[str | None]
+    approvedAt: ReadOnly[str | None]
+    unresolvedFeedback: ReadOnly[Sequence[JourneyReplyUnresolvedFeedback]]
+
+
+class JourneyVariables(TypedDict):
+    id: str
+
+
+class _Journey(str):
+    def __call__(self, **variables: Unpack[JourneyVariables]) -> Call[JourneyReply]:
+        return Call(self, variables)
+
+
+JOURNEY = _Journey('query Journey($id:ID!){journey(id:$id){...JourneyDetail testState approvedBy approvedAt steps{scenario{path line text background deletedAt}pinned{text background}}unresolvedFeedback{id kind text stepName author createdAt}}} fragment JourneyDetail on Journey{id name persona description status version steps{id position name reason scenarioId proposalId implemented changed fault}readiness{ready missing{position name}}}')
+
+
+class JourneyHistoryReplyVersionsNodesSteps(TypedDict):
+    name: ReadOnly[str]
+
+
+class JourneyHistoryReplyVersionsNodes(TypedDict):
+    version: ReadOnly[int]
+    name: ReadOnly[str]
+    summary: ReadOnly[str]
+    createdBy: ReadOnly[str]
+    createdAt: ReadOnly[str]
+    steps: ReadOnly[Sequence[JourneyHistoryReplyVersionsNodesSteps]]
+
+
+class JourneyHistoryReplyVersions(TypedDict):
+    nodes: ReadOnly[Sequence[JourneyHistoryReplyVersionsNodes]]
+
+
+class JourneyHistoryReply(TypedDict):
+    versions: ReadOnly[JourneyHistoryReplyVersions]
+
+
+class JourneyHistoryVariables(TypedDict):
+    id: str
+
+
+class _JourneyHistory(str):
+    def __call__(self, **variables: Unpack[JourneyHistoryVariables]) -> Call[JourneyHistoryReply]:
+        return Call(self, variables)
+
+
+JOURNEY_HISTORY = _JourneyHistory('query JourneyHistory($id:ID!){journey(id:$id){versions(first:200){nodes{version name summary createdBy createdAt steps{name}}}}}')
+
+
+class JourneyComparisonReplyComparison(TypedDict):
+    change: ReadOnly[StepChange]
+    name: ReadOnly[str]
+    oldPosition: ReadOnly[int | None]
+    newPosition: ReadOnly[int | None]
+
+
+class JourneyComparisonReply(TypedDict):
+    comparison: ReadOnly[Sequence[JourneyComparisonReplyComparison]]
+
+
+class JourneyComparisonVariables(TypedDict):
+    id: str
+    old: int
+    new: NotRequired[int | None]
+
+
+class _JourneyComparison(str):
+    def __call__(self, **variables: Unpack[JourneyComparisonVariables]) -> Call[JourneyComparisonReply]:
+        return Call(self, variables)
+
+
+JOURNEY_COMPARISON = _JourneyComparison('query JourneyComparison($id:ID!$old:Int!$new:Int){journey(id:$id){comparison(old:$old new:$new){change name oldPosition newPosition}}}')
+
+
+class JourneySaveReply(TypedDict):
+    journey: ReadOnly[JourneyDetail | None]
+    errors: ReadOnly[Sequence[PayloadError]]
+
+
+class JourneySaveVariables(TypedDict):
+    input: JourneyInput
+    id: NotRequired[str | None]
+    version: NotRequired[int | None]
+
+
+class _JourneySave(str):
+    def __call__(self, **variables: Unpack[JourneySaveVariables]) -> Call[JourneySaveReply]:
+        return Call(self, variables)
+
+
+JOURNEY_SAVE = _JourneySave('mutation JourneySave($input:JourneyInput!$id:ID$version:Int){journeySave(input:$input id:$id expectedVersion:$version){journey{...JourneyDetail}errors{...PayloadError}}} fragment JourneyDetail on Journey{id name persona description status version steps{id position name reason scenarioId proposalId implemented changed fault}readiness{ready missing{position name}}} fragment PayloadError on UserError{code field message path line column}')
+
+
+class JourneyApproveReply(TypedDict):
+    journey: ReadOnly[JourneyDetail | None]
+    errors: ReadOnly[Sequence[PayloadError]]
+
+
+class JourneyApproveVariables(TypedDict):
+    id: str
+    version: NotRequired[int | None]
+
+
+class _JourneyApprove(str):
+    def __call__(self, **variables: Unpack[JourneyApproveVariables]) -> Call[JourneyApproveReply]:
+        return Call(self, variables)
+
+
+JOURNEY_APPROVE = _JourneyApprove('mutation JourneyApprove($id:ID!$version:Int){journeyApprove(id:$id expectedVersion:$version){journey{...JourneyDetail}errors{...PayloadError}}} fragment JourneyDetail on Journey{id name persona description status version steps{id position name reason scenarioId proposalId implemented changed fault}readiness{ready missing{position name}}} fragment PayloadError on UserError{code field message path line column}')
+
+
+class JourneyArchiveReply(TypedDict):
+    journey: ReadOnly[JourneyDetail | None]
+    errors: ReadOnly[Sequence[PayloadError]]
+
+
+class JourneyArchiveVariables(TypedDict):
+    id: str
+    version: NotRequired[int | None]
+
+
+class _JourneyArchive(str):
+    def __call__(self, **variables: Unpack[JourneyArchiveVariables]) -> Call[JourneyArchiveReply]:
+        return Call(self, variables)
+
+
+JOURNEY_ARCHIVE = _JourneyArchive('mutation JourneyArchive($id:ID!$version:Int){journeyArchive(id:$id expectedVersion:$version){journey{...JourneyDetail}errors{...PayloadError}}} fragment JourneyDetail on Journey{id name persona description status version steps{id position name reason scenarioId proposalId implemented changed fault}readiness{ready missing{position name}}} fragment PayloadError on UserError{code field message path line column}')
+
+
+class JourneyRestoreReply(TypedDict):
+    journey: ReadOnly[JourneyDetail | None]
+    errors: ReadOnly[Sequence[PayloadError]]
+
+
+class JourneyRestoreVariables(TypedDict):
+    id: str
+
+
+class _JourneyRestore(str):
+    def __call__(self, **variables: Unpack[JourneyRestoreVariables]) -> Call[JourneyRestoreReply]:
+        return Call(self, variables)
+
+
+JOURNEY_RESTORE = _JourneyRestore('mutation JourneyRestore($id:ID!){journeyRestore(id:$id){journey{...JourneyDetail}errors{...PayloadError}}} fragment JourneyDetail on Journey{id name persona description status version steps{id position name reason scenarioId proposalId implemented changed fault}readiness{ready missing{position name}}} fragment PayloadError on UserError{code field message path line column}')
+
+
+class JourneyMoveStepReply(TypedDict):
+    journey: ReadOnly[JourneyDetail | None]
+    errors: ReadOnly[Sequence[PayloadError]]
+
+
+class JourneyMoveStepVariables(TypedDict):
+    id: str
+    version: int
+    position: int
+    to: int
+
+
+class _JourneyMoveStep(str):
+    def __call__(self, **variables: Unpack[JourneyMoveStepVariables]) -> Call[JourneyMoveStepReply]:
+        return Call(self, variables)
+
+
+JOURNEY_MOVE_STEP = _JourneyMoveStep('mutation JourneyMoveStep($id:ID!$version:Int!$position:Int!$to:Int!){journeyMoveStep(id:$id expectedVersion:$version position:$position to:$to){journey{...JourneyDetail}errors{...PayloadError}}} fragment JourneyDetail on Journey{id name persona description status version steps{id position name reason scenarioId proposalId implemented changed fault}readiness{ready missing{position name}}} fragment PayloadError on UserError{code field message path line column}')
+
+
+class JourneyRemoveStepReply(TypedDict):
+    journey: ReadOnly[JourneyDetail | None]
+    errors: ReadOnly[Sequence[PayloadError]]
+
+
+class JourneyRemoveStepVariables(TypedDict):
+    id: str
+    version: int
+    position: int
+
+
+class _JourneyRemoveStep(str):
+    def __call__(self, **variables: Unpack[JourneyRemoveStepVariables]) -> Call[JourneyRemoveStepReply]:
+        return Call(self, variables)
+
+
+JOURNEY_REMOVE_STEP = _JourneyRemoveStep('mutation JourneyRemoveStep($id:ID!$version:Int!$position:Int!){journeyRemoveStep(id:$id expectedVersion:$version position:$position){journey{...JourneyDetail}errors{...PayloadError}}} fragment JourneyDetail on Journey{id name persona description status version steps{id position name reason scenarioId proposalId implemented changed fault}readiness{ready missing{position name}}} fragment PayloadError on UserError{code field message path line column}')
+
+
+class JourneyReplaceStepReply(TypedDict):
+    journey: ReadOnly[JourneyDetail | None]
+    errors: ReadOnly[Sequence[PayloadError]]
+
+
+class JourneyReplaceStepVariables(TypedDict):
+    id: str
+    version: int
+    position: int
+    step: StepInput
+
+
+class _JourneyReplaceStep(str):
+    def __call__(self, **variables: Unpack[JourneyReplaceStepVariables]) -> Call[JourneyReplaceStepReply]:
+        return Call(self, variables)
+
+
+JOURNEY_REPLACE_STEP = _JourneyReplaceStep('mutation JourneyReplaceStep($id:ID!$version:Int!$position:Int!$step:StepInput!){journeyReplaceStep(id:$id expectedVersion:$version position:$position step:$step){journey{...JourneyDetail}errors{...PayloadError}}} fragment JourneyDetail on Journey{id name persona description status version steps{id position name reason scenarioId proposalId implemented changed fault}readiness{ready missing{position name}}} fragment PayloadError on UserError{code field message path line column}')
+
+
+class JourneyAddStepReply(TypedDict):
+    journey: ReadOnly[JourneyDetail | None]
+    errors: ReadOnly[Sequence[PayloadError]]
+
+
+class JourneyAddStepVariables(TypedDict):
+    id: str
+    version: int
+    step: StepInput
+    position: NotRequired[int | None]
+    before: NotRequired[bool]
+
+
+class _JourneyAddStep(str):
+    def __call__(self, **variables: Unpack[JourneyAddStepVariables]) -> Call[JourneyAddStepReply]:
+        return Call(self, variables)
+
+
+JOURNEY_ADD_STEP = _JourneyAddStep('mutation JourneyAddStep($id:ID!$version:Int!$step:StepInput!$position:Int$before:Boolean!=false){journeyAddStep(id:$id expectedVersion:$version step:$step position:$position before:$before){journey{...JourneyDetail}errors{...PayloadError}}} fragment JourneyDetail on Journey{id name persona description status version steps{id position name reason scenarioId proposalId implemented changed fault}readiness{ready missing{position name}}} fragment PayloadError on UserError{code field message path line column}')
+
+
+class JourneyRenameReply(TypedDict):
+    journey: ReadOnly[JourneyDetail | None]
+    errors: ReadOnly[Sequence[PayloadError]]
+
+
+class JourneyRenameVariables(TypedDict):
+    id: str
+    version: int
+    name: str
+
+
+class _JourneyRename(str):
+    def __call__(self, **variables: Unpack[JourneyRenameVariables]) -> Call[JourneyRenameReply]:
+        return Call(self, variables)
+
+
+JOURNEY_RENAME = _JourneyRename('mutation JourneyRename($id:ID!$version:Int!$name:String!){journeyRename(id:$id expectedVersion:$version name:$name){journey{...JourneyDetail}errors{...PayloadError}}} fragment JourneyDetail on Journey{id name persona description status version steps{id position name reason scenarioId proposalId implemented changed fault}readiness{ready missing{position name}}} fragment PayloadError on UserError{code field message path line column}')
+
+
+class JourneyUndoReply(TypedDict):
+    journey: ReadOnly[JourneyDetail | None]
+    errors: ReadOnly[Sequence[PayloadError]]
+
+
+class JourneyUndoVariables(TypedDict):
+    id: str
+    version: int
+
+
+class _JourneyUndo(str):
+    def __call__(self, **variables: Unpack[JourneyUndoVariables]) -> Call[JourneyUndoReply]:
+        return Call(self, variables)
+
+
+JOURNEY_UNDO = _JourneyUndo('mutation JourneyUndo($id:ID!$version:Int!){journeyUndo(id:$id expectedVersion:$version){journey{...JourneyDetail}errors{...PayloadError}}} fragment JourneyDetail on Journey{id name persona description status version steps{id position name reason scenarioId proposalId implemented changed fault}readiness{ready missing{position name}}} fragment PayloadError on UserError{code field message path line column}')
+
+
+class JourneyCommentReply(TypedDict):
+    journey: ReadOnly[JourneyDetail | None]
+    errors: ReadOnly[Sequence[PayloadError]]
+
+
+class JourneyCommentVariables(TypedDict):
+    id: str
+    text: str
+    stepId: NotRequired[str | None]
+    rescope: NotRequired[bool]
+
+
+class _JourneyComment(str):
+    def __call__(self, **variables: Unpack[JourneyCommentVariables]) -> Call[JourneyCommentReply]:
+        return Call(self, variables)
+
+
+JOURNEY_COMMENT = _JourneyComment('mutation JourneyComment($id:ID!$text:String!$stepId:ID$rescope:Boolean!=false){journeyComment(id:$id text:$text stepId:$stepId rescope:$rescope){journey{...JourneyDetail}errors{...PayloadError}}} fragment JourneyDetail on Journey{id name persona description status version steps{id position name reason scenarioId proposalId implemented changed fault}readiness{ready missing{position name}}} fragment PayloadError on UserError{code field message path line column}')

@@ -1,22 +1,118 @@
-from wayline.service.client.operations.common import PAGE
-from wayline.service.client.operations.results import RESULT_FIELDS
+"""Generated from promises.graphql by `make schema`. Do not edit."""
 
-_WIP = "{ owner since ageInDays }"
-_PROMISE = f"id status oldestWip {_WIP} journeys {{ id name status }} monitors {{ id name status }}"
+from collections.abc import Mapping, Sequence
+from typing import Literal, NotRequired, Unpack
 
-PROMISES = f"""
-query ($search: String! = "", $after: String) {{
-  promises(search: $search, first: 200, after: $after) {{
-    nodes {{ {_PROMISE} scenarios {{ scenario {{ id name }} }} }} totalCount {PAGE}
-  }}
-}}
-"""
+from typing_extensions import ReadOnly, TypedDict
 
-PROMISE = f"""
-query ($id: ID!) {{
-  promise(id: $id) {{
-    {_PROMISE}
-    scenarios {{ scenario {{ id name path line implemented }} gates wip {_WIP} lastResults {{ {RESULT_FIELDS} }} }}
-  }}
-}}
-"""
+from wayline.service.client.operation import Call
+from wayline.service.client.operations.common import PageCursor
+from wayline.service.client.operations.results import ResultRow
+from wayline.service.client.operations.schema_types import JourneyStatus
+from wayline.service.client.operations.schema_types import MonitorStatus
+from wayline.service.client.operations.schema_types import PromiseStatus
+
+
+class PromiseRowOldestWip(TypedDict):
+    owner: ReadOnly[str | None]
+    since: ReadOnly[str | None]
+    ageInDays: ReadOnly[int | None]
+
+
+class PromiseRowJourneys(TypedDict):
+    id: ReadOnly[str]
+    name: ReadOnly[str]
+    status: ReadOnly[JourneyStatus]
+
+
+class PromiseRowMonitors(TypedDict):
+    id: ReadOnly[str]
+    name: ReadOnly[str]
+    status: ReadOnly[MonitorStatus]
+
+
+class PromiseRow(TypedDict):
+    id: ReadOnly[str]
+    status: ReadOnly[PromiseStatus]
+    oldestWip: ReadOnly[PromiseRowOldestWip | None]
+    journeys: ReadOnly[Sequence[PromiseRowJourneys]]
+    monitors: ReadOnly[Sequence[PromiseRowMonitors]]
+
+
+class PromisesReplyNodesScenariosScenario(TypedDict):
+    id: ReadOnly[str]
+    name: ReadOnly[str]
+
+
+class PromisesReplyNodesScenarios(TypedDict):
+    scenario: ReadOnly[PromisesReplyNodesScenariosScenario]
+
+
+class PromisesReplyNodes(TypedDict):
+    id: ReadOnly[str]
+    status: ReadOnly[PromiseStatus]
+    oldestWip: ReadOnly[PromiseRowOldestWip | None]
+    journeys: ReadOnly[Sequence[PromiseRowJourneys]]
+    monitors: ReadOnly[Sequence[PromiseRowMonitors]]
+    scenarios: ReadOnly[Sequence[PromisesReplyNodesScenarios]]
+
+
+class PromisesReply(TypedDict):
+    nodes: ReadOnly[Sequence[PromisesReplyNodes]]
+    totalCount: ReadOnly[int]
+    pageInfo: ReadOnly[PageCursor]
+
+
+class PromisesVariables(TypedDict):
+    search: NotRequired[str]
+    after: NotRequired[str | None]
+
+
+class _Promises(str):
+    def __call__(self, **variables: Unpack[PromisesVariables]) -> Call[PromisesReply]:
+        return Call(self, variables)
+
+
+PROMISES = _Promises('query Promises($search:String!=""$after:String){promises(search:$search first:200 after:$after){nodes{...PromiseRow scenarios{scenario{id name}}}totalCount pageInfo{...PageCursor}}} fragment PageCursor on PageInfo{hasNextPage endCursor} fragment PromiseRow on Promise{id status oldestWip{owner since ageInDays}journeys{id name status}monitors{id name status}}')
+
+
+class PromiseReplyScenariosScenario(TypedDict):
+    id: ReadOnly[str]
+    name: ReadOnly[str]
+    path: ReadOnly[str]
+    line: ReadOnly[int]
+    implemented: ReadOnly[bool]
+
+
+class PromiseReplyScenariosWip(TypedDict):
+    owner: ReadOnly[str | None]
+    since: ReadOnly[str | None]
+    ageInDays: ReadOnly[int | None]
+
+
+class PromiseReplyScenarios(TypedDict):
+    scenario: ReadOnly[PromiseReplyScenariosScenario]
+    gates: ReadOnly[bool]
+    wip: ReadOnly[PromiseReplyScenariosWip | None]
+    lastResults: ReadOnly[Sequence[ResultRow]]
+
+
+class PromiseReply(TypedDict):
+    id: ReadOnly[str]
+    status: ReadOnly[PromiseStatus]
+    oldestWip: ReadOnly[PromiseRowOldestWip | None]
+    journeys: ReadOnly[Sequence[PromiseRowJourneys]]
+    monitors: ReadOnly[Sequence[PromiseRowMonitors]]
+    scenarios: ReadOnly[Sequence[PromiseReplyScenarios]]
+
+
+class PromiseVariables(TypedDict):
+    id: str
+
+
+class _Promise(str):
+    def __call__(self, **variables: Unpack[PromiseVariables]) -> Call[PromiseReply]:
+        return Call(self, variables)
+
+
+PROMISE = _Promise('query Promise($id:ID!){promise(id:$id){...PromiseRow scenarios{scenario{id name path line implemented}gates wip{owner since ageInDays}lastResults{...ResultRow}}}} fragment PromiseRow on Promise{id status oldestWip{owner since ageInDays}journeys{id name status}monitors{id name status}} fragment ResultOrigin on ResultImport{id os commitSha cliVersion runUrl ranAt} fragment ResultRow on LastResult{os passName status attempts durationMs error rowsRun rowsPassed outdated source{...ResultOrigin}}')

@@ -1,52 +1,233 @@
-from wayline.service.client.operations.common import ERRORS, PAGE
-from wayline.service.client.operations.files import REPORT
+"""Generated from proposals.graphql by `make schema`. Do not edit."""
 
-_SUMMARY = "id subject action status name path scenarioId author reason createdAt conflict"
-PROPOSAL_FIELDS = f"""
-{_SUMMARY} baseText text currentText reviewedBy reviewedAt reviewNote supersededById revertsId
-wouldGoStale {{ id name }} waitingJourneys {{ id name }}
-warnings assertionChanges {{ kind line text newLine newText }}
-"""
-_RESULT = f"proposal {{ {PROPOSAL_FIELDS} }} {ERRORS}"
+from collections.abc import Mapping, Sequence
+from typing import Literal, NotRequired, Unpack
 
-PROPOSALS = f"""
-query ($status: ProposalStatus, $after: String) {{
-  proposals(status: $status, first: 200, after: $after) {{ nodes {{ {_SUMMARY} }} {PAGE} }}
-}}
-"""
+from typing_extensions import ReadOnly, TypedDict
 
-PROPOSAL = f"query ($id: ID!) {{ proposal(id: $id) {{ {PROPOSAL_FIELDS} }} }}"
+from wayline.service.client.operation import Call
+from wayline.service.client.operations.common import PageCursor
+from wayline.service.client.operations.common import PayloadError
+from wayline.service.client.operations.files import WriteSummary
+from wayline.service.client.operations.schema_types import AssertionChangeKind
+from wayline.service.client.operations.schema_types import ProposalAction
+from wayline.service.client.operations.schema_types import ProposalStatus
+from wayline.service.client.operations.schema_types import ProposalSubject
 
-PROPOSE_CREATE = f"""
-mutation ($feature: ID!, $text: String!, $reason: String! = "", $rule: String) {{
-  proposalCreateScenario(featureId: $feature, text: $text, reason: $reason, rule: $rule) {{ {_RESULT} }}
-}}
-"""
 
-PROPOSE_UPDATE = f"""
-mutation ($scenario: ID!, $text: String!, $reason: String! = "") {{
-  proposalUpdateScenario(scenarioId: $scenario, text: $text, reason: $reason) {{ {_RESULT} }}
-}}
-"""
+class ProposalRow(TypedDict):
+    id: ReadOnly[str]
+    subject: ReadOnly[ProposalSubject]
+    action: ReadOnly[ProposalAction]
+    status: ReadOnly[ProposalStatus]
+    name: ReadOnly[str]
+    path: ReadOnly[str]
+    scenarioId: ReadOnly[str | None]
+    author: ReadOnly[str]
+    reason: ReadOnly[str]
+    createdAt: ReadOnly[str]
+    conflict: ReadOnly[bool]
 
-PROPOSE_DELETE = f"""
-mutation ($scenario: ID!, $reason: String! = "") {{
-  proposalDeleteScenario(scenarioId: $scenario, reason: $reason) {{ {_RESULT} }}
-}}
-"""
 
-PROPOSE_MONITOR = f"""
-mutation ($text: String!, $reason: String! = "", $version: Int) {{
-  proposalSaveMonitor(text: $text, reason: $reason, expectedVersion: $version) {{ {_RESULT} }}
-}}
-"""
+class ProposalDetailWouldGoStale(TypedDict):
+    id: ReadOnly[str]
+    name: ReadOnly[str]
 
-PROPOSAL_ACCEPT = f"mutation ($id: ID!) {{ proposalAccept(id: $id) {{ {_RESULT} {REPORT} }} }}"
 
-PROPOSAL_REJECT = (
-    f"""mutation ($id: ID!, $note: String! = "") {{ proposalReject(id: $id, note: $note) {{ {_RESULT} }} }}"""
-)
+class ProposalDetailWaitingJourneys(TypedDict):
+    id: ReadOnly[str]
+    name: ReadOnly[str]
 
-PROPOSAL_REVERT = f"""
-mutation ($id: ID!, $reason: String! = "") {{ proposalRevert(id: $id, reason: $reason) {{ {_RESULT} }} }}
-"""
+
+class ProposalDetailAssertionChanges(TypedDict):
+    kind: ReadOnly[AssertionChangeKind]
+    line: ReadOnly[int]
+    text: ReadOnly[str]
+    newLine: ReadOnly[int | None]
+    newText: ReadOnly[str | None]
+
+
+class ProposalDetail(TypedDict):
+    id: ReadOnly[str]
+    subject: ReadOnly[ProposalSubject]
+    action: ReadOnly[ProposalAction]
+    status: ReadOnly[ProposalStatus]
+    name: ReadOnly[str]
+    path: ReadOnly[str]
+    scenarioId: ReadOnly[str | None]
+    author: ReadOnly[str]
+    reason: ReadOnly[str]
+    createdAt: ReadOnly[str]
+    conflict: ReadOnly[bool]
+    baseText: ReadOnly[str]
+    text: ReadOnly[str]
+    currentText: ReadOnly[str]
+    reviewedBy: ReadOnly[str | None]
+    reviewedAt: ReadOnly[str | None]
+    reviewNote: ReadOnly[str]
+    supersededById: ReadOnly[str | None]
+    revertsId: ReadOnly[str | None]
+    wouldGoStale: ReadOnly[Sequence[ProposalDetailWouldGoStale]]
+    waitingJourneys: ReadOnly[Sequence[ProposalDetailWaitingJourneys]]
+    warnings: ReadOnly[Sequence[str]]
+    assertionChanges: ReadOnly[Sequence[ProposalDetailAssertionChanges]]
+
+
+class ProposalsReply(TypedDict):
+    nodes: ReadOnly[Sequence[ProposalRow]]
+    pageInfo: ReadOnly[PageCursor]
+
+
+class ProposalsVariables(TypedDict):
+    status: NotRequired[ProposalStatus | None]
+    after: NotRequired[str | None]
+
+
+class _Proposals(str):
+    def __call__(self, **variables: Unpack[ProposalsVariables]) -> Call[ProposalsReply]:
+        return Call(self, variables)
+
+
+PROPOSALS = _Proposals('query Proposals($status:ProposalStatus$after:String){proposals(status:$status first:200 after:$after){nodes{...ProposalRow}pageInfo{...PageCursor}}} fragment PageCursor on PageInfo{hasNextPage endCursor} fragment ProposalRow on Proposal{id subject action status name path scenarioId author reason createdAt conflict}')
+
+
+class ProposalVariables(TypedDict):
+    id: str
+
+
+class _Proposal(str):
+    def __call__(self, **variables: Unpack[ProposalVariables]) -> Call[ProposalDetail]:
+        return Call(self, variables)
+
+
+PROPOSAL = _Proposal('query Proposal($id:ID!){proposal(id:$id){...ProposalDetail}} fragment ProposalDetail on Proposal{...ProposalRow baseText text currentText reviewedBy reviewedAt reviewNote supersededById revertsId wouldGoStale{id name}waitingJourneys{id name}warnings assertionChanges{kind line text newLine newText}} fragment ProposalRow on Proposal{id subject action status name path scenarioId author reason createdAt conflict}')
+
+
+class ProposeCreateReply(TypedDict):
+    proposal: ReadOnly[ProposalDetail | None]
+    errors: ReadOnly[Sequence[PayloadError]]
+
+
+class ProposeCreateVariables(TypedDict):
+    feature: str
+    text: str
+    reason: NotRequired[str]
+    rule: NotRequired[str | None]
+
+
+class _ProposeCreate(str):
+    def __call__(self, **variables: Unpack[ProposeCreateVariables]) -> Call[ProposeCreateReply]:
+        return Call(self, variables)
+
+
+PROPOSE_CREATE = _ProposeCreate('mutation ProposeCreate($feature:ID!$text:String!$reason:String!=""$rule:String){proposalCreateScenario(featureId:$feature text:$text reason:$reason rule:$rule){proposal{...ProposalDetail}errors{...PayloadError}}} fragment PayloadError on UserError{code field message path line column} fragment ProposalDetail on Proposal{...ProposalRow baseText text currentText reviewedBy reviewedAt reviewNote supersededById revertsId wouldGoStale{id name}waitingJourneys{id name}warnings assertionChanges{kind line text newLine newText}} fragment ProposalRow on Proposal{id subject action status name path scenarioId author reason createdAt conflict}')
+
+
+class ProposeUpdateReply(TypedDict):
+    proposal: ReadOnly[ProposalDetail | None]
+    errors: ReadOnly[Sequence[PayloadError]]
+
+
+class ProposeUpdateVariables(TypedDict):
+    scenario: str
+    text: str
+    reason: NotRequired[str]
+
+
+class _ProposeUpdate(str):
+    def __call__(self, **variables: Unpack[ProposeUpdateVariables]) -> Call[ProposeUpdateReply]:
+        return Call(self, variables)
+
+
+PROPOSE_UPDATE = _ProposeUpdate('mutation ProposeUpdate($scenario:ID!$text:String!$reason:String!=""){proposalUpdateScenario(scenarioId:$scenario text:$text reason:$reason){proposal{...ProposalDetail}errors{...PayloadError}}} fragment PayloadError on UserError{code field message path line column} fragment ProposalDetail on Proposal{...ProposalRow baseText text currentText reviewedBy reviewedAt reviewNote supersededById revertsId wouldGoStale{id name}waitingJourneys{id name}warnings assertionChanges{kind line text newLine newText}} fragment ProposalRow on Proposal{id subject action status name path scenarioId author reason createdAt conflict}')
+
+
+class ProposeDeleteReply(TypedDict):
+    proposal: ReadOnly[ProposalDetail | None]
+    errors: ReadOnly[Sequence[PayloadError]]
+
+
+class ProposeDeleteVariables(TypedDict):
+    scenario: str
+    reason: NotRequired[str]
+
+
+class _ProposeDelete(str):
+    def __call__(self, **variables: Unpack[ProposeDeleteVariables]) -> Call[ProposeDeleteReply]:
+        return Call(self, variables)
+
+
+PROPOSE_DELETE = _ProposeDelete('mutation ProposeDelete($scenario:ID!$reason:String!=""){proposalDeleteScenario(scenarioId:$scenario reason:$reason){proposal{...ProposalDetail}errors{...PayloadError}}} fragment PayloadError on UserError{code field message path line column} fragment ProposalDetail on Proposal{...ProposalRow baseText text currentText reviewedBy reviewedAt reviewNote supersededById revertsId wouldGoStale{id name}waitingJourneys{id name}warnings assertionChanges{kind line text newLine newText}} fragment ProposalRow on Proposal{id subject action status name path scenarioId author reason createdAt conflict}')
+
+
+class ProposeMonitorReply(TypedDict):
+    proposal: ReadOnly[ProposalDetail | None]
+    errors: ReadOnly[Sequence[PayloadError]]
+
+
+class ProposeMonitorVariables(TypedDict):
+    text: str
+    reason: NotRequired[str]
+    version: NotRequired[int | None]
+
+
+class _ProposeMonitor(str):
+    def __call__(self, **variables: Unpack[ProposeMonitorVariables]) -> Call[ProposeMonitorReply]:
+        return Call(self, variables)
+
+
+PROPOSE_MONITOR = _ProposeMonitor('mutation ProposeMonitor($text:String!$reason:String!=""$version:Int){proposalSaveMonitor(text:$text reason:$reason expectedVersion:$version){proposal{...ProposalDetail}errors{...PayloadError}}} fragment PayloadError on UserError{code field message path line column} fragment ProposalDetail on Proposal{...ProposalRow baseText text currentText reviewedBy reviewedAt reviewNote supersededById revertsId wouldGoStale{id name}waitingJourneys{id name}warnings assertionChanges{kind line text newLine newText}} fragment ProposalRow on Proposal{id subject action status name path scenarioId author reason createdAt conflict}')
+
+
+class ProposalAcceptReply(TypedDict):
+    proposal: ReadOnly[ProposalDetail | None]
+    errors: ReadOnly[Sequence[PayloadError]]
+    report: ReadOnly[WriteSummary | None]
+
+
+class ProposalAcceptVariables(TypedDict):
+    id: str
+
+
+class _ProposalAccept(str):
+    def __call__(self, **variables: Unpack[ProposalAcceptVariables]) -> Call[ProposalAcceptReply]:
+        return Call(self, variables)
+
+
+PROPOSAL_ACCEPT = _ProposalAccept('mutation ProposalAccept($id:ID!){proposalAccept(id:$id){proposal{...ProposalDetail}errors{...PayloadError}report{...WriteSummary}}} fragment PayloadError on UserError{code field message path line column} fragment ProposalDetail on Proposal{...ProposalRow baseText text currentText reviewedBy reviewedAt reviewNote supersededById revertsId wouldGoStale{id name}waitingJourneys{id name}warnings assertionChanges{kind line text newLine newText}} fragment ProposalRow on Proposal{id subject action status name path scenarioId author reason createdAt conflict} fragment WriteSummary on WriteReport{filesWritten filesRemoved scenariosAdded scenariosChanged scenariosRemoved staleJourneys{id name}monitors{name path kind version selector runners runnersLeft warnings diff}overloadedRunners{name load concurrency}}')
+
+
+class ProposalRejectReply(TypedDict):
+    proposal: ReadOnly[ProposalDetail | None]
+    errors: ReadOnly[Sequence[PayloadError]]
+
+
+class ProposalRejectVariables(TypedDict):
+    id: str
+    note: NotRequired[str]
+
+
+class _ProposalReject(str):
+    def __call__(self, **variables: Unpack[ProposalRejectVariables]) -> Call[ProposalRejectReply]:
+        return Call(self, variables)
+
+
+PROPOSAL_REJECT = _ProposalReject('mutation ProposalReject($id:ID!$note:String!=""){proposalReject(id:$id note:$note){proposal{...ProposalDetail}errors{...PayloadError}}} fragment PayloadError on UserError{code field message path line column} fragment ProposalDetail on Proposal{...ProposalRow baseText text currentText reviewedBy reviewedAt reviewNote supersededById revertsId wouldGoStale{id name}waitingJourneys{id name}warnings assertionChanges{kind line text newLine newText}} fragment ProposalRow on Proposal{id subject action status name path scenarioId author reason createdAt conflict}')
+
+
+class ProposalRevertReply(TypedDict):
+    proposal: ReadOnly[ProposalDetail | None]
+    errors: ReadOnly[Sequence[PayloadError]]
+
+
+class ProposalRevertVariables(TypedDict):
+    id: str
+    reason: NotRequired[str]
+
+
+class _ProposalRevert(str):
+    def __call__(self, **variables: Unpack[ProposalRevertVariables]) -> Call[ProposalRevertReply]:
+        return Call(self, variables)
+
+
+PROPOSAL_REVERT = _ProposalRevert('mutation ProposalRevert($id:ID!$reason:String!=""){proposalRevert(id:$id reason:$reason){proposal{...ProposalDetail}errors{...PayloadError}}} fragment PayloadError on UserError{code field message path line column} fragment ProposalDetail on Proposal{...ProposalRow baseText text currentText reviewedBy reviewedAt reviewNote supersededById revertsId wouldGoStale{id name}waitingJourneys{id name}warnings assertionChanges{kind line text newLine newText}} fragment ProposalRow on Proposal{id subject action status name path scenarioId author reason createdAt conflict}')

@@ -1,21 +1,119 @@
-from wayline.service.client.operations.common import ERRORS, PAGE
+"""Generated from results.graphql by `make schema`. Do not edit."""
 
-_SOURCE = "id os commitSha cliVersion runUrl ranAt"
-RESULT_FIELDS = f"os passName status attempts durationMs error rowsRun rowsPassed outdated source {{ {_SOURCE} }}"
+from collections.abc import Mapping, Sequence
+from typing import Literal, NotRequired, Unpack
 
-RESULTS_IMPORT = f"""
-mutation ($reports: [ReportInput!]!, $os: String!, $commitSha: String, $cliVersion: String, $runUrl: String) {{
-  resultsImport(reports: $reports, os: $os, commitSha: $commitSha, cliVersion: $cliVersion, runUrl: $runUrl) {{
-    resultImport {{ {_SOURCE} runErrors matchedCount unmatchedCount unmatched {{ path line name reason }} }}
-    changed markedCount {ERRORS}
-  }}
-}}
-"""
+from typing_extensions import ReadOnly, TypedDict
 
-LAST_RESULTS = f"""
-query ($scenarioId: ID, $os: String, $passName: String, $status: ScenarioStatus, $after: String) {{
-  lastResults(scenarioId: $scenarioId, os: $os, passName: $passName, status: $status, first: 200, after: $after) {{
-    nodes {{ {RESULT_FIELDS} scenario {{ id path line name }} }} {PAGE}
-  }}
-}}
-"""
+from wayline.service.client.operation import Call
+from wayline.service.client.operations.common import PageCursor
+from wayline.service.client.operations.common import PayloadError
+from wayline.service.client.operations.schema_types import ReportInput
+from wayline.service.client.operations.schema_types import ScenarioStatus
+
+
+class ResultOrigin(TypedDict):
+    id: ReadOnly[str]
+    os: ReadOnly[str]
+    commitSha: ReadOnly[str | None]
+    cliVersion: ReadOnly[str | None]
+    runUrl: ReadOnly[str | None]
+    ranAt: ReadOnly[str]
+
+
+class ResultRow(TypedDict):
+    os: ReadOnly[str]
+    passName: ReadOnly[str]
+    status: ReadOnly[ScenarioStatus]
+    attempts: ReadOnly[int]
+    durationMs: ReadOnly[float]
+    error: ReadOnly[str | None]
+    rowsRun: ReadOnly[int]
+    rowsPassed: ReadOnly[int]
+    outdated: ReadOnly[bool]
+    source: ReadOnly[ResultOrigin]
+
+
+class ResultsImportReplyResultImportUnmatched(TypedDict):
+    path: ReadOnly[str]
+    line: ReadOnly[int | None]
+    name: ReadOnly[str]
+    reason: ReadOnly[str]
+
+
+class ResultsImportReplyResultImport(TypedDict):
+    id: ReadOnly[str]
+    os: ReadOnly[str]
+    commitSha: ReadOnly[str | None]
+    cliVersion: ReadOnly[str | None]
+    runUrl: ReadOnly[str | None]
+    ranAt: ReadOnly[str]
+    runErrors: ReadOnly[Sequence[str]]
+    matchedCount: ReadOnly[int]
+    unmatchedCount: ReadOnly[int]
+    unmatched: ReadOnly[Sequence[ResultsImportReplyResultImportUnmatched]]
+
+
+class ResultsImportReply(TypedDict):
+    resultImport: ReadOnly[ResultsImportReplyResultImport | None]
+    changed: ReadOnly[bool]
+    markedCount: ReadOnly[int]
+    errors: ReadOnly[Sequence[PayloadError]]
+
+
+class ResultsImportVariables(TypedDict):
+    reports: Sequence[ReportInput]
+    os: str
+    commitSha: NotRequired[str | None]
+    cliVersion: NotRequired[str | None]
+    runUrl: NotRequired[str | None]
+
+
+class _ResultsImport(str):
+    def __call__(self, **variables: Unpack[ResultsImportVariables]) -> Call[ResultsImportReply]:
+        return Call(self, variables)
+
+
+RESULTS_IMPORT = _ResultsImport('mutation ResultsImport($reports:[ReportInput!]!$os:String!$commitSha:String$cliVersion:String$runUrl:String){resultsImport(reports:$reports os:$os commitSha:$commitSha cliVersion:$cliVersion runUrl:$runUrl){resultImport{...ResultOrigin runErrors matchedCount unmatchedCount unmatched{path line name reason}}changed markedCount errors{...PayloadError}}} fragment PayloadError on UserError{code field message path line column} fragment ResultOrigin on ResultImport{id os commitSha cliVersion runUrl ranAt}')
+
+
+class LastResultsReplyNodesScenario(TypedDict):
+    id: ReadOnly[str]
+    path: ReadOnly[str]
+    line: ReadOnly[int]
+    name: ReadOnly[str]
+
+
+class LastResultsReplyNodes(TypedDict):
+    os: ReadOnly[str]
+    passName: ReadOnly[str]
+    status: ReadOnly[ScenarioStatus]
+    attempts: ReadOnly[int]
+    durationMs: ReadOnly[float]
+    error: ReadOnly[str | None]
+    rowsRun: ReadOnly[int]
+    rowsPassed: ReadOnly[int]
+    outdated: ReadOnly[bool]
+    source: ReadOnly[ResultOrigin]
+    scenario: ReadOnly[LastResultsReplyNodesScenario]
+
+
+class LastResultsReply(TypedDict):
+    nodes: ReadOnly[Sequence[LastResultsReplyNodes]]
+    pageInfo: ReadOnly[PageCursor]
+
+
+class LastResultsVariables(TypedDict):
+    scenarioId: NotRequired[str | None]
+    os: NotRequired[str | None]
+    passName: NotRequired[str | None]
+    status: NotRequired[ScenarioStatus | None]
+    after: NotRequired[str | None]
+
+
+class _LastResults(str):
+    def __call__(self, **variables: Unpack[LastResultsVariables]) -> Call[LastResultsReply]:
+        return Call(self, variables)
+
+
+LAST_RESULTS = _LastResults('query LastResults($scenarioId:ID$os:String$passName:String$status:ScenarioStatus$after:String){lastResults(scenarioId:$scenarioId os:$os passName:$passName status:$status first:200 after:$after){nodes{...ResultRow scenario{id path line name}}pageInfo{...PageCursor}}} fragment PageCursor on PageInfo{hasNextPage endCursor} fragment ResultOrigin on ResultImport{id os commitSha cliVersion runUrl ranAt} fragment ResultRow on LastResult{os passName status attempts durationMs error rowsRun rowsPassed outdated source{...ResultOrigin}}')

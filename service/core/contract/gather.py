@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
-from wayline.service.core import working_copy
 from wayline.service.core.contract.definitions.model import Definition, File
 from wayline.service.core.contract.definitions.read import SUFFIXES, read_declarations
 from wayline.service.core.contract.suite import Suite
 from wayline.service.core.errors import BadFiles, Problem
-from wayline.service.core.working_copy import JOURNEY_FEATURES, STEP_DEFINITIONS, SUPPORT, TESTS
+from wayline.service.core.project import working_copy
+from wayline.service.core.project.working_copy import JOURNEY_FEATURES, STEP_DEFINITIONS, SUPPORT, TESTS
 
 _MANIFESTS = ("pom.xml", "build.gradle", "build.gradle.kts", "package.json", "Gemfile", "pyproject.toml", "setup.py")
 _TOPS = (".git", working_copy.PROJECT_FILE, *_MANIFESTS)

@@ -8,9 +8,9 @@ from pydantic import AfterValidator, BeforeValidator, Field
 
 from wayline.service.core.monitors.durations import parse_duration
 from wayline.service.core.monitors.selector import LabelText, Selector
-from wayline.service.core.project_file import HostPattern, WebUrl
+from wayline.service.core.project.project_file import HostPattern, WebUrl
+from wayline.service.core.project.toml_file import Section
 from wayline.service.core.text import storable
-from wayline.service.core.toml_file import Section
 
 MIN_INTERVAL_SECONDS = 5
 MAX_INTERVAL_DAYS = 31

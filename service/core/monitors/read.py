@@ -6,8 +6,8 @@ from functools import cached_property
 
 from wayline.service.core.errors import Problem
 from wayline.service.core.monitors.model import Monitor
+from wayline.service.core.project.toml_file import line_of, read_toml
 from wayline.service.core.text import decode, split_lines
-from wayline.service.core.toml_file import line_of, read_toml
 
 _OPENING = re.compile(r"""script["']?\s*=\s*(?P<quote>["'])(?:(?P=quote){2}(?P<newline>\r?\n)?)?""")
 _LITERAL_BREAKS = re.compile(r"(?P<ends_line>\n)")

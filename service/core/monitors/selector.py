@@ -6,7 +6,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, model_validator
 
-from wayline.service.core.toml_file import Section
+from wayline.service.core.project.toml_file import Section
 
 _LABEL_TEXT = re.compile(r"[^\x00-\x1f\x7f]{0,253}")
 

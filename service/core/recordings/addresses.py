@@ -6,7 +6,7 @@ from urllib.parse import SplitResult, urlsplit
 
 from pydantic import TypeAdapter
 
-from wayline.service.core.project_file import HostPattern, WebUrl
+from wayline.service.core.project.project_file import HostPattern, WebUrl
 from wayline.service.core.text import printable
 
 _WEB_URL = TypeAdapter(WebUrl)

@@ -8,10 +8,10 @@ from pydantic import BeforeValidator, ConfigDict, Field, ValidationError
 from pydantic_core import ErrorDetails
 
 from wayline.service.core.errors import BadFiles, Problem
+from wayline.service.core.project.working_copy import check_size
 from wayline.service.core.recordings.addresses import web_address
 from wayline.service.core.shape import Shape
 from wayline.service.core.text import decode
-from wayline.service.core.working_copy import check_size
 
 HOW_TO_EXPORT = "in Chrome's DevTools, open Recorder and choose Export, JSON"
 

@@ -7,9 +7,9 @@ from functools import cache
 from itertools import takewhile
 
 from wayline.service.core.gherkin.model import Pickle
+from wayline.service.core.project.working_copy import JOURNEY_FEATURES
 from wayline.service.core.reports.completeness import path_for, pickle_for
 from wayline.service.core.reports.model import ScenarioResult
-from wayline.service.core.working_copy import JOURNEY_FEATURES
 
 
 @dataclass(frozen=True, slots=True)

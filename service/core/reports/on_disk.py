@@ -4,10 +4,10 @@ from collections.abc import Collection
 from functools import cache
 from pathlib import Path
 
-from wayline.service.core import working_copy
 from wayline.service.core.gherkin.model import Pickle
 from wayline.service.core.gherkin.pickles import compile_pickles
 from wayline.service.core.gherkin.read import read_feature
+from wayline.service.core.project import working_copy
 from wayline.service.core.reports.completeness import held_to, path_for, pickle_for, step_texts
 from wayline.service.core.reports.model import Report
 

@@ -4,7 +4,7 @@ from typing import Any
 import sqlalchemy as sa
 from sqlalchemy.orm import Mapped, mapped_column
 
-from wayline.service.core.aligned import AlignedScenario
+from wayline.service.core.journeys.aligned import AlignedScenario
 from wayline.service.db.base import Owned
 
 

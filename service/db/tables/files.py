@@ -4,7 +4,7 @@ from datetime import datetime
 import sqlalchemy as sa
 from sqlalchemy.orm import Mapped, mapped_column
 
-from wayline.service.core.working_copy import FileKind
+from wayline.service.core.project.working_copy import FileKind
 from wayline.service.db.base import Base
 
 

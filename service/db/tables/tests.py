@@ -6,8 +6,8 @@ from typing import Any
 import sqlalchemy as sa
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
-from wayline.service.core.proof import Proof
-from wayline.service.core.review import Review, StepLeft
+from wayline.service.core.journeys.proof import Proof
+from wayline.service.core.journeys.review import Review, StepLeft
 from wayline.service.db.base import Owned
 from wayline.service.db.tables.jobs import Job
 from wayline.service.db.tables.journeys import Journey, JourneyStatus

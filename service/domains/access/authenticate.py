@@ -6,12 +6,12 @@ import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from wayline.service.core.errors import NotFound, Unauthenticated
-from wayline.service.core.settings import DEFAULT_PROJECT
 from wayline.service.core.text import storable
 from wayline.service.db.database import Database
 from wayline.service.db.lookup import among
 from wayline.service.db.tables.access import Project, Role, Token
 from wayline.service.domains.access.actor import Actor
+from wayline.service.host.settings import DEFAULT_PROJECT
 
 
 class NoSuchProject(NotFound):

@@ -6,13 +6,13 @@ from sqlalchemy.ext.asyncio import AsyncSession
 
 from wayline.service.core.errors import Conflict
 from wayline.service.core.limits import identifier_of
-from wayline.service.core.settings import DEFAULT_PROJECT
 from wayline.service.db import events
 from wayline.service.db.paging import Listing
 from wayline.service.db.tables.access import Project, Role, Token
 from wayline.service.domains.access import tokens
 from wayline.service.domains.access.actor import Actor, Right
 from wayline.service.domains.access.authenticate import token_hash
+from wayline.service.host.settings import DEFAULT_PROJECT
 
 
 async def create(db: AsyncSession, admin: Actor, name: str) -> tuple[Project, str | None]:

@@ -3,8 +3,8 @@ from uuid import UUID, uuid4
 
 from sqlalchemy.ext.asyncio import AsyncSession
 
-from wayline.service.core.aligned import Aligned
-from wayline.service.core.working_copy import JOURNEY_FEATURES
+from wayline.service.core.journeys.aligned import Aligned
+from wayline.service.core.project.working_copy import JOURNEY_FEATURES
 from wayline.service.db.tables.alignments import Alignment
 from wayline.service.db.tables.journeys import Journey
 from wayline.service.domains.access.actor import Actor

@@ -10,7 +10,7 @@ from uuid import UUID
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncSession
 
-from wayline.service.core.exploration import IDLE_LIMIT, KEPT_FOR, TOTAL_LIMIT, minutes
+from wayline.service.core.exploration.protocol import IDLE_LIMIT, KEPT_FOR, TOTAL_LIMIT, minutes
 from wayline.service.core.monitors.model import BrowserSettings
 from wayline.service.db import events
 from wayline.service.db.base import now

@@ -8,7 +8,7 @@ import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from wayline.service.core.errors import Unauthenticated
-from wayline.service.core.exploration import CODE_VALID_FOR, KEPT_FOR, minutes
+from wayline.service.core.exploration.protocol import CODE_VALID_FOR, KEPT_FOR, minutes
 from wayline.service.db.base import now
 from wayline.service.db.tables.explorations import Pairing
 from wayline.service.domains.access.actor import Actor

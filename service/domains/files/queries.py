@@ -4,8 +4,8 @@ from uuid import UUID
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncSession
 
-from wayline.service.core.project_file import PATH, ProjectFile, read_project_file
-from wayline.service.core.working_copy import FileKind
+from wayline.service.core.project.project_file import PATH, ProjectFile, read_project_file
+from wayline.service.core.project.working_copy import FileKind
 from wayline.service.db.lookup import among
 from wayline.service.db.paging import Listing
 from wayline.service.db.tables.files import Blob, File

@@ -9,8 +9,8 @@ from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from wayline.service.core.errors import BadInput, Conflict
-from wayline.service.core.file_path import checked_kind, content_hash
-from wayline.service.core.working_copy import FileKind
+from wayline.service.core.project.file_path import checked_kind, content_hash
+from wayline.service.core.project.working_copy import FileKind
 from wayline.service.db.base import now
 from wayline.service.db.lookup import among
 from wayline.service.db.tables.files import Blob, File

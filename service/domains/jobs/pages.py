@@ -6,7 +6,7 @@ from uuid import UUID
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncSession
 
-from wayline.service.core.exploration import KEPT_FOR
+from wayline.service.core.exploration.protocol import KEPT_FOR
 from wayline.service.db import events
 from wayline.service.db.base import now
 from wayline.service.db.lookup import among

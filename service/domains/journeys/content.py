@@ -10,13 +10,13 @@ from sqlalchemy.ext.asyncio import AsyncSession
 
 from wayline.service.core.errors import BadInput, Refused, WaylineError
 from wayline.service.core.limits import name_of, note_of
-from wayline.service.core.proposal_switch import why_no_proposals
 from wayline.service.db.base import now
 from wayline.service.db.lookup import Reference, find
 from wayline.service.db.tables.journeys import Journey, JourneyStatus, JourneyStep, JourneyVersion
 from wayline.service.db.tables.proposals import Proposal, ProposalAction, ProposalStatus, ProposalSubject
 from wayline.service.db.tables.scenarios import Scenario
 from wayline.service.domains.access.actor import Actor
+from wayline.service.host.proposal_switch import why_no_proposals
 
 MAX_STEPS = 200
 

@@ -10,7 +10,7 @@ from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.ext.asyncio import AsyncSession
 from sqlalchemy.orm import raiseload
 
-from wayline.service.core.project_file import MonitorSettings
+from wayline.service.core.project.project_file import MonitorSettings
 from wayline.service.db import events
 from wayline.service.db.base import now
 from wayline.service.db.lookup import among

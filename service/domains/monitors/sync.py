@@ -11,7 +11,7 @@ from sqlalchemy.ext.asyncio import AsyncSession
 
 from wayline.service.core.errors import BadFiles, Problem
 from wayline.service.core.monitors.read import MonitorFile
-from wayline.service.core.toml_file import line_of
+from wayline.service.core.project.toml_file import line_of
 from wayline.service.db import events
 from wayline.service.db.base import now
 from wayline.service.db.lookup import among

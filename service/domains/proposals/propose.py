@@ -9,7 +9,6 @@ from wayline.service.core.contract.tags import PROMISE, key_of
 from wayline.service.core.errors import Conflict, Forbidden, Refused, WaylineError
 from wayline.service.core.gherkin.block import read_block
 from wayline.service.core.limits import note_of
-from wayline.service.core.proposal_switch import why_no_proposals
 from wayline.service.db.tables.access import Role
 from wayline.service.db.tables.files import Blob
 from wayline.service.db.tables.proposals import Proposal, ProposalAction, ProposalSubject
@@ -17,6 +16,7 @@ from wayline.service.db.tables.scenarios import Feature, Scenario
 from wayline.service.domains.access.actor import Actor, Right
 from wayline.service.domains.proposals import scenario_edit
 from wayline.service.domains.proposals.scenario_edit import Applied, Details
+from wayline.service.host.proposal_switch import why_no_proposals
 
 MAX_BLOCK = 200_000
 

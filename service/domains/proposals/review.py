@@ -5,7 +5,6 @@ from sqlalchemy.ext.asyncio import AsyncSession
 
 from wayline.service.core.errors import Conflict, Refused, WaylineError
 from wayline.service.core.limits import note_of
-from wayline.service.core.proposal_switch import why_no_proposals
 from wayline.service.db import events
 from wayline.service.db.base import now
 from wayline.service.db.database import lock_specification
@@ -13,6 +12,7 @@ from wayline.service.db.lookup import Reference
 from wayline.service.db.tables.proposals import Proposal, ProposalAction, ProposalStatus, ProposalSubject
 from wayline.service.domains.access.actor import Actor, Right
 from wayline.service.domains.proposals.queries import find_proposal
+from wayline.service.host.proposal_switch import why_no_proposals
 
 
 def why_not_reject(actor: Actor, proposal: Proposal) -> WaylineError | None:

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from uuid import UUID
 
-from wayline.service.core.file_path import content_hash
 from wayline.service.core.gherkin.model import Feature, Scenario, steps_digest
 from wayline.service.core.gherkin.personas import personas_of
 from wayline.service.core.gherkin.read import read_feature
 from wayline.service.core.gherkin.render import render_steps
+from wayline.service.core.project.file_path import content_hash
 from wayline.service.core.text import storable
 
 

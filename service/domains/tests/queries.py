@@ -5,7 +5,7 @@ import sqlalchemy as sa
 from sqlalchemy.dialects.postgresql import distinct_on
 from sqlalchemy.ext.asyncio import AsyncSession
 
-from wayline.service.core.proof import Proof
+from wayline.service.core.journeys.proof import Proof
 from wayline.service.db.lookup import Reference, among, find
 from wayline.service.db.tables.journeys import Journey
 from wayline.service.db.tables.tests import JourneyTest

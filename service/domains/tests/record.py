@@ -5,8 +5,8 @@ from uuid import UUID
 
 from sqlalchemy.ext.asyncio import AsyncSession
 
-from wayline.service.core.proof import Proof
-from wayline.service.core.review import Review, StepLeft
+from wayline.service.core.journeys.proof import Proof
+from wayline.service.core.journeys.review import Review, StepLeft
 from wayline.service.db import events
 from wayline.service.db.tables.alignments import Alignment
 from wayline.service.db.tables.tests import JourneyTest

@@ -3,8 +3,8 @@ from uuid import UUID
 
 import sqlalchemy as sa
 
-from wayline.service.core.proposal_switch import proposals_are_on
 from wayline.service.db.tables.proposals import Proposal, ProposalStatus, ProposalSubject
+from wayline.service.host.proposal_switch import proposals_are_on
 from wayline.service.views.inbox import InboxKind, select_items
 
 

@@ -13,7 +13,7 @@ from wayline.tui.cli.output import json_option, print_json, say, short, when
 from wayline.tui.cli.table import print_table
 
 if TYPE_CHECKING:
-    from wayline.service.client.service import Service
+    from wayline.service.client.client import Client
 
 _FACTS = {
     "Scenario": "scenarioName",
@@ -98,14 +98,14 @@ def dismiss(id: str, note: str, as_json: bool) -> None:
 
 
 def _verified(operation: str, id: str, wait: bool, as_json: bool, **variables: object) -> None:
-    async def run(service: "Service") -> remote.Data:
-        job = (await service.mutate(operation, id=id, **variables))["job"]
+    async def run(client: "Client") -> remote.Data:
+        job = (await client.mutate(operation, id=id, **variables))["job"]
         if wait:
-            require_success(await follow_job(service, job, as_json=as_json))
-        bug: remote.Data = await service.get(BUG, id=id)
+            require_success(await follow_job(client, job, as_json=as_json))
+        bug: remote.Data = await client.get(BUG, id=id)
         return bug
 
-    bug = remote.with_service(run)
+    bug = remote.with_client(run)
     if as_json:
         print_json(bug)
     elif not wait:

@@ -10,15 +10,15 @@ from typing import TYPE_CHECKING
 
 import click
 
-from wayline.service.core import extras, settings
 from wayline.service.core.errors import Conflict
+from wayline.service.host import extras, settings
 from wayline.tui.cli import remote
 from wayline.tui.cli.executions import exit_status, hand_over_evidence, run_journey
 from wayline.tui.cli.output import json_option, print_json, progress
 
 if TYPE_CHECKING:
     from wayline.service.client.address import Address
-    from wayline.service.client.service import Service
+    from wayline.service.client.client import Client
 
 _SHOP_PORT = 8471
 
@@ -42,7 +42,7 @@ def command(headless: bool, fault: bool, as_json: bool) -> None:
     with _running(home) as (address, shop_url):
         folder = copy_project(home / "demo", shop_url)
         plant_fault(shop_url, DEFAULT_FAULT if fault else None)
-        remote.with_service(lambda service: fill(service, folder), address)
+        remote.with_client(lambda client: fill(client, folder), address)
         progress(f"The demo shop is at {shop_url}, the service at {address.url}, and the working copy in {folder}")
         if sys.stdin.isatty() and sys.stdout.isatty() and not (headless or as_json):
             from wayline.tui.app import run_app
@@ -50,12 +50,12 @@ def command(headless: bool, fault: bool, as_json: bool) -> None:
             run_app(address, view="journeys")
             return
 
-        async def run(service: "Service") -> remote.Data:
-            execution = await run_journey(service, demo_journeys()[0].name, None, wait=True, as_json=as_json)
-            await hand_over_evidence(service, execution, folder / "user-journey-tests" / "reports")
+        async def run(client: "Client") -> remote.Data:
+            execution = await run_journey(client, demo_journeys()[0].name, None, wait=True, as_json=as_json)
+            await hand_over_evidence(client, execution, folder / "user-journey-tests" / "reports")
             return execution
 
-        execution = remote.with_service(run, address)
+        execution = remote.with_client(run, address)
     if as_json:
         print_json(execution)
     sys.exit(exit_status(execution))
@@ -85,7 +85,7 @@ def _running(home: Path) -> Iterator[tuple["Address", str]]:
                 parts.running(parts.Part(shop.name, launch, lambda: parts.is_healthy(local_url(port))), home)
             )
         with suppress(Conflict):
-            remote.with_service(
-                lambda service: service.mutate(PROJECT_CREATE, name=PROJECT), Address(stack.url, stack.token)
+            remote.with_client(
+                lambda client: client.mutate(PROJECT_CREATE, name=PROJECT), Address(stack.url, stack.token)
             )
         yield Address(stack.url, stack.token, PROJECT), shop_url

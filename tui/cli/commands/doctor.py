@@ -5,7 +5,7 @@ from dataclasses import asdict
 
 import click
 
-from wayline.service.core import settings
+from wayline.service.host import settings
 from wayline.tui.cli.output import json_option, print_json, progress, say
 
 _COLOURS = {"ok": "green", "warning": "yellow", "failed": "red"}

@@ -2,7 +2,7 @@
 
 import click
 
-from wayline.service.core import settings
+from wayline.service.host import settings
 from wayline.tui.cli.output import json_option, print_json, say
 
 

@@ -14,7 +14,7 @@ from wayline.tui.cli.output import json_option, print_json, say, short, when
 from wayline.tui.cli.table import print_table
 
 if TYPE_CHECKING:
-    from wayline.service.client.service import Service
+    from wayline.service.client.client import Client
 
 _COLOURS = {"passed": "green", "failed": "red", "undefined": "yellow", "ambiguous": "red"}
 
@@ -45,12 +45,12 @@ def list_(journey: str | None, limit: int, as_json: bool) -> None:
 def show(id: str, out: Path | None, as_json: bool) -> None:
     """Show an execution step by step."""
 
-    async def read(service: "Service") -> None:
-        execution = await read_execution(service, id)
+    async def read(client: "Client") -> None:
+        execution = await read_execution(client, id)
         (print_json if as_json else _print)(execution)
-        await hand_over_evidence(service, execution, out)
+        await hand_over_evidence(client, execution, out)
 
-    remote.with_service(read)
+    remote.with_client(read)
 
 
 def _state(execution: remote.Data) -> str:

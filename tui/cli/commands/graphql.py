@@ -8,10 +8,10 @@ import click
 
 from wayline.service.core.errors import BadInput
 from wayline.tui.cli.output import json_option, print_json
-from wayline.tui.cli.remote import with_service
+from wayline.tui.cli.remote import with_client
 
 if TYPE_CHECKING:
-    from wayline.service.client.service import Service
+    from wayline.service.client.client import Client
 
 
 @click.command(epilog="Example: wayline graphql '{ journeys { nodes { name status } } }'")
@@ -23,20 +23,20 @@ def command(query: str, variables: str, as_json: bool) -> None:
 
     A subscription prints a line for each result. The exit status is 1 if a mutation's payload has errors.
     """
-    from wayline.service.client.service import document
+    from wayline.service.client.client import document
 
     query = sys.stdin.read() if query == "-" else query
     given = _read_variables(variables)
     kinds = {getattr(getattr(node, "operation", None), "value", None) for node in document(query).definitions}
 
-    async def stream(service: "Service") -> None:
-        async for data in service.subscribe(query, **given):
+    async def stream(client: "Client") -> None:
+        async for data in client.subscribe(query, **given):
             click.echo(json.dumps(data))
 
     if "subscription" in kinds:
-        with_service(stream)
+        with_client(stream)
         return
-    data = with_service(lambda service: service.query(query, **given))
+    data = with_client(lambda client: client.query(query, **given))
     print_json(data)
     if "mutation" in kinds and any(isinstance(it, dict) and it.get("errors") for it in data.values()):
         sys.exit(1)

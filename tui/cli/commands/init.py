@@ -5,8 +5,8 @@ from pathlib import Path
 
 import click
 
-from wayline.service.core import working_copy as layout
 from wayline.service.core.errors import BadInput
+from wayline.service.core.project import working_copy as layout
 from wayline.tui.cli.output import json_option, print_json, say
 
 _BASE_URL = "http://127.0.0.1:8000/"
@@ -62,7 +62,7 @@ def _files(base_url: str) -> dict[str, str]:
     """The ignore files are Wayline's own, so a project's .gitignore needs no change."""
     import tomlkit
 
-    from wayline.service.core.project_file import web_url
+    from wayline.service.core.project.project_file import web_url
 
     try:
         settings = _PROJECT_FILE.replace("BASE_URL", tomlkit.string(web_url(base_url)).as_string())

@@ -12,7 +12,7 @@ from wayline.tui.cli.output import json_option, print_json, say, short, when
 from wayline.tui.cli.table import print_table
 
 if TYPE_CHECKING:
-    from wayline.service.client.service import Service
+    from wayline.service.client.client import Client
 
 
 @click.group(epilog="Example: wayline job list --status failed")
@@ -50,10 +50,10 @@ def show(id: str, as_json: bool) -> None:
 def log(id: str, as_json: bool) -> None:
     """Print a job's log, and follow it until the job ends."""
 
-    async def follow(service: "Service") -> remote.Data:
-        return await follow_job(service, await service.get(JOB, id=id), as_json=as_json)
+    async def follow(client: "Client") -> remote.Data:
+        return await follow_job(client, await client.get(JOB, id=id), as_json=as_json)
 
-    _print(remote.with_service(follow), as_json)
+    _print(remote.with_client(follow), as_json)
 
 
 @command.command(epilog="Example: wayline job cancel 3fa8")
@@ -71,11 +71,11 @@ def cancel(id: str, as_json: bool) -> None:
 def retry(id: str, wait: bool, as_json: bool) -> None:
     """Queue a failed or cancelled job again, and exit as the command that first queued it would."""
 
-    async def again(service: "Service") -> remote.Data:
-        job: remote.Data = (await service.mutate(JOB_RETRY, id=id))["job"]
-        return await follow_job(service, job, as_json=as_json, after=job["logLength"]) if wait else job
+    async def again(client: "Client") -> remote.Data:
+        job: remote.Data = (await client.mutate(JOB_RETRY, id=id))["job"]
+        return await follow_job(client, job, as_json=as_json, after=job["logLength"]) if wait else job
 
-    job = remote.with_service(again)
+    job = remote.with_client(again)
     require_success(job)
     _print(job, as_json)
     sys.exit(exit_status_of(job))

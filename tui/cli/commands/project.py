@@ -6,7 +6,7 @@ import click
 
 from wayline.service.client.operations.access import PROJECT_CREATE, PROJECTS
 from wayline.tui.cli.output import json_option, print_json, say, when
-from wayline.tui.cli.remote import with_service
+from wayline.tui.cli.remote import with_client
 from wayline.tui.cli.table import print_table
 
 
@@ -21,7 +21,7 @@ def list_(as_json: bool) -> None:
     """List the projects that your token opens."""
     from wayline.service.client.address import find_address
 
-    projects = with_service(lambda service: service.all(PROJECTS), replace(find_address(), project=None))
+    projects = with_client(lambda client: client.all(PROJECTS), replace(find_address(), project=None))
     if as_json:
         print_json(projects)
     else:
@@ -35,9 +35,7 @@ def create(name: str, as_json: bool) -> None:
     """Make an empty project."""
     from wayline.service.client.address import find_address
 
-    made = with_service(
-        lambda service: service.mutate(PROJECT_CREATE, name=name), replace(find_address(), project=None)
-    )
+    made = with_client(lambda client: client.mutate(PROJECT_CREATE, name=name), replace(find_address(), project=None))
     if as_json:
         print_json(made["project"] | {"token": made["secret"]})
     else:

@@ -6,7 +6,7 @@ import click
 
 from wayline.service.core.text import counted
 from wayline.tui.cli.output import json_option, print_json, say
-from wayline.tui.cli.remote import with_service
+from wayline.tui.cli.remote import with_client
 from wayline.tui.cli.transfer import describe, list_paths, moved_json, root_for
 from wayline.tui.cli.waiting import waiting
 
@@ -27,7 +27,7 @@ def command(folder: Path | None, force: bool, as_json: bool) -> None:
     address = find_address(root)
     root.mkdir(parents=True, exist_ok=True)
     with waiting("Pulling"):
-        moved = with_service(lambda service: sync.pull(service, root, force=force), address)
+        moved = with_client(lambda client: sync.pull(client, root, force=force), address)
     if as_json:
         print_json(moved_json(moved))
         return

@@ -8,12 +8,12 @@ import click
 from wayline.service.core.errors import WaylineError
 from wayline.service.core.text import counted
 from wayline.tui.cli.output import json_option, print_json, progress, say
-from wayline.tui.cli.remote import Data, with_service
+from wayline.tui.cli.remote import Data, with_client
 from wayline.tui.cli.transfer import describe, list_paths, moved_json, root_for, say_report
 from wayline.tui.cli.waiting import waiting
 
 if TYPE_CHECKING:
-    from wayline.service.client.service import Service
+    from wayline.service.client.client import Client
 
 
 @click.command(epilog="Example: wayline push --dry-run")
@@ -38,19 +38,19 @@ def command(folder: Path | None, dry_run: bool, force: bool, as_json: bool) -> N
 
     root = root_for(folder)
 
-    async def push(service: "Service") -> tuple[sync.Moved, dict[str, int], Data | None]:
+    async def push(client: "Client") -> tuple[sync.Moved, dict[str, int], Data | None]:
         try:
-            moved = await sync.push(service, root, dry_run=dry_run, force=force)
+            moved = await sync.push(client, root, dry_run=dry_run, force=force)
         except WaylineError as error:
-            if error.code != "NO_SUCH_PROJECT" or dry_run or not await sync.create_project(service.address):
+            if error.code != "NO_SUCH_PROJECT" or dry_run or not await sync.create_project(client.address):
                 raise
-            progress(f"Created the project {service.address.project}.")
-            moved = await sync.push(service, root, force=force)
-        totals = {name: page["totalCount"] for name, page in (await service.query(TOTALS)).items()}
-        return moved, totals, None if dry_run else await send_findings(service, root)
+            progress(f"Created the project {client.address.project}.")
+            moved = await sync.push(client, root, force=force)
+        totals = {name: page["totalCount"] for name, page in (await client.query(TOTALS)).items()}
+        return moved, totals, None if dry_run else await send_findings(client, root)
 
     with waiting("Pushing"):
-        moved, totals, check = with_service(push, find_address(root))
+        moved, totals, check = with_client(push, find_address(root))
     if as_json:
         print_json(moved_json(moved) | moved.report | totals | {"dryRun": dry_run, "check": check})
         return

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from wayline.service.core.errors import BadInput
-from wayline.service.core.working_copy import REPORTS
+from wayline.service.core.project.working_copy import REPORTS
 from wayline.tui.cli.output import json_option, print_json, say
 
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from wayline.service.core import settings
+from wayline.service.host import settings
 from wayline.tui.cli.output import json_option, print_json, progress, say
 
 if TYPE_CHECKING:

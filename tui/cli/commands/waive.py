@@ -23,8 +23,8 @@ def command(scenario: str, paths: tuple[Path, ...], reason: str, as_json: bool) 
     import difflib
     import getpass
 
-    from wayline.service.core.waivers import Waiver, add_waivers, checked_reason
-    from wayline.service.core.working_copy import WAIVERS
+    from wayline.service.core.project.waivers import Waiver, add_waivers, checked_reason
+    from wayline.service.core.project.working_copy import WAIVERS
     from wayline.workers.testing import local
     from wayline.workers.testing.binding import bind
     from wayline.workers.testing.local_proof import waivers_content

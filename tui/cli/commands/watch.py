@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 import click
 
 from wayline.tui.cli.output import json_option, progress
-from wayline.tui.cli.remote import with_service
+from wayline.tui.cli.remote import with_client
 
 if TYPE_CHECKING:
-    from wayline.service.client.service import Service
+    from wayline.service.client.client import Client
 
 
 @click.command(epilog="Example: wayline watch | jq -r .summary")
@@ -21,13 +21,13 @@ def command(after: str | None, as_json: bool) -> None:
     from wayline.service.client.follow import follow_events
     from wayline.service.client.operations.events import PING
 
-    async def watch(service: "Service") -> None:
-        await service.query(PING)
-        async for batch in follow_events(service, after, lambda error: progress(error.message, "yellow")):
+    async def watch(client: "Client") -> None:
+        await client.query(PING)
+        async for batch in follow_events(client, after, lambda error: progress(error.message, "yellow")):
             if not batch["events"]:
                 progress(f"Watching after cursor {batch['cursor']}.")
             for event in batch["events"]:
                 click.echo(json.dumps(event))
 
     with contextlib.suppress(KeyboardInterrupt):
-        with_service(watch)
+        with_client(watch)

@@ -2,7 +2,7 @@
 
 import click
 
-from wayline.service.core import extras
+from wayline.service.host import extras
 from wayline.tui.cli.output import json_option, print_json, progress
 
 

@@ -10,7 +10,7 @@ from textual.containers import Container
 
 from wayline.service.client.operations.explorations import MONITOR_TRY, PAIRING_CREATE
 from wayline.service.core.errors import Refused
-from wayline.service.core.working_copy import monitor_path
+from wayline.service.core.project.working_copy import monitor_path
 from wayline.tui.actions import EVERYWHERE, action
 from wayline.tui.cli.exploring import pairing_command
 from wayline.tui.screens.exploration.console import Console
@@ -69,7 +69,7 @@ async def explore_anywhere(shell: "Shell") -> None:
 
 @action(EVERYWHERE, "", "Pair a computer as your own exploration runner", writes=True)
 async def pair(shell: "Shell") -> None:
-    command = pairing_command(shell.service.address.url, (await shell.service.mutate(PAIRING_CREATE))["code"])
+    command = pairing_command(shell.client.address.url, (await shell.client.mutate(PAIRING_CREATE))["code"])
     shell.copy_to_clipboard(command)
     advice = "Run this within 10 minutes on the computer that can reach your pages. It works once, and is copied.\n"
     after = "\nOnly you can use that runner, and your new sessions go to it first. Stopping the command removes it."
@@ -129,7 +129,7 @@ async def save(console: Console) -> None:
 async def try_script(console: Console) -> None:
     text = console.draft.text(console.draft.name or "draft")
     async with console.working("trying the script in a fresh context"):
-        result = (await console.service.mutate(MONITOR_TRY, text=text, runner=console.runner))["trial"]["result"]
+        result = (await console.client.mutate(MONITOR_TRY, text=text, runner=console.runner))["trial"]["result"]
     error = result["error"]
     fault = error and plain(f"line {error['line']}: {error['message']}" if error["line"] else error["message"], BAD)
     console.tell(lines([dotted(status(result["result"]), "trial run", duration(result["durationMs"])), fault]))

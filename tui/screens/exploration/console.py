@@ -107,7 +107,7 @@ class Console(View):
         async with self.working(f"opening {draft.browser['startUrl']}"):
             await self.stop()
             settings = {key: draft.browser.get(key) for key in ("allowHosts", "viewport")}
-            found = await self.service.mutate(
+            found = await self.client.mutate(
                 EXPLORATION_START, url=draft.browser["startUrl"], runner=runner, **settings
             )
             session = found["exploration"]
@@ -123,7 +123,7 @@ class Console(View):
             raise Refused(self._way_on())
         async with self.working(fragment or "reading the page"):
             try:
-                done = await self.service.mutate(EXPLORATION_DO, id=self.current["id"], fragment=fragment, look=look)
+                done = await self.client.mutate(EXPLORATION_DO, id=self.current["id"], fragment=fragment, look=look)
             except WaylineError as error:
                 if error.code not in {"SESSION_ENDED", NotFound.code}:
                     raise
@@ -135,7 +135,7 @@ class Console(View):
     async def stop(self) -> None:
         if self.current:
             with suppress(NotFound):
-                await self.service.mutate(EXPLORATION_STOP, id=self.current["id"])
+                await self.client.mutate(EXPLORATION_STOP, id=self.current["id"])
             self.current = {}
 
     @asynccontextmanager

@@ -10,7 +10,7 @@ from wayline.service.core.errors import BadInput, Refused
 from wayline.service.core.monitors.model import BrowserSettings, Metadata, Spec, new_monitor
 from wayline.service.core.monitors.selector import LOCAL_RUNNER, Selector
 from wayline.service.core.monitors.write import write_monitor
-from wayline.service.core.toml_file import fault_of
+from wayline.service.core.project.toml_file import fault_of
 
 _INTERVAL = "5m"
 

@@ -49,9 +49,7 @@ async def new(journeys: JourneysView) -> None:
         persona := await ask(journeys.app, "Whose journey is it?", journeys.current.get("persona", ""), "Customer")
     ):
         return
-    saved = await journeys.service.mutate(
-        operations.JOURNEY_SAVE, input={"name": name, "persona": persona, "steps": []}
-    )
+    saved = await journeys.client.mutate(operations.JOURNEY_SAVE, input={"name": name, "persona": persona, "steps": []})
     await journeys.reveal("journey", saved["journey"]["id"])
     await journeys.preview.switch("Timeline")
     journeys.shell.say(f"Created {name}. Press i to add its first step.")
@@ -99,13 +97,13 @@ async def restore(journeys: JourneysView) -> None:
 )
 async def compare(journeys: JourneysView) -> None:
     id = journeys.current["id"]
-    latest, *earlier = (await journeys.service.get(operations.JOURNEY_HISTORY, id=id))["versions"]["nodes"]
+    latest, *earlier = (await journeys.client.get(operations.JOURNEY_HISTORY, id=id))["versions"]["nodes"]
     choices = [
         Choice(it["version"], f"v{it['version']} {it['summary']}", f"{it['createdBy']}, {when(it['createdAt'])}")
         for it in earlier
     ]
     if old := await choose(journeys.app, f"Compare v{latest['version']} with", choices):
-        compared = await journeys.service.get(operations.JOURNEY_COMPARISON, id=id, old=old, new=latest["version"])
+        compared = await journeys.client.get(operations.JOURNEY_COMPARISON, id=id, old=old, new=latest["version"])
         await tell(journeys.app, f"From v{old} to v{latest['version']}", lines(map(_compared, compared["comparison"])))
 
 

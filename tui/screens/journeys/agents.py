@@ -5,8 +5,8 @@ from wayline.service.client.operations.scenarios import PERSONAS
 from wayline.service.core.errors import Refused
 from wayline.tui.actions import action, refusal_of
 from wayline.tui.text import BAD, GOOD, MUTED, lines, plain
-from wayline.tui.widgets.browser import Browser
 from wayline.tui.widgets.dialogs import ask, choose, tell
+from wayline.tui.widgets.split_view import SplitView
 
 SCOPE = "journeys"
 
@@ -19,17 +19,17 @@ SCOPE = "journeys"
     selection=False,
     why_not=lambda it: refusal_of(it.shell.viewer, "draft"),
 )
-async def discover(journeys: Browser) -> None:
+async def discover(journeys: SplitView) -> None:
     intent = await ask(journeys.app, "What should the journey achieve?", hint="Empty to look through everything")
     if intent is None:
         return
-    personas = {"Any persona": "", **{it["name"]: it["name"] for it in await journeys.service.get(PERSONAS)}}
+    personas = {"Any persona": "", **{it["name"]: it["name"] for it in await journeys.client.get(PERSONAS)}}
     if (persona := await choose(journeys.app, "Whose journeys?", personas)) is not None:
         await _start(journeys, JOURNEY_DISCOVER, intent=intent, persona=persona)
 
 
 @action(SCOPE, "R", "Refine the journey from feedback", writes=True, needs="comment")
-async def refine(journeys: Browser) -> None:
+async def refine(journeys: SplitView) -> None:
     id = journeys.current["id"]
     feedback = await ask(journeys.app, "What should change?", hint="Empty to use only the unresolved comments")
     if feedback is not None:
@@ -37,13 +37,13 @@ async def refine(journeys: Browser) -> None:
 
 
 @action(SCOPE, "", "Restart alignment", writes=True, needs="run")
-async def align(journeys: Browser) -> None:
+async def align(journeys: SplitView) -> None:
     await _start(journeys, JOURNEY_ALIGN, id=journeys.current["id"])
 
 
 @action(SCOPE, "", "Show what alignment changed")
-async def show_alignment(journeys: Browser) -> None:
-    if not (alignment := await journeys.service.get(ALIGNMENT, id=journeys.current["id"])):
+async def show_alignment(journeys: SplitView) -> None:
+    if not (alignment := await journeys.client.get(ALIGNMENT, id=journeys.current["id"])):
         raise Refused("this journey has no alignment yet; approving it makes one")
     changes = [plain(row, {"+": GOOD, "-": BAD}.get(row[:1], "")) for row in alignment["diff"].splitlines()]
     notes = [plain(note) for note in alignment["notes"]]
@@ -51,8 +51,8 @@ async def show_alignment(journeys: Browser) -> None:
     await tell(journeys.app, title, lines([*notes, *(changes or [plain("No step was changed.", MUTED)])]))
 
 
-async def _start(journeys: Browser, operation: str, **variables: object) -> None:
+async def _start(journeys: SplitView, operation: str, **variables: object) -> None:
     model = await ask(journeys.app, "With which model?", hint="Empty for the worker's own; provider:model; or rules")
     if model is not None:
-        job = (await journeys.service.mutate(operation, model=model, **variables))["job"]
+        job = (await journeys.client.mutate(operation, model=model, **variables))["job"]
         await journeys.shell.open("job", job["id"])

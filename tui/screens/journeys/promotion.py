@@ -33,7 +33,7 @@ class MonitorsTab(WorkingDocument):
 
     async def page(self, journey: Data) -> Content:
         monitors, promotion = await asyncio.gather(
-            self.service.all(MONITORS, journeyId=journey["id"]), self.service.get(PROMOTION, id=journey["id"])
+            self.client.all(MONITORS, journeyId=journey["id"]), self.client.get(PROMOTION, id=journey["id"])
         )
         job = promotion["job"]
         if journey is self.current:
@@ -98,11 +98,11 @@ async def open_monitor(tab: MonitorsTab) -> None:
 
 async def _promote(journeys: JourneysView, *, dry_run: bool) -> None:
     id = journeys.current["id"]
-    if reason := refusal_of(await journeys.service.get(PROMOTION, id=id), "promote"):
+    if reason := refusal_of(await journeys.client.get(PROMOTION, id=id), "promote"):
         raise Refused(reason)
     if (wishes := {} if dry_run else await _ask_for_wishes(journeys)) is None:
         return
-    await journeys.service.mutate(JOURNEY_PROMOTE, id=id, dryRun=dry_run, **wishes)
+    await journeys.client.mutate(JOURNEY_PROMOTE, id=id, dryRun=dry_run, **wishes)
     await journeys.preview.switch("Monitors")
     journeys.focus_preview()
 

@@ -147,7 +147,7 @@ def _subject(step: Data) -> object:
 async def _pick_step(timeline: Timeline, title: str) -> Data | None:
     async def find(text: str) -> list[Choice[Data]]:
         enabled = timeline.shell.viewer["scenarioProposalsEnabled"]
-        found = await timeline.service.query(STEP_CHOICES, text=text, proposals=enabled)
+        found = await timeline.client.query(STEP_CHOICES, text=text, proposals=enabled)
         pending = found["proposals"]["nodes"] if enabled else []
         usable = [it for it in pending if it["subject"] == "SCENARIO" and it["action"] != "DELETE"]
         return [*map(_scenario_choice, found["scenarioMatches"]), *map(_proposal_choice, usable)]

@@ -26,7 +26,7 @@ class TestsTab(WorkingDocument):
         self.bugs: list[Data] = []
 
     async def page(self, journey: Data) -> Content:
-        found = await self.service.query(TESTS, id=journey["id"])
+        found = await self.client.query(TESTS, id=journey["id"])
         test, replay, bugs = found["journey"]["test"] or {}, found["journeyReplay"] or {}, found["bugs"]["nodes"]
         if journey is self.current:
             self.test, self.replay, self.bugs = test, replay, bugs

@@ -29,18 +29,18 @@ async def generate_with(journeys: JourneysView) -> None:
 @action(SCOPE, "", "Waive a scenario that the proof blocks", writes=True, needs="waive")
 async def waive(journeys: JourneysView) -> None:
     id = journeys.current["id"]
-    proof = (await journeys.service.get(JOURNEY_TEST, id=id))["test"]["proof"] or {"scenarios": []}
+    proof = (await journeys.client.get(JOURNEY_TEST, id=id))["test"]["proof"] or {"scenarios": []}
     blocking = [it for it in proof["scenarios"] if it["blocks"]]
     choices = [Choice(it["name"], it["name"], words(it["verdict"]), plain(it["reason"])) for it in blocking]
     scenario = await choose(journeys.app, "Waive which scenario?", choices)
     if scenario and (reason := await ask(journeys.app, f"Why is {scenario} accepted without proof?")):
-        test = (await journeys.service.mutate(JOURNEY_WAIVE, id=id, scenario=scenario, reason=reason))["test"]
+        test = (await journeys.client.mutate(JOURNEY_WAIVE, id=id, scenario=scenario, reason=reason))["test"]
         journeys.shell.say(f"Waived. The test is {test['label']}.")
 
 
 @action(SCOPE, "v", "View the replay of the test", label="")
 async def view_replay(journeys: JourneysView) -> None:
-    if not (replay := await journeys.service.get(JOURNEY_REPLAY, id=journeys.current["id"])):
+    if not (replay := await journeys.client.get(JOURNEY_REPLAY, id=journeys.current["id"])):
         raise Refused("it has no passing replay of its approved version; t generates a test")
     await open_replay(journeys.shell, replay["execution"]["id"])
 
@@ -84,9 +84,9 @@ async def settle_bug(tab: TestsTab) -> None:
     if reason := refusal_of(bug, needs):
         raise Refused(reason)
     if operation == BUG_FIX:
-        await tab.service.mutate(operation, id=bug["id"])
+        await tab.client.mutate(operation, id=bug["id"])
     elif (note := await ask(tab.app, "A note for the record", hint="It may be empty")) is not None:
-        await tab.service.mutate(operation, id=bug["id"], note=note)
+        await tab.client.mutate(operation, id=bug["id"], note=note)
 
 
 async def ask_for_target(journeys: JourneysView, title: str) -> str | None:
@@ -94,6 +94,6 @@ async def ask_for_target(journeys: JourneysView, title: str) -> str | None:
 
 
 async def _generate(journeys: JourneysView, **options: str | None) -> None:
-    await journeys.service.mutate(JOURNEY_GENERATE, id=journeys.current["id"], **options)
+    await journeys.client.mutate(JOURNEY_GENERATE, id=journeys.current["id"], **options)
     await journeys.preview.switch("Tests")
     journeys.focus_preview()

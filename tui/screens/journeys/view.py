@@ -6,22 +6,22 @@ from collections.abc import Mapping, Sequence
 from textual.content import Content
 
 from wayline.service.client.operations.scenarios import PERSONAS
-from wayline.service.client.operations.tui.journeys import JOURNEY, JOURNEYS
+from wayline.service.client.operations.tui.journeys import JOURNEY_LIST, JOURNEY_PREVIEW
 from wayline.service.client.service import Data
 from wayline.service.core.errors import WaylineError
 from wayline.tui.text import GOOD, MUTED, WARN, dotted, line, lines, plain, sign, status, words
-from wayline.tui.widgets.browser import Browser, Facets
 from wayline.tui.widgets.rows import Column
+from wayline.tui.widgets.split_view import Facets, SplitView
 from wayline.tui.widgets.tabs import Tabbed
 from wayline.tui.widgets.view import view
 
 
 @view
-class JourneysView(Browser):
+class JourneysView(SplitView):
     scope, title, key = "journeys", "Journeys", "2"
     kinds = ("journey",)
     watches = ("journey.", "scenario.", "feature.", "files.", "proposal.", "job.", "test.", "replay.", "bug.")
-    listing, detail, list_width = JOURNEYS, JOURNEY, "40%"
+    listing, detail, list_width = JOURNEY_LIST, JOURNEY_PREVIEW, "40%"
     columns = (
         Column("Journey"),
         Column("Persona", 14, needs=60),
@@ -78,7 +78,7 @@ class JourneysView(Browser):
             if refusals != self._refusals:
                 raise asyncio.CancelledError  # it was built on a change that has just been taken back
             try:
-                return await self.service.mutate(operation, id=before["id"], version=before["version"], **variables)
+                return await self.client.mutate(operation, id=before["id"], version=before["version"], **variables)
             except WaylineError:
                 self._refusals += 1
                 raise
@@ -88,8 +88,8 @@ class JourneysView(Browser):
         await self.change(operation, ahead | {"status": "DRAFT", "version": self.current["version"] + 1}, **variables)
 
 
-async def persona_facets(view: Browser) -> Facets:
-    return {f"persona {it['name']}": ("persona", it["name"]) for it in await view.service.get(PERSONAS)}
+async def persona_facets(view: SplitView) -> Facets:
+    return {f"persona {it['name']}": ("persona", it["name"]) for it in await view.client.get(PERSONAS)}
 
 
 def _summary(journey: Data) -> Content:

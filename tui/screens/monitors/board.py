@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from textual.app import ComposeResult
 from textual.content import Content
 
-from wayline.service.client.operations.tui.monitors import BOARD, MONITOR, TALLY
+from wayline.service.client.operations.tui.monitors import BOARD, MONITOR_PREVIEW, TALLY
 from wayline.service.client.service import Data
 from wayline.service.core.errors import WaylineError
 from wayline.service.core.text import counted
@@ -15,9 +15,9 @@ from wayline.tui.coalesced import Coalesced
 from wayline.tui.screens.monitors.health import health, mark, on_runner, overall, since, sparkline, strip
 from wayline.tui.screens.monitors.preview import MonitorPage
 from wayline.tui.text import BAD, MUTED, WARN, dotted, duration, fit, line
-from wayline.tui.widgets.browser import Facets
-from wayline.tui.widgets.paced import PacedBrowser
+from wayline.tui.widgets.paced import PacedView
 from wayline.tui.widgets.rows import Column
+from wayline.tui.widgets.split_view import Facets
 from wayline.tui.widgets.steady import Steady
 from wayline.tui.widgets.view import view
 
@@ -34,10 +34,10 @@ _COLUMNS_FROM_WIDTH = {156: _columns(32, 20, 27, 36), 106: _columns(16, 14, 15, 
 
 
 @view
-class MonitorsView(PacedBrowser):
+class MonitorsView(PacedView):
     scope, title, key = "monitors", "Monitors", "5"
     kinds, watches = ("monitor", "monitors"), ("monitor.", "runner.", "journey.")
-    listing, detail, list_width = BOARD, MONITOR, "1fr"
+    listing, detail, list_width = BOARD, MONITOR_PREVIEW, "1fr"
     empty = "No monitors yet. Press 2, then P on a reviewed journey; or put a file in monitors/ and `wayline push`."
     preview: MonitorPage
 
@@ -110,7 +110,7 @@ class MonitorsView(PacedBrowser):
 
     async def _count_all(self) -> None:
         try:
-            self._tally, self._counted_at = await self.service.query(TALLY), datetime.now(UTC).isoformat()
+            self._tally, self._counted_at = await self.client.query(TALLY), datetime.now(UTC).isoformat()
             self._banner.update(_tally(self._tally), layout=False)
         except WaylineError:
             if self._tally:

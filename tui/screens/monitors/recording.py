@@ -7,8 +7,8 @@ from pathlib import Path
 from wayline.service.client.operations.explorations import MONITOR_IMPORT_CHROME
 from wayline.service.client.operations.files import PUSH
 from wayline.service.core.errors import Conflict
+from wayline.service.core.project.working_copy import MONITORS, read_file
 from wayline.service.core.text import decode
-from wayline.service.core.working_copy import MONITORS, read_file
 from wayline.tui import editor
 from wayline.tui.actions import action, refusal_of
 from wayline.tui.screens.monitors.board import MonitorsView
@@ -30,12 +30,12 @@ async def import_recording(board: MonitorsView) -> None:
     recording = decode(file, read_file(Path(file).expanduser() if file.startswith("~/") else Path(file), file))
     if not (name := await ask(shell, "Name of the new monitor", hint="Such as checkout")):
         return
-    imported = await board.service.mutate(MONITOR_IMPORT_CHROME, name=name, recording=recording)
+    imported = await board.client.mutate(MONITOR_IMPORT_CHROME, name=name, recording=recording)
     path = f"{MONITORS}/{name}.toml"
 
     async def deploy(content: bytes) -> None:
         try:
-            await board.service.mutate(PUSH, changes=[{"path": path, "content": base64.b64encode(content).decode()}])
+            await board.client.mutate(PUSH, changes=[{"path": path, "content": base64.b64encode(content).decode()}])
         except Conflict:
             raise Conflict(f"there is a monitor {name} already") from None
 

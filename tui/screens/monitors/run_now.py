@@ -37,7 +37,7 @@ async def run_on_one(board: MonitorsView) -> None:
 
 
 async def _run(board: MonitorsView, monitor: Data, runner_id: str | None) -> None:
-    requests = (await board.service.mutate(MONITOR_RUN, id=monitor["id"], runner=runner_id))["requests"]
+    requests = (await board.client.mutate(MONITOR_RUN, id=monitor["id"], runner=runner_id))["requests"]
     board.preview.requests[monitor["id"]] = requests
     if board.display and board.current.get("id") == monitor["id"]:
         board.focus_preview()
@@ -52,7 +52,7 @@ async def _run(board: MonitorsView, monitor: Data, runner_id: str | None) -> Non
 
 
 async def _follow(board: MonitorsView, request: Data) -> None:
-    async with aclosing(resuming(board.service, RUN_PROGRESS, lambda: {"id": request["id"]})) as updates:
+    async with aclosing(resuming(board.client, RUN_PROGRESS, lambda: {"id": request["id"]})) as updates:
         while request["status"] in UNDER_WAY:
             request.update(await anext(updates))
             if board.current:

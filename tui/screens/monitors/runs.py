@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 from textual.content import Content
 
-from wayline.service.client.operations.tui.monitors import MONITOR_NAMES, RUN, RUNS
-from wayline.service.client.operations.tui.runners import RUNNERS
+from wayline.service.client.operations.tui.monitors import MONITOR_SEARCH, RUN_LIST, RUN_PREVIEW
+from wayline.service.client.operations.tui.runners import RUNNER_LIST
 from wayline.service.client.service import Data
 from wayline.service.core.text import counted
 from wayline.tui.actions import action
@@ -24,7 +24,7 @@ from wayline.tui.widgets.view import Part
 if TYPE_CHECKING:
     from wayline.tui.app import Shell
 
-_NAMES = {"monitor": MONITOR_NAMES, "runner": RUNNERS}
+_NAMES = {"monitor": MONITOR_SEARCH, "runner": RUNNER_LIST}
 
 
 @tab("run", "Steps", order=10)
@@ -105,8 +105,8 @@ def _links(run: Data) -> Mapping[str, tuple[str, str]]:
 
 SOURCES["run"] = RunSource(
     "monitor runs",
-    RUNS,
-    RUN,
+    RUN_LIST,
+    RUN_PREVIEW,
     _summary,
     lambda: Tabbed("run", _heading),
     owner="monitorId",
@@ -135,7 +135,7 @@ def _narrow(runs: RunsView, kind: str, subject: Data) -> None:
 
 async def _ask_and_narrow(runs: RunsView, kind: str) -> None:
     async def find(typed: str) -> list[Choice[Data]]:
-        return [Choice(it, it["name"]) for it in (await runs.service.get(_NAMES[kind], search=typed))["nodes"]]
+        return [Choice(it, it["name"]) for it in (await runs.client.get(_NAMES[kind], search=typed))["nodes"]]
 
     if subject := await pick(runs.shell, f"Show only the runs of the {kind}", find):
         _narrow(runs, kind, subject)

@@ -23,7 +23,7 @@ _DIALOG_WIDTH, _DIALOG_FRAME = 110, 5
 @action("monitors", "s", "Show its script", label="script")
 async def show_script(board: MonitorsView) -> None:
     monitor = board.current
-    found = await board.service.get(MONITOR_SCRIPT, id=monitor["id"])
+    found = await board.client.get(MONITOR_SCRIPT, id=monitor["id"])
     await tell(board.shell, monitor["path"], highlighted_script(found["current"]["script"]))
 
 
@@ -58,7 +58,7 @@ async def roll_back(board: MonitorsView) -> None:
     choices = [_choice(it["version"], it, _diff(board, deployed, it["text"])) for it in earlier]
     number = await choose(board.shell, f"Roll {monitor['name']} back to{which}", choices)
     if number and await confirm(board.shell, f"Deploy v{number} of {monitor['name']} to its runners now?"):
-        done = await board.service.mutate(
+        done = await board.client.mutate(
             MONITOR_ROLLBACK, id=monitor["id"], version=number, expectedVersion=latest["version"]
         )
         board.reload_now()
@@ -68,7 +68,7 @@ async def roll_back(board: MonitorsView) -> None:
 
 async def _history(board: MonitorsView) -> tuple[list[Data], str]:
     """Newest first, and words for a title if there are older ones."""
-    found = (await board.service.get(VERSIONS, id=board.current["id"]))["versions"]
+    found = (await board.client.get(VERSIONS, id=board.current["id"]))["versions"]
     versions, total = found["nodes"], found["totalCount"]
     return versions, f" (the last {len(versions)} of {total:,})" if total > len(versions) else ""
 

@@ -50,7 +50,7 @@ class EvidencePane(Part):
         self._text.update(plain("Loading…", MUTED))
         urls = {it["kind"]: it["url"] for it in reversed(pieces)}
         screenshot, snapshot = [
-            await self.service.download(urls[it]) if it in urls else b"" for it in ("SCREENSHOT", "SNAPSHOT")
+            await self.client.download(urls[it]) if it in urls else b"" for it in ("SCREENSHOT", "SNAPSHOT")
         ]
         if run is self.current:
             self._shown = pieces
@@ -76,7 +76,7 @@ def picture_of(content: bytes) -> Pillow.Image | None:
 async def save(runs: Part) -> None:
     pieces, folder = evidence_of(runs.current), Path.cwd() / _FOLDER / runs.current["id"][:8]
     for piece in pieces:
-        content = await runs.service.download(piece["url"])
+        content = await runs.client.download(piece["url"])
         try:
             folder.mkdir(parents=True, exist_ok=True)
             (folder / Path(piece["name"]).name).write_bytes(content)

@@ -3,7 +3,7 @@
 from textual.content import Content
 
 from wayline.service.client.operations.jobs import JOB_CANCEL
-from wayline.service.client.operations.tui.executions import EXECUTION, EXECUTIONS
+from wayline.service.client.operations.tui.executions import EXECUTION_LIST, EXECUTION_PREVIEW
 from wayline.service.client.service import Data
 from wayline.tui.actions import action
 from wayline.tui.screens.runs.evidence import EvidencePane
@@ -39,8 +39,8 @@ def _heading(it: Data) -> Content:
 
 SOURCES["execution"] = RunSource(
     "journey runs",
-    EXECUTIONS,
-    EXECUTION,
+    EXECUTION_LIST,
+    EXECUTION_PREVIEW,
     _summary,
     lambda: Tabbed("execution", _heading),
     owner="journeyId",
@@ -59,5 +59,5 @@ SOURCES["execution"] = RunSource(
     confirm=lambda it: f"Cancel this run of {it.current['journey']['name']}?",
 )
 async def cancel(runs: Part) -> None:
-    await runs.service.mutate(JOB_CANCEL, id=runs.current["job"]["id"])
+    await runs.client.mutate(JOB_CANCEL, id=runs.current["job"]["id"])
     runs.shell.say("Cancelled.")

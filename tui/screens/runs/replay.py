@@ -80,9 +80,9 @@ class ReplayTab(Part):
     async def show(self, run: Data) -> None:
         if self.stored and self.stored["execution"]["id"] != run["id"]:
             self._take({}, Replay(steps=[], pages=[], screenshots=[]))
-        stored, replay = await self.service.get(REPLAY, id=run["id"]) or {}, self.replay
+        stored, replay = await self.client.get(REPLAY, id=run["id"]) or {}, self.replay
         if stored and stored["evidence"] != self.stored.get("evidence"):
-            content = await self.service.download(stored["evidence"]["url"])
+            content = await self.client.download(stored["evidence"]["url"])
             replay = await asyncio.to_thread(Replay.model_validate_json, content)
         if run is self.current:
             self._take(stored, replay)
@@ -120,7 +120,7 @@ class ReplayTab(Part):
         """Passing over a run in the list is not opening it."""
         if self.rows.has_focus and self.stored and not self.stored["opened"] and not self.shell.readonly:
             with suppress(WaylineError):
-                opened = (await self.service.mutate(REPLAY_OPEN, id=self.stored["execution"]["id"]))["replay"]
+                opened = (await self.client.mutate(REPLAY_OPEN, id=self.stored["execution"]["id"]))["replay"]
                 if opened["evidence"] == self.stored.get("evidence"):
                     self._take(opened, self.replay)
 

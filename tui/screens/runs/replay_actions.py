@@ -73,7 +73,7 @@ async def review_from_inbox(inbox: Part) -> None:
     label="reviewed",
 )
 async def mark_reviewed(runs: Part) -> None:
-    await runs.service.mutate(REPLAY_REVIEW, id=runs.current["id"])
+    await runs.client.mutate(REPLAY_REVIEW, id=runs.current["id"])
     runs.shell.say("Marked as reviewed. In Journeys, P promotes it to a monitor.")
 
 
@@ -94,7 +94,7 @@ async def report_bug(runs: Part) -> None:
     if locator is None or not (description := await ask(runs.app, "What is wrong?")):
         return
     where = {"action": at and at.number, "locator": locator}
-    await runs.service.mutate(BUG_REPORT, executionId=id, description=description, **where)
+    await runs.client.mutate(BUG_REPORT, executionId=id, description=description, **where)
     runs.shell.say("Reported. Nothing was started: b on the journey's Tests tab fixes it.")
 
 

@@ -11,8 +11,9 @@ import asyncio
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from wayline.service.client.service import Data, Service
-from wayline.tui.widgets.browser import Page
+from wayline.service.client.client import Client
+from wayline.service.client.service import Data
+from wayline.tui.widgets.split_view import Page
 from wayline.tui.widgets.view import Part
 
 
@@ -31,7 +32,7 @@ class Summary:
 class RunSource:
     title: str
     listing: str
-    """As `Browser.listing`, newest first, with `$search`, `$result`, `$after` and the variable that `owner` names."""
+    """As `SplitView.listing`, newest first, with `$search`, `$result`, `$after` and the variable that `owner` names."""
     detail: str
     summary: Callable[[Data], Summary]
     preview: Callable[[], Part]
@@ -47,14 +48,14 @@ def of_kind(kind: str) -> Callable[[Part], bool]:
     return lambda view: view.current.get("kind") == kind
 
 
-async def merged_page(service: Service, kinds: list[str], variables: Data, after: dict[str, Page] | None) -> Page:
+async def merged_page(client: Client, kinds: list[str], variables: Data, after: dict[str, Page] | None) -> Page:
     """The next rows of all sources in one order. `after` has, for each, the rows that were read but not yet given."""
 
     async def refill(kind: str) -> Page:
         held = after[kind] if after else None
         if held and (held.rows or not held.next):
             return held
-        page = Page.of(await service.get(SOURCES[kind].listing, after=held and held.next, **variables))
+        page = Page.of(await client.get(SOURCES[kind].listing, after=held and held.next, **variables))
         return Page([row | {"kind": kind} for row in page.rows], page.total, page.next)
 
     pages = dict(zip(kinds, await asyncio.gather(*map(refill, kinds)), strict=True))

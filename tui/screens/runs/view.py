@@ -9,9 +9,9 @@ from textual.content import Content
 from wayline.service.client.service import Data
 from wayline.tui.screens.runs.sources import SOURCES, merged_page
 from wayline.tui.text import MUTED, duration, lately, line, status, words
-from wayline.tui.widgets.browser import Facets, Page
-from wayline.tui.widgets.paced import PacedBrowser
+from wayline.tui.widgets.paced import PacedView
 from wayline.tui.widgets.rows import Column
+from wayline.tui.widgets.split_view import Facets, Page
 from wayline.tui.widgets.view import Part, view
 
 
@@ -30,7 +30,7 @@ class ByKind(Part):
 
 
 @view
-class RunsView(PacedBrowser):
+class RunsView(PacedView):
     scope, title, key = "runs", "Runs", "6"
     list_width, shortest_rest = "38%", 0.25
     columns = (Column("Run"), Column("Result", 10), Column("Took", 6, needs=56), Column("When", 6))
@@ -57,10 +57,10 @@ class RunsView(PacedBrowser):
         return results | {source.title: ("kind", kind) for kind, source in SOURCES.items()}
 
     async def page(self, after: Any) -> Page:
-        return await merged_page(self.service, self._kinds(), self.variables | {"first": self.page_size}, after)
+        return await merged_page(self.client, self._kinds(), self.variables | {"first": self.page_size}, after)
 
     async def read(self, row: Data) -> Data:
-        detail: Data = await self.service.get(SOURCES[row["kind"]].detail, id=row["id"])
+        detail: Data = await self.client.get(SOURCES[row["kind"]].detail, id=row["id"])
         return detail | {"kind": row["kind"]}
 
     async def reveal(self, kind: str, id: str) -> None:

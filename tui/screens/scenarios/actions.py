@@ -44,12 +44,12 @@ async def edit(view: ScenariosView) -> None:
 async def mark(view: ScenariosView) -> None:
     wanted = not view.current["implemented"]
     async with view.showing({"implemented": wanted, "implementedMark": wanted}):
-        await view.service.mutate(scenarios.SCENARIO_MARK, id=view.current["id"], implemented=wanted)
+        await view.client.mutate(scenarios.SCENARIO_MARK, id=view.current["id"], implemented=wanted)
 
 
 @action(SCOPE, "", "Take the mark away", writes=True, needs="edit", why_not=_not_a_scenario)
 async def unmark(view: ScenariosView) -> None:
-    await view.service.mutate(scenarios.SCENARIO_MARK, id=view.current["id"], implemented=None)
+    await view.client.mutate(scenarios.SCENARIO_MARK, id=view.current["id"], implemented=None)
 
 
 @action(
@@ -100,7 +100,7 @@ async def fold_all(view: ScenariosView) -> None:
 async def set_status(view: ScenariosView) -> None:
     id, statuses = _feature(view)["id"], {words(it): it for it in ("DRAFT", "IN_PROGRESS", "COMPLETED", "MERGED")}
     if status := await choose(view.app, f"Status of {view.current['path']}", statuses):
-        await view.service.mutate(scenarios.FEATURE_SET_STATUS, id=id, status=status)
+        await view.client.mutate(scenarios.FEATURE_SET_STATUS, id=id, status=status)
         view.shell.say(f"The feature is now {words(status)}.")
 
 
@@ -108,13 +108,13 @@ async def set_status(view: ScenariosView) -> None:
 async def freeze(view: ScenariosView) -> None:
     id = _feature(view)["id"]
     if await confirm(view.app, f"Freeze the as-is text of {view.current['path']}? This cannot be undone."):
-        await view.service.mutate(scenarios.FEATURE_FREEZE, id=id)
+        await view.client.mutate(scenarios.FEATURE_FREEZE, id=id)
         view.shell.say("Frozen. From now on, edits change only the to-be text.")
 
 
 @action(SCOPE, "", "Compare the feature's as-is and to-be texts")
 async def compare(view: ScenariosView) -> None:
-    feature = await view.service.get(scenarios.FEATURE, id=_feature(view)["id"])
+    feature = await view.client.get(scenarios.FEATURE, id=_feature(view)["id"])
     if feature["asIsText"] == feature["text"]:
         raise Refused("they are the same" + ("" if feature["frozenAt"] else " until the feature is frozen and edited"))
     diff = unified(feature["asIsText"], feature["text"], min(view.app.size.width, 110) - 5)
@@ -133,7 +133,7 @@ async def _propose(view: ScenariosView, operation: str, text: str | None, **vari
         return
 
     async def submit(content: bytes) -> Data:
-        return await view.service.mutate(operation, text=decode("proposal", content), reason=reason, **variables)
+        return await view.client.mutate(operation, text=decode("proposal", content), reason=reason, **variables)
 
     made = await (submit(b"") if text is None else editor.edit(view.app, "proposal.feature", text.encode(), submit))
     await view.shell.open("proposal", made["proposal"]["id"])

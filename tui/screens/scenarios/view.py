@@ -7,15 +7,21 @@ from typing import Any
 
 from textual.content import Content
 
-from wayline.service.client.operations.tui.scenarios import FEATURE, FEATURES, SCENARIO, SCENARIOS
-from wayline.service.client.service import Data, Service
+from wayline.service.client.client import Client
+from wayline.service.client.operations.tui.scenarios import (
+    FEATURE_LIST,
+    FEATURE_PREVIEW,
+    SCENARIO_LIST,
+    SCENARIO_PREVIEW,
+)
+from wayline.service.client.service import Data
 from wayline.tui.gherkin import highlighted, under_background
 from wayline.tui.screens.journeys.view import persona_facets
 from wayline.tui.text import BAD, GOOD, MUTED, WARN, dotted, line, lines, status, when, words
-from wayline.tui.widgets.browser import Browser, Facets, Page
 from wayline.tui.widgets.document import Document
 from wayline.tui.widgets.rows import Column
 from wayline.tui.widgets.sections import SECTIONS, section, sections_of
+from wayline.tui.widgets.split_view import Facets, Page, SplitView
 from wayline.tui.widgets.view import view
 
 _ROWS_PER_FEATURE = 3
@@ -28,15 +34,15 @@ class SpecificationPage(Document):
 
     async def describe(self, subject: Data) -> Content:
         top = _feature(subject) if subject["kind"] == "feature" else _scenario(subject)
-        return lines([*top, *await sections_of(subject["kind"], self.service, subject)])
+        return lines([*top, *await sections_of(subject["kind"], self.client, subject)])
 
 
 @view
-class ScenariosView(Browser):
+class ScenariosView(SplitView):
     scope, title, key = "scenarios", "Scenarios", "3"
     kinds = ("scenario", "feature")
     watches = ("files.", "scenario.", "feature.", "proposal.accepted", "journey.")
-    listing, detail, list_width = SCENARIOS, SCENARIO, "42%"
+    listing, detail, list_width = SCENARIO_LIST, SCENARIO_PREVIEW, "42%"
     columns = (Column("Feature and scenario"), Column("", 24, needs=70), Column("", 1))
     empty = "No features yet. Run `wayline push` in a folder that has .feature files."
 
@@ -83,7 +89,9 @@ class ScenariosView(Browser):
         return Page(rows, page.total, page.next and (page.next, last_feature))
 
     async def read(self, row: Data) -> Data:
-        detail: Data = await self.service.get(FEATURE if row["kind"] == "feature" else SCENARIO, id=row["id"])
+        detail: Data = await self.client.get(
+            FEATURE_PREVIEW if row["kind"] == "feature" else SCENARIO_PREVIEW, id=row["id"]
+        )
         return row | detail
 
     def links(self) -> Mapping[str, tuple[str, str]]:
@@ -95,7 +103,7 @@ class ScenariosView(Browser):
     async def _all(self, cursor: str | None) -> Page:
         """By feature, so that one with no scenario shows too."""
         first = self.page_size if self.all_folded else self.page_size // _ROWS_PER_FEATURE
-        found = await self.service.query(FEATURES, first=first, after=cursor)
+        found = await self.client.query(FEATURE_LIST, first=first, after=cursor)
         return Page.of(found["features"] | found["scenarios"])
 
     async def _matching(self, cursor: str | None) -> Page:
@@ -104,7 +112,7 @@ class ScenariosView(Browser):
 
 
 @section("scenario", "Journeys", order=10)
-async def journeys_using(_: Service, scenario: Data) -> Content:
+async def journeys_using(_: Client, scenario: Data) -> Content:
     used = lines(dotted(it["name"], status(it["status"])) for it in scenario["journeys"])
     return used or line("No journey covers it.", MUTED)
 

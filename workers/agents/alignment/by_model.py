@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from pydantic import BaseModel, Field
 
-from wayline.service.core.aligned import Aligned
 from wayline.service.core.errors import Refused
 from wayline.service.core.gherkin.render import render_steps
+from wayline.service.core.journeys.aligned import Aligned
 from wayline.workers.agents.alignment.parts import Part
 from wayline.workers.agents.alignment.values import with_value
 from wayline.workers.agents.alignment.writing import assemble, examples_lines

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from itertools import takewhile
 
-from wayline.service.core.aligned import Aligned
 from wayline.service.core.gherkin.model import Step, steps_digest
+from wayline.service.core.journeys.aligned import Aligned
 from wayline.workers.agents.alignment.parts import Part
 from wayline.workers.agents.alignment.writing import assemble
 

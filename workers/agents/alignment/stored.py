@@ -5,9 +5,9 @@ from uuid import UUID
 
 from sqlalchemy.ext.asyncio import AsyncSession
 
-from wayline.service.core.aligned import Aligned
 from wayline.service.core.errors import Conflict
 from wayline.service.core.gherkin.read import read_feature
+from wayline.service.core.journeys.aligned import Aligned
 from wayline.service.db.tables.alignments import Alignment
 from wayline.service.db.tables.journeys import Journey, JourneyStatus
 from wayline.service.db.tables.scenarios import Scenario

@@ -6,11 +6,11 @@ from dataclasses import replace
 
 from gherkin.dialect import Dialect
 
-from wayline.service.core.aligned import Aligned, AlignedScenario
 from wayline.service.core.errors import BadFiles, Refused
 from wayline.service.core.gherkin.model import Examples, Feature, Scenario, Step, Table, steps_digest
 from wayline.service.core.gherkin.read import parse_feature
 from wayline.service.core.gherkin.render import render_steps, table_lines
+from wayline.service.core.journeys.aligned import Aligned, AlignedScenario
 from wayline.service.core.text import storable
 from wayline.workers.agents.alignment.parts import Part
 from wayline.workers.agents.alignment.values import wording

@@ -8,7 +8,7 @@ from typing import TypeVar
 from uuid import UUID
 
 from wayline.service.core.errors import Refused
-from wayline.service.core.exploration import Page
+from wayline.service.core.exploration.protocol import Page
 from wayline.service.core.monitors.model import BrowserSettings
 from wayline.service.db.feeds import Feeds, listening
 from wayline.service.db.tables.access import Project, Token

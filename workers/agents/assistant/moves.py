@@ -8,11 +8,11 @@ from typing import Generic, Literal, TypeVar
 
 from pydantic import BaseModel, Field
 
-from wayline.service.core.authoring import authoring_guide, monitor_api
 from wayline.service.core.errors import BadInput
-from wayline.service.core.exploration import Page, StepPage, check_fragment
+from wayline.service.core.exploration.protocol import Page, StepPage, check_fragment
 from wayline.service.core.outcomes import RunResult
 from wayline.service.core.text import counted
+from wayline.service.host.authoring import authoring_guide, monitor_api
 from wayline.service.sandbox.monitor_check import checked_monitor
 from wayline.service.workflows.explore import Tried
 from wayline.service.workflows.propose_monitor import GIVEN

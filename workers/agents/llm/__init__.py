@@ -8,7 +8,7 @@
 `Verdict` is any Pydantic model. `check` raises `Complaint` to have the answer corrected. Whatever cannot be
 corrected or waited out raises `ModelFailed`, which a job need not catch: it fails with that cause.
 
-The mutation that queues the job stores `model_name_of(model)` (service/core/model_name.py) as the argument `model`.
+The mutation that queues the job stores `model_name_of(model)` as the argument `model`.
 """
 
 from wayline.workers.agents.llm.choice import needs_a_model

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from wayline.service.core import settings
 from wayline.service.core.errors import BadInput, Refused
-from wayline.service.core.model_name import RULES, model_name_of
+from wayline.service.core.journeys.model_name import RULES, model_name_of
+from wayline.service.host import settings
 
 DEFAULT_BUDGET = 500_000
 DEFAULT_TIMEOUT = 180

@@ -3,11 +3,11 @@
 import asyncio
 import itertools
 
-from wayline.service.core import extras
 from wayline.service.core.errors import Broken
 from wayline.service.db.tables.token_use import TokenUse
 from wayline.service.domains.jobs.attempt import Attempt
 from wayline.service.domains.jobs.token_use import open_account, spend
+from wayline.service.host import extras
 from wayline.workers.agents.llm.choice import Choice, choose
 from wayline.workers.agents.llm.process import ModelProcess
 from wayline.workers.agents.llm.wire import Question, Reply, Request

@@ -4,7 +4,7 @@ from functools import cache
 
 import jinja2
 
-from wayline.service.core.authoring import fenced
+from wayline.service.host.authoring import fenced
 
 
 def render(name: str, /, **values: object) -> str:

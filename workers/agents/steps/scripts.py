@@ -6,8 +6,8 @@ from pathlib import PurePosixPath
 
 from wayline.service.core.errors import BadFiles
 from wayline.service.core.gherkin.model import Pickle, Step
+from wayline.service.core.project.working_copy import STEP_DEFINITIONS
 from wayline.service.core.text import storable
-from wayline.service.core.working_copy import STEP_DEFINITIONS
 from wayline.workers.agents.llm import Complaint
 from wayline.workers.testing.binding import Binding, Bound, bind
 from wayline.workers.testing.definitions import Definition

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from wayline.service.core.errors import Broken
 from wayline.service.core.outcomes import StepResult
-from wayline.service.core.project_file import Target
+from wayline.service.core.project.project_file import Target
 from wayline.service.domains.jobs.attempt import Attempt
 from wayline.service.domains.jobs.target_lease import hold_target
 from wayline.workers.agents.steps.scripts import Scripts

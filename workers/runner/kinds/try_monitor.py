@@ -3,7 +3,7 @@
 import asyncio
 
 from wayline.service.client.service import Data
-from wayline.service.core.exploration import StepPage, Trial
+from wayline.service.core.exploration.protocol import StepPage, Trial
 from wayline.service.core.monitors.model import Spec
 from wayline.service.core.monitors.protocol import MAX_EVIDENCE_BYTES, read_message
 from wayline.workers.browser.script_run import ScriptRun, StepEvidence, run_script

@@ -9,9 +9,9 @@ from sqlalchemy.ext.asyncio import AsyncSession
 from wayline.service.core.gherkin.model import Pickle, Step
 from wayline.service.core.gherkin.pickles import compile_pickles
 from wayline.service.core.gherkin.read import parse_feature
-from wayline.service.core.review import StepLeft
+from wayline.service.core.journeys.review import StepLeft
+from wayline.service.core.project.working_copy import FileKind
 from wayline.service.core.text import counted, decode
-from wayline.service.core.working_copy import FileKind
 from wayline.service.db.tables.alignments import Alignment
 from wayline.service.db.tables.tests import JourneyTest
 from wayline.service.domains.alignments.queries import latest_alignment

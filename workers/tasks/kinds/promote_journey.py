@@ -3,7 +3,7 @@
 import asyncio
 
 from wayline.service.core.errors import Refused
-from wayline.service.core.project_file import Target
+from wayline.service.core.project.project_file import Target
 from wayline.service.core.text import counted, storable
 from wayline.service.core.traces.effects import Effects
 from wayline.service.domains.bugs.queries import open_bugs_of

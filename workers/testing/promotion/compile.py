@@ -9,8 +9,8 @@ from wayline.service.core.contract.tags import promise_ids
 from wayline.service.core.errors import Problem, Refused
 from wayline.service.core.gherkin.model import Pickle, Step, Table
 from wayline.service.core.monitors.model import MAX_SCRIPT_BYTES, SourceStep
+from wayline.service.core.project.working_copy import FileKind, kind_of
 from wayline.service.core.text import storable
-from wayline.service.core.working_copy import FileKind, kind_of
 from wayline.service.sandbox.sandbox import Sandbox, ScriptError
 from wayline.workers.browser.budget import MAX_MARKS
 from wayline.workers.browser.chromium import Browser

@@ -1,73 +1,379 @@
-from wayline.service.client.operations.common import ACTIONS
-from wayline.service.client.operations.tui.shell import COUNTED
+"""Generated from monitors.graphql by `make schema`. Do not edit."""
 
-_LINE = """
-id name status failingSince
-source { outdated }
-states { result overdueAt runner { id name status overloaded } }
-"""
+from collections.abc import Mapping, Sequence
+from typing import Literal, NotRequired, Unpack
 
-BOARD = f"""
-query (
-  $search: String!, $failing: Boolean, $overdue: Boolean, $outdated: Boolean, $runner: ID, $first: Int!, $after: String
-) {{
-  monitors(
-    search: $search, failing: $failing, overdue: $overdue, outdated: $outdated, runner: $runner, worstFirst: true,
-    first: $first, after: $after
-  ) {{ nodes {{ {_LINE} recentResults {{ result durationMs }} }} {COUNTED} }}
-}}
-"""
+from typing_extensions import ReadOnly, TypedDict
 
-TALLY = """
-query {
-  all: monitors(first: 0) { totalCount }
-  failing: monitors(failing: true, first: 0) { totalCount }
-  overdue: monitors(overdue: true, first: 0) { totalCount }
-  outdated: monitors(outdated: true, first: 0) { totalCount }
-  runners(first: 200) { nodes { id name status overloaded } }
-}
-"""
+from wayline.service.client.operation import Call
+from wayline.service.client.operations.common import ActionState
+from wayline.service.client.operations.common import PageCursor
+from wayline.service.client.operations.schema_types import EvidenceKind
+from wayline.service.client.operations.schema_types import MonitorStatus
+from wayline.service.client.operations.schema_types import Result
+from wayline.service.client.operations.schema_types import RunnerStatus
 
-MONITOR = f"""
-query ($id: ID!) {{
-  monitor(id: $id) {{
-    {_LINE} path version owner description startUrl selector intervalSeconds timeoutSeconds {ACTIONS}
-    source {{ journeyName journeyVersion journey {{ id }} }}
-    states {{ runId startedAt error durationMs failingSince skippedRuns runner {{ load seenAt }} }}
-    recentResults {{ result durationMs runnerId }}
-  }}
-}}
-"""
 
-MONITOR_NAMES = "query ($search: String!) { monitors(search: $search, first: 60) { nodes { id name } } }"
+class MonitorLineSource(TypedDict):
+    outdated: ReadOnly[bool]
 
-MONITOR_SCRIPT = "query ($id: ID!) { monitor(id: $id) { current { script } } }"
 
-VERSIONS = f"""
-query ($id: ID!) {{
-  monitor(id: $id) {{ versions(first: 50) {{ nodes {{ version text createdBy createdAt }} {COUNTED} }} }}
-}}
-"""
+class MonitorLineStatesRunner(TypedDict):
+    id: ReadOnly[str]
+    name: ReadOnly[str]
+    status: ReadOnly[RunnerStatus]
+    overloaded: ReadOnly[bool]
 
-_RUN_LINE = "id result startedAt durationMs triggeredBy monitor { id name } runner { id name }"
 
-RUNS = f"""
-query ($search: String!, $result: Result, $monitorId: ID, $runnerId: ID, $first: Int! = 60, $after: String) {{
-  runs(search: $search, result: $result, monitor: $monitorId, runner: $runnerId, first: $first, after: $after) {{
-    nodes {{ {_RUN_LINE} }} {COUNTED}
-  }}
-}}
-"""
+class MonitorLineStates(TypedDict):
+    result: ReadOnly[Result | None]
+    overdueAt: ReadOnly[str]
+    runner: ReadOnly[MonitorLineStatesRunner]
 
-RUN = f"""
-query ($id: ID!) {{
-  run(id: $id) {{
-    {_RUN_LINE} monitorVersion error scriptLine fileLine output blocked pageUrl evidenceError
-    monitor {{ keepsEvidence source {{ journey {{ id name }} }} }}
-    steps {{ text: name status: result durationMs }}
-    version {{ path script }}
-    origin {{ gherkinStep scenarioId scenarioName promiseIds }}
-    evidence {{ id kind name url }}
-  }}
-}}
-"""
+
+class MonitorLine(TypedDict):
+    id: ReadOnly[str]
+    name: ReadOnly[str]
+    status: ReadOnly[MonitorStatus]
+    failingSince: ReadOnly[str | None]
+    source: ReadOnly[MonitorLineSource | None]
+    states: ReadOnly[Sequence[MonitorLineStates]]
+
+
+class RunLineMonitor(TypedDict):
+    id: ReadOnly[str]
+    name: ReadOnly[str]
+
+
+class RunLineRunner(TypedDict):
+    id: ReadOnly[str]
+    name: ReadOnly[str]
+
+
+class RunLine(TypedDict):
+    id: ReadOnly[str]
+    result: ReadOnly[Result]
+    startedAt: ReadOnly[str]
+    durationMs: ReadOnly[int]
+    triggeredBy: ReadOnly[str | None]
+    monitor: ReadOnly[RunLineMonitor]
+    runner: ReadOnly[RunLineRunner]
+
+
+class BoardReplyNodesRecentResults(TypedDict):
+    result: ReadOnly[Result]
+    durationMs: ReadOnly[int]
+
+
+class BoardReplyNodes(TypedDict):
+    id: ReadOnly[str]
+    name: ReadOnly[str]
+    status: ReadOnly[MonitorStatus]
+    failingSince: ReadOnly[str | None]
+    source: ReadOnly[MonitorLineSource | None]
+    states: ReadOnly[Sequence[MonitorLineStates]]
+    recentResults: ReadOnly[Sequence[BoardReplyNodesRecentResults]]
+
+
+class BoardReply(TypedDict):
+    nodes: ReadOnly[Sequence[BoardReplyNodes]]
+    totalCount: ReadOnly[int]
+    pageInfo: ReadOnly[PageCursor]
+
+
+class BoardVariables(TypedDict):
+    search: str
+    failing: NotRequired[bool | None]
+    overdue: NotRequired[bool | None]
+    outdated: NotRequired[bool | None]
+    runner: NotRequired[str | None]
+    first: int
+    after: NotRequired[str | None]
+
+
+class _Board(str):
+    def __call__(self, **variables: Unpack[BoardVariables]) -> Call[BoardReply]:
+        return Call(self, variables)
+
+
+BOARD = _Board('query Board($search:String!$failing:Boolean$overdue:Boolean$outdated:Boolean$runner:ID$first:Int!$after:String){monitors(search:$search failing:$failing overdue:$overdue outdated:$outdated runner:$runner worstFirst:true first:$first after:$after){nodes{...MonitorLine recentResults{result durationMs}}totalCount pageInfo{...PageCursor}}} fragment MonitorLine on Monitor{id name status failingSince source{outdated}states{result overdueAt runner{id name status overloaded}}} fragment PageCursor on PageInfo{hasNextPage endCursor}')
+
+
+class TallyReplyAll(TypedDict):
+    totalCount: ReadOnly[int]
+
+
+class TallyReplyFailing(TypedDict):
+    totalCount: ReadOnly[int]
+
+
+class TallyReplyOverdue(TypedDict):
+    totalCount: ReadOnly[int]
+
+
+class TallyReplyOutdated(TypedDict):
+    totalCount: ReadOnly[int]
+
+
+class TallyReplyRunnersNodes(TypedDict):
+    id: ReadOnly[str]
+    name: ReadOnly[str]
+    status: ReadOnly[RunnerStatus]
+    overloaded: ReadOnly[bool]
+
+
+class TallyReplyRunners(TypedDict):
+    nodes: ReadOnly[Sequence[TallyReplyRunnersNodes]]
+
+
+class TallyReply(TypedDict):
+    all: ReadOnly[TallyReplyAll]
+    failing: ReadOnly[TallyReplyFailing]
+    overdue: ReadOnly[TallyReplyOverdue]
+    outdated: ReadOnly[TallyReplyOutdated]
+    runners: ReadOnly[TallyReplyRunners]
+
+
+class _Tally(str):
+    def __call__(self) -> Call[TallyReply]:
+        return Call(self, {})
+
+
+TALLY = _Tally('query Tally{all:monitors(first:0){totalCount}failing:monitors(failing:true first:0){totalCount}overdue:monitors(overdue:true first:0){totalCount}outdated:monitors(outdated:true first:0){totalCount}runners(first:200){nodes{id name status overloaded}}}')
+
+
+class MonitorPreviewReplySourceJourney(TypedDict):
+    id: ReadOnly[str]
+
+
+class MonitorPreviewReplySource(TypedDict):
+    outdated: ReadOnly[bool]
+    journeyName: ReadOnly[str]
+    journeyVersion: ReadOnly[int]
+    journey: ReadOnly[MonitorPreviewReplySourceJourney | None]
+
+
+class MonitorPreviewReplyStatesRunner(TypedDict):
+    id: ReadOnly[str]
+    name: ReadOnly[str]
+    status: ReadOnly[RunnerStatus]
+    overloaded: ReadOnly[bool]
+    load: ReadOnly[float]
+    seenAt: ReadOnly[str]
+
+
+class MonitorPreviewReplyStates(TypedDict):
+    result: ReadOnly[Result | None]
+    overdueAt: ReadOnly[str]
+    runner: ReadOnly[MonitorPreviewReplyStatesRunner]
+    runId: ReadOnly[str | None]
+    startedAt: ReadOnly[str | None]
+    error: ReadOnly[str | None]
+    durationMs: ReadOnly[int | None]
+    failingSince: ReadOnly[str | None]
+    skippedRuns: ReadOnly[int]
+
+
+class MonitorPreviewReplyRecentResults(TypedDict):
+    result: ReadOnly[Result]
+    durationMs: ReadOnly[int]
+    runnerId: ReadOnly[str]
+
+
+class MonitorPreviewReply(TypedDict):
+    id: ReadOnly[str]
+    name: ReadOnly[str]
+    status: ReadOnly[MonitorStatus]
+    failingSince: ReadOnly[str | None]
+    source: ReadOnly[MonitorPreviewReplySource | None]
+    states: ReadOnly[Sequence[MonitorPreviewReplyStates]]
+    path: ReadOnly[str]
+    version: ReadOnly[int]
+    owner: ReadOnly[str]
+    description: ReadOnly[str]
+    startUrl: ReadOnly[str]
+    selector: ReadOnly[str]
+    intervalSeconds: ReadOnly[float]
+    timeoutSeconds: ReadOnly[float]
+    actions: ReadOnly[Sequence[ActionState]]
+    recentResults: ReadOnly[Sequence[MonitorPreviewReplyRecentResults]]
+
+
+class MonitorPreviewVariables(TypedDict):
+    id: str
+
+
+class _MonitorPreview(str):
+    def __call__(self, **variables: Unpack[MonitorPreviewVariables]) -> Call[MonitorPreviewReply]:
+        return Call(self, variables)
+
+
+MONITOR_PREVIEW = _MonitorPreview('query MonitorPreview($id:ID!){monitor(id:$id){...MonitorLine path version owner description startUrl selector intervalSeconds timeoutSeconds actions{...ActionState}source{journeyName journeyVersion journey{id}}states{runId startedAt error durationMs failingSince skippedRuns runner{load seenAt}}recentResults{result durationMs runnerId}}} fragment ActionState on Action{name enabled reason} fragment MonitorLine on Monitor{id name status failingSince source{outdated}states{result overdueAt runner{id name status overloaded}}}')
+
+
+class MonitorSearchReplyNodes(TypedDict):
+    id: ReadOnly[str]
+    name: ReadOnly[str]
+
+
+class MonitorSearchReply(TypedDict):
+    nodes: ReadOnly[Sequence[MonitorSearchReplyNodes]]
+
+
+class MonitorSearchVariables(TypedDict):
+    search: str
+
+
+class _MonitorSearch(str):
+    def __call__(self, **variables: Unpack[MonitorSearchVariables]) -> Call[MonitorSearchReply]:
+        return Call(self, variables)
+
+
+MONITOR_SEARCH = _MonitorSearch('query MonitorSearch($search:String!){monitors(search:$search first:60){nodes{id name}}}')
+
+
+class MonitorScriptReplyCurrent(TypedDict):
+    script: ReadOnly[str]
+
+
+class MonitorScriptReply(TypedDict):
+    current: ReadOnly[MonitorScriptReplyCurrent]
+
+
+class MonitorScriptVariables(TypedDict):
+    id: str
+
+
+class _MonitorScript(str):
+    def __call__(self, **variables: Unpack[MonitorScriptVariables]) -> Call[MonitorScriptReply]:
+        return Call(self, variables)
+
+
+MONITOR_SCRIPT = _MonitorScript('query MonitorScript($id:ID!){monitor(id:$id){current{script}}}')
+
+
+class VersionsReplyVersionsNodes(TypedDict):
+    version: ReadOnly[int]
+    text: ReadOnly[str]
+    createdBy: ReadOnly[str]
+    createdAt: ReadOnly[str]
+
+
+class VersionsReplyVersions(TypedDict):
+    nodes: ReadOnly[Sequence[VersionsReplyVersionsNodes]]
+    totalCount: ReadOnly[int]
+    pageInfo: ReadOnly[PageCursor]
+
+
+class VersionsReply(TypedDict):
+    versions: ReadOnly[VersionsReplyVersions]
+
+
+class VersionsVariables(TypedDict):
+    id: str
+
+
+class _Versions(str):
+    def __call__(self, **variables: Unpack[VersionsVariables]) -> Call[VersionsReply]:
+        return Call(self, variables)
+
+
+VERSIONS = _Versions('query Versions($id:ID!){monitor(id:$id){versions(first:50){nodes{version text createdBy createdAt}totalCount pageInfo{...PageCursor}}}} fragment PageCursor on PageInfo{hasNextPage endCursor}')
+
+
+class RunListReply(TypedDict):
+    nodes: ReadOnly[Sequence[RunLine]]
+    totalCount: ReadOnly[int]
+    pageInfo: ReadOnly[PageCursor]
+
+
+class RunListVariables(TypedDict):
+    search: str
+    result: NotRequired[Result | None]
+    monitorId: NotRequired[str | None]
+    runnerId: NotRequired[str | None]
+    first: NotRequired[int]
+    after: NotRequired[str | None]
+
+
+class _RunList(str):
+    def __call__(self, **variables: Unpack[RunListVariables]) -> Call[RunListReply]:
+        return Call(self, variables)
+
+
+RUN_LIST = _RunList('query RunList($search:String!$result:Result$monitorId:ID$runnerId:ID$first:Int!=60$after:String){runs(search:$search result:$result monitor:$monitorId runner:$runnerId first:$first after:$after){nodes{...RunLine}totalCount pageInfo{...PageCursor}}} fragment PageCursor on PageInfo{hasNextPage endCursor} fragment RunLine on Run{id result startedAt durationMs triggeredBy monitor{id name}runner{id name}}')
+
+
+class RunPreviewReplyMonitorSourceJourney(TypedDict):
+    id: ReadOnly[str]
+    name: ReadOnly[str]
+
+
+class RunPreviewReplyMonitorSource(TypedDict):
+    journey: ReadOnly[RunPreviewReplyMonitorSourceJourney | None]
+
+
+class RunPreviewReplyMonitor(TypedDict):
+    id: ReadOnly[str]
+    name: ReadOnly[str]
+    keepsEvidence: ReadOnly[bool]
+    source: ReadOnly[RunPreviewReplyMonitorSource | None]
+
+
+class RunPreviewReplySteps(TypedDict):
+    text: ReadOnly[str]
+    status: ReadOnly[Result]
+    durationMs: ReadOnly[int]
+
+
+class RunPreviewReplyVersion(TypedDict):
+    path: ReadOnly[str]
+    script: ReadOnly[str]
+
+
+class RunPreviewReplyOrigin(TypedDict):
+    gherkinStep: ReadOnly[str]
+    scenarioId: ReadOnly[str]
+    scenarioName: ReadOnly[str]
+    promiseIds: ReadOnly[Sequence[str]]
+
+
+class RunPreviewReplyEvidence(TypedDict):
+    id: ReadOnly[str]
+    kind: ReadOnly[EvidenceKind]
+    name: ReadOnly[str]
+    url: ReadOnly[str]
+
+
+class RunPreviewReply(TypedDict):
+    id: ReadOnly[str]
+    result: ReadOnly[Result]
+    startedAt: ReadOnly[str]
+    durationMs: ReadOnly[int]
+    triggeredBy: ReadOnly[str | None]
+    monitor: ReadOnly[RunPreviewReplyMonitor]
+    runner: ReadOnly[RunLineRunner]
+    monitorVersion: ReadOnly[int]
+    error: ReadOnly[str | None]
+    scriptLine: ReadOnly[int | None]
+    fileLine: ReadOnly[int | None]
+    output: ReadOnly[str]
+    blocked: ReadOnly[Sequence[str]]
+    pageUrl: ReadOnly[str | None]
+    evidenceError: ReadOnly[str | None]
+    steps: ReadOnly[Sequence[RunPreviewReplySteps]]
+    version: ReadOnly[RunPreviewReplyVersion]
+    origin: ReadOnly[RunPreviewReplyOrigin | None]
+    evidence: ReadOnly[Sequence[RunPreviewReplyEvidence]]
+
+
+class RunPreviewVariables(TypedDict):
+    id: str
+
+
+class _RunPreview(str):
+    def __call__(self, **variables: Unpack[RunPreviewVariables]) -> Call[RunPreviewReply]:
+        return Call(self, variables)
+
+
+RUN_PREVIEW = _RunPreview('query RunPreview($id:ID!){run(id:$id){...RunLine monitorVersion error scriptLine fileLine output blocked pageUrl evidenceError monitor{keepsEvidence source{journey{id name}}}steps{text:name status:result durationMs}version{path script}origin{gherkinStep scenarioId scenarioName promiseIds}evidence{id kind name url}}} fragment RunLine on Run{id result startedAt durationMs triggeredBy monitor{id name}runner{id name}}')

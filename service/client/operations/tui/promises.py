@@ -1,9 +1,47 @@
-from wayline.service.client.operations.tui.shell import COUNTED
+"""Generated from promises.graphql by `make schema`. Do not edit."""
 
-PROMISES = f"""
-query ($search: String!, $first: Int!, $after: String) {{
-  promises(search: $search, first: $first, after: $after) {{
-    nodes {{ id status oldestWip {{ owner since ageInDays }} scenarios {{ gates }} }} {COUNTED}
-  }}
-}}
-"""
+from collections.abc import Mapping, Sequence
+from typing import Literal, NotRequired, Unpack
+
+from typing_extensions import ReadOnly, TypedDict
+
+from wayline.service.client.operation import Call
+from wayline.service.client.operations.common import PageCursor
+from wayline.service.client.operations.schema_types import PromiseStatus
+
+
+class PromiseListReplyNodesOldestWip(TypedDict):
+    owner: ReadOnly[str | None]
+    since: ReadOnly[str | None]
+    ageInDays: ReadOnly[int | None]
+
+
+class PromiseListReplyNodesScenarios(TypedDict):
+    gates: ReadOnly[bool]
+
+
+class PromiseListReplyNodes(TypedDict):
+    id: ReadOnly[str]
+    status: ReadOnly[PromiseStatus]
+    oldestWip: ReadOnly[PromiseListReplyNodesOldestWip | None]
+    scenarios: ReadOnly[Sequence[PromiseListReplyNodesScenarios]]
+
+
+class PromiseListReply(TypedDict):
+    nodes: ReadOnly[Sequence[PromiseListReplyNodes]]
+    totalCount: ReadOnly[int]
+    pageInfo: ReadOnly[PageCursor]
+
+
+class PromiseListVariables(TypedDict):
+    search: str
+    first: int
+    after: NotRequired[str | None]
+
+
+class _PromiseList(str):
+    def __call__(self, **variables: Unpack[PromiseListVariables]) -> Call[PromiseListReply]:
+        return Call(self, variables)
+
+
+PROMISE_LIST = _PromiseList('query PromiseList($search:String!$first:Int!$after:String){promises(search:$search first:$first after:$after){nodes{id status oldestWip{owner since ageInDays}scenarios{gates}}totalCount pageInfo{...PageCursor}}} fragment PageCursor on PageInfo{hasNextPage endCursor}')

@@ -1,17 +1,86 @@
-from wayline.service.client.operations.common import ACTIONS
-from wayline.service.client.operations.replays import BUG_FIELDS, REPLAY_FIELDS
-from wayline.service.client.operations.tests import TEST_FIELDS
+"""Generated from replays.graphql by `make schema`. Do not edit."""
 
-TESTS = f"""
-query ($id: ID!) {{
-  journey(id: $id) {{ test {{ {TEST_FIELDS} }} }}
-  journeyReplay(journeyId: $id) {{ {REPLAY_FIELDS} }}
-  bugs(journeyId: $id, first: 30) {{ nodes {{ {BUG_FIELDS} }} }}
-  alignment(journeyId: $id) {{ journeyVersion model sourceText text notes outdated }}
-  jobs(subjectId: $id, first: 30) {{ nodes {{ id kind status error }} }}
-}}
-"""
+from collections.abc import Mapping, Sequence
+from typing import Literal, NotRequired, Unpack
 
-PROMOTION = f"""
-query ($id: ID!) {{ promotion(journeyId: $id) {{ job {{ id status outcome error createdAt }} {ACTIONS} }} }}
-"""
+from typing_extensions import ReadOnly, TypedDict
+
+from wayline.service.client.operation import Call
+from wayline.service.client.operations.common import ActionState
+from wayline.service.client.operations.replays import BugDetail
+from wayline.service.client.operations.replays import ReplayDetail
+from wayline.service.client.operations.schema_types import JobStatus
+from wayline.service.client.operations.tests import GeneratedTestDetail
+
+
+class TestsReplyJourney(TypedDict):
+    test: ReadOnly[GeneratedTestDetail | None]
+
+
+class TestsReplyBugs(TypedDict):
+    nodes: ReadOnly[Sequence[BugDetail]]
+
+
+class TestsReplyAlignment(TypedDict):
+    journeyVersion: ReadOnly[int]
+    model: ReadOnly[str | None]
+    sourceText: ReadOnly[str]
+    text: ReadOnly[str]
+    notes: ReadOnly[Sequence[str]]
+    outdated: ReadOnly[bool]
+
+
+class TestsReplyJobsNodes(TypedDict):
+    id: ReadOnly[str]
+    kind: ReadOnly[str]
+    status: ReadOnly[JobStatus]
+    error: ReadOnly[str | None]
+
+
+class TestsReplyJobs(TypedDict):
+    nodes: ReadOnly[Sequence[TestsReplyJobsNodes]]
+
+
+class TestsReply(TypedDict):
+    journey: ReadOnly[TestsReplyJourney]
+    journeyReplay: ReadOnly[ReplayDetail | None]
+    bugs: ReadOnly[TestsReplyBugs]
+    alignment: ReadOnly[TestsReplyAlignment | None]
+    jobs: ReadOnly[TestsReplyJobs]
+
+
+class TestsVariables(TypedDict):
+    id: str
+
+
+class _Tests(str):
+    def __call__(self, **variables: Unpack[TestsVariables]) -> Call[TestsReply]:
+        return Call(self, variables)
+
+
+TESTS = _Tests('query Tests($id:ID!){journey(id:$id){test{...GeneratedTestDetail}}journeyReplay(journeyId:$id){...ReplayDetail}bugs(journeyId:$id first:30){nodes{...BugDetail}}alignment(journeyId:$id){journeyVersion model sourceText text notes outdated}jobs(subjectId:$id first:30){nodes{id kind status error}}} fragment ActionState on Action{name enabled reason} fragment BugDetail on Bug{id status description executionId actionNumber action step scenarioId scenarioName locator pageUrl reportedBy createdAt fixFailure replayId note closedBy closedAt journey{id name}job{id}actions{...ActionState}} fragment GeneratedTestDetail on JourneyTest{id journeyVersion status label blockedBy outdated gatesPassed model path files texts changedFiles acceptedAt job{id}execution{id}proof{holds warnings scenarios{name line verdict reason blocks waiver waiverLapsed thens{keyword text line verdict detail warnings}}}review{criterion met comment}stepsLeft{scenario step reason blocks}} fragment ReplayDetail on Replay{opened reviewedBy reviewedAt evidence{url}execution{id createdAt}actions{...ActionState}}')
+
+
+class PromotionReplyJob(TypedDict):
+    id: ReadOnly[str]
+    status: ReadOnly[JobStatus]
+    outcome: ReadOnly[object | None]
+    error: ReadOnly[str | None]
+    createdAt: ReadOnly[str]
+
+
+class PromotionReply(TypedDict):
+    job: ReadOnly[PromotionReplyJob | None]
+    actions: ReadOnly[Sequence[ActionState]]
+
+
+class PromotionVariables(TypedDict):
+    id: str
+
+
+class _Promotion(str):
+    def __call__(self, **variables: Unpack[PromotionVariables]) -> Call[PromotionReply]:
+        return Call(self, variables)
+
+
+PROMOTION = _Promotion('query Promotion($id:ID!){promotion(journeyId:$id){job{id status outcome error createdAt}actions{...ActionState}}} fragment ActionState on Action{name enabled reason}')

@@ -1,22 +1,124 @@
-from wayline.service.client.operations.common import ACTIONS
-from wayline.service.client.operations.tui.shell import COUNTED
+"""Generated from runners.graphql by `make schema`. Do not edit."""
 
-_LINE = "id name labels status load overloaded monitorCount"
-_MONITORS = "nodes { id name states { result overdueAt runner { id } } }"
+from collections.abc import Mapping, Sequence
+from typing import Literal, NotRequired, Unpack
 
-RUNNERS = f"""
-query ($search: String!, $after: String) {{
-  runners(search: $search, first: 100, after: $after) {{ nodes {{ {_LINE} }} {COUNTED} }}
-}}
-"""
+from typing_extensions import ReadOnly, TypedDict
 
-RUNNER = f"""
-query ($id: ID!) {{
-  runner(id: $id) {{
-    {_LINE} problems explore concurrency platform browserVersion browserSandboxed spooled appliedHash desiredHash
-    upToDate seenAt exploreSessions openSessions pairedBy {ACTIONS}
-  }}
-  failing: monitors(runner: $id, failing: true, first: 20) {{ {_MONITORS} }}
-  others: monitors(runner: $id, failing: false, first: 20) {{ {_MONITORS} }}
-}}
-"""
+from wayline.service.client.operation import Call
+from wayline.service.client.operations.common import ActionState
+from wayline.service.client.operations.common import PageCursor
+from wayline.service.client.operations.schema_types import Result
+from wayline.service.client.operations.schema_types import RunnerStatus
+
+
+class RunnerLine(TypedDict):
+    id: ReadOnly[str]
+    name: ReadOnly[str]
+    labels: ReadOnly[Mapping[str, str]]
+    status: ReadOnly[RunnerStatus]
+    load: ReadOnly[float]
+    overloaded: ReadOnly[bool]
+    monitorCount: ReadOnly[int]
+
+
+class RunnerListReply(TypedDict):
+    nodes: ReadOnly[Sequence[RunnerLine]]
+    totalCount: ReadOnly[int]
+    pageInfo: ReadOnly[PageCursor]
+
+
+class RunnerListVariables(TypedDict):
+    search: str
+    after: NotRequired[str | None]
+
+
+class _RunnerList(str):
+    def __call__(self, **variables: Unpack[RunnerListVariables]) -> Call[RunnerListReply]:
+        return Call(self, variables)
+
+
+RUNNER_LIST = _RunnerList('query RunnerList($search:String!$after:String){runners(search:$search first:100 after:$after){nodes{...RunnerLine}totalCount pageInfo{...PageCursor}}} fragment PageCursor on PageInfo{hasNextPage endCursor} fragment RunnerLine on Runner{id name labels status load overloaded monitorCount}')
+
+
+class RunnerPreviewReplyRunner(TypedDict):
+    id: ReadOnly[str]
+    name: ReadOnly[str]
+    labels: ReadOnly[Mapping[str, str]]
+    status: ReadOnly[RunnerStatus]
+    load: ReadOnly[float]
+    overloaded: ReadOnly[bool]
+    monitorCount: ReadOnly[int]
+    problems: ReadOnly[Sequence[str]]
+    explore: ReadOnly[bool]
+    concurrency: ReadOnly[int]
+    platform: ReadOnly[str]
+    browserVersion: ReadOnly[str | None]
+    browserSandboxed: ReadOnly[bool | None]
+    spooled: ReadOnly[int]
+    appliedHash: ReadOnly[str | None]
+    desiredHash: ReadOnly[str]
+    upToDate: ReadOnly[bool]
+    seenAt: ReadOnly[str]
+    exploreSessions: ReadOnly[int]
+    openSessions: ReadOnly[int]
+    pairedBy: ReadOnly[str | None]
+    actions: ReadOnly[Sequence[ActionState]]
+
+
+class RunnerPreviewReplyFailingNodesStatesRunner(TypedDict):
+    id: ReadOnly[str]
+
+
+class RunnerPreviewReplyFailingNodesStates(TypedDict):
+    result: ReadOnly[Result | None]
+    overdueAt: ReadOnly[str]
+    runner: ReadOnly[RunnerPreviewReplyFailingNodesStatesRunner]
+
+
+class RunnerPreviewReplyFailingNodes(TypedDict):
+    id: ReadOnly[str]
+    name: ReadOnly[str]
+    states: ReadOnly[Sequence[RunnerPreviewReplyFailingNodesStates]]
+
+
+class RunnerPreviewReplyFailing(TypedDict):
+    nodes: ReadOnly[Sequence[RunnerPreviewReplyFailingNodes]]
+
+
+class RunnerPreviewReplyOthersNodesStatesRunner(TypedDict):
+    id: ReadOnly[str]
+
+
+class RunnerPreviewReplyOthersNodesStates(TypedDict):
+    result: ReadOnly[Result | None]
+    overdueAt: ReadOnly[str]
+    runner: ReadOnly[RunnerPreviewReplyOthersNodesStatesRunner]
+
+
+class RunnerPreviewReplyOthersNodes(TypedDict):
+    id: ReadOnly[str]
+    name: ReadOnly[str]
+    states: ReadOnly[Sequence[RunnerPreviewReplyOthersNodesStates]]
+
+
+class RunnerPreviewReplyOthers(TypedDict):
+    nodes: ReadOnly[Sequence[RunnerPreviewReplyOthersNodes]]
+
+
+class RunnerPreviewReply(TypedDict):
+    runner: ReadOnly[RunnerPreviewReplyRunner]
+    failing: ReadOnly[RunnerPreviewReplyFailing]
+    others: ReadOnly[RunnerPreviewReplyOthers]
+
+
+class RunnerPreviewVariables(TypedDict):
+    id: str
+
+
+class _RunnerPreview(str):
+    def __call__(self, **variables: Unpack[RunnerPreviewVariables]) -> Call[RunnerPreviewReply]:
+        return Call(self, variables)
+
+
+RUNNER_PREVIEW = _RunnerPreview('query RunnerPreview($id:ID!){runner(id:$id){...RunnerLine problems explore concurrency platform browserVersion browserSandboxed spooled appliedHash desiredHash upToDate seenAt exploreSessions openSessions pairedBy actions{...ActionState}}failing:monitors(runner:$id failing:true first:20){nodes{id name states{result overdueAt runner{id}}}}others:monitors(runner:$id failing:false first:20){nodes{id name states{result overdueAt runner{id}}}}} fragment ActionState on Action{name enabled reason} fragment RunnerLine on Runner{id name labels status load overloaded monitorCount}')

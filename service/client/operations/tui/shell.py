@@ -1,9 +1,48 @@
-from wayline.service.client.operations.common import ACTIONS, PAGE
+"""Generated from shell.graphql by `make schema`. Do not edit."""
 
-COUNTED = f"totalCount {PAGE}"
+from collections.abc import Mapping, Sequence
+from typing import Literal, NotRequired, Unpack
 
-SESSION = f"""
-query {{ eventCursor viewer {{ handle role scenarioProposalsEnabled project {{ id name }} {ACTIONS} }} }}
-"""
+from typing_extensions import ReadOnly, TypedDict
 
-WAITING = "query { inbox(first: 0) { totalCount } }"
+from wayline.service.client.operation import Call
+from wayline.service.client.operations.common import ActionState
+from wayline.service.client.operations.schema_types import Role
+
+
+class SessionReplyViewerProject(TypedDict):
+    id: ReadOnly[str]
+    name: ReadOnly[str]
+
+
+class SessionReplyViewer(TypedDict):
+    handle: ReadOnly[str]
+    role: ReadOnly[Role]
+    scenarioProposalsEnabled: ReadOnly[bool]
+    project: ReadOnly[SessionReplyViewerProject]
+    actions: ReadOnly[Sequence[ActionState]]
+
+
+class SessionReply(TypedDict):
+    eventCursor: ReadOnly[str]
+    viewer: ReadOnly[SessionReplyViewer]
+
+
+class _Session(str):
+    def __call__(self) -> Call[SessionReply]:
+        return Call(self, {})
+
+
+SESSION = _Session('query Session{eventCursor viewer{handle role scenarioProposalsEnabled project{id name}actions{...ActionState}}} fragment ActionState on Action{name enabled reason}')
+
+
+class WaitingReply(TypedDict):
+    totalCount: ReadOnly[int]
+
+
+class _Waiting(str):
+    def __call__(self) -> Call[WaitingReply]:
+        return Call(self, {})
+
+
+WAITING = _Waiting('query Waiting{inbox(first:0){totalCount}}')

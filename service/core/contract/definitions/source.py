@@ -22,7 +22,7 @@ from wayline.service.core.contract.definitions.model import (
 )
 from wayline.service.core.contract.findings import Code, Fault
 from wayline.service.core.errors import BadFiles, Problem
-from wayline.service.core.working_copy import check_size
+from wayline.service.core.project.working_copy import check_size
 
 ENGLISH = frozenset({"Given", "When", "Then", "And", "But"})
 _WORD = rb"[\w$\x80-\xff]"

@@ -29,7 +29,7 @@ def command(id: str, reuse: bool, model: str | None, wait: bool, as_json: bool) 
     alignment = remote.get(ALIGNMENT, id=job["subjectId"])
     if reuse:
         file = (root_for(None), alignment["path"], alignment["text"].encode())
-        remote.with_service(lambda service: pull_one(service, *file, force=True))
+        remote.with_client(lambda client: pull_one(client, *file, force=True))
     if as_json:
         print_json(alignment)
     else:

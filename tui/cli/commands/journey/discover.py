@@ -12,7 +12,7 @@ from wayline.tui.cli.jobs import wait_option
 from wayline.tui.cli.output import json_option, print_json, say
 
 if TYPE_CHECKING:
-    from wayline.service.client.service import Service
+    from wayline.service.client.client import Client
 
 
 @click.command(help=__doc__, epilog='Example: wayline journey discover --intent "buy a gift" --persona customer')
@@ -25,10 +25,10 @@ if TYPE_CHECKING:
 def command(intent: str | None, persona: str | None, limit: int, model: str | None, wait: bool, as_json: bool) -> None:
     job = run_agent(JOURNEY_DISCOVER, wait, as_json, intent=intent, persona=persona, limit=limit, model=model)
 
-    async def drafts(service: "Service") -> list[remote.Data]:
-        return [await service.get(JOURNEY, id=id) for id in job["outcome"]["journeyIds"]]
+    async def drafts(client: "Client") -> list[remote.Data]:
+        return [await client.get(JOURNEY, id=id) for id in job["outcome"]["journeyIds"]]
 
     if as_json:
-        print_json(remote.with_service(drafts))
+        print_json(remote.with_client(drafts))
     elif job["outcome"]["journeyIds"]:
         say("`wayline journey show NAME` shows a draft with the reason for each step.")

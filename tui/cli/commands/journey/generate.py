@@ -13,7 +13,7 @@ from wayline.tui.cli.jobs import follow_job, require_success, wait_option
 from wayline.tui.cli.output import json_option, print_json, progress, say, short
 
 if TYPE_CHECKING:
-    from wayline.service.client.service import Service
+    from wayline.service.client.client import Client
 
 
 @click.command(help=__doc__, epilog='Example: wayline journey generate "Buy a product" --model rules')
@@ -23,13 +23,13 @@ if TYPE_CHECKING:
 @wait_option
 @json_option
 def command(id: str, model: str | None, target: str | None, wait: bool, as_json: bool) -> None:
-    async def generate(service: "Service") -> remote.Data:
-        queued = await service.mutate(JOURNEY_GENERATE, id=id, model=model, target=target)
+    async def generate(client: "Client") -> remote.Data:
+        queued = await client.mutate(JOURNEY_GENERATE, id=id, model=model, target=target)
         if wait:
-            require_success(await follow_job(service, queued["job"], as_json=as_json))
-        return dict(await service.get(TEST, id=queued["test"]["id"]))
+            require_success(await follow_job(client, queued["job"], as_json=as_json))
+        return dict(await client.get(TEST, id=queued["test"]["id"]))
 
-    test = remote.with_service(generate)
+    test = remote.with_client(generate)
     if as_json:
         print_json(test)
     elif not wait:

@@ -17,7 +17,7 @@ from wayline.tui.cli.output import json_option, print_json, progress, say, short
 from wayline.tui.cli.transfer import root_for
 
 if TYPE_CHECKING:
-    from wayline.service.client.service import Service
+    from wayline.service.client.client import Client
 
 
 @click.command(
@@ -43,16 +43,16 @@ def command(id: str, selector: tuple[str, ...], dry_run: bool, wait: bool, as_js
     """
     labels = {"matchLabels": read_labels(selector, "--selector")} if selector else None
 
-    async def promote(service: "Service") -> remote.Data:
-        job = (await service.mutate(JOURNEY_PROMOTE, id=id, selector=labels, dryRun=dry_run, **wishes))["job"]
+    async def promote(client: "Client") -> remote.Data:
+        job = (await client.mutate(JOURNEY_PROMOTE, id=id, selector=labels, dryRun=dry_run, **wishes))["job"]
         if not wait:
             return {"job": job}
-        require_success(job := await follow_job(service, job, as_json=as_json))
+        require_success(job := await follow_job(client, job, as_json=as_json))
         outcome: remote.Data = job.pop("outcome")
-        file = await _bring_here(service, outcome["path"]) if outcome["promoted"] else None
+        file = await _bring_here(client, outcome["path"]) if outcome["promoted"] else None
         return outcome | {"file": file and str(file), "job": job}
 
-    done = remote.with_service(promote)
+    done = remote.with_client(promote)
     if as_json:
         print_json(done)
     elif not wait:
@@ -60,11 +60,11 @@ def command(id: str, selector: tuple[str, ...], dry_run: bool, wait: bool, as_js
     sys.exit(1 if "cause" in done else 0)
 
 
-async def _bring_here(service: "Service", path: str) -> Path | None:
+async def _bring_here(client: "Client", path: str) -> Path | None:
     from wayline.service.client.sync import pull_one
 
-    root, content = root_for(None), base64.b64decode((await service.get(FILES, paths=[path]))["nodes"][0]["content"])
-    if not await pull_one(service, root, path, content):
+    root, content = root_for(None), base64.b64decode((await client.get(FILES, paths=[path]))["nodes"][0]["content"])
+    if not await pull_one(client, root, path, content):
         progress(f"{path} was changed here and is left alone; `wayline pull --force` takes the new one.", "yellow")
         return None
     progress(f"Wrote {root / path}")

@@ -14,7 +14,7 @@ from wayline.tui.cli.executions import hand_over_evidence, read_execution
 from wayline.tui.cli.output import json_option, print_json, progress, say, short
 
 if TYPE_CHECKING:
-    from wayline.service.client.service import Service
+    from wayline.service.client.client import Client
     from wayline.service.core.traces.model import Replay
 
 
@@ -30,33 +30,33 @@ def command(id: str, execution: str | None, out: Path | None, mark_reviewed: boo
     The Replay tab of `wayline tui runs` also shows each action's screenshot and page.
     """
 
-    async def review(service: "Service") -> None:
-        execution_id = execution or await _up_for_review(service, id)
-        await (_mark if mark_reviewed else _open)(service, execution_id, as_json)
+    async def review(client: "Client") -> None:
+        execution_id = execution or await _up_for_review(client, id)
+        await (_mark if mark_reviewed else _open)(client, execution_id, as_json)
         if out:
-            await hand_over_evidence(service, await read_execution(service, execution_id), out)
+            await hand_over_evidence(client, await read_execution(client, execution_id), out)
 
-    remote.with_service(review)
+    remote.with_client(review)
 
 
-async def _up_for_review(service: "Service", id: str) -> str:
-    if not (replay := await service.get(JOURNEY_REPLAY, id=id)):
-        journey = await service.get(JOURNEY, id=id)
+async def _up_for_review(client: "Client", id: str) -> str:
+    if not (replay := await client.get(JOURNEY_REPLAY, id=id)):
+        journey = await client.get(JOURNEY, id=id)
         remedy = "`wayline journey generate` makes one" if journey["status"] == "APPROVED" else "approve it first"
         raise NotFound(f"{journey['name']!r} has no passing replay of an approved version; {remedy}")
     return str(replay["execution"]["id"])
 
 
-async def _mark(service: "Service", execution_id: str, as_json: bool) -> None:
-    marked = (await service.mutate(REPLAY_REVIEW, id=execution_id))["replay"]
+async def _mark(client: "Client", execution_id: str, as_json: bool) -> None:
+    marked = (await client.mutate(REPLAY_REVIEW, id=execution_id))["replay"]
     print_json(marked) if as_json else say("Marked as reviewed.")
 
 
-async def _open(service: "Service", execution_id: str, as_json: bool) -> None:
+async def _open(client: "Client", execution_id: str, as_json: bool) -> None:
     from wayline.service.core.traces.model import Replay
 
-    opened = (await service.mutate(REPLAY_OPEN, id=execution_id))["replay"]
-    replay = Replay.model_validate_json(await service.download(opened["evidence"]["url"]))
+    opened = (await client.mutate(REPLAY_OPEN, id=execution_id))["replay"]
+    replay = Replay.model_validate_json(await client.download(opened["evidence"]["url"]))
     if as_json:
         print_json(opened | replay.model_dump(include={"steps", "pages"}))
         return

@@ -13,7 +13,7 @@ from wayline.tui.cli.jobs import wait_option
 from wayline.tui.cli.output import json_option, print_json, say, short
 
 if TYPE_CHECKING:
-    from wayline.service.client.service import Service
+    from wayline.service.client.client import Client
 
 
 @click.command(help=__doc__, epilog='Example: wayline journey run "Buy a product" --target staging --out evidence')
@@ -23,12 +23,12 @@ if TYPE_CHECKING:
 @wait_option
 @json_option
 def command(id: str, target: str | None, out: Path | None, wait: bool, as_json: bool) -> None:
-    async def run(service: "Service") -> remote.Data:
-        execution = await run_journey(service, id, target, wait=wait, as_json=as_json)
-        await hand_over_evidence(service, execution, out)
+    async def run(client: "Client") -> remote.Data:
+        execution = await run_journey(client, id, target, wait=wait, as_json=as_json)
+        await hand_over_evidence(client, execution, out)
         return execution
 
-    execution = remote.with_service(run)
+    execution = remote.with_client(run)
     if as_json:
         print_json(execution)
     elif not wait:

@@ -23,7 +23,7 @@ def command(file: BinaryIO, journey_id: str | None, version: int | None, as_json
 
     What `wayline journey show --json` prints fits too; its version then guards against another's edit.
     """
-    from wayline.service.core.journey_file import read_journey_file
+    from wayline.service.core.journeys.journey_file import read_journey_file
 
     given = read_journey_file(file.name, read_given(file))
     if journey_id and given.id and given.id == remote.get(JOURNEY, id=journey_id)["id"]:

@@ -11,7 +11,7 @@ from wayline.tui.cli.monitors import plain_run, show_outcome, show_step
 from wayline.tui.cli.output import json_option, print_json, say
 
 if TYPE_CHECKING:
-    from wayline.service.client.service import Service
+    from wayline.service.client.client import Client
 
 
 @click.command("evidence", epilog="Example: wayline monitor evidence 3fa2c1d0 --out failure")
@@ -21,17 +21,17 @@ if TYPE_CHECKING:
 def command(run_id: str, out: Path | None, as_json: bool) -> None:
     """Show a run's steps, output and failing line. A run that did not pass has a screenshot and a snapshot."""
 
-    async def fetch(service: "Service") -> remote.Data:
-        run = plain_run(await service.get(RUN, id=run_id))
+    async def fetch(client: "Client") -> remote.Data:
+        run = plain_run(await client.get(RUN, id=run_id))
         for item in run["evidence"] if out else ():
             assert out
             out.mkdir(parents=True, exist_ok=True)
             file = out / Path(item["name"]).name
-            file.write_bytes(await service.download(item["url"]))
+            file.write_bytes(await client.download(item["url"]))
             item["path"] = str(file)
         return run
 
-    run = remote.with_service(fetch)
+    run = remote.with_client(fetch)
     if as_json:
         print_json(run)
         return

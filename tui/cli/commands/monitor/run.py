@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from wayline.service.core.errors import BadInput
-from wayline.service.core.working_copy import read_file
+from wayline.service.core.project.working_copy import read_file
 from wayline.tui.cli.monitors import COLOURS, show_origin, show_step
 from wayline.tui.cli.output import json_option, print_json, progress, say
 from wayline.tui.cli.run_folder import SavedPage, save_run
@@ -58,10 +58,10 @@ def command(
 
 def _run_deployed(name: str, runner: str | None, as_json: bool) -> None:
     from wayline.service.core.outcomes import EXIT_STATUS, worst
-    from wayline.tui.cli.remote import with_service
+    from wayline.tui.cli.remote import with_client
     from wayline.tui.cli.run_now import run_now
 
-    runs = with_service(lambda service: run_now(service, name, runner, quiet=as_json))
+    runs = with_client(lambda client: run_now(client, name, runner, quiet=as_json))
     if as_json:
         print_json(runs)
     sys.exit(EXIT_STATUS[worst(run["result"] for run in runs)])

@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from wayline.service.core import extras, settings
 from wayline.service.core.errors import BadInput
+from wayline.service.host import extras, settings
 from wayline.tui.cli.labels import read_labels, show_labels
 from wayline.tui.cli.lazy import LazyGroup
 from wayline.tui.cli.output import json_option, print_json, progress
@@ -104,7 +104,7 @@ def _serve_paired(url: str | None, code: str, sessions: int, as_json: bool) -> N
     import signal
 
     from wayline.service.client.address import pairing_address
-    from wayline.service.core.exploration import Enrolled
+    from wayline.service.core.exploration.protocol import Enrolled
     from wayline.workers.runner.engine import Engine
     from wayline.workers.runner.host import Host
     from wayline.workers.runner.paired import serve_paired

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from wayline.service.core import settings
 from wayline.service.core.errors import NotFound
+from wayline.service.host import settings
 from wayline.tui.cli.labels import show_labels
 from wayline.tui.cli.monitors import span
 from wayline.tui.cli.output import json_option, print_json, say, when

@@ -11,7 +11,7 @@ from wayline.service.core.errors import BadFiles, Problem
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
 
-    from wayline.service.core.project_file import ProjectFile
+    from wayline.service.core.project.project_file import ProjectFile
 
 PROJECT_FILE = "wayline.toml"
 MONITORS = "monitors"
@@ -63,7 +63,7 @@ def find_root(start: Path) -> Path | None:
 
 def project_file(root: Path) -> "ProjectFile":
     """The working copy's settings; the defaults when it has no `wayline.toml`."""
-    from wayline.service.core.project_file import ProjectFile, read_project_file
+    from wayline.service.core.project.project_file import ProjectFile, read_project_file
 
     file = root / PROJECT_FILE
     return read_project_file(read_file(file, PROJECT_FILE)) if file.exists() else ProjectFile()

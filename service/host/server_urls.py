@@ -6,8 +6,8 @@ So only a well-formed URL reaches them, and the refusal of another quotes nothin
 
 import re
 
-from wayline.service.core import settings
 from wayline.service.core.errors import BadInput
+from wayline.service.host import settings
 
 _ESCAPE = "%(?!00)[0-9A-Fa-f]{2}"
 _LOGIN = rf"(?:[^@/?#%\s\[\]]|{_ESCAPE})*@"

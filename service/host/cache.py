@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from wayline.service.core import settings
+from wayline.service.host import settings
 
 
 def cache_folder() -> Path:

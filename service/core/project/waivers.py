@@ -6,10 +6,10 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator
 
 from wayline.service.core.errors import BadInput
-from wayline.service.core.proof import Proof, ScenarioProof
+from wayline.service.core.journeys.proof import Proof, ScenarioProof
+from wayline.service.core.project.toml_file import Section, read_toml
+from wayline.service.core.project.working_copy import WAIVERS
 from wayline.service.core.text import decode, storable
-from wayline.service.core.toml_file import Section, read_toml
-from wayline.service.core.working_copy import WAIVERS
 
 MAX_REASON_CHARACTERS = 2000
 _EMPTY = "# Scenarios accepted without proof. A waiver lapses when its scenario or that one's definitions change.\n"

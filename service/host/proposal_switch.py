@@ -1,7 +1,7 @@
 """Scenario proposals are off until the service's operator turns them on."""
 
-from wayline.service.core import settings
 from wayline.service.core.errors import Refused
+from wayline.service.host import settings
 
 
 def proposals_are_on() -> bool:

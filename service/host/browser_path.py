@@ -3,9 +3,9 @@
 import shutil
 from pathlib import Path
 
-from wayline.service.core import settings
-from wayline.service.core.cache import cache_folder
 from wayline.service.core.errors import BadInput
+from wayline.service.host import settings
+from wayline.service.host.cache import cache_folder
 
 HEADLESS_SHELL = "chromium-headless-shell"
 _FULL_BROWSERS = (

@@ -11,7 +11,7 @@ from pydantic_core import PydanticCustomError
 
 from wayline.service.core.contract.findings import Code, Severity
 from wayline.service.core.errors import BadInput
-from wayline.service.core.toml_file import Section, read_toml
+from wayline.service.core.project.toml_file import Section, read_toml
 
 PATH = "wayline.toml"
 

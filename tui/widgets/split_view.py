@@ -36,7 +36,7 @@ _MOST_CRUMBS = 3
 _ONE_PANE_BELOW = 110
 
 
-class Browser(View):
+class SplitView(View):
     columns: ClassVar[Sequence[Column]]
     listing: ClassVar[str]
     """A query with `$search`, `$first`, `$after` and those of the facets, for `nodes { id … } totalCount pageInfo`."""
@@ -49,16 +49,16 @@ class Browser(View):
     """A selected row that no longer belongs in the list stays there until the user has left it."""
 
     DEFAULT_CSS = """
-    Browser { layout: horizontal; }
-    Browser > .pane { height: 1fr; width: 1fr; border: round $foreground 25%; border-title-color: $text-muted; }
-    Browser > .pane:focus-within { border: round $primary; border-title-color: $text; border-title-style: bold; }
-    Browser > .pane:ansi { border: round $foreground; }
-    Browser > .pane:ansi:focus-within { border: heavy $primary; }
-    Browser > #list { border-subtitle-color: $text-muted; }
-    Browser > #preview { padding: 0 1; }
-    Browser #titles { height: 1; padding-left: 1; text-wrap: nowrap; }
-    Browser .filter, Browser .filter:focus { padding-left: 1; }
-    Browser #notice { padding: 1 2; }
+    SplitView { layout: horizontal; }
+    SplitView > .pane { height: 1fr; width: 1fr; border: round $foreground 25%; border-title-color: $text-muted; }
+    SplitView > .pane:focus-within { border: round $primary; border-title-color: $text; border-title-style: bold; }
+    SplitView > .pane:ansi { border: round $foreground; }
+    SplitView > .pane:ansi:focus-within { border: heavy $primary; }
+    SplitView > #list { border-subtitle-color: $text-muted; }
+    SplitView > #preview { padding: 0 1; }
+    SplitView #titles { height: 1; padding-left: 1; text-wrap: nowrap; }
+    SplitView .filter, SplitView .filter:focus { padding-left: 1; }
+    SplitView #notice { padding: 1 2; }
     """
 
     def __init__(self) -> None:
@@ -96,10 +96,10 @@ class Browser(View):
         return rows[0]
 
     async def page(self, after: Any) -> Page:
-        return Page.of(await self.service.get(self.listing, first=self.page_size, after=after, **self.variables))
+        return Page.of(await self.client.get(self.listing, first=self.page_size, after=after, **self.variables))
 
     async def read(self, row: Data) -> Data:
-        return row | await self.service.get(self.detail, id=row["id"]) if self.detail else row
+        return row | await self.client.get(self.detail, id=row["id"]) if self.detail else row
 
     async def activate(self) -> None:
         """What `enter` does on a row."""
@@ -336,7 +336,7 @@ class Browser(View):
             self._reader.request()
 
     def _has_details(self) -> bool:
-        return bool(self.detail) or type(self).read is not Browser.read
+        return bool(self.detail) or type(self).read is not SplitView.read
 
     async def _read(self) -> None:
         row, shown = self.rows.selected, self.current

@@ -3,7 +3,7 @@
 import hashlib
 
 from wayline.service.core.errors import BadFiles, Problem
-from wayline.service.core.working_copy import NEVER_READ, FileKind, kind_of
+from wayline.service.core.project.working_copy import NEVER_READ, FileKind, kind_of
 
 MAX_PATH_BYTES = 1000
 _BARRED = {"", ".", "..", *NEVER_READ}

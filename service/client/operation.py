@@ -1,0 +1,40 @@
+"""What the generated operations are made of."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Generic, Self, TypeVar
+
+from typing_extensions import ReadOnly, TypedDict
+
+Reply = TypeVar("Reply", covariant=True)
+Node = TypeVar("Node", covariant=True)
+
+
+@dataclass(frozen=True)
+class Call(Generic[Reply]):
+    """An operation with its variables. `Reply` is the value of its only field, or all its data if it has several."""
+
+    operation: str
+    variables: Mapping[str, object]
+
+    def after(self, cursor: str | None) -> Self:
+        """The same call for the page that follows `cursor`."""
+        return replace(self, variables={**self.variables, "after": cursor})
+
+
+class PageInfo(TypedDict):
+    hasNextPage: ReadOnly[bool]
+    endCursor: ReadOnly[str | None]
+
+
+class Connection(TypedDict, Generic[Node]):
+    """One page of a list."""
+
+    nodes: ReadOnly[Sequence[Node]]
+    pageInfo: ReadOnly[PageInfo]
+
+
+class CountedConnection(Connection[Node]):
+    """One page of a list, with the length of the whole list."""
+
+    totalCount: ReadOnly[int]

@@ -1,0 +1,150 @@
+"""Generated from schema.graphql by `make schema`. Do not edit."""
+
+from collections.abc import Mapping, Sequence
+from typing import Literal, NotRequired, Unpack
+
+from typing_extensions import ReadOnly, TypedDict
+
+from wayline.service.client.operation import Call
+
+
+Role = Literal['ADMIN', 'AGENT', 'EDITOR', 'RUNNER', 'VIEWER']
+
+
+ExecutionStatus = Literal['CANCELLED', 'FINISHED', 'INTERRUPTED', 'QUEUED', 'RUNNING']
+
+
+Result = Literal['ERROR', 'FAILED', 'PASSED']
+
+
+MonitorChangeKind = Literal['ADDED', 'CHANGED', 'REMOVED']
+
+
+Severity = Literal['ERROR', 'INFO', 'WARNING']
+
+
+JobStatus = Literal['CANCELLED', 'FAILED', 'PENDING', 'RUNNING', 'SUCCEEDED']
+
+
+JourneyStatus = Literal['APPROVED', 'ARCHIVED', 'DRAFT', 'STALE']
+
+
+MonitorStatus = Literal['ERROR', 'FAILED', 'NO_RUNNER', 'PASSED', 'REMOVED', 'WAITING']
+
+
+RunnerStatus = Literal['DEGRADED', 'HEALTHY', 'REMOVED', 'SILENT']
+
+
+EvidenceKind = Literal['REPLAY', 'REPORT', 'SCREENSHOT', 'SNAPSHOT', 'TRACE']
+
+
+RequestStatus = Literal['ANSWERED', 'REFUSED', 'RUNNING', 'TIMED_OUT', 'UNREACHABLE', 'WAITING']
+
+
+PromiseStatus = Literal['BROKEN', 'KEPT', 'UNPROVEN']
+
+
+ProposalSubject = Literal['MONITOR', 'SCENARIO']
+
+
+ProposalAction = Literal['CREATE', 'DELETE', 'UPDATE']
+
+
+ProposalStatus = Literal['ACCEPTED', 'PENDING', 'REJECTED', 'SUPERSEDED']
+
+
+AssertionChangeKind = Literal['AFFECTED', 'CHANGED', 'MOVED', 'REMOVED']
+
+
+BugStatus = Literal['DISMISSED', 'FIXED', 'FIXING', 'FIX_FAILED', 'OPEN']
+
+
+ScenarioStatus = Literal['AMBIGUOUS', 'FAILED', 'PASSED', 'PENDING', 'SKIPPED', 'UNDEFINED', 'UNKNOWN']
+
+
+FeatureStatus = Literal['COMPLETED', 'DRAFT', 'IN_PROGRESS', 'MERGED']
+
+
+JourneyTestStatus = Literal['ACCEPTED', 'BLOCKED', 'GENERATING']
+
+
+Gate = Literal['PROOF', 'REVIEW', 'RUN']
+
+
+ProofVerdict = Literal['INCONCLUSIVE', 'NOT_APPLICABLE', 'PROVEN', 'UNPROVEN']
+
+
+ThenVerdict = Literal['BLIND', 'HOLLOW', 'INCONCLUSIVE', 'NOTICED', 'NOT_APPLICABLE']
+
+
+ReviewCriterion = Literal['ALIGNMENT', 'FALSE_PASSES', 'MAINTAINABILITY', 'OUTCOME_COVERAGE', 'STATE_CONTINUITY']
+
+
+TestState = Literal['BUG_REPORTED', 'FIX_FAILED', 'NOT_READY', 'READY_FOR_REVIEW', 'REVIEWED']
+
+
+StepStatus = Literal['AMBIGUOUS', 'FAILED', 'PASSED', 'PENDING', 'RUNNING', 'SKIPPED', 'UNDEFINED', 'WAITING']
+
+
+class ViewportInput(TypedDict):
+    height: int
+    width: int
+
+
+class FileChangeInput(TypedDict):
+    baseHash: NotRequired[str | None]
+    content: NotRequired[str | None]
+    path: str
+
+
+class FindingInput(TypedDict):
+    code: str
+    fileHash: NotRequired[str | None]
+    line: int
+    message: str
+    path: str
+    severity: Severity
+
+
+FeedbackKind = Literal['ADD_AFTER', 'ADD_BEFORE', 'FREE_TEXT', 'REMOVE_STEP', 'RENAME', 'REORDER', 'REPLACE_WITH', 'RESCOPE']
+
+
+StepChange = Literal['ADDED', 'KEPT', 'MOVED', 'REMOVED']
+
+
+class StepInput(TypedDict):
+    proposalId: NotRequired[str | None]
+    reason: NotRequired[str]
+    scenarioId: NotRequired[str | None]
+
+
+class JourneyInput(TypedDict):
+    description: NotRequired[str | None]
+    name: str
+    persona: str
+    steps: Sequence[StepInput]
+
+
+class ReportedScenarioInput(TypedDict):
+    attempts: NotRequired[int]
+    durationMs: NotRequired[float]
+    error: NotRequired[str | None]
+    feature: NotRequired[str]
+    line: NotRequired[int | None]
+    name: str
+    path: str
+    status: ScenarioStatus
+    steps: Sequence[str]
+
+
+class ReportInput(TypedDict):
+    errors: NotRequired[Sequence[str]]
+    passName: NotRequired[str | None]
+    scenarios: Sequence[ReportedScenarioInput]
+    startedAt: NotRequired[str | None]
+
+
+Receipt = Literal['ACCEPTED', 'DUPLICATE', 'TOO_OLD']
+
+
+InboxKind = Literal['FAILING_MONITOR', 'PENDING_PROPOSAL', 'REPLAY_READY', 'SILENT_RUNNER', 'STALE_JOURNEY']

@@ -1,0 +1,1 @@
+"""Exploring a live page: what runners are asked, and how a snapshot is read."""

@@ -1,0 +1,1 @@
+"""The layout of a working copy, and the formats of its files."""

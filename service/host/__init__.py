@@ -1,0 +1,1 @@
+"""What Wayline asks of the machine that it runs on: settings, programs and files."""
