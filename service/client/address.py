@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 from wayline.service.core.errors import BadInput, Broken
 from wayline.service.core.limits import identifier_of
 from wayline.service.core.project import working_copy
-from wayline.service.host import settings
+from wayline.service.host import disk, settings
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ def find_address(root: Path | None = None) -> Address:
         )
     if not (token.isascii() and token.isprintable() and token):
         raise BadInput(f"set WAYLINE_TOKEN to a token for {url}; an admin makes one with `wayline token create`")
-    project = settings.get("PROJECT") or _project_of(root or working_copy.find_root(Path.cwd()))
+    project = settings.get("PROJECT") or _project_of(root or disk.find_root(Path.cwd()))
     return Address(url, token, project and identifier_of(project, "the project's name"))
 
 
@@ -69,4 +69,4 @@ def _from_home(name: str) -> str | None:
 
 
 def _project_of(root: Path | None) -> str | None:
-    return working_copy.project_file(root).project if root and (root / working_copy.PROJECT_FILE).exists() else None
+    return disk.project_file(root).project if root and (root / working_copy.PROJECT_FILE).exists() else None

@@ -12,7 +12,7 @@ from wayline.service.client.operations.files import FILE_HASHES, FILES, PUSH
 from wayline.service.client.service import Data, Service
 from wayline.service.core.errors import BadFiles, Conflict, Problem
 from wayline.service.core.project.file_path import checked_kind, content_hash
-from wayline.service.core.project.working_copy import list_files, read_file
+from wayline.service.host.disk import list_files, read_file
 
 _FILES_PER_REQUEST = 200
 

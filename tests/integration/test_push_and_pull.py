@@ -5,7 +5,8 @@ import sqlalchemy as sa
 
 from tests.fixtures.project import LIBRARY
 from wayline.service.client.operations.files import PUSH
-from wayline.service.core.project.working_copy import MAX_FILE_BYTES, list_files
+from wayline.service.core.project.working_copy import MAX_FILE_BYTES
+from wayline.service.host.disk import list_files
 
 LOANS = "features/loans.feature"
 

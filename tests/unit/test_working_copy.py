@@ -2,7 +2,8 @@ import pytest
 
 from wayline.service.core.errors import BadFiles
 from wayline.service.core.project.project_file import read_project_file
-from wayline.service.core.project.working_copy import FileKind, list_files
+from wayline.service.core.project.working_copy import FileKind
+from wayline.service.host.disk import list_files
 
 
 def test_ignored_files_and_node_modules_are_not_read(cli):

@@ -38,7 +38,7 @@ def read_local_run(folder: Path, look: bool) -> remote.Data:
     from wayline.service.core.monitors.read import read_monitor
     from wayline.service.core.monitors.seen_run import DRAFT_FILE, MAX_PAGES, MAX_SNAPSHOT, SeenPage, SeenRun
     from wayline.service.core.outcomes import RunResult
-    from wayline.service.core.project.working_copy import read_file
+    from wayline.service.host.disk import read_file
 
     result, draft = folder / "result.json", folder / DRAFT_FILE
     way_on = f"`wayline monitor run {draft if draft.exists() else 'FILE'} --out {folder}`"

@@ -5,9 +5,10 @@ from importlib.resources import files
 from pathlib import Path
 
 from wayline.service.core.contract.findings import Severity
-from wayline.service.core.contract.gather import gather
 from wayline.service.core.contract.suite import Suite
 from wayline.service.core.project import working_copy
+from wayline.service.host import disk
+from wayline.service.host.gather import gather
 
 _READY_MADE = "ready_made_steps.js"
 
@@ -16,10 +17,10 @@ def check_inputs(
     paths: Sequence[Path], steps: Sequence[Path] = (), *, base: Path
 ) -> tuple[list[Suite], Mapping[str, Severity]]:
     """By the settings of the working copy that holds the first path, with files named relative to `base`."""
-    root = working_copy.find_root(paths[0] if paths else base)
+    root = disk.find_root(paths[0] if paths else base)
     severity = {}
     if root and (root / working_copy.PROJECT_FILE).exists():
-        settings = working_copy.project_file(root).check
+        settings = disk.project_file(root).check
         steps, severity = steps or [root / path for path in settings.steps], settings.severity
     shipped = files("wayline.workers") / "testing" / _READY_MADE
     ready_made = [(f"wayline:{_READY_MADE}", shipped.read_bytes())]

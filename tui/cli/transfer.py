@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from wayline.service.core.project.working_copy import find_root
 from wayline.service.core.text import counted
+from wayline.service.host.disk import find_root
 from wayline.tui.cli.output import say, say_diff
 from wayline.tui.cli.remote import Data
 

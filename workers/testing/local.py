@@ -14,8 +14,10 @@ from wayline.service.core.gherkin.pickles import compile_pickles
 from wayline.service.core.gherkin.read import read_feature
 from wayline.service.core.project import working_copy
 from wayline.service.core.project.project_file import Target
-from wayline.service.core.project.working_copy import JOURNEY_FEATURES, FileKind, kind_of, read_file
+from wayline.service.core.project.working_copy import JOURNEY_FEATURES, FileKind, kind_of
 from wayline.service.core.text import decode
+from wayline.service.host import disk
+from wayline.service.host.disk import read_file
 
 MANUAL = "@manual"
 
@@ -30,12 +32,12 @@ class Batch:
 
 def find_root(paths: Sequence[Path]) -> Path:
     starts = [*paths[:1], Path.cwd()]
-    return next((root for start in starts if (root := working_copy.find_root(start))), Path.cwd())
+    return next((root for start in starts if (root := disk.find_root(start))), Path.cwd())
 
 
 def choose_target(root: Path, name: str | None, base_url: str | None) -> Target:
     """`base_url` replaces the address of the chosen target, and keeps its hosts and reset."""
-    project = working_copy.project_file(root)
+    project = disk.project_file(root)
     if base_url is None:
         if name is None and project.target is None:
             raise BadInput("there is no target: pass --base-url URL, or add [target] with baseUrl to wayline.toml")
@@ -49,7 +51,7 @@ def choose_target(root: Path, name: str | None, base_url: str | None) -> Target:
 
 def read_scripts(root: Path) -> list[tuple[str, str]]:
     kinds = {FileKind.STEP_DEFINITIONS, FileKind.SUPPORT}
-    paths = [path for path in working_copy.walk(root) if kind_of(path) in kinds] if _has_tests(root) else []
+    paths = [path for path in disk.walk(root) if kind_of(path) in kinds] if _has_tests(root) else []
     return [(path, decode(path, read_file(root / path, path))) for path in paths]
 
 
@@ -88,6 +90,6 @@ def _has_tests(root: Path) -> bool:
 def _feature_files(paths: Sequence[Path]) -> Iterator[Path]:
     for path in map(Path.resolve, paths):
         if path.is_dir():
-            yield from (path / file for file in working_copy.walk(path) if file.endswith(".feature"))
+            yield from (path / file for file in disk.walk(path) if file.endswith(".feature"))
         elif path.exists():
             yield path

@@ -7,8 +7,9 @@ from typing import Literal
 from pydantic import ValidationError
 
 from wayline.service.core.journeys.proof import Proof, ScenarioProof
-from wayline.service.core.project.working_copy import STATE, WAIVERS, read_file
+from wayline.service.core.project.working_copy import STATE, WAIVERS
 from wayline.service.core.shape import Shape
+from wayline.service.host.disk import read_file
 from wayline.service.host.private_file import write_private
 
 KEPT = f"{STATE}/verdicts.json"

@@ -10,7 +10,7 @@ from textual.containers import Container
 
 from wayline.service.client.operations.explorations import MONITOR_TRY, PAIRING_CREATE
 from wayline.service.core.errors import Refused
-from wayline.service.core.project.working_copy import monitor_path
+from wayline.service.host.disk import monitor_path
 from wayline.tui.actions import EVERYWHERE, action
 from wayline.tui.cli.exploring import pairing_command
 from wayline.tui.screens.exploration.console import Console

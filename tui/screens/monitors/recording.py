@@ -7,8 +7,9 @@ from pathlib import Path
 from wayline.service.client.operations.explorations import MONITOR_IMPORT_CHROME
 from wayline.service.client.operations.files import PUSH
 from wayline.service.core.errors import Conflict
-from wayline.service.core.project.working_copy import MONITORS, read_file
+from wayline.service.core.project.working_copy import MONITORS
 from wayline.service.core.text import decode
+from wayline.service.host.disk import read_file
 from wayline.tui import editor
 from wayline.tui.actions import action, refusal_of
 from wayline.tui.screens.monitors.board import MonitorsView

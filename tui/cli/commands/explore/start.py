@@ -6,7 +6,7 @@ import click
 
 from wayline.service.client.operations.explorations import EXPLORATION_START
 from wayline.service.core.errors import BadInput
-from wayline.service.core.project.working_copy import read_file
+from wayline.service.host.disk import read_file
 from wayline.tui.cli import remote
 from wayline.tui.cli.exploring import exit_by, look_option, runner_option, show_page
 from wayline.tui.cli.output import json_option, say, short

@@ -8,8 +8,9 @@ from pathlib import Path
 import click
 
 from wayline.service.core.errors import BadInput, Problem
-from wayline.service.core.project.working_copy import MONITORS, PROJECT_FILE, find_root, read_file, walk
+from wayline.service.core.project.working_copy import MONITORS, PROJECT_FILE
 from wayline.service.core.text import counted
+from wayline.service.host.disk import find_root, read_file, walk
 from wayline.tui.cli.output import json_option, print_json, say
 
 _COLOURS = {"error": "red", "warning": "yellow"}

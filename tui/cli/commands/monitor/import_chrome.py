@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from wayline.service.core.errors import Conflict
-from wayline.service.core.project.working_copy import monitor_path, read_file
+from wayline.service.host.disk import monitor_path, read_file
 from wayline.tui.cli.output import json_option, print_json, say
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from wayline.service.core.errors import BadInput
-from wayline.service.core.project.working_copy import read_file
+from wayline.service.host.disk import read_file
 from wayline.tui.cli.monitors import COLOURS, show_origin, show_step
 from wayline.tui.cli.output import json_option, print_json, progress, say
 from wayline.tui.cli.run_folder import SavedPage, save_run

@@ -7,8 +7,8 @@ import click
 
 from wayline.service.client.operations.explorations import MONITOR_TRY
 from wayline.service.core.errors import Problem
-from wayline.service.core.project.working_copy import read_file
 from wayline.service.core.text import decode
+from wayline.service.host.disk import read_file
 from wayline.tui.cli import remote
 from wayline.tui.cli.exploring import exit_by, look_option, runner_option, saved_look
 from wayline.tui.cli.monitors import COLOURS, show_step

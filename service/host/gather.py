@@ -11,6 +11,7 @@ from wayline.service.core.contract.suite import Suite
 from wayline.service.core.errors import BadFiles, Problem
 from wayline.service.core.project import working_copy
 from wayline.service.core.project.working_copy import JOURNEY_FEATURES, STEP_DEFINITIONS, SUPPORT, TESTS
+from wayline.service.host import disk
 
 _MANIFESTS = ("pom.xml", "build.gradle", "build.gradle.kts", "package.json", "Gemfile", "pyproject.toml", "setup.py")
 _TOPS = (".git", working_copy.PROJECT_FILE, *_MANIFESTS)
@@ -25,31 +26,31 @@ def gather(
     Journey features are Wayline's to run, on its own definitions and then on `ready_made`. So are any other features
     when `steps` names Wayline's definitions.
     """
-    disk = _Disk(base.resolve())
+    reader = _Reader(base.resolve())
     paths, steps = [path.resolve() for path in paths], [path.resolve() for path in steps]
-    features = [file for path in paths for file in disk.features(path)]
+    features = [file for path in paths for file in reader.features(path)]
     journeys = [file for file in features if _is_in(file, JOURNEY_FEATURES)]
     others = [file for file in features if not _is_in(file, JOURNEY_FEATURES)]
     folders = {_root_of(file) / folder for file in journeys for folder in (STEP_DEFINITIONS, SUPPORT)}
-    own = [file for folder in sorted(folders) if folder.is_dir() for file in disk.sources(folder)]
-    given = [file for path in steps for file in disk.sources(path)]
+    own = [file for folder in sorted(folders) if folder.is_dir() for file in reader.sources(folder)]
+    given = [file for path in steps for file in reader.sources(path)]
     if any(_is_in(path, TESTS) for path in steps):
-        return [Suite(disk.read_features(features), disk.read(given + own), ready_made)]
+        return [Suite(reader.read_features(features), reader.read(given + own), ready_made)]
     is_whole = all(any(folder.parent.is_relative_to(path) for path in paths) for folder in folders)
-    wayline = Suite(disk.read_features(journeys), disk.read(own), ready_made, is_whole=is_whole)
+    wayline = Suite(reader.read_features(journeys), reader.read(own), ready_made, is_whole=is_whole)
     if steps or not others:
-        return [wayline, Suite(disk.read_features(others), disk.read(_foreign(given)))]
-    return [wayline, disk.discover(others, paths)]
+        return [wayline, Suite(reader.read_features(others), reader.read(_foreign(given)))]
+    return [wayline, reader.discover(others, paths)]
 
 
 @dataclass
-class _Disk:
+class _Reader:
     base: Path
     _listings: dict[Path, list[Path]] = field(default_factory=dict)
 
     def features(self, path: Path) -> list[Path]:
-        if (path / working_copy.PROJECT_FILE).exists() and working_copy.project_file(path).features:
-            return [path / name for name in working_copy.list_files(path) if name.endswith(".feature")]
+        if (path / working_copy.PROJECT_FILE).exists() and disk.project_file(path).features:
+            return [path / name for name in disk.list_files(path) if name.endswith(".feature")]
         return [file for file in self._files(path) if file.suffix == ".feature" or file == path]
 
     def sources(self, path: Path) -> list[Path]:
@@ -67,7 +68,7 @@ class _Disk:
 
     def read_features(self, files: Iterable[Path]) -> list[File]:
         names = {file: self._shown(file) for file in files}
-        return [(name, working_copy.read_file(file, name)) for file, name in names.items()]
+        return [(name, disk.read_file(file, name)) for file, name in names.items()]
 
     def read(self, files: Iterable[Path]) -> list[File]:
         return [(self._shown(file), file.read_bytes()) for file in dict.fromkeys(files)]
@@ -85,7 +86,7 @@ class _Disk:
         if not path.exists():
             raise BadFiles([Problem(self._shown(path), "there is no such file or folder")])
         if path not in self._listings:
-            names = working_copy.walk(path) if path.is_dir() else [""]
+            names = disk.walk(path) if path.is_dir() else [""]
             self._listings[path] = [path / name for name in names if _INSTALLED.isdisjoint(name.split("/"))]
         return self._listings[path]
 
