@@ -6,7 +6,9 @@ from wayline.service.client.operations.agents import TOKEN_USE
 from wayline.service.core.text import counted
 from wayline.tui.cli import remote
 from wayline.tui.cli.jobs import follow_job, require_success
-from wayline.tui.cli.output import F, print_json, progress, say, short
+from wayline.tui.cli.output import F, print_json
+from wayline.tui.notation import short
+from wayline.tui.printing import progress, say
 
 
 def model_option(command: F) -> F:

@@ -13,8 +13,10 @@ from wayline.tui.cli import remote
 from wayline.tui.cli.agent_jobs import model_option
 from wayline.tui.cli.exploring import runner_option
 from wayline.tui.cli.jobs import wait_option
-from wayline.tui.cli.output import F, json_option, print_json, say, short
+from wayline.tui.cli.output import F, json_option, print_json
 from wayline.tui.cli.proposals import print_proposal
+from wayline.tui.notation import short
+from wayline.tui.printing import say
 
 
 def assistant_options(command: F) -> F:

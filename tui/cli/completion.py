@@ -8,7 +8,8 @@ import click
 from wayline.service.core.errors import WaylineError
 from wayline.service.core.text import printable
 from wayline.tui.cli import remote
-from wayline.tui.cli.output import F, short
+from wayline.tui.cli.output import F
+from wayline.tui.notation import short
 
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem

@@ -8,7 +8,7 @@ from wayline.service.core.journeys.proof import Proof, ScenarioProof
 from wayline.service.core.outcomes import ExecutionResult, Status, StepError, StepResult
 from wayline.service.core.project.working_copy import STEP_DEFINITIONS
 from wayline.service.core.text import counted
-from wayline.tui.cli.output import say
+from wayline.tui.printing import say
 from wayline.workers.browser.contexts import Evidence
 from wayline.workers.browser.trace import Trace
 from wayline.workers.testing.events import Event, HookFinished, ScenarioStarted, StepFinished

@@ -7,8 +7,9 @@ from wayline.service.client.failures import from_job
 from wayline.service.client.operations.executions import EXECUTION, JOURNEY_RUN
 from wayline.service.core.errors import Broken
 from wayline.tui.cli.jobs import follow_job
-from wayline.tui.cli.output import progress, short
 from wayline.tui.cli.remote import Data
+from wayline.tui.notation import short
+from wayline.tui.printing import progress
 
 if TYPE_CHECKING:
     from wayline.service.client.client import Client

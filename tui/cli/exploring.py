@@ -1,7 +1,6 @@
 """What the commands that use an exploration runner share."""
 
 import base64
-import shlex
 import sys
 import tempfile
 from typing import NoReturn
@@ -9,8 +8,10 @@ from typing import NoReturn
 import click
 
 from wayline.tui.cli.monitors import COLOURS, plain
-from wayline.tui.cli.output import F, print_json, progress, say
+from wayline.tui.cli.output import F, print_json
 from wayline.tui.cli.remote import Data
+from wayline.tui.notation import pairing_command as pairing_command  # TEMPORARY
+from wayline.tui.printing import progress, say
 
 
 def runner_option(command: F) -> F:
@@ -56,7 +57,3 @@ def _show(page: Data) -> None:
     if page["screenshot"]:
         progress(f"Screenshot: {page['screenshot']}")
     say(f"{page['result']} in {page['durationMs']:,} ms, at {page['url']}", COLOURS[page["result"]])
-
-
-def pairing_command(url: str, code: str) -> str:
-    return shlex.join(["wayline", "runner", "--url", url, "--pair", code])

@@ -16,7 +16,7 @@ from wayline.service.core.project.file_path import content_hash
 from wayline.service.core.text import counted, storable
 from wayline.service.host import extras
 from wayline.tui.cli.check_inputs import check_inputs
-from wayline.tui.cli.output import progress, say
+from wayline.tui.printing import progress, say
 
 
 async def send_findings(client: Client, root: Path) -> Data | None:

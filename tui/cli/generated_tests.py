@@ -2,8 +2,8 @@
 
 import textwrap
 
-from wayline.tui.cli.output import say
 from wayline.tui.cli.remote import Data
+from wayline.tui.printing import say
 
 _GATES = {"RUN": "it passes from a reset", "PROOF": "the proof holds", "REVIEW": "the review agent accepts it"}
 

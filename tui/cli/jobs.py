@@ -7,8 +7,10 @@ import click
 
 from wayline.service.client.failures import from_job
 from wayline.service.core.errors import Broken, Refused
-from wayline.tui.cli.output import F, progress, say, short
+from wayline.tui.cli.output import F
 from wayline.tui.cli.remote import Data
+from wayline.tui.notation import short
+from wayline.tui.printing import progress, say
 
 if TYPE_CHECKING:
     from wayline.service.client.client import Client

@@ -6,8 +6,10 @@ import click
 
 from wayline.service.client.operations.journeys import JOURNEY
 from wayline.service.core.errors import BadInput
-from wayline.tui.cli.output import F, print_diff, print_json, say, short
+from wayline.tui.cli.output import F, print_diff, print_json
 from wayline.tui.cli.remote import Data, with_client
+from wayline.tui.notation import short
+from wayline.tui.printing import say
 
 if TYPE_CHECKING:
     from wayline.service.client.client import Client

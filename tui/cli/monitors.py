@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
-from wayline.tui.cli.output import progress, say
 from wayline.tui.cli.remote import Data
+from wayline.tui.notation import span as span  # TEMPORARY
+from wayline.tui.printing import progress, say
 
 COLOURS = {"passed": "green", "failed": "red", "error": "magenta"}
 _SIGNS = {"passed": ".", "failed": "F", "error": "E"}
@@ -26,11 +27,6 @@ def plain(value: Any, key: str = "") -> Any:
 def plain_run(run: Data) -> Data:
     """With its monitor and runner by name."""
     return dict(plain(run), monitor=run["monitor"]["name"], runner=run["runner"]["name"])
-
-
-def span(seconds: float) -> str:
-    unit, size = next((it for it in (("d", 86_400), ("h", 3_600), ("m", 60)) if not seconds % it[1]), ("s", 1))
-    return f"{seconds / size:.10g}{unit}"
 
 
 def strip(results: Sequence[Data]) -> str:

@@ -1,7 +1,6 @@
 """What commands print: one JSON value for programs, or text that is safe for a terminal."""
 
 import json
-import os
 import sys
 from collections.abc import Callable
 from datetime import datetime
@@ -10,7 +9,9 @@ from typing import Any, TypeVar
 import click
 
 from wayline.service.core.errors import BadFiles, WaylineError
-from wayline.service.core.text import printable
+from wayline.tui.notation import short as short  # TEMPORARY
+from wayline.tui.printing import progress as progress  # TEMPORARY
+from wayline.tui.printing import say
 
 F = TypeVar("F", bound=Callable[..., Any])
 _WHOLE = 1_000_000
@@ -22,20 +23,6 @@ def json_option(command: F) -> F:
 
 def print_json(value: object) -> None:
     click.echo(json.dumps(value, indent=2))
-
-
-def say(text: str = "", colour: str | None = None, *, err: bool = False) -> None:
-    plain = not colour or os.environ.get("NO_COLOR")
-    click.echo(printable(text) if plain else click.style(printable(text), fg=colour), err=err)
-
-
-def progress(text: str, colour: str | None = None) -> None:
-    say(text, colour, err=True)
-
-
-def short(id: str) -> str:
-    """Enough of an id to give to another command."""
-    return id[:8]
 
 
 def when(timestamp: str | None) -> str:

@@ -1,8 +1,10 @@
 """A proposal, as commands print it."""
 
 from wayline.tui.assertion_marks import assertion_marks
-from wayline.tui.cli.output import print_diff, print_json, say, short, when
+from wayline.tui.cli.output import print_diff, print_json, when
 from wayline.tui.cli.remote import Data
+from wayline.tui.notation import short
+from wayline.tui.printing import say
 
 _CONTEXT = 8
 

@@ -9,7 +9,8 @@ from wayline.service.client.operations.monitors import MONITOR_RUN, RUN_PROGRESS
 from wayline.service.client.service import Data
 from wayline.service.core.errors import Broken
 from wayline.tui.cli.monitors import COLOURS, plain_run, show_outcome, show_step
-from wayline.tui.cli.output import say, short
+from wayline.tui.notation import short
+from wayline.tui.printing import say
 
 _LOSSES_BORNE = 20
 

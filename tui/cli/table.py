@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 
 from wayline.service.core.text import printable
-from wayline.tui.cli.output import progress, say
+from wayline.tui.printing import progress, say
 
 _GAP = "  "
 _WIDEST_PADDING = 70

@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING
 
 from wayline.service.core.text import counted
 from wayline.service.host.disk import find_root
-from wayline.tui.cli.output import say, say_diff
+from wayline.tui.cli.output import say_diff
 from wayline.tui.cli.remote import Data
+from wayline.tui.printing import say
 
 if TYPE_CHECKING:
     from wayline.service.client.sync import Moved

@@ -9,8 +9,10 @@ from wayline.service.client.operations.replays import BUG, BUG_DISMISS, BUG_FIX,
 from wayline.tui.cli import remote
 from wayline.tui.cli.agent_jobs import model_option
 from wayline.tui.cli.jobs import follow_job, require_success, wait_option
-from wayline.tui.cli.output import json_option, print_json, say, short, when
+from wayline.tui.cli.output import json_option, print_json, when
 from wayline.tui.cli.table import print_table
+from wayline.tui.notation import short
+from wayline.tui.printing import say
 
 if TYPE_CHECKING:
     from wayline.service.client.client import Client

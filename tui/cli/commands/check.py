@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 import click
 
 from wayline.service.core.text import counted
-from wayline.tui.cli.output import json_option, print_json, progress, say
+from wayline.tui.cli.output import json_option, print_json
 from wayline.tui.cli.waiting import waiting
+from wayline.tui.printing import progress, say
 
 if TYPE_CHECKING:
     from wayline.service.core.contract.findings import CheckReport, Finding

@@ -14,7 +14,8 @@ from wayline.service.core.errors import Conflict
 from wayline.service.host import extras, settings
 from wayline.tui.cli import remote
 from wayline.tui.cli.executions import exit_status, hand_over_evidence, run_journey
-from wayline.tui.cli.output import json_option, print_json, progress
+from wayline.tui.cli.output import json_option, print_json
+from wayline.tui.printing import progress
 
 if TYPE_CHECKING:
     from wayline.service.client.address import Address

@@ -6,7 +6,8 @@ from dataclasses import asdict
 import click
 
 from wayline.service.host import settings
-from wayline.tui.cli.output import json_option, print_json, progress, say
+from wayline.tui.cli.output import json_option, print_json
+from wayline.tui.printing import progress, say
 
 _COLOURS = {"ok": "green", "warning": "yellow", "failed": "red"}
 

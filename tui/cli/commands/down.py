@@ -3,7 +3,8 @@
 import click
 
 from wayline.service.host import settings
-from wayline.tui.cli.output import json_option, print_json, say
+from wayline.tui.cli.output import json_option, print_json
+from wayline.tui.printing import say
 
 
 @click.command(epilog="Example: wayline down")

@@ -10,8 +10,10 @@ import click
 from wayline.service.client.operations.executions import EXECUTIONS
 from wayline.tui.cli import remote
 from wayline.tui.cli.executions import hand_over_evidence, lower_result, read_execution
-from wayline.tui.cli.output import json_option, print_json, say, short, when
+from wayline.tui.cli.output import json_option, print_json, when
 from wayline.tui.cli.table import print_table
+from wayline.tui.notation import short
+from wayline.tui.printing import say
 
 if TYPE_CHECKING:
     from wayline.service.client.client import Client

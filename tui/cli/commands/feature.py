@@ -4,8 +4,10 @@ import click
 
 from wayline.service.client.operations.scenarios import FEATURE, FEATURE_FREEZE, FEATURE_SET_STATUS, FEATURES
 from wayline.tui.cli import remote
-from wayline.tui.cli.output import json_option, print_diff, print_json, progress, say, short, when
+from wayline.tui.cli.output import json_option, print_diff, print_json, when
 from wayline.tui.cli.table import print_table
+from wayline.tui.notation import short
+from wayline.tui.printing import progress, say
 
 
 @click.group(epilog="Example: wayline feature list")

@@ -7,7 +7,8 @@ import click
 
 from wayline.service.core.errors import BadInput
 from wayline.service.core.project import working_copy as layout
-from wayline.tui.cli.output import json_option, print_json, say
+from wayline.tui.cli.output import json_option, print_json
+from wayline.tui.printing import say
 
 _BASE_URL = "http://127.0.0.1:8000/"
 _PROJECT_FILE = """\

@@ -8,8 +8,10 @@ import click
 from wayline.service.client.operations.jobs import JOB, JOB_CANCEL, JOB_RETRY, JOBS
 from wayline.tui.cli import remote
 from wayline.tui.cli.jobs import exit_status_of, follow_job, require_success, wait_option
-from wayline.tui.cli.output import json_option, print_json, say, short, when
+from wayline.tui.cli.output import json_option, print_json, when
 from wayline.tui.cli.table import print_table
+from wayline.tui.notation import short
+from wayline.tui.printing import say
 
 if TYPE_CHECKING:
     from wayline.service.client.client import Client

@@ -5,9 +5,10 @@ from dataclasses import replace
 import click
 
 from wayline.service.client.operations.access import PROJECT_CREATE, PROJECTS
-from wayline.tui.cli.output import json_option, print_json, say, when
+from wayline.tui.cli.output import json_option, print_json, when
 from wayline.tui.cli.remote import with_client
 from wayline.tui.cli.table import print_table
+from wayline.tui.printing import say
 
 
 @click.group(epilog="Example: wayline project create shop")

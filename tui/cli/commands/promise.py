@@ -4,8 +4,9 @@ import click
 
 from wayline.service.client.operations.promises import PROMISE, PROMISES
 from wayline.tui.cli import remote
-from wayline.tui.cli.output import json_option, print_json, say, when
+from wayline.tui.cli.output import json_option, print_json, when
 from wayline.tui.cli.table import print_table
+from wayline.tui.printing import say
 from wayline.tui.result_words import gist, remarks, standing, wip_age
 
 _COLOURS = {"KEPT": "green", "PASSED": "green", "UNPROVEN": "yellow", "SKIPPED": None}

@@ -9,10 +9,12 @@ from wayline.service.core.errors import BadFiles, Problem
 from wayline.service.core.text import decode
 from wayline.tui.cli import remote
 from wayline.tui.cli.files import read_given
-from wayline.tui.cli.output import F, json_option, print_json, say, short
+from wayline.tui.cli.output import F, json_option, print_json
 from wayline.tui.cli.proposals import print_proposal, status_of
 from wayline.tui.cli.table import print_table
 from wayline.tui.cli.transfer import say_report
+from wayline.tui.notation import short
+from wayline.tui.printing import say
 
 
 def _block_option(command: F) -> F:

@@ -5,10 +5,11 @@ from pathlib import Path
 import click
 
 from wayline.service.core.text import counted
-from wayline.tui.cli.output import json_option, print_json, say
+from wayline.tui.cli.output import json_option, print_json
 from wayline.tui.cli.remote import with_client
 from wayline.tui.cli.transfer import describe, list_paths, moved_json, root_for
 from wayline.tui.cli.waiting import waiting
+from wayline.tui.printing import say
 
 
 @click.command(epilog="Example: wayline pull && git diff")

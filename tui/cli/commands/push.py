@@ -7,10 +7,11 @@ import click
 
 from wayline.service.core.errors import WaylineError
 from wayline.service.core.text import counted
-from wayline.tui.cli.output import json_option, print_json, progress, say
+from wayline.tui.cli.output import json_option, print_json
 from wayline.tui.cli.remote import Data, with_client
 from wayline.tui.cli.transfer import describe, list_paths, moved_json, root_for, say_report
 from wayline.tui.cli.waiting import waiting
+from wayline.tui.printing import progress, say
 
 if TYPE_CHECKING:
     from wayline.service.client.client import Client

@@ -7,8 +7,10 @@ import click
 
 from wayline.service.client.operations.scenarios import SCENARIO, SCENARIO_MARK, SCENARIOS
 from wayline.tui.cli import remote
-from wayline.tui.cli.output import json_option, print_json, say, short
+from wayline.tui.cli.output import json_option, print_json
 from wayline.tui.cli.table import print_table
+from wayline.tui.notation import short
+from wayline.tui.printing import say
 
 
 @click.group(epilog='Example: wayline scenario search "gift wrap"')

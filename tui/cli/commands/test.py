@@ -7,7 +7,8 @@ import click
 
 from wayline.service.core.errors import BadInput
 from wayline.service.core.project.working_copy import REPORTS
-from wayline.tui.cli.output import json_option, print_json, say
+from wayline.tui.cli.output import json_option, print_json
+from wayline.tui.printing import say
 
 
 @click.command(epilog="Example: wayline test features/cart.feature --base-url http://127.0.0.1:8000/ --out reports")

@@ -4,9 +4,11 @@ import click
 
 from wayline.service.client.operations.access import TOKEN_CREATE, TOKEN_REVOKE, TOKENS
 from wayline.tui.cli import remote
-from wayline.tui.cli.labels import read_labels, show_labels
-from wayline.tui.cli.output import json_option, print_json, progress, say, short, when
+from wayline.tui.cli.output import json_option, print_json, when
 from wayline.tui.cli.table import print_table
+from wayline.tui.labels import read_labels, show_labels
+from wayline.tui.notation import short
+from wayline.tui.printing import progress, say
 
 
 @click.group(epilog="Example: wayline token create team-shop --role editor")

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 import click
 
 from wayline.service.host import settings
-from wayline.tui.cli.output import json_option, print_json, progress, say
+from wayline.tui.cli.output import json_option, print_json
+from wayline.tui.printing import progress, say
 
 if TYPE_CHECKING:
     from wayline.service.stack.control import Stack

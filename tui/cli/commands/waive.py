@@ -5,7 +5,8 @@ from pathlib import Path
 import click
 
 from wayline.service.core.errors import BadInput
-from wayline.tui.cli.output import json_option, print_json, say
+from wayline.tui.cli.output import json_option, print_json
+from wayline.tui.printing import say
 
 
 @click.command(epilog='Example: wayline waive "Send a reminder" --reason "The email cannot be seen from a page"')

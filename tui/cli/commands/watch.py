@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from wayline.tui.cli.output import json_option, progress
+from wayline.tui.cli.output import json_option
 from wayline.tui.cli.remote import with_client
+from wayline.tui.printing import progress
 
 if TYPE_CHECKING:
     from wayline.service.client.client import Client

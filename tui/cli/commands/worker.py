@@ -3,7 +3,8 @@
 import click
 
 from wayline.service.host import extras
-from wayline.tui.cli.output import json_option, print_json, progress
+from wayline.tui.cli.output import json_option, print_json
+from wayline.tui.printing import progress
 
 
 @click.command(epilog="Example: wayline worker --queue browser --concurrency 4")

@@ -4,8 +4,9 @@ import click
 
 from wayline.service.client.operations.explorations import EXPLORATIONS
 from wayline.tui.cli import remote
-from wayline.tui.cli.output import json_option, print_json, short, when
+from wayline.tui.cli.output import json_option, print_json, when
 from wayline.tui.cli.table import print_table
+from wayline.tui.notation import short
 
 
 @click.command("list", epilog="Example: wayline explore list")

@@ -4,8 +4,9 @@ import click
 
 from wayline.service.client.operations.explorations import PAIRING_CREATE
 from wayline.tui.cli import remote
-from wayline.tui.cli.exploring import pairing_command
-from wayline.tui.cli.output import json_option, print_json, progress, say
+from wayline.tui.cli.output import json_option, print_json
+from wayline.tui.notation import pairing_command
+from wayline.tui.printing import progress, say
 
 
 @click.command("pair", epilog="Example: wayline explore pair")

@@ -9,7 +9,9 @@ from wayline.service.core.errors import BadInput
 from wayline.service.host.disk import read_file
 from wayline.tui.cli import remote
 from wayline.tui.cli.exploring import exit_by, look_option, runner_option, show_page
-from wayline.tui.cli.output import json_option, say, short
+from wayline.tui.cli.output import json_option
+from wayline.tui.notation import short
+from wayline.tui.printing import say
 
 
 @click.command("start", epilog="Example: wayline explore start https://shop.test/ --allow-host cdn.shop.test")

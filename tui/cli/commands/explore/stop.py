@@ -4,7 +4,9 @@ import click
 
 from wayline.service.client.operations.explorations import EXPLORATION_STOP
 from wayline.tui.cli import remote
-from wayline.tui.cli.output import json_option, print_json, say, short
+from wayline.tui.cli.output import json_option, print_json
+from wayline.tui.notation import short
+from wayline.tui.printing import say
 
 
 @click.command("stop", epilog="Example: wayline explore stop 3f2a")

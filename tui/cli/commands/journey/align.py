@@ -8,8 +8,9 @@ from wayline.tui.cli import remote
 from wayline.tui.cli.agent_jobs import model_option, run_agent
 from wayline.tui.cli.completion import journey_argument
 from wayline.tui.cli.jobs import wait_option
-from wayline.tui.cli.output import json_option, print_json, progress, say_diff
+from wayline.tui.cli.output import json_option, print_json, say_diff
 from wayline.tui.cli.transfer import root_for
+from wayline.tui.printing import progress
 
 
 @click.command(help=__doc__, epilog='Example: wayline journey align "Buy a product" --reuse')

@@ -5,7 +5,8 @@ import click
 from wayline.service.client.operations.journeys import JOURNEY_COMPARISON
 from wayline.tui.cli import remote
 from wayline.tui.cli.completion import journey_argument
-from wayline.tui.cli.output import json_option, print_json, say
+from wayline.tui.cli.output import json_option, print_json
+from wayline.tui.printing import say
 
 _SIGNS = {"KEPT": (" ", None), "ADDED": ("+", "green"), "REMOVED": ("-", "red"), "MOVED": ("~", "yellow")}
 _VERSION = click.IntRange(1, 2**31 - 1)

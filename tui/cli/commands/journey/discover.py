@@ -9,7 +9,8 @@ from wayline.service.client.operations.journeys import JOURNEY
 from wayline.tui.cli import remote
 from wayline.tui.cli.agent_jobs import model_option, run_agent
 from wayline.tui.cli.jobs import wait_option
-from wayline.tui.cli.output import json_option, print_json, say
+from wayline.tui.cli.output import json_option, print_json
+from wayline.tui.printing import say
 
 if TYPE_CHECKING:
     from wayline.service.client.client import Client

@@ -10,7 +10,9 @@ from wayline.tui.cli import remote
 from wayline.tui.cli.agent_jobs import model_option
 from wayline.tui.cli.completion import journey_argument
 from wayline.tui.cli.jobs import follow_job, require_success, wait_option
-from wayline.tui.cli.output import json_option, print_json, progress, say, short
+from wayline.tui.cli.output import json_option, print_json
+from wayline.tui.notation import short
+from wayline.tui.printing import progress, say
 
 if TYPE_CHECKING:
     from wayline.service.client.client import Client

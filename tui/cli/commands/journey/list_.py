@@ -6,8 +6,9 @@ import click
 
 from wayline.service.client.operations.journeys import JOURNEYS
 from wayline.tui.cli import remote
-from wayline.tui.cli.output import json_option, print_json, short
+from wayline.tui.cli.output import json_option, print_json
 from wayline.tui.cli.table import print_table
+from wayline.tui.notation import short
 
 
 @click.command(help=__doc__, epilog="Example: wayline journey list --status stale")

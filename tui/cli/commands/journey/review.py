@@ -11,7 +11,9 @@ from wayline.service.core.errors import NotFound
 from wayline.tui.cli import remote
 from wayline.tui.cli.completion import journey_argument
 from wayline.tui.cli.executions import hand_over_evidence, read_execution
-from wayline.tui.cli.output import json_option, print_json, progress, say, short
+from wayline.tui.cli.output import json_option, print_json
+from wayline.tui.notation import short
+from wayline.tui.printing import progress, say
 
 if TYPE_CHECKING:
     from wayline.service.client.client import Client

@@ -10,7 +10,9 @@ from wayline.tui.cli import remote
 from wayline.tui.cli.completion import journey_argument
 from wayline.tui.cli.executions import exit_status, hand_over_evidence, run_journey
 from wayline.tui.cli.jobs import wait_option
-from wayline.tui.cli.output import json_option, print_json, say, short
+from wayline.tui.cli.output import json_option, print_json
+from wayline.tui.notation import short
+from wayline.tui.printing import say
 
 if TYPE_CHECKING:
     from wayline.service.client.client import Client

@@ -7,7 +7,8 @@ from wayline.service.core.errors import NotFound
 from wayline.tui.cli import remote
 from wayline.tui.cli.completion import journey_argument
 from wayline.tui.cli.generated_tests import print_test
-from wayline.tui.cli.output import json_option, print_json, say
+from wayline.tui.cli.output import json_option, print_json
+from wayline.tui.printing import say
 
 
 @click.command(help=__doc__, epilog='Example: wayline journey test "Buy a product" --files')

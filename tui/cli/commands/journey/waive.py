@@ -6,7 +6,8 @@ from wayline.service.client.operations.tests import JOURNEY_WAIVE
 from wayline.tui.cli import remote
 from wayline.tui.cli.completion import journey_argument
 from wayline.tui.cli.generated_tests import print_test
-from wayline.tui.cli.output import json_option, print_json, progress
+from wayline.tui.cli.output import json_option, print_json
+from wayline.tui.printing import progress
 
 
 @click.command(help=__doc__, epilog='Example: wayline journey waive "Renew a loan" "Get a reminder" --reason "By post"')

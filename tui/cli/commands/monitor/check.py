@@ -11,7 +11,8 @@ from wayline.service.core.errors import BadInput, Problem
 from wayline.service.core.project.working_copy import MONITORS, PROJECT_FILE
 from wayline.service.core.text import counted
 from wayline.service.host.disk import find_root, read_file, walk
-from wayline.tui.cli.output import json_option, print_json, say
+from wayline.tui.cli.output import json_option, print_json
+from wayline.tui.printing import say
 
 _COLOURS = {"error": "red", "warning": "yellow"}
 

@@ -8,7 +8,8 @@ import click
 from wayline.service.client.operations.monitors import RUN
 from wayline.tui.cli import remote
 from wayline.tui.cli.monitors import plain_run, show_outcome, show_step
-from wayline.tui.cli.output import json_option, print_json, say
+from wayline.tui.cli.output import json_option, print_json
+from wayline.tui.printing import say
 
 if TYPE_CHECKING:
     from wayline.service.client.client import Client

@@ -7,7 +7,8 @@ import click
 
 from wayline.service.core.errors import Conflict
 from wayline.service.host.disk import monitor_path, read_file
-from wayline.tui.cli.output import json_option, print_json, say
+from wayline.tui.cli.output import json_option, print_json
+from wayline.tui.printing import say
 
 
 @click.command("import-chrome", epilog="Example: wayline monitor import-chrome checkout ~/Downloads/checkout.json")

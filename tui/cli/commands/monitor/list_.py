@@ -4,9 +4,10 @@ import click
 
 from wayline.service.client.operations.monitors import MONITORS
 from wayline.tui.cli import remote
-from wayline.tui.cli.monitors import plain, span, strip
+from wayline.tui.cli.monitors import plain, strip
 from wayline.tui.cli.output import json_option, print_json, when
 from wayline.tui.cli.table import print_table
+from wayline.tui.notation import span
 
 
 @click.command("list", epilog="Example: wayline monitor list --failing")

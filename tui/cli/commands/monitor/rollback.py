@@ -5,8 +5,9 @@ import click
 from wayline.service.client.operations.monitors import MONITOR_ROLLBACK
 from wayline.tui.cli import remote
 from wayline.tui.cli.completion import monitor_argument
-from wayline.tui.cli.output import json_option, print_json, say
+from wayline.tui.cli.output import json_option, print_json
 from wayline.tui.cli.transfer import say_monitors
+from wayline.tui.printing import say
 
 
 @click.command("rollback", epilog="Example: wayline monitor rollback checkout 3")

@@ -9,8 +9,9 @@ import click
 from wayline.service.core.errors import BadInput
 from wayline.service.host.disk import read_file
 from wayline.tui.cli.monitors import COLOURS, show_origin, show_step
-from wayline.tui.cli.output import json_option, print_json, progress, say
+from wayline.tui.cli.output import json_option, print_json
 from wayline.tui.cli.run_folder import SavedPage, save_run
+from wayline.tui.printing import progress, say
 
 if TYPE_CHECKING:
     from wayline.service.core.monitors.read import MonitorFile

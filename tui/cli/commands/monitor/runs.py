@@ -6,8 +6,9 @@ from wayline.service.client.operations.monitors import RUNS
 from wayline.tui.cli import remote
 from wayline.tui.cli.completion import monitor_argument
 from wayline.tui.cli.monitors import COLOURS, plain_run
-from wayline.tui.cli.output import json_option, print_json, short, when
+from wayline.tui.cli.output import json_option, print_json, when
 from wayline.tui.cli.table import print_table
+from wayline.tui.notation import short
 
 
 @click.command("runs", epilog="Example: wayline monitor runs checkout --result failed")

@@ -5,9 +5,11 @@ import click
 from wayline.service.client.operations.monitors import MONITOR
 from wayline.tui.cli import remote
 from wayline.tui.cli.completion import monitor_argument
-from wayline.tui.cli.monitors import COLOURS, plain, span
-from wayline.tui.cli.output import json_option, print_json, say, short, when
+from wayline.tui.cli.monitors import COLOURS, plain
+from wayline.tui.cli.output import json_option, print_json, when
 from wayline.tui.cli.table import print_table
+from wayline.tui.notation import short, span
+from wayline.tui.printing import say
 
 
 @click.command("show", epilog="Example: wayline monitor show checkout")

@@ -12,8 +12,9 @@ from wayline.service.host.disk import read_file
 from wayline.tui.cli import remote
 from wayline.tui.cli.exploring import exit_by, look_option, runner_option, saved_look
 from wayline.tui.cli.monitors import COLOURS, show_step
-from wayline.tui.cli.output import json_option, print_json, progress, say
+from wayline.tui.cli.output import json_option, print_json
 from wayline.tui.cli.run_folder import SavedPage, save_run
+from wayline.tui.printing import progress, say
 
 
 @click.command("try", epilog="Example: wayline monitor try monitors/checkout.toml --out runs/checkout")

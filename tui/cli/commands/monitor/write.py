@@ -9,8 +9,8 @@ import click
 from wayline.service.client.operations.assistant import MONITOR_WRITE
 from wayline.tui.cli.agent_jobs import run_agent
 from wayline.tui.cli.assistant import assistant_options, finish, read_local_run
-from wayline.tui.cli.labels import read_labels
-from wayline.tui.cli.output import progress
+from wayline.tui.labels import read_labels
+from wayline.tui.printing import progress
 
 
 @click.command(epilog='Example: wayline monitor write "search finds the teapot" --url https://shop.example.com/')

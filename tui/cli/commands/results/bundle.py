@@ -6,7 +6,8 @@ import click
 
 from wayline.service.core.text import counted
 from wayline.tui.cli.commands.results import features_option
-from wayline.tui.cli.output import json_option, print_json, say
+from wayline.tui.cli.output import json_option, print_json
+from wayline.tui.printing import say
 
 
 @click.command(epilog="Example: wayline results bundle build/acceptance")

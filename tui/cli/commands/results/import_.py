@@ -9,8 +9,9 @@ from wayline.service.client.operations.results import RESULTS_IMPORT
 from wayline.service.core.errors import BadInput
 from wayline.service.core.text import counted
 from wayline.tui.cli import remote
-from wayline.tui.cli.output import json_option, print_json, say
+from wayline.tui.cli.output import json_option, print_json
 from wayline.tui.cli.waiting import waiting
+from wayline.tui.printing import say
 
 if TYPE_CHECKING:
     from wayline.service.core.reports.bundle import Results

@@ -7,8 +7,9 @@ import click
 
 from wayline.service.core.text import counted
 from wayline.tui.cli.commands.results import features_option
-from wayline.tui.cli.output import json_option, print_json, say
+from wayline.tui.cli.output import json_option, print_json
 from wayline.tui.cli.table import print_table
+from wayline.tui.printing import say
 from wayline.tui.result_words import gist
 
 if TYPE_CHECKING:

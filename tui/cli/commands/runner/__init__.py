@@ -6,9 +6,10 @@ import click
 
 from wayline.service.core.errors import BadInput
 from wayline.service.host import extras, settings
-from wayline.tui.cli.labels import read_labels, show_labels
 from wayline.tui.cli.lazy import LazyGroup
-from wayline.tui.cli.output import json_option, print_json, progress
+from wayline.tui.cli.output import json_option, print_json
+from wayline.tui.labels import read_labels, show_labels
+from wayline.tui.printing import progress
 
 if TYPE_CHECKING:
     from wayline.service.client.address import Address

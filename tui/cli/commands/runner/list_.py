@@ -4,9 +4,10 @@ import click
 
 from wayline.service.client.operations.runners import RUNNERS
 from wayline.tui.cli import remote
-from wayline.tui.cli.labels import show_labels
-from wayline.tui.cli.output import json_option, print_json, say, when
+from wayline.tui.cli.output import json_option, print_json, when
 from wayline.tui.cli.table import print_table
+from wayline.tui.labels import show_labels
+from wayline.tui.printing import say
 
 
 @click.command("list", epilog="Example: wayline runner list --search zone=eu")

@@ -4,7 +4,8 @@ import click
 
 from wayline.service.client.operations.runners import RUNNER_REMOVE
 from wayline.tui.cli import remote
-from wayline.tui.cli.output import json_option, print_json, say
+from wayline.tui.cli.output import json_option, print_json
+from wayline.tui.printing import say
 
 
 @click.command("remove", epilog="Example: wayline runner remove probe-1")

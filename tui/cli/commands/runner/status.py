@@ -8,11 +8,12 @@ import click
 
 from wayline.service.core.errors import NotFound
 from wayline.service.host import settings
-from wayline.tui.cli.labels import show_labels
-from wayline.tui.cli.monitors import span
-from wayline.tui.cli.output import json_option, print_json, say, when
+from wayline.tui.cli.output import json_option, print_json, when
 from wayline.tui.cli.remote import Data
 from wayline.tui.cli.table import print_table
+from wayline.tui.labels import show_labels
+from wayline.tui.notation import span
+from wayline.tui.printing import say
 
 if TYPE_CHECKING:
     from wayline.workers.runner.folder import Folder
