@@ -1,4 +1,4 @@
-"""The agent that answers a bug report with changes to step definitions."""
+"""The agent that answers a bug with changes to step definitions."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -38,7 +38,7 @@ class Fix:
 
 
 class Fixer:
-    """Every answer is applied to the files as they first were."""
+    """A conversation about one bug. Every answer is applied to the files as they first were."""
 
     def __init__(self, model: Model, pickles: Sequence[Pickle], scripts: Mapping[str, str]) -> None:
         self._conversation = Conversation(model, render("bug_fix", api=_API.read_text("utf-8")))
@@ -48,7 +48,7 @@ class Fixer:
 
     async def first(self, bug: Bug, page: Page | None) -> Fix:
         bound = (await bind(self._pickles, list(self._scripts.items()))).scenarios
-        self._shown = {path: self._scripts[path].replace("\r\n", "\n") for it in bound for path in it.paths}
+        self._shown = {path: self._scripts[path].replace("\r\n", "\n") for scenario in bound for path in scenario.paths}
         scenarios = dict.fromkeys(pickle.scenario.text for pickle in self._pickles)
         elements = page.elements[:_MOST_ELEMENTS] if page else []
         return await self._ask(
@@ -67,18 +67,18 @@ class Fixer:
             bound = (await bind(self._pickles, list((self._scripts | self._applied(answer)).items()))).scenarios
         except BadFiles as error:
             raise Complaint(error.message) from None
-        for step, found in (pair for it in bound for pair in it.steps):
+        for step, found in (pair for scenario in bound for pair in scenario.steps):
             if len(found) != 1:
                 raise Complaint(f"{len(found)} definitions would match the step: {step.text}")
 
     def _applied(self, answer: BugFix) -> dict[str, str]:
         texts = dict(self._shown)
-        for it in answer.replacements:
-            if it.path not in texts:
-                raise Complaint(f"{it.path} is not one of the files: {', '.join(texts) or 'there are none'}")
-            if (count := texts[it.path].count(it.old)) != 1:
-                raise Complaint(f"{it.path} has this text {count} times, not once: {it.old}")
-            texts[it.path] = texts[it.path].replace(it.old, storable(it.new))
+        for edit in answer.replacements:
+            if edit.path not in texts:
+                raise Complaint(f"{edit.path} is not one of the files: {', '.join(texts) or 'there are none'}")
+            if (count := texts[edit.path].count(edit.old)) != 1:
+                raise Complaint(f"{edit.path} has this text {count} times, not once: {edit.old}")
+            texts[edit.path] = texts[edit.path].replace(edit.old, storable(edit.new))
         return {
             path: text.replace("\n", "\r\n") if "\r\n" in self._scripts[path] else text
             for path, text in texts.items()

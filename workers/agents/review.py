@@ -1,4 +1,4 @@
-"""The review agent: a second opinion on a test that passes, from a conversation that did not write it."""
+"""The critique: a model's judgement of a test that passes, from a conversation that did not write the test."""
 
 from wayline.service.core.journeys.proof import Proof
 from wayline.service.core.journeys.review import Review, ReviewCriterion
@@ -12,7 +12,7 @@ from wayline.workers.testing.transcript import proof_lines
 async def review_test(
     model: Model, alignment: Alignment, scripts: Scripts, run: ExecutionResult, proof: Proof
 ) -> Review:
-    """Raises `ModelFailed` rather than take a malformed review for a verdict."""
+    """The model's critique of a test. Raises `ModelFailed` if no answer is well formed."""
     verdicts = [line for scenario in proof.scenarios for line in proof_lines(scenario)]
     question = render("review_test", alignment=alignment, scripts=scripts, run=run, verdicts=verdicts)
     return await Conversation(model, render("review")).ask(question, Review, check=_check)

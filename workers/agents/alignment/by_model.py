@@ -49,9 +49,8 @@ async def align_by_model(model: Model, name: str, sources: Sequence[Part]) -> Al
         for part in sources
     ]
     conversation = Conversation(model, render("alignment"))
-    return apply(
-        await conversation.ask(render("alignment_journey", name=name, scenarios=shown), AlignmentEdits, check=apply)
-    )
+    question = render("alignment_journey", name=name, scenarios=shown)
+    return apply(await conversation.ask(question, AlignmentEdits, check=apply))
 
 
 def _edited(sources: Sequence[Part], edits: AlignmentEdits) -> list[Part]:
@@ -92,9 +91,8 @@ def _changed(part: Part, change: ChangedValue) -> Part:
 
 
 def _notes(sources: Sequence[Part], edits: AlignmentEdits) -> list[str]:
-    changed = [f"Scenario {it.scenario}: “{it.old}” became “{it.new}”. {it.because}" for it in edits.changed]
-    dropped = [
-        f"Scenario {it.scenario}: dropped “{sources[it.scenario - 1].steps[it.step - 1].text}”. {it.because}"
-        for it in edits.dropped
-    ]
-    return changed + dropped + edits.notes
+    notes = [f"Scenario {edit.scenario}: “{edit.old}” became “{edit.new}”. {edit.because}" for edit in edits.changed]
+    for drop in edits.dropped:
+        step = sources[drop.scenario - 1].steps[drop.step - 1]
+        notes.append(f"Scenario {drop.scenario}: dropped “{step.text}”. {drop.because}")
+    return notes + edits.notes

@@ -15,7 +15,10 @@ _NO_MORE = (
 
 
 def align_by_rules(name: str, sources: Sequence[Part]) -> Aligned:
-    parts, notes, done, backgrounds = [], [], list[Step](), set[str]()
+    parts = []
+    notes = []
+    done: list[Step] = []
+    backgrounds: set[str] = set()
     for position, whole in enumerate(sources, 1):
         repeated = _repeated_background(whole, backgrounds)
         notes += [
@@ -28,12 +31,15 @@ def align_by_rules(name: str, sources: Sequence[Part]) -> Aligned:
             f"Scenario {position}: dropped “{step.text}”, which had just been done." for step in source.steps[:count]
         ]
         parts.append(source.without(range(count)))
-        done = [] if source.examples else done + [step for step in source.steps[count:] if step.kind != "then"]
+        if source.examples:
+            done = []
+        else:
+            done += [step for step in source.steps[count:] if step.kind != "then"]
     return assemble(name, sources, parts, [*notes, _NO_MORE], None)
 
 
 def _repeated_background(part: Part, seen: set[str]) -> list[int]:
-    """An identical Background runs once per journey, as in a plain run. A When or Then in it is never lost."""
+    """The indexes of Givens whose Background has run already. A Background's When or Then is never dropped."""
     marked = [steps_digest(steps) in seen and step.kind == "given" for steps in part.backgrounds for step in steps]
     return [at for at, is_repeat in enumerate(marked) if is_repeat]
 

@@ -21,7 +21,7 @@ class Part:
     steps: tuple[Step, ...]
     examples: tuple[Examples, ...]
     backgrounds: tuple[tuple[Step, ...], ...] = ()
-    """In a source, the Backgrounds that `steps` opens with."""
+    """The Backgrounds that `steps` opens with, before any step is dropped."""
 
     def without(self, indexes: Collection[int]) -> "Part":
         return replace(self, steps=tuple(step for index, step in enumerate(self.steps) if index not in indexes))
@@ -51,10 +51,12 @@ def rewritten(step: Step, text: Rewrite, cell: Rewrite, content: Rewrite) -> Ste
 
 
 def _apart_from(background: str, scenario: Scenario) -> Scenario:
-    """`<name>` is plain text in a Background, so a column of that name takes another."""
+    """The scenario with columns renamed where the Background has `<column>` as plain text."""
     for column in sorted({column for block in scenario.examples for column in block.header}):
         free = column
-        while f"<{free}>" in background or (free != column and any(free in it.header for it in scenario.examples)):
+        while f"<{free}>" in background or (
+            free != column and any(free in block.header for block in scenario.examples)
+        ):
             free += "_"
         scenario = _renamed(scenario, column, free)
     return scenario

@@ -28,7 +28,7 @@ class MovedOn(Conflict):
 
 
 async def alignment_for(attempt: Attempt, journey_id: UUID, version: int, *, reuse: bool = True) -> Alignment:
-    """For any job: the version's stored alignment, or a new one by the job's model or by rules.
+    """The version's stored alignment, or a new one by the job's model or by rules.
 
     Either way its file is among the project's afterwards. Call it outside the attempt's transactions.
     """

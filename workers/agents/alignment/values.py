@@ -33,8 +33,11 @@ def with_value(part: Part, old: str, new: str, index: int | None) -> Part:
     def in_content(content: str) -> str:
         return re.sub(rf"(?<![\w<]){re.escape(old)}(?![\w>])", lambda _: new, content)
 
-    steps = [
-        rewritten(it, in_text, in_cell, in_content) if index in {None, at} else it for at, it in enumerate(part.steps)
-    ]
-    examples = [replace(it, rows=tuple(tuple(map(in_cell, row)) for row in it.rows)) for it in part.examples]
-    return replace(part, steps=tuple(steps), examples=tuple(examples) if index is None else part.examples)
+    steps = list(part.steps)
+    for at, step in enumerate(part.steps):
+        if index in {None, at}:
+            steps[at] = rewritten(step, in_text, in_cell, in_content)
+    if index is not None:
+        return replace(part, steps=tuple(steps))
+    examples = [replace(block, rows=tuple(tuple(map(in_cell, row)) for row in block.rows)) for block in part.examples]
+    return replace(part, steps=tuple(steps), examples=tuple(examples))

@@ -19,11 +19,11 @@ _NOTICE = "# Written by Wayline from an approved journey. Change the source scen
 
 
 def assemble(name: str, sources: Sequence[Part], parts: Sequence[Part], notes: list[str], model: str | None) -> Aligned:
-    """Raises `Refused` unless the feature reads back as `parts`, with every When and Then of `sources`."""
+    """The aligned feature. Raises `Refused` unless it reads back as `parts`, with each When and Then of `sources`."""
     text, feature = _written(name, parts)
     scenarios = []
     for position, (source, scenario) in enumerate(zip(sources, feature.scenarios, strict=True), 1):
-        if _essence(source.steps, source.examples) != _essence(scenario.steps, scenario.examples):
+        if _actions_and_checks(source.steps, source.examples) != _actions_and_checks(scenario.steps, scenario.examples):
             raise Refused(f"scenario {position} ({source.name}) has lost a When, a Then or a row of examples")
         scenarios.append(
             AlignedScenario(
@@ -44,24 +44,24 @@ def examples_lines(examples: Examples) -> Iterator[str]:
     return table_lines(Table((examples.header, *examples.rows)))
 
 
-def _essence(steps: Sequence[Step], examples: Sequence[Examples]) -> object:
-    deeds = [(step.kind, wording(step), len(step.arguments)) for step in steps if step.kind != "given"]
-    return deeds, [len(block.rows) for block in examples]
+def _actions_and_checks(steps: Sequence[Step], examples: Sequence[Examples]) -> object:
+    kept = [(step.kind, wording(step), len(step.arguments)) for step in steps if step.kind != "given"]
+    return kept, [len(block.rows) for block in examples]
 
 
 def _written(name: str, parts: Sequence[Part]) -> tuple[str, Feature]:
-    """In the parts' own language where they share one that can say it all, and else in English."""
+    """The feature as text and parsed: in the parts' shared language if that can say it all, and else in English."""
     languages = {part.language for part in parts}
     for language in (*(languages if len(languages) == 1 else ()), "en"):
         text = storable("\n".join(_lines(name, parts, language)) + "\n")
         with suppress(BadFiles):
             feature = parse_feature(name, text)
-            if list(map(_said, parts)) == list(map(_said, feature.scenarios)):
+            if list(map(_content, parts)) == list(map(_content, feature.scenarios)):
                 return text, feature
     raise Refused("these scenarios cannot be written as one feature that says the same")
 
 
-def _said(part: Part | Scenario) -> object:
+def _content(part: Part | Scenario) -> object:
     return steps_digest(part.steps), [(block.header, block.rows) for block in part.examples]
 
 

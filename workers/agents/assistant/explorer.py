@@ -21,7 +21,8 @@ from wayline.service.workflows import explore
 from wayline.service.workflows.assist import Means
 
 T = TypeVar("T")
-_PAUSE, _PAUSES = 2, 60
+_PAUSE_SECONDS = 2
+_PAUSES = 60
 
 
 class NoBrowser(Refused):
@@ -30,8 +31,11 @@ class NoBrowser(Refused):
 
 class Explorer:
     def __init__(self, attempt: Attempt, feeds: Feeds, browser: BrowserSettings, means: Means) -> None:
-        self.attempt, self.may_look = attempt, means.look
-        self._database, self._feeds, self._browser = attempt.database, feeds, browser
+        self.attempt = attempt
+        self.may_look = means.look
+        self._database = attempt.database
+        self._feeds = feeds
+        self._browser = browser
         self._runner = means.runner
         self._session: tuple[UUID, Actor] | None = None
 
@@ -40,25 +44,27 @@ class Explorer:
         return self._session is not None
 
     async def open(self) -> Page:
-        """The start page in a fresh context."""
+        """Starts a session, and gives the start page in a fresh context."""
         await self.close()
         user = await self._user()
-        started = await self._in_turn(
+        started = await self._when_free(
             lambda: explore.start(
                 self._database, self._feeds, user, self._browser, runner=self._runner, look=self.may_look
             )
         )
         if error := started.page.error:
             raise Refused(f"the start page did not load on {started.runner.name}: {error.message}")
-        self._session, self._runner = (started.session.id, user), started.runner.name
+        self._session = (started.session.id, user)
+        self._runner = started.runner.name
         await self.attempt.log(f"Opened the start page on {started.runner.name}.")
         await show_page(self.attempt, "The start page", started.page.url, started.page.snapshot)
         return started.page
 
     async def run(self, fragment: str, title: str, *, look: bool) -> Page | None:
-        """None if the session has ended."""
+        """Runs a fragment and gives the page after it, or None if the session has ended."""
         assert self._session
-        user, look = await self._user(), look and self.may_look
+        user = await self._user()
+        look = look and self.may_look
         try:
             page = await explore.do(self._database, self._feeds, user, self._session[0], fragment, look=look)
         except Ended as ended:
@@ -68,10 +74,10 @@ class Explorer:
         return None if page.browser_lost else page
 
     async def try_whole(self, text: str) -> explore.Tried:
-        """It ends the session, whose place may be the runner's only one."""
+        """Runs a trial of the whole monitor. The session ends first, since it may hold the runner's only slot."""
         await self.close()
         user = await self._user()
-        tried = await self._in_turn(
+        tried = await self._when_free(
             lambda: explore.try_monitor(
                 self._database, self._feeds, user, text, runner=self._runner, look=self.may_look
             )
@@ -86,7 +92,7 @@ class Explorer:
             await asyncio.shield(explore.stop(self._database, session[1], session[0]))
 
     async def _user(self) -> Actor:
-        """Their grant and their paired runners count, for as long as their token does."""
+        """The person who asked, as an agent. Their grant and paired runners count for as long as their token does."""
         job = self.attempt.job
         async with self._database.read() as db:
             user = actor_of(await db.get_one(Token, job.token_id), await db.get_one(Project, job.project_id))
@@ -95,7 +101,7 @@ class Explorer:
             raise refusal if self._runner else NoBrowser(refusal.message)
         return user.as_agent()
 
-    async def _in_turn(self, take_place: Callable[[], Awaitable[T]]) -> T:
+    async def _when_free(self, take_place: Callable[[], Awaitable[T]]) -> T:
         pauses = itertools.count()
         while True:
             try:
@@ -106,8 +112,8 @@ class Explorer:
                 if (paused := next(pauses)) == _PAUSES:
                     raise
                 if not paused:
-                    await self.attempt.log(f"Waiting up to {_PAUSE * _PAUSES} s for a place: {full.message}")
-                await asyncio.sleep(_PAUSE)
+                    await self.attempt.log(f"Waiting up to {_PAUSE_SECONDS * _PAUSES} s for a place: {full.message}")
+                await asyncio.sleep(_PAUSE_SECONDS)
 
 
 @asynccontextmanager

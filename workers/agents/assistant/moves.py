@@ -56,12 +56,12 @@ class News:
 class Ending:
     explanation: str
     text: str | None = None
-    """None if the model gave up."""
+    """The monitor file, or None if the model gave up."""
     tried: Tried | None = None
 
     @property
     def reason(self) -> str:
-        """Wayline's own statement comes first, where a model's words cannot pass for it."""
+        """The proposal's reason. Wayline's own statement comes first, where a model's words cannot pass for it."""
         proof = "Not tried: there was no exploration runner."
         if self.tried:
             proof = f"Passed a trial run on {self.tried.runner.name}."
@@ -87,19 +87,22 @@ async def validate(text: str) -> None:
 
 class Moves(Generic[M]):
     def __init__(self, model: Model, explorer: Explorer, told: str, shape: type[M]) -> None:
-        self._model, self._explorer, self._shape = model, explorer, shape
-        self._conversation, self._log = Conversation(model, told), model.attempt.log
+        self._model = model
+        self._explorer = explorer
+        self._shape = shape
+        self._conversation = Conversation(model, told)
+        self._log = model.attempt.log
         self._fragments: list[Fragment | None] = []
         self._text = ""
 
     def kept(self, numbers: list[int]) -> list[Fragment]:
-        worked = {number: it for number, it in enumerate(self._fragments, 1) if it}
+        worked = {number: fragment for number, fragment in enumerate(self._fragments, 1) if fragment}
         if unknown := [number for number in numbers if number not in worked]:
             raise Complaint(f"fragment {unknown[0]} is not one that worked; those are {list(worked)}")
         return [worked[number] for number in numbers]
 
     async def play(self, news: News, file_of: Callable[[M], Awaitable[str]]) -> Ending:
-        """`file_of` makes the monitor file of a `finish`, or raises `Complaint`."""
+        """Asks for moves until one ends the job. `file_of` makes the file of a `finish`, or raises `Complaint`."""
         trials = 0
         for left in range(MOVES, 0, -1):
             move = await self._ask(news, left, file_of)
@@ -118,7 +121,8 @@ class Moves(Generic[M]):
                 continue
             if not (error := tried.trial.result.error):
                 return Ending(move.explanation, self._text, tried)
-            if (trials := trials + 1) == TRIALS:
+            trials += 1
+            if trials == TRIALS:
                 raise ModelFailed(f"the script did not pass in {TRIALS} trial runs; the last: {error.message}")
             news = self._failed(tried)
         raise ModelFailed(f"{self._model.name} had no monitor after {MOVES} moves; ask for a shorter flow")
@@ -134,7 +138,8 @@ class Moves(Generic[M]):
             except BadInput as error:
                 raise Complaint(error.message) from None
 
-        question, without_page = (render("assistant_turn", news=news, left=left, with_page=it) for it in (True, False))
+        question = render("assistant_turn", news=news, left=left, with_page=True)
+        without_page = render("assistant_turn", news=news, left=left, with_page=False)
         move = await self._conversation.ask(question, self._shape, check=check, images=images_of(news.screenshot))
         # Pages are by far the most of a conversation, and only the present one matters.
         self._conversation.turns[-2] = Turn(role="user", text=without_page)
@@ -159,7 +164,8 @@ class Moves(Generic[M]):
         for number, fragment in zip(numbers, self.kept(numbers), strict=True):
             if not (after := await self._explorer.run(fragment.code, f"After fragment {number}", look=False)):
                 return await self._reopened()
-            if (page := after).error:
+            page = after
+            if page.error:
                 await self._log(f"✗ Fragment {number}, run again\n  {page.error.message}")
                 return News(f"In the fresh context, fragment {number} did not work.", page, fragment.code, page)
         return News(f"The fresh context has run the fragments {numbers}.", page, "", page, page.screenshot)

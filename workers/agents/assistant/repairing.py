@@ -38,7 +38,10 @@ async def repair(model: Model, file: MonitorFile, version: int, failure: SeenRun
     if not ending.text:
         return await end_without_proposal(model.attempt, ending.explanation)
     cause = " ".join((failure.result.error.message if failure.result.error else "").split())[:300]
-    reason = [f"Repairs: {cause}", *([_PROMOTED] if monitor.metadata.source else []), ending.reason]
+    reason = [f"Repairs: {cause}"]
+    if monitor.metadata.source:
+        reason.append(_PROMOTED)
+    reason.append(ending.reason)
     return await submit(model.attempt, ending.text, "\n".join(reason), version)
 
 

@@ -6,7 +6,7 @@ from wayline.service.workflows.propose_monitor import propose_monitor
 
 
 async def submit(attempt: Attempt, text: str, reason: str, version: int) -> None:
-    """`version` is the one that it changes, or 0 for a new monitor."""
+    """Proposes the monitor and ends the job. `version` is the one that it changes, or 0 for a new monitor."""
     async with attempt.transaction() as db:
         proposal = await propose_monitor(db, attempt.agent, text, reason, version)
         if changes := details_of(proposal).assertions:

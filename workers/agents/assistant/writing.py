@@ -39,7 +39,8 @@ class MonitorDraft(BaseModel):
 async def write(model: Model, brief: Brief, means: Means) -> None:
     if means.local_run:
         return await _continue_from(model, brief, means.local_run)
-    attempt, first = model.attempt, brief.monitor("draft", "", _FIRST_DRAFT)
+    attempt = model.attempt
+    first = brief.monitor("draft", "", _FIRST_DRAFT)
     async with exploring(attempt, first.spec.browser, means) as explorer:
         try:
             page = await explorer.open()
@@ -60,11 +61,16 @@ async def write(model: Model, brief: Brief, means: Means) -> None:
 
 
 def assemble(fragments: list[Fragment]) -> str:
-    """A fragment's declarations end with it in a session, and so they do here."""
-    parts, current = [], None
-    for fragment in filter(lambda it: it.code, fragments):
-        if (step := fragment.step or current or "start") != current:
-            parts.append(f"\n{call('app.step', current := step)};")
+    """The fragments as one script. A fragment's declarations end with it, as they do in a session."""
+    parts = []
+    current = None
+    for fragment in fragments:
+        if not fragment.code:
+            continue
+        step = fragment.step or current or "start"
+        if step != current:
+            current = step
+            parts.append(f"\n{call('app.step', step)};")
         # Indenting would change a string that spans lines.
         indented = fragment.code if re.search(r"`|\\\n", fragment.code) else textwrap.indent(fragment.code, "  ")
         parts.append(f"{{\n{indented}\n}}" if _NEEDS_BLOCK.search(fragment.code) else fragment.code)
@@ -72,7 +78,7 @@ def assemble(fragments: list[Fragment]) -> str:
 
 
 async def _continue_from(model: Model, brief: Brief, seen: SeenRun) -> None:
-    """Only the very script that passed is proposed."""
+    """Answers a person's local run with the next draft, or proposes the very script that passed."""
     text = ""
 
     async def check(draft: MonitorDraft) -> None:

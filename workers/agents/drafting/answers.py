@@ -13,7 +13,7 @@ from wayline.service.domains.jobs.attempt import Attempt
 from wayline.service.domains.journeys import save
 from wayline.service.domains.journeys.content import MAX_STEPS, StepRequest
 from wayline.service.workflows.propose import propose_create
-from wayline.workers.agents.drafting.shelf import Shelf
+from wayline.workers.agents.drafting.handles import ScenarioHandles
 from wayline.workers.agents.llm import Complaint
 
 MAX_PROPOSALS = 3
@@ -36,29 +36,30 @@ class JourneyAnswer(BaseModel):
     description: str = Field(max_length=2000)
     steps: list[StepAnswer] = Field(max_length=MAX_STEPS)
 
-    def known_steps(self, shelf: Shelf) -> list[StepRequest]:
-        return [shelf.find(step.scenario).step for step in self.steps if step.scenario]
+    def known_steps(self, handles: ScenarioHandles) -> list[StepRequest]:
+        return [handles.find(step.scenario).step for step in self.steps if step.scenario]
 
-    async def draft(self, db: AsyncSession, actor: Actor, shelf: Shelf) -> save.Draft:
-        """Makes its proposals on the way."""
+    async def draft(self, db: AsyncSession, actor: Actor, handles: ScenarioHandles) -> save.Draft:
+        """The answer as a draft. Each new scenario in it is stored as a proposal."""
         steps = []
         for step in self.steps:
             if new := step.proposal:
-                request = StepRequest(
-                    proposal_id=(await propose_create(db, actor, new.path, new.gherkin, step.reason)).id
-                )
+                proposal = await propose_create(db, actor, new.path, new.gherkin, step.reason)
+                request = StepRequest(proposal_id=proposal.id)
             else:
-                request = shelf.find(step.scenario or "").step
+                request = handles.find(step.scenario or "").step
             steps.append(replace(request, reason=step.reason))
         return save.Draft(" ".join(self.name.split()), self.persona, steps, self.description)
 
 
-class _TakeBack(Exception):
+class _RollBack(Exception):
     pass
 
 
-async def check_answer(attempt: Attempt, shelf: Shelf, answer: JourneyAnswer, read: Collection[str]) -> None:
-    """Saves it and takes that back, so that whatever the service would refuse goes to the model as a complaint."""
+async def check_answer(
+    attempt: Attempt, handles: ScenarioHandles, answer: JourneyAnswer, read: Collection[str]
+) -> None:
+    """Saves the answer and rolls back, so that whatever the service would refuse goes to the model as a complaint."""
     if not answer.steps:
         raise Complaint("a journey needs steps")
     if sum(bool(step.proposal) for step in answer.steps) > MAX_PROPOSALS:
@@ -66,13 +67,13 @@ async def check_answer(attempt: Attempt, shelf: Shelf, answer: JourneyAnswer, re
     for position, step in enumerate(answer.steps, 1):
         if bool(step.scenario) == bool(step.proposal):
             raise Complaint(f"step {position} must have either a scenario or a proposal")
-        if step.scenario and shelf.find(step.scenario).handle not in read:
+        if step.scenario and handles.find(step.scenario).handle not in read:
             raise Complaint(f"step {position}: use only scenarios whose text you were shown, not {step.scenario}")
     try:
         async with attempt.transaction() as db:
-            await save.create(db, attempt.agent, await answer.draft(db, attempt.agent, shelf))
-            raise _TakeBack
-    except _TakeBack:
+            await save.create(db, attempt.agent, await answer.draft(db, attempt.agent, handles))
+            raise _RollBack
+    except _RollBack:
         pass
     except WaylineError as refusal:
         raise Complaint(refusal.message) from None

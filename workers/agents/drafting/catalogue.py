@@ -18,14 +18,14 @@ _File = tuple[str, str, tuple[str, ...]]
 
 
 async def read_catalogue(attempt: Attempt) -> list[Candidate[UUID]]:
-    """Those that the tag expression in `wayline.toml` admits, in the order of their files."""
+    """The scenarios that the tag expression in `wayline.toml` admits, in the order of their files."""
     project_id = attempt.job.project_id
-    query = sa.select(Scenario.id, Scenario.line, Scenario.tags, Feature.path, Feature.hash, Feature.personas).join(
-        Feature
-    )
+    columns = (Scenario.id, Scenario.line, Scenario.tags, Feature.path, Feature.hash, Feature.personas)
+    query = sa.select(*columns).join(Feature)
     files: dict[_File, dict[int, UUID]] = defaultdict(dict)
     async with attempt.database.read() as db:
-        admits = cucumber_tag_expressions.parse((await project_settings(db, project_id)).discovery.tags).evaluate
+        settings = await project_settings(db, project_id)
+        admits = cucumber_tag_expressions.parse(settings.discovery.tags).evaluate
         present = query.where(Scenario.project_id == project_id, Scenario.deleted_at.is_(None))
         for id, line, tags, path, hash, personas in await db.execute(present):
             if admits(tags):

@@ -16,7 +16,7 @@ from wayline.service.host.proposal_switch import proposals_are_on
 from wayline.service.workflows.draft import is_dead_end
 from wayline.workers.agents.drafting.answers import JourneyAnswer, check_answer
 from wayline.workers.agents.drafting.catalogue import read_catalogue
-from wayline.workers.agents.drafting.shelf import Entry, Shelf, with_background
+from wayline.workers.agents.drafting.handles import Entry, ScenarioHandles, with_background
 from wayline.workers.agents.llm import Conversation, Model, model_for, needs_a_model, render
 
 FEEDBACK_READ = 20
@@ -39,10 +39,10 @@ async def refine(attempt: Attempt) -> None:
         steps = await queries.steps(db, journey)
         feedback = (await queries.feedback_of(db, [journey.id]))[journey.id][:FEEDBACK_READ]
     if model:
-        shelf = Shelf(await read_catalogue(attempt))
-        answer = await _ask(model, shelf, journey, steps, feedback)
+        handles = ScenarioHandles(await read_catalogue(attempt))
+        answer = await _ask(model, handles, journey, steps, feedback)
         async with attempt.transaction() as db:
-            draft = await answer.journey.draft(db, attempt.agent, shelf)
+            draft = await answer.journey.draft(db, attempt.agent, handles)
             await _store(db, attempt, journey, draft, feedback, model.name, answer.summary)
     elif feedback:
         raise needs_a_model("the feedback is kept, but acting on it")
@@ -54,23 +54,24 @@ async def refine(attempt: Attempt) -> None:
 
 
 async def _ask(
-    model: Model, shelf: Shelf, journey: Journey, steps: Sequence[JourneyStep], feedback: Sequence[Feedback]
+    model: Model, handles: ScenarioHandles, journey: Journey, steps: Sequence[JourneyStep], feedback: Sequence[Feedback]
 ) -> Refinement:
-    current = [_entry(shelf, step) for step in steps if not is_dead_end(step)]
+    current = [_entry(handles, step) for step in steps if not is_dead_end(step)]
     gone = [step.name for step in steps if is_dead_end(step)]
     text = render("refinement_journey", journey=journey, entries=current, gone=gone, feedback=feedback)
     conversation = Conversation(model, render("refinement"))
-    if len(shelf.catalogue) <= SCENARIOS_READ:
-        found = shelf.show(shelf.catalogue)
+    if len(handles.catalogue) <= SCENARIOS_READ:
+        found = handles.show(handles.catalogue)
     else:
         wanted = await conversation.ask(f"{text}\n\n{render('refinement_search')}", Searches)
-        found, text = await shelf.search(wanted.searches, SCENARIOS_READ // 5), ""
+        found = await handles.search(wanted.searches, SCENARIOS_READ // 5)
+        text = ""  # The conversation already holds the journey.
     others = [entry for entry in found if entry not in current]
     read = {entry.handle for entry in current + others}
     return await conversation.ask(
         f"{text}\n\n{render('refinement_answer', others=others, proposals=proposals_are_on())}".strip(),
         Refinement,
-        check=lambda answer: check_answer(model.attempt, shelf, answer.journey, read),
+        check=lambda answer: check_answer(model.attempt, handles, answer.journey, read),
     )
 
 
@@ -78,12 +79,12 @@ def _request(step: JourneyStep) -> StepRequest:
     return StepRequest(step.scenario_id, step.proposal_id)
 
 
-def _entry(shelf: Shelf, step: JourneyStep) -> Entry:
+def _entry(handles: ScenarioHandles, step: JourneyStep) -> Entry:
     if scenario := step.scenario:
         text = with_background(scenario.current.text, scenario.current.background)
-        return shelf.put(_request(step), step.name, scenario.feature.path, text)
+        return handles.put(_request(step), step.name, scenario.feature.path, text)
     assert step.proposal
-    return shelf.put(_request(step), step.name, step.proposal.path, step.proposal.text)
+    return handles.put(_request(step), step.name, step.proposal.path, step.proposal.text)
 
 
 async def _store(
@@ -95,7 +96,8 @@ async def _store(
     model: str | None,
     summary: str,
 ) -> None:
-    actor, summary = attempt.agent, f"Refined by {model or 'rules'}: {summary}"
+    actor = attempt.agent
+    summary = f"Refined by {model or 'rules'}: {summary}"
     journey = await queries.lock_journey(db, actor, seen.id, None)
     if (journey.version, journey.approved_version) != (seen.version, seen.approved_version):
         raise Conflict(f"{journey.name!r} was edited or approved meanwhile, so nothing was changed; refine it again")

@@ -18,7 +18,7 @@ class Choice:
 
 
 def choose(wanted: str | None) -> Choice | None:
-    """None for rules. A job picks only among the operator's providers: some borrow another's key for their address."""
+    """The job's model, or None for rules. Only the operator's providers are allowed: some borrow another's key."""
     default = model_name_of(settings.get("MODEL"), "WAYLINE_MODEL") or RULES
     name = model_name_of(wanted) or default
     if name == RULES:

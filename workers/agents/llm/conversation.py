@@ -25,7 +25,7 @@ class Complaint(Exception):
 
 
 class Conversation:
-    """Each question is asked after all the earlier ones. To resume in another job, store `turns` and pass them in."""
+    """Questions to a model that build on each other. To resume in another job, store `turns` and pass them in."""
 
     def __init__(self, model: Model, instructions: str, turns: Sequence[Turn] = ()) -> None:
         self._model = model
@@ -78,5 +78,8 @@ def _read(reply: Reply, shape: type[A]) -> A:
     try:
         return shape.model_validate_json(fenced[1] if fenced else reply.text)
     except ValidationError as error:
-        faults = (f"{'.'.join(map(str, it['loc'])) or 'the answer'}: {it['msg']}" for it in error.errors()[:10])
+        faults = []
+        for details in error.errors()[:10]:
+            place = ".".join(map(str, details["loc"])) or "the answer"
+            faults.append(f"{place}: {details['msg']}")
         raise Complaint("; ".join(faults)) from None

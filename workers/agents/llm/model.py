@@ -39,11 +39,13 @@ class Model:
                 f"{self._use.budget:,} are left; raise WAYLINE_TOKEN_BUDGET on the worker"
             )
         room = min(LONGEST_ANSWER, self._use.left - sent)
-        reply = await self._insist(Request(model=self.name, question=question, timeout=self._timeout, max_tokens=room))
+        reply = await self._send_with_retries(
+            Request(model=self.name, question=question, timeout=self._timeout, max_tokens=room)
+        )
         self._use = await spend(self.attempt, reply.input_tokens or sent, reply.output_tokens or _tokens(reply.text))
         return reply
 
-    async def _insist(self, request: Request) -> Reply:
+    async def _send_with_retries(self, request: Request) -> Reply:
         tries = itertools.count(1)
         while (reply := await _process.send(request)).failure:
             tried = next(tries)

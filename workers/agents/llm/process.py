@@ -14,17 +14,18 @@ _ENDED = Reply(failure="cannot be used: the model process ended; is `wayline[age
 
 
 class ModelProcess:
-    """Starts with the first request, serves all of a worker's jobs, and ends once none has asked for a while."""
+    """One child for all of a worker's jobs. It starts with the first request, and ends after a while without any."""
 
     def __init__(self, idle_seconds: float = IDLE_SECONDS) -> None:
         self._idle_seconds = idle_seconds
         self._numbers = itertools.count()
         self._waiting: dict[int, asyncio.Future[Reply]] = {}
         self._outbox: asyncio.Queue[Envelope] | None = None
-        self._lives: set[asyncio.Task[None]] = set()
+        self._tasks: set[asyncio.Task[None]] = set()
 
     async def send(self, request: Request) -> Reply:
-        outbox, number = self._outbox or self._start(), next(self._numbers)
+        outbox = self._outbox or self._start()
+        number = next(self._numbers)
         self._waiting[number] = asyncio.get_running_loop().create_future()
         outbox.put_nowait(Envelope(number=number, request=request))
         try:
@@ -35,12 +36,12 @@ class ModelProcess:
 
     def _start(self) -> asyncio.Queue[Envelope]:
         self._outbox = asyncio.Queue()
-        life = asyncio.create_task(self._live(self._outbox))
-        self._lives.add(life)
-        life.add_done_callback(self._lives.discard)
+        task = asyncio.create_task(self._run_child(self._outbox))
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
         return self._outbox
 
-    async def _live(self, outbox: asyncio.Queue[Envelope]) -> None:
+    async def _run_child(self, outbox: asyncio.Queue[Envelope]) -> None:
         child = writer = None
         try:
             # A provider's client may write its key to standard error.

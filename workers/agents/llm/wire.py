@@ -41,11 +41,11 @@ class Reply(BaseModel):
     output_tokens: int = 0
     failure: str | None = None
     retry_after: float | None = None
-    """Set, if only to 0, when the failure may pass."""
+    """Seconds to wait before another try. It is set, if only to 0, when the failure may pass."""
 
 
 class Envelope(BaseModel):
-    """With neither request nor reply, it withdraws the request of that number."""
+    """A numbered request or reply. An envelope with neither withdraws the request of that number."""
 
     number: int
     request: Request | None = None

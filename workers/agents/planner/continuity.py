@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from wayline.service.core.gherkin.model import Table
-from wayline.workers.agents.planner.scenes import Scene, steps_of
+from wayline.workers.agents.planner.scenarios import ParsedScenario, steps_of
 from wayline.workers.agents.planner.verbs import VERBS, Stage
 from wayline.workers.agents.planner.words import stem, terms_of, values_in
 
@@ -31,7 +31,7 @@ class Effects:
     ends_signed_in: bool | None = None
     users: set[str] = field(default_factory=set)
     given: set[tuple[str, str]] = field(default_factory=set)
-    """(container, value), as in `I have "Emma" in my basket`."""
+    """The (container, value) pairs that set-up fills in, as in `I have "Emma" in my basket`."""
     put: set[tuple[str, str]] = field(default_factory=set)
     starts_empty: set[str] = field(default_factory=set)
     counted: set[str] = field(default_factory=set)
@@ -40,15 +40,17 @@ class Effects:
     removed: set[str] = field(default_factory=set)
 
 
-def effects_of(scene: Scene) -> Effects:
+def effects_of(scenario: ParsedScenario) -> Effects:
     effects = Effects()
-    for step in steps_of(scene.candidate):
+    for step in steps_of(scenario.candidate):
         text, values = step.text.lower(), values_in(step.text)
         terms = terms_of(text)
         _note_session(effects, step.kind, text, values)
         if step.kind == "then":
-            effects.counted |= terms if _COUNTED.search(text) else set()
-            effects.emptied |= terms if "empty" in terms else set()
+            if _COUNTED.search(text):
+                effects.counted |= terms
+            if "empty" in terms:
+                effects.emptied |= terms
         elif step.kind == "given" and _NONE.search(text):
             effects.starts_empty |= terms
         elif match := _PUT.search(text) or _HOLDS.search(text):
@@ -56,54 +58,64 @@ def effects_of(scene: Scene) -> Effects:
             items = values[:1] + [cell for table in tables for row in table.rows for cell in row]
             contents = effects.given if step.kind == "given" else effects.put
             contents |= {(stem(match[1]), value) for value in items or [""]}
-        elif step.kind == "when" and any(term in VERBS and VERBS[term].stage is Stage.DELETE for term in terms):
-            effects.removed |= set(values[:1] if scene.stage is Stage.DELETE else ())
-        if step.kind == "when" and scene.stage in {Stage.CREATE, Stage.JOIN}:
-            effects.made |= set(values[:1] if not effects.made else ())
-    if not scene.is_happy:
-        effects.ends_signed_in, effects.made, effects.removed = effects.starts_signed_in, set(), set()
-    if effects.starts_signed_in is None and (scene.stage is Stage.JOIN or is_for_visitors(scene)):
+        elif step.kind == "when" and scenario.stage is Stage.DELETE and any(map(_is_a_deletion, terms)):
+            effects.removed.update(values[:1])
+        if step.kind == "when" and scenario.stage in {Stage.CREATE, Stage.JOIN} and not effects.made:
+            effects.made.update(values[:1])
+    if not scenario.is_happy:
+        effects.ends_signed_in = effects.starts_signed_in
+        effects.made = set()
+        effects.removed = set()
+    if effects.starts_signed_in is None and (scenario.stage is Stage.JOIN or is_for_visitors(scenario)):
         effects.starts_signed_in = False
     return effects
 
 
-def is_for_visitors(scene: Scene) -> bool:
-    return bool(scene.roles) and all(map(is_anonymous, scene.roles))
+def _is_a_deletion(term: str) -> bool:
+    return term in VERBS and VERBS[term].stage is Stage.DELETE
+
+
+def is_for_visitors(scenario: ParsedScenario) -> bool:
+    return bool(scenario.roles) and all(map(is_anonymous, scenario.roles))
 
 
 def _note_session(effects: Effects, kind: str, text: str, values: list[str]) -> None:
-    if not (is_out := bool(_SIGNED_OUT.search(text))) and not _SIGNED_IN.search(text):
+    is_out = bool(_SIGNED_OUT.search(text))
+    if not is_out and not _SIGNED_IN.search(text):
         return
     effects.ends_signed_in = not is_out
-    effects.users |= set(() if is_out else values[:1])
+    if not is_out:
+        effects.users.update(values[:1])
     if effects.starts_signed_in is None and kind != "then":
         effects.starts_signed_in = not is_out if kind == "given" else is_out
 
 
-def holds(steps: Iterable[tuple[Scene, Effects]]) -> bool:
+def holds(steps: Iterable[tuple[ParsedScenario, Effects]]) -> bool:
+    """Whether no scenario assumes what an earlier one has undone."""
     signed_in = False
     users: set[str] = set()
     contents: set[tuple[str, str]] = set()
     made: set[str] = set()
     removed: set[str] = set()
     filled: set[str] = set()
-    for scene, effects in steps:
+    for scenario, effects in steps:
         leftovers = contents - effects.given
         if (
             (signed_in and effects.starts_signed_in is False)
             or (signed_in and users and effects.users and users.isdisjoint(effects.users))
             or not effects.starts_empty.isdisjoint(filled | {container for container, _ in contents})
             or any(container in effects.counted or "total" in effects.counted for container, _ in leftovers)
-            or not removed.isdisjoint(scene.values)
+            or not removed.isdisjoint(scenario.values)
             or not made.isdisjoint(effects.made)
         ):
             return False
-        signed_in = signed_in if effects.ends_signed_in is None else effects.ends_signed_in
+        if effects.ends_signed_in is not None:
+            signed_in = effects.ends_signed_in
         users = effects.users or users
         contents |= effects.given | effects.put
         contents = {item for item in contents if item[0] not in effects.emptied and item[1] not in effects.removed}
         made |= effects.made
         removed |= effects.removed
-        if scene.subject and (scene.stage is Stage.CREATE or scene.stage.moves_on):
-            filled.add(stem(scene.subject[-1]))
+        if scenario.subject and (scenario.stage is Stage.CREATE or scenario.stage.moves_on):
+            filled.add(stem(scenario.subject[-1]))
     return True

@@ -1,4 +1,4 @@
-"""Stories told to order, from a one-line intent."""
+"""Stories that match a one-line intent."""
 
 import math
 import re
@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from wayline.workers.agents.planner.accounts import account_story
-from wayline.workers.agents.planner.cast import Beat, Cast, Story
 from wayline.workers.agents.planner.features import as_written
 from wayline.workers.agents.planner.flows import Flows
-from wayline.workers.agents.planner.lives import life_of
+from wayline.workers.agents.planner.lifecycles import lifecycle_of
 from wayline.workers.agents.planner.meaning import UNHAPPY
+from wayline.workers.agents.planner.pools import ScenarioPool, Story, StoryStep
 from wayline.workers.agents.planner.ranking import Index
-from wayline.workers.agents.planner.scenes import Scene
+from wayline.workers.agents.planner.scenarios import ParsedScenario
 from wayline.workers.agents.planner.suite import Suite
 from wayline.workers.agents.planner.verbs import VERBS, Stage, Verb, alike
 from wayline.workers.agents.planner.words import stem, terms_of, words_of
@@ -27,40 +27,43 @@ _MAX_LENGTH = 500
 
 
 @dataclass(frozen=True, slots=True)
-class _Ask:
+class _Clause:
     """The intent, or one clause of it."""
 
     text: str
     verb: Verb | None
     nouns: frozenset[str]
-    relevance: dict[Scene, float]
+    relevance: dict[ParsedScenario, float]
 
-    def met_by(self, scene: Scene) -> float:
-        """From 0 to 1: whether the scenario does this verb, and does it to the right thing."""
+    def met_by(self, scenario: ParsedScenario) -> float:
+        """From 0 to 1: whether the scenario does this verb, and does it to the right entity."""
         if not self.verb:
             return 0
         verbs = {VERBS.get(term) for term in alike(stem(self.verb.base))} - {None}
-        is_like = scene.is_direct and scene.stage is self.verb.stage and scene.stage is not Stage.CHANGE
-        if not is_like and verbs.isdisjoint({scene.verb, scene.topic.verb if scene.stage <= Stage.CHANGE else None}):
-            return float(not alike(stem(self.verb.base)).isdisjoint(scene.title.acts_on))
-        if scene.stage.moves_on or not self.nouns:
+        is_like = scenario.is_direct and scenario.stage is self.verb.stage and scenario.stage is not Stage.CHANGE
+        if not is_like and verbs.isdisjoint(
+            {scenario.verb, scenario.topic.verb if scenario.stage <= Stage.CHANGE else None}
+        ):
+            return float(not alike(stem(self.verb.base)).isdisjoint(scenario.title.acts_on))
+        if scenario.stage.moves_on or not self.nouns:
             return 1
-        acted_on = terms_of(" ".join((scene.title if is_like or scene.title.verb in verbs else scene.topic).acts_on))
-        named = self.nouns & (scene.title.terms | scene.topic.terms) if acted_on & self.nouns else ()
+        heading = scenario.title if is_like or scenario.title.verb in verbs else scenario.topic
+        acted_on = terms_of(" ".join(heading.acts_on))
+        named = self.nouns & (scenario.title.terms | scenario.topic.terms) if acted_on & self.nouns else ()
         return (len(named) / len(self.nouns)) ** 2
 
 
 class Intent:
     def __init__(self, text: str, suite: Suite) -> None:
         self._suite = suite
-        self._index = Index([scene.candidate for scene in suite.scenes])
+        self._index = Index([scenario.candidate for scenario in suite.scenarios])
         self._role, text = _role_in(text[:_MAX_LENGTH].lower(), suite)
         text = _SET_UP.sub("create", _FILLER.sub("", text))
         self._allows_unhappy = bool(UNHAPPY.search(text))
-        self._whole = self._ask(text, text)
+        self._whole = self._clause(text, text)
         self.relevance = self._whole.relevance
         clauses = _clauses(text)
-        self._clauses = [self._ask(clause, self._with_object(clause, clauses)) for clause in clauses]
+        self._clauses = [self._clause(clause, self._with_object(clause, clauses)) for clause in clauses]
         self._nouns = frozenset(noun for clause in self._clauses for noun in clause.nouns)
         # The square root keeps one rare word from outweighing all the others.
         self._weights = {term: math.sqrt(self._index.rarity(term)) for term in terms_of(text)}
@@ -70,75 +73,79 @@ class Intent:
             term: heaviest for term, weight in self._weights.items() if weight and term not in self._nouns
         }
 
-    def stories(self, cast: Cast) -> Iterator[Story | None]:
-        if not any(scene in self.relevance for scene in cast.scenes):
+    def stories(self, pool: ScenarioPool) -> Iterator[Story | None]:
+        if not any(scenario in self.relevance for scenario in pool.scenarios):
             return
-        flows = Flows(cast)
-        if len(self._clauses) > 1 and (beats := self._clause_by_clause(cast)):
-            yield flows.through(beats)
-        for anchor in self._best(cast, self._whole)[:_MAX_ANCHORS]:
-            yield flows.through([Beat(anchor, _MATCH)])
-            yield as_written(cast, anchor, _MATCH)
+        flows = Flows(pool)
+        if len(self._clauses) > 1 and (steps := self._clause_by_clause(pool)):
+            yield flows.through(steps)
+        for anchor in self._best(pool, self._whole)[:_MAX_ANCHORS]:
+            yield flows.through([StoryStep(anchor, _MATCH)])
+            yield as_written(pool, anchor, _MATCH)
             if anchor.subject and (self._names(anchor.subject) or anchor.is_direct):
-                yield life_of(cast, anchor.subject, anchor)
-        yield from (life_of(cast, thing) for thing in cast.about if thing and self._names(thing))
-        yield account_story(cast)
+                yield lifecycle_of(pool, anchor.subject, anchor)
+        yield from (lifecycle_of(pool, entity) for entity in pool.about if entity and self._names(entity))
+        yield account_story(pool)
 
     def coverage(self, story: Story) -> float:
         """From 0 to 1: how much of the intent the story says."""
-        titled = {term for scene in story.scenes for term in scene.title.terms | scene.topic.terms}
-        said = {term for scene in story.scenes for line in (*scene.whens, *scene.thens) for term in line.terms}
+        titled = {term for scenario in story.scenarios for term in scenario.title.terms | scenario.topic.terms}
+        said = {
+            term for scenario in story.scenarios for line in (*scenario.whens, *scenario.thens) for term in line.terms
+        }
         shares = {term: 1 if alike(term) & titled else 0.6 * (term in said) for term in self._weights}
         for clause in self._clauses:
             if clause.verb:
-                shares[stem(clause.verb.base)] = max(map(clause.met_by, story.scenes))
+                shares[stem(clause.verb.base)] = max(map(clause.met_by, story.scenarios))
         total = math.fsum(self._weights.values())
         return total and math.fsum(weight * shares[term] for term, weight in self._weights.items()) / total
 
     def focus(self, story: Story) -> float:
         """How much of the story is what was asked for, and whether it is told of the persona named."""
-        on_topic = sum(_says(scene, self._nouns) for scene in story.scenes) / len(story.beats)
-        closest = max(self.relevance.get(scene, 0) for scene in story.scenes)
-        return 2 * on_topic + closest + 1.5 * (self._role is not None and story.cast.role == self._role)
+        on_topic = sum(_says(scenario, self._nouns) for scenario in story.scenarios) / len(story.steps)
+        closest = max(self.relevance.get(scenario, 0) for scenario in story.scenarios)
+        return 2 * on_topic + closest + 1.5 * (self._role is not None and story.pool.role == self._role)
 
-    def _names(self, thing: tuple[str, ...]) -> bool:
-        return not self._nouns.isdisjoint(terms_of(" ".join(thing)))
+    def _names(self, entity: tuple[str, ...]) -> bool:
+        return not self._nouns.isdisjoint(terms_of(" ".join(entity)))
 
-    def _ask(self, text: str, query: str) -> _Ask:
+    def _clause(self, text: str, query: str) -> _Clause:
         scores = self._index.scores(query)
         best = max(scores.values(), default=1)
-        relevance = {self._suite.scenes[position]: score / best for position, score in scores.items()}
+        relevance = {self._suite.scenarios[position]: score / best for position, score in scores.items()}
         verb = _verb_of(text)
-        return _Ask(text, verb, terms_of(query) - {stem(verb.base) if verb else ""}, relevance)
+        return _Clause(text, verb, terms_of(query) - {stem(verb.base) if verb else ""}, relevance)
 
     def _with_object(self, clause: str, clauses: list[str]) -> str:
-        """In "create and publish an article" and "write an article, then publish it", each verb has the article."""
+        """The clause with its implied object: in "create and publish an article", both verbs have the article."""
         verb = _verb_of(clause)
         if len(terms_of(clause)) > 1 or not verb or verb.stage.is_of_a_session:
             return clause
         at = clauses.index(clause)
         nearest = clauses[at::-1] if re.search(r"\b(?:it|them)\b", clause) else clauses[at:]
-        things = (thing for other in nearest for thing in self._suite.line(other).things)
-        return " ".join([clause, *next(things, ())])
+        entities = (entity for other in nearest for entity in self._suite.line(other).entities)
+        return " ".join([clause, *next(entities, ())])
 
-    def _best(self, cast: Cast, ask: _Ask) -> list[Scene]:
-        def fit(scene: Scene) -> float:
-            match = 2 * ask.relevance[scene] + ask.met_by(scene) + self.relevance.get(scene, 0) / 2
-            return match + scene.plainness + 0.7 * (self._role in scene.roles)
+    def _best(self, pool: ScenarioPool, clause: _Clause) -> list[ParsedScenario]:
+        def fit(scenario: ParsedScenario) -> float:
+            match = 2 * clause.relevance[scenario] + clause.met_by(scenario) + self.relevance.get(scenario, 0) / 2
+            return match + scenario.plainness + 0.7 * (self._role in scenario.roles)
 
-        scenes = cast.scenes if self._allows_unhappy else cast.happy
-        return sorted((scene for scene in scenes if ask.relevance.get(scene, 0) > 0.35), key=fit, reverse=True)
+        scenarios = pool.scenarios if self._allows_unhappy else pool.happy
+        return sorted(
+            (scenario for scenario in scenarios if clause.relevance.get(scenario, 0) > 0.35), key=fit, reverse=True
+        )
 
-    def _clause_by_clause(self, cast: Cast) -> list[Beat]:
-        beats: list[Beat] = []
+    def _clause_by_clause(self, pool: ScenarioPool) -> list[StoryStep]:
+        steps: list[StoryStep] = []
         for clause in self._clauses:
-            options = (scene for scene in self._best(cast, clause) if not clause.verb or clause.met_by(scene))
-            cast.insert(beats, len(beats), options, f"The intent asks for “{clause.text}”.")
-        return beats
+            options = (scenario for scenario in self._best(pool, clause) if not clause.verb or clause.met_by(scenario))
+            pool.insert(steps, len(steps), options, f"The intent asks for “{clause.text}”.")
+        return steps
 
 
-def _says(scene: Scene, terms: frozenset[str]) -> bool:
-    return not terms.isdisjoint(scene.title.terms | scene.topic.terms)
+def _says(scenario: ParsedScenario, terms: frozenset[str]) -> bool:
+    return not terms.isdisjoint(scenario.title.terms | scenario.topic.terms)
 
 
 def _verb_of(clause: str) -> Verb | None:
@@ -146,18 +153,24 @@ def _verb_of(clause: str) -> Verb | None:
 
 
 def _clauses(text: str) -> list[str]:
-    """In the order that they happen: whoever pays with a voucher has the voucher first."""
+    """The intent's clauses in the order that they happen: whoever pays with a voucher has the voucher first."""
     clauses = []
     for clause in _BETWEEN_CLAUSES.split(text):
         verb = _verb_of(clause)
-        deed, *means = re.split(r"\b(?:with|using)\b", clause, maxsplit=1) if verb and verb.stage.moves_on else [clause]
-        clauses += [*(f"use{each}" for each in means), deed]
+        if verb and verb.stage.moves_on:
+            action, *means = re.split(r"\b(?:with|using)\b", clause, maxsplit=1)
+            clauses += [f"use{tool}" for tool in means]
+            clauses.append(action)
+        else:
+            clauses.append(clause)
     return [clause.strip() for clause in clauses if terms_of(clause)][:_MAX_CLAUSES]
 
 
 def _role_in(text: str, suite: Suite) -> tuple[str | None, str]:
     """The persona that "a librarian lends a book" opens with, and the rest."""
-    roles = sorted({role for scene in suite.scenes for role in scene.roles}, key=lambda role: (-len(role), role))
+    roles = sorted(
+        {role for scenario in suite.scenarios for role in scenario.roles}, key=lambda role: (-len(role), role)
+    )
     for role in roles:
         opening = rf"\s*(?:as )?(?:(?:an?|the) )?(?:new )?{re.escape(role.lower())}s?,? (\w+)"
         if (match := re.match(opening, text)) and (_verb_of(match[1]) or not terms_of(match[1])):

@@ -18,7 +18,7 @@ class Candidate(Generic[Id]):
     path: str
     feature_name: str
     personas: Sequence[str]
-    """Its feature's."""
+    """The personas of the scenario's feature."""
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,6 @@ class DraftStep(Generic[Id]):
 class Draft(Generic[Id]):
     name: str
     persona: str | None
-    """None where the suite names nobody."""
+    """Who the journey is for, or None where the suite names nobody."""
     description: str
     steps: tuple[DraftStep[Id], ...]

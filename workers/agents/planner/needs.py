@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from wayline.workers.agents.planner.lines import Line
-from wayline.workers.agents.planner.scenes import Scene
+from wayline.workers.agents.planner.scenarios import ParsedScenario
 from wayline.workers.agents.planner.verbs import Stage, alike
 from wayline.workers.agents.planner.words import stem, stems
 
@@ -15,51 +15,53 @@ _PER_FEATURE = 4
 _NOTHING_DONE = stems("signin signout empty click fill press")
 
 
-def needs_of(scene: Scene, given_only: bool = False) -> list[Line]:
+def needs_of(scenario: ParsedScenario, given_only: bool = False) -> list[Line]:
     """What the persona has done before the scenario's own point. Being somewhere or looking at it does not count."""
-    is_impersonal = not any(line.is_first_person for line in (*scene.givens, *scene.whens, *scene.thens))
-    lines = scene.givens if given_only or is_impersonal else [*scene.givens, *scene.whens[:-1]]
-    return [line for line in lines if (is_impersonal or line.is_first_person) and _is_a_deed(line)]
+    is_impersonal = not any(line.is_first_person for line in (*scenario.givens, *scenario.whens, *scenario.thens))
+    lines = scenario.givens if given_only or is_impersonal else [*scenario.givens, *scenario.whens[:-1]]
+    return [line for line in lines if (is_impersonal or line.is_first_person) and _is_an_action(line)]
 
 
-def _is_a_deed(line: Line) -> bool:
+def _is_an_action(line: Line) -> bool:
     if line.verb and line.verb.stage.only_looks:
         return False
     return line.terms.isdisjoint(_NOTHING_DONE) and not line.text.startswith(("I am ", "I'm ", "I want", "I go "))
 
 
-def leading_scenes(scenes: list[Scene]) -> Iterator[Scene]:
-    """The first few of each feature, which keeps the work in step with the number of features."""
+def leading_scenarios(scenarios: list[ParsedScenario]) -> Iterator[ParsedScenario]:
+    """The first few scenarios of each feature, so that the work grows only with the number of features."""
     seen: Counter[str] = Counter()
-    for scene in scenes:
-        seen[scene.path] += 1
-        if seen[scene.path] <= _PER_FEATURE:
-            yield scene
+    for scenario in scenarios:
+        seen[scenario.path] += 1
+        if seen[scenario.path] <= _PER_FEATURE:
+            yield scenario
 
 
 class Providers:
-    def __init__(self, scenes: list[Scene]) -> None:
-        counts = Counter(term for scene in scenes for term in _vocabulary(scene))
-        self._weights = {term: math.log(2 + len(scenes) / count) for term, count in counts.items()}
-        self._titled: defaultdict[str, list[Scene]] = defaultdict(list)
-        for scene in leading_scenes(scenes):
-            if scene.whens and (scene.stage is Stage.CREATE or Stage.CHANGE <= scene.stage < Stage.LEAVE):
-                for term in scene.title.terms | scene.topic.terms:
-                    self._titled[term].append(scene)
+    def __init__(self, scenarios: list[ParsedScenario]) -> None:
+        counts = Counter(term for scenario in scenarios for term in _vocabulary(scenario))
+        self._weights = {term: math.log(2 + len(scenarios) / count) for term, count in counts.items()}
+        self._titled: defaultdict[str, list[ParsedScenario]] = defaultdict(list)
+        for scenario in leading_scenarios(scenarios):
+            if scenario.whens and (scenario.stage is Stage.CREATE or Stage.CHANGE <= scenario.stage < Stage.LEAVE):
+                for term in scenario.title.terms | scenario.topic.terms:
+                    self._titled[term].append(scenario)
         self._size = cache(self._weigh)
         self.of = cache(self._rank)
 
-    def _rank(self, need: Line) -> list[Scene]:
+    def _rank(self, need: Line) -> list[ParsedScenario]:
         """The scenarios whose whole point is this one step, best first."""
         scores = {}
-        for scene in dict.fromkeys(scene for term in sorted(need.terms) for scene in self._titled.get(term, ())):
-            named = max(self._likeness(need, scene.title), self._likeness(need, scene.topic))
-            if named < 0.25 or not _can_bring_about(scene, need):
+        for scenario in dict.fromkeys(
+            scenario for term in sorted(need.terms) for scenario in self._titled.get(term, ())
+        ):
+            named = max(self._likeness(need, scenario.title), self._likeness(need, scenario.topic))
+            if named < 0.25 or not _can_bring_about(scenario, need):
                 continue
-            done = max(self._likeness(need, line) for line in (*scene.whens[-2:], *scene.thens))
-            assumed = max((self._likeness(need, line) for line in needs_of(scene, given_only=True)), default=0)
+            done = max(self._likeness(need, line) for line in (*scenario.whens[-2:], *scenario.thens))
+            assumed = max((self._likeness(need, line) for line in needs_of(scenario, given_only=True)), default=0)
             if (match := 0.3 * named + 0.7 * done) >= _LEAST_MATCH and (assumed < 0.8 or assumed < done):
-                scores[scene] = 3 * match + scene.plainness
+                scores[scenario] = 3 * match + scenario.plainness
         return sorted(scores, key=scores.__getitem__, reverse=True)
 
     def _likeness(self, one: Line, other: Line) -> float:
@@ -70,16 +72,18 @@ class Providers:
         return math.fsum(self._weights.get(term, 1) for term in terms)
 
 
-def _can_bring_about(scene: Scene, need: Line) -> bool:
-    """Cancelling an order names an order, but does not give one."""
-    verb = stem(scene.verb.base) if scene.stage.moves_on else scene.title.verb_stem or scene.topic.verb_stem
+def _can_bring_about(scenario: ParsedScenario, need: Line) -> bool:
+    """Whether the scenario's verb can meet the need: cancelling an order names an order, but does not give one."""
+    verb = stem(scenario.verb.base) if scenario.stage.moves_on else scenario.title.verb_stem or scenario.topic.verb_stem
     if not verb:
-        return not scene.verb.base and not need.is_first_person
+        return not scenario.verb.base and not need.is_first_person
     if not need.terms.isdisjoint(alike(verb)):
         return True
     is_a_possession = not need.verb and not any(word.written.endswith("ed") for word in need.words[:4])
-    return scene.verb.stage is Stage.SUBMIT or (scene.verb.stage is Stage.CREATE and is_a_possession)
+    return scenario.verb.stage is Stage.SUBMIT or (scenario.verb.stage is Stage.CREATE and is_a_possession)
 
 
-def _vocabulary(scene: Scene) -> set[str]:
-    return {term for line in (scene.title, *scene.givens, *scene.whens, *scene.thens) for term in line.terms}
+def _vocabulary(scenario: ParsedScenario) -> set[str]:
+    return {
+        term for line in (scenario.title, *scenario.givens, *scenario.whens, *scenario.thens) for term in line.terms
+    }

@@ -36,19 +36,20 @@ class Index:
         self._lengths = [math.fsum(document.values()) for document in self._documents]
 
     def rarity(self, term: str) -> float:
-        """Nought for a word that the suite does not use."""
+        """The term's inverse document frequency, or 0 for a word that the suite does not use."""
         synonyms = alike(term)
         count = sum(not document.keys().isdisjoint(synonyms) for document in self._documents)
         return count and math.log(1 + (len(self._documents) - count + 0.5) / (count + 0.5))
 
     def scores(self, query: str) -> dict[int, float]:
-        """By position among the candidates, best first. Those that share no word with the query are left out."""
+        """Each candidate's score by its position, best first. Those that share no word with the query are left out."""
         scores: defaultdict[int, float] = defaultdict(float)
         average = math.fsum(self._lengths) / (len(self._lengths) or 1)
         for term in sorted(terms_of(query)):
             rarity, synonyms = self.rarity(term), alike(term)
             for position, document in enumerate(self._documents if rarity else ()):
-                weight = max([document.get(term, 0), *(_SYNONYM_WORTH * document.get(each, 0) for each in synonyms)])
+                synonym_weights = [_SYNONYM_WORTH * document.get(synonym, 0) for synonym in synonyms]
+                weight = max([document.get(term, 0), *synonym_weights])
                 if weight:
                     length = 1 - _LENGTH_EFFECT + _LENGTH_EFFECT * self._lengths[position] / average
                     scores[position] += rarity * weight / (weight + _SATURATION * length)
@@ -56,5 +57,5 @@ class Index:
 
 
 def search(candidates: Sequence[Candidate[Id]], query: str, limit: int = 50) -> list[Candidate[Id]]:
-    """The best matches first."""
+    """The candidates that match the query, best first."""
     return [candidates[position] for position in Index(candidates).scores(query)][:limit]

@@ -1,4 +1,4 @@
-"""Everyday English verbs, by where they fall in the life of a thing."""
+"""Everyday English verbs, by where they fall in the life of an entity."""
 
 from enum import IntEnum
 from typing import NamedTuple
@@ -34,7 +34,7 @@ class Stage(IntEnum):
 
     @property
     def moves_on(self) -> bool:
-        """Whether it leaves the thing in a new state, such as submitted or cancelled."""
+        """Whether the stage leaves the entity in a new state, such as submitted or cancelled."""
         return Stage.SUBMIT <= self <= Stage.REDO
 
 

@@ -41,13 +41,13 @@ _FUNCTION_WORDS = DETERMINERS | listed(
 class Word(NamedTuple):
     stem: str
     noun: str
-    """In the singular. Unlike the stem, it tells a booking from a book."""
+    """The word in the singular. Unlike the stem, it tells a booking from a book."""
     written: str
     is_content: bool
 
 
 def stem(word: str) -> str:
-    """Takes off inflections only: a full stemmer would make "edition" an edit and "publication" public."""
+    """The word without its inflection. A full stemmer would make "edition" an edit and "publication" public."""
     word = singular(_IRREGULAR.get(word, word))
     word = re.sub(r"(?<=..)ied$", "y", word)
     base = re.sub(r"(?:ing|(?<!e)ed)$", "", word)
@@ -86,8 +86,12 @@ def _word(written: str) -> Word:
 
 def _join(verb: re.Match[str]) -> str:
     """Makes one word of "logs in" and "signs in", and keeps the tense."""
-    ending = "ed" if "ed" in verb[0] else "s" if verb[0].startswith(("signs", "logs", "checks")) else ""
-    return ("checkout" if verb[2] else _JOINED[verb[1]]) + ending
+    joined = "checkout" if verb[2] else _JOINED[verb[1]]
+    if "ed" in verb[0]:
+        return f"{joined}ed"
+    if verb[0].startswith(("signs", "logs", "checks")):
+        return f"{joined}s"
+    return joined
 
 
 def terms_of(text: str) -> frozenset[str]:

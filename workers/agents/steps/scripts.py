@@ -58,20 +58,25 @@ class Scripts:
 
     @property
     def own_definitions(self) -> list[Definition]:
-        """Those that the journey uses from its own file, which the agent may replace."""
-        return list(dict.fromkeys(it for _, _, found in self.steps for it in found if self.is_own(it)))
+        """The definitions that the journey uses from its own file, which the agent may replace."""
+        return list(dict.fromkeys(filter(self.is_own, self._used_definitions)))
+
+    @property
+    def _used_definitions(self) -> list[Definition]:
+        return [definition for _, _, found in self.steps for definition in found]
 
     def excerpts(self) -> dict[str, str]:
-        """Those files, without the definitions that the journey does not use."""
-        places = [it.place for _, _, found in self.steps for it in found if it.place]
+        """The journey's files, without the definitions that it does not use."""
+        places = [definition.place for definition in self._used_definitions if definition.place]
 
         def excerpt(path: str) -> str:
-            return prune(self.texts[path], lambda lines, _: any(it.path == path and it.line in lines for it in places))
+            used_lines = [place.line for place in places if place.path == path]
+            return prune(self.texts[path], lambda lines, _: any(line in lines for line in used_lines))
 
         return {path: excerpt(path) for path in self.paths}
 
     async def with_definitions(self, codes: Sequence[str]) -> "Scripts":
-        """Each replaces the definition that has its pattern, or is new. Raises `Complaint`."""
+        """The scripts with these definitions, each replacing any with its pattern. Raises `Complaint`."""
         scripts = self
         for code in codes:
             scripts = await scripts._with(storable(code).replace("\r\n", "\n").strip())
@@ -82,21 +87,22 @@ class Scripts:
 
     async def _with(self, code: str) -> "Scripts":
         new = await self._read(code)
-        old = next((it for it in self.binding.definitions if it.place and it.pattern == new.pattern), None)
+        old = next((known for known in self.binding.definitions if known.place and known.pattern == new.pattern), None)
         if old and not self.is_own(old):
             raise Complaint(f"{old} is not yours to change")
         text = self.texts.get(self.own_path, _HEADING).replace("\r\n", "\n")
-        texts = {**self.texts, self.own_path: _with_body(text, old, new) if old else f"{text.rstrip()}\n\n{code}\n"}
+        text = _with_body(text, old, new) if old else f"{text.rstrip()}\n\n{code}\n"
+        texts = {**self.texts, self.own_path: text}
         changed = replace(self, texts=texts, binding=await _bound([*self.pickles, *self.neighbours], texts))
-        if not any(it.pattern == new.pattern and it.place for _, _, found in changed.steps for it in found):
+        if not any(used.pattern == new.pattern and used.place for used in changed._used_definitions):
             raise Complaint(f"the pattern {new.pattern} matches no step of this journey; leave the keyword out of it")
         _refuse_taken_steps(self.binding, changed.binding, new)
         return changed
 
     async def _read(self, code: str) -> Definition:
-        """Code that is anything but one definition could change what every other step does."""
+        """The one definition in `code`. Any other code is refused, since it could change what every step does."""
         loaded = await _bound([], {**self.texts, _SCRATCH: code})
-        added = [it for it in loaded.definitions if it.place and it.place.path == _SCRATCH]
+        added = [found for found in loaded.definitions if found.place and found.place.path == _SCRATCH]
         if prune(code, lambda *_: False) or len(added) != 1:
             raise Complaint("each entry must be exactly one call of Given, When or Then, with nothing around it")
         return added[0]
@@ -112,7 +118,8 @@ async def _bound(pickles: Sequence[Pickle], texts: Mapping[str, str]) -> Binding
 def _with_body(text: str, old: Definition, new: Definition) -> str:
     assert old.place
     lines = text.split("\n")
-    above, rest = lines[: old.place.line - 1], "\n".join(lines[old.place.line - 1 :])
+    above = lines[: old.place.line - 1]
+    rest = "\n".join(lines[old.place.line - 1 :])
     if old.body not in rest:
         raise Complaint(f"{old} names a function that stands elsewhere, so only a person can change it")
     return "\n".join([*above, rest.replace(old.body, new.body, 1)])
@@ -126,4 +133,4 @@ def _refuse_taken_steps(before: Binding, after: Binding, new: Definition) -> Non
 
 
 def _names(definitions: Sequence[Definition]) -> list[tuple[str, str | None]]:
-    return [(it.pattern, it.place.path if it.place else None) for it in definitions]
+    return [(found.pattern, found.place.path if found.place else None) for found in definitions]

@@ -1,4 +1,4 @@
-"""A run from a reset that shows the agent where the journey stops, and the page at that moment."""
+"""An execution from a reset that shows the agent where the journey stops, and the page at that moment."""
 
 from dataclasses import dataclass
 
@@ -46,13 +46,15 @@ async def try_out(attempt: Attempt, browser: Browser, target: Target, scripts: S
         step = event.result
         if step.status == "skipped":
             break
-        if problem := str(step.error) if step.error else _pretence(step, own.get(step.text)):
+        problem = str(step.error) if step.error else _pretence(step, own.get(step.text))
+        if problem:
             scenario = result.scenarios[event.scenario].name
             return Stop(scenario, (event.scenario, event.step), step, problem, event.evidence)
     return None
 
 
 def _pretence(step: StepResult, definition: Definition | None) -> str | None:
+    """Why a passing step's definition does not really perform or check it, if that is so."""
     if definition is None:
         return None
     if step.kind == "then":

@@ -35,9 +35,11 @@ class StepWriter:
     def __init__(self, model: Model, browser: Browser, target: Target, scripts: Scripts) -> None:
         self.scripts = scripts
         self.left: list[StepLeft] = []
-        """The steps that it says no script can perform."""
+        """The steps that the model says no script can perform."""
         self.explanation = ""
-        self._attempt, self._browser, self._target = model.attempt, browser, target
+        self._attempt = model.attempt
+        self._browser = browser
+        self._target = target
         api = resources.files("wayline.workers.browser").joinpath("api.d.ts").read_text("utf-8")
         steps = [render_steps([*chain(*pickle.backgrounds), *pickle.steps], "  ") for pickle in scripts.pickles]
         instructions = render("steps", api=api, steps=steps, target=target, scripts=scripts)
@@ -72,7 +74,7 @@ class StepWriter:
         before = self.scripts
 
         async def check(answer: StepDefinitions) -> None:
-            self.left = [self._left(it) for it in answer.impossible]
+            self.left = [self._left(step) for step in answer.impossible]
             self.scripts = await before.with_definitions(answer.definitions)
 
         self.explanation = (await self._conversation.ask(question, StepDefinitions, check=check)).explanation

@@ -2,10 +2,10 @@
 
 from wayline.service.domains.jobs.attempt import Attempt
 from wayline.workers.agents.drafting.discovery import discover
-from wayline.workers.agents.drafting.survey import Wish
+from wayline.workers.agents.drafting.survey import DiscoveryRequest
 from wayline.workers.tasks.tools import Tools
 
 
 async def run(attempt: Attempt, tools: Tools) -> None:
     given = attempt.job.arguments
-    await discover(attempt, Wish(given["intent"], given["persona"], given["limit"]))
+    await discover(attempt, DiscoveryRequest(given["intent"], given["persona"], given["limit"]))

@@ -1,4 +1,4 @@
-"""The things that a suite is about, learned from its titles: whatever its scenarios add, edit or view."""
+"""The entities that a suite is about, learned from its titles: whatever its scenarios add, edit or view."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
@@ -7,8 +7,8 @@ from itertools import dropwhile, groupby, takewhile
 from wayline.workers.agents.planner.verbs import VERBS, verb_at
 from wayline.workers.agents.planner.words import DETERMINERS, Word, singular, stems
 
-Thing = tuple[str, ...]
-"""The words of its name, in the singular."""
+Entity = tuple[str, ...]
+"""A kind of entity, such as an order or a book club, as the words of its name in the singular."""
 
 _MAX_WORDS = 3
 _QUALIFIERS = stems(
@@ -18,7 +18,7 @@ _ASPECTS = stems("detail list page information summary validation data tab index
 
 
 def is_state(word: Word) -> bool:
-    """As in "a submitted claim" or "a draft letter"."""
+    """Whether the word names a state, as in "a submitted claim" or "a draft letter"."""
     return word.written == "draft" or (word.stem in VERBS and word.written.endswith(("ed", "aid", "awn")))
 
 
@@ -47,40 +47,40 @@ def object_of(words: tuple[Word, ...]) -> tuple[Word, ...]:
     return tuple(word for word in named if _is_noun(word))
 
 
-class Things:
+class Entities:
     def __init__(self, titles: Iterable[tuple[Word, ...]]) -> None:
-        verbs: defaultdict[Thing, set[str]] = defaultdict(set)
-        spellings: defaultdict[Thing, Counter[tuple[str, str]]] = defaultdict(Counter)
+        verbs: defaultdict[Entity, set[str]] = defaultdict(set)
+        spellings: defaultdict[Entity, Counter[tuple[str, str]]] = defaultdict(Counter)
         for title in titles:
             at = verb_at(title)
             acted_on = object_of(title)
             for phrase in phrases(title if at is None else title[at + 1 :]):
-                thing = tuple(word.noun for word in phrase)
-                spellings[thing][_spelling(phrase, title)] += 1
-                verbs[thing].add(title[at].stem if at is not None and phrase == acted_on[: len(phrase)] else "")
+                entity = tuple(word.noun for word in phrase)
+                spellings[entity][_spelling(phrase, title)] += 1
+                verbs[entity].add(title[at].stem if at is not None and phrase == acted_on[: len(phrase)] else "")
         known = {
-            thing
-            for thing, used in verbs.items()
-            if len(thing) <= _MAX_WORDS and (len(used) > 1 or spellings[thing].total() > 2)
+            entity
+            for entity, used in verbs.items()
+            if len(entity) <= _MAX_WORDS and (len(used) > 1 or spellings[entity].total() > 2)
         }
-        # "Paperback book" is a kind of book, not a thing of its own, unless much is done to it.
+        # "Paperback book" is a kind of book, not an entity of its own, unless much is done to it.
         self.weight = {
-            thing: len(verbs[thing])
-            for thing in known
-            if thing[1:] not in known or (len(thing) == 2 and len(verbs[thing]) > 3)
+            entity: len(verbs[entity])
+            for entity in known
+            if entity[1:] not in known or (len(entity) == 2 and len(verbs[entity]) > 3)
         }
-        self.names = {thing: _name(spellings[thing]) for thing in self.weight}
+        self.names = {entity: _name(spellings[entity]) for entity in self.weight}
 
-    def within(self, words: Iterable[Word]) -> Iterator[Thing]:
-        """The things named, the longest name winning: "book club" is not also a book."""
+    def within(self, words: Iterable[Word]) -> Iterator[Entity]:
+        """The entities named, the longest name winning: "book club" is not also a book."""
         found = tuple(word.noun if word.is_content else "" for word in words)
         start = 0
         while start < len(found):
             names = (found[start : start + size] for size in range(_MAX_WORDS, 0, -1))
-            thing = next((name for name in names if name in self.weight), ())
-            if thing:
-                yield thing
-            start += len(thing) or 1
+            entity = next((name for name in names if name in self.weight), ())
+            if entity:
+                yield entity
+            start += len(entity) or 1
 
 
 def _spelling(phrase: tuple[Word, ...], title: tuple[Word, ...]) -> tuple[str, str]:

@@ -20,7 +20,7 @@ class Entry:
     step: StepRequest
 
 
-class Shelf:
+class ScenarioHandles:
     def __init__(self, catalogue: Sequence[Candidate[UUID]]) -> None:
         self.catalogue = catalogue
         self._handles: dict[StepRequest, str] = {}
@@ -32,16 +32,16 @@ class Shelf:
 
     def show(self, candidates: Iterable[Candidate[UUID]]) -> list[Entry]:
         entries = {}
-        for it in candidates:
-            background = render_steps((step for steps in it.scenario.backgrounds for step in steps), "  ")
-            entries[it.id] = self.put(
-                StepRequest(it.id), it.scenario.name, it.path, with_background(it.scenario.text, background)
-            )
+        for candidate in candidates:
+            scenario = candidate.scenario
+            background = render_steps((step for steps in scenario.backgrounds for step in steps), "  ")
+            text = with_background(scenario.text, background)
+            entries[candidate.id] = self.put(StepRequest(candidate.id), scenario.name, candidate.path, text)
         return list(entries.values())
 
-    async def search(self, queries: Iterable[str], each: int) -> list[Entry]:
+    async def search(self, queries: Iterable[str], per_query: int) -> list[Entry]:
         def found() -> list[Candidate[UUID]]:
-            return [candidate for query in queries for candidate in search(self.catalogue, query, each)]
+            return [candidate for query in queries for candidate in search(self.catalogue, query, per_query)]
 
         return self.show(await asyncio.to_thread(found))
 
