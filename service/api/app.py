@@ -1,7 +1,5 @@
 """The HTTP application."""
 
-import importlib
-import pkgutil
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from typing import Any
@@ -16,8 +14,8 @@ from strawberry.asgi import GraphQL
 from strawberry.exceptions import ConnectionRejectionError
 from strawberry.subscriptions import GRAPHQL_TRANSPORT_WS_PROTOCOL
 
-from wayline.service.api import routes
 from wayline.service.api.context import Resources, actor_from
+from wayline.service.api.routes import ROUTES
 from wayline.service.api.schema import explain, schema
 from wayline.service.core.errors import WaylineError
 from wayline.service.db.database import OUT_OF_REACH, Database
@@ -65,13 +63,12 @@ def create_app(database: Database, evidence: EvidenceStore) -> Starlette:
             yield {"resources": Resources(database, feeds, evidence)}
 
     endpoint = _Endpoint(schema, allow_queries_via_get=False, subscription_protocols=[GRAPHQL_TRANSPORT_WS_PROTOCOL])
-    modules = [importlib.import_module(f"{routes.__name__}.{it.name}") for it in pkgutil.iter_modules(routes.__path__)]
     refusals: dict[type, Any] = dict.fromkeys((WaylineError, *OUT_OF_REACH), _refusal)
     return Starlette(
         routes=[
             Route("/graphql", endpoint, methods=["GET", "POST"]),
             WebSocketRoute("/graphql", endpoint),
-            *(route for module in modules for route in module.routes),
+            *ROUTES,
         ],
         exception_handlers={ClientDisconnect: _gone, **refusals},
         lifespan=lifespan,

@@ -1,9 +1,7 @@
 """The schema, with its limits and its treatment of errors."""
 
 import base64
-import importlib
 import logging
-import pkgutil
 from collections.abc import AsyncIterator
 from dataclasses import replace
 
@@ -26,8 +24,34 @@ from strawberry.schema.types.scalar import DEFAULT_SCALAR_REGISTRY
 from strawberry.tools import merge_types
 from strawberry.types import ExecutionContext
 
-from wayline.service.api import roots
 from wayline.service.api.context import Context, actor_from
+from wayline.service.api.roots import (
+    access,
+    alignments,
+    assistant,
+    bugs,
+    drafting,
+    events,
+    executions,
+    explorations,
+    files,
+    findings,
+    inbox,
+    jobs,
+    journey_edits,
+    journeys,
+    monitors,
+    promises,
+    promotions,
+    proposals,
+    recordings,
+    replays,
+    results,
+    runner_link,
+    runners,
+    scenarios,
+    tests,
+)
 from wayline.service.core.errors import BadInput, Broken, WaylineError
 from wayline.service.db.database import OUT_OF_REACH
 
@@ -85,9 +109,38 @@ class _Schema(strawberry.Schema):
                 logging.getLogger(__name__).error("at %s", error.path, exc_info=cause)
 
 
+_ROOTS = [
+    access,
+    alignments,
+    assistant,
+    bugs,
+    drafting,
+    events,
+    executions,
+    explorations,
+    files,
+    findings,
+    inbox,
+    jobs,
+    journey_edits,
+    journeys,
+    monitors,
+    promises,
+    promotions,
+    proposals,
+    recordings,
+    replays,
+    results,
+    runner_link,
+    runners,
+    scenarios,
+    tests,
+]
+
+
 def _root(name: str) -> type:
-    modules = [importlib.import_module(f"{roots.__name__}.{it.name}") for it in pkgutil.iter_modules(roots.__path__)]
-    return merge_types(name, tuple(getattr(module, name) for module in modules if hasattr(module, name)))
+    """The type `Query`, `Mutation` or `Subscription`, with the fields that each module gives it."""
+    return merge_types(name, tuple(getattr(module, name) for module in _ROOTS if hasattr(module, name)))
 
 
 # Made once, because the validation cache is keyed by the rules.

@@ -10,6 +10,7 @@ from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from wayline.service.core.errors import Conflict
+from wayline.service.core.kinds.events import EventKind
 from wayline.service.db.base import now
 from wayline.service.db.tables.events import Event, EventCounter
 
@@ -24,10 +25,15 @@ class CursorPruned(Conflict):
 
 
 def announce(
-    db: AsyncSession, project_id: UUID, kind: str, subject_id: UUID | None, summary: str = "", actor: str | None = None
+    db: AsyncSession,
+    project_id: UUID,
+    kind: EventKind,
+    subject_id: UUID | None,
+    summary: str = "",
+    actor: str | None = None,
 ) -> None:
-    """`kind` is a noun and what happened to it: `journey.approved`."""
-    event = {"kind": kind, "subject_id": subject_id, "summary": summary[:1000], "actor": actor, "at": now()}
+    """Adds an event to those that the transaction writes when it commits."""
+    event = {"kind": str(kind), "subject_id": subject_id, "summary": summary[:1000], "actor": actor, "at": now()}
     pending: dict[UUID, list[dict[str, Any]]] = db.info.setdefault(_PENDING, defaultdict(list))
     pending[project_id].append(event | {"project_id": project_id})
 

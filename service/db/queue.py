@@ -4,23 +4,15 @@ import json
 import logging
 from collections.abc import Iterable
 from datetime import datetime
-from enum import StrEnum, auto
 from uuid import UUID
 
 from arq.connections import ArqRedis
 from redis.asyncio import ConnectionPool
 from redis.exceptions import RedisError
 
+from wayline.service.core.kinds.jobs import Queue as Queue
+
 FUNCTION = "attempt_job"
-
-
-class Queue(StrEnum):
-    AGENT = auto()
-    BROWSER = auto()
-
-    @property
-    def key(self) -> str:
-        return f"wayline:{self}"
 
 
 def serialize(value: object) -> bytes:

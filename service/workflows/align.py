@@ -6,9 +6,9 @@ from sqlalchemy.ext.asyncio import AsyncSession
 
 from wayline.service.core.errors import WaylineError
 from wayline.service.core.journeys.model_name import model_name_of
+from wayline.service.core.kinds.jobs import ALIGN_JOURNEY, AlignArguments
 from wayline.service.core.project.working_copy import FileKind
 from wayline.service.db.lookup import Reference
-from wayline.service.db.queue import Queue
 from wayline.service.db.tables.alignments import Alignment
 from wayline.service.db.tables.jobs import Job
 from wayline.service.db.tables.journeys import Journey
@@ -32,8 +32,8 @@ async def request_alignment(
     journey = await queries.lock_journey(db, actor, reference, None)
     if refusal := why_not_align(actor, journey):
         raise refusal
-    arguments = {"version": journey.version, "model": model_name_of(model), "reuse": reuse}
-    return await enqueue(db, actor, "align_journey", Queue.AGENT, f"Align {journey.name}", journey.id, arguments)
+    arguments = AlignArguments(version=journey.version, model=model_name_of(model), reuse=reuse)
+    return await enqueue(db, actor, ALIGN_JOURNEY, arguments, f"Align {journey.name}", journey.id)
 
 
 async def write_feature(db: AsyncSession, actor: Actor, alignment: Alignment) -> None:

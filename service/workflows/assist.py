@@ -1,24 +1,19 @@
 """Asks the assistant to write a monitor, or to repair one."""
 
 import json
-from typing import Any
 
 import sqlalchemy as sa
-from pydantic import ValidationError
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from wayline.service.core.errors import BadInput, Refused, WaylineError
 from wayline.service.core.journeys.model_name import model_name_of
+from wayline.service.core.kinds.jobs import REPAIR_MONITOR, WRITE_MONITOR, WriteMonitorArguments
 from wayline.service.core.limits import name_of
-from wayline.service.core.monitors.model import Monitor
+from wayline.service.core.monitors.authoring import AssistantOptions, Brief
 from wayline.service.core.monitors.protocol import read_message
 from wayline.service.core.monitors.seen_run import SeenRun
-from wayline.service.core.monitors.selector import LOCAL_RUNNER
-from wayline.service.core.project.toml_file import fault_of
 from wayline.service.core.project.working_copy import MAX_FILE_BYTES, MONITORS
-from wayline.service.core.shape import Shape
 from wayline.service.db.lookup import Reference
-from wayline.service.db.queue import Queue
 from wayline.service.db.tables import monitors as tables
 from wayline.service.db.tables.executions import Result
 from wayline.service.db.tables.jobs import Job
@@ -27,64 +22,28 @@ from wayline.service.domains.files.queries import content_at
 from wayline.service.domains.jobs.enqueue import enqueue
 from wayline.service.domains.monitors.queries import find_monitor
 from wayline.service.domains.runners.queries import find_runner
-from wayline.service.workflows.promote import DEFAULT_INTERVAL
 from wayline.service.workflows.propose_monitor import live_monitor
 
 MAX_INTENT = 2000
 
 
-class Means(Shape):
-    """What the assistant works with."""
-
-    model: str | None = None
-    runner: str | None = None
-    look: bool = False
-    local_run: SeenRun | None = None
-
-
-class Brief(Shape):
-    """The monitor that a person asks for. Only its script, its description and a missing name are the model's."""
-
-    intent: str
-    url: str
-    allow_hosts: list[str] = []
-    name: str | None = None
-    owner: str | None = None
-    interval: str | None = None
-    selector: Any = None
-
-    def monitor(self, name: str, description: str, script: str) -> Monitor:
-        metadata = {"name": self.name or name, "owner": self.owner or "", "description": description}
-        spec = {
-            "interval": self.interval or DEFAULT_INTERVAL,
-            "selector": LOCAL_RUNNER.model_dump() if self.selector is None else self.selector,
-            "browser": {"startUrl": self.url, "allowHosts": self.allow_hosts},
-            "script": script,
-        }
-        try:
-            return Monitor.model_validate(
-                {"apiVersion": "v1alpha1", "kind": "Monitor", "metadata": metadata, "spec": spec}
-            )
-        except ValidationError as error:
-            raise BadInput(fault_of(error.errors()[0])[1]) from None
-
-
-def means_of(model: str | None, runner: str | None, look: bool, local_run: object) -> Means:
+def assistant_options(model: str | None, runner: str | None, look: bool, local_run: object) -> AssistantOptions:
     if len(json.dumps(local_run)) > MAX_FILE_BYTES:
         raise BadInput(f"localRun is larger than the limit of {MAX_FILE_BYTES >> 20} MiB", field="localRun")
     seen = None if local_run is None else read_message(SeenRun, local_run, "localRun")
-    return Means(model=model_name_of(model), runner=runner, look=look, local_run=seen)
+    return AssistantOptions(model=model_name_of(model), runner=runner, look=look, local_run=seen)
 
 
-async def request_writing(db: AsyncSession, actor: Actor, brief: Brief, means: Means) -> Job:
+async def request_writing(db: AsyncSession, actor: Actor, brief: Brief, options: AssistantOptions) -> Job:
     actor.require(Right.DRAFT)
     brief.intent = name_of(brief.intent, "intent", MAX_INTENT)
     brief.monitor("new", "", ";")
     if refusal := brief.name and await why_name_is_taken(db, actor, brief.name):
         raise refusal
-    arguments = brief.model_dump() | await _checked(db, actor, means)
+    await _check_runner(db, actor, options)
+    arguments = WriteMonitorArguments(**dict(brief), **dict(options))
     title = f"Write a monitor: {' '.join(brief.intent.split())[:200]}"
-    return await enqueue(db, actor, "write_monitor", Queue.AGENT, title, None, arguments)
+    return await enqueue(db, actor, WRITE_MONITOR, arguments, title)
 
 
 async def why_name_is_taken(db: AsyncSession, actor: Actor, name: str) -> WaylineError | None:
@@ -93,25 +52,23 @@ async def why_name_is_taken(db: AsyncSession, actor: Actor, name: str) -> Waylin
     return None
 
 
-async def request_repair(db: AsyncSession, actor: Actor, reference: Reference, means: Means) -> Job:
+async def request_repair(db: AsyncSession, actor: Actor, reference: Reference, options: AssistantOptions) -> Job:
     """One is in flight per monitor."""
     actor.require(Right.DRAFT)
     monitor = await find_monitor(db, actor, reference)
     if monitor.removed_at:
         raise Refused(f"{monitor.name} was removed; `wayline monitor rollback {monitor.name}` brings it back")
-    if not means.local_run:
+    if not options.local_run:
         await failed_run(db, monitor)
-    elif means.local_run.result.result == "passed":
+    elif options.local_run.result.result == "passed":
         raise Refused("that local run passed, so it shows nothing to repair", field="localRun")
-    arguments = await _checked(db, actor, means)
-    title = f"Repair {monitor.name}"
-    return await enqueue(db, actor, "repair_monitor", Queue.AGENT, title, monitor.id, arguments, sole=True)
+    await _check_runner(db, actor, options)
+    return await enqueue(db, actor, REPAIR_MONITOR, options, f"Repair {monitor.name}", monitor.id)
 
 
-async def _checked(db: AsyncSession, actor: Actor, means: Means) -> dict[str, Any]:
-    if means.runner:
-        await find_runner(db, actor, means.runner)
-    return means.model_dump(mode="json")
+async def _check_runner(db: AsyncSession, actor: Actor, options: AssistantOptions) -> None:
+    if options.runner:
+        await find_runner(db, actor, options.runner)
 
 
 async def failed_run(db: AsyncSession, monitor: tables.Monitor) -> tables.Run:

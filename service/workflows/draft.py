@@ -4,9 +4,9 @@ from sqlalchemy.ext.asyncio import AsyncSession
 
 from wayline.service.core.errors import BadInput, Refused, WaylineError
 from wayline.service.core.journeys.model_name import model_name_of
+from wayline.service.core.kinds.jobs import DISCOVER_JOURNEYS, REFINE_JOURNEY, DiscoverArguments, ModelArguments
 from wayline.service.core.limits import MAX_NAME, note_of
 from wayline.service.db.lookup import Reference
-from wayline.service.db.queue import Queue
 from wayline.service.db.tables.jobs import Job
 from wayline.service.db.tables.journeys import Journey, JourneyStep
 from wayline.service.db.tables.proposals import ProposalStatus
@@ -25,10 +25,15 @@ async def request_discovery(
     actor.require(Right.DRAFT)
     if not 1 <= limit <= MAX_DRAFTS:
         raise BadInput(f"limit is {limit}, but one discovery makes 1 to {MAX_DRAFTS} drafts", field="limit")
-    intent, persona = " ".join(note_of(intent, "intent", MAX_INTENT).split()), note_of(persona, "persona", MAX_NAME)
-    arguments = {"intent": intent, "persona": persona, "limit": limit, "model": model_name_of(model)}
-    title = "Discover journeys" + (f" for {persona}" if persona else "") + (f": {intent}" if intent else "")
-    return await enqueue(db, actor, "discover_journeys", Queue.AGENT, title, None, arguments)
+    intent = " ".join(note_of(intent, "intent", MAX_INTENT).split())
+    persona = note_of(persona, "persona", MAX_NAME)
+    arguments = DiscoverArguments(intent=intent, persona=persona, limit=limit, model=model_name_of(model))
+    title = "Discover journeys"
+    if persona:
+        title += f" for {persona}"
+    if intent:
+        title += f": {intent}"
+    return await enqueue(db, actor, DISCOVER_JOURNEYS, arguments, title)
 
 
 def why_not_refine(actor: Actor, journey: Journey) -> WaylineError | None:
@@ -47,10 +52,8 @@ async def request_refinement(
     unresolved = (await queries.feedback_of(db, [journey.id]))[journey.id]
     if not unresolved and not any(map(is_dead_end, await queries.steps(db, journey))):
         raise Refused(f"{journey.name!r} has no unresolved feedback; say what should change", field="feedback")
-    arguments = {"model": model_name_of(model)}
-    return await enqueue(
-        db, actor, "refine_journey", Queue.AGENT, f"Refine {journey.name}", journey.id, arguments, sole=True
-    )
+    arguments = ModelArguments(model=model_name_of(model))
+    return await enqueue(db, actor, REFINE_JOURNEY, arguments, f"Refine {journey.name}", journey.id)
 
 
 def is_dead_end(step: JourneyStep) -> bool:

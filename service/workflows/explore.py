@@ -8,13 +8,15 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from datetime import timedelta
-from typing import Any
+from typing import TypeVar
 
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from wayline.service.core.errors import Broken, Refused
 from wayline.service.core.exploration import protocol as protocol
 from wayline.service.core.exploration.protocol import Page, Trial
+from wayline.service.core.kinds import requests as kinds
+from wayline.service.core.kinds.events import EventKind
 from wayline.service.core.monitors.model import BrowserSettings
 from wayline.service.core.monitors.protocol import S, read_message
 from wayline.service.core.monitors.read import MonitorFile
@@ -34,6 +36,7 @@ from wayline.service.sandbox.monitor_check import checked_monitor
 
 # A fragment's 30 s, and time to start a browser and to capture the page.
 _ANSWER_WITHIN = timedelta(seconds=90)
+Arguments = TypeVar("Arguments", bound=kinds.ExplorationArguments)
 
 
 @dataclass(frozen=True)
@@ -62,10 +65,10 @@ async def start(
 ) -> Started:
     """Raises `NoRunner` or `Full` from `domains.explorations.rules` when there is no place for it."""
     async with database.transaction() as db:
-        chosen = await _place(db, actor, runner)
+        chosen = await _choose_runner(db, actor, runner)
         session = await lifetime.begin(db, actor, chosen, browser)
-        arguments = {"browser": session.browser, "look": look}
-        request = await _ask(db, actor, chosen, session, protocol.OPEN_SESSION, arguments)
+        arguments = kinds.OpenSessionArguments(exploration_id=session.id, browser=browser, look=look)
+        request = await _ask(db, actor, chosen, kinds.OPEN_SESSION, arguments)
     async with _ended_on_failure(database, session):
         page = await _answer(database, feeds, chosen, request, Page)
     if page.error:
@@ -83,7 +86,8 @@ async def do(
         runner = await db.get_one(Runner, session.runner_id)
         if refusal := rules.why_not_use(actor, session, runner):
             raise refusal
-        request = await _ask(db, actor, runner, session, protocol.RUN_FRAGMENT, {"fragment": fragment, "look": look})
+        arguments = kinds.RunFragmentArguments(exploration_id=session.id, fragment=fragment, look=look)
+        request = await _ask(db, actor, runner, kinds.RUN_FRAGMENT, arguments)
         await lifetime.use(db, actor, session, fragment)
     page = await _answer(database, feeds, runner, request, Page)
     if page.browser_lost:
@@ -98,7 +102,7 @@ async def stop(database: Database, actor: Actor, reference: Reference) -> Explor
         if refusal := rules.why_not_stop(actor, session):
             raise refusal
         if session.open:
-            actor.did(db, "exploration.stopped", session.id, f"Stopped the session {str(session.id)[:8]}")
+            actor.did(db, EventKind.EXPLORATION_STOPPED, session.id, f"Stopped the session {str(session.id)[:8]}")
         return await _end_in(db, session, f"when {actor.handle} stopped it")
 
 
@@ -118,18 +122,18 @@ async def try_monitor(
     file = await asyncio.to_thread(checked_monitor, path, storable(text).encode())
     spec = file.monitor.spec
     async with database.transaction() as db:
-        chosen = await _place(db, actor, runner)
-        place = await lifetime.begin(db, actor, chosen, spec.browser, trying=file.monitor.name)
-        patience = _ANSWER_WITHIN + timedelta(seconds=spec.timeout_seconds)
-        arguments = {"spec": spec.model_dump(), "look": look}
-        request = await _ask(db, actor, chosen, place, protocol.TRY_MONITOR, arguments, patience)
-    async with _ended_on_failure(database, place):
+        chosen = await _choose_runner(db, actor, runner)
+        exploration = await lifetime.begin(db, actor, chosen, spec.browser, trying=file.monitor.name)
+        timeout = _ANSWER_WITHIN + timedelta(seconds=spec.timeout_seconds)
+        arguments = kinds.TryMonitorArguments(exploration_id=exploration.id, spec=spec, look=look)
+        request = await _ask(db, actor, chosen, kinds.TRY_MONITOR, arguments, timeout)
+    async with _ended_on_failure(database, exploration):
         trial = await _answer(database, feeds, chosen, request, Trial)
-    await _end(database, place, "with its result")
+    await _end(database, exploration, "with its result")
     return Tried(file, chosen, trial)
 
 
-async def _place(db: AsyncSession, actor: Actor, named: Reference | None) -> Runner:
+async def _choose_runner(db: AsyncSession, actor: Actor, named: Reference | None) -> Runner:
     if refusal := actor.lacks(Right.READ) or rules.lacks_grant(actor):
         raise refusal
     candidates = await lock_explorers(db, actor.project_id)
@@ -144,20 +148,19 @@ async def _ask(
     db: AsyncSession,
     actor: Actor,
     runner: Runner,
-    exploration: Exploration,
-    kind: str,
-    arguments: dict[str, Any],
-    patience: timedelta = _ANSWER_WITHIN,
+    kind: kinds.RequestKind[Arguments],
+    arguments: Arguments,
+    timeout: timedelta = _ANSWER_WITHIN,
 ) -> RunnerRequest:
     return await requests.send(
         db,
         actor,
         runner,
         kind,
-        {"explorationId": str(exploration.id)} | arguments,
-        answer_within=patience,
+        arguments,
+        answer_within=timeout,
         kept_for=protocol.TOTAL_LIMIT + protocol.KEPT_FOR,
-        exploration_id=exploration.id,
+        exploration_id=arguments.exploration_id,
     )
 
 

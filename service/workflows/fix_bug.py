@@ -4,10 +4,10 @@ from sqlalchemy.ext.asyncio import AsyncSession
 
 from wayline.service.core.errors import WaylineError
 from wayline.service.core.journeys.model_name import model_name_of
+from wayline.service.core.kinds.jobs import FIX_BUG, VERIFY_FIX, Arguments, JobKind, ModelArguments, VerifyArguments
 from wayline.service.core.limits import note_of
 from wayline.service.core.text import storable
 from wayline.service.db.lookup import Reference
-from wayline.service.db.queue import Queue
 from wayline.service.db.tables.jobs import Job
 from wayline.service.db.tables.journeys import Journey
 from wayline.service.db.tables.replays import Bug
@@ -25,24 +25,24 @@ def why_not_fix(actor: Actor, bug: Bug, journey: Journey, accepted: JourneyTest 
 
 
 async def ask_agent(db: AsyncSession, actor: Actor, reference: Reference, model: str | None) -> Job:
-    return await _queue(db, actor, reference, "fix_bug", Queue.AGENT, "Fix a bug in", model=model_name_of(model))
+    name = model_name_of(model)
+    arguments = ModelArguments(model=name and storable(name))
+    return await _queue(db, actor, reference, FIX_BUG, arguments, "Fix a bug in")
 
 
 async def mark_fixed(db: AsyncSession, actor: Actor, reference: Reference, note: str) -> Job:
-    return await _queue(
-        db, actor, reference, "verify_fix", Queue.BROWSER, "Verify a fix in", note=note_of(note, "note")
-    )
+    arguments = VerifyArguments(note=storable(note_of(note, "note")))
+    return await _queue(db, actor, reference, VERIFY_FIX, arguments, "Verify a fix in")
 
 
 async def _queue(
-    db: AsyncSession, actor: Actor, reference: Reference, kind: str, queue: Queue, title: str, **arguments: str | None
+    db: AsyncSession, actor: Actor, reference: Reference, kind: JobKind[Arguments], arguments: Arguments, title: str
 ) -> Job:
     actor.require(Right.EDIT)
     bug = await find_bug(db, actor, reference, lock=True)
     journey = await db.get_one(Journey, bug.journey_id)
     if refusal := why_not_fix(actor, bug, journey, (await accepted_tests(db, [journey.id])).get(journey.id)):
         raise refusal
-    stored = {name: value and storable(value) for name, value in arguments.items()}
-    job = await enqueue(db, actor, kind, queue, f"{title} {journey.name}", bug.id, stored, sole=True)
+    job = await enqueue(db, actor, kind, arguments, f"{title} {journey.name}", bug.id)
     bug.job_id = job.id
     return job

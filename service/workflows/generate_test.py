@@ -7,13 +7,14 @@ from sqlalchemy.ext.asyncio import AsyncSession
 
 from wayline.service.core.errors import NotFound
 from wayline.service.core.journeys.model_name import model_name_of
+from wayline.service.core.kinds.events import EventKind
+from wayline.service.core.kinds.jobs import GENERATE_TEST, GenerateArguments
 from wayline.service.core.project.file_path import content_hash
 from wayline.service.core.project.waivers import Waiver, add_waivers, checked_reason, read_waivers, with_waivers
 from wayline.service.core.project.working_copy import WAIVERS, FileKind
 from wayline.service.db.base import now
 from wayline.service.db.database import lock_specification
 from wayline.service.db.lookup import Reference
-from wayline.service.db.queue import Queue
 from wayline.service.db.tables.tests import JourneyTest
 from wayline.service.domains.access.actor import Actor
 from wayline.service.domains.files.queries import content_at, contents, manifest, project_settings
@@ -34,9 +35,9 @@ async def request_test(
     if refusal := why_not_run(actor, journey) or rules.why_not_generate(await queries.steps(db, journey), latest):
         raise refusal
     target = (await project_settings(db, actor.project_id)).choose_target(target_name)
-    id, title = uuid4(), f"Generate the test of {journey.name}"
-    arguments = {"test": str(id), "model": model_name_of(model)}
-    job = await enqueue(db, actor, "generate_test", Queue.AGENT, title, journey.id, arguments, sole=True)
+    id = uuid4()
+    arguments = GenerateArguments(test=id, model=model_name_of(model))
+    job = await enqueue(db, actor, GENERATE_TEST, arguments, f"Generate the test of {journey.name}", journey.id)
     db.add(
         JourneyTest(
             id=id,
@@ -71,7 +72,7 @@ async def settle(db: AsyncSession, actor: Actor, test_id: UUID) -> JourneyTest:
         blobs = await contents(db, [test.files[path] for path in test.drafts])
         await _write(db, actor, [Change(path, blobs[test.files[path]], test.base.get(path)) for path in test.drafts])
         test.accepted_at = now()
-        actor.did(db, "test.accepted", test.journey_id, f"The test of {test.journey.name} is {test.label}")
+        actor.did(db, EventKind.TEST_ACCEPTED, test.journey_id, f"The test of {test.journey.name} is {test.label}")
     return test
 
 
@@ -94,7 +95,7 @@ async def waive(db: AsyncSession, actor: Actor, reference: Reference, scenario: 
     present = await content_at(db, actor.project_id, WAIVERS)
     base = None if present is None else content_hash(present)
     await _write(db, actor, [Change(WAIVERS, add_waivers(present or b"", waivers), base)])
-    actor.did(db, "test.waived", journey.id, f"Waived {scenario} in {journey.name}: {reason}")
+    actor.did(db, EventKind.TEST_WAIVED, journey.id, f"Waived {scenario} in {journey.name}: {reason}")
     return await settle(db, actor, test.id)
 
 

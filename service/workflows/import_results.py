@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from wayline.service.core.errors import BadInput
+from wayline.service.core.kinds.events import EventKind
 from wayline.service.core.limits import identifier_of, name_of, note_of
 from wayline.service.core.reports.model import Report
 from wayline.service.core.reports.provenance import Provenance
@@ -35,7 +36,9 @@ async def import_results(
     source, marked = recorded.source, await mark_passed(db, recorded.proven)
     if recorded.is_new:
         summary = f"Imported {counted(source.matched_count, 'result')} from {source.os}"
-        actor.did(db, "results.imported", source.id, f"{summary}; marked {counted(marked, 'scenario')} implemented")
+        actor.did(
+            db, EventKind.RESULTS_IMPORTED, source.id, f"{summary}; marked {counted(marked, 'scenario')} implemented"
+        )
     return Imported(source, recorded.is_new, marked)
 
 

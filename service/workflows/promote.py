@@ -11,12 +11,13 @@ from pydantic import ValidationError
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from wayline.service.core.errors import BadInput, Conflict, Refused, WaylineError
+from wayline.service.core.kinds.events import EventKind
+from wayline.service.core.kinds.jobs import PROMOTE_JOURNEY
+from wayline.service.core.monitors.authoring import DEFAULT_INTERVAL, PromotionOptions
 from wayline.service.core.monitors.model import Monitor, SourceStep
 from wayline.service.core.monitors.selector import LOCAL_RUNNER
 from wayline.service.core.monitors.write import write_monitor
-from wayline.service.core.shape import Shape
 from wayline.service.db.lookup import Reference
-from wayline.service.db.queue import Queue
 from wayline.service.db.tables import monitors as tables
 from wayline.service.db.tables.jobs import Job
 from wayline.service.db.tables.journeys import Journey, JourneyStatus
@@ -28,21 +29,7 @@ from wayline.service.domains.jobs.enqueue import enqueue
 from wayline.service.workflows.accepted_test import accepted_test, why_not_use
 from wayline.service.workflows.write_files import Checked, write_files
 
-KIND = "promote_journey"
-DEFAULT_INTERVAL = "5m"
 _LONGEST_SLUG = 50
-
-
-class Wishes(Shape):
-    """What is None stays as the monitor has it, or takes its default for a new one."""
-
-    target: str | None = None
-    name: str | None = None
-    interval: str | None = None
-    timeout: str | None = None
-    selector: Any = None
-    owner: str | None = None
-    dry_run: bool = False
 
 
 @dataclass(frozen=True)
@@ -67,20 +54,22 @@ def why_not_promote(
 
 
 async def latest_promotion(db: AsyncSession, journey_id: UUID) -> Job | None:
-    return await db.scalar(sa.select(Job).filter_by(kind=KIND, subject_id=journey_id).order_by(Job.created_at.desc()))
+    return await db.scalar(
+        sa.select(Job).filter_by(kind=PROMOTE_JOURNEY.name, subject_id=journey_id).order_by(Job.created_at.desc())
+    )
 
 
-async def promote(db: AsyncSession, actor: Actor, reference: Reference, wishes: Wishes) -> Job:
+async def promote(db: AsyncSession, actor: Actor, reference: Reference, options: PromotionOptions) -> Job:
     journey = (await accepted_test(db, actor, reference)).journey
-    await blueprint(db, journey, wishes)
-    title = f"{'Rehearse promoting' if wishes.dry_run else 'Promote'} {journey.name}"
-    return await enqueue(db, actor, KIND, Queue.BROWSER, title, journey.id, wishes.model_dump(), sole=True)
+    await blueprint(db, journey, options)
+    title = f"{'Rehearse promoting' if options.dry_run else 'Promote'} {journey.name}"
+    return await enqueue(db, actor, PROMOTE_JOURNEY, options, title, journey.id)
 
 
-async def blueprint(db: AsyncSession, journey: Journey, wishes: Wishes) -> Blueprint:
-    target = (await project_settings(db, journey.project_id)).choose_target(wishes.target)
-    row = await _earlier(db, journey, wishes, target.base_url)
-    name = row.name if row else wishes.name or _default_name(journey, wishes.target)
+async def blueprint(db: AsyncSession, journey: Journey, options: PromotionOptions) -> Blueprint:
+    target = (await project_settings(db, journey.project_id)).choose_target(options.target)
+    row = await _earlier(db, journey, options, target.base_url)
+    name = row.name if row else options.name or _default_name(journey, options.target)
     path, hashes = row.path if row else f"monitors/{name}.toml", await manifest(db, journey.project_id)
     if not row and path in hashes:
         raise Refused(f"{path} holds another monitor; choose another name", field="name")
@@ -89,8 +78,8 @@ async def blueprint(db: AsyncSession, journey: Journey, wishes: Wishes) -> Bluep
     )
     source = {"journeyId": str(journey.id), "journeyName": journey.name, "version": journey.version}
     browser = whole["spec"].get("browser", {}) | {"startUrl": target.base_url, "allowHosts": target.allow_hosts}
-    metadata = whole["metadata"] | wishes.model_dump(include={"owner"}, exclude_none=True) | {"source": source}
-    given = wishes.model_dump(include={"interval", "timeout", "selector"}, exclude_none=True)
+    metadata = whole["metadata"] | options.model_dump(include={"owner"}, exclude_none=True) | {"source": source}
+    given = options.model_dump(include={"interval", "timeout", "selector"}, exclude_none=True)
     spec = whole["spec"] | given | {"browser": browser}
     return Blueprint(_valid(whole | {"metadata": metadata, "spec": spec}), path, hashes.get(path))
 
@@ -102,20 +91,22 @@ async def install(db: AsyncSession, actor: Actor, journey_id: UUID, plan: Bluepr
     source = monitor.metadata.source
     if not source or (journey.status, journey.version) != (JourneyStatus.APPROVED, source.version):
         raise Refused(f"{journey.name!r} changed while it was being promoted")
-    actor.did(db, "journey.promoted", journey.id, f"Promoted {journey.name} to the monitor {monitor.name}")
+    actor.did(db, EventKind.JOURNEY_PROMOTED, journey.id, f"Promoted {journey.name} to the monitor {monitor.name}")
     warnings = [f"the runner {runner.name} is overloaded" for runner in deployed.overloaded]
     if any(not rollout.runners for rollout in deployed.monitors):
         warnings.append(f"no runner matches its selector ({monitor.spec.selector}), so it does not run yet")
     return warnings
 
 
-async def _earlier(db: AsyncSession, journey: Journey, wishes: Wishes, start_url: str) -> tables.Monitor | None:
+async def _earlier(
+    db: AsyncSession, journey: Journey, options: PromotionOptions, start_url: str
+) -> tables.Monitor | None:
     """The monitor that this promotion replaces: the one of that name, or else the journey's on that target."""
     live = sa.select(tables.Monitor).filter_by(project_id=journey.project_id, removed_at=None)
     own = live.filter_by(journey_id=journey.id, start_url=start_url).order_by(tables.Monitor.created_at)
-    if not wishes.name and (row := await db.scalar(own)):
+    if not options.name and (row := await db.scalar(own)):
         return row
-    row = await db.scalar(live.filter_by(name=wishes.name or _default_name(journey, wishes.target)))
+    row = await db.scalar(live.filter_by(name=options.name or _default_name(journey, options.target)))
     if row and row.journey_id != journey.id:
         raise Refused(f"the monitor {row.name} ({row.path}) is not of this journey; choose another name", field="name")
     return row

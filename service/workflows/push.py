@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from wayline.service.core.errors import BadInput
+from wayline.service.core.kinds.events import EventKind
 from wayline.service.core.text import counted
 from wayline.service.domains.access.actor import Actor, Right
 from wayline.service.domains.files.store import Change
@@ -25,5 +26,5 @@ async def push(db: AsyncSession, actor: Actor, changes: Sequence[Change], *, dry
             db.info.clear()
         elif written.changes:
             paths = ", ".join(change.path for change in written.changes[:5])
-            actor.did(db, "files.pushed", None, f"Pushed {counted(len(written.changes), 'file')}: {paths}")
+            actor.did(db, EventKind.FILES_PUSHED, None, f"Pushed {counted(len(written.changes), 'file')}: {paths}")
     return written

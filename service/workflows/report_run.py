@@ -12,8 +12,9 @@ from uuid import UUID, uuid4
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from wayline.service.core.errors import BadInput, Broken, NotFound
+from wayline.service.core.kinds.requests import RUN_MONITOR
 from wayline.service.core.monitors.model import Monitor as Definition
-from wayline.service.core.monitors.protocol import CLOCK_TOLERANCE, RUN_MONITOR, PageEvidence, RunReport
+from wayline.service.core.monitors.protocol import CLOCK_TOLERANCE, PageEvidence, RunReport
 from wayline.service.core.monitors.read import MonitorFile
 from wayline.service.core.text import decode, storable
 from wayline.service.db.base import now
@@ -141,7 +142,7 @@ async def _who_asked(db: AsyncSession, actor: Actor, report: RunReport) -> str |
     if not report.request_id:
         return None
     request = await requests.own_request(db, actor, report.request_id, lock=False)
-    if request.kind != RUN_MONITOR or request.arguments["monitorId"] != str(report.monitor_id):
+    if request.kind != RUN_MONITOR.name or RUN_MONITOR.read(request.arguments).monitor_id != report.monitor_id:
         raise BadInput("that request did not ask for a run of this monitor", field="report")
     return request.requested_by
 

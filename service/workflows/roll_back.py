@@ -3,6 +3,7 @@ import asyncio
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from wayline.service.core.errors import Conflict, Refused
+from wayline.service.core.kinds.events import EventKind
 from wayline.service.db.database import lock_specification
 from wayline.service.db.lookup import Reference
 from wayline.service.db.tables.monitors import Monitor
@@ -34,5 +35,5 @@ async def roll_back(
         raise Refused(f"{monitor.name} is already as it was in version {number}", field="version")
     checked = await asyncio.to_thread(check, [Change(monitor.path, content, base_hash)])
     written = await write_files(db, actor, checked)
-    actor.did(db, "monitor.rolled_back", monitor.id, f"Restored version {number} of {monitor.name}")
+    actor.did(db, EventKind.MONITOR_ROLLED_BACK, monitor.id, f"Restored version {number} of {monitor.name}")
     return monitor, written

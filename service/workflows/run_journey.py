@@ -7,11 +7,12 @@ from uuid import UUID, uuid4
 
 from sqlalchemy.ext.asyncio import AsyncSession
 
+from wayline.service.core.kinds.events import EventKind
+from wayline.service.core.kinds.jobs import RUN_JOURNEY, RunArguments
 from wayline.service.core.project.project_file import Target
 from wayline.service.core.project.working_copy import FileKind
 from wayline.service.db import events
 from wayline.service.db.lookup import Reference
-from wayline.service.db.queue import Queue
 from wayline.service.db.tables.executions import Execution, Purpose
 from wayline.service.db.tables.journeys import Journey
 from wayline.service.db.tables.tests import JourneyTest
@@ -45,9 +46,7 @@ async def run_journey(db: AsyncSession, actor: Actor, reference: Reference, targ
         raise refusal
     target = (await project_settings(db, actor.project_id)).choose_target(target_name)
     id = uuid4()
-    job = await enqueue(
-        db, actor, "run_journey", Queue.BROWSER, f"Run {journey.name}", journey.id, {"execution": str(id)}
-    )
+    job = await enqueue(db, actor, RUN_JOURNEY, RunArguments(execution=id), f"Run {journey.name}", journey.id)
     return await add_execution(db, job.id, RunPlan(journey, target), id)
 
 
@@ -74,7 +73,7 @@ async def add_execution(db: AsyncSession, job_id: UUID, plan: RunPlan, id: UUID 
             scenarios=scenarios[plan.part or slice(None)],
         )
     )
-    events.announce(db, journey.project_id, "execution.queued", id, journey.name)
+    events.announce(db, journey.project_id, EventKind.EXECUTION_QUEUED, id, journey.name)
     return await db.get_one(Execution, id, populate_existing=True)
 
 

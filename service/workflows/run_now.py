@@ -3,7 +3,8 @@ from datetime import timedelta
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from wayline.service.core.errors import Refused
-from wayline.service.core.monitors.protocol import RUN_MONITOR
+from wayline.service.core.kinds.events import EventKind
+from wayline.service.core.kinds.requests import RUN_MONITOR, RunMonitorArguments
 from wayline.service.db.lookup import Reference
 from wayline.service.db.tables.runners import RunnerRequest
 from wayline.service.domains.access.actor import Actor, Right
@@ -28,12 +29,13 @@ async def run_now(db: AsyncSession, actor: Actor, reference: Reference, only: Re
     if refusal := why_not_run(actor, monitor, runners):
         raise refusal
     summary = f"Ran {monitor.name} on {', '.join(runner.name for runner in runners)}"
-    actor.did(db, "monitor.run_requested", monitor.id, summary)
-    arguments, patience = {"monitorId": str(monitor.id)}, timedelta(seconds=monitor.timeout_seconds, minutes=1)
+    actor.did(db, EventKind.MONITOR_RUN_REQUESTED, monitor.id, summary)
+    arguments = RunMonitorArguments(monitor_id=monitor.id)
+    timeout = timedelta(seconds=monitor.timeout_seconds, minutes=1)
     # A result may wait in a spool for a day, and its request says who asked for it.
     return [
         await requests.send(
-            db, actor, runner, RUN_MONITOR, arguments, answer_within=patience, kept_for=2 * OLDEST_RESULT
+            db, actor, runner, RUN_MONITOR, arguments, answer_within=timeout, kept_for=2 * OLDEST_RESULT
         )
         for runner in runners
     ]

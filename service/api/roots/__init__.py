@@ -1,1 +1,1 @@
-"""Each module adds its `Query`, `Mutation` and `Subscription` fields to the schema."""
+"""Each module has `Query`, `Mutation` or `Subscription` fields, and is listed in `api/schema.py`."""

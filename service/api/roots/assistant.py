@@ -6,11 +6,12 @@ from strawberry.scalars import JSON
 from wayline.service.api.context import Info
 from wayline.service.api.fields import described, field, mutation, object_type
 from wayline.service.api.types.jobs import Job, JobPayload
+from wayline.service.core.monitors.authoring import Brief
 from wayline.service.core.project.working_copy import check_size
 from wayline.service.core.text import storable
 from wayline.service.domains.access.actor import Right
 from wayline.service.sandbox.monitor_check import check_monitors
-from wayline.service.workflows.assist import Brief, means_of, request_repair, request_writing
+from wayline.service.workflows.assist import assistant_options, request_repair, request_writing
 from wayline.service.workflows.propose_monitor import GIVEN
 
 
@@ -67,7 +68,9 @@ class Mutation:
             selector=selector,
         )
         async with info.context.transaction() as db:
-            job = await request_writing(db, info.context.actor, brief, means_of(model, runner, look, local_run))
+            job = await request_writing(
+                db, info.context.actor, brief, assistant_options(model, runner, look, local_run)
+            )
         return JobPayload(job=Job(row=job))
 
     @mutation
@@ -85,5 +88,5 @@ class Mutation:
         The job's outcome has `proposalId`, which is null if the assistant changes nothing, and `explanation`.
         """
         async with info.context.transaction() as db:
-            job = await request_repair(db, info.context.actor, id, means_of(model, runner, look, local_run))
+            job = await request_repair(db, info.context.actor, id, assistant_options(model, runner, look, local_run))
         return JobPayload(job=Job(row=job))

@@ -4,9 +4,10 @@ from strawberry.scalars import JSON
 from wayline.service.api.context import Info
 from wayline.service.api.fields import Action, actions_from, described, field, mutation, object_type
 from wayline.service.api.types.jobs import Job, JobPayload
+from wayline.service.core.monitors.authoring import PromotionOptions
 from wayline.service.domains.journeys.queries import find_journey
 from wayline.service.domains.tests.queries import accepted_tests
-from wayline.service.workflows.promote import Wishes, latest_promotion, promote, why_not_promote
+from wayline.service.workflows.promote import latest_promotion, promote, why_not_promote
 
 
 @object_type
@@ -49,7 +50,7 @@ class Mutation:
         `selector` is as in a monitor's file. The job's outcome has `name`, `path`, `typedValues`, `writes`,
         `secrets` and `warnings`, or else a `cause`. With `dryRun`, no monitor is written.
         """
-        wishes = Wishes(
+        options = PromotionOptions(
             target=target,
             name=name,
             interval=interval,
@@ -59,4 +60,4 @@ class Mutation:
             dry_run=dry_run,
         )
         async with info.context.transaction() as db:
-            return JobPayload(job=Job(row=await promote(db, info.context.actor, id, wishes)))
+            return JobPayload(job=Job(row=await promote(db, info.context.actor, id, options)))

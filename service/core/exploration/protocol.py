@@ -20,10 +20,6 @@ PAIRED_UNSEEN_LIMIT = timedelta(hours=1)
 LOOK_PIXELS = 1024
 MAX_HOSTS = 100
 
-OPEN_SESSION = "open_session"
-RUN_FRAGMENT = "run_fragment"
-TRY_MONITOR = "try_monitor"
-
 
 class Page(Shape):
     """A fragment's outcome, and the page that it left."""

@@ -15,8 +15,6 @@ CHECK_IN_SECONDS = 60
 CLOCK_TOLERANCE = timedelta(seconds=30)
 MAX_EVIDENCE_BYTES = 2 * 1024 * 1024
 MAX_CONCURRENCY = 64
-RUN_MONITOR = "run_monitor"
-"""The kind of request behind "run now". Its argument is `monitorId`, and the run itself answers it."""
 
 _MAX_RESULT_CHARACTERS = 512 * 1024
 S = TypeVar("S", bound=Shape)

@@ -1,8 +1,45 @@
-"""The tables, one module per domain."""
+"""The tables, one module per domain. Foreign keys name tables of other modules, so all of them load together."""
 
-import importlib
-import pkgutil
+from wayline.service.db.tables import (
+    access,
+    alignments,
+    events,
+    evidence,
+    executions,
+    explorations,
+    files,
+    findings,
+    job_pages,
+    jobs,
+    journeys,
+    monitors,
+    proposals,
+    replays,
+    results,
+    runners,
+    scenarios,
+    tests,
+    token_use,
+)
 
-for _module in pkgutil.iter_modules(__path__):
-    # Foreign keys name tables of other modules, so all of them load together.
-    importlib.import_module(f"{__name__}.{_module.name}")
+__all__ = [
+    "access",
+    "alignments",
+    "events",
+    "evidence",
+    "executions",
+    "explorations",
+    "files",
+    "findings",
+    "job_pages",
+    "jobs",
+    "journeys",
+    "monitors",
+    "proposals",
+    "replays",
+    "results",
+    "runners",
+    "scenarios",
+    "tests",
+    "token_use",
+]

@@ -6,8 +6,8 @@ from typing import Any
 import sqlalchemy as sa
 from sqlalchemy.orm import Mapped, mapped_column
 
+from wayline.service.core.kinds.jobs import Queue
 from wayline.service.db.base import Base, Owned, now
-from wayline.service.db.queue import Queue
 
 IN_FLIGHT = "status IN ('PENDING', 'RUNNING')"
 
@@ -31,7 +31,7 @@ class Job(Owned):
     )
 
     kind: Mapped[str]
-    """The name of the module in `workers/tasks/kinds` that does the work."""
+    """The name of the job's `JobKind`."""
     queue: Mapped[Queue]
     title: Mapped[str]
     subject_id: Mapped[uuid.UUID | None] = mapped_column(index=True)

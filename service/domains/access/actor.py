@@ -8,6 +8,7 @@ from uuid import UUID
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from wayline.service.core.errors import Forbidden
+from wayline.service.core.kinds.events import EventKind
 from wayline.service.db import events
 from wayline.service.db.tables.access import Role
 
@@ -50,6 +51,6 @@ class Actor:
     def may_explore(self, runner_labels: Mapping[str, str]) -> bool:
         return self.explore is not None and self.explore.items() <= runner_labels.items()
 
-    def did(self, db: AsyncSession, kind: str, subject_id: UUID | None, summary: str) -> None:
+    def did(self, db: AsyncSession, kind: EventKind, subject_id: UUID | None, summary: str) -> None:
         """Tells subscribers, and enters the audit log."""
         events.announce(db, self.project_id, kind, subject_id, summary, self.handle)

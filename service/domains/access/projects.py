@@ -5,6 +5,7 @@ from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from wayline.service.core.errors import Conflict
+from wayline.service.core.kinds.events import EventKind
 from wayline.service.core.limits import identifier_of
 from wayline.service.db import events
 from wayline.service.db.paging import Listing
@@ -21,7 +22,7 @@ async def create(db: AsyncSession, admin: Actor, name: str) -> tuple[Project, st
     project = await _insert(db, identifier_of(name, "name"))
     if not project:
         raise Conflict(f"there is a project {name!r} already", field="name")
-    events.announce(db, project.id, "project.created", project.id, f"Created the project {name}", admin.handle)
+    events.announce(db, project.id, EventKind.PROJECT_CREATED, project.id, f"Created the project {name}", admin.handle)
     if admin.opens_every_project:
         return project, None
     return project, (await tokens.issue(db, project.id, admin.handle, Role.ADMIN)).secret

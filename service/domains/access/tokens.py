@@ -8,6 +8,7 @@ import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from wayline.service.core.errors import BadInput, NotFound
+from wayline.service.core.kinds.events import EventKind
 from wayline.service.core.limits import identifier_of
 from wayline.service.db import events
 from wayline.service.db.base import now
@@ -41,7 +42,7 @@ async def create(db: AsyncSession, admin: Actor, handle: str, role: Role, explor
     if explore is not None and role in {Role.VIEWER, Role.RUNNER}:
         raise BadInput(f"a {role} cannot hold the explore grant", field="explore")
     issued = await issue(db, admin.project_id, handle, role, explore)
-    admin.did(db, "token.created", issued.token.id, f"Issued a token to {handle} as {role}")
+    admin.did(db, EventKind.TOKEN_CREATED, issued.token.id, f"Issued a token to {handle} as {role}")
     return issued
 
 
@@ -55,7 +56,7 @@ async def revoke(db: AsyncSession, admin: Actor, reference: str) -> Token:
     token = found[0]
     token.revoked_at = now()
     await events.notify(db, token.id)
-    admin.did(db, "token.revoked", token.id, f"Revoked a token of {token.handle}")
+    admin.did(db, EventKind.TOKEN_REVOKED, token.id, f"Revoked a token of {token.handle}")
     return token
 
 

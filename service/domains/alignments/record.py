@@ -4,6 +4,7 @@ from uuid import UUID, uuid4
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from wayline.service.core.journeys.aligned import Aligned
+from wayline.service.core.kinds.events import EventKind
 from wayline.service.core.project.working_copy import JOURNEY_FEATURES
 from wayline.service.db.tables.alignments import Alignment
 from wayline.service.db.tables.journeys import Journey
@@ -29,5 +30,5 @@ async def record(db: AsyncSession, actor: Actor, journey: Journey, aligned: Alig
         step_map=[scenario.model_dump(mode="json") for scenario in aligned.scenarios],
     )
     db.add(alignment)
-    actor.did(db, "journey.aligned", journey.id, f"Aligned {journey.name} at version {journey.version}")
+    actor.did(db, EventKind.JOURNEY_ALIGNED, journey.id, f"Aligned {journey.name} at version {journey.version}")
     return alignment

@@ -5,6 +5,7 @@ from uuid import UUID
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from wayline.service.core.errors import Conflict, Refused, WaylineError
+from wayline.service.core.kinds.events import EventKind
 from wayline.service.core.limits import note_of
 from wayline.service.db.base import now
 from wayline.service.db.lookup import Reference
@@ -32,7 +33,7 @@ async def dismiss(db: AsyncSession, actor: Actor, reference: Reference, note: st
     if refusal := why_not_settle(actor, bug):
         raise refusal
     bug.closed_at, bug.closed_by, bug.note = now(), actor.handle, note_of(note, "note")
-    actor.did(db, "bug.dismissed", bug.id, f"Dismissed: {bug.description}")
+    actor.did(db, EventKind.BUG_DISMISSED, bug.id, f"Dismissed: {bug.description}")
     return bug
 
 
@@ -41,4 +42,4 @@ async def close_as_fixed(db: AsyncSession, actor: Actor, bug_id: UUID, replay_id
     if refusal := already_closed(bug):
         raise refusal
     bug.closed_at, bug.closed_by, bug.replay_id, bug.note = now(), actor.handle, replay_id, note
-    actor.did(db, "bug.fixed", bug.id, f"Fixed: {bug.description}")
+    actor.did(db, EventKind.BUG_FIXED, bug.id, f"Fixed: {bug.description}")

@@ -6,6 +6,7 @@ import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from wayline.service.core.errors import BadInput
+from wayline.service.core.kinds.events import EventKind
 from wayline.service.core.limits import MAX_NOTE, name_of, note_of
 from wayline.service.core.traces.model import Replay
 from wayline.service.db.lookup import Reference, find
@@ -38,7 +39,7 @@ async def report(db: AsyncSession, actor: Actor, reference: Reference, replay: R
         await _place(db, bug, replay, seen.action_number)
     db.add(bug)
     await db.flush()
-    actor.did(db, "bug.reported", bug.id, bug.description)
+    actor.did(db, EventKind.BUG_REPORTED, bug.id, bug.description)
     return await find_bug(db, actor, bug.id)
 
 

@@ -6,6 +6,7 @@ from uuid import UUID
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncSession
 
+from wayline.service.core.kinds.events import EventKind
 from wayline.service.core.outcomes import ExecutionResult
 from wayline.service.db import events
 from wayline.service.db.tables.executions import Execution, ExecutionStep, Result
@@ -19,7 +20,7 @@ async def forget_steps(db: AsyncSession, execution: Execution) -> Sequence[UUID]
 
 def save_steps(db: AsyncSession, execution: Execution, steps: Sequence[ExecutionStep]) -> None:
     db.add_all(steps)
-    events.announce(db, execution.project_id, "execution.progressed", execution.id)
+    events.announce(db, execution.project_id, EventKind.EXECUTION_PROGRESSED, execution.id)
 
 
 async def finish(db: AsyncSession, execution: Execution, result: ExecutionResult) -> None:
@@ -27,7 +28,7 @@ async def finish(db: AsyncSession, execution: Execution, result: ExecutionResult
     row = sa.update(Execution).filter_by(id=execution.id)
     await db.execute(row.values(verdict=Result(result.result), fault=fault, duration_ms=result.duration_ms))
     events.announce(
-        db, execution.project_id, "execution.finished", execution.id, f"{execution.job.title}: {result.result}"
+        db, execution.project_id, EventKind.EXECUTION_FINISHED, execution.id, f"{execution.job.title}: {result.result}"
     )
 
 

@@ -11,6 +11,7 @@ import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from wayline.service.core.exploration.protocol import IDLE_LIMIT, KEPT_FOR, TOTAL_LIMIT, minutes
+from wayline.service.core.kinds.events import EventKind
 from wayline.service.core.monitors.model import BrowserSettings
 from wayline.service.db import events
 from wayline.service.db.base import now
@@ -55,7 +56,7 @@ async def begin(
     summary = f"{what} on {runner.name} at {url}, allowing {', '.join(browser.allow_hosts) or 'no other hosts'}"
     # An event's summary is short, and the audit log must name every host.
     for part in textwrap.wrap(summary, 1000, break_on_hyphens=False):
-        actor.did(db, "exploration.tried" if trying else "exploration.started", exploration.id, part)
+        actor.did(db, EventKind.EXPLORATION_TRIED if trying else EventKind.EXPLORATION_STARTED, exploration.id, part)
     return exploration
 
 
@@ -66,7 +67,7 @@ async def use(db: AsyncSession, actor: Actor, session: Exploration, fragment: st
         await db.refresh(session)
         raise Ended(session)
     summary = f"Ran sha256:{hashlib.sha256(fragment.encode()).hexdigest()} in the session {str(session.id)[:8]}"
-    actor.did(db, "exploration.fragment", session.id, summary)
+    actor.did(db, EventKind.EXPLORATION_FRAGMENT, session.id, summary)
 
 
 async def end(db: AsyncSession, runner: Runner, ending: str, only: UUID | None = None) -> None:
@@ -74,7 +75,7 @@ async def end(db: AsyncSession, runner: Runner, ending: str, only: UUID | None =
     still_open = sa.update(Exploration).filter_by(runner_id=runner.id).where(Exploration.ends_at > now())
     chosen = still_open.filter_by(id=only) if only else still_open
     for id in await db.scalars(chosen.values(ends_at=now(), ending=ending).returning(Exploration.id)):
-        events.announce(db, runner.project_id, "exploration.ended", id, ending)
+        events.announce(db, runner.project_id, EventKind.EXPLORATION_ENDED, id, ending)
 
 
 async def prune(db: AsyncSession) -> None:

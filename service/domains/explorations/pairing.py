@@ -9,6 +9,7 @@ from sqlalchemy.ext.asyncio import AsyncSession
 
 from wayline.service.core.errors import Unauthenticated
 from wayline.service.core.exploration.protocol import CODE_VALID_FOR, KEPT_FOR, minutes
+from wayline.service.core.kinds.events import EventKind
 from wayline.service.db.base import now
 from wayline.service.db.tables.explorations import Pairing
 from wayline.service.domains.access.actor import Actor
@@ -34,7 +35,7 @@ async def issue_code(db: AsyncSession, actor: Actor) -> Code:
     )
     db.add(pairing)
     await db.flush()
-    actor.did(db, "runner.pairing_offered", pairing.id, "Got a code to pair a runner")
+    actor.did(db, EventKind.RUNNER_PAIRING_OFFERED, pairing.id, "Got a code to pair a runner")
     return Code(code, pairing.expires_at)
 
 

@@ -10,6 +10,7 @@ import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from wayline.service.core.errors import BadInput
+from wayline.service.core.kinds.events import EventKind
 from wayline.service.core.limits import name_of
 from wayline.service.core.text import counted
 from wayline.service.db import events
@@ -55,7 +56,7 @@ async def record_check(
     await db.execute(sa.delete(Finding).filter_by(project_id=actor.project_id))
     if found:
         await db.execute(sa.insert(Finding).execution_options(render_nulls=True), await _rows(db, actor, found))
-    events.announce(db, actor.project_id, "check.recorded", None, counted(len(found), "finding"))
+    events.announce(db, actor.project_id, EventKind.CHECK_RECORDED, None, counted(len(found), "finding"))
     return check
 
 

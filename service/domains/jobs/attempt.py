@@ -10,6 +10,7 @@ import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from wayline.service.core.errors import WaylineError
+from wayline.service.core.kinds.events import EventKind
 from wayline.service.db import events
 from wayline.service.db.base import now
 from wayline.service.db.database import Database
@@ -84,5 +85,5 @@ async def claim(database: Database, job_id: UUID) -> Attempt | None:
     async with database.transaction() as db:
         job = await db.scalar(taken.returning(Job))
         if job:
-            events.announce(db, job.project_id, "job.started", job.id, job.title)
+            events.announce(db, job.project_id, EventKind.JOB_STARTED, job.id, job.title)
     return Attempt(database, job) if job else None

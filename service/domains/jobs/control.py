@@ -4,6 +4,7 @@ import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from wayline.service.core.errors import Conflict, Refused, WaylineError
+from wayline.service.core.kinds.events import EventKind
 from wayline.service.db.lookup import Reference
 from wayline.service.db.tables.jobs import Job, JobStatus
 from wayline.service.domains.access.actor import Actor, Right
@@ -27,7 +28,7 @@ async def cancel(db: AsyncSession, actor: Actor, reference: Reference) -> Job:
         raise refusal
     await ledger.append_log(db, job, f"Cancelled by {actor.handle}.")
     await ledger.end(db, job, JobStatus.CANCELLED)
-    actor.did(db, "job.cancelled", job.id, f"Cancelled: {job.title}")
+    actor.did(db, EventKind.JOB_CANCELLED, job.id, f"Cancelled: {job.title}")
     return job
 
 
@@ -38,7 +39,7 @@ async def retry(db: AsyncSession, actor: Actor, reference: Reference) -> Job:
     await ledger.append_log(db, job, f"Retried by {actor.handle}.")
     job.interruptions, job.requested_by, job.token_id = 0, actor.handle, actor.token_id
     ledger.requeue(db, job)
-    actor.did(db, "job.retried", job.id, f"Retried: {job.title}")
+    actor.did(db, EventKind.JOB_RETRIED, job.id, f"Retried: {job.title}")
     refusal = Conflict(f"{job.title}: another such job is in flight")
     try:
         await db.flush()

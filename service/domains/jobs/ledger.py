@@ -6,6 +6,7 @@ import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from wayline.service.core.errors import WaylineError
+from wayline.service.core.kinds.events import EventKind
 from wayline.service.db import events
 from wayline.service.db.base import now
 from wayline.service.db.database import wake_after_commit
@@ -29,7 +30,7 @@ async def end(
     job.status, job.error, job.finished_at = status, error, now()
     job.outcome = None if outcome is None else dict(outcome)
     await events.notify(db, job.id)
-    events.announce(db, job.project_id, "job.finished", job.id, f"{job.title}: {status}")
+    events.announce(db, job.project_id, EventKind.JOB_FINISHED, job.id, f"{job.title}: {status}")
 
 
 async def fail(db: AsyncSession, job: Job, error: WaylineError) -> None:

@@ -7,6 +7,7 @@ import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from wayline.service.core.exploration.protocol import KEPT_FOR
+from wayline.service.core.kinds.events import EventKind
 from wayline.service.db import events
 from wayline.service.db.base import now
 from wayline.service.db.lookup import among
@@ -19,7 +20,7 @@ async def show_page(attempt: Attempt, title: str, url: str, snapshot: str) -> No
     page = JobPage(job_id=job.id, seen_for=job.requested_by, title=title, url=url, snapshot=snapshot, seen_at=now())
     async with attempt.transaction() as db:
         await db.merge(page)
-        events.announce(db, job.project_id, "job.page", job.id, job.title)
+        events.announce(db, job.project_id, EventKind.JOB_PAGE, job.id, job.title)
 
 
 async def pages_by_job(db: AsyncSession, job_ids: Collection[UUID]) -> dict[UUID, JobPage]:

@@ -2,6 +2,7 @@ import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from wayline.service.core.errors import Broken
+from wayline.service.core.kinds.events import EventKind
 from wayline.service.db import events
 from wayline.service.db.base import now
 from wayline.service.db.tables.jobs import IN_FLIGHT, Job, JobStatus
@@ -17,7 +18,7 @@ async def sweep(db: AsyncSession) -> None:
         if job.status == JobStatus.RUNNING:
             job.interruptions += 1
             await ledger.append_log(db, job, "Interrupted: the worker stopped answering.")
-            events.announce(db, job.project_id, "job.interrupted", job.id, job.title)
+            events.announce(db, job.project_id, EventKind.JOB_INTERRUPTED, job.id, job.title)
         if job.interruptions < MAX_INTERRUPTIONS:
             ledger.requeue(db, job)
         else:

@@ -2,6 +2,7 @@ from dataclasses import replace
 
 from sqlalchemy.ext.asyncio import AsyncSession
 
+from wayline.service.core.kinds.events import EventKind
 from wayline.service.db.base import now
 from wayline.service.db.lookup import Reference
 from wayline.service.db.tables.journeys import Journey, JourneyStatus
@@ -26,5 +27,5 @@ async def approve(db: AsyncSession, actor: Actor, reference: Reference, expected
         await write_steps(db, journey, pinned)
     journey.status, journey.approved_version = JourneyStatus.APPROVED, journey.version
     journey.approved_by, journey.approved_at = actor.handle, now()
-    actor.did(db, "journey.approved", journey.id, f"Approved {journey.name} at version {journey.version}")
+    actor.did(db, EventKind.JOURNEY_APPROVED, journey.id, f"Approved {journey.name} at version {journey.version}")
     return journey

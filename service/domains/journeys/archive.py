@@ -1,5 +1,6 @@
 from sqlalchemy.ext.asyncio import AsyncSession
 
+from wayline.service.core.kinds.events import EventKind
 from wayline.service.db.base import now
 from wayline.service.db.lookup import Reference
 from wayline.service.db.tables.journeys import Journey, JourneyStatus
@@ -12,7 +13,7 @@ async def archive(db: AsyncSession, actor: Actor, reference: Reference, expected
     if refusal := rules.why_not_archive(actor, journey):
         raise refusal
     journey.status, journey.updated_at = JourneyStatus.ARCHIVED, now()
-    actor.did(db, "journey.archived", journey.id, f"Archived {journey.name}")
+    actor.did(db, EventKind.JOURNEY_ARCHIVED, journey.id, f"Archived {journey.name}")
     return journey
 
 
@@ -22,5 +23,5 @@ async def restore(db: AsyncSession, actor: Actor, reference: Reference) -> Journ
     if refusal := rules.why_not_restore(actor, journey):
         raise refusal
     journey.status, journey.updated_at = JourneyStatus.DRAFT, now()
-    actor.did(db, "journey.restored", journey.id, f"Restored {journey.name}")
+    actor.did(db, EventKind.JOURNEY_RESTORED, journey.id, f"Restored {journey.name}")
     return journey

@@ -7,6 +7,7 @@ import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from wayline.service.core.errors import NotFound
+from wayline.service.core.kinds.events import EventKind
 from wayline.service.core.limits import MAX_NOTE, name_of
 from wayline.service.db.base import now
 from wayline.service.db.lookup import Reference, among
@@ -32,7 +33,7 @@ async def comment(
     feedback = feedback_on(edit.journey, actor, kind, name_of(text, "text", MAX_NOTE), step, resolved=False)
     db.add(feedback)
     await db.flush()
-    actor.did(db, "journey.commented", edit.journey.id, f"{edit.journey.name}: {feedback.text}")
+    actor.did(db, EventKind.JOURNEY_COMMENTED, edit.journey.id, f"{edit.journey.name}: {feedback.text}")
     return feedback
 
 

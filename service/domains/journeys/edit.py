@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from wayline.service.core.errors import BadInput
+from wayline.service.core.kinds.events import EventKind
 from wayline.service.db.base import now
 from wayline.service.db.lookup import Reference
 from wayline.service.db.tables.journeys import Feedback, FeedbackKind, Journey
@@ -81,7 +82,7 @@ class Edit:
 
     async def _write(self, content: Content, summary: str, undo_to: int | None) -> None:
         await write_version(self.db, self.actor, self.journey, content, summary, undo_to)
-        self.actor.did(self.db, "journey.edited", self.journey.id, f"{self.journey.name}: {summary}")
+        self.actor.did(self.db, EventKind.JOURNEY_EDITED, self.journey.id, f"{self.journey.name}: {summary}")
 
     def _step(self, position: int, field: str = "position") -> Step:
         if not 1 <= position <= len(self.content.steps):

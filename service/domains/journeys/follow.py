@@ -6,6 +6,7 @@ from uuid import UUID
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncSession
 
+from wayline.service.core.kinds.events import EventKind
 from wayline.service.db import events
 from wayline.service.db.base import now
 from wayline.service.db.lookup import among
@@ -19,7 +20,7 @@ async def mark_stale(db: AsyncSession, scenario_ids: Collection[UUID]) -> list[J
     approved = sa.update(Journey).where(Journey.status == JourneyStatus.APPROVED, Journey.id.in_(users))
     stale = list(await db.scalars(approved.values(status=JourneyStatus.STALE, updated_at=now()).returning(Journey)))
     for journey in stale:
-        events.announce(db, journey.project_id, "journey.stale", journey.id, f"{journey.name} is stale")
+        events.announce(db, journey.project_id, EventKind.JOURNEY_STALE, journey.id, f"{journey.name} is stale")
     return sorted(stale, key=lambda journey: journey.name)
 
 
@@ -27,4 +28,4 @@ async def repoint_steps(db: AsyncSession, proposal_id: UUID, scenario: Scenario)
     waiting = sa.update(JourneyStep).filter_by(proposal_id=proposal_id)
     landed = waiting.values(proposal_id=None, scenario_id=scenario.id, revision=scenario.revision)
     for journey_id in set(await db.scalars(landed.returning(JourneyStep.journey_id))):
-        events.announce(db, scenario.project_id, "journey.repointed", journey_id, f"{scenario.name} has landed")
+        events.announce(db, scenario.project_id, EventKind.JOURNEY_REPOINTED, journey_id, f"{scenario.name} has landed")

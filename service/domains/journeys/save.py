@@ -4,6 +4,7 @@ from uuid import uuid4
 
 from sqlalchemy.ext.asyncio import AsyncSession
 
+from wayline.service.core.kinds.events import EventKind
 from wayline.service.db.database import lock_specification
 from wayline.service.db.lookup import Reference
 from wayline.service.db.tables.journeys import Journey
@@ -27,7 +28,7 @@ async def create(db: AsyncSession, actor: Actor, draft: Draft, summary: str = "C
     content = Content(draft.name, draft.persona, draft.description or "", await new_steps(db, actor, draft.steps))
     journey = Journey(id=uuid4(), project_id=actor.project_id, version=0, created_by=actor.handle)
     await write_version(db, actor, journey, content, summary, undo_to=None)
-    actor.did(db, "journey.created", journey.id, f"Created the journey {journey.name}")
+    actor.did(db, EventKind.JOURNEY_CREATED, journey.id, f"Created the journey {journey.name}")
     return journey
 
 

@@ -10,6 +10,7 @@ from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.ext.asyncio import AsyncSession
 from sqlalchemy.orm import raiseload
 
+from wayline.service.core.kinds.events import EventKind
 from wayline.service.core.project.project_file import MonitorSettings
 from wayline.service.db import events
 from wayline.service.db.base import now
@@ -46,12 +47,12 @@ async def record(db: AsyncSession, project_id: UUID, arrivals: Sequence[Arrival]
             continue
         new.remove(run.id)
         db.add(run)
-        events.announce(db, project_id, "monitor.ran", run.monitor_id, f"{arrival.monitor}: {run.result}")
+        events.announce(db, project_id, EventKind.MONITOR_RAN, run.monitor_id, f"{arrival.monitor}: {run.result}")
         if run.triggered_by is None and (state := states.get((run.monitor_id, run.runner_id))):
             was_failing = state.failing_since is not None
             await _advance(db, state, run, arrival.skipped)
             if was_failing != (state.failing_since is not None):
-                kind = "monitor.recovered" if was_failing else "monitor.failing"
+                kind = EventKind.MONITOR_RECOVERED if was_failing else EventKind.MONITOR_FAILING
                 events.announce(db, project_id, kind, run.monitor_id, f"{arrival.monitor} on {arrival.runner}")
     return taken
 

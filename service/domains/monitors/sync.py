@@ -10,6 +10,7 @@ import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from wayline.service.core.errors import BadFiles, Problem
+from wayline.service.core.kinds.events import EventKind
 from wayline.service.core.monitors.read import MonitorFile
 from wayline.service.core.project.toml_file import line_of
 from wayline.service.db import events
@@ -23,6 +24,13 @@ class MonitorChangeKind(StrEnum):
     ADDED = auto()
     CHANGED = auto()
     REMOVED = auto()
+
+
+_EVENTS = {
+    MonitorChangeKind.ADDED: EventKind.MONITOR_ADDED,
+    MonitorChangeKind.CHANGED: EventKind.MONITOR_CHANGED,
+    MonitorChangeKind.REMOVED: EventKind.MONITOR_REMOVED,
+}
 
 
 @dataclass(frozen=True)
@@ -59,7 +67,7 @@ async def sync(
     await db.flush()
     db.add_all(versions)
     for change in changes:
-        events.announce(db, actor.project_id, f"monitor.{change.kind}", change.id, change.name)
+        events.announce(db, actor.project_id, _EVENTS[change.kind], change.id, change.name)
     return sorted(changes, key=lambda change: change.name)
 
 

@@ -9,6 +9,7 @@ import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from wayline.service.core.errors import Conflict, Forbidden
+from wayline.service.core.kinds.events import EventKind
 from wayline.service.core.limits import note_of
 from wayline.service.core.monitors.assertions import AssertionChange, changed_assertions
 from wayline.service.core.monitors.read import MonitorFile, read_monitor
@@ -79,7 +80,7 @@ async def propose(db: AsyncSession, actor: Actor, edit: Edit, reason: str, rever
     )
     db.add(proposal)
     await db.flush()
-    actor.did(db, "proposal.created", proposal.id, f"Proposed to {proposal.action} the monitor {name}")
+    actor.did(db, EventKind.PROPOSAL_CREATED, proposal.id, f"Proposed to {proposal.action} the monitor {name}")
     return proposal
 
 

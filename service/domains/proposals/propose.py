@@ -8,6 +8,7 @@ from sqlalchemy.ext.asyncio import AsyncSession
 from wayline.service.core.contract.tags import PROMISE, key_of
 from wayline.service.core.errors import Conflict, Forbidden, Refused, WaylineError
 from wayline.service.core.gherkin.block import read_block
+from wayline.service.core.kinds.events import EventKind
 from wayline.service.core.limits import note_of
 from wayline.service.db.tables.access import Role
 from wayline.service.db.tables.files import Blob
@@ -62,7 +63,7 @@ async def propose(
         raise Conflict(f"{proposal.name!r} reads like that already", field="text")
     db.add(proposal)
     await db.flush()
-    actor.did(db, "proposal.created", proposal.id, f"Proposed to {action} {proposal.name} in {feature.path}")
+    actor.did(db, EventKind.PROPOSAL_CREATED, proposal.id, f"Proposed to {action} {proposal.name} in {feature.path}")
     return proposal
 
 

@@ -4,6 +4,7 @@ import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from wayline.service.core.errors import Conflict, Refused, WaylineError
+from wayline.service.core.kinds.events import EventKind
 from wayline.service.core.limits import note_of
 from wayline.service.db import events
 from wayline.service.db.base import now
@@ -52,7 +53,8 @@ def settle(db: AsyncSession, reviewer: Actor, proposal: Proposal, status: Propos
     proposal.status, proposal.review_note = status, note_of(note, "note")
     proposal.reviewed_by, proposal.reviewed_at = reviewer.handle, now()
     summary = f"{status.capitalize()} the proposal to {proposal.action} {proposal.name}"
-    reviewer.did(db, f"proposal.{status}", proposal.id, summary)
+    kind = EventKind.PROPOSAL_ACCEPTED if status == ProposalStatus.ACCEPTED else EventKind.PROPOSAL_REJECTED
+    reviewer.did(db, kind, proposal.id, summary)
 
 
 async def supersede_rivals(db: AsyncSession, winner: Proposal) -> None:
@@ -71,7 +73,7 @@ async def supersede_rivals(db: AsyncSession, winner: Proposal) -> None:
         status=ProposalStatus.SUPERSEDED, superseded_by_id=winner.id
     )
     for rival_id in await db.scalars(lost.returning(Proposal.id)):
-        events.announce(db, winner.project_id, "proposal.superseded", rival_id, winner.name)
+        events.announce(db, winner.project_id, EventKind.PROPOSAL_SUPERSEDED, rival_id, winner.name)
 
 
 def _switched_off(proposal: Proposal) -> Refused | None:

@@ -3,6 +3,7 @@
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from wayline.service.core.errors import Refused, WaylineError
+from wayline.service.core.kinds.events import EventKind
 from wayline.service.db.lookup import Reference
 from wayline.service.db.tables.executions import Purpose, Result
 from wayline.service.db.tables.journeys import Journey
@@ -39,5 +40,5 @@ async def mark_reviewed(db: AsyncSession, actor: Actor, reference: Reference) ->
     execution = replay.execution
     db.add(ReplayReview(execution_id=execution.id, reviewed_by=actor.handle))
     journey = await db.get_one(Journey, execution.journey_id)
-    actor.did(db, "replay.reviewed", execution.id, f"Reviewed the replay of {journey.name}")
+    actor.did(db, EventKind.REPLAY_REVIEWED, execution.id, f"Reviewed the replay of {journey.name}")
     return await find_replay(db, actor, execution.id)

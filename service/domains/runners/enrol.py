@@ -5,6 +5,7 @@ import re
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from wayline.service.core.errors import Refused, Unauthenticated, WaylineError
+from wayline.service.core.kinds.events import EventKind
 from wayline.service.core.monitors.protocol import CheckIn, clock_problem
 from wayline.service.db import events
 from wayline.service.db.base import now
@@ -32,9 +33,14 @@ async def note_check_in(db: AsyncSession, actor: Actor, said: CheckIn) -> tuple[
     await db.flush()
     if enrols or relabelled:
         labels = ", ".join(f"{key}={value}" for key, value in said.labels.items()) or "no labels"
-        actor.did(db, "runner.enrolled" if enrols else "runner.relabelled", runner.id, f"{runner.name} has {labels}")
+        actor.did(
+            db,
+            EventKind.RUNNER_ENROLLED if enrols else EventKind.RUNNER_RELABELLED,
+            runner.id,
+            f"{runner.name} has {labels}",
+        )
     else:
-        events.announce(db, actor.project_id, "runner.checked_in", runner.id, runner.name)
+        events.announce(db, actor.project_id, EventKind.RUNNER_CHECKED_IN, runner.id, runner.name)
     return runner, enrols or relabelled
 
 
@@ -50,13 +56,17 @@ async def add_paired(db: AsyncSession, pairing: Pairing, hostname: str) -> Runne
     )
     db.add(runner)
     await db.flush()
-    events.announce(db, runner.project_id, "runner.paired", runner.id, f"Paired {runner.name}", pairing.paired_by)
+    events.announce(
+        db, runner.project_id, EventKind.RUNNER_PAIRED, runner.id, f"Paired {runner.name}", pairing.paired_by
+    )
     return runner
 
 
 def unpair(db: AsyncSession, runner: Runner, why: str) -> None:
     runner.removed_at = now()
-    events.announce(db, runner.project_id, "runner.removed", runner.id, f"Removed {runner.name}, {why}", runner.name)
+    events.announce(
+        db, runner.project_id, EventKind.RUNNER_REMOVED, runner.id, f"Removed {runner.name}, {why}", runner.name
+    )
 
 
 def why_not_remove(actor: Actor, runner: Runner) -> WaylineError | None:
@@ -70,4 +80,4 @@ def remove(db: AsyncSession, admin: Actor, runner: Runner) -> None:
     if refusal := why_not_remove(admin, runner):
         raise refusal
     runner.removed_at = now()
-    admin.did(db, "runner.removed", runner.id, f"Removed the runner {runner.name}")
+    admin.did(db, EventKind.RUNNER_REMOVED, runner.id, f"Removed the runner {runner.name}")

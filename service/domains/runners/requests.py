@@ -12,6 +12,7 @@ import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from wayline.service.core.errors import BadInput, Conflict, NotFound
+from wayline.service.core.kinds.requests import Arguments, RequestKind
 from wayline.service.db import events
 from wayline.service.db.base import now
 from wayline.service.db.database import Database
@@ -39,8 +40,8 @@ async def send(
     db: AsyncSession,
     actor: Actor,
     runner: Runner,
-    kind: str,
-    arguments: dict[str, Any],
+    kind: RequestKind[Arguments],
+    arguments: Arguments,
     *,
     answer_within: timedelta,
     kept_for: timedelta,
@@ -52,8 +53,8 @@ async def send(
         project_id=runner.project_id,
         runner_id=runner.id,
         exploration_id=exploration_id,
-        kind=kind,
-        arguments=arguments,
+        kind=kind.name,
+        arguments=arguments.model_dump(mode="json"),
         requested_by=actor.handle,
         created_at=at,
         claim_by=at + CLAIM_WITHIN,

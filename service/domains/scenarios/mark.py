@@ -3,6 +3,7 @@
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from wayline.service.core.errors import Refused, WaylineError
+from wayline.service.core.kinds.events import EventKind
 from wayline.service.db.base import now
 from wayline.service.db.database import lock_specification
 from wayline.service.db.lookup import Reference
@@ -27,7 +28,7 @@ async def mark_implemented(db: AsyncSession, actor: Actor, reference: Reference,
         raise refusal
     scenario.implemented_mark = implemented
     mark = {True: "implemented", False: "not implemented", None: "unmarked"}[implemented]
-    actor.did(db, "scenario.marked", scenario.id, f"Marked {scenario.name}: {mark}")
+    actor.did(db, EventKind.SCENARIO_MARKED, scenario.id, f"Marked {scenario.name}: {mark}")
     return await find_scenario(db, actor, scenario.id)
 
 
@@ -36,7 +37,7 @@ async def set_status(db: AsyncSession, actor: Actor, reference: Reference, statu
     if refusal := why_not_change(actor, feature):
         raise refusal
     feature.status = status
-    actor.did(db, "feature.marked", feature.id, f"Set {feature.path} to {status}")
+    actor.did(db, EventKind.FEATURE_MARKED, feature.id, f"Set {feature.path} to {status}")
     return feature
 
 
@@ -47,5 +48,5 @@ async def freeze(db: AsyncSession, actor: Actor, reference: Reference) -> Featur
     if refusal := why_not_freeze(actor, feature):
         raise refusal
     feature.frozen_hash, feature.frozen_at = feature.hash, now()
-    actor.did(db, "feature.frozen", feature.id, f"Froze the as-is text of {feature.path}")
+    actor.did(db, EventKind.FEATURE_FROZEN, feature.id, f"Froze the as-is text of {feature.path}")
     return feature

@@ -7,6 +7,7 @@ from sqlalchemy.ext.asyncio import AsyncSession
 
 from wayline.service.core.journeys.proof import Proof
 from wayline.service.core.journeys.review import Review, StepLeft
+from wayline.service.core.kinds.events import EventKind
 from wayline.service.db import events
 from wayline.service.db.tables.alignments import Alignment
 from wayline.service.db.tables.tests import JourneyTest
@@ -14,7 +15,7 @@ from wayline.service.db.tables.tests import JourneyTest
 
 async def changing(db: AsyncSession, test_id: UUID) -> JourneyTest:
     test = await db.get_one(JourneyTest, test_id, populate_existing=True)
-    events.announce(db, test.project_id, "test.changed", test.journey_id, test.journey.name)
+    events.announce(db, test.project_id, EventKind.TEST_CHANGED, test.journey_id, test.journey.name)
     return test
 
 

@@ -9,6 +9,7 @@ from uuid import UUID
 
 from wayline.service.core.errors import Refused
 from wayline.service.core.exploration.protocol import Page
+from wayline.service.core.monitors.authoring import AssistantOptions
 from wayline.service.core.monitors.model import BrowserSettings
 from wayline.service.db.feeds import Feeds, listening
 from wayline.service.db.tables.access import Project, Token
@@ -18,7 +19,6 @@ from wayline.service.domains.explorations.rules import Ended, Full, NoRunner, la
 from wayline.service.domains.jobs.attempt import Attempt
 from wayline.service.domains.jobs.pages import show_page
 from wayline.service.workflows import explore
-from wayline.service.workflows.assist import Means
 
 T = TypeVar("T")
 _PAUSE_SECONDS = 2
@@ -30,7 +30,7 @@ class NoBrowser(Refused):
 
 
 class Explorer:
-    def __init__(self, attempt: Attempt, feeds: Feeds, browser: BrowserSettings, means: Means) -> None:
+    def __init__(self, attempt: Attempt, feeds: Feeds, browser: BrowserSettings, means: AssistantOptions) -> None:
         self.attempt = attempt
         self.may_look = means.look
         self._database = attempt.database
@@ -117,7 +117,7 @@ class Explorer:
 
 
 @asynccontextmanager
-async def exploring(attempt: Attempt, browser: BrowserSettings, means: Means) -> AsyncIterator[Explorer]:
+async def exploring(attempt: Attempt, browser: BrowserSettings, means: AssistantOptions) -> AsyncIterator[Explorer]:
     async with listening(attempt.database) as feeds:
         explorer = Explorer(attempt, feeds, browser, means)
         try:

@@ -3,11 +3,11 @@
 from pydantic import BaseModel, Field
 
 from wayline.service.core.monitors.assertions import count_assertions
+from wayline.service.core.monitors.authoring import AssistantOptions
 from wayline.service.core.monitors.read import MonitorFile
 from wayline.service.core.monitors.seen_run import SeenRun
 from wayline.service.core.monitors.write import with_script
 from wayline.service.core.text import storable
-from wayline.service.workflows.assist import Means
 from wayline.workers.agents.assistant.explorer import exploring
 from wayline.workers.agents.assistant.moves import Move, Moves, News, instructions
 from wayline.workers.agents.assistant.submit import end_without_proposal, submit
@@ -25,7 +25,7 @@ class RepairMove(Move):
     edits: list[ScriptEdit] = Field(default=[], max_length=50, description="For finish: all of your edits.")
 
 
-async def repair(model: Model, file: MonitorFile, version: int, failure: SeenRun, means: Means) -> None:
+async def repair(model: Model, file: MonitorFile, version: int, failure: SeenRun, means: AssistantOptions) -> None:
     monitor = file.monitor
 
     async def file_of(move: RepairMove) -> str:

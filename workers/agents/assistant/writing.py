@@ -7,11 +7,12 @@ from pydantic import BaseModel, Field
 
 from wayline.service.core.errors import BadInput
 from wayline.service.core.monitors.assertions import count_assertions
+from wayline.service.core.monitors.authoring import AssistantOptions, Brief
 from wayline.service.core.monitors.seen_run import SeenRun
 from wayline.service.core.monitors.write import write_monitor
 from wayline.service.core.recordings.javascript import call
 from wayline.service.core.text import storable
-from wayline.service.workflows.assist import Brief, Means, why_name_is_taken
+from wayline.service.workflows.assist import why_name_is_taken
 from wayline.workers.agents.assistant.explorer import NoBrowser, exploring
 from wayline.workers.agents.assistant.moves import Fragment, Move, Moves, News, images_of, instructions, validate
 from wayline.workers.agents.assistant.submit import end_without_proposal, submit
@@ -36,7 +37,7 @@ class MonitorDraft(BaseModel):
     finished: bool = False
 
 
-async def write(model: Model, brief: Brief, means: Means) -> None:
+async def write(model: Model, brief: Brief, means: AssistantOptions) -> None:
     if means.local_run:
         return await _continue_from(model, brief, means.local_run)
     attempt = model.attempt

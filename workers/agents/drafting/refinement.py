@@ -6,6 +6,7 @@ from pydantic import BaseModel, Field
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from wayline.service.core.errors import Conflict
+from wayline.service.core.kinds.events import EventKind
 from wayline.service.core.text import counted
 from wayline.service.db.tables.journeys import Feedback, Journey, JourneyStep
 from wayline.service.domains.jobs.attempt import Attempt
@@ -107,7 +108,7 @@ async def _store(
         await write_version(
             db, actor, journey, content_of(journey, await queries.steps(db, journey)), summary, seen.version
         )
-        actor.did(db, "journey.edited", journey.id, f"{journey.name}: {summary}")
+        actor.did(db, EventKind.JOURNEY_EDITED, journey.id, f"{journey.name}: {summary}")
     await resolve(db, [item.id for item in feedback])
     await attempt.log(f"{summary}\n{journey.name} is now a draft at version {journey.version}.", db)
     await attempt.succeed(db, {"journeyId": str(journey.id), "version": journey.version, "model": model})

@@ -4,6 +4,7 @@ import asyncio
 from contextlib import suppress
 
 from wayline.service.core.errors import Broken, NotFound, Refused
+from wayline.service.core.kinds.events import EventKind
 from wayline.service.core.traces.model import Page
 from wayline.service.db.tables.replays import Bug
 from wayline.service.domains.files.store import Change
@@ -39,7 +40,7 @@ async def run(attempt: Attempt, tools: Tools) -> None:
         checked = await asyncio.to_thread(check, changes)
         async with attempt.transaction() as db:
             await write_files(db, attempt.agent, checked)
-            attempt.agent.did(db, "files.written", bug.id, f"Changed {', '.join(fix.scripts)} to fix a bug")
+            attempt.agent.did(db, EventKind.FILES_WRITTEN, bug.id, f"Changed {', '.join(fix.scripts)} to fix a bug")
             await end_fixed(attempt, db, attempt.agent, bug, replay_id, fix.explanation)
         return
     assert cause

@@ -3,13 +3,14 @@
 import asyncio
 
 from wayline.service.core.errors import Refused
+from wayline.service.core.monitors.authoring import PromotionOptions
 from wayline.service.core.project.project_file import Target
 from wayline.service.core.text import counted, storable
 from wayline.service.core.traces.effects import Effects
 from wayline.service.domains.bugs.queries import open_bugs_of
 from wayline.service.domains.jobs.attempt import Attempt
 from wayline.service.domains.jobs.target_lease import hold_target
-from wayline.service.workflows.promote import Blueprint, Wishes, blueprint, install
+from wayline.service.workflows.promote import Blueprint, blueprint, install
 from wayline.service.workflows.write_files import check
 from wayline.workers.browser.contexts import Site
 from wayline.workers.browser.failure import Failure
@@ -24,14 +25,14 @@ from wayline.workers.testing.reset import reset_target
 
 async def run(attempt: Attempt, tools: Tools) -> None:
     try:
-        await _promote(attempt, tools, Wishes.model_validate(attempt.job.arguments))
+        await _promote(attempt, tools, PromotionOptions.model_validate(attempt.job.arguments))
     except Refused as refusal:
         async with attempt.transaction() as db:
             await attempt.log(f"✗ Not promoted: {refusal.message}", db)
             await attempt.succeed(db, {"promoted": False, "cause": storable(refusal.message)})
 
 
-async def _promote(attempt: Attempt, tools: Tools, wishes: Wishes) -> None:
+async def _promote(attempt: Attempt, tools: Tools, wishes: PromotionOptions) -> None:
     journey_id = attempt.job.subject_id
     assert journey_id
     async with attempt.database.read() as db:

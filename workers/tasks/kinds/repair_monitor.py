@@ -3,6 +3,7 @@
 import asyncio
 
 from wayline.service.core.errors import Broken, NotFound
+from wayline.service.core.monitors.authoring import AssistantOptions
 from wayline.service.core.monitors.read import MonitorFile, read_monitor
 from wayline.service.core.monitors.seen_run import SeenPage, SeenRun
 from wayline.service.core.outcomes import RunResult
@@ -11,7 +12,7 @@ from wayline.service.db.tables.monitors import Monitor, Run
 from wayline.service.domains.evidence.records import download, evidence_of
 from wayline.service.domains.jobs.attempt import Attempt
 from wayline.service.domains.monitors.queries import version_with_content
-from wayline.service.workflows.assist import Means, failed_run
+from wayline.service.workflows.assist import failed_run
 from wayline.workers.agents.assistant.repairing import repair
 from wayline.workers.agents.llm import model_for, needs_a_model
 from wayline.workers.runner.evidence import for_a_look
@@ -21,7 +22,7 @@ from wayline.workers.tasks.tools import Tools
 async def run(attempt: Attempt, tools: Tools) -> None:
     if not (model := await model_for(attempt)):
         raise needs_a_model("Repairing a monitor")
-    means = Means.model_validate(attempt.job.arguments)
+    means = AssistantOptions.model_validate(attempt.job.arguments)
     async with attempt.database.read() as db:
         monitor = await db.get_one(Monitor, attempt.job.subject_id)
         _, content = await version_with_content(db, monitor, monitor.version)

@@ -1,7 +1,7 @@
 """Has the assistant write a monitor, and propose it."""
 
+from wayline.service.core.monitors.authoring import AssistantOptions, Brief
 from wayline.service.domains.jobs.attempt import Attempt
-from wayline.service.workflows.assist import Brief, Means
 from wayline.workers.agents.assistant.writing import write
 from wayline.workers.agents.llm import model_for, needs_a_model
 from wayline.workers.tasks.tools import Tools
@@ -10,4 +10,6 @@ from wayline.workers.tasks.tools import Tools
 async def run(attempt: Attempt, tools: Tools) -> None:
     if not (model := await model_for(attempt)):
         raise needs_a_model("Writing a monitor")
-    await write(model, Brief.model_validate(attempt.job.arguments), Means.model_validate(attempt.job.arguments))
+    await write(
+        model, Brief.model_validate(attempt.job.arguments), AssistantOptions.model_validate(attempt.job.arguments)
+    )

@@ -1,0 +1,56 @@
+"""The HTTP routes beside `/graphql`."""
+
+from urllib.parse import quote
+
+import sqlalchemy as sa
+from starlette.requests import Request
+from starlette.responses import JSONResponse, PlainTextResponse, Response
+from starlette.routing import Route
+
+from wayline.service.api.context import Resources, actor_from
+from wayline.service.domains.evidence import records
+from wayline.service.workflows.pair import pair
+
+
+async def download(request: Request) -> Response:
+    resources: Resources = request.state.resources
+    actor = await actor_from(request)
+    row, content = await records.download(resources.database, resources.evidence, actor, request.path_params["id"])
+    headers = {
+        "Content-Disposition": f"attachment; filename*=UTF-8''{quote(row.name)}",
+        "X-Content-Type-Options": "nosniff",
+        "Cache-Control": "private, no-store",
+    }
+    return Response(content, media_type=row.media_type, headers=headers)
+
+
+async def health(request: Request) -> Response:
+    async with request.state.resources.database.read() as db:
+        await db.execute(sa.select(1))
+    return PlainTextResponse("ok")
+
+
+async def metrics(request: Request) -> Response:
+    # A service that nobody scrapes never loads the Prometheus client.
+    from wayline.service.views.metrics import exposition
+
+    actor = await actor_from(request)
+    async with request.state.resources.database.read() as db:
+        return Response(await exposition(db, actor), media_type="text/plain; version=0.0.4; charset=utf-8")
+
+
+async def exchange_code(request: Request) -> Response:
+    """The bearer token is a pairing code, which opens nothing but this."""
+    resources: Resources = request.state.resources
+    code = request.headers.get("authorization", "").partition(" ")[2]
+    async with resources.database.transaction() as db:
+        enrolled = await pair(db, code, request.query_params.get("hostname", ""))
+    return JSONResponse(enrolled.model_dump(), headers={"Cache-Control": "no-store"})
+
+
+ROUTES = [
+    Route("/evidence/{id}", download),
+    Route("/healthz", health),
+    Route("/metrics", metrics),
+    Route("/pair", exchange_code, methods=["POST"]),
+]

@@ -1,1 +1,0 @@
-"""Each module adds its `routes` to the HTTP application."""

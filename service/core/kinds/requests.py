@@ -1,0 +1,54 @@
+"""The kinds of request that the service sends to a runner, each with the type of its arguments."""
+
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+from uuid import UUID
+
+from wayline.service.core.monitors.model import BrowserSettings, Spec
+from wayline.service.core.monitors.protocol import read_message
+from wayline.service.core.shape import Shape
+
+Arguments = TypeVar("Arguments", bound=Shape)
+
+
+@dataclass(frozen=True)
+class RequestKind(Generic[Arguments]):
+    name: str
+    """The name that a request's row stores, and that runners of every release know it by."""
+    arguments: type[Arguments]
+
+    def read(self, sent: object) -> Arguments:
+        """The arguments of a request of this kind, from its JSON."""
+        return read_message(self.arguments, sent, "arguments")
+
+
+class RunMonitorArguments(Shape):
+    monitor_id: UUID
+
+
+class ExplorationArguments(Shape):
+    exploration_id: UUID
+    look: bool
+    """Whether the answer has a screenshot that is small enough for a model."""
+
+
+class OpenSessionArguments(ExplorationArguments):
+    browser: BrowserSettings
+
+
+class RunFragmentArguments(ExplorationArguments):
+    fragment: str
+
+
+class TryMonitorArguments(ExplorationArguments):
+    spec: Spec
+
+
+RUN_MONITOR = RequestKind("run_monitor", RunMonitorArguments)
+"""Runs a deployed monitor now. The run's delivery answers it."""
+OPEN_SESSION = RequestKind("open_session", OpenSessionArguments)
+"""Opens an exploration session. The answer is a `Page`."""
+RUN_FRAGMENT = RequestKind("run_fragment", RunFragmentArguments)
+"""Runs a fragment of script in a session. The answer is a `Page`."""
+TRY_MONITOR = RequestKind("try_monitor", TryMonitorArguments)
+"""Tries a monitor that is not deployed. The answer is a `Trial`."""

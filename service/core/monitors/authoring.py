@@ -1,0 +1,62 @@
+"""What a person asks for when the assistant or a promotion is to write a monitor."""
+
+from typing import Any
+
+from pydantic import ValidationError
+
+from wayline.service.core.errors import BadInput
+from wayline.service.core.monitors.model import Monitor
+from wayline.service.core.monitors.seen_run import SeenRun
+from wayline.service.core.monitors.selector import LOCAL_RUNNER
+from wayline.service.core.project.toml_file import fault_of
+from wayline.service.core.shape import Shape
+
+DEFAULT_INTERVAL = "5m"
+
+
+class AssistantOptions(Shape):
+    """How the assistant works: with which model and runner, whether it sees screenshots, and from which local run."""
+
+    model: str | None = None
+    runner: str | None = None
+    look: bool = False
+    local_run: SeenRun | None = None
+
+
+class Brief(Shape):
+    """The monitor that a person asks for. Only its script, its description and a missing name are the model's."""
+
+    intent: str
+    url: str
+    allow_hosts: list[str] = []
+    name: str | None = None
+    owner: str | None = None
+    interval: str | None = None
+    selector: Any = None
+
+    def monitor(self, name: str, description: str, script: str) -> Monitor:
+        metadata = {"name": self.name or name, "owner": self.owner or "", "description": description}
+        spec = {
+            "interval": self.interval or DEFAULT_INTERVAL,
+            "selector": LOCAL_RUNNER.model_dump() if self.selector is None else self.selector,
+            "browser": {"startUrl": self.url, "allowHosts": self.allow_hosts},
+            "script": script,
+        }
+        try:
+            return Monitor.model_validate(
+                {"apiVersion": "v1alpha1", "kind": "Monitor", "metadata": metadata, "spec": spec}
+            )
+        except ValidationError as error:
+            raise BadInput(fault_of(error.errors()[0])[1]) from None
+
+
+class PromotionOptions(Shape):
+    """The settings of a promotion. One that is None stays as the monitor has it, or takes its default."""
+
+    target: str | None = None
+    name: str | None = None
+    interval: str | None = None
+    timeout: str | None = None
+    selector: Any = None
+    owner: str | None = None
+    dry_run: bool = False

@@ -1,0 +1,109 @@
+"""What waits for a person. Each source of items is a query made with `select_items`."""
+
+from enum import StrEnum, auto
+from typing import Any
+from uuid import UUID
+
+import sqlalchemy as sa
+from sqlalchemy.orm import Bundle, aliased
+
+from wayline.service.db.base import AnyText, now
+from wayline.service.db.paging import Listing
+from wayline.service.db.tables.executions import Execution, Purpose
+from wayline.service.db.tables.journeys import Journey, JourneyStatus
+from wayline.service.db.tables.monitors import Monitor, MonitorState
+from wayline.service.db.tables.proposals import Proposal, ProposalStatus, ProposalSubject
+from wayline.service.db.tables.replays import Bug, ReplayReview
+from wayline.service.db.tables.runners import SILENT_AFTER, Runner
+from wayline.service.domains.access.actor import Actor
+from wayline.service.domains.replays.queries import standing_replay
+from wayline.service.host.proposal_switch import proposals_are_on
+
+Items = sa.Select[*tuple[Any, ...]]
+
+
+class InboxKind(StrEnum):
+    REPLAY_READY = auto()
+    PENDING_PROPOSAL = auto()
+    STALE_JOURNEY = auto()
+    FAILING_MONITOR = auto()
+    SILENT_RUNNER = auto()
+
+
+def select_items(kind: InboxKind, **columns: sa.SQLColumnExpression[Any]) -> Items:
+    """`columns` are `subject_id`, `title`, `detail` and `since`."""
+    ordered: list[sa.Label[Any]] = [columns[name].label(name) for name in ("subject_id", "title", "detail", "since")]
+    return sa.select(sa.literal(kind.value, AnyText).label("kind"), *ordered)
+
+
+def listing(actor: Actor, search: str = "") -> Listing[Any]:
+    sources = [_failing_monitors, _pending_proposals, _ready_replays, _silent_runners, _stale_journeys]
+    items = sa.union_all(*(source(actor.project_id) for source in sources)).subquery()
+    words = sa.func.concat(items.c.title, " ", items.c.detail, type_=AnyText)
+    query = sa.select(Bundle[Any]("item", *items.c))
+    query = query.where(*(words.icontains(word, autoescape=True) for word in search.split()))
+    return Listing(query, [items.c.since, items.c.subject_id], newest_first=True)
+
+
+def _failing_monitors(project_id: UUID) -> Items:
+    detail = sa.func.concat("failing on ", sa.func.aggregate_strings(Runner.name, ", ").aggregate_order_by(Runner.name))
+    since = sa.func.min(MonitorState.failing_since)
+    return (
+        select_items(InboxKind.FAILING_MONITOR, subject_id=Monitor.id, title=Monitor.name, detail=detail, since=since)
+        .select_from(sa.join(Monitor, MonitorState).join(Runner))
+        .where(Monitor.project_id == project_id, MonitorState.failing_since.is_not(None))
+        .group_by(Monitor.id)
+    )
+
+
+def _pending_proposals(project_id: UUID) -> Items:
+    detail = sa.func.concat(Proposal.author, " proposes to ", sa.func.lower(Proposal.action), " it in ", Proposal.path)
+    pending = select_items(
+        InboxKind.PENDING_PROPOSAL,
+        subject_id=Proposal.id,
+        title=Proposal.name,
+        detail=detail,
+        since=Proposal.created_at,
+    ).where(Proposal.project_id == project_id, Proposal.status == ProposalStatus.PENDING)
+    return pending if proposals_are_on() else pending.where(Proposal.subject != ProposalSubject.SCENARIO)
+
+
+_DETAILS = {Purpose.GENERATION: "its new test passed", Purpose.FULL: "its test passed after a bug was fixed"}
+
+
+def _ready_replays(project_id: UUID) -> Items:
+    replay = aliased(Execution)
+    detail = sa.case(
+        *((replay.purpose == purpose, text) for purpose, text in _DETAILS.items()), else_="its test passed"
+    )
+    return (
+        select_items(
+            InboxKind.REPLAY_READY, subject_id=replay.id, title=Journey.name, detail=detail, since=replay.created_at
+        )
+        .select_from(Journey)
+        .join(replay, replay.id == standing_replay())
+        .where(
+            Journey.project_id == project_id,
+            ~sa.exists().where(ReplayReview.execution_id == replay.id),
+            ~sa.exists().where(Bug.journey_id == Journey.id, Bug.closed_at.is_(None)),
+        )
+    )
+
+
+def _silent_runners(project_id: UUID) -> Items:
+    detail = sa.func.concat("no longer checks in; monitors on it: ", Runner.monitor_count)
+    return select_items(
+        InboxKind.SILENT_RUNNER, subject_id=Runner.id, title=Runner.name, detail=detail, since=Runner.seen_at
+    ).where(
+        Runner.project_id == project_id,
+        Runner.removed_at.is_(None),
+        Runner.paired_by.is_(None),
+        Runner.seen_at < now() - SILENT_AFTER,
+    )
+
+
+def _stale_journeys(project_id: UUID) -> Items:
+    detail = sa.func.concat("a scenario changed after ", Journey.approved_by, " approved it")
+    return select_items(
+        InboxKind.STALE_JOURNEY, subject_id=Journey.id, title=Journey.name, detail=detail, since=Journey.updated_at
+    ).where(Journey.project_id == project_id, Journey.status == JourneyStatus.STALE)
