@@ -38,14 +38,17 @@ def copy_project(folder: Path, shop_url: str) -> Path:
     read_project_file(content, str(project_file))  # so that a fault is reported at its line
     document = tomlkit.parse(decode(str(project_file), content))
     target = document.setdefault("target", {})
-    old, target["baseUrl"] = target.get("baseUrl"), shop_url.rstrip("/") + "/"
-    for monitor in (folder / MONITORS).rglob("*.toml") if old else ():
-        monitor.write_bytes(monitor.read_bytes().replace(old.encode(), target["baseUrl"].encode()))
+    old_url = target.get("baseUrl")
+    new_url = shop_url.rstrip("/") + "/"
+    target["baseUrl"] = new_url
+    if old_url:
+        for monitor in (folder / MONITORS).rglob("*.toml"):
+            monitor.write_bytes(monitor.read_bytes().replace(old_url.encode(), new_url.encode()))
     project_file.write_bytes(document.as_string().encode())
     return folder
 
 
 def demo_journeys() -> list[DemoJourney]:
-    """The first is the main one, which the default fault breaks."""
+    """The journeys that the demo starts with. The first is the main one, which the default fault breaks."""
     listed = json.loads(Path(__file__).with_name("journeys.json").read_bytes())
     return [DemoJourney(**journey | {"steps": [DemoStep(**step) for step in journey["steps"]]}) for journey in listed]

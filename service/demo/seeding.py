@@ -27,7 +27,8 @@ def set_cart(call: Call) -> object:
 
 
 def products(call: Call) -> object:
-    return [{"name": p.name, "price": money(p.price), "stock": p.stock} for p in call.shop.products.values()]
+    on_sale = call.shop.products.values()
+    return [{"name": product.name, "price": money(product.price), "stock": product.stock} for product in on_sale]
 
 
 def put_product(call: Call) -> None:

@@ -33,7 +33,7 @@ class Shop:
         self.reset()
 
     def reset(self) -> None:
-        """A planted fault stays, as a real bug would."""
+        """Puts the shop's data back as it started. A planted fault stays, as a real bug would."""
         self.products = {product.slug: product for product in seed.products()}
         self.accounts = {account.email: account for account in seed.ACCOUNTS}
         self.orders: deque[Order] = deque(maxlen=_ORDERS_KEPT)
@@ -70,14 +70,16 @@ class Shop:
         return self.products[slug_of(name)]
 
     def add_product(self, fields: Mapping[str, str]) -> Product:
-        name, category = fields.get("name", "").strip(), fields.get("category", "")
+        name = fields.get("name", "").strip()
+        category = fields.get("category", "")
         if not slug_of(name):
             raise Rejected("Enter a name.")
         if slug_of(name) in self.products:
             raise Rejected(f"{name} is already in the catalogue.")
         if category not in CATEGORIES:
             raise Rejected("Choose a category.")
-        price, stock = read_price(fields.get("price", "")), read_count(fields.get("stock", ""))
+        price = read_price(fields.get("price", ""))
+        stock = read_count(fields.get("stock", ""))
         product = self.products[slug_of(name)] = Product(name, category, price, stock, fields.get("description", ""))
         return product
 

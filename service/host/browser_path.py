@@ -5,7 +5,7 @@ from pathlib import Path
 
 from wayline.service.core.errors import BadInput
 from wayline.service.host import settings
-from wayline.service.host.cache import cache_folder
+from wayline.service.host.settings import cache_folder
 
 HEADLESS_SHELL = "chromium-headless-shell"
 _FULL_BROWSERS = (

@@ -20,7 +20,7 @@ MODULES = {
 
 
 def require(extra: str) -> None:
-    """For what would otherwise find out late, or in another process. It imports nothing."""
+    """Raises unless the extra is installed, for callers that would otherwise find out late. It imports nothing."""
     for module in MODULES[extra]:
         if not find_spec(module):
             raise missing(module, extra)

@@ -27,7 +27,8 @@ def gather(
     when `steps` names Wayline's definitions.
     """
     reader = _Reader(base.resolve())
-    paths, steps = [path.resolve() for path in paths], [path.resolve() for path in steps]
+    paths = [path.resolve() for path in paths]
+    steps = [path.resolve() for path in steps]
     features = [file for path in paths for file in reader.features(path)]
     journeys = [file for file in features if _is_in(file, JOURNEY_FEATURES)]
     others = [file for file in features if not _is_in(file, JOURNEY_FEATURES)]
@@ -74,13 +75,13 @@ class _Reader:
         return [(self._shown(file), file.read_bytes()) for file in dict.fromkeys(files)]
 
     def _home(self, start: Path) -> Path:
-        """Definitions lie in the features folder, beside it, or in the same Maven or Gradle source set."""
+        """The folder to search for definitions: the features folder, its parent, or its Maven or Gradle source set."""
         if start.name.lower() != "features" or _is_top(start) or self._has_definitions(start):
             return start
         return start.parent.parent if start.parent.name == "resources" else start.parent
 
     def _has_definitions(self, folder: Path) -> bool:
-        return any(isinstance(each, Definition) for each in read_declarations(self.read(self.sources(folder))))
+        return any(isinstance(found, Definition) for found in read_declarations(self.read(self.sources(folder))))
 
     def _files(self, path: Path) -> list[Path]:
         if not path.exists():
@@ -91,7 +92,7 @@ class _Reader:
         return self._listings[path]
 
     def _shown(self, path: Path) -> str:
-        """On strings, since pathlib would take a third of the time that every push spends here."""
+        """The path as findings show it. It uses strings, since pathlib would take a third of a push's time here."""
         return "." if path == self.base else path.as_posix().removeprefix(f"{self.base.as_posix().rstrip('/')}/")
 
 

@@ -13,7 +13,7 @@ def write_private(file: Path, text: str) -> None:
 
 
 def create_private(file: Path, text: str) -> None:
-    """Of several writers the first wins. It is never written again, so a power cut must not leave it empty."""
+    """Creates the file unless it exists. It is never written again, so a power cut must not leave it empty."""
     with _draft(file, text) as draft, draft.open("rb") as stream, contextlib.suppress(FileExistsError):
         os.fsync(stream)
         os.link(draft, file)

@@ -23,6 +23,16 @@ def home() -> Path:
     return Path(get("HOME") or f"{data}/wayline").expanduser().absolute()
 
 
+def cache_folder() -> Path:
+    """Where Wayline keeps the programs that it installs, shared by all of a user's homes."""
+    if chosen := get("CACHE"):
+        return Path(chosen).expanduser().absolute()
+    if os.geteuid() == 0:
+        # Root's PostgreSQL runs as `nobody`, who cannot reach programs under /root.
+        return Path("/var/cache/wayline")
+    return Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache").expanduser() / "wayline"
+
+
 def port() -> int:
     value = get("PORT") or str(DEFAULT_PORT)
     if not value.isdecimal() or int(value) > 65535:

@@ -20,7 +20,7 @@ def call_parent(line: str) -> str:
 
 
 def die_with(parent: int) -> None:
-    """A script in an endless loop would never notice that its pipes have closed."""
+    """Exits once the parent has gone. A script in an endless loop would never notice that its pipes have closed."""
     while os.getppid() == parent:
         time.sleep(0.25)
     os._exit(0)
@@ -37,14 +37,16 @@ def track_rejections(library: str, context: object) -> object:
 
     JavaScript cannot see them, and the Python binding leaves out the engine's hook, so this reaches it in C.
     """
-    engine, pointer = ctypes.PyDLL(library), ctypes.c_void_p
+    engine = ctypes.PyDLL(library)
+    pointer = ctypes.c_void_p
     if ctypes.sizeof(pointer) != 8 or not hasattr(engine, "JS_SetHostPromiseRejectionTracker"):
         return None
     engine.JS_GetGlobalObject.restype = engine.JS_Invoke.restype = Value
 
     def tell(address: int, promise: Value, reason: Value, handled: bool, _: int) -> None:
         js = pointer(address)
-        scope, name = engine.JS_GetGlobalObject(js), engine.JS_NewAtom(js, b"__handled" if handled else b"__rejected")
+        scope = engine.JS_GetGlobalObject(js)
+        name = engine.JS_NewAtom(js, b"__handled" if handled else b"__rejected")
         engine.JS_Invoke(js, scope, name, 2, (Value * 2)(promise, reason))
         engine.JS_FreeAtom(js, name)
         engine.JS_FreeValue(js, scope)

@@ -21,7 +21,7 @@ class MonitorCheck:
 
 
 def check_monitors(contents: Mapping[str, bytes]) -> MonitorCheck:
-    """Files by path. It waits for one child process, so call it off an event loop."""
+    """Checks monitor files, given by path. It waits for one child process, so call it off an event loop."""
     check = MonitorCheck()
     for path, content in contents.items():
         try:

@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypedDict, cast
 
 from wayline.service.sandbox.child import MEMORY_LIMIT
 from wayline.service.sandbox.protocol import Source, child_command, request, split_stack
@@ -30,6 +30,16 @@ class Call:
     place: Place | None
 
 
+class _Message(TypedDict, total=False):
+    """A line from the child: a call of the host, the value that the script came to, or what it threw."""
+
+    call: str
+    args: list[Any]
+    stack: str
+    value: object
+    thrown: str
+
+
 class ScriptError(Exception):
     """The script threw. A host raises it to throw inside the script."""
 
@@ -47,7 +57,7 @@ async def _no_host(call: Call) -> object:
 
 
 class Sandbox:
-    """It keeps no clock: cancelling a call kills the process, so `asyncio.timeout` is the deadline."""
+    """One QuickJS process. Cancelling a call kills it, so the caller's `asyncio.timeout` is the deadline."""
 
     def __init__(self, process: asyncio.subprocess.Process) -> None:
         self._process = process
@@ -58,7 +68,7 @@ class Sandbox:
 
     @classmethod
     async def start(cls, library: str = "") -> "Sandbox":
-        """Errors never point into `library`, but at the line that called it."""
+        """A new sandbox with `library` loaded. Errors never point into the library, but at the line that called it."""
         pipe, null = asyncio.subprocess.PIPE, asyncio.subprocess.DEVNULL
         process = await asyncio.create_subprocess_exec(
             *child_command(), stdin=pipe, stdout=pipe, stderr=null, env={}, limit=MAX_MESSAGE_BYTES
@@ -72,7 +82,7 @@ class Sandbox:
         return not self._killed and self._process.returncode is None
 
     async def run(self, source: Source, host: Host = _no_host, *, shared: bool = False) -> None:
-        """A `shared` file's declarations are visible to later files. One with no path is a library."""
+        """Runs a file. A `shared` file's declarations are visible to later files, and one with no path is a library."""
         offset = self._next_line
         self._next_line += len(source.text.splitlines()) + 2
         if source.path:
@@ -125,7 +135,7 @@ class Sandbox:
             text = f'the script threw {text}; throw new Error("…") gives a message and a line'
         raise ScriptError(text, self.place(message["thrown"]))
 
-    async def _ask(self, line: bytes) -> dict[str, Any]:
+    async def _ask(self, line: bytes) -> _Message:
         assert self._process.stdin and self._process.stdout
         self._process.stdin.write(line)
         try:
@@ -133,6 +143,6 @@ class Sandbox:
         except ValueError:
             raise ScriptError(f"the script passed more than {MAX_MESSAGE_BYTES >> 20} MiB in one call") from None
         try:
-            return dict(json.loads(answer))
+            return cast(_Message, dict(json.loads(answer)))
         except (ValueError, TypeError, RecursionError):
             raise ScriptError("the script's process stopped, or sent something unreadable") from None

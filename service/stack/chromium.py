@@ -19,7 +19,7 @@ _INSTALL_SECONDS = 600
 
 
 def try_browser(browser: Path, *, sandbox: bool) -> None:
-    """Raises unless it can run a page's script."""
+    """Raises `Broken` unless the browser can run a page's script."""
     page = "data:text/html,<script>document.write('way'+'line')</script>"
     with TemporaryDirectory(ignore_cleanup_errors=True) as profile:
         options = ["--headless", f"--user-data-dir={profile}", "--disable-background-networking", "--dump-dom"]
@@ -66,7 +66,7 @@ def _download() -> Path:
 
 
 def _unpack_packages() -> Path:
-    """The package and whatever it needs that the system lacks. apt gets folders of its own, so it needs no root."""
+    """Unpacks the package and what it needs into the cache. apt gets folders of its own, so it needs no root."""
     folder = _fresh_folder()
     with TemporaryDirectory(dir=folder) as scratch:
         for name in ("lists", "archives"):

@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from wayline.service.core.errors import Broken
-from wayline.service.host.cache import cache_folder
+from wayline.service.host.settings import cache_folder
 from wayline.service.stack.locks import locked
 
 
@@ -22,7 +22,7 @@ class Package:
         return cache_folder() / "servers" / f"{self.name}-{self.major}"
 
     def programs(self) -> Path | None:
-        """The folder of its programs, once it is wholly installed."""
+        """The folder of the package's programs, once it is wholly installed."""
         return self._prefix / "bin" if (self._prefix / ".complete").exists() else None
 
     def install(self, report: Callable[[str], None]) -> None:

@@ -18,7 +18,7 @@ from wayline.service.stack.ports import service_port
 from wayline.service.stack.processes import ProcessId, wait_until
 from wayline.service.stack.state import Program, State, forget, load_state, local_url
 
-_SUPERVISOR_PATIENCE = 90
+_SUPERVISOR_STOP_TIMEOUT = 90
 _LOCAL_RUNNER = ["--label", "role=synthetic-runner", "--explore"]
 
 
@@ -35,7 +35,7 @@ class Stack:
     home: Path
     state: State
     was_running: bool
-    """It was up already, so it is someone else's to stop."""
+    """Whether the stack was up already, which makes it someone else's to stop."""
 
     @property
     def url(self) -> str:
@@ -49,15 +49,15 @@ class Stack:
         return next((program.url for program in self.state.programs if program.name == name), None)
 
     def wait(self) -> None:
-        """Until it is stopped from elsewhere."""
+        """Waits until the stack is stopped from elsewhere."""
         if supervisor := self.state.supervisor.find():
             supervisor.wait()
         if left := self._own_state():
             raise _failure(self.home, left)
 
     def stop(self) -> None:
-        """Leaves alone any stack that has since taken its place."""
-        with _turn(self.home):
+        """Stops this stack, but not one that has since taken its place."""
+        with _stack_lock(self.home):
             if state := self._own_state():
                 _end(self.home, state)
 
@@ -75,8 +75,8 @@ def start(
 ) -> Stack:
     """The home's stack, ready for requests. Unless detached, a new one ends when this process does."""
     extras.require("server")
-    with _turn(home):
-        if state := _outcome(home):
+    with _stack_lock(home):
+        if state := _settled_state(home):
             if _is_up(state):
                 return Stack(home, state, was_running=True)
             _end(home, state)
@@ -85,7 +85,7 @@ def start(
         report("Starting Wayline…")
         state = _launch(home, port, [*wayline_programs(local_url(port)), *extra], detach)
         try:
-            state = _outcome(home) or state
+            state = _settled_state(home) or state
             if not _is_up(state):
                 raise _failure(home, state)
         except BaseException:
@@ -100,16 +100,16 @@ def find(home: Path) -> Stack | None:
 
 
 def stop(home: Path) -> bool:
-    """Whether anything was running."""
+    """Stops the home's stack, and says whether anything was running."""
     if not (starting := load_state(home)):
         return False
     was_running = any(process.find() for process in (starting.supervisor, *starting.children.values()))
-    starting.supervisor.end(_SUPERVISOR_PATIENCE)  # first, because a start in progress holds the turn
+    starting.supervisor.end(_SUPERVISOR_STOP_TIMEOUT)  # first, because a start in progress holds the lock
     Stack(home, starting, was_running).stop()
     return was_running
 
 
-def _turn(home: Path) -> AbstractContextManager[None]:
+def _stack_lock(home: Path) -> AbstractContextManager[None]:
     home.mkdir(mode=0o700, parents=True, exist_ok=True)
     return locked(home / "stack.lock")
 
@@ -118,7 +118,7 @@ def _is_up(state: State) -> bool:
     return state.ready and state.supervisor.find() is not None and not state.is_abandoned
 
 
-def _outcome(home: Path) -> State | None:
+def _settled_state(home: Path) -> State | None:
     """The state once the stack is neither starting nor stopping. The supervisor bounds both."""
 
     def is_decided() -> bool:
@@ -155,8 +155,8 @@ def _launch(home: Path, port: int, programs: list[Program], detach: bool) -> Sta
 
 
 def _end(home: Path, state: State) -> None:
-    """The supervisor stops its parts. If it was killed, they are still running, and are stopped here."""
-    state.supervisor.end(_SUPERVISOR_PATIENCE)
+    """Ends the supervisor, and then any parts that it left running because it was killed."""
+    state.supervisor.end(_SUPERVISOR_STOP_TIMEOUT)
     for child in reversed((load_state(home) or state).children.values()):
         child.end()
     remove_sockets_link(home)

@@ -23,7 +23,7 @@ class Check:
 
 
 def examine(home: Path, *, fix: bool, report: Callable[[str], None]) -> Iterator[Check]:
-    """A setting that names a browser or a server is the user's choice, so nothing is installed in its place."""
+    """Checks each need in turn. `fix` installs what is missing, unless a setting names a browser or a server."""
 
     def check(name: str, look: Callable[[], str], setting: str, install: Callable[[], None]) -> Check:
         fixable = not settings.get(setting)

@@ -14,7 +14,7 @@ _FIT_FOR_SOCKETS = re.compile(r"[A-Za-z0-9_./-]{1,75}")
 
 
 def servers_folder(home: Path) -> Path:
-    """Only its owner can enter, which is what keeps other users from the sockets."""
+    """The servers' folder. Only its owner can enter, which keeps other users from the sockets."""
     folder = home / "servers"
     home.mkdir(mode=0o700, parents=True, exist_ok=True)
     folder.mkdir(mode=0o700, exist_ok=True)

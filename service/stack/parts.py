@@ -26,12 +26,12 @@ class Part:
     name: str
     launch: Launch
     is_ready: Callable[[], bool] | None = None
-    """Without one, a part is ready once it has finished loading and sits idle."""
+    """The test of readiness. Without one, a part is ready once it has finished loading and sits idle."""
     stop_signal: int = signal.SIGTERM
 
 
 def program(command: Sequence[str | Path], folder: Path, settings: Mapping[str, str] | None = None) -> Launch:
-    """Runs in a session of its own, so that Ctrl-C reaches only whoever stops the parts in order."""
+    """Launches a command in a session of its own, so that Ctrl-C reaches only whoever stops the parts in order."""
     return lambda log: subprocess.Popen(
         command,
         cwd=folder,
@@ -82,7 +82,7 @@ class Child:
 
 @contextmanager
 def running(part: Part, home: Path) -> Iterator[Child]:
-    """One part by itself, with no supervisor."""
+    """Runs one part by itself, with no supervisor."""
     child = Child(part, home)
     try:
         child.wait_until_ready()

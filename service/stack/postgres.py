@@ -63,7 +63,7 @@ def require(home: Path) -> Path:
 
 
 def install(home: Path, report: Callable[[str], None]) -> None:
-    """Unless one that suits this home is there already."""
+    """Installs PostgreSQL, unless one that suits this home is there already."""
     if not find(home):
         _package(home).install(report)
 
@@ -73,7 +73,7 @@ def url(home: Path) -> str:
 
 
 def part(home: Path, *, durable: bool = True) -> Part:
-    """Creates the data on first use."""
+    """PostgreSQL as a part of the stack. Its data is created on first use."""
     programs = require(home)
     data = servers_folder(home) / "postgres"
     if not data.exists():
@@ -96,7 +96,8 @@ def _machine_folders() -> Iterator[Path]:
     folders = [Path(found).resolve().parent] if (found := shutil.which("postgres")) else []
     for pattern in _USUAL_PLACES:
         folders += sorted(Path("/").glob(pattern), reverse=True)
-    return (f for f in folders if all((f / name).exists() for name in ("postgres", "initdb", "pg_isready")))
+    needed = ("postgres", "initdb", "pg_isready")
+    return (folder for folder in folders if all((folder / name).exists() for name in needed))
 
 
 def _major(programs: Path) -> int:
@@ -105,7 +106,7 @@ def _major(programs: Path) -> int:
 
 
 def _create(programs: Path, data: Path, log: Path, durable: bool) -> None:
-    """In a folder beside `data`, so that an interrupted start leaves no half-made database."""
+    """Creates the database beside `data` and then renames it, so that an interrupted start leaves none half made."""
     fresh = data.with_suffix(".new")
     shutil.rmtree(fresh, ignore_errors=True)
     fresh.mkdir(mode=0o700)

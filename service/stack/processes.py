@@ -24,7 +24,7 @@ def wait_until(condition: Callable[[], object], seconds: float) -> bool:
 
 @dataclass(frozen=True)
 class ProcessId:
-    """The start time tells a process from a later one with the same number."""
+    """A process's number and start time, which tells it from a later process with the same number."""
 
     pid: int
     started: float
@@ -42,22 +42,22 @@ class ProcessId:
         return None
 
     def has_settled(self) -> bool:
-        """It is waiting for work, or has been busy for longer than loading takes."""
+        """Whether the process is waiting for work, or has been busy for longer than loading takes."""
         with suppress(psutil.NoSuchProcess):
             process = psutil.Process(self.pid)
             busy = wait_until(lambda: process.status() != psutil.STATUS_SLEEPING, 0.15)
             return not busy or time.time() - process.create_time() > _LOADING_SECONDS
         return False
 
-    def end(self, patience: float = 10) -> None:
-        """Ask it to stop, then kill whatever is left of it."""
+    def end(self, timeout: float = 10) -> None:
+        """Asks the process to stop, and after `timeout` seconds kills whatever is left of it and its children."""
         if not (process := self.find()):
             return
         family = [process]
         with suppress(psutil.NoSuchProcess):
             family += process.children(recursive=True)
             process.send_signal(self.stop_signal)
-        wait_until(lambda: not _alive(process), patience)
+        wait_until(lambda: not _alive(process), timeout)
         for member in family:
             with suppress(psutil.NoSuchProcess):
                 member.kill()

@@ -18,7 +18,7 @@ class Program:
     module: str
     arguments: list[str]
     url: str | None = None
-    """Where it serves HTTP, if it does. It is ready when `/healthz` there answers 200."""
+    """Where the program serves HTTP, if it does. It is ready when `/healthz` there answers 200."""
 
 
 @dataclass

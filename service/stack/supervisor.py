@@ -100,7 +100,8 @@ class Supervisor:
             slot.back_off()
             _note(f"{slot.child.part.name} ended with status {slot.child.exit_status}; restart in {slot.delay:g} s")
         elif time.monotonic() >= slot.restart_at:
-            slot.restart_at, slot.started = None, time.monotonic()
+            slot.restart_at = None
+            slot.started = time.monotonic()
             slot.child = Child(slot.child.part, self._home)
             self._record(slot.child)
 
@@ -118,7 +119,7 @@ class Supervisor:
 
 
 def _parts(home: Path, state: State) -> Iterator[Part]:
-    """In the order that they start. They stop in reverse."""
+    """The stack's parts in the order that they start. They stop in reverse."""
     environment = {"WAYLINE_PORT": str(state.port), "WAYLINE_URL": state.url, "PYTHONUNBUFFERED": "1"}
     if not settings.get("DATABASE_URL"):
         environment["WAYLINE_DATABASE_URL"] = postgres.url(home)

@@ -28,7 +28,7 @@ def require() -> Path:
 
 
 def install(report: Callable[[str], None]) -> None:
-    """Unless there is one already."""
+    """Installs Valkey, unless there is a Valkey or Redis already."""
     if not find():
         _PACKAGE.install(report)
 

@@ -20,7 +20,7 @@ _VALUES = re.compile(r"""("[^"]*"|\B'[^']*'\B)|-?\b\d+\b""")
 
 @dataclass(frozen=True, slots=True)
 class Context:
-    """Where a step stands."""
+    """The file that a step is in, and its scenario's tags."""
 
     path: str
     tags: Sequence[str]
@@ -31,36 +31,39 @@ class Bindings:
 
     def __init__(self, files: Iterable[File], fallbacks: Sequence[File] = (), modules: Iterable[str] = ()) -> None:
         declared = list(read_declarations([*files, *fallbacks]))
-        compiler = Compiler([each for each in declared if isinstance(each, ParameterType)])
-        definitions = [each for each in declared if isinstance(each, Definition)]
+        compiler = Compiler([item for item in declared if isinstance(item, ParameterType)])
+        definitions = [item for item in declared if isinstance(item, Definition)]
         self._fallback_paths = {path for path, _ in fallbacks}
         self._modules = sorted(modules, key=len, reverse=True)
-        self._patterns: dict[Definition, Pattern] = {
-            each: found for each in definitions if (found := compiler.compile(each))
-        }
-        self._index = WordIndex((pattern.words, each) for each, pattern in self._patterns.items())
+        self._patterns: dict[Definition, Pattern] = {}
+        for definition in definitions:
+            if pattern := compiler.compile(definition):
+                self._patterns[definition] = pattern
+        self._index = WordIndex((pattern.words, definition) for definition, pattern in self._patterns.items())
         self._matching: dict[str, list[Definition]] = {}
         self._used: set[Definition] = set()
         self._slow: set[Definition] = set()
-        self.own = [each for each in definitions if each.path not in self._fallback_paths]
-        self.faults = [each for each in declared if isinstance(each, Fault)] + compiler.faults
-        self._limits = {each: self._limit(each) for each in definitions if each.tags}
+        self.own = [definition for definition in definitions if definition.path not in self._fallback_paths]
+        self.faults = [item for item in declared if isinstance(item, Fault)] + compiler.faults
+        self._tag_filters = {definition: self._tag_filter(definition) for definition in definitions if definition.tags}
         self.is_empty = not definitions
 
     def bind(self, kind: StepKind, text: str, context: Context) -> list[Definition]:
-        """None for an undefined step, and several for an ambiguous one."""
-        found = [each for each in self.matching(text) if each.kind in {None, kind} or kind == "unknown"]
-        if self._limits:
+        """The definitions that a step runs: none if it is undefined, and several if it is ambiguous."""
+        found = [match for match in self.matching(text) if match.kind in {None, kind} or kind == "unknown"]
+        if self._tag_filters:
             tags = [*context.tags, *path_tags(context.path)]
-            tagged = [each for each in found if self._limits.get(each) and self._limits[each].evaluate(tags)]
-            found = tagged or [each for each in found if not self._limits.get(each)]
+            tagged = [
+                match for match in found if self._tag_filters.get(match) and self._tag_filters[match].evaluate(tags)
+            ]
+            found = tagged or [match for match in found if not self._tag_filters.get(match)]
         self._used.update(found)
         return self._rivals(found, context.path) if len(found) > 1 else found
 
     def matching(self, text: str) -> list[Definition]:
         """Every definition whose pattern matches, or may, whatever the step's kind and place."""
         if text not in self._matching:
-            self._matching[text] = [each for each in self._index.candidates(text) if self._may_match(each, text)]
+            self._matching[text] = [found for found in self._index.candidates(text) if self._may_match(found, text)]
         return self._matching[text]
 
     def nearest(self, text: str) -> Definition | None:
@@ -71,11 +74,11 @@ class Bindings:
         return best[2] if best else None
 
     def unused(self) -> list[Definition]:
-        return [each for each in self.own if each not in self._used and self._is_sure(each)]
+        return [definition for definition in self.own if definition not in self._used and self._is_sure(definition)]
 
     @cached_property
     def _texts(self) -> dict[Definition, str]:
-        return {each: each.pattern.lower() for each in self._patterns}
+        return {definition: definition.pattern.lower() for definition in self._patterns}
 
     def _is_sure(self, definition: Definition) -> bool:
         return definition in self._patterns and not self._patterns[definition].is_guess and definition not in self._slow
@@ -91,7 +94,7 @@ class Bindings:
             self.faults.append(definition.fault(Code.SLOW_DEFINITION, cause))
             return True
 
-    def _limit(self, definition: Definition) -> Any:
+    def _tag_filter(self, definition: Definition) -> Any:
         import cucumber_tag_expressions
 
         try:
@@ -103,10 +106,11 @@ class Bindings:
 
     def _rivals(self, found: list[Definition], path: str) -> list[Definition]:
         """Of several matching definitions, those between which their runner would not choose."""
-        sure = sorted(filter(self._is_sure, found), key=lambda each: (each.path, each.line))
-        own = [each for each in sure if each.path not in self._fallback_paths] or sure
-        near = [each for each in own if self._module(each.path) == self._module(path)] or own
-        return [one for one in near if any(self._clash(one, other) for other in near if other is not one)] or found[:1]
+        sure = sorted(filter(self._is_sure, found), key=lambda definition: (definition.path, definition.line))
+        own = [definition for definition in sure if definition.path not in self._fallback_paths] or sure
+        near = [definition for definition in own if self._module(definition.path) == self._module(path)] or own
+        clashing = [one for one in near if any(self._clash(one, other) for other in near if other is not one)]
+        return clashing or found[:1]
 
     def _module(self, path: str) -> str:
         return next(filter(path.startswith, self._modules), "")
@@ -119,7 +123,7 @@ class Bindings:
             return one.path == other.path and (one.kind is None or other.kind is None or one.kind == other.kind)
         if one.runner == "behave":
             # behave runs the first that matches, but refuses to load one whose own text an earlier one matches.
-            first, second = sorted((one, other), key=lambda each: (each.path, each.line))
+            first, second = sorted((one, other), key=lambda definition: (definition.path, definition.line))
             hidden = first.pattern == second.pattern or self._may_match(first, second.pattern.strip("^$"))
             return one.kind == other.kind and hidden
         return True

@@ -15,7 +15,7 @@ from wayline.service.core.text import decode
 
 
 def check(suites: Iterable[Suite], severity: Mapping[str, Severity] | None = None, *, place: str = ".") -> CheckReport:
-    """`severity` overrides codes' own. `place` is where features were looked for, in case there are none."""
+    """Every finding. `severity` overrides codes' defaults, and `place` is named if there are no features."""
     tally = _Tally()
     faults = [fault for suite in suites if suite.features for fault in _suite_faults(suite, tally)]
     if not tally.features:
@@ -39,21 +39,26 @@ def _suite_faults(suite: Suite, tally: _Tally) -> Iterator[Fault]:
     is_whole = suite.is_whole
     tally.features += len(suite.features)
     tally.definitions += len(bindings.own)
-    tally.unchecked += len(suite.features) if bindings.is_empty else 0
+    if bindings.is_empty:
+        tally.unchecked += len(suite.features)
     for path, content in suite.features:
         try:
-            feature = parse_feature(path, text := decode(path, content))
+            text = decode(path, content)
+            feature = parse_feature(path, text)
         except BadFiles as bad:
-            yield from (Fault(Code.PARSE_ERROR, path, each.line or 1, each.message) for each in bad.problems)
+            for problem in bad.problems:
+                yield Fault(Code.PARSE_ERROR, path, problem.line or 1, problem.message)
             is_whole = False
             continue
         tally.scenarios += len(feature.scenarios)
         yield from structure_faults(feature)
         yield from misspelt_keywords(feature, text)
-        yield from () if bindings.is_empty else steps.faults(feature)
+        if not bindings.is_empty:
+            yield from steps.faults(feature)
     yield from bindings.faults
-    for definition in bindings.unused() if is_whole else ():
-        yield definition.fault(Code.UNUSED_DEFINITION, "is used by no scenario")
+    if is_whole:
+        for definition in bindings.unused():
+            yield definition.fault(Code.UNUSED_DEFINITION, "is used by no scenario")
 
 
 def _finding(fault: Fault, overrides: Mapping[str, Severity]) -> Finding:

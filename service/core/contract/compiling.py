@@ -19,13 +19,13 @@ _REFUSALS = (CucumberExpressionError, re.error, regex.error, ValueError, LookupE
 class Compiler:
     def __init__(self, types: list[ParameterType]) -> None:
         self.faults: list[Fault] = []
-        self._behave_types = {each.name: "|".join(each.regexps) for each in types if each.runner == "behave"}
+        self._behave_types = {type_.name: "|".join(type_.regexps) for type_ in types if type_.runner == "behave"}
         self._expressions: Callable[[Runner], Expressions] = cache(
-            lambda runner: Expressions(runner, [each for each in types if each.runner == runner])
+            lambda runner: Expressions(runner, [type_ for type_ in types if type_.runner == runner])
         )
 
     def compile(self, definition: Definition) -> Pattern | None:
-        """Where a part is unknown, the pattern is a guess, so that one fault does not come again at every step."""
+        """The definition's pattern. An unknown part matches anything, so that its fault does not recur at each step."""
         is_dynamic = UNKNOWN in definition.pattern
         if is_dynamic:
             cause = "is only known when the code runs; write it from literals and constants"
@@ -65,7 +65,8 @@ def _parse_format(definition: Definition, converters: Mapping[str, str]) -> tupl
     patterns = dict.fromkeys(named, UNKNOWN) | dict(converters)
     # `with_pattern` marks the function that it is given, so each type needs its own.
     types = {name: parse.with_pattern(pattern)(lambda text: text) for name, pattern in patterns.items()}
-    parser = (cfparse.Parser if definition.syntax == "cfparse" else parse.Parser)(definition.pattern, types)
+    parser_class = cfparse.Parser if definition.syntax == "cfparse" else parse.Parser
+    parser = parser_class(definition.pattern, types)
     # The parser would match through `re`, which cannot be stopped.
     return vars(parser)["_expression"], [name for name in named if UNKNOWN in patterns[name]]
 

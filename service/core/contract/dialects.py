@@ -44,17 +44,19 @@ def tokens(source: str) -> list[str]:
 def _rewrite(source: str, runner: Runner, flags: str) -> Iterator[str]:
     nests = runner in {"java", "ruby"}
     pending = tokens(source)[::-1]
-    depth, members = 0, ""
+    depth = 0
+    members = ""
     while pending:
         token = pending.pop()
-        if (token.startswith("[:") and not (depth and runner == "ruby")) or (
-            token.startswith(r"\Q") and runner != "java" and len(token) > 2
-        ):
+        is_false_posix_class = token.startswith("[:") and not (depth and runner == "ruby")
+        is_false_quotation = token.startswith(r"\Q") and runner != "java" and len(token) > 2
+        if is_false_posix_class or is_false_quotation:
             head = 1 if token[0] == "[" else 2
             pending += tokens(token[head:])[::-1]
             token = token[:head]
         if token == "[" and (nests or not depth):
-            depth, members = depth + 1, ""
+            depth += 1
+            members = ""
             yield token
             continue
         if depth and token == "]" and (runner == "javascript" or members not in _EMPTY_CLASS_ENDS):

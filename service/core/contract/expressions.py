@@ -29,16 +29,18 @@ class Expressions(CucumberExpression):
 
     def __init__(self, runner: Runner, types: Iterable[ParameterType]) -> None:
         self._runner = runner
-        self._regexps = {each.name: tuple(each.regexps) for each in ParameterTypeRegistry().parameter_types}
+        self._regexps = {type_.name: tuple(type_.regexps) for type_ in ParameterTypeRegistry().parameter_types}
         if runner == "java":
             self._regexps |= dict.fromkeys(_DECIMALS, (_GROUPED_DECIMAL,))
-        self._regexps |= {each.name: each.regexps for each in types}
+        self._regexps |= {type_.name: type_.regexps for type_ in types}
         self._parts: dict[str, tuple[str, list[str]]] = {}
         self._unknown: list[str] = []
 
     def compile(self, expression: str) -> tuple[Pattern, list[str]]:
         """The pattern, and the names of the parameter types in it that are not known."""
-        literals, parts, unknown = [""], [], []
+        literals = [""]
+        parts = []
+        unknown = []
         for word in _WORD.split(expression):
             if _PLAIN.fullmatch(word):
                 literals[-1] += word
@@ -62,13 +64,14 @@ class Expressions(CucumberExpression):
         return self._parts[word]
 
     def _rewrite(self, expression: str) -> tuple[str, list[str]]:
-        self.expression, self._unknown = expression, []
+        self.expression = expression
+        self._unknown = []
         return self.rewrite_to_regex(CucumberExpressionParser().parse(expression))[1:-1], self._unknown
 
     def rewrite_parameter(self, node: Node) -> str:
         regexps = self._regexps.get(node.text, (UNKNOWN,))
-        if any(UNKNOWN in each for each in regexps):
+        if any(UNKNOWN in regexp for regexp in regexps):
             self._unknown.append(node.text)
         # Cucumber-JVM compiles expressions with Unicode classes.
         flags = "U" if self._runner == "java" else ""
-        return "(?:" + "|".join(f"(?:{translate(each, self._runner, flags)})" for each in regexps) + ")"
+        return "(?:" + "|".join(f"(?:{translate(regexp, self._runner, flags)})" for regexp in regexps) + ")"

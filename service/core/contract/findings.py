@@ -42,7 +42,7 @@ class Fault:
     line: int
     message: str
     excused: bool = False
-    """Only `@wip` scenarios have it, so it is information whatever the settings say."""
+    """Whether only `@wip` scenarios have the fault, which makes it information whatever the settings say."""
 
     @property
     def default_severity(self) -> Severity:
@@ -62,10 +62,10 @@ class Finding:
 class CheckReport:
     features: int
     scenarios: int
-    """An outline counts once."""
+    """How many scenarios were checked. An outline counts once."""
     definitions: int
     features_with_unchecked_steps: int
-    """Those for which no definitions were given or found."""
+    """How many features had no definitions given or found."""
     findings: list[Finding]
 
     def count(self, severity: Severity) -> int:

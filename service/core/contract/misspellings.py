@@ -17,7 +17,8 @@ _PROSE = {"the", "them", "they", "than", "thin", "ten", "teen", "give", "gives",
 
 
 def misspelt_keywords(feature: Feature, text: str) -> Iterator[Fault]:
-    described = [part for part in _parts("feature", feature.document.get("feature", {})) if part[1].get("description")]
+    parts = _parts("feature", feature.document.get("feature", {}))
+    described = [(kind, node) for kind, node in parts if node.get("description")]
     lines = [line.strip() for line in split_lines(text)] if described else []
     for kind, node in described:
         number = node["location"]["line"]

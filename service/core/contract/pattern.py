@@ -11,7 +11,7 @@ from wayline.service.core.contract.definitions.model import UNKNOWN
 from wayline.service.core.contract.dialects import tokens
 
 MATCH_SECONDS = 0.25
-"""Processor time, so a busy machine does not trip it."""
+"""The limit on one match. It is processor time, so a busy machine does not trip it."""
 MAX_REPEATS = 10_000
 VARIES = "\0"
 """Stands in a skeleton for whatever is not literal text."""
@@ -23,9 +23,9 @@ class Pattern:
     compiled: regex.Pattern[str]
     skeleton: str
     preamble: str = ""
-    """Goes before the step's text, for a `compiled` that several patterns share."""
+    """Text that goes before the step's own, where several patterns share one `compiled`."""
     is_guess: bool = False
-    """A part of it is unknown and matches anything."""
+    """Whether a part of the pattern is unknown, and so matches anything."""
 
     @property
     def words(self) -> frozenset[str]:
@@ -33,17 +33,19 @@ class Pattern:
         return frozenset(word for word in self.skeleton.casefold().split() if VARIES not in word)
 
     def matches(self, text: str) -> bool:
-        """Raises `TimeoutError` when it backtracks past the limit."""
+        """Whether the step's text matches. Raises `TimeoutError` when matching backtracks past the limit."""
         return self.compiled.search(self.preamble + text, timeout=MATCH_SECONDS) is not None
 
 
 def from_regex(source: str, *, start: bool = False, end: bool = False) -> Pattern:
-    """`source` is for `regex.V1`. With `start` and `end`, a match must reach that end of the step."""
+    """The pattern of a `regex.V1` source. With `start` and `end`, a match must reach that end of the step."""
     if re.search(r"\(\?\w*x", source):
         # In a verbose pattern spaces are not text, and a last comment would swallow the closing bracket.
-        skeleton, grouped = VARIES, f"(?:{source}(?x)\n)"
+        skeleton = VARIES
+        grouped = f"(?:{source}(?x)\n)"
     else:
-        skeleton, grouped = _skeleton(re.sub(r"^\(\?[ims]+\)", "", source), start, end), f"(?:{source})"
+        skeleton = _skeleton(re.sub(r"^\(\?[ims]+\)", "", source), start, end)
+        grouped = f"(?:{source})"
     return Pattern(compile_regex(r"\A" * start + grouped + r"\Z" * end), skeleton, is_guess=UNKNOWN in source)
 
 
@@ -62,9 +64,11 @@ def compile_regex(source: str) -> regex.Pattern[str]:
 def _skeleton(source: str, start: bool, end: bool) -> str:
     parts = tokens(source)
     if parts and parts[0] in {"^", r"\A"}:
-        start, parts = True, parts[1:]
+        start = True
+        parts = parts[1:]
     if parts and parts[-1] in {"$", r"\Z"}:
-        end, parts = True, parts[:-1]
+        end = True
+        parts = parts[:-1]
     skeleton = [" " if start else VARIES]
     for token in _top_level(parts):
         if token == "|":

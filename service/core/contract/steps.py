@@ -20,7 +20,7 @@ class StepRule:
         self._suggestions: dict[str, str] = {}
 
     def faults(self, feature: Feature) -> list[Fault]:
-        """One for each text that a step line comes to. A Background's is excused only if all who share it are."""
+        """A fault for each text that a step expands to. A Background's is excused only if all its scenarios are."""
         faults: dict[tuple[int, str], Fault] = {}
         for pickle in compile_pickles(feature):
             context = Context(feature.path, pickle.tags)
@@ -36,12 +36,11 @@ class StepRule:
         is_filled_in = any(written.line == step.line and written.text != step.text for written in pickle.scenario.steps)
         subject = f'"{step.text}"' + (f" (from the row at line {pickle.line})" if is_filled_in else "")
         if bound:
-            code, message = (
-                Code.AMBIGUOUS_STEP,
-                f"{len(bound)} definitions match {subject}: {', '.join(map(str, bound))}",
-            )
+            code = Code.AMBIGUOUS_STEP
+            message = f"{len(bound)} definitions match {subject}: {', '.join(map(str, bound))}"
         else:
-            code, message = Code.UNDEFINED_STEP, f"no definition matches {subject}{self._hint(step)}"
+            code = Code.UNDEFINED_STEP
+            message = f"no definition matches {subject}{self._hint(step)}"
         return Fault(code, pickle.path, step.line, message, excused=WIP in pickle.tags)
 
     def _hint(self, step: Step) -> str:
@@ -56,9 +55,10 @@ class StepRule:
 
 
 def _steps(pickle: Pickle) -> Iterator[tuple[StepKind, Step]]:
-    """To behave and pytest-bdd, a `*` step is of the same kind as the one before."""
+    """A pickle's steps with their kinds. To behave and pytest-bdd, a `*` step has the kind of the one before."""
     kind: StepKind = "unknown"
     for steps in (*pickle.backgrounds, pickle.steps):
         for step in steps:
-            kind = kind if step.kind == "unknown" else step.kind
+            if step.kind != "unknown":
+                kind = step.kind
             yield kind, step

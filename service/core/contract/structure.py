@@ -10,7 +10,7 @@ from wayline.service.core.gherkin.model import Feature, Scenario, Tag
 
 
 def structure_faults(feature: Feature) -> Iterator[Fault]:
-    """A fault in an inherited tag comes once for each heir."""
+    """The feature's faults. One in an inherited tag is given once for each scenario that inherits it."""
     if not feature.scenarios:
         message = "this file has no scenario; check that Scenario: is spelt right and has its colon"
         yield Fault(Code.NO_SCENARIOS, feature.path, feature.line, message)

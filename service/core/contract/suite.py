@@ -15,4 +15,4 @@ class Suite:
     modules: Sequence[str] = ()
     """Path prefixes of separately built parts. A definition in a feature's own module wins over those in others."""
     is_whole: bool = True
-    """False when features that are not here use the definitions too, so that none can be called unused."""
+    """Whether these are all the features that use the definitions. If not, none can be called unused."""

@@ -28,7 +28,7 @@ _VALUES = {
 
 @dataclass(frozen=True, slots=True)
 class Wip:
-    """Owner and date are None where their tag is missing or malformed."""
+    """A `@wip` scenario's owner and date. Each is None where its tag is missing or malformed."""
 
     owner: str | None
     since: date | None
@@ -38,12 +38,12 @@ class Wip:
 
 
 def promise_ids(tags: Iterable[str]) -> list[str]:
-    """The well-formed identifiers, each once. They are opaque: nothing here knows what one means."""
+    """The well-formed `@promise:` identifiers, each once. Nothing here knows what one means."""
     return list(dict.fromkeys(_values(tags, PROMISE)))
 
 
 def wip_of(tags: Iterable[str]) -> Wip | None:
-    """None unless the scenario is `@wip`. The innermost owner and date win."""
+    """The scenario's `@wip` details, or None if it is not `@wip`. The innermost owner and date win."""
     tags = list(tags)
     if WIP not in tags:
         return None
@@ -54,7 +54,9 @@ def wip_of(tags: Iterable[str]) -> Wip | None:
 def pass_of(tags: Iterable[str]) -> Pass | None:
     """The pass that runs a scenario; none runs a `@manual` one."""
     tags = set(tags)
-    return None if MANUAL in tags else "wip" if WIP in tags else "gating"
+    if MANUAL in tags:
+        return None
+    return "wip" if WIP in tags else "gating"
 
 
 def path_tags(path: str) -> list[str]:
@@ -63,7 +65,7 @@ def path_tags(path: str) -> list[str]:
 
 
 def key_of(tag: str) -> str:
-    """`@promise` for `@promise:PR-1`."""
+    """The part of a tag before its colon: `@promise` for `@promise:PR-1`."""
     return tag.partition(":")[0]
 
 

@@ -18,7 +18,7 @@ _HEADER_LINES = 2
 @dataclass(frozen=True, slots=True)
 class Block:
     lines: tuple[str, ...]
-    """As proposed, without line ends and without blank lines around them."""
+    """The lines as proposed, without line ends and without blank lines around them."""
     feature: Feature
     """A feature that holds only the block, below a header of its own."""
 
@@ -28,7 +28,7 @@ class Block:
 
     @property
     def scenario(self) -> Scenario:
-        """Its name, tags and steps. Its line numbers and Background mean nothing until it is in a file."""
+        """The block's scenario. Its line numbers and Background mean nothing until it is in a file."""
         return self.feature.scenarios[0]
 
     @property
@@ -38,7 +38,7 @@ class Block:
 
 
 def read_block(text: str, language: str = "en", source: str = "proposal") -> Block:
-    """Raises `BadFiles`, naming `source` and the line of `text`, unless it is exactly one valid scenario."""
+    """The one scenario in `text`. Anything else raises `BadFiles`, which names `source` and the line."""
     lines = [line.rstrip("\r\n") for line in split_lines(text.removeprefix("\ufeff"))]
     written = [index for index, line in enumerate(lines) if line.strip()] or [0]
     start, end = written[0], written[-1] + 1

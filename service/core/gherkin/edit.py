@@ -39,7 +39,7 @@ class Place:
     gap: int
     """How many blank lines and comments stood directly above it."""
     ends_line: bool
-    """False for the last scenario of a file with no final newline."""
+    """Whether the scenario ended with a newline, as all do but the last of a file with no final one."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,7 +66,7 @@ def create_scenario(path: str, content: bytes, block: Block, rule: str | None = 
 
 
 def replace_scenario(path: str, content: bytes, line: int, block: Block, *, verbatim: bool = False) -> Edited:
-    """With `verbatim` the block keeps its own indentation, as an old `Scenario.text` should."""
+    """Replaces the scenario at `line`. With `verbatim` the block keeps its own indentation, as an undo needs."""
     file = _File(path, content)
     old, section, node = file.find(line)
     lines = list(block.lines) if verbatim else lay_out(block, file.layout(section, node))
@@ -99,7 +99,7 @@ def restore_scenario(path: str, content: bytes, block: Block, place: Place) -> E
 
 
 class _File:
-    """A section is the feature itself or one of its Rules. An offset is a number of lines from the top."""
+    """A feature file being edited. A section is the feature or a Rule. An offset counts lines from the top."""
 
     def __init__(self, path: str, content: bytes) -> None:
         self.path = path
@@ -130,7 +130,10 @@ class _File:
     def start_of(self, section: Node, position: int) -> int:
         """The offset of a section's scenario or, past the last, of what follows them."""
         later = _scenarios_in(section)[position:] or [rule for rule in self.rules if line_of(rule) > line_of(section)]
-        return line_of((later[0]["tags"] or later)[0]) - 1 if later else len(self.lines)
+        if not later:
+            return len(self.lines)
+        tags = later[0]["tags"]
+        return line_of(tags[0] if tags else later[0]) - 1
 
     def above(self, offset: int, *openings: str) -> int:
         """The offset above the lines with one of these first characters; a blank line's is empty."""
@@ -161,16 +164,16 @@ class _File:
     def splice(self, text: list[str], start: int, end: int, added: int) -> Edited:
         content = self.mark + "".join([*self.lines[:start], *text, *self.lines[end:]]).encode()
         feature = read_feature(self.path, content)
-        before = [_essence(scenario) for scenario in self.feature.scenarios if scenario.last_line <= start]
-        after = [_essence(scenario) for scenario in self.feature.scenarios if scenario.first_line > end]
-        now = list(map(_essence, feature.scenarios))
+        before = [_content_of(scenario) for scenario in self.feature.scenarios if scenario.last_line <= start]
+        after = [_content_of(scenario) for scenario in self.feature.scenarios if scenario.first_line > end]
+        now = list(map(_content_of, feature.scenarios))
         others = now[: len(before)] + now[len(before) + added :]
         if others != before + after or len(now) != len(others) + added:
             raise Refused(f"{self.path}:{start + 1}: this edit would change other scenarios; edit the file instead")
         return Edited(content, feature, len(before))
 
 
-def _essence(scenario: Scenario) -> object:
+def _content_of(scenario: Scenario) -> object:
     return scenario.text, scenario.rule, scenario.tag_names, scenario.meaning
 
 

@@ -23,7 +23,7 @@ _DEPTHS: dict[Part, int] = {
 
 
 def layout_like(samples: Iterable[Node], lines: Lines, margin: str, unit: str) -> Layout:
-    """Each part as the first sample to have it indents it, moved to `margin`; else by steps of `unit`."""
+    """Each part's indentation, from the first sample that has it, moved to `margin`; or else in steps of `unit`."""
     layout: Layout = {}
     for sample in samples:
         own = _layout_of(sample, lines)
@@ -53,7 +53,8 @@ def lay_out(block: Block, layout: Layout) -> list[str]:
     for number in reversed(lines):
         comment = lines[number].lstrip()
         line = moved.setdefault(number, comment and following + comment)
-        following = indent_of(line) if line else following
+        if line:
+            following = indent_of(line)
     return [moved[number] for number in lines]
 
 

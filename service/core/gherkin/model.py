@@ -29,9 +29,9 @@ class DocString:
 @dataclass(frozen=True, slots=True)
 class Step:
     keyword: str
-    """As written, with its trailing space where the language has one."""
+    """The keyword as written, with its trailing space where the language has one."""
     kind: StepKind
-    """`And` and `But` take the kind of the step before."""
+    """The step's kind. `And` and `But` take that of the step before."""
     text: str
     line: int
     arguments: tuple[Table | DocString, ...] = ()
@@ -54,7 +54,7 @@ class Scenario:
     first_line: int
     """The first line of the scenario's own tags, or else of its keyword."""
     last_line: int
-    """Comments and blank lines after this one belong to what follows."""
+    """The scenario's last line. Comments and blank lines after it belong to what follows."""
     text: str
     """The lines from first to last, with LF ends."""
     tags: tuple[Tag, ...]
@@ -71,7 +71,7 @@ class Scenario:
 
     @property
     def emptiness(self) -> str | None:
-        """Why running it would check nothing, if that is so."""
+        """Why running the scenario would check nothing, if that is so."""
         if self.steps and (not self.examples or any(block.rows for block in self.examples)):
             return None
         return f"this scenario has no {'rows of examples' if self.steps else 'steps'}, so it would check nothing"
@@ -114,7 +114,7 @@ class Pickle:
 
 
 def steps_digest(steps: Iterable[Step]) -> str:
-    """Equal for steps that do the same, wherever they stand."""
+    """A hash that is equal for steps that do the same, wherever they stand."""
     return _digest([[step.kind, step.text, [astuple(argument) for argument in step.arguments]] for step in steps])
 
 

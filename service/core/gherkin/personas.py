@@ -65,7 +65,7 @@ _SAME_ROLE = {"admin": "administrator", "admin user": "administrator"}
 
 
 def personas_of(feature: Feature) -> list[str]:
-    """Each persona once, in the order named."""
+    """The feature's personas, each once, in the order named."""
     told = [name for line in feature.description.splitlines() for name in _in_story(line, feature.language)]
     if told:
         return list(dict.fromkeys(told))
@@ -102,7 +102,7 @@ def _in_story(line: str, language: str) -> Iterator[str]:
 
 @cache
 def _opening(story: _Story) -> re.Pattern[str]:
-    """At the start of a line or a clause. "In order to … as a …" counts only where "I" follows."""
+    """Matches "as a" at the start of a line or a clause. After "In order to …" it counts only where "I" follows."""
     opening = rf"(?:{story.opening})(?:(?<=')|\s+)"
     return re.compile(rf"(?:^|[,.;:]\s+(?=.* (?:{story.endings})\b)){opening}|\s(?=as an? .* I )as ", re.IGNORECASE)
 

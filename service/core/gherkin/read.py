@@ -39,7 +39,7 @@ def read_feature(path: str, content: bytes) -> Feature:
 
 
 def parse_feature(path: str, text: str) -> Feature:
-    """Raises `BadFiles` with every fault that the parser found."""
+    """The feature in `text`. Raises `BadFiles` with every fault that the parser found."""
     text = io.StringIO(text, newline=None).read()
     try:
         document: Node = dict(Parser().parse(text))
@@ -91,7 +91,8 @@ def _scenarios(
             continue
         steps = _steps(node["steps"], backgrounds[-1][-1].kind if backgrounds else "unknown")
         if kind == "background":
-            backgrounds += (steps,) if steps else ()
+            if steps:
+                backgrounds += (steps,)
             continue
         first = _first_line(node)
         following = bisect_right(starts, first)

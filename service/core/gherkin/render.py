@@ -10,9 +10,8 @@ def render_steps(steps: Iterable[Step], indent: str = "") -> str:
     for step in steps:
         lines.append(f"{step.keyword}{step.text}")
         for argument in step.arguments:
-            lines += [
-                f"  {line}" for line in (table_lines(argument) if isinstance(argument, Table) else _quoted(argument))
-            ]
+            argument_lines = table_lines(argument) if isinstance(argument, Table) else _quoted(argument)
+            lines += [f"  {line}" for line in argument_lines]
     return "".join(f"{indent}{line}\n" for line in lines)
 
 

@@ -1,1 +1,1 @@
-"""What agents and people make of a journey: its file, its alignment, its proof and its review."""
+"""What agents and people make of a journey: its file, its alignment, its proof and its critique."""

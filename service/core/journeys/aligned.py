@@ -12,11 +12,11 @@ class AlignedScenario(Shape):
     position: int
     name: str
     line: int
-    """Of its keyword in the aligned feature, as `Scenario.line` and `pickle.scenario.line` give it."""
+    """The line of the scenario's keyword in the aligned feature, as `Scenario.line` gives it."""
     scenario_id: UUID
     source_path: str
     tags: list[str]
-    """The source's own and inherited ones."""
+    """The source scenario's tags, inherited ones included."""
 
 
 @dataclass(frozen=True)

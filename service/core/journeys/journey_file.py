@@ -22,7 +22,7 @@ class JourneyFile(Shape):
     steps: list[StepEntry]
     id: str | None = None
     version: int | None = None
-    """With `id`, which journey the file was printed from, and when."""
+    """The version of the journey `id` that the file was printed from."""
 
 
 def read_journey_file(path: str, content: bytes) -> JourneyFile:
@@ -32,11 +32,11 @@ def read_journey_file(path: str, content: bytes) -> JourneyFile:
         raise BadFiles([Problem(path, f"this is not JSON: {error.msg}", error.lineno, error.colno)]) from None
     except ValidationError as error:
         shape = "a journey is {name, persona, steps: [{scenarioId}]}"
-        faults = [
-            (_place(it["loc"]), "is missing" if it["type"] == "missing" else "has the wrong type")
-            for it in error.errors()
-        ]
-        raise BadFiles(Problem(path, f"{place} {fault}; {shape}") for place, fault in faults) from None
+        problems = []
+        for details in error.errors():
+            fault = "is missing" if details["type"] == "missing" else "has the wrong type"
+            problems.append(Problem(path, f"{_place(details['loc'])} {fault}; {shape}"))
+        raise BadFiles(problems) from None
 
 
 def _place(keys: tuple[int | str, ...]) -> str:

@@ -10,7 +10,7 @@ from wayline.service.core.shape import Shape
 ProofVerdict = Literal["proven", "unproven", "inconclusive", "not applicable"]
 
 ThenVerdict = Literal["noticed", "blind", "hollow", "inconclusive", "not applicable"]
-"""Without the `When`s it failed at a check, or passed all the same. A hollow one checks nothing that it read."""
+"""What a `Then` did in a probe with no `When`s: failed (noticed) or passed (blind). A hollow one checks nothing."""
 
 
 class ThenProof(Shape):
@@ -32,7 +32,7 @@ class ScenarioProof(Shape):
     fingerprint: str
     """A hash of the scenario and its definitions. A waiver lasts while it is the same."""
     inputs: str
-    """A hash of all that the replay depends on. The verdict is kept while it is the same."""
+    """A hash of all that the probes depend on. The verdict is kept while it is the same."""
     kept: bool = False
     waiver: str | None = None
     """A person's reason for accepting the verdict."""

@@ -1,4 +1,4 @@
-"""What generation leaves for a person to read: the review of a test, and the steps that no script performs."""
+"""What generation leaves for a person to read: the critique of a test, and the steps that no script performs."""
 
 from enum import StrEnum, auto
 
@@ -39,7 +39,7 @@ class Review(Shape):
 class StepLeft(Shape):
     scenario: str
     step: str
-    """With its keyword."""
+    """The step's keyword and text."""
     reason: str
     blocks: bool = True
-    """False in a scenario tagged @manual, which the test leaves out."""
+    """Whether the step blocks the test. One in a scenario tagged @manual does not, since the test leaves that out."""

@@ -14,7 +14,7 @@ def content_hash(content: bytes) -> str:
 
 
 def checked_kind(path: str) -> FileKind:
-    """Refuses a path that could not be written inside every working copy."""
+    """The kind of file at a path. Refuses a path that could not be written inside every working copy."""
     if any(character < " " or "\ud800" <= character <= "\udfff" or character == "\\" for character in path):
         fault = "a path may not hold backslashes, control characters or bytes that are not UTF-8"
     elif len(path.encode()) > MAX_PATH_BYTES:

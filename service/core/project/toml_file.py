@@ -37,7 +37,7 @@ S = TypeVar("S", bound=Section)
 
 
 def read_toml(model: type[S], path: str, content: bytes) -> S:
-    """A validator's `ValueError` should continue a sentence that starts with its key: "is 90s, but…"."""
+    """The file as `model`. A validator's `ValueError` should continue a sentence that starts with its key."""
     text = decode(path, content)
     try:
         return model.model_validate(tomllib.loads(text))
@@ -64,7 +64,7 @@ def line_of(text: str, keys: KeyPath) -> int | None:
 
 
 def _sets(text: str, keys: KeyPath) -> bool | None:
-    """None when the text stops in the middle of a value."""
+    """Whether the text sets the key, or None when the text stops in the middle of a value."""
     try:
         value: Any = tomllib.loads(text)
         for key in keys:

@@ -50,7 +50,8 @@ def add_waivers(content: bytes, added: Sequence[Waiver]) -> bytes:
 
     earlier = read_waivers(WAIVERS, content)
     text = decode(WAIVERS, content)
-    document = tomlkit.parse(text.replace("\r\n", "\n").rstrip() + "\n" if text.strip() else f"{_EMPTY}version = 1\n")
+    source = text.replace("\r\n", "\n").rstrip() + "\n" if text.strip() else f"{_EMPTY}version = 1\n"
+    document = tomlkit.parse(source)
     tables = document.setdefault("waivers", tomlkit.aot())
     replaced = {(waiver.feature, waiver.scenario) for waiver in added}
     for index, waiver in reversed(list(enumerate(earlier))):

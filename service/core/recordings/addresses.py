@@ -14,7 +14,7 @@ _HOST = TypeAdapter(HostPattern)
 
 
 def web_address(url: str | None) -> SplitResult | None:
-    """Without any user name and password. None for what a run cannot open, such as chrome://newtab/."""
+    """The address without its user name and password, or None if a run cannot open it, as with chrome://newtab/."""
     try:
         address = urlsplit(_WEB_URL.validate_python(printable(url or "")))
         _HOST.validate_python(host_of(address))

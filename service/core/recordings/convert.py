@@ -29,7 +29,7 @@ class Imported:
 
 
 def convert_recording(name: str, content: bytes, path: str = "recording") -> Imported:
-    """`path` only names the recording in messages."""
+    """The monitor that a recording describes. `path` only names the recording in messages."""
     try:
         model.check_name(name)
     except ValueError as error:
@@ -55,7 +55,9 @@ def convert_recording(name: str, content: bytes, path: str = "recording") -> Imp
 
 
 def _hosts(recording: Recording) -> list[str]:
-    urls = (url for step in recording.steps for url in (step.url, step.target, *(e.url for e in step.asserted_events)))
+    urls = []
+    for step in recording.steps:
+        urls += [step.url, step.target, *(event.url for event in step.asserted_events)]
     return list(dict.fromkeys(host_of(address) for address in map(web_address, urls) if address))
 
 

@@ -30,7 +30,7 @@ class Fields:
         self._secret_names: dict[str, str] = {}
 
     def selectors(self, step: Step) -> list[Chain]:
-        """The text selector of a field is what it held at the time, which finds nothing and may be a password."""
+        """The step's selectors, less a field's text selector, which is what it held and may be a password."""
         if self._typed_into.isdisjoint(_identities(step)) and not names_a_password(step):
             return step.selectors
         return [list(chain) for chain in _identities(step)]
@@ -39,7 +39,7 @@ class Fields:
         return value in self._passwords
 
     def secret_name(self, password: str) -> str:
-        """The same password gets the same name, as in a field and its confirmation."""
+        """The name of a password's secret. The same password gets the same name, as in a field and its confirmation."""
         taken = len(self._secret_names)
         return self._secret_names.setdefault(password, f"PASSWORD_{taken + 1}" if taken else "PASSWORD")
 
@@ -98,6 +98,6 @@ def _identities(step: Step) -> list[tuple[str, ...]]:
 
 
 def _own_part(part: str) -> str:
-    """Without the ancestors: the e-mail field of `#password-reset` holds no password."""
+    """A selector without its ancestors: the e-mail field of `#password-reset` holds no password."""
     kind, body = split(part)
     return body if kind == "aria" else body.rpartition("/" if kind == "xpath" else " > ")[2]

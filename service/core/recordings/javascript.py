@@ -12,7 +12,7 @@ class Code(str):
 
 
 def expression(value: object) -> str:
-    """Keys of a dictionary are written bare, so they never come from a recording."""
+    """The value as JavaScript. Keys of a dictionary are written bare, so they must never come from a recording."""
     match value:
         case Code():
             return value
@@ -22,7 +22,7 @@ def expression(value: object) -> str:
 
 
 def call(function: str, *arguments: object, **options: object) -> Code:
-    """Options that are None are left out."""
+    """A JavaScript call, with the options as its last argument. Options that are None are left out."""
     given = {name: value for name, value in options.items() if value is not None}
     return Code(f"{function}({', '.join(map(expression, [*arguments, given] if given else arguments))})")
 

@@ -13,7 +13,7 @@ _COMPOSING = {"AltGraph", "CapsLock", "Dead", "NumLock", "Process", "Unidentifie
 
 
 class Keyboard:
-    """A key counts when it goes down: Chrome loses many releases, and records others whose press became a `change`."""
+    """The keys held down. A key counts when it goes down, since Chrome loses some releases and records stray ones."""
 
     def __init__(self) -> None:
         self._held: set[str] = set()
@@ -39,7 +39,8 @@ class Keyboard:
         """What `app.press` takes; None for a key that it does not know."""
         if not _PRESSABLE.fullmatch(key):
             return None
-        return "+".join([*([] if self.types(key) else self.modifiers), "Space" if key == " " else key])
+        modifiers = [] if self.types(key) else self.modifiers
+        return "+".join([*modifiers, "Space" if key == " " else key])
 
 
 def only_modifies(key: str) -> bool:

@@ -128,7 +128,8 @@ class ScriptWriter:
             raise Untranslatable("change has no value")
         if step.value.startswith("C:\\fakepath\\"):
             raise Untranslatable("a recording holds no chosen file, so give its content to app.upload")
-        field, kind = self._selector(step), kind_of_field(step)
+        field = self._selector(step)
+        kind = kind_of_field(step)
         if timeout := self._timeout(step):
             self._do(call("app.waitFor", field, timeout=timeout))
         if kind == "check":
@@ -143,7 +144,7 @@ class ScriptWriter:
             self._do(call(f"app.{kind}" if kind else "change", field, step.value))
 
     def _check(self, step: Step, field: Selector) -> None:
-        """After a click the box is already set, and the value recorded is its `value` attribute, not its state."""
+        """Sets a checkbox, unless a click just did: the value recorded then is its attribute, not its state."""
         last = self._last_on_element
         if not (last and last.type == "click" and same_element(last, step)):
             self._do(call("app.uncheck" if step.value in {"", "false"} else "app.check", field))
@@ -154,7 +155,8 @@ class ScriptWriter:
         elif self._keyboard.types(key) and self._last_on_element and names_a_password(self._last_on_element):
             self._warn("a key typed into a password field was dropped")
         elif chord := self._keyboard.chord(key):
-            self.typed_values += [key] if self._keyboard.types(key) else []
+            if self._keyboard.types(key):
+                self.typed_values.append(key)
             self._do(call("app.press", chord))
         else:
             raise Untranslatable("app.press does not know this key")

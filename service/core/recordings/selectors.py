@@ -28,7 +28,7 @@ class Choice:
 
 
 def choose(chains: list[Chain], frame: list[int]) -> Choice | None:
-    """None when no recorded selector can be expressed."""
+    """The best of an element's recorded selectors, or None when the script API can express none."""
     needs_role = any(
         _NOT_FOUND_BY_NAME.search(chain[-1]) for chain in chains if split(chain[-1])[0] in {"css", "xpath"}
     )

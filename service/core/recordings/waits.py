@@ -9,7 +9,7 @@ _STATES = {"checked": ("unchecked", "checked"), "disabled": ("enabled", "disable
 
 
 def wait_calls(step: Step, selector: Selector, timeout: int | None) -> list[Code] | None:
-    """None when the script API cannot say it. `visible: false` negates the whole condition."""
+    """The calls for a wait, or None if the script API cannot say it. `visible: false` negates the whole condition."""
     expected = _expectations(step)
     if expected is None or (not step.visible and (expected or step.attributes or step.operator == "==")):
         return None

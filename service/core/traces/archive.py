@@ -26,7 +26,7 @@ class Call:
     error: str | None = None
     url: str = ""
     tree: str | None = None
-    """The file that holds the latest accessibility tree taken for it."""
+    """The file that holds the latest accessibility tree taken for the call."""
 
 
 @dataclass
@@ -66,7 +66,8 @@ def _read_trace(archive: Archive, events: list[Event]) -> None:
             case {"type": "before", "callId": id}:
                 calls[id] = Call(event["method"], event.get("title", ""), event["params"], event["startTime"])
             case {"type": "after", "callId": id} if id in calls:
-                calls[id].end, calls[id].error = event["endTime"], event.get("error", {}).get("message")
+                calls[id].end = event["endTime"]
+                calls[id].error = event.get("error", {}).get("message")
             case {"type": "aria-snapshot", "callId": id} if id in calls:
                 calls[id].tree = event["file"]
             case {"type": "frame-snapshot", "snapshot": {"callId": id, "isMainFrame": True} as shot} if id in calls:

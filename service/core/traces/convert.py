@@ -38,7 +38,7 @@ _DRAWING_MS = 250
 
 
 def convert(traces: Iterable[tuple[str, bytes]]) -> Replay:
-    """`traces` are each context's name and zip. Raises `BadInput` for one that cannot be read."""
+    """The replay of `traces`, which are each context's name and zip. Raises `BadInput` for an unreadable one."""
     try:
         return _convert([(context, read_archive(content)) for context, content in traces])
     except (zipfile.BadZipFile, zlib.error, LookupError, TypeError, ValueError) as error:
@@ -57,17 +57,17 @@ def _convert(archives: list[tuple[str, Archive]]) -> Replay:
     if not spans:
         raise BadInput("this trace has no steps")
     starts = [span.start for span in spans]
-    album = _Album()
-    timed = [pair for context, archive in archives for pair in _actions(context, archive, starts, album)]
+    captures = _Captures()
+    timed = [pair for context, archive in archives for pair in _actions(context, archive, starts, captures)]
     for number, (start, action) in enumerate(sorted(timed, key=lambda pair: pair[0]), 1):
         action.number = number
         spans[_latest(starts, start)].step.actions.append(action)
-    pages = [Page(url=url, elements=elements_of(json.loads(tree))) for url, tree in album.pages]
-    return Replay(steps=[span.step for span in spans], pages=pages, screenshots=list(album.screenshots))
+    pages = [Page(url=url, elements=elements_of(json.loads(tree))) for url, tree in captures.pages]
+    return Replay(steps=[span.step for span in spans], pages=pages, screenshots=list(captures.screenshots))
 
 
 def _spans(calls: Iterable[Call]) -> list[_Span]:
-    """Every open context has a group for the step, so groups that overlap are one step."""
+    """The steps and their times. Every open context has a group for a step, so groups that overlap are one step."""
     spans: list[_Span] = []
     for group in sorted((call for call in calls if call.method == "tracingGroup"), key=lambda call: call.start):
         title = storable(group.title)
@@ -76,7 +76,7 @@ def _spans(calls: Iterable[Call]) -> list[_Span]:
     return spans
 
 
-class _Album:
+class _Captures:
     """Keeps each page and screenshot once, in the order of their indexes."""
 
     def __init__(self) -> None:
@@ -94,25 +94,30 @@ class _Album:
         return self.screenshots.setdefault(archive.files.read(drawn[-1]), len(self.screenshots))
 
 
-def _actions(context: str, archive: Archive, step_starts: list[float], album: _Album) -> list[tuple[float, Action]]:
+def _actions(
+    context: str, archive: Archive, step_starts: list[float], captures: _Captures
+) -> list[tuple[float, Action]]:
     calls = _folded(archive, step_starts)
     changes = [call.start for call in calls if _VERBS[call.method] != LOOK]
     actions = []
     for call in calls:
         moment = min([call.end + _DRAWING_MS, *(start for start in changes if start >= call.end)])
         action = _action(context, call)
-        action.page, action.screenshot = album.page(archive, call), album.screenshot(archive, moment)
+        action.page = captures.page(archive, call)
+        action.screenshot = captures.screenshot(archive, moment)
         actions.append(action)
+    if not actions:
+        return []
     starts = [call.start for call in calls]
-    for at, message in archive.console if actions else ():
+    for at, message in archive.console:
         actions[_latest(starts, at)].console.append(message)
-    for at, request in sorted(archive.network, key=lambda pair: pair[0]) if actions else ():
+    for at, request in sorted(archive.network, key=lambda pair: pair[0]):
         actions[_latest(starts, at)].network.append(request)
     return list(zip(starts, actions, strict=True))
 
 
 def _folded(archive: Archive, step_starts: list[float]) -> list[Call]:
-    """The engine waits by looking again and again. Those looks, and the gesture they lead to, are one action."""
+    """The calls that become actions. The repeated looks of a wait, and the gesture they lead to, fold into one."""
     folded: list[Call] = []
     for call in sorted(archive.calls.values(), key=lambda call: call.start):
         if call.method not in _VERBS:

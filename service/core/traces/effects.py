@@ -14,19 +14,21 @@ class TypedValue(Shape):
 class Write(Shape):
     step: str
     requests: list[str]
-    """Each with its method and path."""
+    """The method and path of each request."""
 
 
 class Effects(Shape):
     typed_values: list[TypedValue] = []
     writes: list[Write] = []
     secrets: list[str] = []
-    """The names that it gives to `app.secret`."""
+    """The names that the script gives to `app.secret`."""
 
     def lines(self) -> list[str]:
         sections = {
-            "Every run types:": [f"{it.step}: {_quoted(it.value)} into {it.field}" for it in self.typed_values],
-            "Every run writes to its target:": [f"{it.step}: {', '.join(it.requests)}" for it in self.writes],
+            "Every run types:": [
+                f"{typed.step}: {_quoted(typed.value)} into {typed.field}" for typed in self.typed_values
+            ],
+            "Every run writes to its target:": [f"{write.step}: {', '.join(write.requests)}" for write in self.writes],
             "Its runners need these secrets:": self.secrets,
         }
         listed = [[title, *(f"  {item}" for item in items)] for title, items in sections.items() if items]

@@ -39,7 +39,9 @@ def elements_of(tree: list[Any]) -> list[Element]:
     seen = Counter[tuple[str, str]]()
     elements = []
     for depth, node in nodes:
-        role, name, text = node["role"], storable(node.get("name", "")), storable(node.get("text", ""))
+        role = node["role"]
+        name = storable(node.get("name", ""))
+        text = storable(node.get("text", ""))
         key = (role, node.get("name", ""))
         fields: dict[str, object] = {"role": role, "name": name} if name else {"role": role}
         if role == "text" or (text and not name and totals[key] > 1):
@@ -53,7 +55,7 @@ def elements_of(tree: list[Any]) -> list[Element]:
 
 
 def _matched_by(node: dict[str, Any]) -> set[tuple[str, str]]:
-    """A selector with a role alone also matches the elements that have a name."""
+    """The (role, name) selectors that match a node. One with a role alone also matches elements that have a name."""
     return {(node["role"], ""), (node["role"], node.get("name", ""))}
 
 

@@ -15,7 +15,7 @@ class Element(Shape):
     name: str = ""
     text: str = ""
     selector: str
-    """As a script would write it to find this element."""
+    """The selector that a script would write to find this element."""
 
     @property
     def title(self) -> str:
@@ -43,7 +43,7 @@ class Request(Shape):
     method: str
     url: str
     status: int | None
-    """None if no answer came."""
+    """The response's status, or None if no answer came."""
     duration_ms: int
 
     @property
@@ -57,7 +57,7 @@ class Request(Shape):
 
 class Action(Shape):
     number: int
-    """Its place in the whole replay, from 1."""
+    """The action's place in the whole replay, from 1."""
     context: str
     """The name given to `app.as`."""
     verb: str
@@ -88,7 +88,7 @@ class Step(Shape):
 
     title: str
     position: int | None = None
-    """Among the execution's steps, from 1. None for a hook."""
+    """The step's place among the execution's steps, from 1, or None for a hook."""
     scenario: str | None = None
     actions: list[Action] = []
 
@@ -100,9 +100,9 @@ class Replay(Shape):
     steps: list[Step]
     pages: list[Page]
     screenshots: list[bytes]
-    """JPEG."""
+    """Each screenshot, as a JPEG."""
 
     @property
     def actions(self) -> list[tuple[Step, Action]]:
-        """In the order of their numbers, each with its step."""
+        """Every action with its step, in the order of their numbers."""
         return [(step, action) for step in self.steps for action in step.actions]

@@ -24,9 +24,9 @@ class JavaSource(Source):
         # "Data" and "Date" are keywords in Italian, so other languages count only beside Cucumber's imports.
         if b"cucumber" in self.content:
             return self.keywords() | {_PARAMETER_TYPE}
-        return (
-            {*ENGLISH, _PARAMETER_TYPE} if b"jbehave" not in self.content and _ANNOTATED.search(self.content) else set()
-        )
+        if b"jbehave" not in self.content and _ANNOTATED.search(self.content):
+            return {*ENGLISH, _PARAMETER_TYPE}
+        return set()
 
     def declared_at(self, name: Node) -> Declaration | None:
         use = name.parent
@@ -44,12 +44,11 @@ class JavaSource(Source):
         return self.definition(name, _pattern(self.value(arguments[0])))
 
     def _annotation(self, name: Node, annotation: Node) -> Declaration:
-        given = {
-            text(field(argument, "key")) or "value": self.value(
-                field(argument, "value") if argument.type == "element_value_pair" else argument
-            )
-            for argument in operands(field(annotation, "arguments"))
-        }
+        given = {}
+        for argument in operands(field(annotation, "arguments")):
+            key = text(field(argument, "key")) or "value"
+            value = field(argument, "value") if argument.type == "element_value_pair" else argument
+            given[key] = self.value(value)
         if text(name) == _PARAMETER_TYPE:
             method = annotation.parent and annotation.parent.parent
             return parameter_type(self.runner, given.get("name") or text(field(method, "name")), given.get("value"))
@@ -81,7 +80,7 @@ def _string(literal: str) -> str:
 
 
 def _pattern(value: Value | None) -> Value:
-    """Java has no literal for regular expressions: anchors or slashes mark one."""
+    """The value as a pattern. Java has no literal for regular expressions, so anchors or slashes mark one."""
     pattern = text_of(value)
     if pattern.startswith("^") or pattern.endswith("$"):
         return Regex(pattern)

@@ -41,7 +41,7 @@ class JavaScriptSource(Source):
 
     @cached_property
     def _definers(self) -> set[str]:
-        """The runners' own names, and what this file renames them to."""
+        """The functions that define steps: the Cucumber runners' own, and what this file renames them to."""
         names = {name.decode() for name in _MENTIONED.findall(self.content)}
         uses = [use for name in self.occurrences(names - {_PARAMETER_TYPE}) if (use := name.parent)]
         aliases = [field(use, _ALIASES[use.type]) for use in uses if use.type in _ALIASES]
@@ -62,8 +62,10 @@ class JavaScriptSource(Source):
         # Other libraries have an `And` too, and other languages' keywords are everyday names.
         if text(name) in {"And", "But"}:
             is_definition = has_body or (is_text and len(arguments) > 1)
+        elif text(name) in self._definers:
+            is_definition = has_body or len(arguments) > 1
         else:
-            is_definition = has_body or len(arguments) > 1 if text(name) in self._definers else has_body and is_text
+            is_definition = has_body and is_text
         return self.definition(name, first, self._tags(arguments[1:])) if is_definition else None
 
     def _tags(self, arguments: list[Node]) -> str:
@@ -83,7 +85,8 @@ class JavaScriptSource(Source):
                 short = [text(part) for part in node.named_children if part.type == "shorthand_property_identifier"]
                 return self.pairs(node.named_children) | {name: self.constant(name) for name in short}
             case "member_expression":
-                owner, name = self.value(field(node, "object")), text(field(node, "property"))
+                owner = self.value(field(node, "object"))
+                name = text(field(node, "property"))
                 members = owner if isinstance(owner, dict) else {"source": text_of(owner)}
                 return members.get(name, UNKNOWN)
             case "new_expression" | "call_expression":

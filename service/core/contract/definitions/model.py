@@ -21,10 +21,20 @@ UNKNOWN = "\ue000"
 class Regex:
     source: str
     flags: str = ""
-    """As its own language writes them."""
+    """The flags as the source's own language writes them."""
 
 
-Value = str | Regex | list[Any] | dict[str, Any]
+@dataclass(frozen=True, slots=True)
+class StepParser:
+    """One of pytest-bdd's step parsers, such as `parsers.parse("I have {n:d}")`."""
+
+    name: str
+    pattern: str
+    flags: str = ""
+    converters: Mapping[str, str] = field(default_factory=dict)
+
+
+Value = str | Regex | StepParser | list[Any] | dict[str, Any]
 """A constant expression's value."""
 
 
@@ -37,9 +47,9 @@ class Definition:
     pattern: str
     flags: str = ""
     kind: StepKind | None = None
-    """Set where the runner binds only steps of this kind."""
+    """The only kind of step that the definition binds, where its Cucumber runner tells kinds apart."""
     tags: str = ""
-    """A tag expression that limits it to some scenarios."""
+    """A tag expression that limits the definition to some scenarios."""
     converters: Mapping[str, str] = field(default_factory=dict)
     """The regular expressions of a parse pattern's own types."""
 
@@ -67,7 +77,9 @@ Declaration = Definition | ParameterType | Fault
 
 def text_of(value: Value | None) -> str:
     """A string itself, a regular expression's source, and otherwise unknown."""
-    return value.source if isinstance(value, Regex) else value if isinstance(value, str) else UNKNOWN
+    if isinstance(value, Regex):
+        return value.source
+    return value if isinstance(value, str) else UNKNOWN
 
 
 def parameter_type(runner: Runner, name: Value | None, regexps: Value | None) -> ParameterType:

@@ -3,7 +3,6 @@
 import ast
 import re
 from collections.abc import Iterator
-from typing import Any
 
 from wayline.service.core.contract.definitions.model import (
     UNKNOWN,
@@ -12,6 +11,7 @@ from wayline.service.core.contract.definitions.model import (
     File,
     ParameterType,
     Runner,
+    StepParser,
     Syntax,
     parameter_type,
     text_of,
@@ -48,7 +48,8 @@ def read(files: list[File]) -> Iterator[Declaration]:
         try:
             yield from reader.declarations()
         except (SyntaxError, ValueError, RecursionError) as error:
-            path, line = getattr(error, "filename", None) or module.path, getattr(error, "lineno", None) or 1
+            path = getattr(error, "filename", None) or module.path
+            line = getattr(error, "lineno", None) or 1
             cause = f"this is not Python that Wayline's own interpreter can read: {error.args[0]}"
             yield Fault(Code.UNREADABLE_DEFINITION, path, line, cause)
         if module.path.endswith("environment.py"):
@@ -62,7 +63,7 @@ class _Reader:
 
     def declarations(self) -> Iterator[Declaration]:
         module = self.module
-        decorators = {each for node in module.nodes for each in getattr(node, "decorator_list", ())}
+        decorators = {decorator for node in module.nodes for decorator in getattr(node, "decorator_list", ())}
         calls = [node for node in module.nodes if isinstance(node, ast.Call)]
         for call in sorted(calls, key=lambda call: (call.lineno, call.col_offset)):
             name = module.called(call)
@@ -78,7 +79,8 @@ class _Reader:
                 yield self._parameter_type(call)
 
     def _runner(self, call: ast.Call, is_decorator: bool) -> Runner | None:
-        module, origin = self.module, self.module.dotted(call.func)
+        module = self.module
+        origin = module.dotted(call.func)
         if not (pattern := _pattern(call)) or origin == "behave.model.Step":
             return None
         for package, runner in _PACKAGES.items():
@@ -87,33 +89,32 @@ class _Reader:
         # behave needs no import, and teams re-export decorators. Hypothesis's `given` takes no text.
         if not is_decorator or origin.startswith("allure.") or (value := module.value(pattern)) == UNKNOWN:
             return None
-        return "pytest-bdd" if isinstance(value, dict) or b"pytest_bdd" in module.content else "behave"
+        return "pytest-bdd" if isinstance(value, StepParser | dict) or b"pytest_bdd" in module.content else "behave"
 
     def _definition(self, call: ast.Call, runner: Runner, kind: StepKind | None) -> Definition:
-        module, value = self.module, self.module.value(_pattern(call))
+        module = self.module
+        value = module.value(_pattern(call))
         if runner == "behave":
             pattern = text_of(value) if self.matcher in _SYNTAXES else UNKNOWN
-            pattern = f"^{pattern}$" if self.matcher == "re" and not pattern.startswith("^") else pattern
-            return Definition(
-                module.path, call.lineno, runner, _SYNTAXES.get(self.matcher, "exact"), pattern, kind=kind
-            )
-        parser: dict[str, Any] = value if isinstance(value, dict) and "parser" in value else {"pattern": value}
-        types = parser.get("types")
+            if self.matcher == "re" and not pattern.startswith("^"):
+                pattern = f"^{pattern}$"
+            syntax = _SYNTAXES.get(self.matcher, "exact")
+            return Definition(module.path, call.lineno, runner, syntax, pattern, kind=kind)
+        parser = value if isinstance(value, StepParser) else StepParser("string", text_of(value))
         return Definition(
             module.path,
             call.lineno,
             runner,
-            _SYNTAXES[parser.get("parser", "string")],
-            text_of(parser["pattern"]),
-            parser.get("flags", ""),
+            _SYNTAXES[parser.name],
+            parser.pattern,
+            parser.flags,
             kind or _KINDS.get(text_of(module.keywords(call).get("type_"))),
-            converters={name: text_of(each) for name, each in types.items()} if isinstance(types, dict) else {},
+            converters=parser.converters,
         )
 
     def _parameter_type(self, call: ast.Call) -> ParameterType:
-        given = dict(zip(("name", "regexp"), map(self.module.value, call.args), strict=False)) | self.module.keywords(
-            call
-        )
+        positional = dict(zip(("name", "regexp"), map(self.module.value, call.args), strict=False))
+        given = positional | self.module.keywords(call)
         return parameter_type("behave", given.get("name"), given.get("regexp"))
 
 

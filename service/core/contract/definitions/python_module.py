@@ -6,7 +6,7 @@ import warnings
 from functools import cached_property
 from typing import Any
 
-from wayline.service.core.contract.definitions.model import UNKNOWN, Regex, Value, text_of
+from wayline.service.core.contract.definitions.model import UNKNOWN, Regex, StepParser, Value, text_of
 
 _ANYTHING = ".+?"
 _FLAGS = {"I": "i", "IGNORECASE": "i", "S": "s", "DOTALL": "s", "M": "m", "MULTILINE": "m", "X": "x", "VERBOSE": "x"}
@@ -33,9 +33,12 @@ class Module:
         """Local names and the dotted names that they stand for. A star import is under its dotted name."""
         names: dict[str, str] = {}
         for node in self.nodes:
-            for alias in node.names if isinstance(node, ast.Import | ast.ImportFrom) else ():
+            if not isinstance(node, ast.Import | ast.ImportFrom):
+                continue
+            for alias in node.names:
                 dotted = f"{node.module or ''}.{alias.name}" if isinstance(node, ast.ImportFrom) else alias.name
-                names[dotted if alias.name == "*" else alias.asname or alias.name] = dotted
+                local = dotted if alias.name == "*" else alias.asname or alias.name
+                names[local] = dotted
         return names
 
     def dotted(self, node: ast.AST) -> str:
@@ -48,7 +51,7 @@ class Module:
         return self.dotted(node.func).rpartition(".")[2] if isinstance(node, ast.Call) else ""
 
     def value(self, node: ast.AST | None) -> Value:
-        """A type converter's value is the `Regex` of what it accepts; a step parser's, a table of its parts."""
+        """An expression's value. That of a type converter is the `Regex` of what it accepts."""
         match node:
             case ast.Constant(value=str() | int() as constant):
                 return str(constant)
@@ -84,11 +87,15 @@ class Module:
         table: dict[str, Any] = {}
         for key, node in items:
             value = self.value(node)
-            table |= {key: value} if key else value if isinstance(value, dict) else {}
+            if key:
+                table[key] = value
+            elif isinstance(value, dict):
+                table |= value
         return table
 
     def _call(self, call: ast.Call) -> Value:
-        name, arguments = self.called(call), [self.value(argument) for argument in call.args]
+        name = self.called(call)
+        arguments = [self.value(argument) for argument in call.args]
         first = arguments[0] if arguments else UNKNOWN
         if name == "dict":
             return (first if isinstance(first, dict) else {}) | self.keywords(call)
@@ -97,13 +104,9 @@ class Module:
             flags = [_FLAGS.get(part.attr, "") for part in ast.walk(call) if isinstance(part, ast.Attribute)]
             ignores_case = name.endswith("parse") and options.get("case_sensitive") != "True"
             types = options.get("extra_types", arguments[1] if arguments[1:] else {})
-            pattern = options.get("name", first)
-            return {
-                "parser": name,
-                "pattern": pattern,
-                "flags": "i" if ignores_case else "".join(flags),
-                "types": types,
-            }
+            converters = {key: text_of(regexp) for key, regexp in types.items()} if isinstance(types, dict) else {}
+            pattern = text_of(options.get("name", first))
+            return StepParser(name, pattern, "i" if ignores_case else "".join(flags), converters)
         if name in {"make_choice", "make_choice2", "make_enum"} and isinstance(first, list | dict):
             return Regex("|".join(map(text_of, first)))
         if name in {"with_optional", "with_zero_or_one"}:
@@ -116,9 +119,9 @@ class Module:
 
     def _converter(self, function: ast.FunctionDef) -> Regex:
         patterns: list[ast.AST] = [
-            each.args[0]
-            for each in function.decorator_list
-            if isinstance(each, ast.Call) and self.called(each) == "with_pattern" and each.args
+            decorator.args[0]
+            for decorator in function.decorator_list
+            if isinstance(decorator, ast.Call) and self.called(decorator) == "with_pattern" and decorator.args
         ]
         patterns += self._assignments.get(f"{function.name}.pattern", [])
         return Regex(text_of(self.value(patterns[-1])) if patterns else _ANYTHING)

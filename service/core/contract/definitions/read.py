@@ -15,7 +15,7 @@ SUFFIXES = tuple(_READERS)
 
 
 def read_declarations(files: Iterable[File]) -> Iterator[Declaration]:
-    """Files of one language are read together, since a pattern may name another file's constant."""
+    """What the files declare. Those of one language are read together, since a pattern may name another's constant."""
     by_reader = defaultdict(list)
     for path, content in sorted(dict(files).items()):
         if reader := _READERS.get(PurePosixPath(path).suffix):

@@ -51,7 +51,7 @@ class Source(ABC):
             try:
                 yield from source._read()
             except BadFiles as bad:
-                yield from (unreadable(each.path, each.line, each.message) for each in bad.problems)
+                yield from (unreadable(problem.path, problem.line, problem.message) for problem in bad.problems)
             except RecursionError:
                 yield unreadable(source.path, 1, "a pattern in this file is nested too deeply to read")
 
@@ -118,12 +118,16 @@ class Source(ABC):
         }
 
     def constant(self, name: str, owner: str = "") -> Value:
-        """Known only if exactly one place gives the name a value: here, in the file named `owner`, or anywhere."""
+        """A constant's value, known only if one place assigns it: in the file named `owner`, here, or anywhere."""
         shared = self.neighbours if self.is_shared(name) else []
         owners = [source for source in shared if owner and f"/{owner}." in f"/{source.path}"]
         for sources in (owners, [self], shared):
-            if found := [(source, node) for source in sources for node in source._assignments(name)]:
-                return found[0][0]._constant_value(found[0][1]) if len(found) == 1 else UNKNOWN
+            found = [(source, node) for source in sources for node in source._assignments(name)]
+            if len(found) > 1:
+                return UNKNOWN
+            if found:
+                source, node = found[0]
+                return source._constant_value(node)
         return UNKNOWN
 
     def _assignments(self, name: str) -> list[Node]:
@@ -144,7 +148,9 @@ class Source(ABC):
         if declared:
             check_size(self.path, len(self.content))
         yield from declared.values()
-        for opening in _OPENS_A_DEFINITION.finditer(self.content) if self.root.has_error else ():
+        if not self.root.has_error:
+            return
+        for opening in _OPENS_A_DEFINITION.finditer(self.content):
             node = self.root.descendant_for_byte_range(*opening.span(1))
             if node and opening.start(1) not in declared and not re.search("comment|heredoc", node.type):
                 number = self.content.count(b"\n", 0, opening.start(1)) + 1
@@ -186,7 +192,7 @@ def unescape(sequence: str, **own: str) -> str:
 
 
 def joined(parts: Iterable[str]) -> str:
-    """Joins the halves of surrogate pairs too, which Java and JavaScript escape one by one."""
+    """The parts as one string, with surrogate pairs joined: Java and JavaScript escape their halves one by one."""
     return "".join(parts).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
