@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from wayline.service.core.errors import BadInput
+from wayline.service.core.errors import BadInput, Refused
 
 DEFAULT_PORT = 8470
 DEFAULT_PROJECT = "default"
@@ -38,3 +38,14 @@ def port() -> int:
     if not value.isdecimal() or int(value) > 65535:
         raise BadInput(f"WAYLINE_PORT is {value!r}, but a port is a number up to 65535")
     return int(value)
+
+
+def proposals_are_on() -> bool:
+    """Whether the operator has turned scenario proposals on. They are off by default."""
+    return flag("ENABLE_SCENARIO_PROPOSALS")
+
+
+def why_no_proposals() -> Refused | None:
+    if proposals_are_on():
+        return None
+    return Refused("scenario proposals are off; start the service with WAYLINE_ENABLE_SCENARIO_PROPOSALS=true")

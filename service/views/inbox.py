@@ -17,7 +17,7 @@ from wayline.service.db.tables.replays import Bug, ReplayReview
 from wayline.service.db.tables.runners import SILENT_AFTER, Runner
 from wayline.service.domains.access.actor import Actor
 from wayline.service.domains.replays.queries import standing_replay
-from wayline.service.host.proposal_switch import proposals_are_on
+from wayline.service.host.settings import proposals_are_on
 
 Items = sa.Select[*tuple[Any, ...]]
 

@@ -9,7 +9,7 @@ from wayline.service.db.tables import access as tables
 from wayline.service.db.tables.access import Role
 from wayline.service.domains.access.actor import Actor, Right
 from wayline.service.domains.proposals.propose import why_not_propose
-from wayline.service.host.proposal_switch import proposals_are_on
+from wayline.service.host.settings import proposals_are_on
 
 
 @object_type

@@ -16,7 +16,7 @@ from wayline.service.db.tables.journeys import Journey, JourneyStatus, JourneySt
 from wayline.service.db.tables.proposals import Proposal, ProposalAction, ProposalStatus, ProposalSubject
 from wayline.service.db.tables.scenarios import Scenario
 from wayline.service.domains.access.actor import Actor
-from wayline.service.host.proposal_switch import why_no_proposals
+from wayline.service.host.settings import why_no_proposals
 
 MAX_STEPS = 200
 

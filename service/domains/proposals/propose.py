@@ -17,7 +17,7 @@ from wayline.service.db.tables.scenarios import Feature, Scenario
 from wayline.service.domains.access.actor import Actor, Right
 from wayline.service.domains.proposals import scenario_edit
 from wayline.service.domains.proposals.scenario_edit import Applied, Details
-from wayline.service.host.proposal_switch import why_no_proposals
+from wayline.service.host.settings import why_no_proposals
 
 MAX_BLOCK = 200_000
 

@@ -13,7 +13,7 @@ from wayline.service.db.lookup import Reference
 from wayline.service.db.tables.proposals import Proposal, ProposalAction, ProposalStatus, ProposalSubject
 from wayline.service.domains.access.actor import Actor, Right
 from wayline.service.domains.proposals.queries import find_proposal
-from wayline.service.host.proposal_switch import why_no_proposals
+from wayline.service.host.settings import why_no_proposals
 
 
 def why_not_reject(actor: Actor, proposal: Proposal) -> WaylineError | None:

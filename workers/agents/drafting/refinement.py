@@ -13,7 +13,7 @@ from wayline.service.domains.jobs.attempt import Attempt
 from wayline.service.domains.journeys import queries, save
 from wayline.service.domains.journeys.comment import resolve
 from wayline.service.domains.journeys.content import StepRequest, content_of, write_version
-from wayline.service.host.proposal_switch import proposals_are_on
+from wayline.service.host.settings import proposals_are_on
 from wayline.service.workflows.draft import is_dead_end
 from wayline.workers.agents.drafting.answers import JourneyAnswer, check_answer
 from wayline.workers.agents.drafting.catalogue import read_catalogue

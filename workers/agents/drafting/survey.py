@@ -8,7 +8,7 @@ from uuid import UUID
 from pydantic import BaseModel, Field
 
 from wayline.service.core.text import counted
-from wayline.service.host.proposal_switch import proposals_are_on
+from wayline.service.host.settings import proposals_are_on
 from wayline.workers.agents.drafting.answers import JourneyAnswer, check_answer
 from wayline.workers.agents.drafting.handles import Entry, ScenarioHandles
 from wayline.workers.agents.drafting.known import KnownJourney, repeated
