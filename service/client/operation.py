@@ -6,6 +6,8 @@ from typing import Generic, Self, TypeVar
 
 from typing_extensions import ReadOnly, TypedDict
 
+from wayline.service.core.errors import Broken
+
 Reply = TypeVar("Reply", covariant=True)
 Node = TypeVar("Node", covariant=True)
 
@@ -38,3 +40,10 @@ class CountedConnection(Connection[Node]):
     """One page of a list, with the length of the whole list."""
 
     totalCount: ReadOnly[int]
+
+
+def present(value: Node | None) -> Node:
+    """A field that the schema lets be null, where it cannot be, such as the object of a mutation without errors."""
+    if value is None:
+        raise Broken("the service left a field out of its reply")
+    return value

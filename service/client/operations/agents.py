@@ -6,13 +6,7 @@ from typing import Literal, NotRequired, Unpack
 from typing_extensions import ReadOnly, TypedDict
 
 from wayline.service.client.operation import Call
-from wayline.service.client.operations.common import PayloadError
-from wayline.service.client.operations.jobs import JobRow
-
-
-class JourneyDiscoverReply(TypedDict):
-    job: ReadOnly[JobRow | None]
-    errors: ReadOnly[Sequence[PayloadError]]
+from wayline.service.client.operations.jobs import QueuedJob
 
 
 class JourneyDiscoverVariables(TypedDict):
@@ -23,16 +17,11 @@ class JourneyDiscoverVariables(TypedDict):
 
 
 class _JourneyDiscover(str):
-    def __call__(self, **variables: Unpack[JourneyDiscoverVariables]) -> Call[JourneyDiscoverReply]:
+    def __call__(self, **variables: Unpack[JourneyDiscoverVariables]) -> Call[QueuedJob]:
         return Call(self, variables)
 
 
-JOURNEY_DISCOVER = _JourneyDiscover('mutation JourneyDiscover($intent:String$persona:String$limit:Int!=10$model:String){journeyDiscover(intent:$intent persona:$persona limit:$limit model:$model){job{...JobRow}errors{...PayloadError}}} fragment JobRow on Job{id kind title subjectId status attempt outcome error requestedBy createdAt startedAt finishedAt} fragment PayloadError on UserError{code field message path line column}')
-
-
-class JourneyRefineReply(TypedDict):
-    job: ReadOnly[JobRow | None]
-    errors: ReadOnly[Sequence[PayloadError]]
+JOURNEY_DISCOVER = _JourneyDiscover('mutation JourneyDiscover($intent:String$persona:String$limit:Int!=10$model:String){journeyDiscover(intent:$intent persona:$persona limit:$limit model:$model){...QueuedJob}} fragment JobRow on Job{id kind title subjectId status attempt outcome error requestedBy createdAt startedAt finishedAt} fragment PayloadError on UserError{code field message path line column} fragment QueuedJob on JobPayload{job{...JobRow}errors{...PayloadError}}')
 
 
 class JourneyRefineVariables(TypedDict):
@@ -42,16 +31,11 @@ class JourneyRefineVariables(TypedDict):
 
 
 class _JourneyRefine(str):
-    def __call__(self, **variables: Unpack[JourneyRefineVariables]) -> Call[JourneyRefineReply]:
+    def __call__(self, **variables: Unpack[JourneyRefineVariables]) -> Call[QueuedJob]:
         return Call(self, variables)
 
 
-JOURNEY_REFINE = _JourneyRefine('mutation JourneyRefine($id:ID!$feedback:String$model:String){journeyRefine(id:$id feedback:$feedback model:$model){job{...JobRow}errors{...PayloadError}}} fragment JobRow on Job{id kind title subjectId status attempt outcome error requestedBy createdAt startedAt finishedAt} fragment PayloadError on UserError{code field message path line column}')
-
-
-class JourneyAlignReply(TypedDict):
-    job: ReadOnly[JobRow | None]
-    errors: ReadOnly[Sequence[PayloadError]]
+JOURNEY_REFINE = _JourneyRefine('mutation JourneyRefine($id:ID!$feedback:String$model:String){journeyRefine(id:$id feedback:$feedback model:$model){...QueuedJob}} fragment JobRow on Job{id kind title subjectId status attempt outcome error requestedBy createdAt startedAt finishedAt} fragment PayloadError on UserError{code field message path line column} fragment QueuedJob on JobPayload{job{...JobRow}errors{...PayloadError}}')
 
 
 class JourneyAlignVariables(TypedDict):
@@ -61,11 +45,11 @@ class JourneyAlignVariables(TypedDict):
 
 
 class _JourneyAlign(str):
-    def __call__(self, **variables: Unpack[JourneyAlignVariables]) -> Call[JourneyAlignReply]:
+    def __call__(self, **variables: Unpack[JourneyAlignVariables]) -> Call[QueuedJob]:
         return Call(self, variables)
 
 
-JOURNEY_ALIGN = _JourneyAlign('mutation JourneyAlign($id:ID!$model:String$reuse:Boolean!=false){journeyAlign(id:$id model:$model reuse:$reuse){job{...JobRow}errors{...PayloadError}}} fragment JobRow on Job{id kind title subjectId status attempt outcome error requestedBy createdAt startedAt finishedAt} fragment PayloadError on UserError{code field message path line column}')
+JOURNEY_ALIGN = _JourneyAlign('mutation JourneyAlign($id:ID!$model:String$reuse:Boolean!=false){journeyAlign(id:$id model:$model reuse:$reuse){...QueuedJob}} fragment JobRow on Job{id kind title subjectId status attempt outcome error requestedBy createdAt startedAt finishedAt} fragment PayloadError on UserError{code field message path line column} fragment QueuedJob on JobPayload{job{...JobRow}errors{...PayloadError}}')
 
 
 class AlignmentReplyScenarios(TypedDict):

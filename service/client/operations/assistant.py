@@ -6,15 +6,9 @@ from typing import Literal, NotRequired, Unpack
 from typing_extensions import ReadOnly, TypedDict
 
 from wayline.service.client.operation import Call
-from wayline.service.client.operations.common import PayloadError
-from wayline.service.client.operations.jobs import JobRow
+from wayline.service.client.operations.jobs import QueuedJob
 from wayline.service.client.operations.schema_types import MonitorStatus
 from wayline.service.client.operations.schema_types import Result
-
-
-class MonitorWriteReply(TypedDict):
-    job: ReadOnly[JobRow | None]
-    errors: ReadOnly[Sequence[PayloadError]]
 
 
 class MonitorWriteVariables(TypedDict):
@@ -32,16 +26,11 @@ class MonitorWriteVariables(TypedDict):
 
 
 class _MonitorWrite(str):
-    def __call__(self, **variables: Unpack[MonitorWriteVariables]) -> Call[MonitorWriteReply]:
+    def __call__(self, **variables: Unpack[MonitorWriteVariables]) -> Call[QueuedJob]:
         return Call(self, variables)
 
 
-MONITOR_WRITE = _MonitorWrite('mutation MonitorWrite($intent:String!$url:String!$allowHosts:[String!]$name:String$owner:String$interval:String$selector:JSON$runner:ID$look:Boolean!=false$localRun:JSON$model:String){monitorWrite(intent:$intent url:$url allowHosts:$allowHosts name:$name owner:$owner interval:$interval selector:$selector runner:$runner look:$look localRun:$localRun model:$model){job{...JobRow}errors{...PayloadError}}} fragment JobRow on Job{id kind title subjectId status attempt outcome error requestedBy createdAt startedAt finishedAt} fragment PayloadError on UserError{code field message path line column}')
-
-
-class MonitorRepairReply(TypedDict):
-    job: ReadOnly[JobRow | None]
-    errors: ReadOnly[Sequence[PayloadError]]
+MONITOR_WRITE = _MonitorWrite('mutation MonitorWrite($intent:String!$url:String!$allowHosts:[String!]$name:String$owner:String$interval:String$selector:JSON$runner:ID$look:Boolean!=false$localRun:JSON$model:String){monitorWrite(intent:$intent url:$url allowHosts:$allowHosts name:$name owner:$owner interval:$interval selector:$selector runner:$runner look:$look localRun:$localRun model:$model){...QueuedJob}} fragment JobRow on Job{id kind title subjectId status attempt outcome error requestedBy createdAt startedAt finishedAt} fragment PayloadError on UserError{code field message path line column} fragment QueuedJob on JobPayload{job{...JobRow}errors{...PayloadError}}')
 
 
 class MonitorRepairVariables(TypedDict):
@@ -53,11 +42,11 @@ class MonitorRepairVariables(TypedDict):
 
 
 class _MonitorRepair(str):
-    def __call__(self, **variables: Unpack[MonitorRepairVariables]) -> Call[MonitorRepairReply]:
+    def __call__(self, **variables: Unpack[MonitorRepairVariables]) -> Call[QueuedJob]:
         return Call(self, variables)
 
 
-MONITOR_REPAIR = _MonitorRepair('mutation MonitorRepair($id:ID!$runner:ID$look:Boolean!=false$localRun:JSON$model:String){monitorRepair(id:$id runner:$runner look:$look localRun:$localRun model:$model){job{...JobRow}errors{...PayloadError}}} fragment JobRow on Job{id kind title subjectId status attempt outcome error requestedBy createdAt startedAt finishedAt} fragment PayloadError on UserError{code field message path line column}')
+MONITOR_REPAIR = _MonitorRepair('mutation MonitorRepair($id:ID!$runner:ID$look:Boolean!=false$localRun:JSON$model:String){monitorRepair(id:$id runner:$runner look:$look localRun:$localRun model:$model){...QueuedJob}} fragment JobRow on Job{id kind title subjectId status attempt outcome error requestedBy createdAt startedAt finishedAt} fragment PayloadError on UserError{code field message path line column} fragment QueuedJob on JobPayload{job{...JobRow}errors{...PayloadError}}')
 
 
 class MonitorCheckReply(TypedDict):

@@ -32,25 +32,25 @@ class ExecutionRow(TypedDict):
     journey: ReadOnly[ExecutionRowJourney]
 
 
-class ExecutionReplyJob(TypedDict):
+class ExecutionWithStepsJob(TypedDict):
     id: ReadOnly[str]
 
 
-class ExecutionReplyEvidence(TypedDict):
-    id: ReadOnly[str]
-    kind: ReadOnly[EvidenceKind]
-    name: ReadOnly[str]
-    url: ReadOnly[str]
-
-
-class ExecutionReplyStepsEvidence(TypedDict):
+class ExecutionWithStepsEvidence(TypedDict):
     id: ReadOnly[str]
     kind: ReadOnly[EvidenceKind]
     name: ReadOnly[str]
     url: ReadOnly[str]
 
 
-class ExecutionReplySteps(TypedDict):
+class ExecutionWithStepsStepsEvidence(TypedDict):
+    id: ReadOnly[str]
+    kind: ReadOnly[EvidenceKind]
+    name: ReadOnly[str]
+    url: ReadOnly[str]
+
+
+class ExecutionWithStepsSteps(TypedDict):
     position: ReadOnly[int]
     scenarioPosition: ReadOnly[int]
     scenarioId: ReadOnly[str | None]
@@ -64,10 +64,10 @@ class ExecutionReplySteps(TypedDict):
     error: ReadOnly[str | None]
     output: ReadOnly[str]
     snippet: ReadOnly[str | None]
-    evidence: ReadOnly[Sequence[ExecutionReplyStepsEvidence]]
+    evidence: ReadOnly[Sequence[ExecutionWithStepsStepsEvidence]]
 
 
-class ExecutionReply(TypedDict):
+class ExecutionWithSteps(TypedDict):
     id: ReadOnly[str]
     status: ReadOnly[ExecutionStatus]
     result: ReadOnly[Result | None]
@@ -77,9 +77,9 @@ class ExecutionReply(TypedDict):
     baseUrl: ReadOnly[str]
     journeyVersion: ReadOnly[int]
     journey: ReadOnly[ExecutionRowJourney]
-    job: ReadOnly[ExecutionReplyJob]
-    evidence: ReadOnly[Sequence[ExecutionReplyEvidence]]
-    steps: ReadOnly[Sequence[ExecutionReplySteps]]
+    job: ReadOnly[ExecutionWithStepsJob]
+    evidence: ReadOnly[Sequence[ExecutionWithStepsEvidence]]
+    steps: ReadOnly[Sequence[ExecutionWithStepsSteps]]
 
 
 class ExecutionVariables(TypedDict):
@@ -87,11 +87,11 @@ class ExecutionVariables(TypedDict):
 
 
 class _Execution(str):
-    def __call__(self, **variables: Unpack[ExecutionVariables]) -> Call[ExecutionReply]:
+    def __call__(self, **variables: Unpack[ExecutionVariables]) -> Call[ExecutionWithSteps]:
         return Call(self, variables)
 
 
-EXECUTION = _Execution('query Execution($id:ID!){execution(id:$id){...ExecutionRow job{id}evidence{id kind name url}steps{position scenarioPosition scenarioId scenarioName keyword text path line status durationMs error output snippet evidence{id kind name url}}}} fragment ExecutionRow on Execution{id status result error durationMs createdAt baseUrl journeyVersion journey{id name}}')
+EXECUTION = _Execution('query Execution($id:ID!){execution(id:$id){...ExecutionWithSteps}} fragment ExecutionRow on Execution{id status result error durationMs createdAt baseUrl journeyVersion journey{id name}} fragment ExecutionWithSteps on Execution{...ExecutionRow job{id}evidence{id kind name url}steps{position scenarioPosition scenarioId scenarioName keyword text path line status durationMs error output snippet evidence{id kind name url}}}')
 
 
 class ExecutionsReply(TypedDict):

@@ -45,6 +45,29 @@ class ExploredPage(TypedDict):
     screenshot: ReadOnly[str | None]
 
 
+class TrialDetailRunner(TypedDict):
+    name: ReadOnly[str]
+
+
+class TrialDetailPages(TypedDict):
+    number: ReadOnly[int]
+    name: ReadOnly[str]
+    label: ReadOnly[str | None]
+    url: ReadOnly[str]
+    snapshot: ReadOnly[str | None]
+    tree: NotRequired[ReadOnly[object | None]]
+
+
+class TrialDetail(TypedDict):
+    runner: ReadOnly[TrialDetailRunner]
+    result: ReadOnly[object]
+    fileLine: ReadOnly[int | None]
+    warnings: ReadOnly[Sequence[str]]
+    screenshot: ReadOnly[str | None]
+    screenshotType: ReadOnly[str]
+    pages: ReadOnly[Sequence[TrialDetailPages]]
+
+
 class ExplorationsReply(TypedDict):
     nodes: ReadOnly[Sequence[ExplorationRow]]
     pageInfo: ReadOnly[PageCursor]
@@ -134,31 +157,8 @@ class _PairingCreate(str):
 PAIRING_CREATE = _PairingCreate('mutation PairingCreate{pairingCreate{code expiresAt errors{...PayloadError}}} fragment PayloadError on UserError{code field message path line column}')
 
 
-class MonitorTryReplyTrialRunner(TypedDict):
-    name: ReadOnly[str]
-
-
-class MonitorTryReplyTrialPages(TypedDict):
-    number: ReadOnly[int]
-    name: ReadOnly[str]
-    label: ReadOnly[str | None]
-    url: ReadOnly[str]
-    snapshot: ReadOnly[str | None]
-    tree: NotRequired[ReadOnly[object | None]]
-
-
-class MonitorTryReplyTrial(TypedDict):
-    runner: ReadOnly[MonitorTryReplyTrialRunner]
-    result: ReadOnly[object]
-    fileLine: ReadOnly[int | None]
-    warnings: ReadOnly[Sequence[str]]
-    screenshot: ReadOnly[str | None]
-    screenshotType: ReadOnly[str]
-    pages: ReadOnly[Sequence[MonitorTryReplyTrialPages]]
-
-
 class MonitorTryReply(TypedDict):
-    trial: ReadOnly[MonitorTryReplyTrial | None]
+    trial: ReadOnly[TrialDetail | None]
     errors: ReadOnly[Sequence[PayloadError]]
 
 
@@ -175,7 +175,7 @@ class _MonitorTry(str):
         return Call(self, variables)
 
 
-MONITOR_TRY = _MonitorTry('mutation MonitorTry($text:String!$path:String!="monitor.toml"$runner:ID$look:Boolean!=false$trees:Boolean!=false){monitorTry(text:$text path:$path runner:$runner look:$look){trial{runner{name}result fileLine warnings screenshot screenshotType pages{number name label url snapshot tree@include(if:$trees)}}errors{...PayloadError}}} fragment PayloadError on UserError{code field message path line column}')
+MONITOR_TRY = _MonitorTry('mutation MonitorTry($text:String!$path:String!="monitor.toml"$runner:ID$look:Boolean!=false$trees:Boolean!=false){monitorTry(text:$text path:$path runner:$runner look:$look){trial{...TrialDetail}errors{...PayloadError}}} fragment PayloadError on UserError{code field message path line column} fragment TrialDetail on Trial{runner{name}result fileLine warnings screenshot screenshotType pages{number name label url snapshot tree@include(if:$trees)}}')
 
 
 class MonitorImportChromeReply(TypedDict):

@@ -16,7 +16,7 @@ class WriteSummaryStaleJourneys(TypedDict):
     name: ReadOnly[str]
 
 
-class WriteSummaryMonitors(TypedDict):
+class RolloutRow(TypedDict):
     name: ReadOnly[str]
     path: ReadOnly[str]
     kind: ReadOnly[MonitorChangeKind]
@@ -41,17 +41,17 @@ class WriteSummary(TypedDict):
     scenariosChanged: ReadOnly[int]
     scenariosRemoved: ReadOnly[int]
     staleJourneys: ReadOnly[Sequence[WriteSummaryStaleJourneys]]
-    monitors: ReadOnly[Sequence[WriteSummaryMonitors]]
+    monitors: ReadOnly[Sequence[RolloutRow]]
     overloadedRunners: ReadOnly[Sequence[WriteSummaryOverloadedRunners]]
 
 
-class FileHashesReplyViewerProject(TypedDict):
+class ProjectName(TypedDict):
     id: ReadOnly[str]
     name: ReadOnly[str]
 
 
 class FileHashesReplyViewer(TypedDict):
-    project: ReadOnly[FileHashesReplyViewerProject]
+    project: ReadOnly[ProjectName]
 
 
 class FileHashesReply(TypedDict):
@@ -64,7 +64,7 @@ class _FileHashes(str):
         return Call(self, {})
 
 
-FILE_HASHES = _FileHashes('query FileHashes{viewer{project{id name}}fileHashes}')
+FILE_HASHES = _FileHashes('query FileHashes{viewer{project{...ProjectName}}fileHashes} fragment ProjectName on Project{id name}')
 
 
 class FilesReplyNodes(TypedDict):
@@ -104,7 +104,7 @@ class _Push(str):
         return Call(self, variables)
 
 
-PUSH = _Push('mutation Push($changes:[FileChangeInput!]!$dryRun:Boolean!=false){filesPush(changes:$changes dryRun:$dryRun){report{...WriteSummary}errors{...PayloadError}}} fragment PayloadError on UserError{code field message path line column} fragment WriteSummary on WriteReport{filesWritten filesRemoved scenariosAdded scenariosChanged scenariosRemoved staleJourneys{id name}monitors{name path kind version selector runners runnersLeft warnings diff}overloadedRunners{name load concurrency}}')
+PUSH = _Push('mutation Push($changes:[FileChangeInput!]!$dryRun:Boolean!=false){filesPush(changes:$changes dryRun:$dryRun){report{...WriteSummary}errors{...PayloadError}}} fragment PayloadError on UserError{code field message path line column} fragment RolloutRow on MonitorRollout{name path kind version selector runners runnersLeft warnings diff} fragment WriteSummary on WriteReport{filesWritten filesRemoved scenariosAdded scenariosChanged scenariosRemoved staleJourneys{id name}monitors{...RolloutRow}overloadedRunners{name load concurrency}}')
 
 
 class TotalsReplyFeatures(TypedDict):

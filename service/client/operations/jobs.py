@@ -26,6 +26,11 @@ class JobRow(TypedDict):
     finishedAt: ReadOnly[str | None]
 
 
+class QueuedJob(TypedDict):
+    job: ReadOnly[JobRow | None]
+    errors: ReadOnly[Sequence[PayloadError]]
+
+
 class JobVariables(TypedDict):
     id: str
 

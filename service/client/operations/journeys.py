@@ -16,7 +16,7 @@ from wayline.service.client.operations.schema_types import StepInput
 from wayline.service.client.operations.schema_types import TestState
 
 
-class JourneyDetailSteps(TypedDict):
+class JourneyStepRow(TypedDict):
     id: ReadOnly[str]
     position: ReadOnly[int]
     name: ReadOnly[str]
@@ -45,24 +45,80 @@ class JourneyDetail(TypedDict):
     description: ReadOnly[str]
     status: ReadOnly[JourneyStatus]
     version: ReadOnly[int]
-    steps: ReadOnly[Sequence[JourneyDetailSteps]]
+    steps: ReadOnly[Sequence[JourneyStepRow]]
     readiness: ReadOnly[JourneyDetailReadiness]
 
 
-class JourneysReplyNodes(TypedDict):
+class ListedJourney(TypedDict):
     id: ReadOnly[str]
     name: ReadOnly[str]
     persona: ReadOnly[str]
     description: ReadOnly[str]
     status: ReadOnly[JourneyStatus]
     version: ReadOnly[int]
-    steps: ReadOnly[Sequence[JourneyDetailSteps]]
+    steps: ReadOnly[Sequence[JourneyStepRow]]
     readiness: ReadOnly[JourneyDetailReadiness]
     testState: ReadOnly[TestState]
 
 
+class WholeJourneyStepsScenario(TypedDict):
+    path: ReadOnly[str]
+    line: ReadOnly[int]
+    text: ReadOnly[str]
+    background: ReadOnly[str]
+    deletedAt: ReadOnly[str | None]
+
+
+class WholeJourneyStepsPinned(TypedDict):
+    text: ReadOnly[str]
+    background: ReadOnly[str]
+
+
+class WholeJourneySteps(TypedDict):
+    id: ReadOnly[str]
+    position: ReadOnly[int]
+    name: ReadOnly[str]
+    reason: ReadOnly[str]
+    scenarioId: ReadOnly[str | None]
+    proposalId: ReadOnly[str | None]
+    implemented: ReadOnly[bool]
+    changed: ReadOnly[bool]
+    fault: ReadOnly[str | None]
+    scenario: ReadOnly[WholeJourneyStepsScenario | None]
+    pinned: ReadOnly[WholeJourneyStepsPinned | None]
+
+
+class WholeJourneyUnresolvedFeedback(TypedDict):
+    id: ReadOnly[str]
+    kind: ReadOnly[FeedbackKind]
+    text: ReadOnly[str]
+    stepName: ReadOnly[str | None]
+    author: ReadOnly[str]
+    createdAt: ReadOnly[str]
+
+
+class WholeJourney(TypedDict):
+    id: ReadOnly[str]
+    name: ReadOnly[str]
+    persona: ReadOnly[str]
+    description: ReadOnly[str]
+    status: ReadOnly[JourneyStatus]
+    version: ReadOnly[int]
+    steps: ReadOnly[Sequence[WholeJourneySteps]]
+    readiness: ReadOnly[JourneyDetailReadiness]
+    testState: ReadOnly[TestState]
+    approvedBy: ReadOnly[str | None]
+    approvedAt: ReadOnly[str | None]
+    unresolvedFeedback: ReadOnly[Sequence[WholeJourneyUnresolvedFeedback]]
+
+
+class ChangedJourney(TypedDict):
+    journey: ReadOnly[JourneyDetail | None]
+    errors: ReadOnly[Sequence[PayloadError]]
+
+
 class JourneysReply(TypedDict):
-    nodes: ReadOnly[Sequence[JourneysReplyNodes]]
+    nodes: ReadOnly[Sequence[ListedJourney]]
     pageInfo: ReadOnly[PageCursor]
 
 
@@ -79,58 +135,7 @@ class _Journeys(str):
         return Call(self, variables)
 
 
-JOURNEYS = _Journeys('query Journeys($status:JourneyStatus$persona:String$implemented:Boolean$search:String!=""$after:String){journeys(status:$status persona:$persona implemented:$implemented search:$search first:100 after:$after){nodes{...JourneyDetail testState}pageInfo{...PageCursor}}} fragment JourneyDetail on Journey{id name persona description status version steps{id position name reason scenarioId proposalId implemented changed fault}readiness{ready missing{position name}}} fragment PageCursor on PageInfo{hasNextPage endCursor}')
-
-
-class JourneyReplyStepsScenario(TypedDict):
-    path: ReadOnly[str]
-    line: ReadOnly[int]
-    text: ReadOnly[str]
-    background: ReadOnly[str]
-    deletedAt: ReadOnly[str | None]
-
-
-class JourneyReplyStepsPinned(TypedDict):
-    text: ReadOnly[str]
-    background: ReadOnly[str]
-
-
-class JourneyReplySteps(TypedDict):
-    id: ReadOnly[str]
-    position: ReadOnly[int]
-    name: ReadOnly[str]
-    reason: ReadOnly[str]
-    scenarioId: ReadOnly[str | None]
-    proposalId: ReadOnly[str | None]
-    implemented: ReadOnly[bool]
-    changed: ReadOnly[bool]
-    fault: ReadOnly[str | None]
-    scenario: ReadOnly[JourneyReplyStepsScenario | None]
-    pinned: ReadOnly[JourneyReplyStepsPinned | None]
-
-
-class JourneyReplyUnresolvedFeedback(TypedDict):
-    id: ReadOnly[str]
-    kind: ReadOnly[FeedbackKind]
-    text: ReadOnly[str]
-    stepName: ReadOnly[str | None]
-    author: ReadOnly[str]
-    createdAt: ReadOnly[str]
-
-
-class JourneyReply(TypedDict):
-    id: ReadOnly[str]
-    name: ReadOnly[str]
-    persona: ReadOnly[str]
-    description: ReadOnly[str]
-    status: ReadOnly[JourneyStatus]
-    version: ReadOnly[int]
-    steps: ReadOnly[Sequence[JourneyReplySteps]]
-    readiness: ReadOnly[JourneyDetailReadiness]
-    testState: ReadOnly[TestState]
-    approvedBy: ReadOnly[str | None]
-    approvedAt: ReadOnly[str | None]
-    unresolvedFeedback: ReadOnly[Sequence[JourneyReplyUnresolvedFeedback]]
+JOURNEYS = _Journeys('query Journeys($status:JourneyStatus$persona:String$implemented:Boolean$search:String!=""$after:String){journeys(status:$status persona:$persona implemented:$implemented search:$search first:100 after:$after){nodes{...ListedJourney}pageInfo{...PageCursor}}} fragment JourneyDetail on Journey{id name persona description status version steps{...JourneyStepRow}readiness{ready missing{position name}}} fragment JourneyStepRow on JourneyStep{id position name reason scenarioId proposalId implemented changed fault} fragment ListedJourney on Journey{...JourneyDetail testState} fragment PageCursor on PageInfo{hasNextPage endCursor}')
 
 
 class JourneyVariables(TypedDict):
@@ -138,11 +143,11 @@ class JourneyVariables(TypedDict):
 
 
 class _Journey(str):
-    def __call__(self, **variables: Unpack[JourneyVariables]) -> Call[JourneyReply]:
+    def __call__(self, **variables: Unpack[JourneyVariables]) -> Call[WholeJourney]:
         return Call(self, variables)
 
 
-JOURNEY = _Journey('query Journey($id:ID!){journey(id:$id){...JourneyDetail testState approvedBy approvedAt steps{scenario{path line text background deletedAt}pinned{text background}}unresolvedFeedback{id kind text stepName author createdAt}}} fragment JourneyDetail on Journey{id name persona description status version steps{id position name reason scenarioId proposalId implemented changed fault}readiness{ready missing{position name}}}')
+JOURNEY = _Journey('query Journey($id:ID!){journey(id:$id){...WholeJourney}} fragment JourneyDetail on Journey{id name persona description status version steps{...JourneyStepRow}readiness{ready missing{position name}}} fragment JourneyStepRow on JourneyStep{id position name reason scenarioId proposalId implemented changed fault} fragment WholeJourney on Journey{...JourneyDetail testState approvedBy approvedAt steps{scenario{path line text background deletedAt}pinned{text background}}unresolvedFeedback{id kind text stepName author createdAt}}')
 
 
 class JourneyHistoryReplyVersionsNodesSteps(TypedDict):
@@ -203,11 +208,6 @@ class _JourneyComparison(str):
 JOURNEY_COMPARISON = _JourneyComparison('query JourneyComparison($id:ID!$old:Int!$new:Int){journey(id:$id){comparison(old:$old new:$new){change name oldPosition newPosition}}}')
 
 
-class JourneySaveReply(TypedDict):
-    journey: ReadOnly[JourneyDetail | None]
-    errors: ReadOnly[Sequence[PayloadError]]
-
-
 class JourneySaveVariables(TypedDict):
     input: JourneyInput
     id: NotRequired[str | None]
@@ -215,16 +215,11 @@ class JourneySaveVariables(TypedDict):
 
 
 class _JourneySave(str):
-    def __call__(self, **variables: Unpack[JourneySaveVariables]) -> Call[JourneySaveReply]:
+    def __call__(self, **variables: Unpack[JourneySaveVariables]) -> Call[ChangedJourney]:
         return Call(self, variables)
 
 
-JOURNEY_SAVE = _JourneySave('mutation JourneySave($input:JourneyInput!$id:ID$version:Int){journeySave(input:$input id:$id expectedVersion:$version){journey{...JourneyDetail}errors{...PayloadError}}} fragment JourneyDetail on Journey{id name persona description status version steps{id position name reason scenarioId proposalId implemented changed fault}readiness{ready missing{position name}}} fragment PayloadError on UserError{code field message path line column}')
-
-
-class JourneyApproveReply(TypedDict):
-    journey: ReadOnly[JourneyDetail | None]
-    errors: ReadOnly[Sequence[PayloadError]]
+JOURNEY_SAVE = _JourneySave('mutation JourneySave($input:JourneyInput!$id:ID$version:Int){journeySave(input:$input id:$id expectedVersion:$version){...ChangedJourney}} fragment ChangedJourney on JourneyPayload{journey{...JourneyDetail}errors{...PayloadError}} fragment JourneyDetail on Journey{id name persona description status version steps{...JourneyStepRow}readiness{ready missing{position name}}} fragment JourneyStepRow on JourneyStep{id position name reason scenarioId proposalId implemented changed fault} fragment PayloadError on UserError{code field message path line column}')
 
 
 class JourneyApproveVariables(TypedDict):
@@ -233,16 +228,11 @@ class JourneyApproveVariables(TypedDict):
 
 
 class _JourneyApprove(str):
-    def __call__(self, **variables: Unpack[JourneyApproveVariables]) -> Call[JourneyApproveReply]:
+    def __call__(self, **variables: Unpack[JourneyApproveVariables]) -> Call[ChangedJourney]:
         return Call(self, variables)
 
 
-JOURNEY_APPROVE = _JourneyApprove('mutation JourneyApprove($id:ID!$version:Int){journeyApprove(id:$id expectedVersion:$version){journey{...JourneyDetail}errors{...PayloadError}}} fragment JourneyDetail on Journey{id name persona description status version steps{id position name reason scenarioId proposalId implemented changed fault}readiness{ready missing{position name}}} fragment PayloadError on UserError{code field message path line column}')
-
-
-class JourneyArchiveReply(TypedDict):
-    journey: ReadOnly[JourneyDetail | None]
-    errors: ReadOnly[Sequence[PayloadError]]
+JOURNEY_APPROVE = _JourneyApprove('mutation JourneyApprove($id:ID!$version:Int){journeyApprove(id:$id expectedVersion:$version){...ChangedJourney}} fragment ChangedJourney on JourneyPayload{journey{...JourneyDetail}errors{...PayloadError}} fragment JourneyDetail on Journey{id name persona description status version steps{...JourneyStepRow}readiness{ready missing{position name}}} fragment JourneyStepRow on JourneyStep{id position name reason scenarioId proposalId implemented changed fault} fragment PayloadError on UserError{code field message path line column}')
 
 
 class JourneyArchiveVariables(TypedDict):
@@ -251,16 +241,11 @@ class JourneyArchiveVariables(TypedDict):
 
 
 class _JourneyArchive(str):
-    def __call__(self, **variables: Unpack[JourneyArchiveVariables]) -> Call[JourneyArchiveReply]:
+    def __call__(self, **variables: Unpack[JourneyArchiveVariables]) -> Call[ChangedJourney]:
         return Call(self, variables)
 
 
-JOURNEY_ARCHIVE = _JourneyArchive('mutation JourneyArchive($id:ID!$version:Int){journeyArchive(id:$id expectedVersion:$version){journey{...JourneyDetail}errors{...PayloadError}}} fragment JourneyDetail on Journey{id name persona description status version steps{id position name reason scenarioId proposalId implemented changed fault}readiness{ready missing{position name}}} fragment PayloadError on UserError{code field message path line column}')
-
-
-class JourneyRestoreReply(TypedDict):
-    journey: ReadOnly[JourneyDetail | None]
-    errors: ReadOnly[Sequence[PayloadError]]
+JOURNEY_ARCHIVE = _JourneyArchive('mutation JourneyArchive($id:ID!$version:Int){journeyArchive(id:$id expectedVersion:$version){...ChangedJourney}} fragment ChangedJourney on JourneyPayload{journey{...JourneyDetail}errors{...PayloadError}} fragment JourneyDetail on Journey{id name persona description status version steps{...JourneyStepRow}readiness{ready missing{position name}}} fragment JourneyStepRow on JourneyStep{id position name reason scenarioId proposalId implemented changed fault} fragment PayloadError on UserError{code field message path line column}')
 
 
 class JourneyRestoreVariables(TypedDict):
@@ -268,16 +253,11 @@ class JourneyRestoreVariables(TypedDict):
 
 
 class _JourneyRestore(str):
-    def __call__(self, **variables: Unpack[JourneyRestoreVariables]) -> Call[JourneyRestoreReply]:
+    def __call__(self, **variables: Unpack[JourneyRestoreVariables]) -> Call[ChangedJourney]:
         return Call(self, variables)
 
 
-JOURNEY_RESTORE = _JourneyRestore('mutation JourneyRestore($id:ID!){journeyRestore(id:$id){journey{...JourneyDetail}errors{...PayloadError}}} fragment JourneyDetail on Journey{id name persona description status version steps{id position name reason scenarioId proposalId implemented changed fault}readiness{ready missing{position name}}} fragment PayloadError on UserError{code field message path line column}')
-
-
-class JourneyMoveStepReply(TypedDict):
-    journey: ReadOnly[JourneyDetail | None]
-    errors: ReadOnly[Sequence[PayloadError]]
+JOURNEY_RESTORE = _JourneyRestore('mutation JourneyRestore($id:ID!){journeyRestore(id:$id){...ChangedJourney}} fragment ChangedJourney on JourneyPayload{journey{...JourneyDetail}errors{...PayloadError}} fragment JourneyDetail on Journey{id name persona description status version steps{...JourneyStepRow}readiness{ready missing{position name}}} fragment JourneyStepRow on JourneyStep{id position name reason scenarioId proposalId implemented changed fault} fragment PayloadError on UserError{code field message path line column}')
 
 
 class JourneyMoveStepVariables(TypedDict):
@@ -288,16 +268,11 @@ class JourneyMoveStepVariables(TypedDict):
 
 
 class _JourneyMoveStep(str):
-    def __call__(self, **variables: Unpack[JourneyMoveStepVariables]) -> Call[JourneyMoveStepReply]:
+    def __call__(self, **variables: Unpack[JourneyMoveStepVariables]) -> Call[ChangedJourney]:
         return Call(self, variables)
 
 
-JOURNEY_MOVE_STEP = _JourneyMoveStep('mutation JourneyMoveStep($id:ID!$version:Int!$position:Int!$to:Int!){journeyMoveStep(id:$id expectedVersion:$version position:$position to:$to){journey{...JourneyDetail}errors{...PayloadError}}} fragment JourneyDetail on Journey{id name persona description status version steps{id position name reason scenarioId proposalId implemented changed fault}readiness{ready missing{position name}}} fragment PayloadError on UserError{code field message path line column}')
-
-
-class JourneyRemoveStepReply(TypedDict):
-    journey: ReadOnly[JourneyDetail | None]
-    errors: ReadOnly[Sequence[PayloadError]]
+JOURNEY_MOVE_STEP = _JourneyMoveStep('mutation JourneyMoveStep($id:ID!$version:Int!$position:Int!$to:Int!){journeyMoveStep(id:$id expectedVersion:$version position:$position to:$to){...ChangedJourney}} fragment ChangedJourney on JourneyPayload{journey{...JourneyDetail}errors{...PayloadError}} fragment JourneyDetail on Journey{id name persona description status version steps{...JourneyStepRow}readiness{ready missing{position name}}} fragment JourneyStepRow on JourneyStep{id position name reason scenarioId proposalId implemented changed fault} fragment PayloadError on UserError{code field message path line column}')
 
 
 class JourneyRemoveStepVariables(TypedDict):
@@ -307,16 +282,11 @@ class JourneyRemoveStepVariables(TypedDict):
 
 
 class _JourneyRemoveStep(str):
-    def __call__(self, **variables: Unpack[JourneyRemoveStepVariables]) -> Call[JourneyRemoveStepReply]:
+    def __call__(self, **variables: Unpack[JourneyRemoveStepVariables]) -> Call[ChangedJourney]:
         return Call(self, variables)
 
 
-JOURNEY_REMOVE_STEP = _JourneyRemoveStep('mutation JourneyRemoveStep($id:ID!$version:Int!$position:Int!){journeyRemoveStep(id:$id expectedVersion:$version position:$position){journey{...JourneyDetail}errors{...PayloadError}}} fragment JourneyDetail on Journey{id name persona description status version steps{id position name reason scenarioId proposalId implemented changed fault}readiness{ready missing{position name}}} fragment PayloadError on UserError{code field message path line column}')
-
-
-class JourneyReplaceStepReply(TypedDict):
-    journey: ReadOnly[JourneyDetail | None]
-    errors: ReadOnly[Sequence[PayloadError]]
+JOURNEY_REMOVE_STEP = _JourneyRemoveStep('mutation JourneyRemoveStep($id:ID!$version:Int!$position:Int!){journeyRemoveStep(id:$id expectedVersion:$version position:$position){...ChangedJourney}} fragment ChangedJourney on JourneyPayload{journey{...JourneyDetail}errors{...PayloadError}} fragment JourneyDetail on Journey{id name persona description status version steps{...JourneyStepRow}readiness{ready missing{position name}}} fragment JourneyStepRow on JourneyStep{id position name reason scenarioId proposalId implemented changed fault} fragment PayloadError on UserError{code field message path line column}')
 
 
 class JourneyReplaceStepVariables(TypedDict):
@@ -327,16 +297,11 @@ class JourneyReplaceStepVariables(TypedDict):
 
 
 class _JourneyReplaceStep(str):
-    def __call__(self, **variables: Unpack[JourneyReplaceStepVariables]) -> Call[JourneyReplaceStepReply]:
+    def __call__(self, **variables: Unpack[JourneyReplaceStepVariables]) -> Call[ChangedJourney]:
         return Call(self, variables)
 
 
-JOURNEY_REPLACE_STEP = _JourneyReplaceStep('mutation JourneyReplaceStep($id:ID!$version:Int!$position:Int!$step:StepInput!){journeyReplaceStep(id:$id expectedVersion:$version position:$position step:$step){journey{...JourneyDetail}errors{...PayloadError}}} fragment JourneyDetail on Journey{id name persona description status version steps{id position name reason scenarioId proposalId implemented changed fault}readiness{ready missing{position name}}} fragment PayloadError on UserError{code field message path line column}')
-
-
-class JourneyAddStepReply(TypedDict):
-    journey: ReadOnly[JourneyDetail | None]
-    errors: ReadOnly[Sequence[PayloadError]]
+JOURNEY_REPLACE_STEP = _JourneyReplaceStep('mutation JourneyReplaceStep($id:ID!$version:Int!$position:Int!$step:StepInput!){journeyReplaceStep(id:$id expectedVersion:$version position:$position step:$step){...ChangedJourney}} fragment ChangedJourney on JourneyPayload{journey{...JourneyDetail}errors{...PayloadError}} fragment JourneyDetail on Journey{id name persona description status version steps{...JourneyStepRow}readiness{ready missing{position name}}} fragment JourneyStepRow on JourneyStep{id position name reason scenarioId proposalId implemented changed fault} fragment PayloadError on UserError{code field message path line column}')
 
 
 class JourneyAddStepVariables(TypedDict):
@@ -348,16 +313,11 @@ class JourneyAddStepVariables(TypedDict):
 
 
 class _JourneyAddStep(str):
-    def __call__(self, **variables: Unpack[JourneyAddStepVariables]) -> Call[JourneyAddStepReply]:
+    def __call__(self, **variables: Unpack[JourneyAddStepVariables]) -> Call[ChangedJourney]:
         return Call(self, variables)
 
 
-JOURNEY_ADD_STEP = _JourneyAddStep('mutation JourneyAddStep($id:ID!$version:Int!$step:StepInput!$position:Int$before:Boolean!=false){journeyAddStep(id:$id expectedVersion:$version step:$step position:$position before:$before){journey{...JourneyDetail}errors{...PayloadError}}} fragment JourneyDetail on Journey{id name persona description status version steps{id position name reason scenarioId proposalId implemented changed fault}readiness{ready missing{position name}}} fragment PayloadError on UserError{code field message path line column}')
-
-
-class JourneyRenameReply(TypedDict):
-    journey: ReadOnly[JourneyDetail | None]
-    errors: ReadOnly[Sequence[PayloadError]]
+JOURNEY_ADD_STEP = _JourneyAddStep('mutation JourneyAddStep($id:ID!$version:Int!$step:StepInput!$position:Int$before:Boolean!=false){journeyAddStep(id:$id expectedVersion:$version step:$step position:$position before:$before){...ChangedJourney}} fragment ChangedJourney on JourneyPayload{journey{...JourneyDetail}errors{...PayloadError}} fragment JourneyDetail on Journey{id name persona description status version steps{...JourneyStepRow}readiness{ready missing{position name}}} fragment JourneyStepRow on JourneyStep{id position name reason scenarioId proposalId implemented changed fault} fragment PayloadError on UserError{code field message path line column}')
 
 
 class JourneyRenameVariables(TypedDict):
@@ -367,16 +327,11 @@ class JourneyRenameVariables(TypedDict):
 
 
 class _JourneyRename(str):
-    def __call__(self, **variables: Unpack[JourneyRenameVariables]) -> Call[JourneyRenameReply]:
+    def __call__(self, **variables: Unpack[JourneyRenameVariables]) -> Call[ChangedJourney]:
         return Call(self, variables)
 
 
-JOURNEY_RENAME = _JourneyRename('mutation JourneyRename($id:ID!$version:Int!$name:String!){journeyRename(id:$id expectedVersion:$version name:$name){journey{...JourneyDetail}errors{...PayloadError}}} fragment JourneyDetail on Journey{id name persona description status version steps{id position name reason scenarioId proposalId implemented changed fault}readiness{ready missing{position name}}} fragment PayloadError on UserError{code field message path line column}')
-
-
-class JourneyUndoReply(TypedDict):
-    journey: ReadOnly[JourneyDetail | None]
-    errors: ReadOnly[Sequence[PayloadError]]
+JOURNEY_RENAME = _JourneyRename('mutation JourneyRename($id:ID!$version:Int!$name:String!){journeyRename(id:$id expectedVersion:$version name:$name){...ChangedJourney}} fragment ChangedJourney on JourneyPayload{journey{...JourneyDetail}errors{...PayloadError}} fragment JourneyDetail on Journey{id name persona description status version steps{...JourneyStepRow}readiness{ready missing{position name}}} fragment JourneyStepRow on JourneyStep{id position name reason scenarioId proposalId implemented changed fault} fragment PayloadError on UserError{code field message path line column}')
 
 
 class JourneyUndoVariables(TypedDict):
@@ -385,16 +340,11 @@ class JourneyUndoVariables(TypedDict):
 
 
 class _JourneyUndo(str):
-    def __call__(self, **variables: Unpack[JourneyUndoVariables]) -> Call[JourneyUndoReply]:
+    def __call__(self, **variables: Unpack[JourneyUndoVariables]) -> Call[ChangedJourney]:
         return Call(self, variables)
 
 
-JOURNEY_UNDO = _JourneyUndo('mutation JourneyUndo($id:ID!$version:Int!){journeyUndo(id:$id expectedVersion:$version){journey{...JourneyDetail}errors{...PayloadError}}} fragment JourneyDetail on Journey{id name persona description status version steps{id position name reason scenarioId proposalId implemented changed fault}readiness{ready missing{position name}}} fragment PayloadError on UserError{code field message path line column}')
-
-
-class JourneyCommentReply(TypedDict):
-    journey: ReadOnly[JourneyDetail | None]
-    errors: ReadOnly[Sequence[PayloadError]]
+JOURNEY_UNDO = _JourneyUndo('mutation JourneyUndo($id:ID!$version:Int!){journeyUndo(id:$id expectedVersion:$version){...ChangedJourney}} fragment ChangedJourney on JourneyPayload{journey{...JourneyDetail}errors{...PayloadError}} fragment JourneyDetail on Journey{id name persona description status version steps{...JourneyStepRow}readiness{ready missing{position name}}} fragment JourneyStepRow on JourneyStep{id position name reason scenarioId proposalId implemented changed fault} fragment PayloadError on UserError{code field message path line column}')
 
 
 class JourneyCommentVariables(TypedDict):
@@ -405,8 +355,8 @@ class JourneyCommentVariables(TypedDict):
 
 
 class _JourneyComment(str):
-    def __call__(self, **variables: Unpack[JourneyCommentVariables]) -> Call[JourneyCommentReply]:
+    def __call__(self, **variables: Unpack[JourneyCommentVariables]) -> Call[ChangedJourney]:
         return Call(self, variables)
 
 
-JOURNEY_COMMENT = _JourneyComment('mutation JourneyComment($id:ID!$text:String!$stepId:ID$rescope:Boolean!=false){journeyComment(id:$id text:$text stepId:$stepId rescope:$rescope){journey{...JourneyDetail}errors{...PayloadError}}} fragment JourneyDetail on Journey{id name persona description status version steps{id position name reason scenarioId proposalId implemented changed fault}readiness{ready missing{position name}}} fragment PayloadError on UserError{code field message path line column}')
+JOURNEY_COMMENT = _JourneyComment('mutation JourneyComment($id:ID!$text:String!$stepId:ID$rescope:Boolean!=false){journeyComment(id:$id text:$text stepId:$stepId rescope:$rescope){...ChangedJourney}} fragment ChangedJourney on JourneyPayload{journey{...JourneyDetail}errors{...PayloadError}} fragment JourneyDetail on Journey{id name persona description status version steps{...JourneyStepRow}readiness{ready missing{position name}}} fragment JourneyStepRow on JourneyStep{id position name reason scenarioId proposalId implemented changed fault} fragment PayloadError on UserError{code field message path line column}')

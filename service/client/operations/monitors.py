@@ -24,7 +24,7 @@ class MonitorRowSource(TypedDict):
     outdated: ReadOnly[bool]
 
 
-class MonitorRowStatesRunner(TypedDict):
+class RunnerStateRowRunner(TypedDict):
     id: ReadOnly[str]
     name: ReadOnly[str]
     labels: ReadOnly[Mapping[str, str]]
@@ -33,7 +33,7 @@ class MonitorRowStatesRunner(TypedDict):
     overloaded: ReadOnly[bool]
 
 
-class MonitorRowStates(TypedDict):
+class RunnerStateRow(TypedDict):
     result: ReadOnly[Result | None]
     runId: ReadOnly[str | None]
     error: ReadOnly[str | None]
@@ -44,7 +44,7 @@ class MonitorRowStates(TypedDict):
     failedRuns: ReadOnly[int]
     errorRuns: ReadOnly[int]
     skippedRuns: ReadOnly[int]
-    runner: ReadOnly[MonitorRowStatesRunner]
+    runner: ReadOnly[RunnerStateRowRunner]
 
 
 class MonitorRowRecentResults(TypedDict):
@@ -68,7 +68,7 @@ class MonitorRow(TypedDict):
     timeoutSeconds: ReadOnly[float]
     selector: ReadOnly[str]
     source: ReadOnly[MonitorRowSource | None]
-    states: ReadOnly[Sequence[MonitorRowStates]]
+    states: ReadOnly[Sequence[RunnerStateRow]]
     recentResults: ReadOnly[Sequence[MonitorRowRecentResults]]
 
 
@@ -157,6 +157,43 @@ class RunRequest(TypedDict):
     run: ReadOnly[RunDetail | None]
 
 
+class DeployedMonitorCurrent(TypedDict):
+    script: ReadOnly[str]
+
+
+class DeployedMonitorVersionsNodes(TypedDict):
+    version: ReadOnly[int]
+    hash: ReadOnly[str]
+    createdBy: ReadOnly[str]
+    createdAt: ReadOnly[str]
+
+
+class DeployedMonitorVersions(TypedDict):
+    nodes: ReadOnly[Sequence[DeployedMonitorVersionsNodes]]
+
+
+class DeployedMonitor(TypedDict):
+    id: ReadOnly[str]
+    name: ReadOnly[str]
+    path: ReadOnly[str]
+    version: ReadOnly[int]
+    owner: ReadOnly[str]
+    description: ReadOnly[str]
+    status: ReadOnly[MonitorStatus]
+    failingSince: ReadOnly[str | None]
+    intervalSeconds: ReadOnly[float]
+    timeoutSeconds: ReadOnly[float]
+    selector: ReadOnly[str]
+    source: ReadOnly[MonitorRowSource | None]
+    states: ReadOnly[Sequence[RunnerStateRow]]
+    recentResults: ReadOnly[Sequence[MonitorRowRecentResults]]
+    startUrl: ReadOnly[str]
+    keepsEvidence: ReadOnly[bool]
+    actions: ReadOnly[Sequence[ActionState]]
+    current: ReadOnly[DeployedMonitorCurrent]
+    versions: ReadOnly[DeployedMonitorVersions]
+
+
 class MonitorsReply(TypedDict):
     nodes: ReadOnly[Sequence[MonitorRow]]
     pageInfo: ReadOnly[PageCursor]
@@ -176,44 +213,7 @@ class _Monitors(str):
         return Call(self, variables)
 
 
-MONITORS = _Monitors('query Monitors($after:String$search:String!=""$failing:Boolean$outdated:Boolean$journeyId:ID$runner:ID){monitors(first:200 after:$after search:$search failing:$failing outdated:$outdated journeyId:$journeyId runner:$runner){nodes{...MonitorRow}pageInfo{...PageCursor}}} fragment MonitorRow on Monitor{id name path version owner description status failingSince intervalSeconds timeoutSeconds selector source{journeyId journeyName journeyVersion outdated}states{result runId error startedAt durationMs failingSince passedRuns failedRuns errorRuns skippedRuns runner{id name labels status load overloaded}}recentResults{runId runnerId result startedAt durationMs}} fragment PageCursor on PageInfo{hasNextPage endCursor}')
-
-
-class MonitorReplyCurrent(TypedDict):
-    script: ReadOnly[str]
-
-
-class MonitorReplyVersionsNodes(TypedDict):
-    version: ReadOnly[int]
-    hash: ReadOnly[str]
-    createdBy: ReadOnly[str]
-    createdAt: ReadOnly[str]
-
-
-class MonitorReplyVersions(TypedDict):
-    nodes: ReadOnly[Sequence[MonitorReplyVersionsNodes]]
-
-
-class MonitorReply(TypedDict):
-    id: ReadOnly[str]
-    name: ReadOnly[str]
-    path: ReadOnly[str]
-    version: ReadOnly[int]
-    owner: ReadOnly[str]
-    description: ReadOnly[str]
-    status: ReadOnly[MonitorStatus]
-    failingSince: ReadOnly[str | None]
-    intervalSeconds: ReadOnly[float]
-    timeoutSeconds: ReadOnly[float]
-    selector: ReadOnly[str]
-    source: ReadOnly[MonitorRowSource | None]
-    states: ReadOnly[Sequence[MonitorRowStates]]
-    recentResults: ReadOnly[Sequence[MonitorRowRecentResults]]
-    startUrl: ReadOnly[str]
-    keepsEvidence: ReadOnly[bool]
-    actions: ReadOnly[Sequence[ActionState]]
-    current: ReadOnly[MonitorReplyCurrent]
-    versions: ReadOnly[MonitorReplyVersions]
+MONITORS = _Monitors('query Monitors($after:String$search:String!=""$failing:Boolean$outdated:Boolean$journeyId:ID$runner:ID){monitors(first:200 after:$after search:$search failing:$failing outdated:$outdated journeyId:$journeyId runner:$runner){nodes{...MonitorRow}pageInfo{...PageCursor}}} fragment MonitorRow on Monitor{id name path version owner description status failingSince intervalSeconds timeoutSeconds selector source{journeyId journeyName journeyVersion outdated}states{...RunnerStateRow}recentResults{runId runnerId result startedAt durationMs}} fragment PageCursor on PageInfo{hasNextPage endCursor} fragment RunnerStateRow on MonitorState{result runId error startedAt durationMs failingSince passedRuns failedRuns errorRuns skippedRuns runner{id name labels status load overloaded}}')
 
 
 class MonitorVariables(TypedDict):
@@ -221,11 +221,11 @@ class MonitorVariables(TypedDict):
 
 
 class _Monitor(str):
-    def __call__(self, **variables: Unpack[MonitorVariables]) -> Call[MonitorReply]:
+    def __call__(self, **variables: Unpack[MonitorVariables]) -> Call[DeployedMonitor]:
         return Call(self, variables)
 
 
-MONITOR = _Monitor('query Monitor($id:ID!){monitor(id:$id){...MonitorRow startUrl keepsEvidence actions{...ActionState}current{script}versions(first:20){nodes{version hash createdBy createdAt}}}} fragment ActionState on Action{name enabled reason} fragment MonitorRow on Monitor{id name path version owner description status failingSince intervalSeconds timeoutSeconds selector source{journeyId journeyName journeyVersion outdated}states{result runId error startedAt durationMs failingSince passedRuns failedRuns errorRuns skippedRuns runner{id name labels status load overloaded}}recentResults{runId runnerId result startedAt durationMs}}')
+MONITOR = _Monitor('query Monitor($id:ID!){monitor(id:$id){...DeployedMonitor}} fragment ActionState on Action{name enabled reason} fragment DeployedMonitor on Monitor{...MonitorRow startUrl keepsEvidence actions{...ActionState}current{script}versions(first:20){nodes{version hash createdBy createdAt}}} fragment MonitorRow on Monitor{id name path version owner description status failingSince intervalSeconds timeoutSeconds selector source{journeyId journeyName journeyVersion outdated}states{...RunnerStateRow}recentResults{runId runnerId result startedAt durationMs}} fragment RunnerStateRow on MonitorState{result runId error startedAt durationMs failingSince passedRuns failedRuns errorRuns skippedRuns runner{id name labels status load overloaded}}')
 
 
 class MonitorRollbackReplyMonitor(TypedDict):
@@ -252,7 +252,7 @@ class _MonitorRollback(str):
         return Call(self, variables)
 
 
-MONITOR_ROLLBACK = _MonitorRollback('mutation MonitorRollback($id:ID!$version:Int$expectedVersion:Int){monitorRollback(id:$id version:$version expectedVersion:$expectedVersion){monitor{id name path version}report{...WriteSummary}errors{...PayloadError}}} fragment PayloadError on UserError{code field message path line column} fragment WriteSummary on WriteReport{filesWritten filesRemoved scenariosAdded scenariosChanged scenariosRemoved staleJourneys{id name}monitors{name path kind version selector runners runnersLeft warnings diff}overloadedRunners{name load concurrency}}')
+MONITOR_ROLLBACK = _MonitorRollback('mutation MonitorRollback($id:ID!$version:Int$expectedVersion:Int){monitorRollback(id:$id version:$version expectedVersion:$expectedVersion){monitor{id name path version}report{...WriteSummary}errors{...PayloadError}}} fragment PayloadError on UserError{code field message path line column} fragment RolloutRow on MonitorRollout{name path kind version selector runners runnersLeft warnings diff} fragment WriteSummary on WriteReport{filesWritten filesRemoved scenariosAdded scenariosChanged scenariosRemoved staleJourneys{id name}monitors{...RolloutRow}overloadedRunners{name load concurrency}}')
 
 
 class MonitorRunReply(TypedDict):

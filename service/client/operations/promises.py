@@ -13,7 +13,7 @@ from wayline.service.client.operations.schema_types import MonitorStatus
 from wayline.service.client.operations.schema_types import PromiseStatus
 
 
-class PromiseRowOldestWip(TypedDict):
+class WipAge(TypedDict):
     owner: ReadOnly[str | None]
     since: ReadOnly[str | None]
     ageInDays: ReadOnly[int | None]
@@ -34,9 +34,14 @@ class PromiseRowMonitors(TypedDict):
 class PromiseRow(TypedDict):
     id: ReadOnly[str]
     status: ReadOnly[PromiseStatus]
-    oldestWip: ReadOnly[PromiseRowOldestWip | None]
+    oldestWip: ReadOnly[WipAge | None]
     journeys: ReadOnly[Sequence[PromiseRowJourneys]]
     monitors: ReadOnly[Sequence[PromiseRowMonitors]]
+
+
+class PromiseStanding(TypedDict):
+    gates: ReadOnly[bool]
+    wip: ReadOnly[WipAge | None]
 
 
 class PromisesReplyNodesScenariosScenario(TypedDict):
@@ -51,7 +56,7 @@ class PromisesReplyNodesScenarios(TypedDict):
 class PromisesReplyNodes(TypedDict):
     id: ReadOnly[str]
     status: ReadOnly[PromiseStatus]
-    oldestWip: ReadOnly[PromiseRowOldestWip | None]
+    oldestWip: ReadOnly[WipAge | None]
     journeys: ReadOnly[Sequence[PromiseRowJourneys]]
     monitors: ReadOnly[Sequence[PromiseRowMonitors]]
     scenarios: ReadOnly[Sequence[PromisesReplyNodesScenarios]]
@@ -73,7 +78,7 @@ class _Promises(str):
         return Call(self, variables)
 
 
-PROMISES = _Promises('query Promises($search:String!=""$after:String){promises(search:$search first:200 after:$after){nodes{...PromiseRow scenarios{scenario{id name}}}totalCount pageInfo{...PageCursor}}} fragment PageCursor on PageInfo{hasNextPage endCursor} fragment PromiseRow on Promise{id status oldestWip{owner since ageInDays}journeys{id name status}monitors{id name status}}')
+PROMISES = _Promises('query Promises($search:String!=""$after:String){promises(search:$search first:200 after:$after){nodes{...PromiseRow scenarios{scenario{id name}}}totalCount pageInfo{...PageCursor}}} fragment PageCursor on PageInfo{hasNextPage endCursor} fragment PromiseRow on Promise{id status oldestWip{...WipAge}journeys{id name status}monitors{id name status}} fragment WipAge on Wip{owner since ageInDays}')
 
 
 class PromiseReplyScenariosScenario(TypedDict):
@@ -84,23 +89,17 @@ class PromiseReplyScenariosScenario(TypedDict):
     implemented: ReadOnly[bool]
 
 
-class PromiseReplyScenariosWip(TypedDict):
-    owner: ReadOnly[str | None]
-    since: ReadOnly[str | None]
-    ageInDays: ReadOnly[int | None]
-
-
 class PromiseReplyScenarios(TypedDict):
     scenario: ReadOnly[PromiseReplyScenariosScenario]
     gates: ReadOnly[bool]
-    wip: ReadOnly[PromiseReplyScenariosWip | None]
+    wip: ReadOnly[WipAge | None]
     lastResults: ReadOnly[Sequence[ResultRow]]
 
 
 class PromiseReply(TypedDict):
     id: ReadOnly[str]
     status: ReadOnly[PromiseStatus]
-    oldestWip: ReadOnly[PromiseRowOldestWip | None]
+    oldestWip: ReadOnly[WipAge | None]
     journeys: ReadOnly[Sequence[PromiseRowJourneys]]
     monitors: ReadOnly[Sequence[PromiseRowMonitors]]
     scenarios: ReadOnly[Sequence[PromiseReplyScenarios]]
@@ -115,4 +114,4 @@ class _Promise(str):
         return Call(self, variables)
 
 
-PROMISE = _Promise('query Promise($id:ID!){promise(id:$id){...PromiseRow scenarios{scenario{id name path line implemented}gates wip{owner since ageInDays}lastResults{...ResultRow}}}} fragment PromiseRow on Promise{id status oldestWip{owner since ageInDays}journeys{id name status}monitors{id name status}} fragment ResultOrigin on ResultImport{id os commitSha cliVersion runUrl ranAt} fragment ResultRow on LastResult{os passName status attempts durationMs error rowsRun rowsPassed outdated source{...ResultOrigin}}')
+PROMISE = _Promise('query Promise($id:ID!){promise(id:$id){...PromiseRow scenarios{scenario{id name path line implemented}...PromiseStanding lastResults{...ResultRow}}}} fragment PromiseRow on Promise{id status oldestWip{...WipAge}journeys{id name status}monitors{id name status}} fragment PromiseStanding on PromisedScenario{gates wip{...WipAge}} fragment ResultOrigin on ResultImport{id os commitSha cliVersion runUrl ranAt} fragment ResultRow on LastResult{os passName status attempts durationMs error rowsRun rowsPassed outdated source{...ResultOrigin}} fragment WipAge on Wip{owner since ageInDays}')

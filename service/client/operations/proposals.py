@@ -73,6 +73,11 @@ class ProposalDetail(TypedDict):
     assertionChanges: ReadOnly[Sequence[ProposalDetailAssertionChanges]]
 
 
+class ChangedProposal(TypedDict):
+    proposal: ReadOnly[ProposalDetail | None]
+    errors: ReadOnly[Sequence[PayloadError]]
+
+
 class ProposalsReply(TypedDict):
     nodes: ReadOnly[Sequence[ProposalRow]]
     pageInfo: ReadOnly[PageCursor]
@@ -103,11 +108,6 @@ class _Proposal(str):
 PROPOSAL = _Proposal('query Proposal($id:ID!){proposal(id:$id){...ProposalDetail}} fragment ProposalDetail on Proposal{...ProposalRow baseText text currentText reviewedBy reviewedAt reviewNote supersededById revertsId wouldGoStale{id name}waitingJourneys{id name}warnings assertionChanges{kind line text newLine newText}} fragment ProposalRow on Proposal{id subject action status name path scenarioId author reason createdAt conflict}')
 
 
-class ProposeCreateReply(TypedDict):
-    proposal: ReadOnly[ProposalDetail | None]
-    errors: ReadOnly[Sequence[PayloadError]]
-
-
 class ProposeCreateVariables(TypedDict):
     feature: str
     text: str
@@ -116,16 +116,11 @@ class ProposeCreateVariables(TypedDict):
 
 
 class _ProposeCreate(str):
-    def __call__(self, **variables: Unpack[ProposeCreateVariables]) -> Call[ProposeCreateReply]:
+    def __call__(self, **variables: Unpack[ProposeCreateVariables]) -> Call[ChangedProposal]:
         return Call(self, variables)
 
 
-PROPOSE_CREATE = _ProposeCreate('mutation ProposeCreate($feature:ID!$text:String!$reason:String!=""$rule:String){proposalCreateScenario(featureId:$feature text:$text reason:$reason rule:$rule){proposal{...ProposalDetail}errors{...PayloadError}}} fragment PayloadError on UserError{code field message path line column} fragment ProposalDetail on Proposal{...ProposalRow baseText text currentText reviewedBy reviewedAt reviewNote supersededById revertsId wouldGoStale{id name}waitingJourneys{id name}warnings assertionChanges{kind line text newLine newText}} fragment ProposalRow on Proposal{id subject action status name path scenarioId author reason createdAt conflict}')
-
-
-class ProposeUpdateReply(TypedDict):
-    proposal: ReadOnly[ProposalDetail | None]
-    errors: ReadOnly[Sequence[PayloadError]]
+PROPOSE_CREATE = _ProposeCreate('mutation ProposeCreate($feature:ID!$text:String!$reason:String!=""$rule:String){proposalCreateScenario(featureId:$feature text:$text reason:$reason rule:$rule){...ChangedProposal}} fragment ChangedProposal on ProposalPayload{proposal{...ProposalDetail}errors{...PayloadError}} fragment PayloadError on UserError{code field message path line column} fragment ProposalDetail on Proposal{...ProposalRow baseText text currentText reviewedBy reviewedAt reviewNote supersededById revertsId wouldGoStale{id name}waitingJourneys{id name}warnings assertionChanges{kind line text newLine newText}} fragment ProposalRow on Proposal{id subject action status name path scenarioId author reason createdAt conflict}')
 
 
 class ProposeUpdateVariables(TypedDict):
@@ -135,16 +130,11 @@ class ProposeUpdateVariables(TypedDict):
 
 
 class _ProposeUpdate(str):
-    def __call__(self, **variables: Unpack[ProposeUpdateVariables]) -> Call[ProposeUpdateReply]:
+    def __call__(self, **variables: Unpack[ProposeUpdateVariables]) -> Call[ChangedProposal]:
         return Call(self, variables)
 
 
-PROPOSE_UPDATE = _ProposeUpdate('mutation ProposeUpdate($scenario:ID!$text:String!$reason:String!=""){proposalUpdateScenario(scenarioId:$scenario text:$text reason:$reason){proposal{...ProposalDetail}errors{...PayloadError}}} fragment PayloadError on UserError{code field message path line column} fragment ProposalDetail on Proposal{...ProposalRow baseText text currentText reviewedBy reviewedAt reviewNote supersededById revertsId wouldGoStale{id name}waitingJourneys{id name}warnings assertionChanges{kind line text newLine newText}} fragment ProposalRow on Proposal{id subject action status name path scenarioId author reason createdAt conflict}')
-
-
-class ProposeDeleteReply(TypedDict):
-    proposal: ReadOnly[ProposalDetail | None]
-    errors: ReadOnly[Sequence[PayloadError]]
+PROPOSE_UPDATE = _ProposeUpdate('mutation ProposeUpdate($scenario:ID!$text:String!$reason:String!=""){proposalUpdateScenario(scenarioId:$scenario text:$text reason:$reason){...ChangedProposal}} fragment ChangedProposal on ProposalPayload{proposal{...ProposalDetail}errors{...PayloadError}} fragment PayloadError on UserError{code field message path line column} fragment ProposalDetail on Proposal{...ProposalRow baseText text currentText reviewedBy reviewedAt reviewNote supersededById revertsId wouldGoStale{id name}waitingJourneys{id name}warnings assertionChanges{kind line text newLine newText}} fragment ProposalRow on Proposal{id subject action status name path scenarioId author reason createdAt conflict}')
 
 
 class ProposeDeleteVariables(TypedDict):
@@ -153,16 +143,11 @@ class ProposeDeleteVariables(TypedDict):
 
 
 class _ProposeDelete(str):
-    def __call__(self, **variables: Unpack[ProposeDeleteVariables]) -> Call[ProposeDeleteReply]:
+    def __call__(self, **variables: Unpack[ProposeDeleteVariables]) -> Call[ChangedProposal]:
         return Call(self, variables)
 
 
-PROPOSE_DELETE = _ProposeDelete('mutation ProposeDelete($scenario:ID!$reason:String!=""){proposalDeleteScenario(scenarioId:$scenario reason:$reason){proposal{...ProposalDetail}errors{...PayloadError}}} fragment PayloadError on UserError{code field message path line column} fragment ProposalDetail on Proposal{...ProposalRow baseText text currentText reviewedBy reviewedAt reviewNote supersededById revertsId wouldGoStale{id name}waitingJourneys{id name}warnings assertionChanges{kind line text newLine newText}} fragment ProposalRow on Proposal{id subject action status name path scenarioId author reason createdAt conflict}')
-
-
-class ProposeMonitorReply(TypedDict):
-    proposal: ReadOnly[ProposalDetail | None]
-    errors: ReadOnly[Sequence[PayloadError]]
+PROPOSE_DELETE = _ProposeDelete('mutation ProposeDelete($scenario:ID!$reason:String!=""){proposalDeleteScenario(scenarioId:$scenario reason:$reason){...ChangedProposal}} fragment ChangedProposal on ProposalPayload{proposal{...ProposalDetail}errors{...PayloadError}} fragment PayloadError on UserError{code field message path line column} fragment ProposalDetail on Proposal{...ProposalRow baseText text currentText reviewedBy reviewedAt reviewNote supersededById revertsId wouldGoStale{id name}waitingJourneys{id name}warnings assertionChanges{kind line text newLine newText}} fragment ProposalRow on Proposal{id subject action status name path scenarioId author reason createdAt conflict}')
 
 
 class ProposeMonitorVariables(TypedDict):
@@ -172,11 +157,11 @@ class ProposeMonitorVariables(TypedDict):
 
 
 class _ProposeMonitor(str):
-    def __call__(self, **variables: Unpack[ProposeMonitorVariables]) -> Call[ProposeMonitorReply]:
+    def __call__(self, **variables: Unpack[ProposeMonitorVariables]) -> Call[ChangedProposal]:
         return Call(self, variables)
 
 
-PROPOSE_MONITOR = _ProposeMonitor('mutation ProposeMonitor($text:String!$reason:String!=""$version:Int){proposalSaveMonitor(text:$text reason:$reason expectedVersion:$version){proposal{...ProposalDetail}errors{...PayloadError}}} fragment PayloadError on UserError{code field message path line column} fragment ProposalDetail on Proposal{...ProposalRow baseText text currentText reviewedBy reviewedAt reviewNote supersededById revertsId wouldGoStale{id name}waitingJourneys{id name}warnings assertionChanges{kind line text newLine newText}} fragment ProposalRow on Proposal{id subject action status name path scenarioId author reason createdAt conflict}')
+PROPOSE_MONITOR = _ProposeMonitor('mutation ProposeMonitor($text:String!$reason:String!=""$version:Int){proposalSaveMonitor(text:$text reason:$reason expectedVersion:$version){...ChangedProposal}} fragment ChangedProposal on ProposalPayload{proposal{...ProposalDetail}errors{...PayloadError}} fragment PayloadError on UserError{code field message path line column} fragment ProposalDetail on Proposal{...ProposalRow baseText text currentText reviewedBy reviewedAt reviewNote supersededById revertsId wouldGoStale{id name}waitingJourneys{id name}warnings assertionChanges{kind line text newLine newText}} fragment ProposalRow on Proposal{id subject action status name path scenarioId author reason createdAt conflict}')
 
 
 class ProposalAcceptReply(TypedDict):
@@ -194,12 +179,7 @@ class _ProposalAccept(str):
         return Call(self, variables)
 
 
-PROPOSAL_ACCEPT = _ProposalAccept('mutation ProposalAccept($id:ID!){proposalAccept(id:$id){proposal{...ProposalDetail}errors{...PayloadError}report{...WriteSummary}}} fragment PayloadError on UserError{code field message path line column} fragment ProposalDetail on Proposal{...ProposalRow baseText text currentText reviewedBy reviewedAt reviewNote supersededById revertsId wouldGoStale{id name}waitingJourneys{id name}warnings assertionChanges{kind line text newLine newText}} fragment ProposalRow on Proposal{id subject action status name path scenarioId author reason createdAt conflict} fragment WriteSummary on WriteReport{filesWritten filesRemoved scenariosAdded scenariosChanged scenariosRemoved staleJourneys{id name}monitors{name path kind version selector runners runnersLeft warnings diff}overloadedRunners{name load concurrency}}')
-
-
-class ProposalRejectReply(TypedDict):
-    proposal: ReadOnly[ProposalDetail | None]
-    errors: ReadOnly[Sequence[PayloadError]]
+PROPOSAL_ACCEPT = _ProposalAccept('mutation ProposalAccept($id:ID!){proposalAccept(id:$id){proposal{...ProposalDetail}errors{...PayloadError}report{...WriteSummary}}} fragment PayloadError on UserError{code field message path line column} fragment ProposalDetail on Proposal{...ProposalRow baseText text currentText reviewedBy reviewedAt reviewNote supersededById revertsId wouldGoStale{id name}waitingJourneys{id name}warnings assertionChanges{kind line text newLine newText}} fragment ProposalRow on Proposal{id subject action status name path scenarioId author reason createdAt conflict} fragment RolloutRow on MonitorRollout{name path kind version selector runners runnersLeft warnings diff} fragment WriteSummary on WriteReport{filesWritten filesRemoved scenariosAdded scenariosChanged scenariosRemoved staleJourneys{id name}monitors{...RolloutRow}overloadedRunners{name load concurrency}}')
 
 
 class ProposalRejectVariables(TypedDict):
@@ -208,16 +188,11 @@ class ProposalRejectVariables(TypedDict):
 
 
 class _ProposalReject(str):
-    def __call__(self, **variables: Unpack[ProposalRejectVariables]) -> Call[ProposalRejectReply]:
+    def __call__(self, **variables: Unpack[ProposalRejectVariables]) -> Call[ChangedProposal]:
         return Call(self, variables)
 
 
-PROPOSAL_REJECT = _ProposalReject('mutation ProposalReject($id:ID!$note:String!=""){proposalReject(id:$id note:$note){proposal{...ProposalDetail}errors{...PayloadError}}} fragment PayloadError on UserError{code field message path line column} fragment ProposalDetail on Proposal{...ProposalRow baseText text currentText reviewedBy reviewedAt reviewNote supersededById revertsId wouldGoStale{id name}waitingJourneys{id name}warnings assertionChanges{kind line text newLine newText}} fragment ProposalRow on Proposal{id subject action status name path scenarioId author reason createdAt conflict}')
-
-
-class ProposalRevertReply(TypedDict):
-    proposal: ReadOnly[ProposalDetail | None]
-    errors: ReadOnly[Sequence[PayloadError]]
+PROPOSAL_REJECT = _ProposalReject('mutation ProposalReject($id:ID!$note:String!=""){proposalReject(id:$id note:$note){...ChangedProposal}} fragment ChangedProposal on ProposalPayload{proposal{...ProposalDetail}errors{...PayloadError}} fragment PayloadError on UserError{code field message path line column} fragment ProposalDetail on Proposal{...ProposalRow baseText text currentText reviewedBy reviewedAt reviewNote supersededById revertsId wouldGoStale{id name}waitingJourneys{id name}warnings assertionChanges{kind line text newLine newText}} fragment ProposalRow on Proposal{id subject action status name path scenarioId author reason createdAt conflict}')
 
 
 class ProposalRevertVariables(TypedDict):
@@ -226,8 +201,8 @@ class ProposalRevertVariables(TypedDict):
 
 
 class _ProposalRevert(str):
-    def __call__(self, **variables: Unpack[ProposalRevertVariables]) -> Call[ProposalRevertReply]:
+    def __call__(self, **variables: Unpack[ProposalRevertVariables]) -> Call[ChangedProposal]:
         return Call(self, variables)
 
 
-PROPOSAL_REVERT = _ProposalRevert('mutation ProposalRevert($id:ID!$reason:String!=""){proposalRevert(id:$id reason:$reason){proposal{...ProposalDetail}errors{...PayloadError}}} fragment PayloadError on UserError{code field message path line column} fragment ProposalDetail on Proposal{...ProposalRow baseText text currentText reviewedBy reviewedAt reviewNote supersededById revertsId wouldGoStale{id name}waitingJourneys{id name}warnings assertionChanges{kind line text newLine newText}} fragment ProposalRow on Proposal{id subject action status name path scenarioId author reason createdAt conflict}')
+PROPOSAL_REVERT = _ProposalRevert('mutation ProposalRevert($id:ID!$reason:String!=""){proposalRevert(id:$id reason:$reason){...ChangedProposal}} fragment ChangedProposal on ProposalPayload{proposal{...ProposalDetail}errors{...PayloadError}} fragment PayloadError on UserError{code field message path line column} fragment ProposalDetail on Proposal{...ProposalRow baseText text currentText reviewedBy reviewedAt reviewNote supersededById revertsId wouldGoStale{id name}waitingJourneys{id name}warnings assertionChanges{kind line text newLine newText}} fragment ProposalRow on Proposal{id subject action status name path scenarioId author reason createdAt conflict}')

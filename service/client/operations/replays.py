@@ -9,7 +9,7 @@ from wayline.service.client.operation import Call
 from wayline.service.client.operations.common import ActionState
 from wayline.service.client.operations.common import PageCursor
 from wayline.service.client.operations.common import PayloadError
-from wayline.service.client.operations.jobs import JobRow
+from wayline.service.client.operations.jobs import QueuedJob
 from wayline.service.client.operations.schema_types import BugStatus
 
 
@@ -173,27 +173,17 @@ class _BugReport(str):
 BUG_REPORT = _BugReport('mutation BugReport($executionId:ID!$description:String!$action:Int$locator:String){bugReport(executionId:$executionId description:$description action:$action locator:$locator){bug{...BugDetail}errors{...PayloadError}}} fragment ActionState on Action{name enabled reason} fragment BugDetail on Bug{id status description executionId actionNumber action step scenarioId scenarioName locator pageUrl reportedBy createdAt fixFailure replayId note closedBy closedAt journey{id name}job{id}actions{...ActionState}} fragment PayloadError on UserError{code field message path line column}')
 
 
-class BugFixReply(TypedDict):
-    job: ReadOnly[JobRow | None]
-    errors: ReadOnly[Sequence[PayloadError]]
-
-
 class BugFixVariables(TypedDict):
     id: str
     model: NotRequired[str | None]
 
 
 class _BugFix(str):
-    def __call__(self, **variables: Unpack[BugFixVariables]) -> Call[BugFixReply]:
+    def __call__(self, **variables: Unpack[BugFixVariables]) -> Call[QueuedJob]:
         return Call(self, variables)
 
 
-BUG_FIX = _BugFix('mutation BugFix($id:ID!$model:String){bugFix(id:$id model:$model){job{...JobRow}errors{...PayloadError}}} fragment JobRow on Job{id kind title subjectId status attempt outcome error requestedBy createdAt startedAt finishedAt} fragment PayloadError on UserError{code field message path line column}')
-
-
-class BugMarkFixedReply(TypedDict):
-    job: ReadOnly[JobRow | None]
-    errors: ReadOnly[Sequence[PayloadError]]
+BUG_FIX = _BugFix('mutation BugFix($id:ID!$model:String){bugFix(id:$id model:$model){...QueuedJob}} fragment JobRow on Job{id kind title subjectId status attempt outcome error requestedBy createdAt startedAt finishedAt} fragment PayloadError on UserError{code field message path line column} fragment QueuedJob on JobPayload{job{...JobRow}errors{...PayloadError}}')
 
 
 class BugMarkFixedVariables(TypedDict):
@@ -202,11 +192,11 @@ class BugMarkFixedVariables(TypedDict):
 
 
 class _BugMarkFixed(str):
-    def __call__(self, **variables: Unpack[BugMarkFixedVariables]) -> Call[BugMarkFixedReply]:
+    def __call__(self, **variables: Unpack[BugMarkFixedVariables]) -> Call[QueuedJob]:
         return Call(self, variables)
 
 
-BUG_MARK_FIXED = _BugMarkFixed('mutation BugMarkFixed($id:ID!$note:String!=""){bugMarkFixed(id:$id note:$note){job{...JobRow}errors{...PayloadError}}} fragment JobRow on Job{id kind title subjectId status attempt outcome error requestedBy createdAt startedAt finishedAt} fragment PayloadError on UserError{code field message path line column}')
+BUG_MARK_FIXED = _BugMarkFixed('mutation BugMarkFixed($id:ID!$note:String!=""){bugMarkFixed(id:$id note:$note){...QueuedJob}} fragment JobRow on Job{id kind title subjectId status attempt outcome error requestedBy createdAt startedAt finishedAt} fragment PayloadError on UserError{code field message path line column} fragment QueuedJob on JobPayload{job{...JobRow}errors{...PayloadError}}')
 
 
 class BugDismissReply(TypedDict):
@@ -227,11 +217,6 @@ class _BugDismiss(str):
 BUG_DISMISS = _BugDismiss('mutation BugDismiss($id:ID!$note:String!=""){bugDismiss(id:$id note:$note){bug{...BugDetail}errors{...PayloadError}}} fragment ActionState on Action{name enabled reason} fragment BugDetail on Bug{id status description executionId actionNumber action step scenarioId scenarioName locator pageUrl reportedBy createdAt fixFailure replayId note closedBy closedAt journey{id name}job{id}actions{...ActionState}} fragment PayloadError on UserError{code field message path line column}')
 
 
-class JourneyPromoteReply(TypedDict):
-    job: ReadOnly[JobRow | None]
-    errors: ReadOnly[Sequence[PayloadError]]
-
-
 class JourneyPromoteVariables(TypedDict):
     id: str
     target: NotRequired[str | None]
@@ -244,8 +229,8 @@ class JourneyPromoteVariables(TypedDict):
 
 
 class _JourneyPromote(str):
-    def __call__(self, **variables: Unpack[JourneyPromoteVariables]) -> Call[JourneyPromoteReply]:
+    def __call__(self, **variables: Unpack[JourneyPromoteVariables]) -> Call[QueuedJob]:
         return Call(self, variables)
 
 
-JOURNEY_PROMOTE = _JourneyPromote('mutation JourneyPromote($id:ID!$target:String$name:String$interval:String$selector:JSON$owner:String$timeout:String$dryRun:Boolean!=false){journeyPromote(id:$id target:$target name:$name interval:$interval selector:$selector owner:$owner dryRun:$dryRun timeout:$timeout){job{...JobRow}errors{...PayloadError}}} fragment JobRow on Job{id kind title subjectId status attempt outcome error requestedBy createdAt startedAt finishedAt} fragment PayloadError on UserError{code field message path line column}')
+JOURNEY_PROMOTE = _JourneyPromote('mutation JourneyPromote($id:ID!$target:String$name:String$interval:String$selector:JSON$owner:String$timeout:String$dryRun:Boolean!=false){journeyPromote(id:$id target:$target name:$name interval:$interval selector:$selector owner:$owner dryRun:$dryRun timeout:$timeout){...QueuedJob}} fragment JobRow on Job{id kind title subjectId status attempt outcome error requestedBy createdAt startedAt finishedAt} fragment PayloadError on UserError{code field message path line column} fragment QueuedJob on JobPayload{job{...JobRow}errors{...PayloadError}}')

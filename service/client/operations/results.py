@@ -34,14 +34,14 @@ class ResultRow(TypedDict):
     source: ReadOnly[ResultOrigin]
 
 
-class ResultsImportReplyResultImportUnmatched(TypedDict):
+class ImportSummaryUnmatched(TypedDict):
     path: ReadOnly[str]
     line: ReadOnly[int | None]
     name: ReadOnly[str]
     reason: ReadOnly[str]
 
 
-class ResultsImportReplyResultImport(TypedDict):
+class ImportSummary(TypedDict):
     id: ReadOnly[str]
     os: ReadOnly[str]
     commitSha: ReadOnly[str | None]
@@ -51,11 +51,11 @@ class ResultsImportReplyResultImport(TypedDict):
     runErrors: ReadOnly[Sequence[str]]
     matchedCount: ReadOnly[int]
     unmatchedCount: ReadOnly[int]
-    unmatched: ReadOnly[Sequence[ResultsImportReplyResultImportUnmatched]]
+    unmatched: ReadOnly[Sequence[ImportSummaryUnmatched]]
 
 
 class ResultsImportReply(TypedDict):
-    resultImport: ReadOnly[ResultsImportReplyResultImport | None]
+    resultImport: ReadOnly[ImportSummary | None]
     changed: ReadOnly[bool]
     markedCount: ReadOnly[int]
     errors: ReadOnly[Sequence[PayloadError]]
@@ -74,7 +74,7 @@ class _ResultsImport(str):
         return Call(self, variables)
 
 
-RESULTS_IMPORT = _ResultsImport('mutation ResultsImport($reports:[ReportInput!]!$os:String!$commitSha:String$cliVersion:String$runUrl:String){resultsImport(reports:$reports os:$os commitSha:$commitSha cliVersion:$cliVersion runUrl:$runUrl){resultImport{...ResultOrigin runErrors matchedCount unmatchedCount unmatched{path line name reason}}changed markedCount errors{...PayloadError}}} fragment PayloadError on UserError{code field message path line column} fragment ResultOrigin on ResultImport{id os commitSha cliVersion runUrl ranAt}')
+RESULTS_IMPORT = _ResultsImport('mutation ResultsImport($reports:[ReportInput!]!$os:String!$commitSha:String$cliVersion:String$runUrl:String){resultsImport(reports:$reports os:$os commitSha:$commitSha cliVersion:$cliVersion runUrl:$runUrl){resultImport{...ImportSummary}changed markedCount errors{...PayloadError}}} fragment ImportSummary on ResultImport{...ResultOrigin runErrors matchedCount unmatchedCount unmatched{path line name reason}} fragment PayloadError on UserError{code field message path line column} fragment ResultOrigin on ResultImport{id os commitSha cliVersion runUrl ranAt}')
 
 
 class LastResultsReplyNodesScenario(TypedDict):

@@ -17,6 +17,12 @@ ExecutionStatus = Literal['CANCELLED', 'FINISHED', 'INTERRUPTED', 'QUEUED', 'RUN
 Result = Literal['ERROR', 'FAILED', 'PASSED']
 
 
+EvidenceKind = Literal['REPLAY', 'REPORT', 'SCREENSHOT', 'SNAPSHOT', 'TRACE']
+
+
+StepStatus = Literal['AMBIGUOUS', 'FAILED', 'PASSED', 'PENDING', 'RUNNING', 'SKIPPED', 'UNDEFINED', 'WAITING']
+
+
 MonitorChangeKind = Literal['ADDED', 'CHANGED', 'REMOVED']
 
 
@@ -29,13 +35,16 @@ JobStatus = Literal['CANCELLED', 'FAILED', 'PENDING', 'RUNNING', 'SUCCEEDED']
 JourneyStatus = Literal['APPROVED', 'ARCHIVED', 'DRAFT', 'STALE']
 
 
+TestState = Literal['BUG_REPORTED', 'FIX_FAILED', 'NOT_READY', 'READY_FOR_REVIEW', 'REVIEWED']
+
+
+FeedbackKind = Literal['ADD_AFTER', 'ADD_BEFORE', 'FREE_TEXT', 'REMOVE_STEP', 'RENAME', 'REORDER', 'REPLACE_WITH', 'RESCOPE']
+
+
 MonitorStatus = Literal['ERROR', 'FAILED', 'NO_RUNNER', 'PASSED', 'REMOVED', 'WAITING']
 
 
 RunnerStatus = Literal['DEGRADED', 'HEALTHY', 'REMOVED', 'SILENT']
-
-
-EvidenceKind = Literal['REPLAY', 'REPORT', 'SCREENSHOT', 'SNAPSHOT', 'TRACE']
 
 
 RequestStatus = Literal['ANSWERED', 'REFUSED', 'RUNNING', 'TIMED_OUT', 'UNREACHABLE', 'WAITING']
@@ -80,12 +89,6 @@ ThenVerdict = Literal['BLIND', 'HOLLOW', 'INCONCLUSIVE', 'NOTICED', 'NOT_APPLICA
 ReviewCriterion = Literal['ALIGNMENT', 'FALSE_PASSES', 'MAINTAINABILITY', 'OUTCOME_COVERAGE', 'STATE_CONTINUITY']
 
 
-TestState = Literal['BUG_REPORTED', 'FIX_FAILED', 'NOT_READY', 'READY_FOR_REVIEW', 'REVIEWED']
-
-
-StepStatus = Literal['AMBIGUOUS', 'FAILED', 'PASSED', 'PENDING', 'RUNNING', 'SKIPPED', 'UNDEFINED', 'WAITING']
-
-
 class ViewportInput(TypedDict):
     height: int
     width: int
@@ -104,9 +107,6 @@ class FindingInput(TypedDict):
     message: str
     path: str
     severity: Severity
-
-
-FeedbackKind = Literal['ADD_AFTER', 'ADD_BEFORE', 'FREE_TEXT', 'REMOVE_STEP', 'RENAME', 'REORDER', 'REPLACE_WITH', 'RESCOPE']
 
 
 StepChange = Literal['ADDED', 'KEPT', 'MOVED', 'REMOVED']

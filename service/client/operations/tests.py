@@ -23,7 +23,7 @@ class GeneratedTestDetailExecution(TypedDict):
     id: ReadOnly[str]
 
 
-class GeneratedTestDetailProofScenariosThens(TypedDict):
+class ProofDetailScenariosThens(TypedDict):
     keyword: ReadOnly[str]
     text: ReadOnly[str]
     line: ReadOnly[int | None]
@@ -32,7 +32,7 @@ class GeneratedTestDetailProofScenariosThens(TypedDict):
     warnings: ReadOnly[Sequence[str]]
 
 
-class GeneratedTestDetailProofScenarios(TypedDict):
+class ProofDetailScenarios(TypedDict):
     name: ReadOnly[str]
     line: ReadOnly[int]
     verdict: ReadOnly[ProofVerdict]
@@ -40,13 +40,13 @@ class GeneratedTestDetailProofScenarios(TypedDict):
     blocks: ReadOnly[bool]
     waiver: ReadOnly[str | None]
     waiverLapsed: ReadOnly[bool]
-    thens: ReadOnly[Sequence[GeneratedTestDetailProofScenariosThens]]
+    thens: ReadOnly[Sequence[ProofDetailScenariosThens]]
 
 
-class GeneratedTestDetailProof(TypedDict):
+class ProofDetail(TypedDict):
     holds: ReadOnly[bool]
     warnings: ReadOnly[Sequence[str]]
-    scenarios: ReadOnly[Sequence[GeneratedTestDetailProofScenarios]]
+    scenarios: ReadOnly[Sequence[ProofDetailScenarios]]
 
 
 class GeneratedTestDetailReview(TypedDict):
@@ -78,7 +78,7 @@ class GeneratedTestDetail(TypedDict):
     acceptedAt: ReadOnly[str | None]
     job: ReadOnly[GeneratedTestDetailJob]
     execution: ReadOnly[GeneratedTestDetailExecution | None]
-    proof: ReadOnly[GeneratedTestDetailProof | None]
+    proof: ReadOnly[ProofDetail | None]
     review: ReadOnly[Sequence[GeneratedTestDetailReview] | None]
     stepsLeft: ReadOnly[Sequence[GeneratedTestDetailStepsLeft]]
 
@@ -92,7 +92,7 @@ class _Test(str):
         return Call(self, variables)
 
 
-TEST = _Test('query Test($id:ID!){journeyTest(id:$id){...GeneratedTestDetail}} fragment GeneratedTestDetail on JourneyTest{id journeyVersion status label blockedBy outdated gatesPassed model path files texts changedFiles acceptedAt job{id}execution{id}proof{holds warnings scenarios{name line verdict reason blocks waiver waiverLapsed thens{keyword text line verdict detail warnings}}}review{criterion met comment}stepsLeft{scenario step reason blocks}}')
+TEST = _Test('query Test($id:ID!){journeyTest(id:$id){...GeneratedTestDetail}} fragment GeneratedTestDetail on JourneyTest{id journeyVersion status label blockedBy outdated gatesPassed model path files texts changedFiles acceptedAt job{id}execution{id}proof{...ProofDetail}review{criterion met comment}stepsLeft{scenario step reason blocks}} fragment ProofDetail on Proof{holds warnings scenarios{name line verdict reason blocks waiver waiverLapsed thens{keyword text line verdict detail warnings}}}')
 
 
 class JourneyTestReply(TypedDict):
@@ -109,7 +109,7 @@ class _JourneyTest(str):
         return Call(self, variables)
 
 
-JOURNEY_TEST = _JourneyTest('query JourneyTest($id:ID!){journey(id:$id){name test{...GeneratedTestDetail}}} fragment GeneratedTestDetail on JourneyTest{id journeyVersion status label blockedBy outdated gatesPassed model path files texts changedFiles acceptedAt job{id}execution{id}proof{holds warnings scenarios{name line verdict reason blocks waiver waiverLapsed thens{keyword text line verdict detail warnings}}}review{criterion met comment}stepsLeft{scenario step reason blocks}}')
+JOURNEY_TEST = _JourneyTest('query JourneyTest($id:ID!){journey(id:$id){name test{...GeneratedTestDetail}}} fragment GeneratedTestDetail on JourneyTest{id journeyVersion status label blockedBy outdated gatesPassed model path files texts changedFiles acceptedAt job{id}execution{id}proof{...ProofDetail}review{criterion met comment}stepsLeft{scenario step reason blocks}} fragment ProofDetail on Proof{holds warnings scenarios{name line verdict reason blocks waiver waiverLapsed thens{keyword text line verdict detail warnings}}}')
 
 
 class JourneyGenerateReplyTest(TypedDict):
@@ -152,4 +152,4 @@ class _JourneyWaive(str):
         return Call(self, variables)
 
 
-JOURNEY_WAIVE = _JourneyWaive('mutation JourneyWaive($id:ID!$scenario:String!$reason:String!){journeyWaive(id:$id scenario:$scenario reason:$reason){test{...GeneratedTestDetail}errors{...PayloadError}}} fragment GeneratedTestDetail on JourneyTest{id journeyVersion status label blockedBy outdated gatesPassed model path files texts changedFiles acceptedAt job{id}execution{id}proof{holds warnings scenarios{name line verdict reason blocks waiver waiverLapsed thens{keyword text line verdict detail warnings}}}review{criterion met comment}stepsLeft{scenario step reason blocks}} fragment PayloadError on UserError{code field message path line column}')
+JOURNEY_WAIVE = _JourneyWaive('mutation JourneyWaive($id:ID!$scenario:String!$reason:String!){journeyWaive(id:$id scenario:$scenario reason:$reason){test{...GeneratedTestDetail}errors{...PayloadError}}} fragment GeneratedTestDetail on JourneyTest{id journeyVersion status label blockedBy outdated gatesPassed model path files texts changedFiles acceptedAt job{id}execution{id}proof{...ProofDetail}review{criterion met comment}stepsLeft{scenario step reason blocks}} fragment PayloadError on UserError{code field message path line column} fragment ProofDetail on Proof{holds warnings scenarios{name line verdict reason blocks waiver waiverLapsed thens{keyword text line verdict detail warnings}}}')
