@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: setup demo test lint bench eval screenshot schema lock installs release-data
+.PHONY: setup demo test test-quick lint bench eval screenshot schema lock installs release-data
 
 .venv/installed: pyproject.toml requirements.lock
 	$(PYTHON) -m venv .venv
@@ -18,7 +18,10 @@ demo: setup
 	$(BIN)/wayline demo
 
 test: setup
-	$(BIN)/pytest --numprocesses 3 --dist loadfile
+	$(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder
+
+test-quick: setup
+	$(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder -m quick
 
 lint: .venv/installed
 	$(BIN)/ruff check .

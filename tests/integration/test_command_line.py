@@ -36,6 +36,7 @@ def completed(cli, line):
     return done.stdout.split()
 
 
+@pytest.mark.quick
 def test_every_command_has_an_example_of_itself_and_json():
     found = dict(commands())
     assert len(found) > 80

@@ -15,6 +15,7 @@ def names(journey):
     return [step["name"] for step in journey["steps"]]
 
 
+@pytest.mark.quick
 def test_a_journey_is_saved_listed_shown_approved_and_archived_by_command(library):
     cli, steps = library.cli, [{"scenarioId": it["id"]} for it in library.scenarios()[2:4]]
     cli.write("j.json", json.dumps({"name": "Out and in", "persona": "Member", "steps": steps}).encode("utf-8-sig"))
@@ -127,6 +128,7 @@ def test_of_edits_at_one_version_one_wins_and_the_rest_conflict(library):
     ],
     ids=["step", "background", "deletion", "comment and tag", "layout", "name", "another scenario"],
 )
+@pytest.mark.quick
 def test_only_a_change_of_meaning_makes_approved_journeys_stale_and_flags_drafts(library, old, new, stale):
     approved, draft = library.journey("Join", "Borrow", approved=True), library.journey("Borrow", name="Draft")
     report = library.push({LOANS: LIBRARY[LOANS].replace(old, new)})

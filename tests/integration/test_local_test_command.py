@@ -27,6 +27,7 @@ def test_journey_features_run_by_default_as_people_save_them_and_manual_scenario
     assert [(each["name"], each["status"]) for each in result["scenarios"]] == [("A", "passed"), ("B", "passed")]
 
 
+@pytest.mark.quick
 def test_a_failure_exits_1_and_writes_its_evidence(cli, web):
     cli.write("wayline.toml", f'[targets.staging]\nbaseUrl = "{web.url}"')
     cli.write("a.feature", "Feature: F\n@x\nScenario: ../Odd\nThen it fails\nAnd I pay 5\nScenario: Other\nThen no")

@@ -36,6 +36,7 @@ def shop(tmp_path_factory):
         yield url
 
 
+@pytest.mark.quick
 def test_check_reports_every_fault_at_its_line_in_the_file(cli):
     cli.write("monitors/a.toml", monitor("while (true) {}\napp.clickAt(1, 2);", name="a"))
     cli.write("monitors/b.toml", monitor('app.step("one");\n\napp.click({ role: });', name="b"))

@@ -104,6 +104,7 @@ def test_a_file_cannot_also_be_a_folder(library):
     assert "is a file" in refusal["message"]
 
 
+@pytest.mark.quick
 def test_each_side_keeps_the_others_changes(two_copies):
     cli, colleague = two_copies
     (colleague / LOANS).write_text(LIBRARY[LOANS] + "# theirs\n")

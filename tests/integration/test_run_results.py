@@ -34,6 +34,7 @@ def stored_objects(deployment, project):
     )
 
 
+@pytest.mark.quick
 def test_a_failed_run_shows_its_steps_line_and_evidence(project, runner, deployment):
     run = project.get(RUN, id=runner.report("home", "failed", steps=["home", "cart"]))
     assert [(step["name"], step["result"]) for step in run["steps"]] == [("home", "PASSED"), ("cart", "FAILED")]

@@ -12,6 +12,7 @@ from wayline.workers.browser.session import Session
 SAME = "const same = (got, want) => app.assert(JSON.stringify(got) === JSON.stringify(want), got ?? 'null');"
 
 
+@pytest.mark.quick
 async def test_the_declarations_and_the_api_have_the_same_calls(run_on_web):
     declared = Path(browser.__file__).with_name("api.d.ts").read_text().partition("interface App {")[2]
     names = set(re.findall(r"^  (?:readonly )?(\w+)[(:]", declared.partition("\n}")[0], re.MULTILINE))
@@ -70,6 +71,7 @@ async def test_addresses_and_answers_are_read_as_a_browser_shows_them(run_on_web
     assert (await run_on_web(SAME + script)).error.line == 5
 
 
+@pytest.mark.quick
 async def test_input_reaches_the_page(run_on_web):
     page = """<script>log = []; note = (text) => { log.push(text); out.textContent = log.join() }</script><p id=out></p>
       <input id=a onkeydown="event.key == 'Escape' && note('key')"><b onmouseover="note('hover')">b</b>

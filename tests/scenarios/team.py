@@ -1,13 +1,14 @@
 """Builders. Each reaches its state only by running `wayline`, and writes only files that a user would."""
 
 import json
-import subprocess
+import sys
 import uuid
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from tests.fixtures.command_line import WAYLINE, CommandLine
+from tests.fixtures.command_line import CommandLine
+from tests.fixtures.forks import start_wayline
 from tests.fixtures.monitors import monitor_file
 
 FEATURE = "features/loans.feature"
@@ -89,7 +90,7 @@ def edit(cli, path, old, new):
 @contextmanager
 def _serving(cli, *arguments):
     """A command that keeps running, and prints its JSON once it is ready."""
-    with subprocess.Popen([WAYLINE, *arguments, "--json"], env=cli.environment, stdout=subprocess.PIPE) as process:
+    with start_wayline([*arguments, "--json"], cli.environment, stderr=sys.stderr) as process:
         try:
             assert b"}\n" in iter(process.stdout.readline, b""), "it ended before it was ready"
             yield
