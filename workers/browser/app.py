@@ -12,7 +12,7 @@ from urllib.parse import urljoin
 from pydantic import ConfigDict, Field, ValidationError, validate_call
 from pydantic.alias_generators import to_camel
 
-from wayline.service.core.outcomes import Activity
+from wayline.service.core.results.model import Activity
 from wayline.workers.browser import requests, waiting
 from wayline.workers.browser.budget import Budget
 from wayline.workers.browser.contexts import Contexts

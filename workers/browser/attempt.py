@@ -7,7 +7,8 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from wayline.service.core.outcomes import Activity, StepError, Verdict, verdict_of
+from wayline.service.core.results.model import Activity, StepError
+from wayline.service.core.results.verdicts import Verdict, verdict_of
 from wayline.service.sandbox.sandbox import Call, Host, Place, ScriptError
 from wayline.workers.browser.app import CALLS, App
 from wayline.workers.browser.budget import Budget

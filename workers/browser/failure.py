@@ -1,6 +1,6 @@
 """Why a script cannot pass."""
 
-from wayline.service.core.outcomes import Cause
+from wayline.service.core.results.verdicts import Cause
 
 
 class Failure(Exception):

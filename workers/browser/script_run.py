@@ -4,7 +4,8 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from typing import Literal
 
-from wayline.service.core.outcomes import RunError, RunResult, StepError, StepTiming
+from wayline.service.core.results.model import StepError
+from wayline.service.core.results.runs import RunError, RunResult, StepTiming
 from wayline.workers.browser.attempt import Outcome, Stop
 from wayline.workers.browser.budget import Budget
 from wayline.workers.browser.chromium import Browser

@@ -12,7 +12,7 @@ from uuid import UUID
 
 from wayline.service.core.monitors.model import Spec
 from wayline.service.core.monitors.protocol import PageEvidence
-from wayline.service.core.outcomes import RunError, RunResult
+from wayline.service.core.results.runs import RunError, RunResult
 from wayline.service.host.browser_path import find_browser
 
 if TYPE_CHECKING:

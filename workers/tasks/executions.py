@@ -9,11 +9,12 @@ from uuid import UUID
 
 from sqlalchemy.ext.asyncio import AsyncSession
 
+from wayline.service.core.results.json_forms import execution_json
 from wayline.service.core.errors import Broken, Refused
 from wayline.service.core.gherkin.model import Pickle
 from wayline.service.core.gherkin.pickles import compile_pickles
 from wayline.service.core.gherkin.read import read_feature
-from wayline.service.core.outcomes import ExecutionResult
+from wayline.service.core.results.model import ExecutionResult
 from wayline.service.core.project.project_file import Target
 from wayline.service.core.text import decode
 from wayline.service.db.tables.evidence import EvidenceKind
@@ -79,8 +80,8 @@ async def run_execution(attempt: Attempt, tools: Tools, execution: Execution) ->
         await _keep_report(attempt, tools, execution, done.result)
     async with attempt.transaction() as db:
         await record.finish(db, execution, done.result)
-        if (error := done.result.error) and not _in_a_step(done.result):
-            await attempt.log(str(error), db)
+        if done.result.error in done.result.outside_errors:
+            await attempt.log(str(done.result.error), db)
         await attempt.log(f"{done.result.result.capitalize()} in {done.result.duration_ms / 1000:.1f} s.", db)
     return done
 
@@ -112,7 +113,7 @@ def runnable_of(files: dict[str, bytes], scenarios: Sequence[dict[str, Any]]) ->
 
 
 async def _keep_report(attempt: Attempt, tools: Tools, execution: Execution, result: ExecutionResult) -> None:
-    content = json.dumps(result.model_dump(), indent=2).encode()
+    content = json.dumps(execution_json(result), indent=2).encode()
     report = (EvidenceKind.REPORT, f"{str(execution.id)[:8]}-result.json", "application/json", content)
     try:
         row = await records.upload(attempt.database, tools.evidence, execution.project_id, execution.id, *report)
@@ -121,7 +122,3 @@ async def _keep_report(attempt: Attempt, tools: Tools, execution: Execution, res
         return
     async with attempt.transaction() as db:
         db.add(row)
-
-
-def _in_a_step(result: ExecutionResult) -> bool:
-    return any(step.error == result.error for scenario in result.scenarios for step in scenario.steps + scenario.hooks)

@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 from uuid import UUID, uuid4
 
 from wayline.service.core.errors import Broken
-from wayline.service.core.outcomes import ScenarioResult, StepResult
+from wayline.service.core.results.model import ScenarioResult, StepResult
 from wayline.service.db.base import now
 from wayline.service.db.tables.evidence import Evidence, EvidenceKind
 from wayline.service.db.tables.executions import Execution, ExecutionStep, StepStatus
@@ -96,7 +96,8 @@ class _Recorder:
         return step
 
     async def _settle(self, step: ExecutionStep, result: StepResult, captured: Captured | None) -> None:
-        step.status, step.duration_ms = StepStatus(result.status), result.duration_ms
+        step.status = StepStatus(result.status)
+        step.duration_ms = round(result.duration_ms)
         step.error = str(result.error) if result.error else None
         step.output, step.snippet = result.output, result.snippet
         self._changed.append(step)

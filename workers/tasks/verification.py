@@ -7,7 +7,7 @@ from uuid import UUID
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from wayline.service.core.errors import Refused
-from wayline.service.core.outcomes import ExecutionResult
+from wayline.service.core.results.model import ExecutionResult
 from wayline.service.core.text import storable
 from wayline.service.db.tables.access import Role
 from wayline.service.db.tables.executions import Purpose

@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
-from wayline.service.core.outcomes import ScenarioResult, StepResult
+from wayline.service.core.results.model import ScenarioResult, StepResult
 from wayline.workers.browser.contexts import Evidence
 
 

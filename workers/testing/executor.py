@@ -5,7 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from wayline.service.core.gherkin.model import Pickle
-from wayline.service.core.outcomes import ExecutionResult, StepError, StepResult, Verdict, verdict_of, worst
+from wayline.service.core.results.model import ExecutionResult, StepError, StepResult
+from wayline.service.core.results.verdicts import Verdict, verdict_of, worst
 from wayline.service.core.project.project_file import Target
 from wayline.service.sandbox.sandbox import ScriptError
 from wayline.workers.browser.chromium import Browser
@@ -62,16 +63,15 @@ async def execute(
     site = Site(target.base_url, target.allow_hosts)
     scenarios = plan(pickles, journey=journey)
     if probes:
-        scenarios[-1] = replace(scenarios[-1], probes=probes)
+        scenarios[-1] = replace(scenarios[-1], check_timeouts=probes)
     session = Session(browser, site, run_id=run_id, evidence=not probes, trace=trace, prepare=definitions.load)
     async with session:
         run = _Run(Stage(session, definitions, listener, timeout, patience), scenarios, target)
         await run.all(journey=journey, reset_before=reset_before)
         result = ExecutionResult(
-            result=worst(verdict for verdict, _ in run.faults),
             duration_ms=round((time.monotonic() - began) * 1000),
             scenarios=run.results,
-            error=next((error for _, error in run.faults), None),
+            outside_errors=run.outside_errors,
             blocked=session.blocked,
         )
         return Execution(result, session.contexts.traces, run.clean)
@@ -80,7 +80,7 @@ async def execute(
 class _Run:
     def __init__(self, stage: Stage, scenarios: list[PlannedScenario], target: Target) -> None:
         self.results = [scenario.blank_result() for scenario in scenarios]
-        self.faults: list[tuple[Verdict, StepError]] = []
+        self.outside_errors: list[StepError] = []
         self.clean = True
         self._stage = stage
         self._scenarios = scenarios
@@ -103,7 +103,8 @@ class _Run:
             if position and not journey and not self._halted:
                 await self._clean_up()
             await self._run_scenario(position)
-            self._halted |= journey and bool(self.faults)
+            if journey and self.results[position].verdict != "passed":
+                self._halted = True
         if began:
             await self._run_hooks("AfterAll")
         await self._clean_up()
@@ -117,9 +118,6 @@ class _Run:
         except ScriptError as error:
             self._halt_at(error)
             result = await run.skip()
-        before = [hook for hook in result.hooks if hook.keyword.startswith("Before")]
-        for part in before + result.steps + result.hooks[len(before) :]:
-            self._note(part)
         self.results[position] = result
         await self._stage.listener(ScenarioFinished(position, result))
 
@@ -128,8 +126,9 @@ class _Run:
         for hook in self._stage.definitions.hooks(keyword):
             if keyword == "AfterAll" or not self._halted:
                 self._dirty = True
-                self._note(result := await self._stage.run_hook(hook, budget, None))
-                self._halted |= result.status != "passed"
+                result = await self._stage.run_hook(hook, budget, None)
+                if result.error:
+                    self._halt(result.error)
 
     async def _clean_up(self) -> None:
         await self._stage.session.contexts.discard()
@@ -147,15 +146,10 @@ class _Run:
             self.clean = False
             self._halt(StepError(message=failure.message, cause=failure.cause))
 
-    def _note(self, step: StepResult) -> None:
-        if step.error:
-            # A missing definition is work still to do, not a broken script.
-            self.faults.append(("failed" if step.status == "undefined" else verdict_of(step.error.cause), step.error))
-
     def _halt_at(self, error: ScriptError) -> None:
         path, line = (error.place.path, error.place.line) if error.place else (None, None)
         self._halt(StepError(message=error.message, cause="script", path=path, line=line))
 
     def _halt(self, error: StepError) -> None:
-        self.faults.append((verdict_of(error.cause), error))
+        self.outside_errors.append(error)
         self._halted = True

@@ -4,31 +4,34 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from wayline.service.core.gherkin.model import Pickle, Step, steps_digest
-from wayline.service.core.outcomes import ScenarioResult, StepResult
+from wayline.service.core.results.model import ScenarioResult, StepResult
 
 
 @dataclass(frozen=True, slots=True)
 class PlannedScenario:
     pickle: Pickle
     background: tuple[Step, ...]
-    probes: Mapping[int, float] = field(default_factory=dict)
-    """Steps, by line, that may wait only so many seconds, and whose failed check does not end the scenario."""
+    check_timeouts: Mapping[int, float] = field(default_factory=dict)
+    """How many seconds the steps at these lines may wait. A failed check in one does not end the scenario."""
 
     @property
     def steps(self) -> tuple[Step, ...]:
         return self.background + self.pickle.steps
 
     def blank_result(self) -> ScenarioResult:
-        pickle, first_own = self.pickle, len(self.background)
-        steps = [
-            StepResult(keyword=step.keyword, text=step.text, kind=step.kind, line=step.line, background=at < first_own)
-            for at, step in enumerate(self.steps)
-        ]
-        return ScenarioResult(name=pickle.name, path=pickle.path, line=pickle.line, tags=[*pickle.tags], steps=steps)
+        """The result before anything has run, in which every step is skipped."""
+        pickle = self.pickle
+        parts = [_blank_step(step, background=True) for step in self.background]
+        parts += [_blank_step(step, background=False) for step in pickle.steps]
+        return ScenarioResult(name=pickle.name, path=pickle.path, line=pickle.line, tags=[*pickle.tags], parts=parts)
+
+
+def _blank_step(step: Step, *, background: bool) -> StepResult:
+    return StepResult(keyword=step.keyword, text=step.text, kind=step.kind, line=step.line, background=background)
 
 
 def plan(pickles: Sequence[Pickle], *, journey: bool) -> list[PlannedScenario]:
-    """In a journey, a Background that does the same as an earlier one is left out."""
+    """Plans each pickle's steps. In a journey, a Background that does the same as an earlier one is left out."""
     done: set[str] = set()
     scenarios = []
     for pickle in pickles:

@@ -6,7 +6,7 @@ from itertools import accumulate
 
 from wayline.service.core.gherkin.model import Pickle
 from wayline.service.core.journeys.proof import Proof, ScenarioProof, ThenProof
-from wayline.service.core.outcomes import ScenarioResult
+from wayline.service.core.results.model import ScenarioResult
 from wayline.service.core.project.project_file import Target
 from wayline.service.core.project.waivers import Waiver, with_waivers
 from wayline.workers.browser.chromium import Browser

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from wayline.service.core.gherkin.model import Step, Table
-from wayline.service.core.outcomes import ScenarioResult, Status, StepError, StepResult
+from wayline.service.core.results.model import ScenarioResult, Status, StepError, StepResult, first_error
 from wayline.service.sandbox.sandbox import Place
 from wayline.workers.browser.budget import Budget
 from wayline.workers.browser.contexts import Evidence
@@ -27,7 +27,7 @@ class Stage:
         return Budget(self.timeout, self.patience)
 
     async def run_hook(self, hook: Hook, budget: Budget, position: int | None, about: object = None) -> StepResult:
-        blank = StepResult(keyword=f"{hook.keyword} ", text=hook.title)
+        blank = StepResult(keyword=f"{hook.keyword} ", text=hook.title, is_hook=True)
         result, evidence = await self.run(blank, budget, hook.place, "__glue.hook", hook.index, about)
         await self.listener(HookFinished(position, result, evidence))
         return result
@@ -35,14 +35,16 @@ class Stage:
     async def run(
         self, blank: StepResult, budget: Budget, place: Place | None, function: str, *arguments: object
     ) -> tuple[StepResult, Evidence | None]:
-        """An error that has no line of its own is put at `place`."""
+        """Calls a step's or a hook's function. An error that has no line of its own is put at `place`."""
         began = budget.elapsed
-        await self.session.contexts.group(blank.keyword + blank.text)
+        await self.session.contexts.group(blank.title)
         outcome = await self.session.call(function, *arguments, budget=budget)
         await self.session.contexts.group(None)
-        error, status = outcome.error, "failed" if outcome.error else "passed"
+        error = outcome.error
+        status = "failed" if error else "passed"
         if not error and outcome.value:
-            error, status = StepError(message="this definition is still pending", cause="check"), "pending"
+            error = StepError(message="this definition is still pending", cause="check")
+            status = "pending"
             outcome.evidence = await self.session.capture()
         if error and not error.path and place:
             error.path, error.line = place.path, place.line
@@ -52,80 +54,95 @@ class Stage:
 
 
 class ScenarioRun:
+    """One scenario on its way through its Before hooks, its steps and its After hooks."""
+
     def __init__(self, stage: Stage, position: int, planned: PlannedScenario) -> None:
         self._stage = stage
         self._position = position
         self._planned = planned
-        self._result = planned.blank_result()
+        self._blank = planned.blank_result()
+        self._status: Status = "passed"
+        self._parts: list[StepResult] = []
         self._going = True
 
     async def run(self) -> ScenarioResult:
-        stage, result, steps = self._stage, self._result, self._planned.steps
         if emptiness := self._planned.pickle.scenario.emptiness:
             return await self._fail_as_empty(emptiness)
-        matches = await stage.definitions.match(await stage.session.sandbox(), [step.text for step in steps])
-        result.status = "passed"
-        budget = stage.budget()
-        for hook in stage.definitions.hooks("Before", result.tags):
+        definitions = self._stage.definitions
+        steps = self._planned.steps
+        sandbox = await self._stage.session.sandbox()
+        matches = await definitions.match(sandbox, [step.text for step in steps])
+        budget = self._stage.budget()
+        for hook in definitions.hooks("Before", self._blank.tags):
             if self._going:
                 await self._run_hook(hook, budget)
         for index, (step, found) in enumerate(zip(steps, matches, strict=True)):
             await self._run_step(index, step, found, budget)
         # Clean-up gets bounds of its own, since the scenario may have failed by spending its own.
-        budget = stage.budget()
-        for hook in stage.definitions.hooks("After", result.tags):
+        budget = self._stage.budget()
+        for hook in definitions.hooks("After", self._blank.tags):
             await self._run_hook(hook, budget)
-        result.duration_ms = sum(part.duration_ms for part in result.steps + result.hooks)
-        return result
+        return self._result()
 
     async def skip(self) -> ScenarioResult:
-        for index, step in enumerate(self._result.steps):
+        for index, step in enumerate(self._blank.steps):
             await self._stage.listener(StepFinished(self._position, index, step))
-        return self._result
+        return self._blank
+
+    def _result(self) -> ScenarioResult:
+        changes = {
+            "status": self._status,
+            "duration_ms": sum(part.duration_ms for part in self._parts),
+            "error": first_error(self._parts),
+            "parts": self._parts,
+        }
+        return self._blank.model_copy(update=changes)
 
     async def _fail_as_empty(self, message: str) -> ScenarioResult:
-        """Reports know only steps and hooks, and a scenario with neither would look passed in them."""
-        result = self._result
-        error = StepError(message=message, cause="check", path=result.path, line=result.line)
-        result.hooks.append(
-            finding := StepResult(keyword="Before ", text="its first step", status="failed", error=error)
-        )
-        result.status = "failed"
-        await self._stage.listener(HookFinished(self._position, finding, None))
-        return result
+        """Fails in a made-up hook, since a scenario with no step and no hook would look passed in reports."""
+        error = StepError(message=message, cause="check", path=self._blank.path, line=self._blank.line)
+        hook = StepResult(keyword="Before ", text="its first step", is_hook=True, status="failed", error=error)
+        self._add(hook)
+        self._parts += self._blank.steps
+        await self._stage.listener(HookFinished(self._position, hook, None))
+        return self._result()
 
     async def _run_hook(self, hook: Hook, budget: Budget) -> None:
-        about = self._result.model_dump(include={"name", "tags", "status"})
-        self._result.hooks.append(finished := await self._stage.run_hook(hook, budget, self._position, about))
-        self._note(finished.status)
+        about = {"name": self._blank.name, "tags": self._blank.tags, "status": self._status}
+        self._add(await self._stage.run_hook(hook, budget, self._position, about))
 
     async def _run_step(self, index: int, step: Step, found: list[Definition], budget: Budget) -> None:
-        result, evidence = self._result.steps[index], None
-        here = Place(self._result.path, step.line)
-        wait = self._planned.probes.get(step.line)
+        result = self._blank.parts[index]
+        evidence = None
+        here = Place(self._blank.path, step.line)
+        check_timeout = self._planned.check_timeouts.get(step.line)
         if len(found) != 1:
             result = _unbound(result, step, found, here)
             evidence = await self._page_ahead(budget) if self._going else None
         elif self._going:
             await self._stage.listener(StepStarted(self._position, index, result))
+            [definition] = found
             extras = [extra.rows if isinstance(extra, Table) else extra.content for extra in step.arguments]
-            call = ("__glue.step",) if wait is None else ("__glue.hurriedStep", wait * 1000)
-            budget.patience = min(self._stage.patience, wait or self._stage.patience)
-            place = found[0].place or here
-            result, evidence = await self._stage.run(result, budget, place, *call, found[0].index, step.text, extras)
-        self._result.steps[index] = result
-        self._note(result.status, go_on=bool(wait and result.error and result.error.cause == "check"))
+            call = ("__glue.step",) if check_timeout is None else ("__glue.hurriedStep", check_timeout * 1000)
+            budget.patience = min(self._stage.patience, check_timeout or self._stage.patience)
+            place = definition.place or here
+            result, evidence = await self._stage.run(result, budget, place, *call, definition.index, step.text, extras)
+        failed_a_check = result.error is not None and result.error.cause == "check"
+        self._add(result, go_on=bool(check_timeout) and failed_a_check)
         await self._stage.listener(StepFinished(self._position, index, result, evidence))
 
     async def _page_ahead(self, budget: Budget) -> Evidence | None:
-        """What a definition for this step would find. Before the first action, no page is open yet."""
+        """The page that an unbound step's definition would find. Before the first action, no page is open yet."""
         await self._stage.session.run("app.url()", budget)
         return await self._stage.session.capture()
 
-    def _note(self, status: Status, *, go_on: bool = False) -> None:
-        self._going &= status == "passed" or go_on
-        if self._result.status == "passed":
-            self._result.status = status
+    def _add(self, part: StepResult, *, go_on: bool = False) -> None:
+        """The first part that does not pass gives the scenario its status, and ends it unless `go_on`."""
+        self._parts.append(part)
+        if part.status != "passed" and not go_on:
+            self._going = False
+        if self._status == "passed":
+            self._status = part.status
 
 
 def _unbound(blank: StepResult, step: Step, found: list[Definition], here: Place) -> StepResult:

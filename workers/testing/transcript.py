@@ -4,7 +4,7 @@ import textwrap
 from collections import Counter
 
 from wayline.service.core.journeys.proof import Proof, ScenarioProof, ThenVerdict
-from wayline.service.core.outcomes import Status, StepResult
+from wayline.service.core.results.model import Status, StepResult
 from wayline.service.core.project.working_copy import STEP_DEFINITIONS
 from wayline.service.core.text import counted
 from wayline.workers.testing.events import Event, HookFinished, ScenarioStarted, StepFinished
@@ -16,6 +16,7 @@ MARKS: dict[Status, str] = {
     "skipped": "-",
     "undefined": "?",
     "pending": "?",
+    "unknown": "?",
 }
 THEN_MARKS: dict[ThenVerdict, str] = {
     "noticed": "✓",
@@ -42,7 +43,7 @@ def step_lines(step: StepResult) -> list[str]:
     details = [
         textwrap.indent(str(detail).rstrip(), " " * 6) for detail in (step.output, step.error, snippet) if detail
     ]
-    return [f"  {MARKS[step.status]} {step.keyword}{step.text}", *details]
+    return [f"  {MARKS[step.status]} {step.title}", *details]
 
 
 def proof_lines(scenario: ScenarioProof) -> list[str]:

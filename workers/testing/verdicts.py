@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import dropwhile
 
 from wayline.service.core.journeys.proof import ProofVerdict, ThenProof, ThenVerdict
-from wayline.service.core.outcomes import ExecutionResult, ScenarioResult, StepResult
+from wayline.service.core.results.model import ExecutionResult, ScenarioResult, StepResult
 
 ACTS = "performs actions; a Then should only look, so move them to a When"
 GLANCES = "judges absence with find or count, which do not wait; use waitFor with state: 'hidden' or count: 0"

@@ -1,1 +1,1 @@
-"""Any runner's Cucumber reports, read into one shape, and the evidence bundles that hold them."""
+"""Reads any Cucumber runner's reports into the result model, and finds the scenarios that they are for."""

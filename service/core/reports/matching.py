@@ -9,7 +9,7 @@ from itertools import takewhile
 from wayline.service.core.gherkin.model import Pickle
 from wayline.service.core.project.working_copy import JOURNEY_FEATURES
 from wayline.service.core.reports.completeness import path_for, pickle_for
-from wayline.service.core.reports.model import ScenarioResult
+from wayline.service.core.results.model import ScenarioResult
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,7 +18,10 @@ class NoMatch:
 
 
 class Matcher:
-    """`names` has each feature's name by path. `pickles` is called once for each feature that a result names."""
+    """Matches results to a project's scenarios.
+
+    `names` has each feature's name by path. `pickles` is called once for each feature that a result names.
+    """
 
     def __init__(self, names: Mapping[str, str], pickles: Callable[[str], list[Pickle]]) -> None:
         self.pickles = cache(pickles)
@@ -40,7 +43,7 @@ class Matcher:
         return pickle or NoMatch(f"{paths[0]} has no scenario of this name, or several that fit it alike")
 
     def _paths(self, result: ScenarioResult) -> list[str]:
-        """Where neither path ends with the other, as with a build's copy, the feature's name must agree."""
+        """The features that a result may be from. If no path fits, as with a build's copy, the name must."""
         parts = _from_the_end(result.path)
         if path := path_for(result, self._by_file_name.get(parts[0], ())):
             return [path]

@@ -1,23 +1,21 @@
-"""From a report file's bytes to a `Report`."""
+"""Turns a report's bytes into the result of the execution that it reports."""
 
 import json
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
 from pydantic import ValidationError
 
 from wayline.service.core.errors import BadFiles, Problem
-from wayline.service.core.reports.model import Report
+from wayline.service.core.results.model import ExecutionResult
 from wayline.service.core.reports.read_json import read_features
 from wayline.service.core.reports.read_messages import MessageReader
 from wayline.service.core.text import decode
 
-MAX_REPORT_BYTES = 512 * 1024 * 1024
 
 
-def read_report(path: str, content: bytes) -> Report:
+def read_report(path: str, content: bytes) -> ExecutionResult:
     """Cucumber JSON is one array; anything else is read as Cucumber Messages, one object a line."""
     if content.startswith(b"PK\x03\x04"):
         raise BadFiles([Problem(path, "this is a zip archive; unpack it, and give the folder")])
@@ -41,17 +39,7 @@ def read_report(path: str, content: bytes) -> Report:
     if not reader.saw_a_run:
         raise BadFiles([Problem(path, "this file holds no test run, as Cucumber Messages or as Cucumber JSON")])
     with refusing(path, "Cucumber Messages"):
-        return reader.report()
-
-
-def report_bytes(file: Path) -> bytes:
-    try:
-        if (size := file.stat().st_size) > MAX_REPORT_BYTES:
-            limit = f"this file has {size:,} bytes, but the limit is {MAX_REPORT_BYTES >> 20} MiB"
-            raise BadFiles([Problem(str(file), limit)])
-        return file.read_bytes()
-    except OSError as error:
-        raise BadFiles([Problem(str(file), f"cannot be read: {error.strerror}")]) from None
+        return reader.result()
 
 
 @contextmanager

@@ -4,16 +4,8 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from typing import Any
 
-from wayline.service.core.reports.model import (
-    STATUSES,
-    Report,
-    ScenarioResult,
-    Status,
-    StepResult,
-    feature_path,
-    first_error,
-    worst,
-)
+from wayline.service.core.reports.fields import feature_path, spaced_keyword
+from wayline.service.core.results.model import FAULTLESS, STATUSES, ExecutionResult, ScenarioResult, Status, StepResult, first_error, reported_error, worst_status
 
 Node = dict[str, Any]
 _STATUSES: dict[str, Status] = {status: status for status in STATUSES} | {
@@ -27,7 +19,7 @@ _STATUSES: dict[str, Status] = {status: status for status in STATUSES} | {
 }
 
 
-def read_features(features: list[Node]) -> Report:
+def read_features(features: list[Node]) -> ExecutionResult:
     scenarios: list[ScenarioResult] = []
     unpassed: dict[tuple[object, ...], int] = {}
     for feature in features:
@@ -40,14 +32,15 @@ def read_features(features: list[Node]) -> Report:
                 scenarios.append(result)
             else:
                 scenarios[place] = result.model_copy(update={"attempts": scenarios[place].attempts + 1})
-            if result.status not in {"passed", "skipped"}:
+            if result.status not in FAULTLESS:
                 unpassed[identity] = place
-    errors = [f"a hook of {each.get('name')} failed" for each in features if each.get("status") == "hook_error"]
-    return Report(scenarios=scenarios, errors=errors, started_at=_started_at(features))
+    broken = [feature for feature in features if feature.get("status") == "hook_error"]
+    errors = [reported_error(f"a hook of {feature.get('name')} failed") for feature in broken]
+    return ExecutionResult(scenarios=scenarios, outside_errors=errors, started_at=_started_at(features))
 
 
 def _scenarios(feature: Node) -> Iterator[tuple[Node, list[StepResult]]]:
-    """Each scenario with all that ran for it. A Background is an element of its own, just before its scenario."""
+    """Yields each scenario with all that ran for it. A Background is a separate element, just before its scenario."""
     earlier: list[StepResult] = []
     for element in feature.get("elements") or ():
         steps = [_step(hook, "Before") for hook in element.get("before") or ()]
@@ -65,12 +58,14 @@ def _scenario(feature: Node, element: Node, steps: list[StepResult]) -> Scenario
     tags = [
         tag if isinstance(tag, str) else tag["name"] for node in (feature, element) for tag in node.get("tags") or ()
     ]
-    status, error = worst(step.status for step in steps), first_error(steps)
+    status = worst_status(step.status for step in steps)
+    error = first_error(steps)
     # behave gives a scenario a status of its own, which is all that shows a failed hook or an undefined step.
     stated = element.get("status")
-    if stated and (status in {"passed", "skipped"} or stated == "hook_error"):
-        status = worst([status, _status(stated)])
-        error = error or ("a hook failed" if stated == "hook_error" else None)
+    if stated and (status in FAULTLESS or stated == "hook_error"):
+        status = worst_status([status, _status(stated)])
+    if stated == "hook_error" and not error:
+        error = reported_error("a hook failed")
     return ScenarioResult(
         path=feature_path(feature.get("uri") or feature["location"].rpartition(":")[0]),
         feature=feature.get("name") or "",
@@ -80,33 +75,35 @@ def _scenario(feature: Node, element: Node, steps: list[StepResult]) -> Scenario
         status=status,
         duration_ms=sum(step.duration_ms for step in steps),
         error=error,
-        steps=steps,
+        parts=steps,
     )
 
 
 def _with_hooks(step: Node) -> list[StepResult]:
     """Hooks around a single step are kept only when they did not pass."""
-    before, after = ([_step(hook, side.title()) for hook in step.get(side) or ()] for side in ("before", "after"))
-    return [
-        each
-        for each in (*before, _step(step), *after)
-        if not each.is_hook or step.get("hidden") or each.error or each.status == "failed"
-    ]
+    before = [_step(hook, "Before") for hook in step.get("before") or ()]
+    after = [_step(hook, "After") for hook in step.get("after") or ()]
+    parts = [*before, _step(step), *after]
+    if step.get("hidden"):
+        return parts
+    return [part for part in parts if not part.is_hook or part.error or part.status == "failed"]
 
 
 def _step(step: Node, hook: str = "") -> StepResult:
     result = step.get("result") or {}
     is_behave = "location" in step
-    error = result.get("error_message")
+    message = result.get("error_message")
+    if isinstance(message, list):
+        message = "\n".join(message)
     return StepResult(
-        keyword=hook or step.get("keyword", "").strip(),
+        keyword=spaced_keyword(hook or step.get("keyword", "")),
         text=step.get("name") or "",
         line=_line(step),
         is_hook=bool(hook or step.get("hidden")),
         status=_status(result.get("status") or ("skipped" if is_behave else "unknown")),
         # behave counts seconds; the others, nanoseconds.
         duration_ms=float(result.get("duration") or 0) * (1000 if is_behave else 1e-6),
-        error=("\n".join(error) if isinstance(error, list) else error) or None,
+        error=reported_error(message) if message else None,
     )
 
 

@@ -6,21 +6,16 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any
 
-from wayline.service.core.reports.model import (
-    STATUSES,
-    Report,
-    ScenarioResult,
-    StepResult,
-    feature_path,
-    first_error,
-    worst,
-)
+from wayline.service.core.reports.fields import feature_path, spaced_keyword
+from wayline.service.core.results.model import FAULTLESS, STATUSES, ExecutionResult, ScenarioResult, Status, StepResult, first_error, reported_error, worst_status
 
 Message = dict[str, Any]
 
 
 @dataclass
-class _Attempt:
+class _StartedCase:
+    """One try of a test case."""
+
     case: Message
     results: dict[str, Message] = field(default_factory=dict)
     count: int = 1
@@ -42,7 +37,7 @@ class MessageReader:
             match kind:
                 case "meta":
                     self._end_stream()
-                    self._about |= {"runner": message.get("implementation", {}).get("name")}
+                    self._about |= {"cucumber_runner": message.get("implementation", {}).get("name")}
                     self._about |= {"os": message.get("os", {}).get("name")}
                 case "gherkinDocument":
                     self._add_document(message)
@@ -53,27 +48,28 @@ class MessageReader:
                 case _:
                     self._follow_run(kind, message)
 
-    def report(self) -> Report:
+    def result(self) -> ExecutionResult:
         self._end_stream()
-        return Report(scenarios=self._scenarios, errors=self._errors, **self._about)
+        errors = [reported_error(message) for message in self._errors]
+        return ExecutionResult(scenarios=self._scenarios, outside_errors=errors, **self._about)
 
     def _start_stream(self) -> None:
         self._declared: dict[str, dict[str, Message]] = defaultdict(dict)
         self._features: dict[str, str] = {}
         self._nodes: dict[str, Message] = {}
         self._examples: dict[str, dict[str, str]] = {}
-        self._attempts: dict[str, _Attempt] = {}
-        self._last_attempts: dict[str, _Attempt] = {}
+        self._started: dict[str, _StartedCase] = {}
+        self._last_started: dict[str, _StartedCase] = {}
         self._is_running = False
         self._failure: str | None = None
 
     def _end_stream(self) -> None:
         """Shards' streams may be joined into one file, and each numbers its ids afresh."""
-        scenarios = list(map(self._scenario, self._last_attempts.values()))
+        scenarios = list(map(self._scenario, self._last_started.values()))
         self._scenarios += scenarios
         if self._is_running:
             self._errors.append("the report stops before the run finished")
-        elif self._failure and Report(scenarios=scenarios, errors=self._errors).outcome == "passed":
+        elif self._failure and not self._errors and ExecutionResult(scenarios=scenarios).result == "passed":
             self._errors.append(self._failure)
         self._start_stream()
 
@@ -90,14 +86,15 @@ class MessageReader:
 
     def _follow_case(self, kind: str, message: Message) -> None:
         if kind == "testCaseStarted":
-            case_id, self.saw_a_run = message["testCaseId"], True
-            earlier = self._last_attempts.get(case_id)
-            attempt = _Attempt(self._declared["testCase"][case_id], count=earlier.count + 1 if earlier else 1)
-            self._attempts[message["id"]] = self._last_attempts[case_id] = attempt
+            self.saw_a_run = True
+            case_id = message["testCaseId"]
+            earlier = self._last_started.get(case_id)
+            started = _StartedCase(self._declared["testCase"][case_id], count=earlier.count + 1 if earlier else 1)
+            self._started[message["id"]] = self._last_started[case_id] = started
         elif kind == "testStepFinished":
-            self._attempts[message["testCaseStartedId"]].results[message["testStepId"]] = message["testStepResult"]
+            self._started[message["testCaseStartedId"]].results[message["testStepId"]] = message["testStepResult"]
         else:
-            self._attempts[message["testCaseStartedId"]].is_finished = True
+            self._started[message["testCaseStartedId"]].is_finished = True
 
     def _follow_run(self, kind: str, message: Message) -> None:
         if kind == "testRunStarted":
@@ -116,10 +113,10 @@ class MessageReader:
             self.saw_a_run = True
             self._errors.append(f"{message.get('source', {}).get('uri', 'a feature')}: {message['message']}")
 
-    def _scenario(self, attempt: _Attempt) -> ScenarioResult:
-        pickle = self._declared["pickle"][attempt.case["pickleId"]]
+    def _scenario(self, started: _StartedCase) -> ScenarioResult:
+        pickle = self._declared["pickle"][started.case["pickleId"]]
         written = {step["id"]: step for step in pickle.get("steps", ())}
-        steps = [self._step(step, written, attempt) for step in attempt.case.get("testSteps", ())]
+        steps = [self._step(step, written, started) for step in started.case.get("testSteps", ())]
         node_id = (pickle.get("astNodeIds") or [""])[-1]
         return ScenarioResult(
             path=feature_path(pickle["uri"]),
@@ -128,25 +125,31 @@ class MessageReader:
             line=self._nodes.get(node_id, pickle).get("location", {}).get("line"),
             example=self._examples.get(node_id),
             tags=[tag["name"] for tag in pickle.get("tags", ())],
-            status=worst([*(step.status for step in steps), "passed" if attempt.is_finished else "unknown"]),
-            attempts=attempt.count,
+            status=worst_status([*(step.status for step in steps), "passed" if started.is_finished else "unknown"]),
+            attempts=started.count,
             duration_ms=sum(step.duration_ms for step in steps),
             error=first_error(steps),
-            steps=steps,
+            parts=steps,
         )
 
-    def _step(self, step: Message, written: dict[str, Message], attempt: _Attempt) -> StepResult:
-        result = attempt.results.get(step["id"], {})
+    def _step(self, step: Message, written: dict[str, Message], started: _StartedCase) -> StepResult:
+        result = started.results.get(step["id"], {})
         status = next((known for known in STATUSES if known.upper() == result.get("status")), "unknown")
-        outcome: Message = {"status": status, "duration_ms": _ms(result.get("duration", {})), "error": _error(result)}
+        message = _error(result)
+        outcome: Message = {
+            "status": status,
+            "duration_ms": _ms(result.get("duration", {})),
+            "error": reported_error(message) if message else None,
+        }
         if not step.get("pickleStepId"):
             hook = self._declared["hook"].get(step.get("hookId", ""), {})
             keyword = hook.get("type", "hook").partition("_")[0].title()
-            return StepResult(keyword=keyword, text=hook.get("name") or "", is_hook=True, **outcome)
+            return StepResult(keyword=spaced_keyword(keyword), text=hook.get("name") or "", is_hook=True, **outcome)
         pickled = written[step["pickleStepId"]]
         node = self._nodes.get((pickled.get("astNodeIds") or [""])[0], {})
         line = node.get("location", {}).get("line")
-        return StepResult(keyword=node.get("keyword", "").strip(), text=pickled["text"], line=line, **outcome)
+        keyword = spaced_keyword(node.get("keyword", ""))
+        return StepResult(keyword=keyword, text=pickled["text"], line=line, **outcome)
 
 
 def _descendants(parent: Message) -> Iterator[Message]:

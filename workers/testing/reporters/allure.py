@@ -31,7 +31,7 @@ def write(record: PassRecord, folder: Path) -> None:
 def _result(record: PassRecord, feature: Feature, case: Case, folder: Path) -> Node:
     pickle, scenario = case.pickle, case.pickle.scenario
     # Allure takes results of one history for retries, so rows, namesakes and systems each need their own.
-    namesakes = [it.line for it in feature.scenarios if it.name == scenario.name]
+    namesakes = [other.line for other in feature.scenarios if other.name == scenario.name]
     identity = [pickle.path, scenario.name, namesakes.index(scenario.line)]
     parameters = {**_row(feature, case), "os": record.origin.os, "pass": record.name}
     labels = [("framework", "wayline"), ("feature", feature.name), ("suite", feature.name), ("story", scenario.name)]

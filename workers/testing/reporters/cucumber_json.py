@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from wayline.service.core.gherkin.model import Feature
-from wayline.service.core.outcomes import StepError, StepResult
+from wayline.service.core.results.model import StepError, StepResult
 from wayline.workers.testing.reporters.record import OUTSIDE, Case, Part, PassRecord
 
 Node = dict[str, Any]
@@ -42,9 +42,9 @@ def _scenario(feature: Feature, case: Case) -> Node:
 
 
 def _outside(record: PassRecord) -> Node:
-    """The format has no place for these errors, and without them a run that skipped everything would look fine."""
+    """A made-up feature for errors outside any scenario, without which a pass that skipped all would look fine."""
     error = StepError(message="\n".join(record.errors), cause="runner")
-    hook = Part(StepResult(keyword="Before", text="", status="failed", error=error), record.started_ms)
+    hook = Part(StepResult(keyword="Before", text="", is_hook=True, status="failed", error=error), record.started_ms)
     scenario = {"id": "run;outside", "type": "scenario", "steps": [], "before": [_outcome(hook)]}
     elements = [_named("Scenario", OUTSIDE, 1) | scenario | {"start_timestamp": _timestamp(record.started_ms)}]
     return _named("Feature", "The run", 1) | {"id": "run", "uri": "run", "elements": elements}
@@ -67,10 +67,10 @@ def _step(part: Part) -> Node:
 def _outcome(part: Part) -> Node:
     # This dialect has no status of its own for an ambiguous step.
     status = part.result.status.replace("ambiguous", "failed")
-    result = {"status": status, "duration": part.result.duration_ms * 1_000_000}
+    result = {"status": status, "duration": part.duration_ms * 1_000_000}
     embeddings = [
-        {"name": it.name, "mime_type": it.media_type, "data": base64.b64encode(it.content).decode()}
-        for it in part.attachments()
+        {"name": attachment.name, "mime_type": attachment.media_type, "data": base64.b64encode(attachment.content).decode()}
+        for attachment in part.attachments()
     ]
     error = {"error_message": part.error} if part.error else {}
     return {"match": {}, "result": result | error} | ({"embeddings": embeddings} if embeddings else {})

@@ -52,5 +52,5 @@ def _legal(text: str) -> str:
     return printable(text).translate(_NOT_XML)
 
 
-def _seconds(milliseconds: int) -> str:
+def _seconds(milliseconds: float) -> str:
     return f"{milliseconds / 1000:.3f}"

@@ -28,13 +28,13 @@ def _envelopes(record: PassRecord) -> Iterator[Message]:
     cases = {f"case-{number}": case for number, case in enumerate(record.cases)}
     for id, case in cases.items():
         yield {"pickle": _pickle(id, case, features[case.pickle.path])}
-        yield from ({"hook": _hook(at, part)} for at, part in _parts(id, case) if not part.step)
+        yield from ({"hook": _hook(part_id, part)} for part_id, part in _parts(id, case) if not part.step)
     yield {"testRunStarted": {"id": _RUN, "timestamp": _time(record.started_ms)}}
     for id, case in cases.items():
-        steps = [{"id": at, _definer(part): f"{at}-source"} for at, part in _parts(id, case)]
+        steps = [{"id": part_id, _definer(part): f"{part_id}-source"} for part_id, part in _parts(id, case)]
         yield {"testCase": {"id": id, "pickleId": f"{id}-pickle", "testSteps": steps, "testRunStartedId": _RUN}}
     for id, case in cases.items():
-        yield from _attempt(id, case)
+        yield from _case_envelopes(id, case)
     finished = {"testRunStartedId": _RUN, "timestamp": _time(now_ms()), "success": record.passed}
     yield {"testRunFinished": finished | _failure("\n".join(record.errors))}
 
@@ -67,27 +67,27 @@ def _definer(part: Part) -> str:
 
 
 def _pickle(id: str, case: Case, prefix: str) -> Message:
-    steps = [_with_ids_in(prefix, part.step) | {"id": f"{at}-source"} for at, part in _parts(id, case) if part.step]
+    steps = [_with_ids_in(prefix, part.step) | {"id": f"{part_id}-source"} for part_id, part in _parts(id, case) if part.step]
     return {**_with_ids_in(prefix, case.pickle.message), "id": f"{id}-pickle", "steps": steps}
 
 
-def _hook(at: str, part: Part) -> Message:
+def _hook(part_id: str, part: Part) -> Message:
     kind = "BEFORE_TEST_CASE" if part.is_before_hook else "AFTER_TEST_CASE"
-    return {"id": f"{at}-source", "name": part.result.text, "type": kind, "sourceReference": {}}
+    return {"id": f"{part_id}-source", "name": part.result.text, "type": kind, "sourceReference": {}}
 
 
-def _attempt(id: str, case: Case) -> Iterator[Message]:
-    attempt = {"testCaseStartedId": f"{id}-attempt"}
+def _case_envelopes(id: str, case: Case) -> Iterator[Message]:
+    started = {"testCaseStartedId": f"{id}-attempt"}
     yield {"testCaseStarted": {"id": f"{id}-attempt", "testCaseId": id, "attempt": 0, **_at(case.started_ms)}}
-    for at, part in _parts(id, case):
-        step = attempt | {"testStepId": at}
+    for part_id, part in _parts(id, case):
+        step = started | {"testStepId": part_id}
         yield {"testStepStarted": step | _at(part.started_ms)}
-        for it in part.attachments():
-            body = {"body": base64.b64encode(it.content).decode(), "contentEncoding": "BASE64"}
-            yield {"attachment": step | body | {"mediaType": it.media_type, "fileName": it.name}}
-        result = {"status": part.result.status.upper(), "duration": _time(part.result.duration_ms)}
+        for attachment in part.attachments():
+            body = {"body": base64.b64encode(attachment.content).decode(), "contentEncoding": "BASE64"}
+            yield {"attachment": step | body | {"mediaType": attachment.media_type, "fileName": attachment.name}}
+        result = {"status": part.result.status.upper(), "duration": _time(part.duration_ms)}
         yield {"testStepFinished": step | _at(part.ended_ms) | {"testStepResult": result | _failure(part.error)}}
-    yield {"testCaseFinished": attempt | _at(case.ended_ms) | {"willBeRetried": False}}
+    yield {"testCaseFinished": started | _at(case.ended_ms) | {"willBeRetried": False}}
 
 
 def _failure(error: str | None) -> Message:

@@ -1,4 +1,4 @@
-"""A pass's scenarios, and its folder in an evidence bundle."""
+"""A pass's scenarios, and its folder in a bundle."""
 
 import shutil
 from collections.abc import Sequence
@@ -7,8 +7,8 @@ from pathlib import Path
 
 from wayline.service.core.contract.tags import pass_of
 from wayline.service.core.gherkin.read import parse_feature
-from wayline.service.core.reports.bundle import EVIDENCE, RESULT_PATHS
-from wayline.service.core.reports.provenance import provenance
+from wayline.service.core.reports.bundle import INDEX_FILE, REPORT_PATHS
+from wayline.service.host.provenance import provenance
 from wayline.service.core.text import decode
 from wayline.service.host.disk import read_file
 from wayline.workers.testing.local import Batch
@@ -25,15 +25,23 @@ _OF_ANY_RUN = ("result.json", "proof.json", "trace-[0-9]*.zip", "[0-9][0-9]*-*.p
 
 
 def batches_in(name: str, batches: Sequence[Batch]) -> list[Batch]:
-    narrowed = (replace(it, pickles=[each for each in it.pickles if pass_of(each.tags) == name]) for it in batches)
+    """The batches with only the scenarios of the pass `name`."""
+    narrowed = []
+    for batch in batches:
+        pickles = [pickle for pickle in batch.pickles if pass_of(pickle.tags) == name]
+        narrowed.append(replace(batch, pickles=pickles))
     return [batch for batch in narrowed if batch.pickles]
 
 
 def clear_pass(folder: Path) -> None:
     """Removes what an earlier run wrote, and nothing else, so that old results never stand in for a run that broke."""
-    (folder.parent / EVIDENCE).unlink(missing_ok=True)
-    for path in [path for pattern in (*RESULT_PATHS.values(), *_OF_ANY_RUN) for path in folder.glob(pattern)]:
-        shutil.rmtree(path) if path.is_dir() and not path.is_symlink() else path.unlink()
+    (folder.parent / INDEX_FILE).unlink(missing_ok=True)
+    for pattern in (*REPORT_PATHS.values(), *_OF_ANY_RUN):
+        for path in list(folder.glob(pattern)):
+            if path.is_dir() and not path.is_symlink():
+                shutil.rmtree(path)
+            else:
+                path.unlink()
 
 
 def start_pass(name: str, root: Path, batches: Sequence[Batch]) -> PassRecord:
@@ -45,4 +53,4 @@ def start_pass(name: str, root: Path, batches: Sequence[Batch]) -> PassRecord:
 
 def write_pass(record: PassRecord, folder: Path) -> None:
     for key, write in _WRITERS.items():
-        write(record, folder / RESULT_PATHS[key])
+        write(record, folder / REPORT_PATHS[key])

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from wayline.service.core.gherkin.model import Feature, Pickle
-from wayline.service.core.outcomes import ExecutionResult, ScenarioResult, StepResult
+from wayline.service.core.results.model import ExecutionResult, ScenarioResult, StepResult
 from wayline.service.core.reports.provenance import Provenance
 from wayline.workers.browser.contexts import Evidence
 from wayline.workers.testing.events import Event, HookFinished, ScenarioFinished, ScenarioStarted, StepFinished
@@ -23,7 +23,7 @@ class Attachment:
 
 @dataclass(frozen=True, slots=True)
 class Part:
-    """A step or a hook."""
+    """The result of a step or a hook, with what reports add to it: its start, its evidence and its source."""
 
     result: StepResult
     started_ms: int
@@ -32,12 +32,16 @@ class Part:
     """The pickle's step, as Cucumber Messages carry it. None for a hook."""
 
     @property
+    def duration_ms(self) -> int:
+        return round(self.result.duration_ms)
+
+    @property
     def ended_ms(self) -> int:
-        return self.started_ms + self.result.duration_ms
+        return self.started_ms + self.duration_ms
 
     @property
     def title(self) -> str:
-        return self.result.keyword + self.result.text
+        return self.result.title
 
     @property
     def error(self) -> str | None:
@@ -58,7 +62,7 @@ class Part:
 
 @dataclass(slots=True)
 class Case:
-    """A scenario, or one row of an outline."""
+    """The result of a scenario or of one row of an outline, with its pickle and its start."""
 
     pickle: Pickle
     result: ScenarioResult
@@ -86,7 +90,10 @@ def now_ms() -> int:
 
 @dataclass
 class PassRecord:
-    """Call `begin` before each execution, give it `hear` as a listener, and call `end` with its result."""
+    """The results of one pass.
+
+    Call `begin` before each execution, give it `hear` as a listener, and call `end` with its result.
+    """
 
     name: str
     origin: Provenance
@@ -115,8 +122,7 @@ class PassRecord:
 
     def end(self, result: ExecutionResult) -> None:
         self.passed &= result.result == "passed"
-        parts = [part for scenario in result.scenarios for part in scenario.steps + scenario.hooks]
-        if result.error and all(part.error != result.error for part in parts):
+        if result.error in result.outside_errors:
             self.errors.append(str(result.error))
 
     def by_feature(self) -> Iterator[tuple[Feature, list[Case]]]:
@@ -135,9 +141,19 @@ def _steps_by_line(pickle: Pickle) -> dict[int | None, dict[str, Any]]:
 
 def _add_shared_background(case: Case) -> None:
     """A journey runs a Background once, and goes on only if it passed. Readers expect it in every scenario."""
-    ran, messages = {part.result.line for part in case.parts if part.step}, _steps_by_line(case.pickle)
+    ran = {part.result.line for part in case.parts if part.step}
+    messages = _steps_by_line(case.pickle)
     status = "passed" if any(part.result.status != "skipped" for part in case.parts if part.step) else "skipped"
     for step in (step for steps in case.pickle.backgrounds for step in steps if step.line not in ran):
         fields = {"keyword": step.keyword, "text": step.text, "line": step.line, "background": True, "status": status}
         case.parts.append(Part(StepResult.model_validate(fields), case.started_ms, step=messages[step.line]))
-    case.parts.sort(key=lambda part: (0, 0) if part.is_before_hook else (1, part.result.line) if part.step else (2, 0))
+    case.parts.sort(key=_reading_order)
+
+
+def _reading_order(part: Part) -> tuple[int, int]:
+    """Before hooks come first, then the steps by line, then After hooks."""
+    if part.is_before_hook:
+        return 0, 0
+    if part.step:
+        return 1, part.result.line or 0
+    return 2, 0
