@@ -65,6 +65,6 @@ async def test_the_other_journeys_pass(run, journey):
 )
 async def test_each_other_fault_is_caught_by_a_then(run, demo_shop, fault, feature, scenario, step):
     demo_shop.plant(fault)
-    result = await run([DemoStep(f"features/{feature}.feature", scenario)], patience=2)
+    result = await run([DemoStep(f"features/{feature}.feature", scenario)], wait_timeout=2)
     [failed] = failed_steps(result)
     assert failed.startswith(step)

@@ -11,7 +11,8 @@ from wayline.service.core.gherkin.pickles import compile_pickles
 from wayline.service.core.gherkin.read import parse_feature
 from wayline.service.core.project.project_file import Target
 from wayline.service.core.traces.archive import read_archive
-from wayline.workers.testing import events, local
+from wayline.workers.engine_api import events
+from wayline.workers.testing import local
 from wayline.workers.testing.executor import execute
 
 STEPS = "user-journey-tests/step_definitions/steps.js"
@@ -309,6 +310,6 @@ async def test_ready_made_steps_work_a_plain_form(run, web):
       When I click the text "Back"
       Then I should see "Thanks"
     '''
-    result = (await run(feature, run_id="r1", patience=1)).result
+    result = (await run(feature, run_id="r1", wait_timeout=1)).result
     assert "/sent?n=Ann+r1&t=hi&s=l&r=post&g=on&f=a.txt&b=jam" in [visit.path for visit in web.visits], result.error
     assert (result.error.path, result.error.line) == ("0.feature", 25)

@@ -100,8 +100,8 @@ def test_each_pass_reads_back_as_it_ran(out, name):
     gating, wip = read(out / "gating" / name), read(out / "wip" / name)
     assert [(it.name, it.status) for it in gating.scenarios] == GATING
     assert [(it.line, it.status) for it in wip.scenarios] == [(32, "failed")]
-    assert ("<bad>" in gating.scenarios[1].error, "no clean-up" in gating.scenarios[2].error) == (True, True)
-    assert gating.errors == []
+    assert ("<bad>" in gating.scenarios[1].error.message, "no clean-up" in gating.scenarios[2].error.message) == (True, True)
+    assert gating.outside_errors == []
     assert held_to(gating.scenarios[-1], ["it passes", "it passes"]).status == "passed"
 
 
@@ -147,7 +147,7 @@ def test_a_run_that_broke_before_its_scenarios_passes_in_no_format(cli, demo_sho
     cli.write("user-journey-tests/step_definitions/s.js", "throw new Error('no loading')")
     cli("test", ".", "--base-url", demo_shop_url, "--pass", "gating", status=3)
     folder = cli.cwd / "user-journey-tests/reports/gating"
-    assert [read(folder / name).outcome for name in ("cucumber.ndjson", "cucumber.json")] == ["failed", "failed"]
+    assert [read(folder / name).result for name in ("cucumber.ndjson", "cucumber.json")] == ["failed", "failed"]
     assert "no loading" in ElementTree.parse(folder / "junit/results.xml").find(".//error").text
     assert "broken" in {json.loads(it.read_text())["status"] for it in folder.glob("allure-results/*-result.json")}
 

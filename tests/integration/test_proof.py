@@ -1,5 +1,9 @@
+from contextlib import nullcontext
+
 import pytest
 
+from wayline.workers.engine_api.scenarios import ExecutionOptions, Scenarios
+from wayline.workers.engines.browser import BrowserEngine
 from wayline.service.core.gherkin.pickles import compile_pickles
 from wayline.service.core.gherkin.read import parse_feature
 from wayline.service.core.project.project_file import Target
@@ -36,11 +40,12 @@ def proof_of(warm_browser, web):
 
     async def proof_of(text, *, steps=STEPS, journey=False, reset=True, **options):
         target = Target.model_validate({"baseUrl": web.url, "reset": {"path": "/reset"} if reset else None})
-        run = (warm_browser, pickles_of(text), [(PATH, steps)], target)
-        passing = await execute(*run, journey=journey)
+        engine = BrowserEngine(lambda _: nullcontext(warm_browser))
+        scenarios = Scenarios(pickles_of(text), [(PATH, steps)], target, journey)
+        passing = await engine.execute(scenarios, ExecutionOptions())
         assert passing.result.error is None
         web.visits.clear()
-        return await prove(*run, passing, journey=journey, **options)
+        return await prove(engine, scenarios, passing, **options)
 
     return proof_of
 

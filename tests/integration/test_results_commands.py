@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from wayline.service.core.errors import BadFiles
-from wayline.service.core.reports.bundle import read_results
+from wayline.service.host.report_files import read_results
 
 CASES = Path(__file__).parents[1] / "cases"
 
@@ -85,7 +85,7 @@ def bundle(cli, **evidence):
 def test_fields_that_are_not_known_are_ignored(cli):
     passes = {"gating": {"mood": "calm", "paths": {"video": [1]}, "scenarios": {"flaky": {}}}}
     results = read_results(bundle(cli, schema_version=1, os="linux", weather="fine", passes=passes))
-    assert (results.evidence.os, results.reports["gating"].outcome) == ("linux", "passed")
+    assert (results.index.os, results.passes["gating"].result) == ("linux", "passed")
 
 
 @pytest.mark.parametrize(

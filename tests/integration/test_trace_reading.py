@@ -48,7 +48,7 @@ async def traces(warm_browser, site):
     pickles = compile_pickles(parse_feature("a.feature", FEATURE))
     sources = [("user-journey-tests/step_definitions/a.js", STEPS)]
     done = await execute(
-        warm_browser, pickles, sources, Target(base_url=site.url), journey=True, trace=True, patience=2
+        warm_browser, pickles, sources, Target(base_url=site.url), journey=True, trace=True, wait_timeout=2
     )
     return [(trace.context, trace.archive) for trace in done.traces]
 

@@ -4,6 +4,9 @@ import re
 from collections import Counter
 from pathlib import Path
 
+import pydantic_core
+
+from wayline.service.core.results.json_forms import execution_json
 from wayline.service.core.journeys.proof import Proof, ScenarioProof
 from wayline.service.core.outcomes import ExecutionResult, Status, StepError, StepResult
 from wayline.service.core.project.working_copy import STEP_DEFINITIONS
@@ -17,7 +20,7 @@ from wayline.workers.testing.transcript import lines_of, proof_lines, proof_summ
 _COLOURS: dict[Status, str] = {"passed": "green", "failed": "red", "ambiguous": "red", "skipped": "cyan"}
 
 
-class Report:
+class ExecutionPrinter:
     def __init__(self, out: Path | None, *, to_stderr: bool) -> None:
         self._out = out
         self._err = to_stderr
@@ -57,7 +60,7 @@ class Report:
         summary = f"{counted(len(result.scenarios), 'scenario')} ({counts}) in {result.duration_ms / 1000:.1f}s"
         self._say(f"\n{result.result}: {summary}", "green" if result.result == "passed" else "red")
         if self._out:
-            (self._out / "result.json").write_text(result.model_dump_json(indent=2), "utf-8")
+            (self._out / "result.json").write_bytes(pydantic_core.to_json(execution_json(result), indent=2))
 
     async def judged(self, scenario: ScenarioProof) -> None:
         colour = "red" if scenario.blocks else "green" if scenario.verdict == "proven" else "yellow"

@@ -9,11 +9,11 @@ from wayline.service.core.outcomes import ExecutionResult, combine
 from wayline.service.core.project.project_file import Target
 from wayline.service.core.project.waivers import read_waivers
 from wayline.service.core.project.working_copy import WAIVERS
-from wayline.tui.cli.execution_report import Report
-from wayline.workers.browser.chromium import Browser
+from wayline.tui.cli.execution_report import ExecutionPrinter
+from wayline.workers.engines.choice import Engines
+from wayline.workers.engine_api.scenarios import ExecutionOptions, Scenarios
 from wayline.workers.testing import local, local_proof
 from wayline.workers.testing.events import Event
-from wayline.workers.testing.executor import execute
 from wayline.workers.testing.proof import prove
 from wayline.workers.testing.reporters.record import PassRecord
 
@@ -22,7 +22,7 @@ from wayline.workers.testing.reporters.record import PassRecord
 class LocalRun:
     root: Path
     target: Target
-    report: Report
+    printer: ExecutionPrinter
     record: PassRecord | None
     reset_before: bool
     proving: bool
@@ -37,22 +37,21 @@ class LocalRun:
         kept = local_proof.kept_verdicts(self.root) if self.proving and not self.fresh else {}
         results: list[ExecutionResult] = []
         proofs = []
-        async with Browser(headed=self.headed) as browser:
+        async with Engines(headed=self.headed) as engines:
             for batch in batches:
                 if self.record:
                     self.record.begin(batch.pickles)
-                what = (browser, batch.pickles, scripts, self.target)
+                scenarios = Scenarios(batch.pickles, scripts, self.target, batch.journey)
                 reset = (self.reset_before or self.proving) and not results
-                execution = await execute(
-                    *what, journey=batch.journey, listener=self._hear, reset_before=reset, trace=self.trace
-                )
+                options = ExecutionOptions(listener=self._hear, reset_before=reset, trace=self.trace)
+                execution = await engines.execute(scenarios, options)
                 results.append(execution.result)
-                self.report.ended(execution.result, execution.traces)
+                self.printer.ended(execution.result, execution.traces)
                 if self.record:
                     self.record.end(execution.result)
                 if self.proving and execution.result.result == "passed":
                     proof = await prove(
-                        *what, execution, journey=batch.journey, waivers=waivers, kept=kept, listener=self.report.judged
+                        engines, scenarios, execution, waivers=waivers, kept=kept, listener=self.printer.judged
                     )
                     local_proof.keep_verdicts(self.root, proof)
                     proofs.append(proof)
@@ -60,6 +59,6 @@ class LocalRun:
         return result, join(proofs) if self.proving and result.result == "passed" else None
 
     async def _hear(self, event: Event) -> None:
-        await self.report.hear(event)
+        await self.printer.hear(event)
         if self.record:
             await self.record.hear(event)

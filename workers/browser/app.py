@@ -21,7 +21,7 @@ from wayline.workers.browser.failure import Failure
 from wayline.workers.browser.requests import RequestOptions
 from wayline.workers.browser.selectors import Options, Selector, show
 from wayline.workers.browser.snapshot import snapshot_text
-from wayline.workers.browser.waiting import Address, Expectation, Patience
+from wayline.workers.browser.waiting import Address, Expectation, WaitOptions
 
 Method = Callable[..., Awaitable[Any]]
 M = TypeVar("M", bound=Method)
@@ -36,7 +36,7 @@ class File(Options):
     mime_type: str | None = None
 
 
-class Click(Patience):
+class Click(WaitOptions):
     click_count: Annotated[Literal[1, 2, 3], Field(alias="count")] = 1
     button: Literal["left", "middle", "right"] = "left"
     modifiers: list[Literal["Alt", "Control", "ControlOrMeta", "Meta", "Shift"]] = []
@@ -79,11 +79,11 @@ class App:
     def _driver(self) -> Driver:
         return self._contexts.driver
 
-    def _seconds(self, options: Patience | None) -> float:
-        return self._budget.patience if options is None or options.timeout is None else options.timeout / 1000
+    def _seconds(self, options: WaitOptions | None) -> float:
+        return self._budget.wait_timeout if options is None or options.timeout is None else options.timeout / 1000
 
     async def _perform(
-        self, gesture: Gesture, selector: Selector, options: Patience | None, *values: object, **how: object
+        self, gesture: Gesture, selector: Selector, options: WaitOptions | None, *values: object, **how: object
     ) -> None:
         seconds = self._seconds(options)
         await waiting.only_match(self._driver, selector, seconds, hidden_too=gesture == "set_input_files")
@@ -92,7 +92,7 @@ class App:
         except Failure as failure:
             raise Failure(failure.cause, f"{selector}: {failure.message}") from None
 
-    async def _element(self, selector: Selector, options: Patience | None) -> Element:
+    async def _element(self, selector: Selector, options: WaitOptions | None) -> Element:
         await waiting.only_match(self._driver, selector, self._seconds(options))
         if not (found := await self._look(selector)):
             raise Failure("action", f"{selector} went away while it was read")
@@ -123,11 +123,11 @@ class App:
         await self._driver.click_at(x, y)
 
     @_call("actions")
-    async def hover(self, selector: Selector, options: Patience | None = None) -> None:
+    async def hover(self, selector: Selector, options: WaitOptions | None = None) -> None:
         await self._perform("hover", selector, options)
 
     @_call("actions")
-    async def fill(self, selector: Selector, value: str, options: Patience | None = None) -> None:
+    async def fill(self, selector: Selector, value: str, options: WaitOptions | None = None) -> None:
         secrets = self._contexts.secrets
         if not secrets.held_in(value):
             await self._perform("fill", selector, options, value)
@@ -137,11 +137,11 @@ class App:
         await self._driver.fill_secret(selector, max(seconds, 2), lambda url: secrets.reveal(value, url))
 
     @_call("actions")
-    async def clear(self, selector: Selector, options: Patience | None = None) -> None:
+    async def clear(self, selector: Selector, options: WaitOptions | None = None) -> None:
         await self._perform("fill", selector, options, "")
 
     @_call("actions")
-    async def press(self, target: str | Selector, key: str | None = None, options: Patience | None = None) -> None:
+    async def press(self, target: str | Selector, key: str | None = None, options: WaitOptions | None = None) -> None:
         if key is not None:
             await self._perform("press", Selector.model_validate(target), options, key)
         elif isinstance(target, str):
@@ -150,24 +150,24 @@ class App:
             raise Failure("script", 'app.press needs a key, such as "Enter"')
 
     @_call("actions")
-    async def select(self, selector: Selector, choice: str | list[str], options: Patience | None = None) -> None:
+    async def select(self, selector: Selector, choice: str | list[str], options: WaitOptions | None = None) -> None:
         await self._perform("select_option", selector, options, choice)
 
     @_call("actions")
-    async def check(self, selector: Selector, options: Patience | None = None) -> None:
+    async def check(self, selector: Selector, options: WaitOptions | None = None) -> None:
         await self._perform("set_checked", selector, options, True)
 
     @_call("actions")
-    async def uncheck(self, selector: Selector, options: Patience | None = None) -> None:
+    async def uncheck(self, selector: Selector, options: WaitOptions | None = None) -> None:
         await self._perform("set_checked", selector, options, False)
 
     @_call("actions")
-    async def upload(self, selector: Selector, files: File | list[File], options: Patience | None = None) -> None:
+    async def upload(self, selector: Selector, files: File | list[File], options: WaitOptions | None = None) -> None:
         payloads = [_payload(file) for file in (files if isinstance(files, list) else [files])]
         await self._perform("set_input_files", selector, options, payloads)
 
     @_call("actions")
-    async def drag(self, source: Selector, target: Selector, options: Patience | None = None) -> None:
+    async def drag(self, source: Selector, target: Selector, options: WaitOptions | None = None) -> None:
         seconds = self._seconds(options)
         for selector in (source, target):
             await waiting.only_match(self._driver, selector, seconds)
@@ -211,15 +211,15 @@ class App:
         return count
 
     @_call("reads")
-    async def text(self, selector: Selector, options: Patience | None = None) -> str:
+    async def text(self, selector: Selector, options: WaitOptions | None = None) -> str:
         return (await self._element(selector, options)).text
 
     @_call("reads")
-    async def value(self, selector: Selector, options: Patience | None = None) -> str | None:
+    async def value(self, selector: Selector, options: WaitOptions | None = None) -> str | None:
         return (await self._element(selector, options)).value
 
     @_call("reads")
-    async def attribute(self, selector: Selector, name: str, options: Patience | None = None) -> str | None:
+    async def attribute(self, selector: Selector, name: str, options: WaitOptions | None = None) -> str | None:
         return (await self._element(selector, options)).attributes.get(name)
 
     @_call("reads")
@@ -229,7 +229,7 @@ class App:
     @_call("reads")
     async def snapshot(self, selector: Selector | None = None) -> str:
         if selector:
-            await waiting.only_match(self._driver, selector, self._budget.patience)
+            await waiting.only_match(self._driver, selector, self._budget.wait_timeout)
         tree = await waiting.once_settled(self._driver, lambda: self._driver.tree(selector))
         return snapshot_text(self._contexts.secrets.mask_within(tree))
 

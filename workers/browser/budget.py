@@ -14,8 +14,8 @@ MAX_OUTPUT_BYTES = 64 * 1024
 @dataclass
 class Budget:
     timeout: float
-    """Seconds."""
-    patience: float = 10
+    """How many seconds the whole may take."""
+    wait_timeout: float = 10
     """How many seconds a call waits for an element, unless the script says otherwise."""
     started: float = field(default_factory=time.monotonic)
     paused: float = 0
@@ -26,7 +26,7 @@ class Budget:
 
     @property
     def elapsed(self) -> float:
-        """Seconds, without the engine's own work such as starting a browser or taking evidence."""
+        """The seconds used so far, without the engine's own work such as starting a browser or taking evidence."""
         return time.monotonic() - self.started - self.paused
 
     @property

@@ -1,4 +1,4 @@
-"""One warm Chromium that hands out fresh contexts, and is replaced when it is worn, stuck or dead."""
+"""One Chromium that hands out fresh contexts, and is replaced when it is worn, stuck or dead."""
 
 import asyncio
 import logging
@@ -57,7 +57,7 @@ class _Instance:
 
     @property
     def alive(self) -> bool:
-        """Playwright notices that its browser has died, but not that its own process has."""
+        """Whether both processes live. Playwright notices that its browser has died, but not that it has itself."""
         return self.browser.is_connected() and all(process.is_running() for process in self._processes)
 
     async def launch(self, headed: bool) -> None:
@@ -130,7 +130,7 @@ class Browser:
         await self._current()
 
     async def close(self) -> None:
-        """A later run starts it again."""
+        """Closes Chromium. A later run starts it again."""
         instances, self._instances = self._instances, []
         await asyncio.gather(*(instance.close() for instance in instances))
 

@@ -4,8 +4,9 @@ import asyncio
 from collections.abc import Awaitable, Sequence
 from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import TypeVar
 
+from wayline.workers.engine_api.evidence import Evidence, Trace
 from wayline.workers.browser.chromium import Browser
 from wayline.workers.browser.driver import Driver
 from wayline.workers.browser.failure import Failure
@@ -13,7 +14,7 @@ from wayline.workers.browser.guard import Guard
 from wayline.workers.browser.hosts import host_of
 from wayline.workers.browser.secrets import Secrets
 from wayline.workers.browser.snapshot import snapshot_text
-from wayline.workers.browser.trace import Trace, mask_trace
+from wayline.workers.browser.trace import mask_trace
 
 T = TypeVar("T")
 DEFAULT = "default"
@@ -29,18 +30,6 @@ class Site:
     start_url: str
     allow_hosts: Sequence[str] = ()
     viewport: tuple[int, int] = (1280, 800)
-
-
-@dataclass(frozen=True, slots=True)
-class Evidence:
-    """What the page showed. A part that could not be captured is None."""
-
-    url: str
-    screenshot: bytes | None
-    """A PNG."""
-    snapshot: str | None
-    tree: list[Any] | None
-    """The snapshot as JSON: nodes with `role`, `name`, `text`, states and `children`."""
 
 
 class Contexts:
@@ -109,7 +98,7 @@ class Contexts:
 
 
 async def _optional(work: Awaitable[T], seconds: float = _EVIDENCE_SECONDS) -> T | None:
-    """Evidence that cannot be captured never changes a verdict."""
+    """Gives None if the work fails, since evidence that cannot be captured never changes a verdict."""
     with suppress(Exception):
         return await asyncio.wait_for(work, seconds)
     return None

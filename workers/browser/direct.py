@@ -56,9 +56,9 @@ class Direct:
         count: int | None = await self._call("count", selector)
         return count
 
-    async def click(self, selector: str, patience: float) -> bool:
+    async def click(self, selector: str, timeout: float) -> bool:
         """Whether it clicked. A navigation that the click started has then reached its document, or has ended."""
-        async with asyncio.timeout(patience):
+        async with asyncio.timeout(timeout):
             if not self._at_rest.is_set() or not (point := await self._call("aim", selector)):
                 return False
             await self._page.mouse.click(point["x"], point["y"])
@@ -67,9 +67,9 @@ class Direct:
         await self._at_rest.wait()
         return not missed
 
-    async def fill(self, selector: str, value: str, patience: float) -> bool:
+    async def fill(self, selector: str, value: str, timeout: float) -> bool:
         """Whether it filled."""
-        async with asyncio.timeout(patience):
+        async with asyncio.timeout(timeout):
             state = self._at_rest.is_set() and await self._call("fill", selector, value)
             if state == "needsinput":
                 await (self._page.keyboard.insert_text(value) if value else self._page.keyboard.press("Delete"))

@@ -11,7 +11,8 @@ from typing import Any, Literal
 
 from playwright import async_api as playwright
 
-from wayline.workers.browser import in_page
+from wayline.workers.browser import in_page, reading
+from wayline.workers.browser.playwright_errors import explain, headline_of
 from wayline.workers.browser.direct import Direct
 from wayline.workers.browser.failure import Failure, Unsettled
 from wayline.workers.browser.guard import Guard
@@ -21,7 +22,6 @@ from wayline.workers.browser.snapshot import visible_only, walk
 Gesture = Literal["click", "hover", "fill", "press", "set_checked", "select_option", "set_input_files"]
 MAX_RESPONSE_BYTES = 4 << 20
 _ERROR_PAGE = "chrome-error:"
-_MOST_FRAMES = 5
 _ANSWER_SECONDS = 3
 _POPUP_SECONDS = 3
 
@@ -133,44 +133,45 @@ class Driver:
             return int(await self._page.locator(selector.compile()).evaluate_all(in_page.COUNT_FITTING, wanted))
 
     async def test(self, pattern: RegExp, text: str) -> bool:
-        """The page runs the expression: it is JavaScript's, and one that backtracks must not stall this process."""
+        """Whether `text` matches. The page decides, since a pattern that backtracks must not stall this process."""
         with self._translated():
             code = "([source, flags, text]) => new RegExp(source, flags).test(text)"
             return bool(await self._page.evaluate(code, [pattern.source, pattern.flags, text]))
 
     async def perform(
-        self, gesture: Gesture, selector: Selector, patience: float, *arguments: object, **options: object
+        self, gesture: Gesture, selector: Selector, timeout: float, *arguments: object, **options: object
     ) -> None:
         compiled = selector.compile(hidden_too=gesture == "set_input_files")
-        locator, direct = self._page.locator(compiled), self._direct_for(compiled)
+        locator = self._page.locator(compiled)
+        direct = self._direct_for(compiled)
 
         async def act() -> None:
             try:
-                if direct and gesture == "click" and not options and await direct.click(compiled, patience):
+                if direct and gesture == "click" and not options and await direct.click(compiled, timeout):
                     return
-                if direct and gesture == "fill" and await direct.fill(compiled, str(*arguments), patience):
+                if direct and gesture == "fill" and await direct.fill(compiled, str(*arguments), timeout):
                     return
             except TimeoutError:
                 raise Failure("action", "the page does not respond") from None
             if gesture == "fill" and (form := await locator.evaluate_all(in_page.FORM_WANTED, *arguments)):
                 raise Failure("script", f"this field takes a value in the form {form}, however the page shows it")
-            await getattr(locator, gesture)(*arguments, **options, timeout=patience * 1000)
+            await getattr(locator, gesture)(*arguments, **options, timeout=timeout * 1000)
 
         # A click or a key itself waits for a navigation that it starts, and watching costs CPU.
         await self._settling(act, watch=gesture not in {"click", "press", "fill", "hover"})
 
-    async def fill_secret(self, selector: Selector, patience: float, reveal: Callable[[str], str]) -> None:
-        """The field is held from the look at its address to the typing, so no navigation can come between."""
+    async def fill_secret(self, selector: Selector, timeout: float, reveal: Callable[[str], str]) -> None:
+        """Types a secret. The field is held from the check of its address on, so no navigation can come between."""
         with self._translated():
-            field = await self._page.locator(selector.compile()).element_handle(timeout=patience * 1000)
+            field = await self._page.locator(selector.compile()).element_handle(timeout=timeout * 1000)
             frame = await field.owner_frame()
             value = reveal(frame.url if frame else "")
             await field.evaluate("(field) => field.style.setProperty('-webkit-text-security', 'disc', 'important')")
-            await field.fill(value, timeout=patience * 1000)
+            await field.fill(value, timeout=timeout * 1000)
 
-    async def drag(self, source: Selector, target: Selector, patience: float) -> None:
+    async def drag(self, source: Selector, target: Selector, timeout: float) -> None:
         origin, goal = self._page.locator(source.compile()), self._page.locator(target.compile())
-        await self._settling(lambda: origin.drag_to(goal, steps=5, timeout=patience * 1000))
+        await self._settling(lambda: origin.drag_to(goal, steps=5, timeout=timeout * 1000))
 
     async def press(self, key: str) -> None:
         await self._settling(lambda: self._page.keyboard.press(key))
@@ -195,34 +196,25 @@ class Driver:
         except playwright.Error as error:
             self.check()
             if re.search(r"valid HTTP token|Invalid character in header", error.message):
-                raise Failure("script", f"app.request: {_headline(error)}") from None
-            raise self._guard.explain(url, _headline(error)) from None
+                raise Failure("script", f"app.request: {headline_of(error)}") from None
+            raise self._guard.explain(url, headline_of(error)) from None
         if len(content) > MAX_RESPONSE_BYTES:
             raise Failure("bound", f"{url} answered with more than {MAX_RESPONSE_BYTES >> 20} MiB")
-        return Response(url, reply.status, reply.headers, _decoded(content, reply.headers.get("content-type", "")))
+        text = reading.response_text(content, reply.headers.get("content-type", ""))
+        return Response(url, reply.status, reply.headers, text)
 
     async def tree(self, selector: Selector | None = None) -> list[Any]:
         """The accessibility tree. A frame's own tree is under its node's `content`."""
         with self._translated():
             root = self._page.locator(selector.compile() if selector else ":root")
-            tree = await _tree_of(root)
-            frames = [node for _, node in walk(tree) if node["role"] == "iframe"]
-        for index, node in enumerate(frames[:_MOST_FRAMES]):
-            with suppress(playwright.Error):
-                frame = root.locator("iframe >> visible=true").nth(index).content_frame
-                node["content"] = await _tree_of(frame.locator(":root"), timeout=1000)
+            tree = await reading.own_tree(root)
+        await reading.add_frames(root, tree)
         return tree
 
     async def screenshot(self, hide: list[str]) -> bytes:
         """A PNG of the viewport, with every element that shows one of the `hide` texts painted over."""
         with self._translated():
-            covered = [frame.get_by_text(text) for text in hide for frame in self._page.frames]
-            for frame in self._page.frames if hide else ():
-                # The values are compared here, since a frame's own scripts can read what is sent to it.
-                fields = frame.locator("input, textarea")
-                values = await fields.evaluate_all("(fields) => fields.map((field) => field.value)")
-                covered += [fields.nth(n) for n, value in enumerate(values) if any(text in value for text in hide)]
-            return await self._page.screenshot(mask=covered, caret="initial")
+            return await reading.masked_screenshot(self._page, hide)
 
     async def start_trace(self) -> None:
         with self._translated():
@@ -241,7 +233,9 @@ class Driver:
 
     async def _settling(self, act: Callable[[], Awaitable[object]], *, watch: bool = True) -> None:
         """Act, and return once a navigation or a pop-up that the act started has loaded."""
-        page, before, slow = self._page, self.navigations, False
+        page = self._page
+        before = self.navigations
+        slow = False
         requests: list[playwright.Request] = []
         self._no_popup_due.set()
 
@@ -309,44 +303,7 @@ class Driver:
             yield
         except playwright.Error as error:
             self.check()
-            raise self._explain(error) from None
-
-    def _explain(self, error: playwright.Error) -> Failure:
-        headline = _headline(error)
-        if isinstance(error, playwright.TimeoutError):
-            reasons = re.findall(
-                r"- (element is .*|.* intercepts pointer events|did not find some options)", error.message
-            )
-            return Failure("action", reasons[-1] if reasons else "the element never became ready")
-        if load := re.match(r"(net::\w+) at (\S+)", headline):
-            return self._guard.explain(load[2], load[1])
-        if headline == "Download is starting":
-            return Failure("script", "this address is a download; read it with app.request")
-        if re.search(r"crashed|[Cc]onnection closed", headline):
-            return Failure("runner", f"the browser stopped: {headline}")
-        if re.search(r"context was destroyed|navigat|detached|not attached|has been closed|net::", headline):
-            return Unsettled(headline)
-        return Failure("action" if "did not change its state" in headline else "script", headline)
-
-
-async def _tree_of(root: playwright.Locator, timeout: float | None = None) -> list[Any]:
-    tree: list[Any] = list(await root.aria_snapshot_json(boxes=True, timeout=timeout))
-    if lists := [node for _, node in walk(tree) if node["role"] == "combobox" and "box" in node]:
-        for grouped in await root.evaluate(in_page.GROUPED_OPTIONS, timeout=timeout):
-            for node in lists:
-                if (node["box"]["x"], node["box"]["y"]) == (grouped["x"], grouped["y"]):
-                    node["children"] = grouped["options"]
-    return visible_only(tree[0].get("children", tree) if tree and tree[0]["role"] == "document" else tree)
-
-
-def _decoded(content: bytes, content_type: str) -> str:
-    """As a browser reads it: in the declared charset or else UTF-8, and without a byte order mark."""
-    declared = re.search(r"""charset=["']?([\w-]+)""", content_type, re.IGNORECASE)
-    try:
-        text = content.decode(declared[1] if declared else "utf-8", "replace")
-    except (LookupError, UnicodeError):
-        text = content.decode(errors="replace")
-    return text.removeprefix("\ufeff")
+            raise explain(error, self._guard) from None
 
 
 def _loads(request: playwright.Request, page: playwright.Page) -> bool:
@@ -354,7 +311,3 @@ def _loads(request: playwright.Request, page: playwright.Page) -> bool:
     with suppress(playwright.Error):
         return request.is_navigation_request() and request.frame == page.main_frame
     return False
-
-
-def _headline(error: playwright.Error) -> str:
-    return re.sub(r"^\w+\.\w+: (Error: )*", "", error.message.partition("\n")[0])

@@ -4,9 +4,10 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from typing import Literal
 
+from wayline.workers.engine_api.monitors import KeptEvidence, MonitorRun, OnStep, StepEvent, StepEvidence
 from wayline.service.core.results.model import StepError
 from wayline.service.core.results.runs import RunError, RunResult, StepTiming
-from wayline.workers.browser.attempt import Outcome, Stop
+from wayline.workers.browser.stretch import Outcome, Stop
 from wayline.workers.browser.budget import Budget
 from wayline.workers.browser.chromium import Browser
 from wayline.workers.browser.contexts import Evidence, Site
@@ -15,32 +16,6 @@ from wayline.workers.browser.session import Session
 UNNAMED_STEP = "start"
 """The step of whatever a script does in the browser before its first `app.step`."""
 
-Keep = Literal["none", "failure", "steps"]
-
-
-@dataclass(frozen=True, slots=True)
-class StepEvidence:
-    number: int
-    """The step's position in the result, from 1."""
-    name: str
-    evidence: Evidence
-    label: str | None = None
-    """Set when the script asked for it with `app.screenshot`."""
-
-
-@dataclass(frozen=True, slots=True)
-class StepEvent:
-    number: int
-    name: str
-    status: Literal["started", "passed", "failed", "error"]
-    duration_ms: int = 0
-
-
-@dataclass(frozen=True, slots=True)
-class ScriptRun:
-    result: RunResult
-    evidence: list[StepEvidence]
-
 
 async def run_script(
     browser: Browser,
@@ -48,11 +23,11 @@ async def run_script(
     script: str,
     *,
     timeout: float = 60,
-    evidence: Keep = "failure",
+    evidence: KeptEvidence = "failure",
     stop_after: str | None = None,
-    on_step: Callable[[StepEvent], Awaitable[None]] | None = None,
+    on_step: OnStep | None = None,
     run_id: str | None = None,
-) -> ScriptRun:
+) -> MonitorRun:
     """Whatever the script, the page or the browser does, this returns a result. `timeout` is in seconds."""
     async with Session(browser, site, run_id=run_id, evidence=evidence != "none") as session:
         steps = _Steps(session, Budget(timeout), evidence == "steps", stop_after, on_step)
@@ -69,16 +44,18 @@ async def run_script(
             output=outcome.output,
             blocked=session.blocked,
         )
-        return ScriptRun(result, steps.evidence)
+        return MonitorRun(result, steps.evidence)
 
 
 @dataclass
 class _Steps:
+    """Times the steps that a script marks with `app.step`, and gathers their evidence."""
+
     session: Session
     budget: Budget
     capture_each: bool
     stop_after: str | None
-    listener: Callable[[StepEvent], Awaitable[None]] | None
+    listener: OnStep | None
     current: str | None = None
     began: int = 0
     timings: list[StepTiming] = field(default_factory=list)
@@ -102,7 +79,10 @@ class _Steps:
 
     async def finish(self, outcome: Outcome) -> None:
         timing = StepTiming(name=self._name, duration_ms=max(self.now() - self.began, 0))
-        self._keep(await self.session.capture() if self.capture_each and not outcome.error else outcome.evidence)
+        if self.capture_each and not outcome.error:
+            self._keep(await self.session.capture())
+        else:
+            self._keep(outcome.evidence)
         self.timings.append(timing)
         await self._tell(StepEvent(len(self.timings), timing.name, outcome.result, timing.duration_ms))
 

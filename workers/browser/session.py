@@ -9,7 +9,7 @@ from typing import Any, Self
 from wayline.service.sandbox.protocol import Source
 from wayline.service.sandbox.sandbox import Host, Sandbox
 from wayline.workers.browser.app import CALLS
-from wayline.workers.browser.attempt import Attempt, Mark, Outcome
+from wayline.workers.browser.stretch import Stretch, Mark, Outcome
 from wayline.workers.browser.budget import Budget
 from wayline.workers.browser.chromium import Browser
 from wayline.workers.browser.contexts import Contexts, Evidence, Site
@@ -49,13 +49,13 @@ class Session:
         return [self.contexts.secrets.mask(host) for host in self.contexts.guard.blocked]
 
     async def run(self, script: str, budget: Budget | None = None, *, marks: dict[str, Mark] | None = None) -> Outcome:
-        """A fragment's own declarations end with it; what it puts on `globalThis` stays."""
+        """Runs a fragment. Its own declarations end with it; what it puts on `globalThis` stays."""
         source = Source("script", script)
-        return await self._attempt(lambda sandbox, host: sandbox.run(source, host), budget, marks)
+        return await self._run_stretch(lambda sandbox, host: sandbox.run(source, host), budget, marks)
 
     async def call(self, function: str, *arguments: object, budget: Budget) -> Outcome:
         """Call a function that `prepare` defined."""
-        return await self._attempt(lambda sandbox, host: sandbox.call(function, *arguments, host=host), budget, None)
+        return await self._run_stretch(lambda sandbox, host: sandbox.call(function, *arguments, host=host), budget, None)
 
     async def capture(self, *, screenshot: bool = True) -> Evidence | None:
         """The page as it is now; None when no page is open."""
@@ -78,11 +78,11 @@ class Session:
         await self.contexts.discard(keep_traces=False)
         await self.contexts.guard.close()
 
-    async def _attempt(
+    async def _run_stretch(
         self, work: Callable[[Sandbox, Host], Awaitable[Any]], budget: Budget | None, marks: dict[str, Mark] | None
     ) -> Outcome:
         async def script(host: Host) -> Any:
             return await work(await self.sandbox(), host)
 
         budget = budget or Budget(FRAGMENT_SECONDS)
-        return await Attempt(self.contexts, budget, evidence=self._evidence, marks=marks or {}).run(script)
+        return await Stretch(self.contexts, budget, evidence=self._evidence, marks=marks or {}).run(script)

@@ -1,9 +1,8 @@
-"""A Playwright trace, and the removal of secrets from it."""
+"""Removes secrets from a Playwright trace."""
 
 import io
 import json
 import zipfile
-from dataclasses import dataclass
 from typing import Any
 
 from wayline.workers.browser.secrets import Secrets
@@ -12,16 +11,8 @@ _PICTURES = (".jpeg", ".png", ".webp")
 _SHOWN_ATTRIBUTES = ("__playwright_value_", "value", "placeholder")
 
 
-@dataclass(frozen=True, slots=True)
-class Trace:
-    context: str
-    """The name given to `app.as`."""
-    archive: bytes
-    """Playwright's zip."""
-
-
 def mask_trace(archive: bytes, secrets: Secrets) -> bytes:
-    """Pictures cannot be painted over afterwards, so a trace in which a page showed a secret loses them."""
+    """Masks every secret. Pictures cannot be painted over, so they are dropped if a page showed a secret."""
     if not secrets.values:
         return archive
     masked = io.BytesIO()
@@ -31,13 +22,13 @@ def mask_trace(archive: bytes, secrets: Secrets) -> bytes:
             for name in source.namelist()
             if name.endswith((".trace", ".network"))
         }
-        pages = (it["snapshot"]["html"] for events in logs.values() for it in events if it["type"] == "frame-snapshot")
+        pages = (event["snapshot"]["html"] for events in logs.values() for event in events if event["type"] == "frame-snapshot")
         shown = any(_shows(page, secrets) for page in pages)
         for name in source.namelist():
             if name in logs:
                 # Only strings are masked here: a PIN may also occur in a timestamp, and the line must stay JSON.
-                kept = (it for it in logs[name] if not (shown and it["type"] == "screencast-frame"))
-                copy.writestr(name, "".join(f"{json.dumps(secrets.mask_within(it))}\n" for it in kept))
+                kept = (it for event in logs[name] if not (shown and event["type"] == "screencast-frame"))
+                copy.writestr(name, "".join(f"{json.dumps(secrets.mask_within(event))}\n" for event in kept))
             elif not name.endswith(_PICTURES):
                 copy.writestr(name, secrets.mask_bytes(source.read(name)))
             elif not shown:

@@ -20,16 +20,16 @@ T = TypeVar("T")
 _ANSWER_SECONDS = 5
 
 
-class Patience(Options):
+class WaitOptions(Options):
     timeout: Annotated[float, Field(ge=0)] | None = None
-    """Milliseconds."""
+    """How many milliseconds the call may wait."""
 
 
-class Address(Patience):
+class Address(WaitOptions):
     url: Text
 
 
-class Expectation(Patience):
+class Expectation(WaitOptions):
     state: Literal["visible", "hidden", "enabled", "disabled", "checked", "unchecked"] = "visible"
     text: Text | None = None
     value: Text | None = None
@@ -111,7 +111,7 @@ async def expect_address(driver: Driver, wanted: Text, seconds: float) -> None:
 
 
 def _is_at(url: str, wanted: str) -> bool:
-    """People write /café as the address bar shows it, and the page has /caf%C3%A9."""
+    """Whether `url` is the wanted address. People write /café, where the page has /caf%C3%A9."""
     if not wanted.startswith(("/", "http://", "https://")):
         return wanted in url or _readable(wanted) in _readable(url)
     url, whole = _readable(url), _readable(urljoin(url, wanted))
@@ -126,7 +126,7 @@ def _is_at(url: str, wanted: str) -> bool:
 
 
 def _readable(url: str) -> str:
-    """An escaped delimiter stays escaped, since it delimits nothing."""
+    """Unescapes an address. An escaped delimiter stays escaped, since it delimits nothing."""
     return unquote(re.sub("%(?=2[356F]|3F)", "%25", url, flags=re.IGNORECASE))
 
 
@@ -147,7 +147,7 @@ async def _instead(driver: Driver, selector: Selector) -> str:
 
 
 def _sketch(element: Element) -> str:
-    """Text is never cut here, or a secret cut in two would escape its mask."""
+    """Describes an element in a line. Its text is never cut, or a secret cut in two would escape its mask."""
     marks = [f"{key}={show(element.attributes[key])}" for key in ("id", "name", "href") if key in element.attributes]
     marks += [f"value={show(element.value)}"] if element.value else []
     marks += [mark for mark, holds in (("checked", element.checked), ("disabled", not element.enabled)) if holds]

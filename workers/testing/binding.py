@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from wayline.workers.engine_api.scenarios import Sources
 from wayline.service.core.errors import BadFiles, Problem
 from wayline.service.core.gherkin.model import Pickle, Step, steps_digest
 from wayline.service.core.project.working_copy import STEP_DEFINITIONS, FileKind, kind_of
@@ -16,19 +17,20 @@ from wayline.workers.browser.session import Session
 from wayline.workers.testing.definitions import Definition, Definitions
 from wayline.workers.testing.promotion.prune import prune
 
-Sources = Sequence[tuple[str, str]]
 _REACHES_OTHER_FILES = re.compile(r"\b(Before|After|BeforeAll|AfterAll|defineParameterType)\s*\(|\bglobalThis\b")
 
 
 @dataclass(frozen=True, slots=True)
 class Bound:
+    """A pickle with the definitions that its steps match."""
+
     pickle: Pickle
     steps: list[tuple[Step, list[Definition]]]
     """Each step, those of the Background first, with the definitions that match it."""
     paths: list[str]
-    """The files that take part in it."""
+    """The files that take part in the scenario."""
     fingerprint: str
-    """Changes with the scenario, its definitions and the code around them; not with other steps' definitions."""
+    """A digest that changes with the scenario, its definitions and the code around them; not with other steps' definitions."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,13 +40,13 @@ class Binding:
 
 
 async def bind(pickles: Sequence[Pickle], sources: Sources) -> Binding:
-    """Raises `BadFiles` for a script that does not load."""
+    """Matches each pickle's steps to definitions. Raises `BadFiles` for a script that does not load."""
     sources = [(path, text.replace("\r\n", "\n")) for path, text in sources]
     definitions = Definitions(sources)
     async with Session(Browser(), Site("about:blank"), prepare=definitions.load) as session:
         try:
             sandbox = await session.sandbox()
-            matches = [await definitions.match(sandbox, [step.text for step in _steps(it)]) for it in pickles]
+            matches = [await definitions.match(sandbox, [step.text for step in _steps(pickle)]) for pickle in pickles]
         except ScriptError as error:
             path, line = (error.place.path, error.place.line) if error.place else (STEP_DEFINITIONS, None)
             raise BadFiles([Problem(path, error.message, line)]) from None
@@ -74,5 +76,5 @@ def _bound(pickle: Pickle, matches: list[list[Definition]], around: dict[str, st
 
 
 def _without_definitions(text: str) -> str:
-    """A file's helpers and hooks."""
+    """What is left of a file without its step definitions: its helpers and hooks."""
     return "\n".join(line.rstrip() for line in prune(text, lambda *_: False).split("\n") if line.strip())

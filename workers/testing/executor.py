@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from wayline.workers.engine_api.scenarios import Execution
 from wayline.service.core.gherkin.model import Pickle
 from wayline.service.core.results.model import ExecutionResult, StepError, StepResult
 from wayline.service.core.results.verdicts import Verdict, verdict_of, worst
@@ -15,25 +16,12 @@ from wayline.workers.browser.failure import Failure
 from wayline.workers.browser.session import Session
 from wayline.workers.browser.trace import Trace
 from wayline.workers.testing.definitions import Definitions
-from wayline.workers.testing.events import Event, Listener, Planned, ScenarioFinished, ScenarioStarted
+from wayline.workers.testing.events import Listener, ignore, Planned, ScenarioFinished, ScenarioStarted
 from wayline.workers.testing.plan import PlannedScenario, plan
 from wayline.workers.testing.reset import reset_target
 from wayline.workers.testing.scenario_run import ScenarioRun, Stage
 
 SCENARIO_SECONDS = 60
-
-
-@dataclass(frozen=True, slots=True)
-class Execution:
-    result: ExecutionResult
-    traces: list[Trace]
-    """With `trace`, one for each browser context in the order of their opening."""
-    clean: bool
-    """False when the last reset failed."""
-
-
-async def _ignore(_: Event) -> None:
-    pass
 
 
 async def execute(
@@ -43,41 +31,43 @@ async def execute(
     target: Target,
     *,
     journey: bool,
-    listener: Listener = _ignore,
+    listener: Listener = ignore,
     reset_before: bool = False,
     trace: bool = False,
     timeout: float = SCENARIO_SECONDS,
-    patience: float = 10,
+    wait_timeout: float = 10,
     run_id: str | None = None,
-    probes: Mapping[int, float] | None = None,
+    check_timeouts: Mapping[int, float] | None = None,
 ) -> Execution:
-    """`sources` are the `(path, text)` of step definitions and support files, with paths as in a working copy.
+    """Executes pickles in the browser. `sources` are the paths and texts of step definitions and support files.
 
     A journey keeps one page and one `world`, stops at its first failure, and resets the target at its end.
-    Otherwise each scenario has its own, and a reset after it. `timeout` bounds a scenario and `patience` a wait,
+    Otherwise each scenario has its own, and a reset after it. `timeout` bounds a scenario and `wait_timeout` a wait,
     in seconds. Cancelling closes the page and the sandbox, but runs no After hook and no reset.
-    `probes` are those of the last scenario, for the proof, whose replays take no evidence.
+    `check_timeouts` make the last scenario a probe of the proof, which takes no evidence.
     """
     began = time.monotonic()
     definitions = Definitions(sources)
     site = Site(target.base_url, target.allow_hosts)
     scenarios = plan(pickles, journey=journey)
-    if probes:
-        scenarios[-1] = replace(scenarios[-1], check_timeouts=probes)
-    session = Session(browser, site, run_id=run_id, evidence=not probes, trace=trace, prepare=definitions.load)
+    if check_timeouts:
+        scenarios[-1] = replace(scenarios[-1], check_timeouts=check_timeouts)
+    session = Session(browser, site, run_id=run_id, evidence=not check_timeouts, trace=trace, prepare=definitions.load)
     async with session:
-        run = _Run(Stage(session, definitions, listener, timeout, patience), scenarios, target)
-        await run.all(journey=journey, reset_before=reset_before)
+        progress = _Pass(Stage(session, definitions, listener, timeout, wait_timeout), scenarios, target)
+        await progress.run(journey=journey, reset_before=reset_before)
         result = ExecutionResult(
             duration_ms=round((time.monotonic() - began) * 1000),
-            scenarios=run.results,
-            outside_errors=run.outside_errors,
+            scenarios=progress.results,
+            outside_errors=progress.outside_errors,
             blocked=session.blocked,
         )
-        return Execution(result, session.contexts.traces, run.clean)
+        return Execution(result, session.contexts.traces, progress.clean)
 
 
-class _Run:
+class _Pass:
+    """Takes the scenarios in order, with the hooks around them all and the resets between them."""
+
     def __init__(self, stage: Stage, scenarios: list[PlannedScenario], target: Target) -> None:
         self.results = [scenario.blank_result() for scenario in scenarios]
         self.outside_errors: list[StepError] = []
@@ -88,7 +78,7 @@ class _Run:
         self._halted = False
         self._dirty = False
 
-    async def all(self, *, journey: bool, reset_before: bool) -> None:
+    async def run(self, *, journey: bool, reset_before: bool) -> None:
         await self._stage.listener(Planned(list(self.results)))
         try:
             await self._stage.session.sandbox()

@@ -26,9 +26,10 @@ def waivers_content(root: Path) -> bytes:
 
 
 def kept_verdicts(root: Path) -> dict[str, ScenarioProof]:
-    """They only save time, so a file that cannot be read counts as none."""
+    """Earlier verdicts by their inputs. They only save time, so a file that cannot be read counts as none."""
     with suppress(OSError, ValidationError):
-        return {it.inputs: it for it in _Kept.model_validate_json((root / KEPT).read_bytes()).scenarios}
+        kept = _Kept.model_validate_json((root / KEPT).read_bytes())
+        return {scenario.inputs: scenario for scenario in kept.scenarios}
     return {}
 
 

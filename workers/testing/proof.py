@@ -1,7 +1,7 @@
-"""Shows that a test notices when an action does not happen, by replaying each scenario without its `When` steps."""
+"""Shows that a test notices when an action does not happen, by probing each scenario without its `When` steps."""
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import accumulate
 
 from wayline.service.core.gherkin.model import Pickle
@@ -11,12 +11,12 @@ from wayline.service.core.project.project_file import Target
 from wayline.service.core.project.waivers import Waiver, with_waivers
 from wayline.workers.browser.chromium import Browser
 from wayline.workers.testing import verdicts
-from wayline.workers.testing.binding import Bound, Sources, bind, digest
-from wayline.workers.testing.executor import Execution, execute
+from wayline.workers.testing.binding import Bound, bind, digest
+from wayline.workers.engine_api.scenarios import Execution, ExecutionOptions, ScenarioEngine, Scenarios
 
 NO_RESET = "the target has no reset, so each replay met the data of earlier runs and its verdict may be wrong"
 _RULES = 1
-"""Raise it when the way of judging changes, and kept verdicts are judged again."""
+"""The version of the way of judging. Raising it has kept verdicts judged again."""
 _WAIT_FACTOR = 1.5
 _WAIT_MARGIN_SECONDS = 0.3
 
@@ -24,28 +24,27 @@ Judged = Callable[[ScenarioProof], Awaitable[None]]
 
 
 async def prove(
-    browser: Browser,
-    pickles: Sequence[Pickle],
-    sources: Sources,
-    target: Target,
+    engine: ScenarioEngine,
+    scenarios: Scenarios,
     passing: Execution,
     *,
-    journey: bool,
     waivers: Sequence[Waiver] = (),
     kept: Mapping[str, ScenarioProof] | None = None,
     listener: Judged | None = None,
 ) -> Proof:
-    """`passing` is a run of the same pickles that has just passed. `kept` holds earlier verdicts by their `inputs`."""
-    bound = (await bind(pickles, sources)).scenarios
-    replays = _Replays(browser, sources, target, journey=journey, clean=passing.clean)
-    scenarios = []
+    """Judges each scenario of an execution that has just passed. `kept` holds earlier verdicts by their `inputs`."""
+    bound = (await bind(scenarios.pickles, scenarios.sources)).scenarios
+    prober = _Prober(engine, scenarios, clean=passing.clean)
+    judged = []
     for position, passed in enumerate(passing.result.scenarios):
-        played = bound[0 if journey else position : position + 1]
-        inputs = digest(_RULES, target.model_dump(), journey, [(it.fingerprint, it.pickle.tags) for it in played])
+        # A journey's scenario builds on those before it.
+        first = 0 if scenarios.journey else position
+        played = bound[first : position + 1]
+        inputs = _inputs_digest(scenarios, played)
         earlier = (kept or {}).get(inputs)
         if earlier and any(then.verdict == "inconclusive" for then in earlier.thens):
             earlier = None
-        thens = verdicts.recall(passed, earlier.thens) if earlier else await replays.judge(played, passed)
+        thens = verdicts.recall(passed, earlier.thens) if earlier else await prober.judge(played, passed)
         verdict, reason = verdicts.of_scenario(passed, thens)
         scenario = ScenarioProof(
             **passed.model_dump(include={"name", "path", "line"}),
@@ -56,40 +55,38 @@ async def prove(
             inputs=inputs,
             kept=earlier is not None,
         )
-        scenarios += with_waivers(Proof(scenarios=[scenario]), waivers).scenarios
+        judged += with_waivers(Proof(scenarios=[scenario]), waivers).scenarios
         if listener:
-            await listener(scenarios[-1])
-    return Proof(scenarios=scenarios, warnings=[] if target.reset else [NO_RESET])
+            await listener(judged[-1])
+    return Proof(scenarios=judged, warnings=[] if scenarios.target.reset else [NO_RESET])
 
 
-class _Replays:
-    def __init__(self, browser: Browser, sources: Sources, target: Target, *, journey: bool, clean: bool) -> None:
-        self._browser = browser
-        self._sources = sources
-        self._target = target
-        self._journey = journey
-        self._clean = clean
+def _inputs_digest(scenarios: Scenarios, played: Sequence[Bound]) -> str:
+    """A digest of everything that a scenario's verdict depends on."""
+    versions = [(bound.fingerprint, bound.pickle.tags) for bound in played]
+    return digest(_RULES, scenarios.target.model_dump(), scenarios.journey, versions)
+
+
+@dataclass
+class _Prober:
+    engine: ScenarioEngine
+    scenarios: Scenarios
+    clean: bool
+    """Whether the last execution left the target clean."""
 
     async def judge(self, played: Sequence[Bound], passed: ScenarioResult) -> list[ThenProof]:
-        """Judges the last of `played`."""
-        if not verdicts.worth_replaying(passed):
+        """Judges the `Then` steps of the last scenario in `played`."""
+        if not verdicts.worth_probing(passed):
             return verdicts.of_thens(passed, None)
-        *before, last = (scenario.pickle for scenario in played)
-        idle = replace(last, steps=tuple(step for step in last.steps if step.kind != "when"))
-        replay = await execute(
-            self._browser,
-            [*before, idle],
-            self._sources,
-            self._target,
-            journey=self._journey,
-            reset_before=not self._clean,
-            probes=_waits(passed),
-        )
-        self._clean = replay.clean
-        return verdicts.of_thens(passed, replay.result)
+        *before, last = (bound.pickle for bound in played)
+        probe = replace(last, steps=tuple(step for step in last.steps if step.kind != "when"))
+        options = ExecutionOptions(reset_before=not self.clean, check_timeouts=_check_timeouts(passed))
+        probed = await self.engine.execute(replace(self.scenarios, pickles=[*before, probe]), options)
+        self.clean = probed.clean
+        return verdicts.of_thens(passed, probed.result)
 
 
-def _waits(passed: ScenarioResult) -> dict[int, float]:
+def _check_timeouts(passed: ScenarioResult) -> dict[int, float]:
     """How long each `Then` may wait, by its line.
 
     The time since the first `When` counts, not only the `Then`'s own: what was loading meanwhile had that long too.

@@ -12,7 +12,7 @@ RESET_SECONDS = 60
 
 
 async def reset_target(target: Target) -> None:
-    """Raises `Failure`. Does nothing for a target that has no reset."""
+    """Resets the target if it has a reset. Raises `Failure` when the request fails."""
     if not target.reset:
         return
     import httpx

@@ -21,10 +21,10 @@ class Stage:
     definitions: Definitions
     listener: Listener
     timeout: float
-    patience: float
+    wait_timeout: float
 
     def budget(self) -> Budget:
-        return Budget(self.timeout, self.patience)
+        return Budget(self.timeout, self.wait_timeout)
 
     async def run_hook(self, hook: Hook, budget: Budget, position: int | None, about: object = None) -> StepResult:
         blank = StepResult(keyword=f"{hook.keyword} ", text=hook.title, is_hook=True)
@@ -124,7 +124,7 @@ class ScenarioRun:
             [definition] = found
             extras = [extra.rows if isinstance(extra, Table) else extra.content for extra in step.arguments]
             call = ("__glue.step",) if check_timeout is None else ("__glue.hurriedStep", check_timeout * 1000)
-            budget.patience = min(self._stage.patience, check_timeout or self._stage.patience)
+            budget.wait_timeout = min(self._stage.wait_timeout, check_timeout or self._stage.wait_timeout)
             place = definition.place or here
             result, evidence = await self._stage.run(result, budget, place, *call, definition.index, step.text, extras)
         failed_a_check = result.error is not None and result.error.cause == "check"

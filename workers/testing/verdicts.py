@@ -1,4 +1,4 @@
-"""The proof's rules: what a passing run and a replay without the `When` steps say of each `Then`."""
+"""The proof's rules: what a passing execution and a probe without the `When` steps say of each `Then`."""
 
 from collections.abc import Sequence
 from itertools import dropwhile
@@ -14,12 +14,12 @@ def from_first_when(scenario: ScenarioResult) -> list[StepResult]:
     return list(dropwhile(lambda step: step.background or step.kind != "when", scenario.steps))
 
 
-def worth_replaying(passed: ScenarioResult) -> bool:
+def worth_probing(passed: ScenarioResult) -> bool:
     return any(step.kind == "then" and not hollowness(step) for step in from_first_when(passed))
 
 
-def of_thens(passed: ScenarioResult, replay: ExecutionResult | None) -> list[ThenProof]:
-    return [_proof(step, *_judge(step, passed, replay)) for step in _thens(passed)]
+def of_thens(passed: ScenarioResult, probe: ExecutionResult | None) -> list[ThenProof]:
+    return [_proof(step, *_judge(step, passed, probe)) for step in _thens(passed)]
 
 
 def recall(passed: ScenarioResult, earlier: Sequence[ThenProof]) -> list[ThenProof]:
@@ -56,21 +56,22 @@ def _proof(step: StepResult, verdict: ThenVerdict, detail: str) -> ThenProof:
 
 
 def hollowness(step: StepResult) -> str | None:
+    """Why a `Then` checks nothing, if that is so."""
     if not step.activity.checks:
         return "calls neither app.assert nor app.waitFor"
     return None if step.activity.reads else "asserts without reading the page or a response"
 
 
-def _judge(step: StepResult, passed: ScenarioResult, replay: ExecutionResult | None) -> tuple[ThenVerdict, str]:
+def _judge(step: StepResult, passed: ScenarioResult, probe: ExecutionResult | None) -> tuple[ThenVerdict, str]:
     if lack := hollowness(step):
         return "hollow", lack
-    if replay is None or step not in from_first_when(passed):
+    if probe is None or step not in from_first_when(passed):
         return "not applicable", "no When comes before it"
-    again = next(it for it in replay.scenarios[-1].steps if it.line == step.line)
+    again = next(probed for probed in probe.scenarios[-1].steps if probed.line == step.line)
     if again.status == "passed":
         return "blind", "passes without the When steps"
     if again.error is None:
-        return "inconclusive", f"the replay ended before it: {_ending(replay)}"
+        return "inconclusive", f"the replay ended before it: {_ending(probe)}"
     if again.error.cause != "check" or again.status != "failed":
         return "inconclusive", f"broke, but not at app.assert or app.waitFor: {again.error}"
     if not again.activity.reads:
@@ -78,6 +79,6 @@ def _judge(step: StepResult, passed: ScenarioResult, replay: ExecutionResult | N
     return "noticed", again.error.message
 
 
-def _ending(replay: ExecutionResult) -> str:
-    errors = [step.error for step in replay.scenarios[-1].steps if step.error]
-    return str(errors[-1] if errors else replay.error)
+def _ending(probe: ExecutionResult) -> str:
+    errors = [step.error for step in probe.scenarios[-1].steps if step.error]
+    return str(errors[-1] if errors else probe.error)

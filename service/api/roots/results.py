@@ -7,7 +7,7 @@ from wayline.service.api.connection import FIRST, Connection, connect
 from wayline.service.api.context import Info
 from wayline.service.api.fields import Payload, described, field, input_type, mutation, object_type
 from wayline.service.api.types.results import LastResult, ResultImport
-from wayline.service.core.reports.model import Report, ScenarioResult
+from wayline.service.core.results.model import ExecutionResult, ScenarioResult, reported_error
 from wayline.service.core.reports.provenance import Provenance
 from wayline.service.db.tables.results import ScenarioStatus
 from wayline.service.domains.results import queries
@@ -30,8 +30,13 @@ class ReportedScenarioInput:
     error: str | None = described("What went wrong.", default=None)
 
     def read(self) -> ScenarioResult:
-        steps = [{"text": text, "status": "unknown"} for text in self.steps]
-        return ScenarioResult.model_validate(vars(self) | {"status": self.status.value, "steps": steps})
+        converted = {
+            "status": self.status.value,
+            "error": None if self.error is None else reported_error(self.error),
+            "parts": [{"text": text, "status": "unknown"} for text in self.steps],
+        }
+        given = {name: value for name, value in vars(self).items() if name != "steps"}
+        return ScenarioResult.model_validate(given | converted)
 
 
 @input_type
@@ -43,9 +48,10 @@ class ReportInput:
     started_at: datetime | None = described("When it started. Older results never replace newer ones.", default=None)
     errors: list[str] = described("What went wrong outside any scenario.", default_factory=list)
 
-    def read(self) -> tuple[str | None, Report]:
+    def read(self) -> tuple[str | None, ExecutionResult]:
         scenarios = [scenario.read() for scenario in self.scenarios]
-        return self.pass_name, Report(scenarios=scenarios, errors=self.errors, started_at=self.started_at)
+        errors = [reported_error(message) for message in self.errors]
+        return self.pass_name, ExecutionResult(scenarios=scenarios, outside_errors=errors, started_at=self.started_at)
 
 
 @object_type

@@ -11,7 +11,7 @@ from wayline.service.core.gherkin.pickles import compile_pickles
 from wayline.service.core.gherkin.read import read_feature
 from wayline.service.core.reports.completeness import held_to, step_texts
 from wayline.service.core.reports.matching import Matcher, NoMatch
-from wayline.service.core.reports.model import Report, ScenarioResult
+from wayline.service.core.results.model import ExecutionResult, ScenarioResult
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +55,7 @@ class Attached:
 
 
 def attach(
-    reports: Sequence[tuple[str | None, Report]], features: Mapping[str, StoredFeature]
+    reports: Sequence[tuple[str | None, ExecutionResult]], features: Mapping[str, StoredFeature]
 ) -> tuple[dict[UUID, Attached], list[Unmatched]]:
     """A report comes with its pass; without one, each result is in the pass that its scenario's tags give."""
     names = {path: feature.name for path, feature in features.items()}

@@ -11,8 +11,9 @@ import pydantic_core
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncSession
 
+from wayline.service.core.results.json_forms import reported_json, reported_scenario_json
 from wayline.service.core.contract.tags import PASSES, pass_of
-from wayline.service.core.reports.model import MAX_ERROR_CHARACTERS, Report, ScenarioResult, worst
+from wayline.service.core.results.model import MAX_ERROR_CHARACTERS, ExecutionResult, ScenarioResult, worst_status
 from wayline.service.core.reports.provenance import Provenance
 from wayline.service.db.base import now
 from wayline.service.db.tables.results import LastResult, ResultImport, ScenarioStatus
@@ -33,10 +34,10 @@ class Recorded:
 
 
 async def record(
-    db: AsyncSession, actor: Actor, origin: Provenance, reports: Sequence[tuple[str | None, Report]]
+    db: AsyncSession, actor: Actor, origin: Provenance, reports: Sequence[tuple[str | None, ExecutionResult]]
 ) -> Recorded:
     """The caller holds the specification's lock."""
-    digest = await asyncio.to_thread(lambda: hashlib.sha256(pydantic_core.to_json([origin, reports])).hexdigest())
+    digest = await asyncio.to_thread(_digest, origin, reports)
     earlier = await db.scalar(sa.select(ResultImport).filter_by(project_id=actor.project_id, digest=digest))
     if earlier and not earlier.unmatched_count:
         return Recorded(earlier, False, [])
@@ -53,8 +54,18 @@ async def record(
     return Recorded(source, True, proven)
 
 
-def _new_import(actor: Actor, digest: str, origin: Provenance, reports: Sequence[Report]) -> ResultImport:
+def _digest(origin: Provenance, reports: Sequence[tuple[str | None, ExecutionResult]]) -> str:
+    """Recognises a repeated import. Digests are stored, so what goes into one must never change."""
+    passes = []
+    for pass_name, report in reports:
+        scenarios = [reported_scenario_json(scenario) for scenario in report.scenarios]
+        passes.append([pass_name, {"scenarios": scenarios} | reported_json(report)])
+    return hashlib.sha256(pydantic_core.to_json([origin, passes])).hexdigest()
+
+
+def _new_import(actor: Actor, digest: str, origin: Provenance, reports: Sequence[ExecutionResult]) -> ResultImport:
     starts = [report.started_at.astimezone(UTC) for report in reports if report.started_at]
+    errors = [str(error) for report in reports for error in report.outside_errors]
     return ResultImport(
         id=uuid4(),
         project_id=actor.project_id,
@@ -62,7 +73,7 @@ def _new_import(actor: Actor, digest: str, origin: Provenance, reports: Sequence
         # A clock that runs ahead must not keep later results out.
         ran_at=min([*starts, now()]),
         imported_by=actor.handle,
-        run_errors=[error[:MAX_ERROR_CHARACTERS] for report in reports for error in report.errors][:_LISTED],
+        run_errors=[error[:MAX_ERROR_CHARACTERS] for error in errors[:_LISTED]],
         **origin.model_dump(by_alias=False),
     )
 
@@ -84,9 +95,11 @@ async def _keep(db: AsyncSession, source: ResultImport, id: UUID, found: Attache
 
 
 def _sum_up(row: LastResult, results: Sequence[ScenarioResult]) -> None:
-    status = worst(result.status for result in results)
-    error = next((result.error for result in results if result.status == status and result.error), None)
-    row.status, row.error = ScenarioStatus(status), error and error[:MAX_ERROR_CHARACTERS]
+    status = worst_status(result.status for result in results)
+    errors = [str(result.error) for result in results if result.status == status and result.error]
+    error = next(filter(None, errors), None)
+    row.status = ScenarioStatus(status)
+    row.error = error and error[:MAX_ERROR_CHARACTERS]
     row.attempts = max(result.attempts for result in results)
     row.duration_ms = sum(result.duration_ms for result in results)
     row.rows_run, row.rows_passed = len(results), sum(result.status == "passed" for result in results)

@@ -45,8 +45,8 @@ HOOK = {"result": {"status": "failed", "error_message": "no \0database \ud800"}}
 )
 def test_a_failed_hook_fails_its_scenario_wherever_the_runner_puts_it(elements):
     (result,) = read(*elements)
-    assert (result.status, result.error) == ("failed", "no \ufffddatabase \ufffd")
-    assert sum(not each.is_hook for each in result.steps) == 1
+    assert (result.status, str(result.error)) == ("failed", "no \ufffddatabase \ufffd")
+    assert sum(not each.is_hook for each in result.parts) == 1
 
 
 def test_a_scenario_written_again_after_failing_is_a_retry_but_an_outlines_next_row_is_not():
@@ -68,7 +68,7 @@ def test_behaves_dialect_takes_the_same_shape():
         tags=["a"],
     )
     assert (result.path, result.line, result.tags) == ("f/a.feature", 5, ["@a", "@b"])
-    assert ([each.status for each in result.steps], result.duration_ms, result.error) == (
+    assert ([each.status for each in result.steps], result.duration_ms, str(result.error)) == (
         ["failed", "skipped"],
         500,
         "one\ntwo",
@@ -79,7 +79,7 @@ def test_behaves_own_status_shows_a_failed_hook_but_does_not_hide_a_steps():
     hooked, missing = read(
         scenario(step("passed"), status="hook_error"), scenario(step("undefined"), status="error", line=9)
     )
-    assert (hooked.status, hooked.error, missing.status) == ("failed", "a hook failed", "undefined")
+    assert (hooked.status, str(hooked.error), missing.status) == ("failed", "a hook failed", "undefined")
 
 
 @pytest.mark.parametrize("odd", [step("exploded"), {"name": "a step"}])
@@ -106,7 +106,7 @@ def test_a_result_with_fewer_steps_than_its_scenario_is_no_pass():
     assert row.line == 10
     assert held_to(whole, step_texts(row)) == whole
     held = held_to(short, step_texts(row))
-    assert (held.status, held.error) == (
+    assert (held.status, str(held.error)) == (
         "undefined",
         'the report has only 2 of this scenario\'s 3 steps; it stops before "fine"',
     )

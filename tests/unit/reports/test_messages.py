@@ -11,6 +11,10 @@ def kit(corpora):
     return {file.stem: file.read_bytes() for file in (corpora / "compatibility-kit").glob("*/*.ndjson")}
 
 
+def outside_errors(result):
+    return [str(error) for error in result.outside_errors]
+
+
 def read(content):
     return read_report("a.ndjson", content)
 
@@ -23,8 +27,8 @@ def test_every_stream_of_the_kit_has_its_own_verdict_and_one_result_for_each_tes
     assert len(kit) > 40
     for name, content in kit.items():
         report = read(content)
-        assert (report.outcome == "passed") == messages(content, "testRunFinished")[0]["success"], name
-        assert "the runner says" not in "".join(report.errors), name
+        assert (report.result == "passed") == messages(content, "testRunFinished")[0]["success"], name
+        assert "the runner says" not in "".join(outside_errors(report)), name
         assert len(report.scenarios) == len(messages(content, "testCase")), name
         assert sum(each.attempts for each in report.scenarios) == len(messages(content, "testCaseStarted")), name
 
@@ -57,12 +61,12 @@ def test_a_row_has_its_line_values_tags_and_steps(kit):
         "failed",
     )
     assert list(row.example.values()) == [cell.strip() for cell in lines[row.line - 1].split("|")[1:-1]]
-    assert [(step.keyword, step.status) for step in row.steps] == [
+    assert [(step.keyword.strip(), step.status) for step in row.parts] == [
         ("Given", "passed"),
         ("When", "passed"),
         ("Then", "failed"),
     ]
-    assert row.error == row.steps[2].error is not None
+    assert row.error == row.parts[2].error is not None
     assert row.duration_ms == 3
 
 
@@ -71,7 +75,7 @@ def test_a_row_has_its_line_values_tags_and_steps(kit):
     [("global-hooks-afterall-error", "AfterAll hook went wrong"), ("test-run-exception", "Whoops!")],
 )
 def test_a_failure_outside_any_scenario_fails_the_run(kit, name, error):
-    assert read(kit[name]).errors == [error]
+    assert outside_errors(read(kit[name])) == [error]
 
 
 def test_a_stream_that_stops_early_never_passes(kit):
@@ -79,8 +83,8 @@ def test_a_stream_that_stops_early_never_passes(kit):
     started = next(index for index, line in enumerate(lines) if b'{"testCaseStarted"' in line)
     for end in range(started + 1, len(lines) - 1):
         report = read(b"\n".join(lines[:end]))
-        assert ([each.status for each in report.scenarios], report.outcome) == (["unknown"], "failed")
-    assert read(b"\n".join(lines[:-1])).errors == ["the report stops before the run finished"]
+        assert ([each.status for each in report.scenarios], report.result) == (["unknown"], "failed")
+    assert outside_errors(read(b"\n".join(lines[:-1]))) == ["the report stops before the run finished"]
 
 
 def test_joined_streams_whose_ids_collide_are_all_kept(kit):

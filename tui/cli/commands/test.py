@@ -46,8 +46,9 @@ def command(
     """
     import asyncio
 
+    from wayline.service.core.results.json_forms import execution_json
     from wayline.service.core.outcomes import EXIT_STATUS
-    from wayline.tui.cli.execution_report import Report
+    from wayline.tui.cli.execution_report import ExecutionPrinter
     from wayline.tui.cli.local_run import LocalRun
     from wayline.workers.testing import local
     from wayline.workers.testing.reporters import passes
@@ -67,27 +68,28 @@ def command(
     target = local.choose_target(root, target_name, base_url)
     if flags["reset_before"] and not target.reset:
         raise BadInput('--reset-before needs a reset in the target, such as reset = { path = "/reset" }')
-    report = Report(out, to_stderr=as_json)
+    printer = ExecutionPrinter(out, to_stderr=as_json)
     record = passes.start_pass(pass_name, root, batches) if pass_name else None
 
-    result, proof = asyncio.run(LocalRun(root, target, report, record, **flags).run(batches))
-    report.sum_up(result)
+    result, proof = asyncio.run(LocalRun(root, target, printer, record, **flags).run(batches))
+    printer.sum_up(result)
     if flags["proving"]:
-        report.sum_up_proof(proof)
+        printer.sum_up_proof(proof)
     if record and out:
         passes.write_pass(record, out)
         say(f"Wrote the {pass_name} pass's reports to {out}", err=as_json)
     if as_json:
-        print_json(result.model_dump() | ({"proof": proof and proof.model_dump()} if flags["proving"] else {}))
+        print_json(execution_json(result) | ({"proof": proof and proof.model_dump()} if flags["proving"] else {}))
     if pass_name != "wip":
         sys.exit(1 if proof and not proof.holds else EXIT_STATUS[result.result])
 
 
 def _nothing_to_run(pass_name: str, as_json: bool) -> None:
+    from wayline.service.core.results.json_forms import execution_json
     from wayline.service.core.outcomes import combine
 
     if pass_name == "gating":
         raise BadInput("no scenario to run in the gating pass: all are @wip or @manual")
     say("No scenario is @wip, so this pass has nothing to run.", err=as_json)
     if as_json:
-        print_json(combine([]).model_dump())
+        print_json(execution_json(combine([])))

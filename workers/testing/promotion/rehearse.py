@@ -66,15 +66,16 @@ async def _watched_pass(browser: Browser, site: Site, script: str) -> Effects:
     notes = [_Note(**note) for note in noted]
     traces = [(trace.context, trace.archive) for trace in session.contexts.traces]
     replay = await asyncio.to_thread(convert, traces)
+    typed = [note for note in notes if note.call in _TYPING]
     return Effects(
-        typed_values=[TypedValue(step=it.step, field=it.target, value=it.value) for it in notes if it.call in _TYPING],
+        typed_values=[TypedValue(step=note.step, field=note.target, value=note.value) for note in typed],
         writes=_writes(replay, [note for note in notes if note.call == "request"], site),
         secrets=sorted({note.value for note in notes if note.call == "secret"}),
     )
 
 
 def _writes(replay: Replay, requests: list[_Note], site: Site) -> list[Write]:
-    """The trace has what pages sent, and the notes what the script did."""
+    """The requests of each step that may change data: those of pages from the trace, and the script's own."""
     writes = []
     for step in replay.steps:
         sent = [(note.value, note.target) for note in requests if note.step == step.title]

@@ -16,7 +16,7 @@ from wayline.tui.printing import progress, say
 if TYPE_CHECKING:
     from wayline.service.core.monitors.read import MonitorFile
     from wayline.service.core.outcomes import RunResult
-    from wayline.workers.browser.script_run import ScriptRun, StepEvent
+    from wayline.workers.engine_api.monitors import MonitorRun, StepEvent
 
 
 @click.command("run", epilog="Example: wayline monitor run monitors/checkout.toml --out runs/checkout")
@@ -99,22 +99,18 @@ def _folders(out: Path | None, repeat: int | None) -> list[Path | None]:
 async def _run(
     file: "MonitorFile", folders: list[Path | None], step: str | None, headed: bool, *, quiet: bool
 ) -> list["RunResult"]:
-    from wayline.workers.browser.chromium import Browser
-    from wayline.workers.browser.script_run import run_script
-    from wayline.workers.runner.sites import site_of
+    from wayline.workers.engine_api.monitors import RunOptions
+    from wayline.workers.engines.choice import Engines
 
-    spec, results = file.monitor.spec, []
-    async with Browser(headed=headed) as browser:
+    results = []
+    async with Engines(headed=headed) as engines:
         for folder in folders:
-            run = await run_script(
-                browser,
-                site_of(spec),
-                spec.script,
-                timeout=spec.timeout_seconds,
+            options = RunOptions(
                 evidence="steps" if folder else "none",
                 stop_after=step,
                 on_step=_show_step if len(folders) == 1 else None,
             )
+            run = await engines.run(file.monitor.spec, options)
             if folder:
                 _save(run, folder)
             if not quiet:
@@ -139,7 +135,7 @@ def _report(file: "MonitorFile", result: "RunResult", folder: Path | None) -> No
     say(f"{file.monitor.name}: {result.result} in {result.duration_ms:,} ms{evidence}", COLOURS[result.result])
 
 
-def _save(run: "ScriptRun", folder: Path) -> None:
+def _save(run: "MonitorRun", folder: Path) -> None:
     seen = [(kept, kept.evidence) for kept in run.evidence]
     pages = [SavedPage(it.number, it.name, it.label, at.url, at.snapshot, at.tree, at.screenshot) for it, at in seen]
     save_run(folder, run.result.model_dump(), pages)

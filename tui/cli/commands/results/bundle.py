@@ -23,14 +23,15 @@ def command(folder: Path, features: Path | None, as_json: bool, **given: str | N
 
     Fails if the gating results are missing. Failed scenarios are recorded, and do not fail this command.
     """
-    from wayline.service.core.reports.bundle import EVIDENCE, write_bundle
-    from wayline.service.core.reports.provenance import provenance
+    from wayline.service.core.reports.bundle import INDEX_FILE
+    from wayline.service.host.report_files import write_bundle
+    from wayline.service.host.provenance import provenance
 
     origin = provenance(folder).model_copy(update={name: value for name, value in given.items() if value})
-    evidence = write_bundle(folder, origin, features)
+    index = write_bundle(folder, origin, features)
     if as_json:
-        print_json(evidence.model_dump(mode="json"))
+        print_json(index.model_dump(mode="json"))
         return
-    for name, result in evidence.passes.items():
+    for name, result in index.passes.items():
         say(f"{name}: {result.outcome}, {counted(result.scenarios['total'], 'scenario')}")
-    say(f"Wrote {folder / EVIDENCE}")
+    say(f"Wrote {folder / INDEX_FILE}")

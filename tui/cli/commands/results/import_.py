@@ -14,8 +14,8 @@ from wayline.tui.cli.waiting import waiting
 from wayline.tui.printing import say
 
 if TYPE_CHECKING:
-    from wayline.service.core.reports.bundle import Results
-    from wayline.service.core.reports.model import Report, ScenarioResult
+    from wayline.service.host.report_files import Results
+    from wayline.service.core.results.model import ExecutionResult, ScenarioResult
 
 _LISTED = 20
 _SENT = {"path", "feature", "name", "line", "attempts", "duration_ms"}
@@ -39,12 +39,12 @@ def command(path: Path, pass_name: str | None, as_json: bool, **given: str | Non
     Scenarios that passed are marked as implemented. Importing the same results again changes nothing.
     Exits with 1 if no result is for a scenario of the project.
     """
-    from wayline.service.core.reports.bundle import read_results
+    from wayline.service.host.report_files import read_results
 
     results = read_results(path)
-    if pass_name and None not in results.reports:
+    if pass_name and None not in results.passes:
         raise BadInput(f"--pass is for a lone report, and {path} names its own passes")
-    reports = [_report(name or pass_name, report) for name, report in results.reports.items()]
+    reports = [_report(name or pass_name, report) for name, report in results.passes.items()]
     with waiting("Importing"):
         payload = remote.mutate(RESULTS_IMPORT, reports=reports, **_origin(results, given))
     imported = payload["resultImport"] | {name: payload[name] for name in ("changed", "markedCount")}
@@ -60,27 +60,28 @@ def _origin(results: "Results", given: dict[str, str | None]) -> remote.Data:
 
     from wayline.service.core.reports.provenance import Provenance, os_name
 
-    origin = Provenance(**results.evidence.model_dump()) if results.evidence else Provenance()
-    reported = next((report.os for report in results.reports.values() if report.os), platform.system())
+    origin = Provenance(**results.index.model_dump()) if results.index else Provenance()
+    reported = next((report.os for report in results.passes.values() if report.os), platform.system())
     origin.os = origin.os or os_name(reported)
     return origin.model_copy(update={name: value for name, value in given.items() if value}).model_dump()
 
 
-def _report(pass_name: str | None, report: "Report") -> remote.Data:
+def _report(pass_name: str | None, report: "ExecutionResult") -> remote.Data:
     scenarios = list(map(_scenario, report.scenarios))
-    return report.model_dump(mode="json", include={"errors", "started_at"}) | {
+    return report.model_dump(mode="json", include={"started_at"}) | {
+        "errors": [str(error) for error in report.outside_errors],
         "passName": pass_name,
         "scenarios": scenarios,
     }
 
 
 def _scenario(result: "ScenarioResult") -> remote.Data:
-    from wayline.service.core.reports.model import MAX_ERROR_CHARACTERS
+    from wayline.service.core.results.model import MAX_ERROR_CHARACTERS
 
     return result.model_dump(include=_SENT) | {
         "status": result.status.upper(),
-        "error": result.error and result.error[:MAX_ERROR_CHARACTERS],
-        "steps": [step.text for step in result.steps if not step.is_hook],
+        "error": result.error and str(result.error)[:MAX_ERROR_CHARACTERS],
+        "steps": [step.text for step in result.steps],
     }
 
 

@@ -13,8 +13,8 @@ from wayline.tui.printing import say
 from wayline.tui.result_words import gist
 
 if TYPE_CHECKING:
-    from wayline.service.core.reports.bundle import Results
-    from wayline.service.core.reports.model import Report, ScenarioResult
+    from wayline.service.host.report_files import Results
+    from wayline.service.core.results.model import ExecutionResult, ScenarioResult
 
 _ERROR_LINES = 5
 
@@ -25,51 +25,53 @@ _ERROR_LINES = 5
 @json_option
 def command(path: Path, features: Path | None, as_json: bool) -> None:
     """Show the results in PATH: Cucumber Messages, Cucumber JSON, or a bundle. Needs no server."""
-    from wayline.service.core.reports.bundle import read_results
-    from wayline.service.core.reports.on_disk import hold_to_features
+    from wayline.service.host.report_files import read_results
+    from wayline.service.host.report_files import hold_to_features
 
     results = read_results(path)
-    hold_to_features(results.reports.values(), features)
+    hold_to_features(results.passes.values(), features)
     if as_json:
         print_json(_as_json(results))
         return
-    if evidence := results.evidence:
-        say(", ".join(filter(None, (evidence.os, evidence.commit_sha, evidence.cli_version, evidence.run_url))))
-    for name, report in results.reports.items():
+    if index := results.index:
+        say(", ".join(filter(None, (index.os, index.commit_sha, index.cli_version, index.run_url))))
+    for name, report in results.passes.items():
         _print(name, report)
 
 
 def _as_json(results: "Results") -> dict[str, object]:
-    reports = results.reports.items()
+    from wayline.service.core.results.json_forms import reported_json, reported_scenario_json
+
+    reports = results.passes.items()
     return {
-        "scenarios": [each.model_dump() | {"pass": name} for name, report in reports for each in report.scenarios],
+        "scenarios": [reported_scenario_json(scenario) | {"pass": name} for name, report in reports for scenario in report.scenarios],
         "passes": [
-            {"name": name, "outcome": report.outcome, "counts": report.counts}
-            | report.model_dump(mode="json", exclude={"scenarios"})
+            {"name": name, "outcome": report.result, "counts": report.counts}
+            | reported_json(report)
             for name, report in reports
         ],
-        "evidence": results.evidence and results.evidence.model_dump(mode="json"),
+        "evidence": results.index and results.index.model_dump(mode="json"),
     }
 
 
-def _print(name: str | None, report: "Report") -> None:
+def _print(name: str | None, report: "ExecutionResult") -> None:
     rows = [
-        (each.status, each.name, _place(each), each.attempts, f"{each.duration_ms / 1000:.2f}s")
-        for each in report.scenarios
+        (scenario.status, scenario.name, _place(scenario), scenario.attempts, f"{scenario.duration_ms / 1000:.2f}s")
+        for scenario in report.scenarios
     ]
     print_table(("status", "scenario", "place", "attempts", "time"), rows, empty="No scenario ran.")
-    for each in report.scenarios:
-        if each.status not in {"passed", "skipped"}:
-            say(f"\n{_place(each)}: {each.name}", "red")
-            for step in [step for step in each.steps if step.status == each.status][:1]:
-                say(f"  {step.status}: {step.keyword} {step.text}".rstrip())
-            for text in gist(each.error, _ERROR_LINES):
+    for scenario in report.scenarios:
+        if scenario.status not in {"passed", "skipped"}:
+            say(f"\n{_place(scenario)}: {scenario.name}", "red")
+            for step in [step for step in scenario.parts if step.status == scenario.status][:1]:
+                say(f"  {step.status}: {step.keyword.strip()} {step.text}".rstrip())
+            for text in gist(str(scenario.error or ""), _ERROR_LINES):
                 say(f"  {text}")
-    for error in report.errors:
+    for error in report.outside_errors:
         say(f"\nOutside any scenario: {error}", "red")
     counts = "".join(f", {count:,} {status}" for status, count in report.counts.items() if count and status != "total")
-    summary = f"{report.outcome}: {counted(len(report.scenarios), 'scenario')}{counts}"
-    say(f"\n{name or 'The run'} {summary}", "green" if report.outcome == "passed" else "red")
+    summary = f"{report.result}: {counted(len(report.scenarios), 'scenario')}{counts}"
+    say(f"\n{name or 'The run'} {summary}", "green" if report.result == "passed" else "red")
 
 
 def _place(result: "ScenarioResult") -> str:

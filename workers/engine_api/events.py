@@ -1,4 +1,4 @@
-"""What the executor tells its listener. `scenario` and `step` are positions in the plan, from 0."""
+"""What an engine tells its listener. `scenario` and `step` are positions in the plan, from 0."""
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from wayline.workers.browser.contexts import Evidence
 
 @dataclass(frozen=True, slots=True)
 class Planned:
-    """Comes first, with one scenario for each pickle and every step still `skipped`."""
+    """The first event, with one scenario for each pickle and every step still `skipped`."""
 
     scenarios: list[ScenarioResult]
 
@@ -22,7 +22,7 @@ class ScenarioStarted:
 
 @dataclass(frozen=True, slots=True)
 class StepStarted:
-    """Not sent for a step that does not run."""
+    """A step begins. A step that does not run has no such event."""
 
     scenario: int
     step: int
@@ -31,7 +31,7 @@ class StepStarted:
 
 @dataclass(frozen=True, slots=True)
 class StepFinished:
-    """Sent for every step, whether it ran or not. One that did not pass comes with evidence."""
+    """A step is over, whether it ran or not. One that did not pass comes with evidence."""
 
     scenario: int
     step: int
@@ -42,7 +42,7 @@ class StepFinished:
 @dataclass(frozen=True, slots=True)
 class HookFinished:
     scenario: int | None
-    """None for BeforeAll and AfterAll."""
+    """The hook's scenario, or None for BeforeAll and AfterAll."""
     result: StepResult
     evidence: Evidence | None = None
 
@@ -55,3 +55,7 @@ class ScenarioFinished:
 
 Event = Planned | ScenarioStarted | StepStarted | StepFinished | HookFinished | ScenarioFinished
 Listener = Callable[[Event], Awaitable[None]]
+
+
+async def ignore(_: Event) -> None:
+    """The listener of a caller that wants only the result."""

@@ -40,9 +40,11 @@ class Outcome:
         return verdict_of(self.error.cause) if self.error else "passed"
 
 
-class Attempt:
+class Stretch:
+    """Runs one script, fragment, step or hook within its budget, and answers its calls."""
+
     def __init__(self, contexts: Contexts, budget: Budget, *, evidence: bool, marks: dict[str, Mark]) -> None:
-        """`marks` may hear the script's `step` and `screenshot` calls. They run off the clock."""
+        """`marks` may hold listeners for the script's `step` and `screenshot` calls, whose time does not count."""
         self.outcome = Outcome()
         self._contexts = contexts
         self._budget = budget

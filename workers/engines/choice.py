@@ -1,0 +1,34 @@
+"""The engines of one process, and the choice between them. A new engine is added here, not in the callers."""
+
+from typing import Self
+
+from wayline.service.core.monitors.model import Spec
+from wayline.workers.browser.warm import WarmBrowser
+from wayline.workers.engine_api.monitors import MonitorEngine, MonitorRun, RunOptions
+from wayline.workers.engine_api.scenarios import Execution, ExecutionOptions, ScenarioEngine, Scenarios
+from wayline.workers.engines.browser import BrowserEngine
+
+
+class Engines:
+    """Hands each monitor and each set of scenarios to its engine. Use it as a context manager, or `close` it."""
+
+    def __init__(self, *, headed: bool = False, warm_seconds: float = 20) -> None:
+        self.browser = WarmBrowser(warm_seconds, headed=headed)
+        self._in_browser = BrowserEngine(self.browser.borrow)
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
+    async def run(self, spec: Spec, options: RunOptions) -> MonitorRun:
+        engine: MonitorEngine = self._in_browser
+        return await engine.run(spec, options)
+
+    async def execute(self, scenarios: Scenarios, options: ExecutionOptions) -> Execution:
+        engine: ScenarioEngine = self._in_browser
+        return await engine.execute(scenarios, options)
+
+    async def close(self) -> None:
+        await self.browser.close()
