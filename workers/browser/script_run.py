@@ -10,7 +10,8 @@ from wayline.service.core.results.runs import RunError, RunResult, StepTiming
 from wayline.workers.browser.stretch import Outcome, Stop
 from wayline.workers.browser.budget import Budget
 from wayline.workers.browser.chromium import Browser
-from wayline.workers.browser.contexts import Evidence, Site
+from wayline.workers.browser.contexts import Site
+from wayline.workers.engine_api.evidence import Evidence
 from wayline.workers.browser.session import Session
 
 UNNAMED_STEP = "start"

@@ -12,7 +12,8 @@ from wayline.workers.browser.app import CALLS
 from wayline.workers.browser.stretch import Stretch, Mark, Outcome
 from wayline.workers.browser.budget import Budget
 from wayline.workers.browser.chromium import Browser
-from wayline.workers.browser.contexts import Contexts, Evidence, Site
+from wayline.workers.browser.contexts import Contexts, Site
+from wayline.workers.engine_api.evidence import Evidence
 
 FRAGMENT_SECONDS = 30
 _APP = Path(__file__).with_name("app.js").read_text("utf-8")

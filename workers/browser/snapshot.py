@@ -41,11 +41,11 @@ def visible_only(nodes: list[Node | str]) -> list[Node | str]:
             continue
         children = node.pop("children", [])
         if options := [
-            it for it in children if isinstance(it, dict) and it["role"] == "option" and _boxless(it["box"])
+            child for child in children if isinstance(child, dict) and child["role"] == "option" and _boxless(child["box"])
         ]:
-            node["options"] = [it.get("name", "") for it in options]
-            node["text"] = next((it.get("name", "") for it in options if it.get("selected")), "")
-        children = visible_only([it for it in children if it not in options])
+            node["options"] = [child.get("name", "") for child in options]
+            node["text"] = next((child.get("name", "") for child in options if child.get("selected")), "")
+        children = visible_only([child for child in children if child not in options])
         holds_something = children or node.get("text") or node.get("name")
         if (box["width"] and box["height"]) or (_boxless(box) and holds_something):
             kept.append(node | {"children": children} if children else node)

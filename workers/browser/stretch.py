@@ -12,7 +12,8 @@ from wayline.service.core.results.verdicts import Verdict, verdict_of
 from wayline.service.sandbox.sandbox import Call, Host, Place, ScriptError
 from wayline.workers.browser.app import CALLS, App
 from wayline.workers.browser.budget import Budget
-from wayline.workers.browser.contexts import Contexts, Evidence
+from wayline.workers.browser.contexts import Contexts
+from wayline.workers.engine_api.evidence import Evidence
 from wayline.workers.browser.failure import Failure
 
 MAX_MESSAGE_CHARACTERS = 4000

@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
 from wayline.service.core.results.model import ScenarioResult, StepResult
-from wayline.workers.browser.contexts import Evidence
+from wayline.workers.engine_api.evidence import Evidence
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,7 @@ import io
 
 from wayline.service.core.exploration.protocol import LOOK_PIXELS
 from wayline.service.core.monitors.protocol import MAX_EVIDENCE_BYTES, PageEvidence
-from wayline.workers.browser.contexts import Evidence
+from wayline.workers.engine_api.evidence import Evidence
 
 
 def fitted(page: Evidence) -> PageEvidence:

@@ -52,7 +52,7 @@ async def _work(attempt: Attempt, tools: Tools) -> None:
 
 
 async def _beat(attempt: Attempt) -> None:
-    """Ends when the job is no longer this attempt's."""
+    """Renews the attempt's lease. It ends when the job is no longer this attempt's."""
     renewed = time.monotonic()
     while time.monotonic() - renewed < LEASE.total_seconds():
         await asyncio.sleep(HEARTBEAT.total_seconds())
@@ -61,10 +61,10 @@ async def _beat(attempt: Attempt) -> None:
             renewed = time.monotonic()
 
 
-async def stop(tasks: Collection[asyncio.Task[None]], patience: float = 10) -> None:
-    """A library that is just timing out can swallow a cancellation, so it is repeated."""
+async def stop(tasks: Collection[asyncio.Task[None]], repeat_after: float = 10) -> None:
+    """Cancels the tasks until they end, since a library that is just timing out can swallow a cancellation."""
     pending = set(tasks)
     while pending:
         for task in pending:
             task.cancel()
-        _, pending = await asyncio.wait(pending, timeout=patience)
+        _, pending = await asyncio.wait(pending, timeout=repeat_after)

@@ -1,4 +1,4 @@
-"""Runs an execution in a job's browser, and records its steps, evidence and verdict."""
+"""Runs an execution within a job, and records its steps, evidence and verdict."""
 
 import asyncio
 import json
@@ -23,61 +23,56 @@ from wayline.service.domains.evidence import records
 from wayline.service.domains.executions import record
 from wayline.service.domains.files.queries import contents
 from wayline.service.domains.jobs.attempt import Attempt
-from wayline.service.domains.jobs.target_lease import hold_target
+from wayline.workers.tasks.leased_target import lease_target
 from wayline.service.workflows.run_journey import RunPlan, add_execution
 from wayline.workers.tasks.recorder import recording
 from wayline.workers.tasks.tools import Tools
 from wayline.workers.tasks.traces import keep_traces
-from wayline.workers.testing import executor
+from wayline.workers.engine_api.scenarios import Execution as Executed
+from wayline.workers.engine_api.scenarios import ExecutionOptions, Scenarios
 from wayline.workers.testing.local import MANUAL
 
 
 @dataclass(frozen=True)
 class Runnable:
-    """What the stored files of an execution or a test come to."""
+    """The scenarios and scripts in the stored files of an execution or a test."""
 
     pickles: list[Pickle]
-    """Without those tagged @manual."""
+    """The pickles to run, which leaves out those tagged @manual."""
     scenario_ids: list[UUID]
-    """One for each pickle."""
+    """The id of each pickle's scenario."""
     manual: list[Pickle]
     scripts: dict[str, str]
 
+    def on(self, target: Target) -> Scenarios:
+        """The scenarios as one journey against `target`."""
+        return Scenarios(self.pickles, list(self.scripts.items()), target, journey=True)
 
-async def run_and_record(attempt: Attempt, tools: Tools, plan: RunPlan) -> tuple[Execution, executor.Execution]:
-    """A new execution within the attempt's job. It takes the target's lease, so do not hold that."""
+
+async def run_and_record(attempt: Attempt, tools: Tools, plan: RunPlan) -> tuple[Execution, Executed]:
+    """Adds an execution to the job and runs it. It takes the target's lease, so the caller must not hold that."""
     async with attempt.transaction() as db:
         await record.close_unfinished(db, attempt.job.id)
         execution = await add_execution(db, attempt.job.id, plan)
     return execution, await run_execution(attempt, tools, execution)
 
 
-async def run_execution(attempt: Attempt, tools: Tools, execution: Execution) -> executor.Execution:
+async def run_execution(attempt: Attempt, tools: Tools, execution: Execution) -> Executed:
     async with attempt.database.read() as db:
         runnable = await read_runnable(db, execution.files, execution.scenarios)
     target = Target.model_validate(execution.target)
     async with (
-        hold_target(attempt, target.base_url) as dirty,
-        tools.browser() as browser,
+        lease_target(attempt, tools, target, reset_first=execution.purpose != Purpose.MANUAL) as leased,
         recording(attempt, tools.evidence, execution, runnable.scenario_ids) as listener,
     ):
         for name in dict.fromkeys(pickle.name for pickle in runnable.manual):
             await attempt.log(f"? Left out, as it is tagged {MANUAL}: {name}")
-        if dirty and target.reset:
+        if leased.was_cut_short and target.reset:
             await attempt.log("The target's last run was cut short, so it is reset first.")
-        done = await executor.execute(
-            browser,
-            runnable.pickles,
-            runnable.scripts.items(),
-            target,
-            journey=True,
-            listener=listener,
-            reset_before=dirty or execution.purpose != Purpose.MANUAL,
-            trace=execution.traced,
-        )
+        done = await leased.execute(runnable.on(target), ExecutionOptions(listener=listener, trace=execution.traced))
     await keep_traces(attempt, tools.evidence, execution, done.traces)
     if execution.test_id:
-        await _keep_report(attempt, tools, execution, done.result)
+        await _keep_result(attempt, tools, execution, done.result)
     async with attempt.transaction() as db:
         await record.finish(db, execution, done.result)
         if done.result.error in done.result.outside_errors:
@@ -87,7 +82,7 @@ async def run_execution(attempt: Attempt, tools: Tools, execution: Execution) ->
 
 
 async def read_runnable(db: AsyncSession, hashes: Mapping[str, str], scenarios: Sequence[dict[str, Any]]) -> Runnable:
-    """From the `files` and `scenarios` of an execution or a test."""
+    """Reads the `files` and `scenarios` of an execution or a test."""
     blobs = await contents(db, hashes.values())
     return await asyncio.to_thread(runnable_of, {path: blobs[hash] for path, hash in hashes.items()}, scenarios)
 
@@ -99,8 +94,9 @@ def runnable_of(files: dict[str, bytes], scenarios: Sequence[dict[str, Any]]) ->
     ids, pickles, manual = [], [], []
     for scenario in scenarios:
         path, line = scenario["path"], scenario["line"]
-        if emptiness := next(it for it in features[path].scenarios if it.line == line).emptiness:
-            raise Refused(f"{path}:{line}: {emptiness}")
+        written = next(candidate for candidate in features[path].scenarios if candidate.line == line)
+        if written.emptiness:
+            raise Refused(f"{path}:{line}: {written.emptiness}")
         own = [pickle for pickle in compiled[path] if pickle.scenario.line == line]
         automatic = [pickle for pickle in own if MANUAL not in pickle.tags]
         manual += [pickle for pickle in own if MANUAL in pickle.tags]
@@ -112,11 +108,11 @@ def runnable_of(files: dict[str, bytes], scenarios: Sequence[dict[str, Any]]) ->
     return Runnable(pickles, ids, manual, scripts)
 
 
-async def _keep_report(attempt: Attempt, tools: Tools, execution: Execution, result: ExecutionResult) -> None:
+async def _keep_result(attempt: Attempt, tools: Tools, execution: Execution, result: ExecutionResult) -> None:
     content = json.dumps(execution_json(result), indent=2).encode()
-    report = (EvidenceKind.REPORT, f"{str(execution.id)[:8]}-result.json", "application/json", content)
+    file = (EvidenceKind.REPORT, f"{str(execution.id)[:8]}-result.json", "application/json", content)
     try:
-        row = await records.upload(attempt.database, tools.evidence, execution.project_id, execution.id, *report)
+        row = await records.upload(attempt.database, tools.evidence, execution.project_id, execution.id, *file)
     except Broken as error:
         await attempt.log(f"The report was lost: {error.message}")
         return

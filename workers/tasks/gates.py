@@ -1,8 +1,10 @@
-"""The three gates of a generated test: a run from a reset, the proof, and the review. Each records what it found."""
+"""The three gates of a generated test: an execution from a reset, the proof, and the critique. Each is recorded."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+from wayline.workers.engine_api.events import Listener
+from wayline.service.core.results.model import ExecutionResult
 from wayline.service.core.journeys.proof import Proof, ScenarioProof
 from wayline.service.core.journeys.review import Review, StepLeft
 from wayline.service.core.project.project_file import Target
@@ -11,7 +13,7 @@ from wayline.service.db.tables.executions import Purpose
 from wayline.service.db.tables.tests import JourneyTest
 from wayline.service.domains.files.store import keep_contents
 from wayline.service.domains.jobs.attempt import Attempt
-from wayline.service.domains.jobs.target_lease import hold_target
+from wayline.workers.tasks.leased_target import lease_target
 from wayline.service.domains.tests import record
 from wayline.service.workflows.generate_test import project_waivers
 from wayline.service.workflows.run_journey import RunPlan
@@ -20,7 +22,7 @@ from wayline.workers.agents.review import review_test
 from wayline.workers.agents.steps import Scripts
 from wayline.workers.tasks.executions import run_and_record
 from wayline.workers.tasks.tools import Tools
-from wayline.workers.testing.executor import Execution
+from wayline.workers.engine_api.scenarios import Execution, ExecutionOptions, Scenarios
 from wayline.workers.testing.proof import prove
 from wayline.workers.testing.transcript import proof_lines, proof_summary
 
@@ -51,6 +53,15 @@ class Gates:
             hashes = test.base | await keep_contents(db, {path: text.encode() for path, text in written.items()})
             record.draft(test, {path: hashes[path] for path in (*written, *scripts.paths)}, list(drafts), left)
 
+    async def try_out(self, scripts: Scripts, listener: Listener) -> ExecutionResult:
+        """Executes the test from a reset for the agent that is writing it, and records nothing."""
+        async with lease_target(self.attempt, self.tools, self.target, reset_first=True) as leased:
+            execution = await leased.execute(self._scenarios(scripts), ExecutionOptions(listener=listener))
+        return execution.result
+
+    def _scenarios(self, scripts: Scripts) -> Scenarios:
+        return Scenarios(scripts.pickles, list(scripts.texts.items()), self.target, journey=True)
+
     async def run(self, scripts: Scripts) -> Execution:
         await self.attempt.log("Gate 1: the test passes from a reset.")
         plan = RunPlan(self.test.journey, self.target, Purpose.GENERATION, self.test, scripts.texts)
@@ -66,25 +77,19 @@ class Gates:
         async with self.attempt.transaction() as db:
             await self.attempt.log("Gate 2: each scenario fails without its When steps.", db)
             waivers = await project_waivers(db, self.test.project_id)
-        async with hold_target(self.attempt, self.target.base_url) as dirty, self.tools.browser() as browser:
-            run = (
-                browser,
-                scripts.pickles,
-                list(scripts.texts.items()),
-                self.target,
-                replace(passing, clean=not dirty),
-            )
-            proof = await prove(*run, journey=True, waivers=waivers, kept=self.kept, listener=log)
+        async with lease_target(self.attempt, self.tools, self.target, reset_first=False) as leased:
+            proof = await prove(leased, self._scenarios(scripts), passing, waivers=waivers, kept=self.kept, listener=log)
         self.kept |= {scenario.inputs: scenario for scenario in proof.scenarios}
         async with self.attempt.transaction() as db:
             record.proven(await record.changing(db, self.test.id), proof)
             await self.attempt.log("\n".join(proof_summary(proof)), db)
         return proof
 
-    async def review(self, model: Model, scripts: Scripts, passing: Execution, proof: Proof) -> Review:
+    async def critique(self, model: Model, scripts: Scripts, passing: Execution, proof: Proof) -> Review:
         await self.attempt.log("Gate 3: the review agent accepts it.")
         review = await review_test(model, self.alignment, scripts, passing.result, proof)
         async with self.attempt.transaction() as db:
             record.reviewed(await record.changing(db, self.test.id), review)
-            await self.attempt.log("\n".join(f"  {'✓' if it.met else '✗'} {it}" for it in review.judgements), db)
+            lines = [f"  {'✓' if judgement.met else '✗'} {judgement}" for judgement in review.judgements]
+            await self.attempt.log("\n".join(lines), db)
         return review

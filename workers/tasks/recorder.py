@@ -1,4 +1,4 @@
-"""Turns what the executor reports into an execution's steps, its job's log, and evidence."""
+"""Turns an engine's events into an execution's steps, its job's log, and evidence."""
 
 import asyncio
 from collections.abc import AsyncIterator, Sequence
@@ -14,8 +14,8 @@ from wayline.service.domains.evidence import records
 from wayline.service.domains.executions import record
 from wayline.service.domains.jobs.attempt import Attempt
 from wayline.service.storage.store import EvidenceStore
-from wayline.workers.browser.contexts import Evidence as Captured
-from wayline.workers.testing.events import (
+from wayline.workers.engine_api.evidence import Evidence as Captured
+from wayline.workers.engine_api.events import (
     Event,
     HookFinished,
     Listener,
@@ -45,7 +45,10 @@ class _Recorder:
     def __init__(
         self, attempt: Attempt, store: EvidenceStore, execution: Execution, scenario_ids: Sequence[UUID | None]
     ) -> None:
-        self._attempt, self._store, self._execution, self._scenario_ids = attempt, store, execution, scenario_ids
+        self._attempt = attempt
+        self._store = store
+        self._execution = execution
+        self._scenario_ids = scenario_ids
         self._plan: list[ScenarioResult] = []
         self._steps: dict[tuple[int, int], ExecutionStep] = {}
         self._count = 0
@@ -65,30 +68,30 @@ class _Recorder:
         match event:
             case Planned(scenarios):
                 self._plan = scenarios
-                for at, scenario in enumerate(scenarios):
-                    self._steps |= {(at, index): self._new_step(at, step) for index, step in enumerate(scenario.steps)}
-            case StepStarted(at, index):
-                step = self._steps[at, index]
+                for position, scenario in enumerate(scenarios):
+                    self._steps |= {(position, index): self._new_step(position, step) for index, step in enumerate(scenario.steps)}
+            case StepStarted(position, index):
+                step = self._steps[position, index]
                 step.status, step.started_at = StepStatus.RUNNING, now()
                 self._changed.append(step)
-            case StepFinished(at, index, result, captured):
-                await self._settle(self._steps[at, index], result, captured)
-            case HookFinished(at, result, captured) if result.error:
+            case StepFinished(position, index, result, captured):
+                await self._settle(self._steps[position, index], result, captured)
+            case HookFinished(position, result, captured) if result.error:
                 outermost = 0 if result.keyword.startswith("Before") else len(self._plan) - 1
-                await self._settle(self._new_step(outermost if at is None else at, result), result, captured)
+                await self._settle(self._new_step(outermost if position is None else position, result), result, captured)
 
-    def _new_step(self, at: int, result: StepResult) -> ExecutionStep:
+    def _new_step(self, position: int, result: StepResult) -> ExecutionStep:
         self._count += 1
         step = ExecutionStep(
             id=uuid4(),
             execution_id=self._execution.id,
             position=self._count,
-            scenario_position=at + 1,
-            scenario_id=self._scenario_ids[at],
-            scenario_name=self._plan[at].name,
+            scenario_position=position + 1,
+            scenario_id=self._scenario_ids[position],
+            scenario_name=self._plan[position].name,
             keyword=result.keyword,
             text=result.text,
-            path=self._plan[at].path,
+            path=self._plan[position].path,
             line=result.line,
             status=StepStatus.WAITING,
         )

@@ -13,11 +13,11 @@ from wayline.service.db.tables.executions import Execution, ExecutionStep
 from wayline.service.domains.evidence import records
 from wayline.service.domains.jobs.attempt import Attempt
 from wayline.service.storage.store import EvidenceStore
-from wayline.workers.browser.trace import Trace
+from wayline.workers.engine_api.evidence import Trace
 
 
 async def keep_traces(attempt: Attempt, store: EvidenceStore, execution: Execution, traces: Sequence[Trace]) -> None:
-    """Call it once the steps are recorded and before the verdict is. What cannot be kept is only logged."""
+    """Keeps the traces, after the steps are recorded and before the verdict is. A loss is only logged."""
     if not traces:
         return
     short = str(execution.id)[:8]
@@ -43,7 +43,7 @@ async def keep_traces(attempt: Attempt, store: EvidenceStore, execution: Executi
 
 
 async def _place_steps(attempt: Attempt, execution: Execution, replay: Replay) -> None:
-    """A trace knows a step only by its words, which may come more than once: they are matched in order."""
+    """Gives a replay's steps their positions. A trace knows only their words, which may repeat, so order decides."""
     planned = sa.select(ExecutionStep).filter_by(execution_id=execution.id).where(ExecutionStep.line.is_not(None))
     async with attempt.database.read() as db:
         ahead = list(await db.scalars(planned.order_by(ExecutionStep.position)))

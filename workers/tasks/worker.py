@@ -13,6 +13,7 @@ from redis.exceptions import RedisError
 from sqlalchemy import exc
 from sqlalchemy.ext.asyncio import AsyncSession
 
+from wayline.workers.engines.choice import Engines
 from wayline.service.db import events, queue
 from wayline.service.db.database import Database
 from wayline.service.db.queue import Queue
@@ -35,7 +36,7 @@ _log = logging.getLogger(__name__)
 
 class _Consumer(arq.Worker):
     async def run_job(self, job_id: str, score: int) -> None:
-        """A wake-up leaves the queue when it is taken.
+        """Removes a wake-up from the queue as soon as it is taken.
 
         arq would keep that of a killed worker for a day, and look at no others once there are 100 of them.
         """
@@ -47,28 +48,28 @@ class _Consumer(arq.Worker):
 class Worker:
     def __init__(self, database: Database, evidence: EvidenceStore) -> None:
         self._database = database
-        self._tools = Tools(evidence)
+        self._tools = Tools(evidence, Engines())
         self._attempts: set[asyncio.Task[None]] = set()
 
     async def run(self, queues: Collection[Queue], concurrency: int) -> None:
-        """Until cancelled, when it hands its jobs back."""
+        """Works on jobs until it is cancelled, and then hands the unfinished ones back."""
         loops = [asyncio.create_task(self._consume(name, concurrency)) for name in queues]
         loops += [asyncio.create_task(self._repeat(seconds, chore)) for seconds, chore in _UPKEEP]
         try:
             broken, _ = await asyncio.wait(loops, return_when=asyncio.FIRST_COMPLETED)
             broken.pop().result()
         finally:
-            await stop(loops, patience=0.2)
+            await stop(loops, repeat_after=0.2)
             await stop(self._attempts)
-            await self._tools.close()
+            await self._tools.engines.close()
 
     async def _consume(self, name: Queue, concurrency: int) -> None:
-        """arq gives up when Redis restarts, so a new consumer takes over; jobs under way go on."""
-        places = asyncio.Semaphore(concurrency)
+        """Takes jobs from a queue. arq gives up when Redis restarts, so a new consumer takes over; jobs go on."""
+        slots = asyncio.Semaphore(concurrency)
         while True:
             consumer = _Consumer(
                 [arq.func(self._attempt, name=queue.FUNCTION)],  # type: ignore[arg-type]
-                ctx={"places": places},
+                ctx={"slots": slots},
                 queue_name=name.key,
                 redis_pool=self._database.redis,
                 handle_signals=False,
@@ -89,7 +90,7 @@ class Worker:
 
     async def _attempt(self, context: dict[str, Any], job_id: str) -> None:
         async def in_turn() -> None:
-            async with context["places"]:
+            async with context["slots"]:
                 await attempt_job(self._database, self._tools, UUID(job_id))
 
         attempt = asyncio.create_task(in_turn())

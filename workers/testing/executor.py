@@ -14,9 +14,9 @@ from wayline.workers.browser.chromium import Browser
 from wayline.workers.browser.contexts import Site
 from wayline.workers.browser.failure import Failure
 from wayline.workers.browser.session import Session
-from wayline.workers.browser.trace import Trace
+from wayline.workers.engine_api.evidence import Trace
 from wayline.workers.testing.definitions import Definitions
-from wayline.workers.testing.events import Listener, ignore, Planned, ScenarioFinished, ScenarioStarted
+from wayline.workers.engine_api.events import Listener, ignore, Planned, ScenarioFinished, ScenarioStarted
 from wayline.workers.testing.plan import PlannedScenario, plan
 from wayline.workers.testing.reset import reset_target
 from wayline.workers.testing.scenario_run import ScenarioRun, Stage

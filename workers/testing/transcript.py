@@ -7,7 +7,7 @@ from wayline.service.core.journeys.proof import Proof, ScenarioProof, ThenVerdic
 from wayline.service.core.results.model import Status, StepResult
 from wayline.service.core.project.working_copy import STEP_DEFINITIONS
 from wayline.service.core.text import counted
-from wayline.workers.testing.events import Event, HookFinished, ScenarioStarted, StepFinished
+from wayline.workers.engine_api.events import Event, HookFinished, ScenarioStarted, StepFinished
 
 MARKS: dict[Status, str] = {
     "passed": "✓",

@@ -47,7 +47,7 @@ def command(
     import asyncio
 
     from wayline.service.core.results.json_forms import execution_json
-    from wayline.service.core.outcomes import EXIT_STATUS
+    from wayline.service.core.results.verdicts import EXIT_STATUS
     from wayline.tui.cli.execution_report import ExecutionPrinter
     from wayline.tui.cli.local_run import LocalRun
     from wayline.workers.testing import local
@@ -86,7 +86,7 @@ def command(
 
 def _nothing_to_run(pass_name: str, as_json: bool) -> None:
     from wayline.service.core.results.json_forms import execution_json
-    from wayline.service.core.outcomes import combine
+    from wayline.service.core.results.model import combine
 
     if pass_name == "gating":
         raise BadInput("no scenario to run in the gating pass: all are @wip or @manual")

@@ -1,18 +1,18 @@
 """An execution from a reset that shows the agent where the journey stops, and the page at that moment."""
 
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
 from wayline.service.core.errors import Broken
-from wayline.service.core.outcomes import StepResult
+from wayline.service.core.results.model import ExecutionResult, StepResult
 from wayline.service.core.project.project_file import Target
 from wayline.service.domains.jobs.attempt import Attempt
 from wayline.service.domains.jobs.target_lease import hold_target
 from wayline.workers.agents.steps.scripts import Scripts
 from wayline.workers.browser.chromium import Browser
-from wayline.workers.browser.contexts import Evidence
+from wayline.workers.engine_api.evidence import Evidence
 from wayline.workers.testing.definitions import Definition
-from wayline.workers.testing.events import Event, StepFinished
-from wayline.workers.testing.executor import execute
+from wayline.workers.engine_api.events import Event, Listener, StepFinished
 from wayline.workers.testing.verdicts import hollowness
 
 
@@ -25,10 +25,14 @@ class Stop:
     page: Evidence | None
 
     def __str__(self) -> str:
-        return f"{self.step.keyword + self.step.text!r}: {self.problem}"
+        return f"{self.step.title!r}: {self.problem}"
 
 
-async def try_out(attempt: Attempt, browser: Browser, target: Target, scripts: Scripts) -> Stop | None:
+Execute = Callable[[Scripts, Listener], Awaitable[ExecutionResult]]
+"""Executes a journey's scripts against its target, from a reset."""
+
+
+async def try_out(execute: Execute, scripts: Scripts) -> Stop | None:
     """The first step that does not pass, or that the agent's definition only pretends to perform."""
     finished: list[StepFinished] = []
 
@@ -36,9 +40,7 @@ async def try_out(attempt: Attempt, browser: Browser, target: Target, scripts: S
         if isinstance(event, StepFinished):
             finished.append(event)
 
-    async with hold_target(attempt, target.base_url):
-        run = (browser, scripts.pickles, scripts.texts.items(), target)
-        result = (await execute(*run, journey=True, listener=hear, reset_before=True)).result
+    result = await execute(scripts, hear)
     if result.error and result.error.cause == "runner":
         raise Broken(result.error.message)
     own = {step.text: found[0] for _, step, found in scripts.steps if found and scripts.is_own(found[0])}

@@ -11,9 +11,9 @@ from wayline.service.core.journeys.review import StepLeft
 from wayline.service.core.project.project_file import Target
 from wayline.workers.agents.llm import Complaint, Conversation, Model, Turn, render
 from wayline.workers.agents.steps.scripts import Scripts
-from wayline.workers.agents.steps.trial import Stop, try_out
+from wayline.workers.agents.steps.trial import Execute, Stop, try_out
 from wayline.workers.browser.chromium import Browser
-from wayline.workers.browser.contexts import Evidence
+from wayline.workers.engine_api.evidence import Evidence
 
 TRIES_PER_STEP = 5
 
@@ -32,14 +32,13 @@ class StepDefinitions(BaseModel):
 
 
 class StepWriter:
-    def __init__(self, model: Model, browser: Browser, target: Target, scripts: Scripts) -> None:
+    def __init__(self, model: Model, execute: Execute, target: Target, scripts: Scripts) -> None:
         self.scripts = scripts
         self.left: list[StepLeft] = []
         """The steps that the model says no script can perform."""
         self.explanation = ""
         self._attempt = model.attempt
-        self._browser = browser
-        self._target = target
+        self._execute = execute
         api = resources.files("wayline.workers.browser").joinpath("api.d.ts").read_text("utf-8")
         steps = [render_steps([*chain(*pickle.backgrounds), *pickle.steps], "  ") for pickle in scripts.pickles]
         instructions = render("steps", api=api, steps=steps, target=target, scripts=scripts)
@@ -49,7 +48,7 @@ class StepWriter:
         """Works until the journey passes. Gives the step at which it had to give up, if it did."""
         tries = Counter[tuple[int, int]]()
         pages: dict[tuple[int, int], Evidence | None] = {}
-        while stop := await try_out(self._attempt, self._browser, self._target, self.scripts):
+        while stop := await try_out(self._execute, self.scripts):
             await self._attempt.log(f"? {stop.step.keyword}{stop.step.text}\n    {stop.problem}")
             tries[stop.place] += 1
             if tries[stop.place] > TRIES_PER_STEP or not (self.scripts.undefined or self.scripts.own_definitions):

@@ -9,7 +9,7 @@ from wayline.workers.browser.session import Session
 from wayline.workers.runner.open_page import OpenPage
 from wayline.workers.runner.requests import Request
 from wayline.workers.runner.runner import Runner
-from wayline.workers.runner.sites import site_at
+from wayline.workers.browser.sites import site_at
 
 
 async def answer(request: Request, runner: Runner) -> Data:

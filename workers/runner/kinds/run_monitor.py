@@ -5,7 +5,7 @@ from contextlib import AsyncExitStack
 from uuid import UUID
 
 from wayline.service.core.errors import Refused
-from wayline.workers.browser.script_run import StepEvent
+from wayline.workers.engine_api.monitors import StepEvent
 from wayline.workers.runner.requests import Request
 from wayline.workers.runner.runner import Runner
 

@@ -6,26 +6,24 @@ from wayline.service.client.service import Data
 from wayline.service.core.exploration.protocol import StepPage, Trial
 from wayline.service.core.monitors.model import Spec
 from wayline.service.core.monitors.protocol import MAX_EVIDENCE_BYTES, read_message
-from wayline.workers.browser.script_run import ScriptRun, StepEvidence, run_script
+from wayline.workers.engine_api.monitors import MonitorRun, RunOptions, StepEvidence
 from wayline.workers.runner.evidence import fitted, for_a_look
 from wayline.workers.runner.places import outcome_of
 from wayline.workers.runner.requests import Request
 from wayline.workers.runner.runner import Runner
-from wayline.workers.runner.sites import site_of
 
 
 async def answer(request: Request, runner: Runner) -> Data:
     spec = read_message(Spec, request.arguments["spec"], "spec")
 
-    async def run() -> ScriptRun:
-        async with runner.engine.browser() as browser:
-            return await run_script(browser, site_of(spec), spec.script, timeout=spec.timeout_seconds, evidence="steps")
+    async def run() -> MonitorRun:
+        return await runner.engine.engines.run(spec, RunOptions(evidence="steps"))
 
     done = await outcome_of(runner.places.take(request.arguments["explorationId"], run))
     return (await asyncio.to_thread(_trial, done, request.arguments["look"])).model_dump(mode="json")
 
 
-def _trial(run: ScriptRun, look: bool) -> Trial:
+def _trial(run: MonitorRun, look: bool) -> Trial:
     trial = Trial(result=run.result, pages=_pages(run.evidence))
     last = run.evidence[-1].evidence if run.evidence else None
     if last and last.screenshot and look:

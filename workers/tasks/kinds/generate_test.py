@@ -27,7 +27,7 @@ from wayline.workers.agents.steps import Scripts, StepWriter
 from wayline.workers.tasks.executions import runnable_of
 from wayline.workers.tasks.gates import Gates
 from wayline.workers.tasks.tools import Tools
-from wayline.workers.testing.executor import Execution
+from wayline.workers.engine_api.scenarios import Execution
 from wayline.workers.testing.local import MANUAL
 from wayline.workers.testing.transcript import proof_lines
 
@@ -55,11 +55,11 @@ async def run(attempt: Attempt, tools: Tools) -> None:
         earlier = await earlier_proof(db, test.journey_id)
     runnable = await asyncio.to_thread(runnable_of, {alignment.path: alignment.text.encode()}, test.scenarios)
     neighbours = await asyncio.to_thread(_neighbours, features, alignment.path) if model else []
-    kept = {it.inputs: it for it in (earlier.scenarios if earlier else ()) if not it.needs_waiver}
+    judged = earlier.scenarios if earlier else []
+    kept = {scenario.inputs: scenario for scenario in judged if not scenario.needs_waiver}
     gates = Gates(attempt, tools, test, alignment, texts, kept)
-    manual = [
-        _left(it, step, f"its scenario is tagged {MANUAL}", blocks=False) for it in runnable.manual for step in it.steps
-    ]
+    reason = f"its scenario is tagged {MANUAL}"
+    manual = [_left(pickle, step, reason, blocks=False) for pickle in runnable.manual for step in pickle.steps]
     fault = None
     try:
         scripts = await Scripts.load(texts, runnable.pickles, neighbours)
@@ -71,7 +71,7 @@ async def run(attempt: Attempt, tools: Tools) -> None:
 
 
 async def _alignment(attempt: Attempt, test: JourneyTest) -> Alignment:
-    """A tag is no change to a scenario's meaning, so one tagged @manual since has left its alignment in place."""
+    """The journey's alignment. It is made anew if a scenario's @manual tag changed, which leaves no journey stale."""
     async with attempt.database.read() as db:
         stored = await latest_alignment(db, test.journey_id, test.journey_version)
         manual = [MANUAL in step.scenario.tags for step in await steps(db, test.journey) if step.scenario]
@@ -91,8 +91,9 @@ async def _by_rules(gates: Gates, scripts: Scripts, manual: list[StepLeft]) -> S
 
 
 async def _with_model(gates: Gates, model: Model, scripts: Scripts, manual: list[StepLeft]) -> Scripts:
-    async with gates.tools.browser() as browser:
-        writer = StepWriter(model, browser, gates.target, scripts)
+    # The browser stays warm while the model thinks.
+    async with gates.tools.engines.browser.borrow():
+        writer = StepWriter(model, gates.try_out, gates.target, scripts)
         for rounds_left in reversed(range(ROUNDS)):
             await _write(gates, writer, manual)
             passing = await _passing(gates, writer.scripts)
@@ -100,11 +101,11 @@ async def _with_model(gates: Gates, model: Model, scripts: Scripts, manual: list
             unproven = [line for scenario in proof.scenarios if scenario.blocks for line in proof_lines(scenario)]
             if unproven and rounds_left and await writer.revise(_PROOF, "\n".join(unproven)):
                 continue
-            review = await gates.review(model, writer.scripts, passing, proof)
-            objections = "\n".join(map(str, review.objections))
-            if not (
-                objections and rounds_left and await writer.revise("the review, which rejects the test", objections)
-            ):
+            critique = await gates.critique(model, writer.scripts, passing, proof)
+            objections = "\n".join(map(str, critique.objections))
+            if not objections or not rounds_left:
+                break
+            if not await writer.revise("the review, which rejects the test", objections):
                 break
     return writer.scripts
 
@@ -156,7 +157,8 @@ async def _texts(db: AsyncSession, hashes: Mapping[str, str]) -> dict[str, str]:
 
 
 def _neighbours(features: Mapping[str, str], own: str) -> list[Pickle]:
-    return [it for path, text in features.items() if path != own for it in compile_pickles(parse_feature(path, text))]
+    others = [parse_feature(path, text) for path, text in features.items() if path != own]
+    return [pickle for feature in others for pickle in compile_pickles(feature)]
 
 
 def _left(pickle: Pickle, step: Step, reason: str, *, blocks: bool = True) -> StepLeft:
@@ -164,5 +166,5 @@ def _left(pickle: Pickle, step: Step, reason: str, *, blocks: bool = True) -> St
 
 
 def _listed(left: Sequence[StepLeft]) -> str:
-    named = list(dict.fromkeys(f"{it.step!r} ({it.reason})" for it in left))
+    named = list(dict.fromkeys(f"{entry.step!r} ({entry.reason})" for entry in left))
     return f"no script performs {counted(len(named), 'step')}: {', '.join(named)}"

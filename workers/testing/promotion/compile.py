@@ -84,7 +84,7 @@ class _Compiler:
 
     def _hooks(self, keyword: str, origin: tuple[str, Pickle] | None = None) -> list[str]:
         hooks = self.definitions.hooks(keyword, origin[1].tags if origin else ())
-        return [f"{{ name: {_js(self._name(f'{keyword} {it.title}', origin))}, hook: {it.index} }}" for it in hooks]
+        return [f"{{ name: {_js(self._name(f'{keyword} {hook.title}', origin))}, hook: {hook.index} }}" for hook in hooks]
 
     def _name(self, title: str, origin: tuple[str, Pickle] | None) -> str:
         """Names are metric labels too, so one keeps its words while other steps come and go."""
@@ -118,10 +118,12 @@ def _sections(files: Mapping[str, str], used: set[Definition]) -> list[str]:
     """In the order in which a test loads them. Only a support file shares its declarations."""
     sections = []
     if ready_made := [f"({_js(definition.pattern)}," for definition in used if not definition.place]:
-        text = prune(READY_MADE_STEPS.read_text("utf-8"), lambda _, call: any(it in call for it in ready_made))
+        text = prune(READY_MADE_STEPS.read_text("utf-8"), lambda _, call: any(pattern in call for pattern in ready_made))
         sections.append(f"(() => {{\n{text}\n}})();\n")
     for path in sorted(files, key=lambda path: (kind_of(path) != FileKind.SUPPORT, path)):
-        if text := _pruned(files[path], {it.place.line for it in used if it.place and it.place.path == path}):
+        places = [definition.place for definition in used if definition.place]
+        lines = {place.line for place in places if place.path == path}
+        if text := _pruned(files[path], lines):
             code = f"{text}\n;" if kind_of(path) == FileKind.SUPPORT else f"(() => {{\n{text}\n}})();"
             sections.append(f"// {json.dumps(path)}\n{code}\n")
     return sections

@@ -15,7 +15,7 @@ from wayline.tui.printing import progress, say
 
 if TYPE_CHECKING:
     from wayline.service.core.monitors.read import MonitorFile
-    from wayline.service.core.outcomes import RunResult
+    from wayline.service.core.results.runs import RunResult
     from wayline.workers.engine_api.monitors import MonitorRun, StepEvent
 
 
@@ -58,7 +58,7 @@ def command(
 
 
 def _run_deployed(name: str, runner: str | None, as_json: bool) -> None:
-    from wayline.service.core.outcomes import EXIT_STATUS, worst
+    from wayline.service.core.results.verdicts import EXIT_STATUS, worst
     from wayline.tui.cli.remote import with_client
     from wayline.tui.cli.run_now import run_now
 
@@ -73,7 +73,7 @@ def _run_file(
 ) -> None:
     import asyncio
 
-    from wayline.service.core.outcomes import EXIT_STATUS, worst
+    from wayline.service.core.results.verdicts import EXIT_STATUS, worst
     from wayline.service.sandbox.monitor_check import checked_monitor
 
     file = checked_monitor(monitor, read_file(Path(monitor)))
