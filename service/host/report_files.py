@@ -10,12 +10,19 @@ from wayline.service.core.errors import BadFiles, Problem, Refused
 from wayline.service.core.gherkin.model import Pickle
 from wayline.service.core.gherkin.pickles import compile_pickles
 from wayline.service.core.gherkin.read import read_feature
-from wayline.service.host.disk import read_file, walk
-from wayline.service.core.reports.bundle import INDEX_FILE, REPORT_PATHS, BundleIndex, IndexedPass, index_text, read_index
+from wayline.service.core.reports.bundle import (
+    INDEX_FILE,
+    REPORT_PATHS,
+    BundleIndex,
+    IndexedPass,
+    index_text,
+    read_index,
+)
 from wayline.service.core.reports.completeness import held_to, path_for, pickle_for, step_texts
 from wayline.service.core.reports.provenance import Provenance
 from wayline.service.core.reports.read import read_report
 from wayline.service.core.results.model import ExecutionResult
+from wayline.service.host.disk import read_file, walk
 
 MAX_REPORT_BYTES = 512 * 1024 * 1024
 # Messages come first: only they hold retries, rows and failures outside scenarios.

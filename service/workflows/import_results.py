@@ -6,8 +6,8 @@ from sqlalchemy.ext.asyncio import AsyncSession
 from wayline.service.core.errors import BadInput
 from wayline.service.core.kinds.events import EventKind
 from wayline.service.core.limits import identifier_of, name_of, note_of
-from wayline.service.core.reports.model import Report
 from wayline.service.core.reports.provenance import Provenance
+from wayline.service.core.results.model import ExecutionResult
 from wayline.service.core.text import counted
 from wayline.service.db.database import lock_specification
 from wayline.service.db.tables.results import ResultImport
@@ -26,7 +26,7 @@ class Imported:
 
 
 async def import_results(
-    db: AsyncSession, actor: Actor, origin: Provenance, reports: Sequence[tuple[str | None, Report]]
+    db: AsyncSession, actor: Actor, origin: Provenance, reports: Sequence[tuple[str | None, ExecutionResult]]
 ) -> Imported:
     """Attaches results to scenarios and marks those that passed as implemented. A failure takes no mark away."""
     actor.require(Right.EDIT)
@@ -42,13 +42,13 @@ async def import_results(
     return Imported(source, recorded.is_new, marked)
 
 
-def _check(origin: Provenance, reports: Sequence[tuple[str | None, Report]]) -> None:
+def _check(origin: Provenance, reports: Sequence[tuple[str | None, ExecutionResult]]) -> None:
     name_of(origin.os or "", "os")
     for field, value in origin.model_dump().items():
         note_of(value or "", field, 2_000)
     for pass_name in {name for name, _ in reports if name is not None}:
         identifier_of(pass_name, "pass")
-    if not any(report.scenarios or report.errors for _, report in reports):
+    if not any(report.scenarios or report.outside_errors for _, report in reports):
         raise BadInput("these reports hold no scenario, so there is nothing to import", field="reports")
     if (count := sum(len(report.scenarios) for _, report in reports)) > MAX_RESULTS:
         raise BadInput(f"these reports hold {count:,} results, but the limit is {MAX_RESULTS:,}", field="reports")

@@ -100,7 +100,10 @@ def test_each_pass_reads_back_as_it_ran(out, name):
     gating, wip = read(out / "gating" / name), read(out / "wip" / name)
     assert [(it.name, it.status) for it in gating.scenarios] == GATING
     assert [(it.line, it.status) for it in wip.scenarios] == [(32, "failed")]
-    assert ("<bad>" in gating.scenarios[1].error.message, "no clean-up" in gating.scenarios[2].error.message) == (True, True)
+    assert ("<bad>" in gating.scenarios[1].error.message, "no clean-up" in gating.scenarios[2].error.message) == (
+        True,
+        True,
+    )
     assert gating.outside_errors == []
     assert held_to(gating.scenarios[-1], ["it passes", "it passes"]).status == "passed"
 

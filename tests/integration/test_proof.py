@@ -2,14 +2,13 @@ from contextlib import nullcontext
 
 import pytest
 
-from wayline.workers.engine_api.scenarios import ExecutionOptions, Scenarios
-from wayline.workers.engines.browser import BrowserEngine
 from wayline.service.core.gherkin.pickles import compile_pickles
 from wayline.service.core.gherkin.read import parse_feature
 from wayline.service.core.project.project_file import Target
+from wayline.workers.engine_api.scenarios import ExecutionOptions, Scenarios
+from wayline.workers.engines.browser import BrowserEngine
 from wayline.workers.testing import verdicts
 from wayline.workers.testing.binding import bind
-from wayline.workers.testing.executor import execute
 from wayline.workers.testing.proof import NO_RESET, prove
 
 PATH = "user-journey-tests/step_definitions/steps.js"

@@ -6,15 +6,14 @@ from pathlib import Path
 
 import pydantic_core
 
-from wayline.service.core.results.json_forms import execution_json
 from wayline.service.core.journeys.proof import Proof, ScenarioProof
-from wayline.service.core.results.model import ExecutionResult, Status, StepError, StepResult
 from wayline.service.core.project.working_copy import STEP_DEFINITIONS
+from wayline.service.core.results.json_forms import execution_json
+from wayline.service.core.results.model import ExecutionResult, Status, StepError, StepResult
 from wayline.service.core.text import counted
 from wayline.tui.printing import say
-from wayline.workers.engine_api.evidence import Evidence
-from wayline.workers.engine_api.evidence import Trace
 from wayline.workers.engine_api.events import Event, HookFinished, ScenarioStarted, StepFinished
+from wayline.workers.engine_api.evidence import Evidence, Trace
 from wayline.workers.testing.transcript import lines_of, proof_lines, proof_summary, step_lines
 
 _COLOURS: dict[Status, str] = {"passed": "green", "failed": "red", "ambiguous": "red", "skipped": "cyan"}

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from wayline.service.core.journeys.proof import Proof, join
-from wayline.service.core.results.model import ExecutionResult, combine
 from wayline.service.core.project.project_file import Target
 from wayline.service.core.project.waivers import read_waivers
 from wayline.service.core.project.working_copy import WAIVERS
+from wayline.service.core.results.model import ExecutionResult, combine
 from wayline.tui.cli.execution_report import ExecutionPrinter
-from wayline.workers.engines.choice import Engines
-from wayline.workers.engine_api.scenarios import ExecutionOptions, Scenarios
-from wayline.workers.testing import local, local_proof
 from wayline.workers.engine_api.events import Event
+from wayline.workers.engine_api.scenarios import ExecutionOptions, Scenarios
+from wayline.workers.engines.choice import Engines
+from wayline.workers.testing import local, local_proof
 from wayline.workers.testing.proof import prove
 from wayline.workers.testing.reporters.record import PassRecord
 

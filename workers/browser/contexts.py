@@ -6,7 +6,6 @@ from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass
 from typing import TypeVar
 
-from wayline.workers.engine_api.evidence import Evidence, Trace
 from wayline.workers.browser.chromium import Browser
 from wayline.workers.browser.driver import Driver
 from wayline.workers.browser.failure import Failure
@@ -15,6 +14,7 @@ from wayline.workers.browser.hosts import host_of
 from wayline.workers.browser.secrets import Secrets
 from wayline.workers.browser.snapshot import snapshot_text
 from wayline.workers.browser.trace import mask_trace
+from wayline.workers.engine_api.evidence import Evidence, Trace
 
 T = TypeVar("T")
 DEFAULT = "default"

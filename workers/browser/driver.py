@@ -12,12 +12,11 @@ from typing import Any, Literal
 from playwright import async_api as playwright
 
 from wayline.workers.browser import in_page, reading
-from wayline.workers.browser.playwright_errors import explain, headline_of
 from wayline.workers.browser.direct import Direct
-from wayline.workers.browser.failure import Failure, Unsettled
+from wayline.workers.browser.failure import Failure
 from wayline.workers.browser.guard import Guard
+from wayline.workers.browser.playwright_errors import explain, headline_of
 from wayline.workers.browser.selectors import ENTER_FRAME, RegExp, Selector
-from wayline.workers.browser.snapshot import visible_only, walk
 
 Gesture = Literal["click", "hover", "fill", "press", "set_checked", "select_option", "set_input_files"]
 MAX_RESPONSE_BYTES = 4 << 20

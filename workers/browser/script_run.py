@@ -1,18 +1,16 @@
 """Runs a monitor's script from start to finish in a fresh context."""
 
-from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
-from typing import Literal
 
-from wayline.workers.engine_api.monitors import KeptEvidence, MonitorRun, OnStep, StepEvent, StepEvidence
 from wayline.service.core.results.model import StepError
 from wayline.service.core.results.runs import RunError, RunResult, StepTiming
-from wayline.workers.browser.stretch import Outcome, Stop
 from wayline.workers.browser.budget import Budget
 from wayline.workers.browser.chromium import Browser
 from wayline.workers.browser.contexts import Site
-from wayline.workers.engine_api.evidence import Evidence
 from wayline.workers.browser.session import Session
+from wayline.workers.browser.stretch import Outcome, Stop
+from wayline.workers.engine_api.evidence import Evidence
+from wayline.workers.engine_api.monitors import KeptEvidence, MonitorRun, OnStep, StepEvent, StepEvidence
 
 UNNAMED_STEP = "start"
 """The step of whatever a script does in the browser before its first `app.step`."""

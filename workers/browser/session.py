@@ -9,10 +9,10 @@ from typing import Any, Self
 from wayline.service.sandbox.protocol import Source
 from wayline.service.sandbox.sandbox import Host, Sandbox
 from wayline.workers.browser.app import CALLS
-from wayline.workers.browser.stretch import Stretch, Mark, Outcome
 from wayline.workers.browser.budget import Budget
 from wayline.workers.browser.chromium import Browser
 from wayline.workers.browser.contexts import Contexts, Site
+from wayline.workers.browser.stretch import Mark, Outcome, Stretch
 from wayline.workers.engine_api.evidence import Evidence
 
 FRAGMENT_SECONDS = 30
@@ -56,7 +56,9 @@ class Session:
 
     async def call(self, function: str, *arguments: object, budget: Budget) -> Outcome:
         """Call a function that `prepare` defined."""
-        return await self._run_stretch(lambda sandbox, host: sandbox.call(function, *arguments, host=host), budget, None)
+        return await self._run_stretch(
+            lambda sandbox, host: sandbox.call(function, *arguments, host=host), budget, None
+        )
 
     async def capture(self, *, screenshot: bool = True) -> Evidence | None:
         """The page as it is now; None when no page is open."""

@@ -41,7 +41,9 @@ def visible_only(nodes: list[Node | str]) -> list[Node | str]:
             continue
         children = node.pop("children", [])
         if options := [
-            child for child in children if isinstance(child, dict) and child["role"] == "option" and _boxless(child["box"])
+            child
+            for child in children
+            if isinstance(child, dict) and child["role"] == "option" and _boxless(child["box"])
         ]:
             node["options"] = [child.get("name", "") for child in options]
             node["text"] = next((child.get("name", "") for child in options if child.get("selected")), "")

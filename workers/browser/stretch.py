@@ -13,8 +13,8 @@ from wayline.service.sandbox.sandbox import Call, Host, Place, ScriptError
 from wayline.workers.browser.app import CALLS, App
 from wayline.workers.browser.budget import Budget
 from wayline.workers.browser.contexts import Contexts
-from wayline.workers.engine_api.evidence import Evidence
 from wayline.workers.browser.failure import Failure
+from wayline.workers.engine_api.evidence import Evidence
 
 MAX_MESSAGE_CHARACTERS = 4000
 # A call that runs out of time gets to say so before the script's process is killed.

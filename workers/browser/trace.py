@@ -22,12 +22,17 @@ def mask_trace(archive: bytes, secrets: Secrets) -> bytes:
             for name in source.namelist()
             if name.endswith((".trace", ".network"))
         }
-        pages = (event["snapshot"]["html"] for events in logs.values() for event in events if event["type"] == "frame-snapshot")
+        pages = (
+            event["snapshot"]["html"]
+            for events in logs.values()
+            for event in events
+            if event["type"] == "frame-snapshot"
+        )
         shown = any(_shows(page, secrets) for page in pages)
         for name in source.namelist():
             if name in logs:
                 # Only strings are masked here: a PIN may also occur in a timestamp, and the line must stay JSON.
-                kept = (it for event in logs[name] if not (shown and event["type"] == "screencast-frame"))
+                kept = (event for event in logs[name] if not (shown and event["type"] == "screencast-frame"))
                 copy.writestr(name, "".join(f"{json.dumps(secrets.mask_within(event))}\n" for event in kept))
             elif not name.endswith(_PICTURES):
                 copy.writestr(name, secrets.mask_bytes(source.read(name)))

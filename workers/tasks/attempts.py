@@ -1,7 +1,6 @@
 """One attempt at a job: claim it, do the work under a heartbeat, and see that it ends."""
 
 import asyncio
-import importlib
 import logging
 import time
 from collections.abc import Collection
@@ -11,7 +10,7 @@ from uuid import UUID
 from wayline.service.core.errors import Broken, WaylineError
 from wayline.service.db.database import OUT_OF_REACH, Database
 from wayline.service.domains.jobs.attempt import HEARTBEAT, LEASE, Attempt, Superseded, claim
-from wayline.workers.tasks import kinds
+from wayline.workers.tasks.dispatch import dispatch
 from wayline.workers.tasks.tools import Tools
 
 
@@ -38,8 +37,7 @@ async def _see_through(attempt: Attempt, tools: Tools) -> None:
 
 async def _work(attempt: Attempt, tools: Tools) -> None:
     try:
-        kind = await asyncio.to_thread(importlib.import_module, f"{kinds.__name__}.{attempt.job.kind}")
-        await kind.run(attempt, tools)
+        await dispatch(attempt, tools)
     except Exception as raised:
         error: BaseException = raised
         while isinstance(error, ExceptionGroup):

@@ -9,13 +9,13 @@ from uuid import UUID
 
 from sqlalchemy.ext.asyncio import AsyncSession
 
-from wayline.service.core.results.json_forms import execution_json
 from wayline.service.core.errors import Broken, Refused
 from wayline.service.core.gherkin.model import Pickle
 from wayline.service.core.gherkin.pickles import compile_pickles
 from wayline.service.core.gherkin.read import read_feature
-from wayline.service.core.results.model import ExecutionResult
 from wayline.service.core.project.project_file import Target
+from wayline.service.core.results.json_forms import execution_json
+from wayline.service.core.results.model import ExecutionResult
 from wayline.service.core.text import decode
 from wayline.service.db.tables.evidence import EvidenceKind
 from wayline.service.db.tables.executions import Execution, Purpose
@@ -23,13 +23,13 @@ from wayline.service.domains.evidence import records
 from wayline.service.domains.executions import record
 from wayline.service.domains.files.queries import contents
 from wayline.service.domains.jobs.attempt import Attempt
-from wayline.workers.tasks.leased_target import lease_target
 from wayline.service.workflows.run_journey import RunPlan, add_execution
+from wayline.workers.engine_api.scenarios import Execution as Executed
+from wayline.workers.engine_api.scenarios import ExecutionOptions, Scenarios
+from wayline.workers.tasks.leased_target import lease_target
 from wayline.workers.tasks.recorder import recording
 from wayline.workers.tasks.tools import Tools
 from wayline.workers.tasks.traces import keep_traces
-from wayline.workers.engine_api.scenarios import Execution as Executed
-from wayline.workers.engine_api.scenarios import ExecutionOptions, Scenarios
 from wayline.workers.testing.local import MANUAL
 
 

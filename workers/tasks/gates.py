@@ -1,28 +1,28 @@
 """The three gates of a generated test: an execution from a reset, the proof, and the critique. Each is recorded."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
-from wayline.workers.engine_api.events import Listener
-from wayline.service.core.results.model import ExecutionResult
 from wayline.service.core.journeys.proof import Proof, ScenarioProof
 from wayline.service.core.journeys.review import Review, StepLeft
 from wayline.service.core.project.project_file import Target
+from wayline.service.core.results.model import ExecutionResult
 from wayline.service.db.tables.alignments import Alignment
 from wayline.service.db.tables.executions import Purpose
 from wayline.service.db.tables.tests import JourneyTest
 from wayline.service.domains.files.store import keep_contents
 from wayline.service.domains.jobs.attempt import Attempt
-from wayline.workers.tasks.leased_target import lease_target
 from wayline.service.domains.tests import record
 from wayline.service.workflows.generate_test import project_waivers
 from wayline.service.workflows.run_journey import RunPlan
 from wayline.workers.agents.llm import Model
 from wayline.workers.agents.review import review_test
 from wayline.workers.agents.steps import Scripts
-from wayline.workers.tasks.executions import run_and_record
-from wayline.workers.tasks.tools import Tools
+from wayline.workers.engine_api.events import Listener
 from wayline.workers.engine_api.scenarios import Execution, ExecutionOptions, Scenarios
+from wayline.workers.tasks.executions import run_and_record
+from wayline.workers.tasks.leased_target import lease_target
+from wayline.workers.tasks.tools import Tools
 from wayline.workers.testing.proof import prove
 from wayline.workers.testing.transcript import proof_lines, proof_summary
 
@@ -78,7 +78,9 @@ class Gates:
             await self.attempt.log("Gate 2: each scenario fails without its When steps.", db)
             waivers = await project_waivers(db, self.test.project_id)
         async with lease_target(self.attempt, self.tools, self.target, reset_first=False) as leased:
-            proof = await prove(leased, self._scenarios(scripts), passing, waivers=waivers, kept=self.kept, listener=log)
+            proof = await prove(
+                leased, self._scenarios(scripts), passing, waivers=waivers, kept=self.kept, listener=log
+            )
         self.kept |= {scenario.inputs: scenario for scenario in proof.scenarios}
         async with self.attempt.transaction() as db:
             record.proven(await record.changing(db, self.test.id), proof)

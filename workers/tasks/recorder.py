@@ -14,7 +14,6 @@ from wayline.service.domains.evidence import records
 from wayline.service.domains.executions import record
 from wayline.service.domains.jobs.attempt import Attempt
 from wayline.service.storage.store import EvidenceStore
-from wayline.workers.engine_api.evidence import Evidence as Captured
 from wayline.workers.engine_api.events import (
     Event,
     HookFinished,
@@ -23,6 +22,7 @@ from wayline.workers.engine_api.events import (
     StepFinished,
     StepStarted,
 )
+from wayline.workers.engine_api.evidence import Evidence as Captured
 from wayline.workers.testing.transcript import lines_of
 
 
@@ -69,7 +69,9 @@ class _Recorder:
             case Planned(scenarios):
                 self._plan = scenarios
                 for position, scenario in enumerate(scenarios):
-                    self._steps |= {(position, index): self._new_step(position, step) for index, step in enumerate(scenario.steps)}
+                    self._steps |= {
+                        (position, index): self._new_step(position, step) for index, step in enumerate(scenario.steps)
+                    }
             case StepStarted(position, index):
                 step = self._steps[position, index]
                 step.status, step.started_at = StepStatus.RUNNING, now()
@@ -78,7 +80,9 @@ class _Recorder:
                 await self._settle(self._steps[position, index], result, captured)
             case HookFinished(position, result, captured) if result.error:
                 outermost = 0 if result.keyword.startswith("Before") else len(self._plan) - 1
-                await self._settle(self._new_step(outermost if position is None else position, result), result, captured)
+                await self._settle(
+                    self._new_step(outermost if position is None else position, result), result, captured
+                )
 
     def _new_step(self, position: int, result: StepResult) -> ExecutionStep:
         self._count += 1

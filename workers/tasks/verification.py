@@ -7,6 +7,7 @@ from uuid import UUID
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from wayline.service.core.errors import Refused
+from wayline.service.core.kinds.outcomes import Fixed, NotFixed
 from wayline.service.core.results.model import ExecutionResult
 from wayline.service.core.text import storable
 from wayline.service.db.tables.access import Role
@@ -16,13 +17,13 @@ from wayline.service.domains.access.actor import Actor
 from wayline.service.domains.bugs.close import already_closed, close_as_fixed
 from wayline.service.domains.bugs.queries import find_bug
 from wayline.service.domains.jobs.attempt import Attempt
-from wayline.workers.tasks.leased_target import lease_target
 from wayline.service.workflows.accepted_test import AcceptedTest, accepted_test
 from wayline.service.workflows.run_journey import RunPlan
+from wayline.workers.engine_api.scenarios import Execution
 from wayline.workers.tasks.executions import Runnable, read_runnable, run_and_record
+from wayline.workers.tasks.leased_target import lease_target
 from wayline.workers.tasks.tools import Tools
 from wayline.workers.testing.binding import bind
-from wayline.workers.engine_api.scenarios import Execution, ExecutionOptions, Scenarios
 from wayline.workers.testing.proof import prove
 
 
@@ -112,10 +113,10 @@ def where_it_failed(result: ExecutionResult) -> str:
 async def end_fixed(attempt: Attempt, db: AsyncSession, actor: Actor, bug: Bug, replay_id: UUID, note: str) -> None:
     await close_as_fixed(db, actor, bug.id, replay_id, note)
     await attempt.log("✓ The bug is fixed, and the new replay waits for review.", db)
-    await attempt.succeed(db, {"bugId": str(bug.id), "fixed": True, "executionId": str(replay_id)})
+    await attempt.succeed(db, Fixed(bug_id=bug.id, execution_id=replay_id))
 
 
 async def end_unfixed(attempt: Attempt, bug: Bug, cause: str) -> None:
     async with attempt.transaction() as db:
         await attempt.log(f"✗ Not fixed: {cause}", db)
-        await attempt.succeed(db, {"bugId": str(bug.id), "fixed": False, "cause": storable(cause)})
+        await attempt.succeed(db, NotFixed(bug_id=bug.id, cause=storable(cause)))

@@ -13,7 +13,6 @@ from redis.exceptions import RedisError
 from sqlalchemy import exc
 from sqlalchemy.ext.asyncio import AsyncSession
 
-from wayline.workers.engines.choice import Engines
 from wayline.service.db import events, queue
 from wayline.service.db.database import Database
 from wayline.service.db.queue import Queue
@@ -21,6 +20,7 @@ from wayline.service.domains.jobs.pages import prune_pages
 from wayline.service.domains.jobs.sweep import sweep
 from wayline.service.storage.store import EvidenceStore
 from wayline.service.workflows.pair import tidy_explorations
+from wayline.workers.engines.choice import Engines
 from wayline.workers.tasks.attempts import attempt_job, stop
 from wayline.workers.tasks.tools import Tools
 

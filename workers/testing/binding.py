@@ -6,7 +6,6 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from wayline.workers.engine_api.scenarios import Sources
 from wayline.service.core.errors import BadFiles, Problem
 from wayline.service.core.gherkin.model import Pickle, Step, steps_digest
 from wayline.service.core.project.working_copy import STEP_DEFINITIONS, FileKind, kind_of
@@ -14,6 +13,7 @@ from wayline.service.sandbox.sandbox import ScriptError
 from wayline.workers.browser.chromium import Browser
 from wayline.workers.browser.contexts import Site
 from wayline.workers.browser.session import Session
+from wayline.workers.engine_api.scenarios import Sources
 from wayline.workers.testing.definitions import Definition, Definitions
 from wayline.workers.testing.promotion.prune import prune
 
@@ -30,7 +30,7 @@ class Bound:
     paths: list[str]
     """The files that take part in the scenario."""
     fingerprint: str
-    """A digest that changes with the scenario, its definitions and the code around them; not with other steps' definitions."""
+    """A digest of the scenario, its definitions and the code around them, but not of other steps' definitions."""
 
 
 @dataclass(frozen=True, slots=True)

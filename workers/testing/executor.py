@@ -2,21 +2,19 @@
 
 import time
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from wayline.workers.engine_api.scenarios import Execution
 from wayline.service.core.gherkin.model import Pickle
-from wayline.service.core.results.model import ExecutionResult, StepError, StepResult
-from wayline.service.core.results.verdicts import Verdict, verdict_of, worst
 from wayline.service.core.project.project_file import Target
+from wayline.service.core.results.model import ExecutionResult, StepError
 from wayline.service.sandbox.sandbox import ScriptError
 from wayline.workers.browser.chromium import Browser
 from wayline.workers.browser.contexts import Site
 from wayline.workers.browser.failure import Failure
 from wayline.workers.browser.session import Session
-from wayline.workers.engine_api.evidence import Trace
+from wayline.workers.engine_api.events import Listener, Planned, ScenarioFinished, ScenarioStarted, ignore
+from wayline.workers.engine_api.scenarios import Execution
 from wayline.workers.testing.definitions import Definitions
-from wayline.workers.engine_api.events import Listener, ignore, Planned, ScenarioFinished, ScenarioStarted
 from wayline.workers.testing.plan import PlannedScenario, plan
 from wayline.workers.testing.reset import reset_target
 from wayline.workers.testing.scenario_run import ScenarioRun, Stage

@@ -4,15 +4,12 @@ from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate
 
-from wayline.service.core.gherkin.model import Pickle
 from wayline.service.core.journeys.proof import Proof, ScenarioProof, ThenProof
-from wayline.service.core.results.model import ScenarioResult
-from wayline.service.core.project.project_file import Target
 from wayline.service.core.project.waivers import Waiver, with_waivers
-from wayline.workers.browser.chromium import Browser
+from wayline.service.core.results.model import ScenarioResult
+from wayline.workers.engine_api.scenarios import Execution, ExecutionOptions, ScenarioEngine, Scenarios
 from wayline.workers.testing import verdicts
 from wayline.workers.testing.binding import Bound, bind, digest
-from wayline.workers.engine_api.scenarios import Execution, ExecutionOptions, ScenarioEngine, Scenarios
 
 NO_RESET = "the target has no reset, so each replay met the data of earlier runs and its verdict may be wrong"
 _RULES = 1

@@ -6,10 +6,10 @@ from wayline.service.core.gherkin.model import Step, Table
 from wayline.service.core.results.model import ScenarioResult, Status, StepError, StepResult, first_error
 from wayline.service.sandbox.sandbox import Place
 from wayline.workers.browser.budget import Budget
-from wayline.workers.engine_api.evidence import Evidence
 from wayline.workers.browser.session import Session
-from wayline.workers.testing.definitions import Definition, Definitions, Hook, snippet
 from wayline.workers.engine_api.events import HookFinished, Listener, StepFinished, StepStarted
+from wayline.workers.engine_api.evidence import Evidence
+from wayline.workers.testing.definitions import Definition, Definitions, Hook, snippet
 from wayline.workers.testing.plan import PlannedScenario
 
 

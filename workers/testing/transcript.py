@@ -4,8 +4,8 @@ import textwrap
 from collections import Counter
 
 from wayline.service.core.journeys.proof import Proof, ScenarioProof, ThenVerdict
-from wayline.service.core.results.model import Status, StepResult
 from wayline.service.core.project.working_copy import STEP_DEFINITIONS
+from wayline.service.core.results.model import Status, StepResult
 from wayline.service.core.text import counted
 from wayline.workers.engine_api.events import Event, HookFinished, ScenarioStarted, StepFinished
 

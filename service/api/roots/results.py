@@ -7,8 +7,8 @@ from wayline.service.api.connection import FIRST, Connection, connect
 from wayline.service.api.context import Info
 from wayline.service.api.fields import Payload, described, field, input_type, mutation, object_type
 from wayline.service.api.types.results import LastResult, ResultImport
-from wayline.service.core.results.model import ExecutionResult, ScenarioResult, reported_error
 from wayline.service.core.reports.provenance import Provenance
+from wayline.service.core.results.model import ExecutionResult, ScenarioResult, reported_error
 from wayline.service.db.tables.results import ScenarioStatus
 from wayline.service.domains.results import queries
 from wayline.service.domains.scenarios.queries import find_scenario

@@ -8,11 +8,10 @@ from contextlib import contextmanager
 from pydantic import ValidationError
 
 from wayline.service.core.errors import BadFiles, Problem
-from wayline.service.core.results.model import ExecutionResult
 from wayline.service.core.reports.read_json import read_features
 from wayline.service.core.reports.read_messages import MessageReader
+from wayline.service.core.results.model import ExecutionResult
 from wayline.service.core.text import decode
-
 
 
 def read_report(path: str, content: bytes) -> ExecutionResult:

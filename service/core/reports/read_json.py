@@ -5,7 +5,17 @@ from datetime import UTC, datetime
 from typing import Any
 
 from wayline.service.core.reports.fields import feature_path, spaced_keyword
-from wayline.service.core.results.model import FAULTLESS, STATUSES, ExecutionResult, ScenarioResult, Status, StepResult, first_error, reported_error, worst_status
+from wayline.service.core.results.model import (
+    FAULTLESS,
+    STATUSES,
+    ExecutionResult,
+    ScenarioResult,
+    Status,
+    StepResult,
+    first_error,
+    reported_error,
+    worst_status,
+)
 
 Node = dict[str, Any]
 _STATUSES: dict[str, Status] = {status: status for status in STATUSES} | {

@@ -7,7 +7,15 @@ from datetime import UTC, datetime
 from typing import Any
 
 from wayline.service.core.reports.fields import feature_path, spaced_keyword
-from wayline.service.core.results.model import FAULTLESS, STATUSES, ExecutionResult, ScenarioResult, Status, StepResult, first_error, reported_error, worst_status
+from wayline.service.core.results.model import (
+    STATUSES,
+    ExecutionResult,
+    ScenarioResult,
+    StepResult,
+    first_error,
+    reported_error,
+    worst_status,
+)
 
 Message = dict[str, Any]
 

@@ -1,6 +1,6 @@
 """A worker's hold on a job: a lease that it renews, and a fence around everything it writes."""
 
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from datetime import timedelta
@@ -11,6 +11,7 @@ from sqlalchemy.ext.asyncio import AsyncSession
 
 from wayline.service.core.errors import WaylineError
 from wayline.service.core.kinds.events import EventKind
+from wayline.service.core.shape import Shape
 from wayline.service.db import events
 from wayline.service.db.base import now
 from wayline.service.db.database import Database
@@ -63,9 +64,9 @@ class Attempt:
             async with self.transaction() as own:
                 await self.log(text, own)
 
-    async def succeed(self, db: AsyncSession, outcome: Mapping[str, object]) -> None:
+    async def succeed(self, db: AsyncSession, outcome: Shape) -> None:
         """Call it in the transaction that stores the job's result, so that the result is stored exactly once."""
-        await ledger.end(db, db.info[Job], JobStatus.SUCCEEDED, outcome)
+        await ledger.end(db, db.info[Job], JobStatus.SUCCEEDED, outcome.model_dump(mode="json"))
 
     async def fail(self, error: WaylineError) -> None:
         async with self.transaction() as db:

@@ -11,10 +11,10 @@ import pydantic_core
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncSession
 
-from wayline.service.core.results.json_forms import reported_json, reported_scenario_json
 from wayline.service.core.contract.tags import PASSES, pass_of
-from wayline.service.core.results.model import MAX_ERROR_CHARACTERS, ExecutionResult, ScenarioResult, worst_status
 from wayline.service.core.reports.provenance import Provenance
+from wayline.service.core.results.json_forms import reported_json, reported_scenario_json
+from wayline.service.core.results.model import MAX_ERROR_CHARACTERS, ExecutionResult, ScenarioResult, worst_status
 from wayline.service.db.base import now
 from wayline.service.db.tables.results import LastResult, ResultImport, ScenarioStatus
 from wayline.service.domains.access.actor import Actor

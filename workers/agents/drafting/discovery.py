@@ -9,6 +9,7 @@ from sqlalchemy.ext.asyncio import AsyncSession
 
 from wayline.service.core.errors import Refused
 from wayline.service.core.gherkin.personas import persona_name
+from wayline.service.core.kinds.outcomes import Discovered
 from wayline.service.core.text import counted
 from wayline.service.db.database import lock_specification
 from wayline.service.domains.jobs.attempt import Attempt
@@ -45,7 +46,7 @@ async def discover(attempt: Attempt, request: DiscoveryRequest) -> None:
                 draft = await answer.draft(db, attempt.agent, handles)
                 await store.add(replace(draft, persona=request.persona or draft.persona))
         await attempt.log(store.summary() if store.ids else _why_none(handles, request), db)
-        await attempt.succeed(db, {"journeyIds": store.ids, "model": store.model})
+        await attempt.succeed(db, Discovered(journey_ids=list(map(UUID, store.ids)), model=store.model))
 
 
 def _plan(

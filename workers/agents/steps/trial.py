@@ -5,14 +5,10 @@ from dataclasses import dataclass
 
 from wayline.service.core.errors import Broken
 from wayline.service.core.results.model import ExecutionResult, StepResult
-from wayline.service.core.project.project_file import Target
-from wayline.service.domains.jobs.attempt import Attempt
-from wayline.service.domains.jobs.target_lease import hold_target
 from wayline.workers.agents.steps.scripts import Scripts
-from wayline.workers.browser.chromium import Browser
+from wayline.workers.engine_api.events import Event, Listener, StepFinished
 from wayline.workers.engine_api.evidence import Evidence
 from wayline.workers.testing.definitions import Definition
-from wayline.workers.engine_api.events import Event, Listener, StepFinished
 from wayline.workers.testing.verdicts import hollowness
 
 

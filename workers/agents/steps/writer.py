@@ -12,7 +12,6 @@ from wayline.service.core.project.project_file import Target
 from wayline.workers.agents.llm import Complaint, Conversation, Model, Turn, render
 from wayline.workers.agents.steps.scripts import Scripts
 from wayline.workers.agents.steps.trial import Execute, Stop, try_out
-from wayline.workers.browser.chromium import Browser
 from wayline.workers.engine_api.evidence import Evidence
 
 TRIES_PER_STEP = 5

@@ -6,10 +6,10 @@ from wayline.service.client.service import Data
 from wayline.service.core.monitors.model import BrowserSettings
 from wayline.service.core.monitors.protocol import read_message
 from wayline.workers.browser.session import Session
+from wayline.workers.browser.sites import site_at
 from wayline.workers.runner.open_page import OpenPage
 from wayline.workers.runner.requests import Request
 from wayline.workers.runner.runner import Runner
-from wayline.workers.browser.sites import site_at
 
 
 async def answer(request: Request, runner: Runner) -> Data:

@@ -1,1 +1,1 @@
-"""One module per kind of job, each with `async def run(attempt, tools)`. A module loads when its job comes."""
+"""One module for each kind of job, with the `run` that `dispatch` lists for that kind."""

@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from wayline.service.core.errors import Broken, NotFound, Refused
 from wayline.service.core.kinds.events import EventKind
+from wayline.service.core.kinds.jobs import ModelArguments
 from wayline.service.core.traces.model import Page
 from wayline.service.db.tables.replays import Bug
 from wayline.service.domains.files.store import Change
@@ -19,11 +20,11 @@ from wayline.workers.tasks.verification import end_fixed, end_unfixed, read_bug,
 TRIES = 3
 
 
-async def run(attempt: Attempt, tools: Tools) -> None:
-    bug, subject = await read_bug(attempt)
+async def run(attempt: Attempt, tools: Tools, arguments: ModelArguments) -> None:
+    bug, test = await read_bug(attempt)
     if not (model := await model_for(attempt)):
         raise needs_a_model("Changing step definitions")
-    fixer = Fixer(model, subject.runnable.pickles, subject.runnable.scripts)
+    fixer = Fixer(model, test.runnable.pickles, test.runnable.scripts)
     cause = None
     for _ in range(TRIES):
         fix = await (fixer.again(cause) if cause else fixer.first(bug, await _page(attempt, tools, bug)))
@@ -32,11 +33,11 @@ async def run(attempt: Attempt, tools: Tools) -> None:
             break
         await attempt.log(f"Changing {', '.join(fix.scripts)}: {fix.explanation}")
         try:
-            replay_id = await verify(attempt, tools, bug, subject.with_scripts(fix.scripts))
+            replay_id = await verify(attempt, tools, bug, test.with_scripts(fix.scripts))
         except Refused as refusal:
             cause = refusal.message
             continue
-        changes = [Change(path, text.encode(), subject.accepted.files[path]) for path, text in fix.scripts.items()]
+        changes = [Change(path, text.encode(), test.accepted.files[path]) for path, text in fix.scripts.items()]
         checked = await asyncio.to_thread(check, changes)
         async with attempt.transaction() as db:
             await write_files(db, attempt.agent, checked)

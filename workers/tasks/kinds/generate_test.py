@@ -10,6 +10,8 @@ from wayline.service.core.gherkin.model import Pickle, Step
 from wayline.service.core.gherkin.pickles import compile_pickles
 from wayline.service.core.gherkin.read import parse_feature
 from wayline.service.core.journeys.review import StepLeft
+from wayline.service.core.kinds.jobs import GenerateArguments
+from wayline.service.core.kinds.outcomes import Generated
 from wayline.service.core.project.working_copy import FileKind
 from wayline.service.core.text import counted, decode
 from wayline.service.db.tables.alignments import Alignment
@@ -24,10 +26,10 @@ from wayline.service.workflows.generate_test import script_hashes, settle
 from wayline.workers.agents.alignment import alignment_for
 from wayline.workers.agents.llm import Model, model_for, needs_a_model
 from wayline.workers.agents.steps import Scripts, StepWriter
+from wayline.workers.engine_api.scenarios import Execution
 from wayline.workers.tasks.executions import runnable_of
 from wayline.workers.tasks.gates import Gates
 from wayline.workers.tasks.tools import Tools
-from wayline.workers.engine_api.scenarios import Execution
 from wayline.workers.testing.local import MANUAL
 from wayline.workers.testing.transcript import proof_lines
 
@@ -40,8 +42,8 @@ class _Blocked(Exception):
     """The test does not get as far as the proof."""
 
 
-async def run(attempt: Attempt, tools: Tools) -> None:
-    test_id = UUID(attempt.job.arguments["test"])
+async def run(attempt: Attempt, tools: Tools, arguments: GenerateArguments) -> None:
+    test_id = arguments.test
     async with attempt.transaction() as db:
         test = await record.changing(db, test_id)
         test.fault = None
@@ -148,7 +150,7 @@ async def _end(attempt: Attempt, test_id: UUID, fault: str | None) -> None:
         else:
             test = await settle(db, attempt.agent, test_id)
         await attempt.log(f"✗ The test is blocked: {test.fault}" if test.fault else f"✓ The test is {test.label}.", db)
-        await attempt.succeed(db, {"testId": str(test_id), "accepted": not test.fault})
+        await attempt.succeed(db, Generated(test_id=test_id, accepted=not test.fault))
 
 
 async def _texts(db: AsyncSession, hashes: Mapping[str, str]) -> dict[str, str]:

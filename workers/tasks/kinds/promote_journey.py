@@ -3,91 +3,90 @@
 import asyncio
 
 from wayline.service.core.errors import Refused
+from wayline.service.core.kinds.outcomes import NotPromoted, Rehearsed
 from wayline.service.core.monitors.authoring import PromotionOptions
 from wayline.service.core.project.project_file import Target
 from wayline.service.core.text import counted, storable
 from wayline.service.core.traces.effects import Effects
 from wayline.service.domains.bugs.queries import open_bugs_of
 from wayline.service.domains.jobs.attempt import Attempt
-from wayline.service.domains.jobs.target_lease import hold_target
 from wayline.service.workflows.promote import Blueprint, blueprint, install
 from wayline.service.workflows.write_files import check
 from wayline.workers.browser.contexts import Site
-from wayline.workers.browser.failure import Failure
+from wayline.workers.engine_api.scenarios import ExecutionOptions
+from wayline.workers.tasks.leased_target import lease_target
 from wayline.workers.tasks.tools import Tools
-from wayline.workers.tasks.verification import Subject, prove_again, requester, where_it_failed
-from wayline.workers.testing.executor import execute
+from wayline.workers.tasks.verification import CurrentTest, prove_again, requester, where_it_failed
 from wayline.workers.testing.local import MANUAL
 from wayline.workers.testing.promotion.compile import compile_monitor
 from wayline.workers.testing.promotion.rehearse import rehearse
-from wayline.workers.testing.reset import reset_target
 
 
-async def run(attempt: Attempt, tools: Tools) -> None:
+async def run(attempt: Attempt, tools: Tools, options: PromotionOptions) -> None:
     try:
-        await _promote(attempt, tools, PromotionOptions.model_validate(attempt.job.arguments))
+        await _promote(attempt, tools, options)
     except Refused as refusal:
         async with attempt.transaction() as db:
             await attempt.log(f"✗ Not promoted: {refusal.message}", db)
-            await attempt.succeed(db, {"promoted": False, "cause": storable(refusal.message)})
+            await attempt.succeed(db, NotPromoted(cause=storable(refusal.message)))
 
 
-async def _promote(attempt: Attempt, tools: Tools, wishes: PromotionOptions) -> None:
+async def _promote(attempt: Attempt, tools: Tools, options: PromotionOptions) -> None:
     journey_id = attempt.job.subject_id
     assert journey_id
     async with attempt.database.read() as db:
-        subject = await Subject.read(db, attempt, journey_id)
-        plan = await blueprint(db, subject.accepted.journey, wishes)
+        test = await CurrentTest.read(db, attempt, journey_id)
+        plan = await blueprint(db, test.accepted.journey, options)
         bugs = (await open_bugs_of(db, [journey_id]))[journey_id]
-    runnable, target = subject.runnable, subject.accepted.target
+    runnable, target = test.runnable, test.accepted.target
     if runnable.manual:
         raise Refused(f"the scenario {runnable.manual[0].name!r} is tagged {MANUAL}, and nobody attends a monitor")
     compiled = await compile_monitor(runnable.pickles, list(map(str, runnable.scenario_ids)), runnable.scripts)
-    if await subject.changed_since_proof():
-        await _run_and_prove(attempt, tools, subject)
+    if await test.changed_since_proof():
+        await _run_and_prove(attempt, tools, test)
     effects, duration_ms = await _rehearse(attempt, tools, target, compiled.script, plan.monitor.spec.timeout_seconds)
     warnings = _warnings(plan, target, duration_ms, len(bugs))
     checked = await asyncio.to_thread(check, [plan.finished(compiled.script, compiled.steps)])
     async with attempt.transaction() as db:
         ending = "A dry run, so no monitor was written."
-        if not wishes.dry_run:
+        if not options.dry_run:
             warnings += await install(db, requester(attempt), journey_id, plan, checked)
             ending = f"✓ Promoted to the monitor {plan.monitor.name}, in {plan.path}."
-        await attempt.log("\n".join([*effects.lines(), *(f"? Warning: {it}" for it in warnings), ending]), db)
-        outcome = {"promoted": not wishes.dry_run, "name": plan.monitor.name, "path": plan.path, "warnings": warnings}
-        await attempt.succeed(db, outcome | {"durationMs": duration_ms} | effects.model_dump())
-
-
-async def _run_and_prove(attempt: Attempt, tools: Tools, subject: Subject) -> None:
-    runnable, target = subject.runnable, subject.accepted.target
-    async with hold_target(attempt, target.base_url), tools.browser() as browser:
-        done = await execute(
-            browser, runnable.pickles, runnable.scripts.items(), target, journey=True, reset_before=True
+        warning_lines = [f"? Warning: {warning}" for warning in warnings]
+        await attempt.log("\n".join([*effects.lines(), *warning_lines, ending]), db)
+        outcome = Rehearsed(
+            promoted=not options.dry_run,
+            name=plan.monitor.name,
+            path=plan.path,
+            warnings=warnings,
+            duration_ms=duration_ms,
+            **dict(effects),
         )
+        await attempt.succeed(db, outcome)
+
+
+async def _run_and_prove(attempt: Attempt, tools: Tools, test: CurrentTest) -> None:
+    target = test.accepted.target
+    async with lease_target(attempt, tools, target, reset_first=True) as leased:
+        done = await leased.execute(test.runnable.on(target), ExecutionOptions())
     if done.result.error:
         raise Refused(f"with the definitions as they are now, the test fails{where_it_failed(done.result)}")
-    await prove_again(attempt, tools, subject, done)
+    await prove_again(attempt, tools, test, done)
 
 
 async def _rehearse(attempt: Attempt, tools: Tools, target: Target, script: str, timeout: float) -> tuple[Effects, int]:
     """The target is reset around the two passes, never between them. A refusal leaves that to its next user."""
-    async with hold_target(attempt, target.base_url), tools.browser() as browser:
+    site = Site(target.base_url, target.allow_hosts)
+    async with lease_target(attempt, tools, target, reset_first=True) as leased:
         await attempt.log(f"Rehearsing on {target.base_url}")
-        await _reset(target)
-        rehearsed = await rehearse(browser, Site(target.base_url, target.allow_hosts), script, timeout, attempt.log)
-        await _reset(target)
-    return rehearsed
-
-
-async def _reset(target: Target) -> None:
-    try:
-        await reset_target(target)
-    except Failure as failure:
-        raise Refused(failure.message) from None
+        async with leased.browser_between_resets() as browser:
+            return await rehearse(browser, site, script, timeout, attempt.log)
 
 
 def _warnings(plan: Blueprint, tested_on: Target, duration_ms: int, open_bugs: int) -> list[str]:
-    spec, seconds, warnings = plan.monitor.spec, duration_ms / 1000, []
+    spec = plan.monitor.spec
+    seconds = duration_ms / 1000
+    warnings = []
     if seconds > spec.timeout_seconds / 2:
         warnings.append(f"a pass took {seconds:.0f} s, more than half of its timeout of {spec.timeout}")
     if seconds > spec.interval_seconds:

@@ -6,7 +6,7 @@ from wayline.service.core.errors import Broken, NotFound
 from wayline.service.core.monitors.authoring import AssistantOptions
 from wayline.service.core.monitors.read import MonitorFile, read_monitor
 from wayline.service.core.monitors.seen_run import SeenPage, SeenRun
-from wayline.service.core.outcomes import RunResult
+from wayline.service.core.results.runs import RunResult
 from wayline.service.db.tables.evidence import EvidenceKind
 from wayline.service.db.tables.monitors import Monitor, Run
 from wayline.service.domains.evidence.records import download, evidence_of
@@ -19,18 +19,17 @@ from wayline.workers.runner.evidence import for_a_look
 from wayline.workers.tasks.tools import Tools
 
 
-async def run(attempt: Attempt, tools: Tools) -> None:
+async def run(attempt: Attempt, tools: Tools, options: AssistantOptions) -> None:
     if not (model := await model_for(attempt)):
         raise needs_a_model("Repairing a monitor")
-    means = AssistantOptions.model_validate(attempt.job.arguments)
     async with attempt.database.read() as db:
         monitor = await db.get_one(Monitor, attempt.job.subject_id)
         _, content = await version_with_content(db, monitor, monitor.version)
-        failed = means.local_run or await failed_run(db, monitor)
+        failed = options.local_run or await failed_run(db, monitor)
     file = MonitorFile(monitor.path, content.decode(), read_monitor(monitor.path, content).monitor)
-    seen = failed if isinstance(failed, SeenRun) else await _seen(attempt, tools, failed, means.look)
+    seen = failed if isinstance(failed, SeenRun) else await _seen(attempt, tools, failed, options.look)
     seen.script = seen.script or file.monitor.spec.script
-    await repair(model, file, monitor.version, seen, means)
+    await repair(model, file, monitor.version, seen, options)
 
 
 async def _seen(attempt: Attempt, tools: Tools, run: Run, look: bool) -> SeenRun:
@@ -40,7 +39,8 @@ async def _seen(attempt: Attempt, tools: Tools, run: Run, look: bool) -> SeenRun
     seen = SeenRun(result=RunResult.model_validate(facts | {"blocked": run.blocked, "error": error}))
     async with attempt.database.read() as db:
         kept = (await evidence_of(db, [run.id]))[run.id]
-    for evidence in (it for it in kept if look or it.kind == EvidenceKind.SNAPSHOT):
+    wanted = [evidence for evidence in kept if look or evidence.kind == EvidenceKind.SNAPSHOT]
+    for evidence in wanted:
         try:
             _, content = await download(attempt.database, tools.evidence, attempt.agent, evidence.id)
         except (NotFound, Broken) as failure:

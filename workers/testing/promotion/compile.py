@@ -84,7 +84,9 @@ class _Compiler:
 
     def _hooks(self, keyword: str, origin: tuple[str, Pickle] | None = None) -> list[str]:
         hooks = self.definitions.hooks(keyword, origin[1].tags if origin else ())
-        return [f"{{ name: {_js(self._name(f'{keyword} {hook.title}', origin))}, hook: {hook.index} }}" for hook in hooks]
+        return [
+            f"{{ name: {_js(self._name(f'{keyword} {hook.title}', origin))}, hook: {hook.index} }}" for hook in hooks
+        ]
 
     def _name(self, title: str, origin: tuple[str, Pickle] | None) -> str:
         """Names are metric labels too, so one keeps its words while other steps come and go."""
@@ -118,7 +120,9 @@ def _sections(files: Mapping[str, str], used: set[Definition]) -> list[str]:
     """In the order in which a test loads them. Only a support file shares its declarations."""
     sections = []
     if ready_made := [f"({_js(definition.pattern)}," for definition in used if not definition.place]:
-        text = prune(READY_MADE_STEPS.read_text("utf-8"), lambda _, call: any(pattern in call for pattern in ready_made))
+        text = prune(
+            READY_MADE_STEPS.read_text("utf-8"), lambda _, call: any(start in call for start in ready_made)
+        )
         sections.append(f"(() => {{\n{text}\n}})();\n")
     for path in sorted(files, key=lambda path: (kind_of(path) != FileKind.SUPPORT, path)):
         places = [definition.place for definition in used if definition.place]

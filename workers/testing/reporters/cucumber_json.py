@@ -8,7 +8,7 @@ from typing import Any
 
 from wayline.service.core.gherkin.model import Feature
 from wayline.service.core.results.model import StepError, StepResult
-from wayline.workers.testing.reporters.record import OUTSIDE, Case, Part, PassRecord
+from wayline.workers.testing.reporters.record import OUTSIDE, Attachment, Case, Part, PassRecord
 
 Node = dict[str, Any]
 
@@ -68,12 +68,14 @@ def _outcome(part: Part) -> Node:
     # This dialect has no status of its own for an ambiguous step.
     status = part.result.status.replace("ambiguous", "failed")
     result = {"status": status, "duration": part.duration_ms * 1_000_000}
-    embeddings = [
-        {"name": attachment.name, "mime_type": attachment.media_type, "data": base64.b64encode(attachment.content).decode()}
-        for attachment in part.attachments()
-    ]
+    embeddings = [_embedding(attachment) for attachment in part.attachments()]
     error = {"error_message": part.error} if part.error else {}
     return {"match": {}, "result": result | error} | ({"embeddings": embeddings} if embeddings else {})
+
+
+def _embedding(attachment: Attachment) -> Node:
+    data = base64.b64encode(attachment.content).decode()
+    return {"name": attachment.name, "mime_type": attachment.media_type, "data": data}
 
 
 def _slug(name: str) -> str:

@@ -67,7 +67,9 @@ def _definer(part: Part) -> str:
 
 
 def _pickle(id: str, case: Case, prefix: str) -> Message:
-    steps = [_with_ids_in(prefix, part.step) | {"id": f"{part_id}-source"} for part_id, part in _parts(id, case) if part.step]
+    steps = [
+        _with_ids_in(prefix, part.step) | {"id": f"{part_id}-source"} for part_id, part in _parts(id, case) if part.step
+    ]
     return {**_with_ids_in(prefix, case.pickle.message), "id": f"{id}-pickle", "steps": steps}
 
 

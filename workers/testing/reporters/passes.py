@@ -8,9 +8,9 @@ from pathlib import Path
 from wayline.service.core.contract.tags import pass_of
 from wayline.service.core.gherkin.read import parse_feature
 from wayline.service.core.reports.bundle import INDEX_FILE, REPORT_PATHS
-from wayline.service.host.provenance import provenance
 from wayline.service.core.text import decode
 from wayline.service.host.disk import read_file
+from wayline.service.host.provenance import provenance
 from wayline.workers.testing.local import Batch
 from wayline.workers.testing.reporters import allure, cucumber_json, junit, messages
 from wayline.workers.testing.reporters.record import PassRecord, Source

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from wayline.service.core.gherkin.model import Feature, Pickle
-from wayline.service.core.results.model import ExecutionResult, ScenarioResult, StepResult
 from wayline.service.core.reports.provenance import Provenance
-from wayline.workers.engine_api.evidence import Evidence
+from wayline.service.core.results.model import ExecutionResult, ScenarioResult, StepResult
 from wayline.workers.engine_api.events import Event, HookFinished, ScenarioFinished, ScenarioStarted, StepFinished
+from wayline.workers.engine_api.evidence import Evidence
 
 OUTSIDE = "Outside any scenario"
 

@@ -24,8 +24,8 @@ def command(folder: Path, features: Path | None, as_json: bool, **given: str | N
     Fails if the gating results are missing. Failed scenarios are recorded, and do not fail this command.
     """
     from wayline.service.core.reports.bundle import INDEX_FILE
-    from wayline.service.host.report_files import write_bundle
     from wayline.service.host.provenance import provenance
+    from wayline.service.host.report_files import write_bundle
 
     origin = provenance(folder).model_copy(update={name: value for name, value in given.items() if value})
     index = write_bundle(folder, origin, features)

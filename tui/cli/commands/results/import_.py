@@ -14,8 +14,8 @@ from wayline.tui.cli.waiting import waiting
 from wayline.tui.printing import say
 
 if TYPE_CHECKING:
-    from wayline.service.host.report_files import Results
     from wayline.service.core.results.model import ExecutionResult, ScenarioResult
+    from wayline.service.host.report_files import Results
 
 _LISTED = 20
 _SENT = {"path", "feature", "name", "line", "attempts", "duration_ms"}

@@ -13,8 +13,8 @@ from wayline.tui.printing import say
 from wayline.tui.result_words import gist
 
 if TYPE_CHECKING:
-    from wayline.service.host.report_files import Results
     from wayline.service.core.results.model import ExecutionResult, ScenarioResult
+    from wayline.service.host.report_files import Results
 
 _ERROR_LINES = 5
 
@@ -25,8 +25,7 @@ _ERROR_LINES = 5
 @json_option
 def command(path: Path, features: Path | None, as_json: bool) -> None:
     """Show the results in PATH: Cucumber Messages, Cucumber JSON, or a bundle. Needs no server."""
-    from wayline.service.host.report_files import read_results
-    from wayline.service.host.report_files import hold_to_features
+    from wayline.service.host.report_files import hold_to_features, read_results
 
     results = read_results(path)
     hold_to_features(results.passes.values(), features)
@@ -44,10 +43,13 @@ def _as_json(results: "Results") -> dict[str, object]:
 
     reports = results.passes.items()
     return {
-        "scenarios": [reported_scenario_json(scenario) | {"pass": name} for name, report in reports for scenario in report.scenarios],
+        "scenarios": [
+            reported_scenario_json(scenario) | {"pass": name}
+            for name, report in reports
+            for scenario in report.scenarios
+        ],
         "passes": [
-            {"name": name, "outcome": report.result, "counts": report.counts}
-            | reported_json(report)
+            {"name": name, "outcome": report.result, "counts": report.counts} | reported_json(report)
             for name, report in reports
         ],
         "evidence": results.index and results.index.model_dump(mode="json"),
