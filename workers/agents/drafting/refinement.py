@@ -7,6 +7,7 @@ from sqlalchemy.ext.asyncio import AsyncSession
 
 from wayline.service.core.errors import Conflict
 from wayline.service.core.kinds.events import EventKind
+from wayline.service.core.kinds.outcomes import Refined
 from wayline.service.core.text import counted
 from wayline.service.db.tables.journeys import Feedback, Journey, JourneyStep
 from wayline.service.domains.jobs.attempt import Attempt
@@ -111,4 +112,4 @@ async def _store(
         actor.did(db, EventKind.JOURNEY_EDITED, journey.id, f"{journey.name}: {summary}")
     await resolve(db, [item.id for item in feedback])
     await attempt.log(f"{summary}\n{journey.name} is now a draft at version {journey.version}.", db)
-    await attempt.succeed(db, {"journeyId": str(journey.id), "version": journey.version, "model": model})
+    await attempt.succeed(db, Refined(journey_id=journey.id, version=journey.version, model=model))

@@ -120,9 +120,7 @@ def _sections(files: Mapping[str, str], used: set[Definition]) -> list[str]:
     """In the order in which a test loads them. Only a support file shares its declarations."""
     sections = []
     if ready_made := [f"({_js(definition.pattern)}," for definition in used if not definition.place]:
-        text = prune(
-            READY_MADE_STEPS.read_text("utf-8"), lambda _, call: any(start in call for start in ready_made)
-        )
+        text = prune(READY_MADE_STEPS.read_text("utf-8"), lambda _, call: any(start in call for start in ready_made))
         sections.append(f"(() => {{\n{text}\n}})();\n")
     for path in sorted(files, key=lambda path: (kind_of(path) != FileKind.SUPPORT, path)):
         places = [definition.place for definition in used if definition.place]
