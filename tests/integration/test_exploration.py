@@ -27,7 +27,7 @@ from wayline.service.client.operations.explorations import (
 )
 from wayline.service.core.errors import Refused
 from wayline.service.workflows.pair import tidy_explorations
-from wayline.workers.runner import places
+from wayline.workers.runner import exploration_slots
 
 COUNTER = '<h1>Counter</h1><button onclick="this.textContent++">0</button><a href=/>Home</a><a href=/>Home</a>'
 URL = "http://127.0.0.1:9/"
@@ -192,8 +192,11 @@ async def test_a_session_ends_when_idle_or_old_and_is_deleted_an_hour_later(proj
 
 @pytest.mark.parametrize("limit", ["IDLE_LIMIT", "TOTAL_LIMIT"])
 async def test_a_runner_keeps_the_limits_without_the_service(monkeypatch, limit):
-    monkeypatch.setattr(places, limit, timedelta(milliseconds=20))
-    held, page = places.Places(1), SimpleNamespace(used_at=asyncio.get_running_loop().time(), working=None)
+    monkeypatch.setattr(exploration_slots, limit, timedelta(milliseconds=20))
+    held, page = (
+        exploration_slots.ExplorationSlots(1),
+        SimpleNamespace(used_at=asyncio.get_running_loop().time(), working=None),
+    )
     held.keep_only(["first", "second"])
     holding = held.take("first", lambda: held.hold("first", page))
     with pytest.raises(Refused, match="it is full"):

@@ -8,12 +8,12 @@ from wayline.service.client.failures import Unreachable
 
 T = TypeVar("T")
 RETRY_SECONDS = 2
-_PATIENCE = 60
+_TIMEOUT_SECONDS = 60
 
 
 async def in_time(call: Awaitable[T]) -> T:
     try:
-        async with asyncio.timeout(_PATIENCE):
+        async with asyncio.timeout(_TIMEOUT_SECONDS):
             return await call
     except TimeoutError:
-        raise Unreachable(f"the service did not answer within {_PATIENCE} s") from None
+        raise Unreachable(f"the service did not answer within {_TIMEOUT_SECONDS} s") from None

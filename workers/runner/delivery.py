@@ -16,11 +16,12 @@ _log = logging.getLogger(__name__)
 
 
 async def deliver(client: Client, spool: Spool, on_change: Callable[[], None]) -> None:
-    """Until cancelled, or until the service no longer takes this runner's token."""
+    """Delivers until cancelled, or until the service no longer takes this runner's token."""
     while True:
-        name, report = await spool.oldest()
+        name, delivery = await spool.oldest()
+        call = RUN_REPORT(report=delivery, sentAt=datetime.now(UTC).isoformat())
         try:
-            payload = await in_time(client.mutate(RUN_REPORT, report=report, sentAt=datetime.now(UTC).isoformat()))
+            payload = await in_time(client.mutate(call))
         except Broken as error:
             if not isinstance(error, Unreachable):
                 spool.put_last(name)  # the service may be stumbling over this very result

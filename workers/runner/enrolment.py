@@ -14,8 +14,7 @@ from pydantic import Field
 
 from wayline.service.client.address import Address
 from wayline.service.client.client import Client
-from wayline.service.client.operations.access import TOKEN_CREATE, VIEWER
-from wayline.service.client.service import Data
+from wayline.service.client.operations.access import TOKEN_CREATE, VIEWER, ViewerReply
 from wayline.service.core.errors import BadInput, Broken, Forbidden
 from wayline.service.core.shape import Shape
 from wayline.workers.runner.calls import RETRY_SECONDS, in_time
@@ -25,11 +24,11 @@ from wayline.workers.runner.folder import ENROLMENT, Folder, folder_for, folders
 class Enrolment(Shape):
     format: Literal[1] = 1
     fingerprint: str
-    """Of the token, project and name that the runner was started with."""
+    """A hash of the token, project and name that the runner was started with."""
     name: str
     project: str
     token: str | None = Field(default=None, repr=False)
-    """Its own, if it was started with an admin's."""
+    """The runner's own token, if it was started with an admin's."""
 
     def address(self, given: Address) -> Address:
         return replace(given, token=self.token or given.token, project=self.project)
@@ -49,24 +48,26 @@ async def enrol(home: Path, address: Address, name: str | None) -> tuple[Enrolme
     return enrolment, folder
 
 
-async def _who_am_i(client: Client) -> Data:
-    said = False
+async def _who_am_i(client: Client) -> ViewerReply:
+    warned = False
     while True:
         try:
-            viewer: Data = await in_time(client.get(VIEWER))
-            return viewer
+            return await in_time(client.get(VIEWER()))
         except Broken as error:
-            if not said:
+            if not warned:
                 logging.getLogger(__name__).warning("waiting to enrol: %s", error)
-            said = True
+            warned = True
             await asyncio.sleep(RETRY_SECONDS)
 
 
-async def _identity(client: Client, viewer: Data, name: str | None) -> tuple[str, str | None]:
-    handle, role = viewer["handle"], viewer["role"].lower()
+async def _identity(client: Client, viewer: ViewerReply, name: str | None) -> tuple[str, str | None]:
+    """The runner's name, and the token that was issued to it if it was started with an admin's."""
+    handle = viewer["handle"]
+    role = viewer["role"].lower()
     if role == "admin":
         name = name or re.sub(r"[^A-Za-z0-9._-]", "-", socket.gethostname())[:64]
-        return name, (await client.mutate(TOKEN_CREATE, handle=name, role="RUNNER"))["secret"]
+        created = await client.mutate(TOKEN_CREATE(handle=name, role="RUNNER"))
+        return name, created["secret"]
     if role != "runner":
         remedy = "an admin makes one with `wayline token create NAME --role runner`"
         raise Forbidden(f"WAYLINE_TOKEN has the role {role}, but a runner needs a runner's token; {remedy}")

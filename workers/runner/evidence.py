@@ -9,7 +9,7 @@ from wayline.workers.engine_api.evidence import Evidence
 
 
 def fitted(page: Evidence) -> PageEvidence:
-    """A snapshot is short already. A screenshot that is too large becomes a JPEG, and then a smaller one."""
+    """Evidence within a run's limit. A screenshot that is too large becomes a JPEG, and then a smaller one."""
     evidence = PageEvidence(url=page.url[:2000], snapshot=page.snapshot)
     if not page.screenshot:
         return evidence

@@ -29,7 +29,7 @@ class Folder:
         return cause and f"cannot write to {self.path} ({cause}), so a restart would lose results"
 
     def read(self, name: str, shape: type[S]) -> S | None:
-        """None for a file that is missing or damaged."""
+        """A file's content, or None if the file is missing or damaged."""
         with suppress(OSError, ValueError):
             return shape.model_validate_json((self.path / name).read_bytes())
         return None
@@ -45,7 +45,7 @@ class Folder:
         return True
 
     def keep(self, name: str, text: str) -> None:
-        """Writes it now or, with a later call, once there is room."""
+        """Writes a file now or, with a later call, once there is room."""
         wanted = self._unwritten | {name: text}
         self._unwritten = {name: text for name, text in wanted.items() if not self.write(name, text)}
 
@@ -58,7 +58,7 @@ class Folder:
 
 
 class NoFolder(Folder):
-    """For a runner that keeps nothing. Nothing can be read or written below the null device."""
+    """The folder of a runner that keeps nothing. Nothing can be read or written below the null device."""
 
     def __init__(self) -> None:
         super().__init__(Path(os.devnull))

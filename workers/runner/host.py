@@ -7,7 +7,6 @@ from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
 from wayline.service.client.address import Address
 from wayline.service.client.client import Client
@@ -44,7 +43,8 @@ class Host:
         async with Client(address) as client, asyncio.TaskGroup() as runners:
             while True:
                 with suppress(Broken):
-                    for name in {project["name"] for project in await in_time(client.all(PROJECTS))} - served:
+                    projects = await in_time(client.all(PROJECTS()))
+                    for name in {project["name"] for project in projects} - served:
                         served.add(name)
                         runners.create_task(self._serve_among_others(replace(address, project=name), on_ready))
                 await asyncio.sleep(_NEW_PROJECTS_SECONDS)
@@ -56,9 +56,10 @@ class Host:
         except* Unauthenticated:
             logging.getLogger(__name__).warning("left the project %s, which revoked the token", address.project)
 
-    async def until_stopped(self, work: Coroutine[Any, Any, None], *more_signals: int) -> None:
-        """A run that is cut short is simply missed. Finished ones are in the spool."""
-        loop, stopped = asyncio.get_running_loop(), asyncio.Event()
+    async def until_stopped(self, work: Coroutine[object, None, None], *more_signals: int) -> None:
+        """Does the work until a signal comes. A run that is cut short is missed; finished runs are in the spool."""
+        loop = asyncio.get_running_loop()
+        stopped = asyncio.Event()
         for number in (signal.SIGINT, signal.SIGTERM, *more_signals):
             signal.signal(number, lambda *_: loop.call_soon_threadsafe(stopped.set))
         working = asyncio.create_task(work)

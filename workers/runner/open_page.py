@@ -3,7 +3,6 @@
 import asyncio
 import time
 from dataclasses import dataclass, field
-from typing import Any
 
 from wayline.service.core.exploration.protocol import Page
 from wayline.service.core.outcomes import RunError
@@ -18,7 +17,7 @@ _NO_SNAPSHOT = "(the page does not answer, so there is no snapshot)"
 class OpenPage:
     session: Session
     used_at: float = field(default_factory=time.monotonic)
-    working: asyncio.Task[Any] | None = None
+    working: asyncio.Task[object] | None = None
 
     async def run(self, fragment: str, *, look: bool = False) -> Page:
         budget = Budget(FRAGMENT_SECONDS)

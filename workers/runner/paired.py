@@ -36,7 +36,7 @@ async def serve_paired(with_code: Address, engine: Engine, offer: Offer, on_read
 
 async def _leave(client: Client) -> None:
     try:
-        await asyncio.wait_for(client.mutate(LEAVE), _LEAVE_SECONDS)
+        await asyncio.wait_for(client.mutate(LEAVE()), _LEAVE_SECONDS)
     except Unauthenticated:
         pass
     except (WaylineError, TimeoutError):

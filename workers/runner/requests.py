@@ -1,22 +1,16 @@
-"""Carries out what users ask of this runner, by the module in `kinds` that is named after the request's kind."""
+"""A request's exchange with the service: the claim, the progress and the answer."""
 
 import asyncio
-import importlib
 import logging
-import pkgutil
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 from wayline.service.client.client import Client
 from wayline.service.client.operations.runners import REQUEST_ANSWER, REQUEST_CLAIM, REQUEST_PROGRESS
-from wayline.service.client.service import Data
-from wayline.service.core.errors import Broken, Refused, WaylineError
-from wayline.workers.runner import kinds
+from wayline.service.core.errors import Broken, WaylineError
+from wayline.service.core.shape import Shape
 from wayline.workers.runner.calls import RETRY_SECONDS, in_time
-
-if TYPE_CHECKING:
-    from wayline.workers.runner.runner import Runner
 
 _ANSWER_TRIES = 15
 _FLUSH_SECONDS = 5
@@ -28,12 +22,13 @@ class Request:
     client: Client
     id: str
     kind: str
-    arguments: Data
-    _untold: list[Data] = field(default_factory=list)
+    arguments: object
+    """JSON, which the request's kind reads."""
+    _untold: list[Shape] = field(default_factory=list)
     _telling: asyncio.Task[None] | None = None
 
-    def tell(self, entry: Data) -> None:
-        """Adds to its progress. That is only for show, so it never holds the work up, and may get lost."""
+    def tell(self, entry: Shape) -> None:
+        """Adds to the request's progress. Progress is only for show: it never holds the work up, and may get lost."""
         self._untold.append(entry)
         if not self._telling or self._telling.done():
             self._telling = asyncio.create_task(self._send_progress())
@@ -44,20 +39,23 @@ class Request:
 
     async def _send_progress(self) -> None:
         while self._untold:
-            entries, self._untold = self._untold, []
+            entries = [entry.model_dump(mode="json") for entry in self._untold]
+            self._untold = []
             with suppress(WaylineError):
-                await in_time(self.client.mutate(REQUEST_PROGRESS, id=self.id, entries=entries))
+                await in_time(self.client.mutate(REQUEST_PROGRESS(id=self.id, entries=entries)))
 
 
-async def serve(request: Request, runner: "Runner") -> None:
+async def serve(request: Request, carry_out: Callable[[], Awaitable[Shape | None]]) -> None:
+    """Claims a request, carries it out, and sends its answer or the reason why there is none."""
     try:
-        await in_time(request.client.mutate(REQUEST_CLAIM, id=request.id))
+        await in_time(request.client.mutate(REQUEST_CLAIM(id=request.id)))
     except WaylineError as error:
         _log.warning("left the request %s alone: %s", request.id, error)
         return
     answer = refusal = None
     try:
-        answer = await _carry_out(request, runner)
+        outcome = await carry_out()
+        answer = outcome.model_dump(mode="json") if outcome else None
     except WaylineError as error:
         refusal = error.message
     except Exception as error:
@@ -68,18 +66,10 @@ async def serve(request: Request, runner: "Runner") -> None:
         await _reply(request, answer, refusal)
 
 
-async def _carry_out(request: Request, runner: "Runner") -> Data | None:
-    """None from a kind whose answer takes another way, as a run's does through the spool."""
-    if request.kind not in {module.name for module in pkgutil.iter_modules(kinds.__path__)}:
-        raise Refused(f"this runner does not know requests of the kind {request.kind}; upgrade it")
-    answer: Data | None = await importlib.import_module(f"{kinds.__name__}.{request.kind}").answer(request, runner)
-    return answer
-
-
-async def _reply(request: Request, answer: Data | None, refusal: str | None) -> None:
+async def _reply(request: Request, answer: object, refusal: str | None) -> None:
     for _ in range(_ANSWER_TRIES):
         try:
-            await in_time(request.client.mutate(REQUEST_ANSWER, id=request.id, answer=answer, refusal=refusal))
+            await in_time(request.client.mutate(REQUEST_ANSWER(id=request.id, answer=answer, refusal=refusal)))
             return
         except Broken:
             await asyncio.sleep(RETRY_SECONDS)

@@ -10,9 +10,8 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from wayline.service.client.client import Client
-from wayline.service.client.follow import resuming
+from wayline.service.client.follow import follow
 from wayline.service.client.operations.runners import CHECK_IN, CONFIGURATION, WORK
-from wayline.service.client.service import Data
 from wayline.service.core.errors import BadInput, Broken, Refused
 from wayline.service.core.monitors.protocol import (
     CHECK_IN_SECONDS,
@@ -25,11 +24,12 @@ from wayline.service.core.monitors.protocol import (
 from wayline.service.core.monitors.schedule import worst_case_load
 from wayline.service.core.text import counted, printable
 from wayline.workers.runner import folder as files
+from wayline.workers.runner.answers import answer
 from wayline.workers.runner.calls import RETRY_SECONDS, in_time
 from wayline.workers.runner.delivery import deliver
 from wayline.workers.runner.engine import Engine
 from wayline.workers.runner.enrolment import Enrolment
-from wayline.workers.runner.places import Places
+from wayline.workers.runner.exploration_slots import ExplorationSlots
 from wayline.workers.runner.requests import Request, serve
 from wayline.workers.runner.scheduler import Scheduler
 from wayline.workers.runner.spool import Spool
@@ -55,16 +55,21 @@ class Runner:
         earlier = folder.read(files.STATUS, Status)
         if earlier and earlier.process != Process.own() and earlier.process.alive:
             raise Refused(f"the runner {enrolment.name} is running here already, as process {earlier.process.pid}")
-        self.engine, self.offer = engine, offer
+        self.engine = engine
+        self.offer = offer
         self.tasks = asyncio.TaskGroup()
-        self.places = Places(offer.explore_sessions if offer.explore else 0)
+        self.explorations = ExplorationSlots(offer.explore_sessions if offer.explore else 0)
         self._instance = uuid.uuid4().hex
-        self._enrolled, self._check_in_due, self._changed = asyncio.Event(), asyncio.Event(), asyncio.Event()
+        self._enrolled = asyncio.Event()
+        self._check_in_due = asyncio.Event()
+        self._changed = asyncio.Event()
         last_runs = {monitor.name: monitor.last_run for monitor in earlier.monitors} if earlier else {}
         self.scheduler = Scheduler(
             enrolment.name, engine, self.tasks.create_task, self.keep, self._changed.set, last_runs
         )
-        self._client, self._enrolment, self._folder = client, enrolment, folder
+        self._client = client
+        self._enrolment = enrolment
+        self._folder = folder
         self._spool = Spool(folder)
         self._checked_in_at = earlier.checked_in_at if earlier else None
         self._link_problem: str | None = None
@@ -73,8 +78,8 @@ class Runner:
         self._pulling = asyncio.Lock()
 
     async def run(self, on_ready: Callable[[], None]) -> None:
-        """Until cancelled, or until the service refuses its token. Ready means that it has tried to check in."""
-        async with aclosing(self.places), self.tasks:
+        """Runs until cancelled, or until the service refuses the token. It is ready once it has tried to check in."""
+        async with aclosing(self.explorations), self.tasks:
             if configuration := self._folder.read(files.CONFIGURATION, Configuration):
                 self.scheduler.apply(configuration)
             self._write_status()
@@ -84,11 +89,13 @@ class Runner:
             self.tasks.create_task(deliver(self._client, self._spool, self._changed.set))
             await self._follow_work()
 
-    def keep(self, report: RunReport) -> None:
-        entry, result = self.scheduler.monitors.get(report.monitor_id), report.result
-        name = entry.monitor.name if entry else report.monitor_id
-        self._spool.add(report)
-        _log.info("%s: %s in %s ms (run %s)", name, result.result, f"{result.duration_ms:,}", report.id.hex[:8])
+    def keep(self, delivery: RunReport) -> None:
+        """Puts a run's delivery in the spool."""
+        entry = self.scheduler.monitors.get(delivery.monitor_id)
+        result = delivery.result
+        name = entry.monitor.name if entry else delivery.monitor_id
+        self._spool.add(delivery)
+        _log.info("%s: %s in %s ms (run %s)", name, result.result, f"{result.duration_ms:,}", delivery.id.hex[:8])
         self._changed.set()
 
     async def _keep_checking_in(self, on_ready: Callable[[], None]) -> None:
@@ -101,7 +108,7 @@ class Runner:
             pause = await self._try_to_check_in()
 
     async def _try_to_check_in(self) -> float:
-        """The seconds until the next."""
+        """Checks in, and gives the seconds until the next check-in."""
         try:
             await self._check_in()
             return CHECK_IN_SECONDS
@@ -114,7 +121,7 @@ class Runner:
     async def _check_in(self) -> None:
         self._check_in_due.clear()
         self._reported = self._problems()
-        said = CheckIn(
+        check_in = CheckIn(
             labels=self.offer.labels,
             concurrency=self.engine.concurrency,
             explore=self.offer.explore,
@@ -128,7 +135,8 @@ class Runner:
             problems=self._reported,
             sent_at=datetime.now(UTC),
         )
-        reply = await in_time(self._client.mutate(CHECK_IN, input=said.model_dump(mode="json")))
+        reply = await in_time(self._client.mutate(CHECK_IN(input=check_in.model_dump(mode="json"))))
+        assert reply["time"] and reply["configurationHash"]  # they are null only beside errors
         self._checked_in_at = datetime.now(UTC)
         self._link_problem = clock_problem(self._checked_in_at - datetime.fromisoformat(reply["time"]))
         self._enrolled.set()
@@ -138,16 +146,17 @@ class Runner:
         async with self._pulling:
             if hash == self.scheduler.hash:
                 return
-            configuration = read_message(Configuration, await in_time(self._client.get(CONFIGURATION)), "configuration")
+            reply = await in_time(self._client.get(CONFIGURATION()))
+            configuration = read_message(Configuration, reply, "configuration")
             self._folder.keep(files.CONFIGURATION, configuration.model_dump_json())
             self.scheduler.apply(configuration)
             _log.info("%s has %s", self._enrolment.project, counted(len(self.scheduler.monitors), "monitor"))
             self._check_in_due.set()
 
     async def _follow_work(self) -> None:
-        async with aclosing(resuming(self._client, WORK, dict, self._on_loss)) as news:
+        async with aclosing(follow(self._client, WORK, self._on_loss)) as news:
             async for work in news:
-                self.places.keep_only(work["explorations"])
+                self.explorations.keep_only(work["explorations"])
                 try:
                     await self._catch_up(work["configurationHash"])
                 except (Broken, BadInput):
@@ -155,21 +164,22 @@ class Runner:
                 for waiting in work["requests"]:
                     if waiting["id"] not in self._serving:
                         self._serving.add(waiting["id"])
-                        self.tasks.create_task(self._serve(waiting))
+                        request = Request(self._client, waiting["id"], waiting["kind"], waiting["arguments"])
+                        self.tasks.create_task(self._serve(request))
 
     def _on_loss(self, _: Broken) -> None:
         """Notices an outage early. Where no WebSocket gets through, this also brings changes sooner."""
         if self._checked_in_at and (datetime.now(UTC) - self._checked_in_at).total_seconds() > CHECK_IN_SECONDS / 4:
             self._check_in_due.set()
 
-    async def _serve(self, waiting: Data) -> None:
+    async def _serve(self, request: Request) -> None:
         try:
-            await serve(Request(self._client, waiting["id"], waiting["kind"], waiting["arguments"]), self)
+            await serve(request, lambda: answer(self, request))
         finally:
-            self._serving.discard(waiting["id"])
+            self._serving.discard(request.id)
 
     def _problems(self) -> list[str]:
-        """Those that the service cannot see for itself."""
+        """The runner's problems that the service cannot see for itself."""
         full = "its spool is full, so it drops its oldest results" if self._spool.dropped and self._spool else None
         found = [self._folder.problem, self.engine.problem, full, *self.scheduler.problems[:10]]
         return [problem[:1000] for problem in found if problem]

@@ -6,7 +6,6 @@ import uuid
 from collections.abc import Callable, Coroutine
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from typing import Any
 
 from wayline.service.core.errors import BadInput
 from wayline.service.core.monitors.model import Monitor
@@ -15,7 +14,7 @@ from wayline.service.core.monitors.schedule import Schedule
 from wayline.workers.runner.engine import Engine, OnStep
 from wayline.workers.runner.status import LastRun, MonitorStatus
 
-Spawn = Callable[[Coroutine[Any, Any, None]], asyncio.Task[None]]
+Spawn = Callable[[Coroutine[object, None, None]], asyncio.Task[None]]
 # Sleeping follows another clock than the slots do, and the slots' may be set.
 _LONGEST_SLEEP = 30
 
@@ -30,7 +29,7 @@ class Scheduled:
     schedule: Schedule
     last_run: LastRun | None
     turn: asyncio.Lock = field(default_factory=asyncio.Lock)
-    """Held by its run in progress, scheduled or not."""
+    """A lock held by the monitor's run in progress, scheduled or not."""
     ticking: asyncio.Task[None] | None = None
     running: asyncio.Task[None] | None = None
     skipped: int = 0
@@ -56,14 +55,16 @@ class Scheduler:
     on_result: Callable[[RunReport], None]
     on_skip: Callable[[], None]
     earlier_runs: dict[str, LastRun | None]
-    """From before a restart, by the monitor's name."""
+    """Each monitor's last run before a restart, by the monitor's name."""
     hash: str | None = None
     monitors: dict[uuid.UUID, Scheduled] = field(default_factory=dict)
     problems: list[str] = field(default_factory=list)
 
     def apply(self, configuration: Configuration) -> None:
-        """A run in progress goes on, and counts for the version that it began with."""
-        before, self.monitors, self.problems = self.monitors, {}, []
+        """Takes a new configuration. A run in progress goes on, and counts for the version that it began with."""
+        before = self.monitors
+        self.monitors = {}
+        self.problems = []
         for deployed in configuration.monitors:
             try:
                 self.monitors[deployed.id] = self._take(deployed, before.get(deployed.id))
@@ -88,7 +89,7 @@ class Scheduler:
         return entry
 
     async def _tick(self, entry: Scheduled) -> None:
-        """A slot that began before now is left out, so a restart never repeats one."""
+        """Starts a run in each slot. A slot that began before now is left out, so a restart never repeats one."""
         schedule = entry.schedule
         slot = taken = schedule.slot_at(time.time())
         while True:
@@ -106,21 +107,24 @@ class Scheduler:
         async with entry.turn, self.engine.slots:
             if entry.id not in self.monitors:
                 return
-            report = await self.run(entry, again_in=entry.monitor.spec.interval_seconds)
-        report.skipped, entry.skips_reported = entry.skipped - entry.skips_reported, entry.skipped
-        result = report.result
+            delivery = await self.run(entry, again_in=entry.monitor.spec.interval_seconds)
+        delivery.skipped = entry.skipped - entry.skips_reported
+        entry.skips_reported = entry.skipped
+        result = delivery.result
         entry.last_run = LastRun(
-            id=report.id,
+            id=delivery.id,
             result=result.result,
-            started_at=report.started_at,
+            started_at=delivery.started_at,
             duration_ms=result.duration_ms,
             error=result.error.message if result.error else None,
         )
-        self.on_result(report)
+        self.on_result(delivery)
 
     async def run(self, entry: Scheduled, *, again_in: float = 0, on_step: OnStep | None = None) -> RunReport:
-        """The caller holds the monitor's turn, and one of the engine's slots."""
-        id, version, started_at = uuid.uuid4(), entry.version, datetime.now(UTC)
+        """Runs a monitor once. The caller holds the monitor's turn, and one of the engine's slots."""
+        id = uuid.uuid4()
+        version = entry.version
+        started_at = datetime.now(UTC)
         result, evidence = await self.engine.run(entry.monitor.spec, id, again_in=again_in, on_step=on_step)
         # Not validated: whether a result is within its limits is for the service to say.
         return RunReport.model_construct(

@@ -4,7 +4,6 @@ import asyncio
 import json
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
 
 from wayline.service.core.monitors.protocol import RunReport
 from wayline.workers.runner.folder import REFUSED, SPOOL, Folder
@@ -25,7 +24,8 @@ class Spool:
     def __init__(self, folder: Folder, max_results: int = MAX_RESULTS, max_bytes: int = MAX_BYTES) -> None:
         self.dropped = 0
         self._folder = folder
-        self._max_results, self._max_bytes = max_results, max_bytes
+        self._max_results = max_results
+        self._max_bytes = max_bytes
         self._entries = {file.name: _Entry(file.stat().st_size) for file in folder.files(SPOOL)}
         self._number = max((int(name[:12]) for name in self._entries if name[:12].isdecimal()), default=0)
         self._filled = asyncio.Event()
@@ -33,10 +33,11 @@ class Spool:
     def __len__(self) -> int:
         return len(self._entries)
 
-    def add(self, report: RunReport) -> None:
+    def add(self, delivery: RunReport) -> None:
         # Numbered, because the clock may be set back.
         self._number += 1
-        name, text = f"{self._number:012}-{report.id}.json", report.model_dump_json()
+        name = f"{self._number:012}-{delivery.id}.json"
+        text = delivery.model_dump_json()
         written = self._folder.write(f"{SPOOL}/{name}", text)
         self._entries[name] = _Entry(len(text.encode()), None if written else text)
         while surplus := self._surplus():
@@ -50,8 +51,8 @@ class Spool:
         held = {name: entry.size for name, entry in self._entries.items() if entry.unwritten}
         return next(iter(held)) if sum(held.values()) > MAX_BYTES_IN_MEMORY else None
 
-    async def oldest(self) -> tuple[str, Any]:
-        """Its name and its JSON, as soon as there is one. It stays until it is removed or set aside."""
+    async def oldest(self) -> tuple[str, object]:
+        """The oldest delivery's name and JSON, as soon as there is one. It stays until it is removed or set aside."""
         while True:
             while not self._entries:
                 self._filled.clear()

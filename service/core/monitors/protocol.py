@@ -65,6 +65,8 @@ class PageEvidence(Shape):
 
 
 class RunReport(Shape):
+    """A delivery: what a runner sends for one run. The mutation that takes it is named `runReport`."""
+
     format: Literal[1] = 1
     id: UUID
     monitor_id: UUID
@@ -91,6 +93,15 @@ class RunReport(Shape):
         if self.evidence and self.evidence.size > MAX_EVIDENCE_BYTES:
             raise ValueError(f"a run may have {MAX_EVIDENCE_BYTES >> 20} MiB of evidence")
         return self
+
+
+class StepProgress(Shape):
+    """An entry in the progress of a requested run: a step has started or ended."""
+
+    number: int
+    name: str
+    status: str
+    duration_ms: int
 
 
 def read_message(shape: type[S], given: object, field: str) -> S:

@@ -1,10 +1,10 @@
-"""A runner's places for sessions and trial runs. Each is a task, so ending it frees all that it holds."""
+"""A runner's slots for sessions and trials. A taken slot is a task, so ending the task frees all that it holds."""
 
 import asyncio
 import time
 from collections.abc import Callable, Collection, Coroutine
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from wayline.service.core.errors import Refused
 from wayline.service.core.exploration.protocol import IDLE_LIMIT, TOTAL_LIMIT
@@ -16,20 +16,20 @@ T = TypeVar("T")
 _ENDED = "the session has ended; start another with `wayline explore start URL`"
 
 
-class Places:
+class ExplorationSlots:
     def __init__(self, count: int) -> None:
         self.count = count
         self.pages: dict[str, OpenPage] = {}
-        self._held: dict[str, asyncio.Task[Any]] = {}
+        self._held: dict[str, asyncio.Task[object]] = {}
         self._open: Collection[str] = ()
 
     def keep_only(self, ids: Collection[str]) -> None:
-        """The service says which are open, so a stop is never missed."""
+        """Ends every exploration but these. The service names those that are open, so a stop is never missed."""
         self._open = ids
         for id in self._held.keys() - ids:
             self._held.pop(id).cancel()
 
-    def take(self, id: str, work: Callable[[], Coroutine[Any, Any, T]]) -> asyncio.Task[T]:
+    def take(self, id: str, work: Callable[[], Coroutine[object, None, T]]) -> asyncio.Task[T]:
         if not self.count:
             raise Refused("it does not allow exploration; start it with --explore")
         if id not in self._open:
@@ -40,9 +40,10 @@ class Places:
         task.add_done_callback(lambda _: self._held.pop(id, None))
         return task
 
-    async def within(self, id: str, work: Callable[["OpenPage"], Coroutine[Any, Any, T]]) -> T:
-        """Work on a session's page, which the session's end cuts short."""
-        if id not in self._held or not (page := self.pages.get(id)):
+    async def within(self, id: str, work: Callable[["OpenPage"], Coroutine[object, None, T]]) -> T:
+        """Does work on a session's page. The session's end cuts the work short."""
+        page = self.pages.get(id)
+        if not page or id not in self._held:
             raise Refused(_ENDED)
         if page.working and not page.working.done():
             raise Refused("the session is still running an earlier fragment; wait for its answer")
@@ -51,7 +52,7 @@ class Places:
         return await outcome_of(task)
 
     async def hold(self, id: str, page: "OpenPage") -> None:
-        """Until a time limit, which the runner keeps by itself in case the service is out of reach."""
+        """Keeps a page open until a time limit, which the runner watches in case the service is out of reach."""
         self.pages[id] = page
         try:
             with suppress(TimeoutError):
