@@ -23,7 +23,7 @@ class Address:
     @property
     def headers(self) -> dict[str, str]:
         optional = {"X-Wayline-Project": self.project, "X-Wayline-Agent": "true" if self.as_agent else None}
-        return {"Authorization": f"Bearer {self.token}"} | {name: it for name, it in optional.items() if it}
+        return {"Authorization": f"Bearer {self.token}"} | {name: value for name, value in optional.items() if value}
 
     @property
     def is_local(self) -> bool:

@@ -1,11 +1,12 @@
 """From the service's error codes back to the errors that they stand for."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 from typing_extensions import ReadOnly, TypedDict
 
+from wayline.service.client.operation import members
 from wayline.service.client.operations.common import PayloadError
+from wayline.service.client.operations.jobs import JobRow
 from wayline.service.core import errors
 from wayline.service.core.errors import BadFiles, BadInput, Broken, Problem, Refused, WaylineError
 
@@ -26,9 +27,10 @@ _BY_CODE: dict[str, type[WaylineError]] = {
 }
 
 
-def from_graphql(error: Mapping[str, Any]) -> WaylineError:
-    """An error without a code is the schema's own: the operation is not valid."""
-    return _coded((error.get("extensions") or {}).get("code", BadInput.code), error["message"])
+def from_graphql(error: Mapping[str, object]) -> WaylineError:
+    """The error that a GraphQL error stands for. One without a code means that the operation is not valid."""
+    code = members(error.get("extensions")).get("code", BadInput.code)
+    return _coded(str(code), str(error["message"]))
 
 
 def from_payload(found: Sequence[PayloadError]) -> WaylineError:
@@ -40,9 +42,10 @@ def from_payload(found: Sequence[PayloadError]) -> WaylineError:
     return _coded(first["code"], "\n".join(error["message"] for error in found), first.get("field"))
 
 
-def from_job(job: Mapping[str, Any]) -> WaylineError:
+def from_job(job: JobRow) -> WaylineError:
     """Why a job failed, which may be a rule or a conflict as well as something broken."""
-    return _coded((job["outcome"] or {}).get("code", Broken.code), f"the job {job['id'][:8]} failed: {job['error']}")
+    code = members(job["outcome"]).get("code", Broken.code)
+    return _coded(str(code), f"the job {job['id'][:8]} failed: {job['error']}")
 
 
 def _coded(code: str, message: str, field: str | None = None) -> WaylineError:

@@ -47,3 +47,13 @@ def present(value: Node | None) -> Node:
     if value is None:
         raise Broken("the service left a field out of its reply")
     return value
+
+
+def members(value: object) -> dict[str, object]:
+    """The members of a JSON scalar that holds an object. Any other value has none."""
+    return dict(value) if isinstance(value, dict) else {}
+
+
+def without(reply: Mapping[str, object], *keys: str) -> dict[str, object]:
+    """A copy of a reply that lacks some fields, to print as JSON."""
+    return {key: value for key, value in reply.items() if key not in keys}

@@ -1,15 +1,17 @@
 """Push and pull. Each compares both sides with what they last agreed on, and never overwrites the other's change."""
 
 import base64
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from wayline.service.client.address import Address
 from wayline.service.client.agreed import Hashes, read_agreed, write_agreed
+from wayline.service.client.client import Client
+from wayline.service.client.operation import present
 from wayline.service.client.operations.access import PROJECT_CREATE, VIEWER
-from wayline.service.client.operations.files import FILE_HASHES, FILES, PUSH
-from wayline.service.client.service import Data, Service
+from wayline.service.client.operations.files import FILE_HASHES, FILES, PUSH, ProjectName, WriteSummary
+from wayline.service.client.operations.schema_types import FileChangeInput
 from wayline.service.core.errors import BadFiles, Conflict, Problem
 from wayline.service.core.project.file_path import checked_kind, content_hash
 from wayline.service.host.disk import list_files, read_file
@@ -19,7 +21,9 @@ _FILES_PER_REQUEST = 200
 
 @dataclass
 class Sides:
-    project: Data
+    """The files of a working copy (here) and of a project (there), with the hashes that they last agreed on."""
+
+    project: ProjectName
     local: dict[str, bytes]
     here: Hashes
     there: Hashes
@@ -40,38 +44,48 @@ class Sides:
             raise Conflict("\n".join([*lines, f"Nothing was changed. {remedy}"]))
 
     def remember(self, root: Path) -> None:
-        """Where the sides still differ, the old agreement stands."""
+        """Stores what both sides now agree on. Where they still differ, the old agreement stands."""
         equal = {path: hash for path, hash in self.here.items() if self.there.get(path) == hash}
-        open_ = {path: self.agreed[path] for path in self.differing() if path in self.agreed}
-        write_agreed(root, self.project["id"], equal | open_)
+        unsettled = {path: self.agreed[path] for path in self.differing() if path in self.agreed}
+        write_agreed(root, self.project["id"], equal | unsettled)
 
 
 @dataclass
 class Moved:
+    """The paths that a push or a pull changed."""
+
     project: str
     written: list[str]
     removed: list[str]
     left: list[str]
     """Changed on the receiving side only, and left alone."""
-    report: Data = field(default_factory=dict)
-    """For a push, the service's `WriteReport`."""
+    report: Mapping[str, object] = field(default_factory=dict)
+    """Empty for a pull."""
 
 
-async def push(service: Service, root: Path, *, dry_run: bool = False, force: bool = False) -> Moved:
+@dataclass
+class Pushed(Moved):
+    report: WriteSummary
+
+
+async def push(service: Client, root: Path, *, dry_run: bool = False, force: bool = False) -> Pushed:
     sides = await _compare(service, root)
     if not force:
         sides.refuse_conflicts("`wayline push --force` keeps your side; `wayline pull --force` takes the service's.")
     paths = [path for path in sides.differing() if sides.changed_here(path)]
-    changes = [{"path": it, "content": _encode(sides.local.get(it)), "baseHash": sides.there.get(it)} for it in paths]
+    changes = [
+        FileChangeInput(path=path, content=_encode(sides.local.get(path)), baseHash=sides.there.get(path))
+        for path in paths
+    ]
     moved = _moved(sides, paths, sides.here)
-    moved.report = (await service.mutate(PUSH, changes=changes, dryRun=dry_run))["report"]
+    payload = await service.mutate(PUSH(changes=changes, dryRun=dry_run))
     if not dry_run:
         _copy(paths, sides.here, sides.there)
         sides.remember(root)
-    return moved
+    return Pushed(moved.project, moved.written, moved.removed, moved.left, present(payload["report"]))
 
 
-async def pull(service: Service, root: Path, *, force: bool = False) -> Moved:
+async def pull(service: Client, root: Path, *, force: bool = False) -> Moved:
     sides = await _compare(service, root)
     for path in sides.there.keys() - sides.here.keys() - sides.agreed.keys():
         if (root / path).exists():  # ignored here, but still someone's work
@@ -92,11 +106,13 @@ async def pull(service: Service, root: Path, *, force: bool = False) -> Moved:
     return moved
 
 
-async def pull_one(service: Service, root: Path, path: str, content: bytes, *, force: bool = False) -> bool:
+async def pull_one(service: Client, root: Path, path: str, content: bytes, *, force: bool = False) -> bool:
     """Writes a file of the service's as a pull would. False, unless forced, if it has changes of its own here."""
     checked_kind(path)
-    project = (await service.get(VIEWER))["project"]["id"]
-    file, agreed, hash = root / path, read_agreed(root, project), content_hash(content)
+    project = present((await service.get(VIEWER()))["project"])["id"]
+    file = root / path
+    agreed = read_agreed(root, project)
+    hash = content_hash(content)
     if not force and file.exists() and content_hash(file.read_bytes()) not in {agreed.get(path), hash}:
         return False
     _place(root, path, content)
@@ -107,10 +123,10 @@ async def pull_one(service: Service, root: Path, path: str, content: bytes, *, f
 
 async def create_project(address: Address) -> bool:
     """Makes the addressed project, if the token is one that would open it."""
-    async with Service(replace(address, project=None)) as service:
-        if opens := (await service.get(VIEWER))["opensEveryProject"]:
-            await service.mutate(PROJECT_CREATE, name=address.project)
-        return bool(opens)
+    async with Client(replace(address, project=None)) as service:
+        if opens := (await service.get(VIEWER()))["opensEveryProject"]:
+            await service.mutate(PROJECT_CREATE(name=present(address.project)))
+        return opens
 
 
 def read_local(root: Path) -> dict[str, bytes]:
@@ -126,19 +142,20 @@ def read_local(root: Path) -> dict[str, bytes]:
     return contents
 
 
-async def _compare(service: Service, root: Path) -> Sides:
-    local, remote = read_local(root), await service.query(FILE_HASHES)
+async def _compare(service: Client, root: Path) -> Sides:
+    local = read_local(root)
+    remote = await service.get(FILE_HASHES())
     for path in remote["fileHashes"].keys() - local.keys():
         checked_kind(path)
-    project = remote["viewer"]["project"]
+    project = present(remote["viewer"]["project"])
     here = {path: content_hash(content) for path, content in local.items()}
-    return Sides(project, local, here, remote["fileHashes"], read_agreed(root, project["id"]))
+    return Sides(project, local, here, dict(remote["fileHashes"]), read_agreed(root, project["id"]))
 
 
-async def _fetch(service: Service, paths: list[str], expected: Hashes) -> dict[str, bytes]:
+async def _fetch(service: Client, paths: list[str], expected: Hashes) -> dict[str, bytes]:
     contents: dict[str, bytes] = {}
     for start in range(0, len(paths), _FILES_PER_REQUEST):
-        page = await service.get(FILES, paths=paths[start : start + _FILES_PER_REQUEST])
+        page = await service.get(FILES(paths=paths[start : start + _FILES_PER_REQUEST]))
         contents |= {file["path"]: base64.b64decode(file["content"]) for file in page["nodes"]}
     if any(path not in contents or content_hash(contents[path]) != expected[path] for path in paths):
         raise Conflict("someone pushed during this pull, so nothing was changed; pull again")
@@ -155,7 +172,8 @@ def _place(root: Path, path: str, content: bytes | None) -> None:
 
 
 def _moved(sides: Sides, paths: list[str], source: Hashes) -> Moved:
-    written, removed = [path for path in paths if path in source], [path for path in paths if path not in source]
+    written = [path for path in paths if path in source]
+    removed = [path for path in paths if path not in source]
     return Moved(sides.project["name"], written, removed, sorted(set(sides.differing()) - set(paths)))
 
 

@@ -2,7 +2,9 @@
 
 import click
 
+from wayline.service.client.operation import Call, present
 from wayline.service.client.operations.agents import TOKEN_USE
+from wayline.service.client.operations.jobs import JobRow, QueuedJob
 from wayline.service.core.text import counted
 from wayline.tui.cli import remote
 from wayline.tui.cli.jobs import follow_job, require_success
@@ -16,9 +18,9 @@ def model_option(command: F) -> F:
     return click.option("--model", metavar="NAME", help=help)(command)
 
 
-def run_agent(operation: str, wait: bool, as_json: bool, /, **variables: object) -> remote.Data:
+def run_agent(call: Call[QueuedJob], wait: bool, as_json: bool) -> JobRow:
     """The job once it has succeeded. Without `wait`, the command ends here with the queued job."""
-    job: remote.Data = remote.mutate(operation, **variables)["job"]
+    job = present(remote.mutate(call)["job"])
     if not wait:
         if as_json:
             print_json(job)
@@ -26,7 +28,7 @@ def run_agent(operation: str, wait: bool, as_json: bool, /, **variables: object)
             say(f"Queued; `wayline job log {short(job['id'])}` follows it.")
         raise click.exceptions.Exit
     ended = remote.with_client(lambda client: follow_job(client, job, as_json=as_json))
-    if use := remote.get(TOKEN_USE, id=job["id"])["tokenUse"]:
+    if use := remote.get(TOKEN_USE(id=job["id"]))["tokenUse"]:
         spent = use["inputTokens"] + use["outputTokens"]
         progress(f"Used {spent:,} of {use['budget']:,} tokens in {counted(use['requests'], 'request')}.")
     require_success(ended)

@@ -3,20 +3,25 @@
 import base64
 import json
 from pathlib import Path
-from typing import NoReturn
+from typing import TYPE_CHECKING, NoReturn
 
 import click
 
+from wayline.service.client.operation import Call
+from wayline.service.client.operations.jobs import QueuedJob
 from wayline.service.client.operations.proposals import PROPOSAL
 from wayline.service.core.errors import BadInput
 from wayline.tui.cli import remote
-from wayline.tui.cli.agent_jobs import model_option
+from wayline.tui.cli.agent_jobs import model_option, run_agent
 from wayline.tui.cli.exploring import runner_option
 from wayline.tui.cli.jobs import wait_option
 from wayline.tui.cli.output import F, json_option, print_json
 from wayline.tui.cli.proposals import print_proposal
 from wayline.tui.notation import short
 from wayline.tui.printing import say
+
+if TYPE_CHECKING:
+    from wayline.service.client.json_fields import AssistantOutcome
 
 
 def assistant_options(command: F) -> F:
@@ -34,8 +39,8 @@ def assistant_options(command: F) -> F:
     return command
 
 
-def read_local_run(folder: Path, look: bool) -> remote.Data:
-    """Its result, its last pages, and the script of the draft that stands in it, if one does."""
+def read_local_run(folder: Path, look: bool) -> dict[str, object]:
+    """A local run for the assistant: its result, its last pages, and the script of any draft in its folder."""
     from wayline.service.core.monitors.protocol import read_message
     from wayline.service.core.monitors.read import read_monitor
     from wayline.service.core.monitors.seen_run import DRAFT_FILE, MAX_PAGES, MAX_SNAPSHOT, SeenPage, SeenRun
@@ -64,12 +69,11 @@ def read_local_run(folder: Path, look: bool) -> remote.Data:
     return seen.model_dump(mode="json") | {"screenshot": _small(pictures[-1]) if pictures else None}
 
 
-def finish(job: remote.Data, as_json: bool, draft: Path | None = None) -> NoReturn:
-    """Exits with 1 unless there is a proposal."""
-    outcome = job["outcome"]
-    proposal = outcome["proposalId"] and remote.get(PROPOSAL, id=outcome["proposalId"])
+def finish(outcome: "AssistantOutcome", as_json: bool, draft: Path | None = None) -> NoReturn:
+    """Prints the assistant's proposal, and exits with 1 if it made none."""
+    proposal = remote.get(PROPOSAL(id=outcome.proposal_id)) if outcome.proposal_id else None
     if as_json:
-        print_json({"proposal": proposal, "explanation": outcome["explanation"], "draft": draft and str(draft)})
+        print_json({"proposal": proposal, "explanation": outcome.explanation, "draft": draft and str(draft)})
     elif proposal:
         say()
         print_proposal(proposal, as_json)
@@ -78,11 +82,13 @@ def finish(job: remote.Data, as_json: bool, draft: Path | None = None) -> NoRetu
 
 
 def _in_order(folder: Path, suffix: str) -> list[Path]:
-    numbered = (it for it in folder.glob(f"*{suffix}") if it.name.partition("-")[0].isdecimal())
-    return sorted(numbered, key=lambda it: (int(it.name.partition("-")[0]), it.stat().st_mtime))
+    """The files of a run's steps, by step and then by age."""
+    numbers = {file: file.name.partition("-")[0] for file in folder.glob(f"*{suffix}")}
+    numbered = [file for file, number in numbers.items() if number.isdecimal()]
+    return sorted(numbered, key=lambda file: (int(numbers[file]), file.stat().st_mtime))
 
 
-def _json(file: Path) -> remote.Data:
+def _json(file: Path) -> dict[str, object]:
     try:
         value = json.loads(file.read_bytes())
     except ValueError as error:
@@ -99,3 +105,9 @@ def _small(picture: Path) -> str:
         return base64.b64encode(for_a_look(picture.read_bytes())).decode()
     except OSError:
         raise BadInput(f"{picture}: this cannot be read as a picture") from None
+
+
+def run_assistant(call: Call[QueuedJob], wait: bool, as_json: bool) -> "AssistantOutcome":
+    from wayline.service.client.json_fields import AssistantOutcome
+
+    return AssistantOutcome.model_validate(run_agent(call, wait, as_json)["outcome"])

@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING
 
 import click
 
+from wayline.service.client.operation import Call, Connection, Node
+from wayline.service.client.operations.names import JOURNEY_NAMES, MONITOR_NAMES
 from wayline.service.core.errors import WaylineError
 from wayline.service.core.text import printable
 from wayline.tui.cli import remote
@@ -14,7 +16,7 @@ from wayline.tui.notation import short
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
 
-_PATIENCE = 3
+_TIMEOUT = 3
 
 
 def journey_argument(command: F) -> F:
@@ -29,25 +31,21 @@ def _journeys(_context: click.Context, _parameter: click.Parameter, typed: str) 
     """Completes to the id, because the shell would read a name as code."""
     from click.shell_completion import CompletionItem
 
-    from wayline.service.client.operations.names import JOURNEY_NAMES
-
     return [
         CompletionItem(short(journey["id"]), help=" ".join(printable(journey["name"]).split()))
-        for journey in _fetch(JOURNEY_NAMES)
+        for journey in _fetch(JOURNEY_NAMES())
         if journey["id"].startswith(typed) or typed.casefold() in journey["name"].casefold()
     ]
 
 
 def _monitors(_context: click.Context, _parameter: click.Parameter, typed: str) -> list[str]:
-    from wayline.service.client.operations.names import MONITOR_NAMES
-
-    return [monitor["name"] for monitor in _fetch(MONITOR_NAMES) if monitor["name"].startswith(typed)]
+    return [monitor["name"] for monitor in _fetch(MONITOR_NAMES()) if monitor["name"].startswith(typed)]
 
 
-def _fetch(operation: str) -> list[remote.Data]:
+def _fetch(call: Call[Connection[Node]]) -> list[Node]:
     import asyncio
 
     try:
-        return remote.with_client(lambda client: asyncio.wait_for(client.all(operation), _PATIENCE))
+        return remote.with_client(lambda client: asyncio.wait_for(client.all(call), _TIMEOUT))
     except (WaylineError, TimeoutError):
         return []

@@ -7,9 +7,9 @@ from typing import NoReturn
 
 import click
 
+from wayline.service.client.operations.explorations import ExploredPage
 from wayline.tui.cli.monitors import COLOURS, plain
 from wayline.tui.cli.output import F, print_json
-from wayline.tui.cli.remote import Data
 from wayline.tui.notation import pairing_command as pairing_command  # TEMPORARY
 from wayline.tui.printing import progress, say
 
@@ -25,7 +25,7 @@ def look_option(command: F) -> F:
 
 
 def saved_look(screenshot: str | None) -> str | None:
-    """The path of a temporary file that only this user can read."""
+    """Saves a screenshot in a temporary file that only this user can read, and gives its path."""
     if not screenshot:
         return None
     with tempfile.NamedTemporaryFile(prefix="wayline-look-", suffix=".jpg", delete=False) as file:
@@ -39,21 +39,19 @@ def exit_by(result: str) -> NoReturn:
     sys.exit({str(name): status for name, status in EXIT_STATUS.items()}[result.lower()])
 
 
-def show_page(page: Data, as_json: bool, **session: object) -> None:
-    """The outcome comes last, where a long snapshot leaves it in sight."""
-    page = plain(page) | {"screenshot": saved_look(page["screenshot"])}
+def show_page(page: ExploredPage, as_json: bool, **session: object) -> None:
+    """Prints a page. Its outcome comes last, where a long snapshot leaves it in sight."""
+    screenshot = saved_look(page["screenshot"])
     if as_json:
-        print_json(session | page)
-    else:
-        _show(page)
-
-
-def _show(page: Data) -> None:
+        print_json(session | plain(page) | {"screenshot": screenshot})
+        return
+    result = page["result"].lower()
     for text in (page["snapshot"], page["output"].rstrip("\n")):
         if text:
             say(f"{text}\n")
     if error := page["error"]:
-        say(f"line {error['line']}: {error['message']}" if error["line"] else error["message"], COLOURS[page["result"]])
-    if page["screenshot"]:
-        progress(f"Screenshot: {page['screenshot']}")
-    say(f"{page['result']} in {page['durationMs']:,} ms, at {page['url']}", COLOURS[page["result"]])
+        place = f"line {error['line']}: " if error["line"] else ""
+        say(place + error["message"], COLOURS[result])
+    if screenshot:
+        progress(f"Screenshot: {screenshot}")
+    say(f"{result} in {page['durationMs']:,} ms, at {page['url']}", COLOURS[result])

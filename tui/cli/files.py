@@ -1,3 +1,5 @@
+"""Reads the files that commands are given."""
+
 from typing import BinaryIO
 
 from wayline.service.core.errors import BadInput

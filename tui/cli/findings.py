@@ -3,13 +3,14 @@
 import hashlib
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, astuple
+from dataclasses import astuple
 from importlib.metadata import version
 from pathlib import Path
 
 from wayline.service.client.client import Client
-from wayline.service.client.operations.findings import CHECK_RECORD, LAST_CHECK
-from wayline.service.client.service import Data
+from wayline.service.client.operation import Call, present
+from wayline.service.client.operations import schema_types
+from wayline.service.client.operations.findings import CHECK_RECORD, LAST_CHECK, CheckRecordReply, CheckSummary
 from wayline.service.core.contract.findings import Severity
 from wayline.service.core.contract.suite import Suite
 from wayline.service.core.project.file_path import content_hash
@@ -18,37 +19,51 @@ from wayline.service.host import extras
 from wayline.tui.cli.check_inputs import check_inputs
 from wayline.tui.printing import progress, say
 
+_IN_SCHEMA: dict[Severity, schema_types.Severity] = {"error": "ERROR", "warning": "WARNING", "info": "INFO"}
 
-async def send_findings(client: Client, root: Path) -> Data | None:
+
+async def send_findings(client: Client, root: Path) -> CheckSummary | None:
     """The project's check, run again if what it reads has changed. None if that failed, which the push survives."""
     try:
         suites, severity = check_inputs([root], base=root)
-        digest, stored = _digest(suites, severity), await client.get(LAST_CHECK)
+        digest = _digest(suites, severity)
+        stored = await client.get(LAST_CHECK())
         if not stored or stored["inputsDigest"] != digest:
-            stored = (await client.mutate(CHECK_RECORD, inputsDigest=digest, **_run(suites, severity)))["check"]
+            recorded = await client.mutate(_check_and_record(suites, severity, digest))
+            stored = present(recorded["check"])
     except Exception as error:
         cause = extras.missing(error.name or "") if isinstance(error, ModuleNotFoundError) else error
         progress(f"The files were pushed, but the check's findings were not: {cause}", "yellow")
         return None
-    return dict(stored)
+    return stored
 
 
-def say_check(check: Data | None) -> None:
+def say_check(check: CheckSummary | None) -> None:
     if check and (check["errorCount"] or check["warningCount"]):
         found = f"{counted(check['errorCount'], 'error')} and {counted(check['warningCount'], 'warning')}"
         say(f"The check finds {found}; `wayline check` lists them.", "yellow")
 
 
-def _run(suites: Sequence[Suite], severity: Mapping[str, Severity]) -> Data:
+def _check_and_record(suites: Sequence[Suite], severity: Mapping[str, Severity], digest: str) -> Call[CheckRecordReply]:
+    """Runs the check, and gives the call that stores its findings."""
     from wayline.service.core.contract.check import check
 
     report = check(suites, severity)
     hashes = {path: content_hash(content) for suite in suites for path, content in suite.features}
     findings = [
-        asdict(it) | {"severity": it.severity.upper(), "message": storable(it.message), "fileHash": hashes.get(it.path)}
-        for it in report.findings
+        schema_types.FindingInput(
+            code=finding.code,
+            severity=_IN_SCHEMA[finding.severity],
+            path=finding.path,
+            line=finding.line,
+            message=storable(finding.message),
+            fileHash=hashes.get(finding.path),
+        )
+        for finding in report.findings
     ]
-    return {"findings": findings, "definitionCount": report.definitions, "stepsChecked": report.steps_checked}
+    return CHECK_RECORD(
+        findings=findings, inputsDigest=digest, definitionCount=report.definitions, stepsChecked=report.steps_checked
+    )
 
 
 def _digest(suites: Sequence[Suite], severity: Mapping[str, Severity]) -> str:

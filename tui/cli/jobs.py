@@ -6,16 +6,17 @@ from typing import TYPE_CHECKING
 import click
 
 from wayline.service.client.failures import from_job
+from wayline.service.client.operations.jobs import JobRow
 from wayline.service.core.errors import Broken, Refused
 from wayline.tui.cli.output import F
-from wayline.tui.cli.remote import Data
 from wayline.tui.notation import short
 from wayline.tui.printing import progress, say
 
 if TYPE_CHECKING:
     from wayline.service.client.client import Client
 
-_GIVE_UP_AFTER = 60
+_RECONNECT_TIMEOUT = 60
+_SECONDS_BETWEEN_OUTAGES = 10
 _COLOURS = {"✓": "green", "✗": "red", "?": "yellow"}
 
 
@@ -23,18 +24,18 @@ def wait_option(command: F) -> F:
     return click.option("--no-wait", "wait", flag_value=False, default=True, help="Queue the job and return.")(command)
 
 
-async def follow_job(client: "Client", job: Data, *, as_json: bool, after: int = 0) -> Data:
+async def follow_job(client: "Client", job: JobRow, *, as_json: bool, after: int = 0) -> JobRow:
     """Prints the log, and gives the job once it has ended. Interrupting this leaves the job running."""
     from wayline.service.client.follow import follow_log
 
     losses: list[float] = []
 
     def on_loss(error: Broken) -> None:
-        if not losses or time.monotonic() - losses[-1] > 10:
+        if not losses or time.monotonic() - losses[-1] > _SECONDS_BETWEEN_OUTAGES:
             losses.clear()
             progress("The connection was lost; trying again…", "yellow")
         losses.append(time.monotonic())
-        if losses[-1] - losses[0] > _GIVE_UP_AFTER:
+        if losses[-1] - losses[0] > _RECONNECT_TIMEOUT:
             raise error
 
     progress(f"{job['title']} (job {short(job['id'])})")
@@ -45,16 +46,18 @@ async def follow_job(client: "Client", job: Data, *, as_json: bool, after: int =
     return job
 
 
-def require_success(job: Data) -> None:
+def require_success(job: JobRow) -> None:
     if job["status"] == "CANCELLED":
         raise Refused(f"the job {short(job['id'])} was cancelled")
     if job["status"] == "FAILED":
         raise from_job(job)
 
 
-def exit_status_of(job: Data) -> int:
-    """A job has succeeded even if its run failed, its test is blocked, or its fix or promotion did not hold."""
-    outcome = job["outcome"] or {}
-    if "cause" in outcome or outcome.get("accepted") is False:
-        return 1
-    return {"failed": 1, "error": 3}.get(outcome.get("result", ""), 0)
+def exit_status_of(job: JobRow) -> int:
+    """The exit status for a job that succeeded, whose run may have failed, or whose test, fix or promotion not held."""
+    match job["outcome"]:
+        case {"cause": _} | {"accepted": False} | {"result": "failed"}:
+            return 1
+        case {"result": "error"}:
+            return 3
+    return 0

@@ -1,13 +1,22 @@
 """What the `journey` commands share: the timeline, and changing a journey at the version that was read."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 import click
 
-from wayline.service.client.operations.journeys import JOURNEY
+from wayline.service.client.operation import Call, present
+from wayline.service.client.operations.journeys import (
+    JOURNEY,
+    ChangedJourney,
+    JourneyDetail,
+    JourneyStepRow,
+    WholeJourney,
+)
+from wayline.service.client.operations.schema_types import StepInput
 from wayline.service.core.errors import BadInput
 from wayline.tui.cli.output import F, print_diff, print_json
-from wayline.tui.cli.remote import Data, with_client
+from wayline.tui.cli.remote import with_client
 from wayline.tui.notation import short
 from wayline.tui.printing import say
 
@@ -26,42 +35,68 @@ def step_options(command: F) -> F:
     return click.argument("scenario", required=False)(command)
 
 
-def step_input(scenario: str | None, proposal: str | None, reason: str) -> Data:
+def step_input(scenario: str | None, proposal: str | None, reason: str) -> StepInput:
     if bool(scenario) == bool(proposal):
         raise BadInput("give either SCENARIO or --proposal ID")
     return {"scenarioId": scenario, "proposalId": proposal, "reason": reason}
 
 
-def change(operation: str, id: str, version: int | None, as_json: bool, **variables: object) -> None:
-    async def apply(client: "Client") -> Data:
-        seen = version or (await client.get(JOURNEY, id=id))["version"]
-        return await client.mutate(operation, id=id, version=seen, **variables)
+def change(id: str, version: int | None, as_json: bool, edit: Callable[[int], Call[ChangedJourney]]) -> None:
+    """Sends the `edit` for the expected version, by default the current one, and prints the journey."""
 
-    print_journey(with_client(apply)["journey"], as_json)
+    async def apply(client: "Client") -> ChangedJourney:
+        expected = version or (await client.get(JOURNEY(id=id)))["version"]
+        return await client.mutate(edit(expected))
+
+    print_changed(with_client(apply), as_json)
 
 
-def print_journey(journey: Data, as_json: bool) -> None:
+def print_changed(payload: ChangedJourney, as_json: bool) -> None:
+    journey = present(payload["journey"])
     if as_json:
         print_json(journey)
         return
-    say(
-        f"{journey['name']} · {journey['persona']} · {journey['status']} v{journey['version']} · {short(journey['id'])}"
-    )
-    if journey["description"]:
-        say(journey["description"])
+    _print_heading(journey)
     for step in journey["steps"]:
         _print_step(step)
-    for feedback in journey.get("unresolvedFeedback", ()):
+
+
+def print_journey(journey: WholeJourney, as_json: bool) -> None:
+    """Prints a journey with each step's place, what changed in its scenario, and the open feedback."""
+    if as_json:
+        print_json(journey)
+        return
+    _print_heading(journey)
+    for step in journey["steps"]:
+        scenario, pinned = step["scenario"], step["pinned"]
+        _print_step(step, f"  {scenario['path']}:{scenario['line']}" if scenario else "")
+        if step["changed"] and scenario and pinned and not scenario["deletedAt"]:
+            print_diff(pinned["background"] + pinned["text"], scenario["background"] + scenario["text"], " " * 7)
+    for feedback in journey["unresolvedFeedback"]:
         about = f" (on {feedback['stepName']})" if feedback["stepName"] else ""
         say(f"○ {feedback['author']}{about}: {feedback['text']}")
 
 
-def _print_step(step: Data) -> None:
-    scenario, pinned = step.get("scenario"), step.get("pinned")
-    place = f"  {scenario['path']}:{scenario['line']}" if scenario else ""
-    note = step["fault"] or ("changed" if step["changed"] else "" if step["implemented"] else "not implemented")
-    say(f"{step['position']:3}  {step['name']}{place}{note and f'  ! {note}'}", "yellow" if note else None)
+def _print_heading(journey: JourneyDetail) -> None:
+    state = f"{journey['status']} v{journey['version']}"
+    say(" · ".join([journey["name"], journey["persona"], state, short(journey["id"])]))
+    if journey["description"]:
+        say(journey["description"])
+
+
+def _print_step(step: JourneyStepRow, place: str = "") -> None:
+    text = f"{step['position']:3}  {step['name']}{place}"
+    if warning := _warning(step):
+        say(f"{text}  ! {warning}", "yellow")
+    else:
+        say(text)
     if step["reason"]:
         say(f"       {step['reason']}")
-    if step["changed"] and scenario and pinned and not scenario["deletedAt"]:
-        print_diff(pinned["background"] + pinned["text"], scenario["background"] + scenario["text"], " " * 7)
+
+
+def _warning(step: JourneyStepRow) -> str | None:
+    if step["fault"]:
+        return step["fault"]
+    if step["changed"]:
+        return "changed"
+    return None if step["implemented"] else "not implemented"

@@ -1,36 +1,43 @@
 """How the commands show monitors and their runs."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
 
-from wayline.tui.cli.remote import Data
 from wayline.tui.notation import span as span  # TEMPORARY
 from wayline.tui.printing import progress, say
+
+if TYPE_CHECKING:
+    from wayline.service.client.operations.monitors import MonitorRow, RunDetail, RunRow
 
 COLOURS = {"passed": "green", "failed": "red", "error": "magenta"}
 _SIGNS = {"passed": ".", "failed": "F", "error": "E"}
 _LINES_AROUND = 2
 
 
-def plain(value: Any, key: str = "") -> Any:
-    """For `--json`: results and statuses in lower case, as in a result file."""
+def plain(reply: Mapping[str, object]) -> dict[str, object]:
+    """A reply for `--json`, with results and statuses in lower case, as in a result file."""
+    return {key: _plain_value(key, value) for key, value in reply.items()}
+
+
+def _plain_value(key: str, value: object) -> object:
     match value:
         case dict() if key != "labels":
-            return {name: plain(item, name) for name, item in value.items()}
+            return plain(value)
         case list():
-            return [plain(item) for item in value]
+            return [_plain_value("", item) for item in value]
         case str() if key in {"result", "status"}:
             return value.lower()
     return value
 
 
-def plain_run(run: Data) -> Data:
-    """With its monitor and runner by name."""
-    return dict(plain(run), monitor=run["monitor"]["name"], runner=run["runner"]["name"])
+def plain_run(run: "RunRow") -> dict[str, object]:
+    """A run for `--json`, with its monitor and its runner by name."""
+    return plain(run) | {"monitor": run["monitor"]["name"], "runner": run["runner"]["name"]}
 
 
-def strip(results: Sequence[Data]) -> str:
-    return "".join(_SIGNS[it["result"]] for it in results)
+def strip(monitor: "MonitorRow") -> str:
+    """A sign for each of the monitor's recent results."""
+    return "".join(_SIGNS[recent["result"].lower()] for recent in monitor["recentResults"])
 
 
 def show_step(status: str, duration_ms: int, name: str, prefix: str = "") -> None:
@@ -43,13 +50,14 @@ def show_origin(gherkin_step: str, scenario_name: str, promise_ids: Sequence[str
     say(f'  at "{gherkin_step}" in the scenario "{scenario_name}"{promises}')
 
 
-def show_outcome(run: Data) -> None:
-    """Of a `plain_run`: its output, what went wrong and where, and its verdict."""
+def show_outcome(run: "RunDetail") -> None:
+    """Prints a run's output, what went wrong and where, and its verdict."""
+    result = run["result"].lower()
     if run["output"]:
         say(run["output"].rstrip("\n"))
     if run["error"]:
-        place = ":".join(map(str, filter(None, [run["version"]["path"], run["fileLine"]])))
-        say(f"{place}: {run['error']}", COLOURS[run["result"]])
+        place = ":".join(str(part) for part in (run["version"]["path"], run["fileLine"]) if part)
+        say(f"{place}: {run['error']}", COLOURS[result])
     if origin := run["origin"]:
         show_origin(origin["gherkinStep"], origin["scenarioName"], origin["promiseIds"])
     if failing := run["scriptLine"]:
@@ -58,5 +66,4 @@ def show_outcome(run: Data) -> None:
                 say(f"  {'>' if number == failing else ' '} {line[:200]}")
     if run["evidenceError"]:
         say(f"No evidence was kept: {run['evidenceError']}", "yellow")
-    verdict = f"{run['result']} in {run['durationMs']:,} ms"
-    say(f"{run['monitor']} on {run['runner']}: {verdict}", COLOURS[run["result"]])
+    say(f"{run['monitor']['name']} on {run['runner']['name']}: {result} in {run['durationMs']:,} ms", COLOURS[result])

@@ -1,10 +1,11 @@
 """What commands print: one JSON value for programs, or text that is safe for a terminal."""
 
+import difflib
 import json
 import sys
 from collections.abc import Callable
 from datetime import datetime
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import click
 
@@ -13,12 +14,22 @@ from wayline.tui.notation import short as short  # TEMPORARY
 from wayline.tui.printing import progress as progress  # TEMPORARY
 from wayline.tui.printing import say
 
-F = TypeVar("F", bound=Callable[..., Any])
+F = TypeVar("F", bound=Callable[..., object])
 _WHOLE = 1_000_000
 
 
 def json_option(command: F) -> F:
     return click.option("--json", "as_json", is_flag=True, help="Print one JSON value.")(command)
+
+
+def as_enum(_context: click.Context, _parameter: click.Parameter, choice: str | None) -> str | None:
+    """A parameter's callback that spells a choice as the schema does: `in-progress` gives `IN_PROGRESS`."""
+    return choice and choice.upper().replace("-", "_")
+
+
+def words(constant: str) -> str:
+    """An enum's value as words: `NO_RUNNER` gives `no runner`."""
+    return constant.lower().replace("_", " ")
 
 
 def print_json(value: object) -> None:
@@ -30,8 +41,6 @@ def when(timestamp: str | None) -> str:
 
 
 def print_diff(old: str, new: str, indent: str = "", context: int = _WHOLE) -> None:
-    import difflib
-
     lines = list(difflib.unified_diff(old.splitlines(), new.splitlines(), n=context, lineterm=""))[2:]
     say_diff([line for line in lines if context < _WHOLE or not line.startswith("@@")], indent)
 

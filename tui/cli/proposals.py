@@ -1,19 +1,19 @@
 """A proposal, as commands print it."""
 
+from wayline.service.client.operations.proposals import ProposalDetail, ProposalRow
 from wayline.tui.assertion_marks import assertion_marks
 from wayline.tui.cli.output import print_diff, print_json, when
-from wayline.tui.cli.remote import Data
 from wayline.tui.notation import short
 from wayline.tui.printing import say
 
 _CONTEXT = 8
 
 
-def status_of(proposal: Data) -> str:
-    return "conflict" if proposal["conflict"] else str(proposal["status"]).lower()
+def status_of(proposal: ProposalRow) -> str:
+    return "conflict" if proposal["conflict"] else proposal["status"].lower()
 
 
-def print_proposal(proposal: Data, as_json: bool) -> None:
+def print_proposal(proposal: ProposalDetail, as_json: bool) -> None:
     if as_json:
         print_json(proposal)
         return

@@ -1,17 +1,19 @@
-"""One call to the service from a command. The client loads only now, so `--help` stays quick."""
+"""Calls to the service from a command. The client is loaded only for a call, so `--help` stays quick."""
 
 from collections.abc import Callable, Coroutine
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 if TYPE_CHECKING:
     from wayline.service.client.address import Address
     from wayline.service.client.client import Client
+    from wayline.service.client.failures import Payload
+    from wayline.service.client.operation import Call, Connection
 
 T = TypeVar("T")
-Data = dict[str, Any]
+SomePayload = TypeVar("SomePayload", bound="Payload")
 
 
-def with_client(work: "Callable[[Client], Coroutine[Any, Any, T]]", address: "Address | None" = None) -> T:
+def with_client(work: "Callable[[Client], Coroutine[object, None, T]]", address: "Address | None" = None) -> T:
     import asyncio
 
     from wayline.service.client.address import find_address
@@ -24,13 +26,13 @@ def with_client(work: "Callable[[Client], Coroutine[Any, Any, T]]", address: "Ad
     return asyncio.run(connected())
 
 
-def get(call: Any, /, **variables: object) -> Any:  # TEMPORARY
-    return with_client(lambda client: client.get(call, **variables))
+def get(call: "Call[T]") -> T:
+    return with_client(lambda client: client.get(call))
 
 
-def get_all(call: Any, /, *, limit: int | None = None, **variables: Any) -> Any:
-    return with_client(lambda client: client.all(call, limit=limit, **variables))
+def get_all(call: "Call[Connection[T]]", *, limit: int | None = None) -> list[T]:
+    return with_client(lambda client: client.all(call, limit=limit))
 
 
-def mutate(call: Any, /, **variables: object) -> Any:
-    return with_client(lambda client: client.mutate(call, **variables))
+def mutate(call: "Call[SomePayload]") -> SomePayload:
+    return with_client(lambda client: client.mutate(call))

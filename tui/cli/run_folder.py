@@ -3,9 +3,9 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 _EVIDENCE_FILE = re.compile(r"\d{2,}-.*\.(png|jpg|snapshot\.json)")
 
@@ -16,12 +16,12 @@ class SavedPage(NamedTuple):
     label: str | None
     url: str
     snapshot: str | None
-    tree: list[Any] | None
+    tree: object
     screenshot: bytes | None = None
     suffix: str = "png"
 
 
-def save_run(folder: Path, result: dict[str, Any], pages: Iterable[SavedPage]) -> None:
+def save_run(folder: Path, result: Mapping[str, object], pages: Iterable[SavedPage]) -> None:
     folder.mkdir(exist_ok=True)
     # An earlier run's picture of a later step would pass for this run's.
     if (folder / "result.json").exists():

@@ -3,10 +3,10 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from wayline.service.client.operations.files import RolloutRow, WriteSummary
 from wayline.service.core.text import counted
 from wayline.service.host.disk import find_root
 from wayline.tui.cli.output import say_diff
-from wayline.tui.cli.remote import Data
 from wayline.tui.printing import say
 
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ def root_for(folder: Path | None) -> Path:
     return folder or find_root(Path.cwd()) or Path.cwd()
 
 
-def moved_json(moved: "Moved") -> Data:
+def moved_json(moved: "Moved") -> dict[str, object]:
     return {"project": moved.project, "written": moved.written, "removed": moved.removed, "leftAlone": moved.left}
 
 
@@ -32,21 +32,25 @@ def list_paths(moved: "Moved") -> None:
 
 
 def describe(moved: "Moved") -> str:
-    parts = [counted(len(moved.written), "file"), *([counted(len(moved.removed), "removal")] if moved.removed else [])]
-    return " and ".join(parts)
+    written = counted(len(moved.written), "file")
+    return f"{written} and {counted(len(moved.removed), 'removal')}" if moved.removed else written
 
 
-def say_report(report: Data, *, dry_run: bool = False) -> None:
-    counts = {word: report[f"scenarios{word.capitalize()}"] for word in ("added", "changed", "removed")}
+def say_write_summary(summary: WriteSummary, *, dry_run: bool = False) -> None:
+    counts = {
+        "added": summary["scenariosAdded"],
+        "changed": summary["scenariosChanged"],
+        "removed": summary["scenariosRemoved"],
+    }
     if any(counts.values()):
         say("Scenarios: " + ", ".join(f"{count:,} {word}" for word, count in counts.items() if count))
-    for journey in report["staleJourneys"]:
+    for journey in summary["staleJourneys"]:
         say(f"{'Would go' if dry_run else 'Now'} stale: {journey['name']}", "yellow")
-    say_monitors(report, diffs=dry_run)
+    say_monitors(summary, diffs=dry_run)
 
 
-def say_monitors(report: Data, *, diffs: bool) -> None:
-    for position, monitor in enumerate(report["monitors"]):
+def say_monitors(summary: WriteSummary, *, diffs: bool) -> None:
+    for position, monitor in enumerate(summary["monitors"]):
         placed = monitor["kind"] != "REMOVED"
         if diffs or position < _LISTED:
             say(f"Monitor {monitor['name']}: {_rollout(monitor)}")
@@ -56,16 +60,16 @@ def say_monitors(report: Data, *, diffs: bool) -> None:
             say(f"{monitor['path']}: its selector ({monitor['selector']}) matches no runner", "yellow")
         for warning in monitor["warnings"]:
             say(warning, "yellow")
-    if not diffs and len(report["monitors"]) > _LISTED:
-        say(f"And {counted(len(report['monitors']) - _LISTED, 'more monitor')}.")
-    for runner in report["overloadedRunners"]:
+    if not diffs and len(summary["monitors"]) > _LISTED:
+        say(f"And {counted(len(summary['monitors']) - _LISTED, 'more monitor')}.")
+    for runner in summary["overloadedRunners"]:
         remedy = f"shorten timeouts, lengthen intervals, or raise its concurrency of {runner['concurrency']}"
         say(f"Overloaded: {runner['name']} at a load of {runner['load']:.2f} may skip runs; {remedy}", "yellow")
 
 
-def _rollout(monitor: Data) -> str:
+def _rollout(monitor: RolloutRow) -> str:
     parts = ["removed" if monitor["kind"] == "REMOVED" else f"version {monitor['version']}"]
-    for word, key in (("on", "runners"), ("leaving", "runnersLeft")):
-        if monitor[key]:
-            parts.append(f"{word} {', '.join(monitor[key])}")
+    for word, runners in (("on", monitor["runners"]), ("leaving", monitor["runnersLeft"])):
+        if runners:
+            parts.append(f"{word} {', '.join(runners)}")
     return ", ".join(parts)

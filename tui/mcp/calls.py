@@ -5,14 +5,13 @@ import json
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import replace
-from typing import Any
 
 from mcp.server.mcpserver import Image
 from mcp.server.mcpserver.exceptions import ToolError
 
 from wayline.service.client.address import find_address
-from wayline.service.client.client import Client
-from wayline.service.client.service import Data
+from wayline.service.client.client import AnyPayload, Client
+from wayline.service.client.operation import Call, Connection, Reply
 from wayline.service.core.errors import WaylineError
 from wayline.service.core.text import storable
 from wayline.service.host.authoring import data_notice, fenced
@@ -23,7 +22,7 @@ LONGEST_TEXT = 40_000
 
 @asynccontextmanager
 async def connected() -> AsyncIterator[Client]:
-    """One connection a call, so the service may start later or restart. A person's token has an agent's rights."""
+    """A client with an agent's rights, whatever its token. Each call has its own, so the service may restart."""
     try:
         async with Client(replace(find_address(), as_agent=True)) as client:
             yield client
@@ -31,19 +30,20 @@ async def connected() -> AsyncIterator[Client]:
         raise ToolError(f"{error.code}. {data_notice()}\n{fenced(storable(error.message))}") from None
 
 
-async def get(operation: str, /, **variables: object) -> Any:
+async def get(call: Call[Reply]) -> Reply:
     async with connected() as client:
-        return await client.get(operation, **variables)
+        return await client.get(call)
 
 
-async def mutate(operation: str, /, **variables: object) -> Data:
+async def mutate(call: Call[AnyPayload]) -> AnyPayload:
     async with connected() as client:
-        return await client.mutate(operation, **variables)
+        return await client.mutate(call)
 
 
-async def listed(operation: str, limit: int, /, **variables: Any) -> Result:
+async def listed(call: Call[Connection[object]], limit: int) -> Result:
+    """The first `limit` rows of a list, and whether it has more."""
     async with connected() as client:
-        rows = await client.all(operation, limit=limit + 1, **variables)
+        rows = await client.all(call, limit=limit + 1)
     return result({"rows": rows[:limit], "more": len(rows) > limit})
 
 

@@ -2,7 +2,8 @@
 
 from mcp.server.mcpserver import Image
 
-from wayline.service.client.operations import assistant, monitors
+from wayline.service.client.operation import without
+from wayline.service.client.operations import assistant, monitors, schema_types
 from wayline.service.client.operations.proposals import PROPOSE_MONITOR
 from wayline.service.core.monitors.model import BrowserSettings, Metadata, Spec, new_monitor
 from wayline.service.core.monitors.selector import LOCAL_RUNNER
@@ -11,6 +12,7 @@ from wayline.service.host.authoring import authoring_guide, monitor_api
 from wayline.tui.mcp.calls import Result, connected, get, result, shortened
 from wayline.tui.mcp.specification import Limit, proposed
 
+_NOT_PASSED: tuple[schema_types.Result, ...] = ("FAILED", "ERROR")
 _EXAMPLE = new_monitor(
     Metadata(name="shop-cart", owner="team-shop", description="The cart opens"),
     Spec(
@@ -31,16 +33,14 @@ async def read_authoring_guide() -> Result:
 async def list_monitors(words: str = "", failing: bool | None = None, limit: Limit = 50) -> Result:
     """The deployed monitors, with their status."""
     async with connected() as client:
-        rows = await client.all(monitors.MONITORS, limit=limit + 1, search=words, failing=failing)
-    told = ("name", "path", "version", "owner", "description", "status", "failingSince", "selector")
-    return result({"rows": [{key: row[key] for key in told} for row in rows[:limit]], "more": len(rows) > limit})
+        rows = await client.all(monitors.MONITORS(search=words, failing=failing), limit=limit + 1)
+    return result({"rows": [_summary(row) for row in rows[:limit]], "more": len(rows) > limit})
 
 
 async def read_monitor(name: str) -> Result:
     """A monitor's version, its latest result on each runner, and its whole file."""
-    found = await get(assistant.MONITOR_FILE, id=name)
-    text = found.pop("current")["text"]
-    return result(found, text)
+    found = await get(assistant.MONITOR_FILE(id=name))
+    return result(without(found, "current"), found["current"]["text"])
 
 
 async def list_failures(monitor: str | None = None, limit: Limit = 10) -> Result:
@@ -48,8 +48,8 @@ async def list_failures(monitor: str | None = None, limit: Limit = 10) -> Result
     async with connected() as client:
         rows = [
             row
-            for kind in ("FAILED", "ERROR")
-            for row in await client.all(monitors.RUNS, limit=limit + 1, monitor=monitor, result=kind)
+            for kind in _NOT_PASSED
+            for row in await client.all(monitors.RUNS(monitor=monitor, result=kind), limit=limit + 1)
         ]
     rows.sort(key=lambda row: row["startedAt"], reverse=True)
     return result({"rows": rows[:limit], "more": len(rows) > limit})
@@ -59,20 +59,22 @@ async def read_failure(run: str, look: bool = False) -> Result:
     """A run's steps, error and failing line, and a snapshot of the page then. `look` adds the screenshot."""
     snapshot = image = None
     async with connected() as client:
-        found = await client.get(monitors.RUN, id=run)
-        for evidence in found.pop("evidence"):
+        found = await client.get(monitors.RUN(id=run))
+        for evidence in found["evidence"]:
             if evidence["kind"] == "SNAPSHOT":
                 snapshot = (await client.download(evidence["url"])).decode()
             elif look:
                 kind = evidence["mediaType"].removeprefix("image/")
                 image = Image(data=await client.download(evidence["url"]), format=kind)
-    lines, line = found.pop("version")["script"].split("\n"), found["scriptLine"]
-    return result(found | {"failingLine": line and "".join(lines[line - 1 : line])}, shortened(snapshot), image)
+    lines = found["version"]["script"].split("\n")
+    number = found["scriptLine"]
+    failing_line = number and "".join(lines[number - 1 : number])
+    return result(without(found, "evidence", "version") | {"failingLine": failing_line}, shortened(snapshot), image)
 
 
 async def check_monitor(text: str) -> Result:
     """Validates a monitor file's fields, limits and script syntax, without running it."""
-    return result(await get(assistant.MONITOR_CHECK, text=text))
+    return result(await get(assistant.MONITOR_CHECK(text=text)))
 
 
 async def propose_monitor(text: str, reason: str, expected_version: int = 0) -> Result:
@@ -81,7 +83,20 @@ async def propose_monitor(text: str, reason: str, expected_version: int = 0) -> 
     To change a monitor, keep its name and give the version that you read. Every assertion that you change or remove
     is marked for the reviewer.
     """
-    return await proposed(PROPOSE_MONITOR, text=text, reason=reason, version=expected_version)
+    return await proposed(PROPOSE_MONITOR(text=text, reason=reason, version=expected_version))
+
+
+def _summary(monitor: monitors.MonitorRow) -> dict[str, object]:
+    return {
+        "name": monitor["name"],
+        "path": monitor["path"],
+        "version": monitor["version"],
+        "owner": monitor["owner"],
+        "description": monitor["description"],
+        "status": monitor["status"],
+        "failingSince": monitor["failingSince"],
+        "selector": monitor["selector"],
+    }
 
 
 READING = (read_authoring_guide, list_monitors, read_monitor, list_failures, read_failure, check_monitor)

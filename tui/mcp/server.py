@@ -1,3 +1,5 @@
+"""The MCP server, with its tools and what each may do."""
+
 import inspect
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -18,17 +20,17 @@ production. You can read these, draft journeys and make proposals; only a person
 
 To write a monitor: read_authoring_guide, explore_start, explore_do a fragment at a time, explore_stop, try_monitor, \
 propose_monitor. To repair one, begin with list_failures, read_failure and read_monitor."""
-_GOODBYE_SECONDS = 5
+_SHUTDOWN_TIMEOUT = 5
 
 
 class _Server(MCPServer[None]):
     async def call_tool(
         self, name: str, arguments: dict[str, Any], context: Context[None, Any] | None = None
     ) -> CallToolResult | InputRequiredResult:
-        """The SDK drops an argument that it does not know, and with a misspelt version its check for conflicts."""
+        """Refuses an unknown argument. The SDK would drop it, so a misspelt version would skip the conflict check."""
         for tool in await self.list_tools():
             known = list(tool.input_schema["properties"])
-            if tool.name == name and (unknown := [it for it in arguments if it not in known]):
+            if tool.name == name and (unknown := [given for given in arguments if given not in known]):
                 raise ToolError(f"{name} has no argument {unknown[0][:80]!r}; it takes {', '.join(known) or 'none'}")
         return await super().call_tool(name, arguments, context)
 
@@ -41,7 +43,7 @@ def make_server() -> MCPServer[None]:
         try:
             yield
         finally:
-            with anyio.move_on_after(_GOODBYE_SECONDS, shield=True):
+            with anyio.move_on_after(_SHUTDOWN_TIMEOUT, shield=True):
                 await sessions.stop_all()
 
     instructions = f"{_INSTRUCTIONS}\n\n{data_notice()}"

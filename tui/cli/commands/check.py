@@ -51,9 +51,10 @@ def command(paths: tuple[Path, ...], steps: tuple[Path, ...], style: str, quiet:
     if as_json or style == "json":
         print_json(_as_json(report))
     else:
+        show = _annotate if style == "github" else _print
         for finding in report.findings:
             if not quiet or finding.severity != "info":
-                (_annotate if style == "github" else _print)(finding)
+                show(finding)
         _sum_up(report)
     click.get_current_context().exit(0 if report.passed else 1)
 

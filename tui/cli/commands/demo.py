@@ -10,10 +10,12 @@ from typing import TYPE_CHECKING
 
 import click
 
+from wayline.service.client.operations.access import PROJECT_CREATE
+from wayline.service.client.operations.executions import ExecutionWithSteps
 from wayline.service.core.errors import Conflict
 from wayline.service.host import extras, settings
 from wayline.tui.cli import remote
-from wayline.tui.cli.executions import exit_status, hand_over_evidence, run_journey
+from wayline.tui.cli.executions import execution_json, exit_status, hand_over_evidence, run_journey
 from wayline.tui.cli.output import json_option, print_json
 from wayline.tui.printing import progress
 
@@ -51,14 +53,14 @@ def command(headless: bool, fault: bool, as_json: bool) -> None:
             run_app(address, view="journeys")
             return
 
-        async def run(client: "Client") -> remote.Data:
+        async def run(client: "Client") -> ExecutionWithSteps:
             execution = await run_journey(client, demo_journeys()[0].name, None, wait=True, as_json=as_json)
             await hand_over_evidence(client, execution, folder / "user-journey-tests" / "reports")
             return execution
 
         execution = remote.with_client(run, address)
     if as_json:
-        print_json(execution)
+        print_json(execution_json(execution))
     sys.exit(exit_status(execution))
 
 
@@ -66,7 +68,6 @@ def command(headless: bool, fault: bool, as_json: bool) -> None:
 def _running(home: Path) -> Iterator[tuple["Address", str]]:
     """The service, with the demo's project in it, and the shop. A stack that is up already is used and left up."""
     from wayline.service.client.address import Address
-    from wayline.service.client.operations.access import PROJECT_CREATE
     from wayline.service.demo.project_files import PROJECT
     from wayline.service.stack import control, parts, ports
     from wayline.service.stack.state import Program, local_url
@@ -81,12 +82,13 @@ def _running(home: Path) -> Iterator[tuple["Address", str]]:
         if not stack.was_running:
             cleanup.callback(stack.stop)
         if not (shop_url := stack.url_of(shop.name)):
-            shop_url, launch = local_url(port), parts.program([sys.executable, "-m", shop.module, str(port)], home)
+            shop_url = local_url(port)
+            launch = parts.program([sys.executable, "-m", shop.module, str(port)], home)
             cleanup.enter_context(
                 parts.running(parts.Part(shop.name, launch, lambda: parts.is_healthy(local_url(port))), home)
             )
         with suppress(Conflict):
             remote.with_client(
-                lambda client: client.mutate(PROJECT_CREATE, name=PROJECT), Address(stack.url, stack.token)
+                lambda client: client.mutate(PROJECT_CREATE(name=PROJECT)), Address(stack.url, stack.token)
             )
         yield Address(stack.url, stack.token, PROJECT), shop_url

@@ -7,9 +7,13 @@ from typing import TYPE_CHECKING
 
 import click
 
-from wayline.service.client.operations.executions import EXECUTIONS
+from wayline.service.client.operations.executions import EXECUTION, EXECUTIONS, ExecutionRow, ExecutionWithSteps
 from wayline.tui.cli import remote
-from wayline.tui.cli.executions import hand_over_evidence, lower_result, read_execution
+from wayline.tui.cli.executions import (
+    execution_json,
+    execution_row_json,
+    hand_over_evidence,
+)
 from wayline.tui.cli.output import json_option, print_json, when
 from wayline.tui.cli.table import print_table
 from wayline.tui.notation import short
@@ -32,11 +36,14 @@ def command() -> None:
 @json_option
 def list_(journey: str | None, limit: int, as_json: bool) -> None:
     """List executions, newest first."""
-    executions = [lower_result(it) for it in remote.get_all(EXECUTIONS, limit=limit, journeyId=journey)]
+    executions = remote.get_all(EXECUTIONS(journeyId=journey), limit=limit)
     if as_json:
-        print_json(executions)
+        print_json([execution_row_json(execution) for execution in executions])
         return
-    rows = [(short(it["id"]), _state(it), when(it["createdAt"]), it["journey"]["name"]) for it in executions]
+    rows = [
+        (short(execution["id"]), _state(execution), when(execution["createdAt"]), execution["journey"]["name"])
+        for execution in executions
+    ]
     print_table(["id", "result", "queued", "journey"], rows, empty="No executions. `wayline journey run` makes one.")
 
 
@@ -48,25 +55,29 @@ def show(id: str, out: Path | None, as_json: bool) -> None:
     """Show an execution step by step."""
 
     async def read(client: "Client") -> None:
-        execution = await read_execution(client, id)
-        (print_json if as_json else _print)(execution)
+        execution = await client.get(EXECUTION(id=id))
+        if as_json:
+            print_json(execution_json(execution))
+        else:
+            _print(execution)
         await hand_over_evidence(client, execution, out)
 
     remote.with_client(read)
 
 
-def _state(execution: remote.Data) -> str:
-    return str(execution["result"] or execution["status"]).lower()
+def _state(execution: ExecutionRow) -> str:
+    return (execution["result"] or execution["status"]).lower()
 
 
-def _print(execution: remote.Data) -> None:
+def _print(execution: ExecutionWithSteps) -> None:
     say(f"{execution['journey']['name']} v{execution['journeyVersion']} on {execution['baseUrl']}: {_state(execution)}")
     for (_, name), steps in itertools.groupby(
-        execution["steps"], lambda it: (it["scenarioPosition"], it["scenarioName"])
+        execution["steps"], lambda step: (step["scenarioPosition"], step["scenarioName"])
     ):
         say(name)
         for step in steps:
-            say(f"  {step['status']:9} {step['keyword']}{step['text']}", _COLOURS.get(step["status"]))
+            status = step["status"].lower()
+            say(f"  {status:9} {step['keyword']}{step['text']}", _COLOURS.get(status))
             for detail in filter(None, (step["output"], step["error"], step["snippet"])):
                 say(textwrap.indent(detail.rstrip(), " " * 12))
     if execution["error"] and not any(step["error"] for step in execution["steps"]):

@@ -2,9 +2,17 @@
 
 import click
 
-from wayline.service.client.operations.scenarios import FEATURE, FEATURE_FREEZE, FEATURE_SET_STATUS, FEATURES
+from wayline.service.client.operation import present
+from wayline.service.client.operations.scenarios import (
+    FEATURE,
+    FEATURE_FREEZE,
+    FEATURE_SET_STATUS,
+    FEATURES,
+    FeatureRow,
+)
+from wayline.service.client.operations.schema_types import FeatureStatus
 from wayline.tui.cli import remote
-from wayline.tui.cli.output import json_option, print_diff, print_json, when
+from wayline.tui.cli.output import as_enum, json_option, print_diff, print_json, when
 from wayline.tui.cli.table import print_table
 from wayline.tui.notation import short
 from wayline.tui.printing import progress, say
@@ -19,24 +27,29 @@ def command() -> None:
 @json_option
 def list_(as_json: bool) -> None:
     """List every feature."""
-    features = remote.get_all(FEATURES)
+    features = remote.get_all(FEATURES())
     if as_json:
         print_json(features)
         return
-    rows = [(short(it["id"]), it["name"], _status(it), ", ".join(it["personas"]), it["path"]) for it in features]
+    rows = [
+        (short(feature["id"]), feature["name"], _status(feature), ", ".join(feature["personas"]), feature["path"])
+        for feature in features
+    ]
     print_table(["id", "name", "status", "personas", "path"], rows, empty="No features. `wayline push` adds them.")
 
 
 @command.command(epilog="Example: wayline feature status features/gifts.feature in-progress")
 @click.argument("id")
-@click.argument("new", required=False, type=click.Choice(["draft", "in-progress", "completed", "merged"], False))
+@click.argument(
+    "new", required=False, type=click.Choice(["draft", "in-progress", "completed", "merged"], False), callback=as_enum
+)
 @json_option
-def status(id: str, new: str | None, as_json: bool) -> None:
+def status(id: str, new: FeatureStatus | None, as_json: bool) -> None:
     """Show or set a feature's status. Unmarked scenarios count as implemented when it is completed or merged."""
     if new:
-        feature = remote.mutate(FEATURE_SET_STATUS, id=id, status=new.upper().replace("-", "_"))["feature"]
+        feature = present(remote.mutate(FEATURE_SET_STATUS(id=id, status=new))["feature"])
     else:
-        feature = remote.get(FEATURE, id=id)
+        feature = remote.get(FEATURE(id=id))
     _print(feature, as_json)
 
 
@@ -45,7 +58,7 @@ def status(id: str, new: str | None, as_json: bool) -> None:
 @json_option
 def freeze(id: str, as_json: bool) -> None:
     """Fix a feature's as-is text for good. `wayline feature diff` compares later text with it."""
-    _print(remote.mutate(FEATURE_FREEZE, id=id)["feature"], as_json)
+    _print(present(remote.mutate(FEATURE_FREEZE(id=id))["feature"]), as_json)
 
 
 @command.command(epilog="Example: wayline feature diff features/cart.feature")
@@ -53,7 +66,7 @@ def freeze(id: str, as_json: bool) -> None:
 @json_option
 def diff(id: str, as_json: bool) -> None:
     """Compare a feature's as-is text with its text now."""
-    feature = remote.get(FEATURE, id=id)
+    feature = remote.get(FEATURE(id=id))
     if as_json:
         print_json(feature)
     elif not feature["frozenAt"]:
@@ -65,11 +78,11 @@ def diff(id: str, as_json: bool) -> None:
         print_diff(feature["asIsText"], feature["text"], context=3)
 
 
-def _status(feature: remote.Data) -> str:
-    return str(feature["status"]).lower().replace("_", "-") + (", frozen" if feature["frozenAt"] else "")
+def _status(feature: FeatureRow) -> str:
+    return feature["status"].lower().replace("_", "-") + (", frozen" if feature["frozenAt"] else "")
 
 
-def _print(feature: remote.Data, as_json: bool) -> None:
+def _print(feature: FeatureRow, as_json: bool) -> None:
     if as_json:
         print_json(feature)
     else:

@@ -2,10 +2,11 @@
 
 import json
 import sys
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
+from wayline.service.client.operation import members
 from wayline.service.core.errors import BadInput
 from wayline.tui.cli.output import json_option, print_json
 from wayline.tui.cli.remote import with_client
@@ -23,26 +24,28 @@ def command(query: str, variables: str, as_json: bool) -> None:
 
     A subscription prints a line for each result. The exit status is 1 if a mutation's payload has errors.
     """
+    from graphql import OperationDefinitionNode
+
     from wayline.service.client.client import document
 
     query = sys.stdin.read() if query == "-" else query
     given = _read_variables(variables)
-    kinds = {getattr(getattr(node, "operation", None), "value", None) for node in document(query).definitions}
+    kinds = {node.operation.value for node in document(query).definitions if isinstance(node, OperationDefinitionNode)}
 
     async def stream(client: "Client") -> None:
-        async for data in client.subscribe(query, **given):
+        async for data in client.listen(query, given):
             click.echo(json.dumps(data))
 
     if "subscription" in kinds:
         with_client(stream)
         return
-    data = with_client(lambda client: client.query(query, **given))
+    data = with_client(lambda client: client.send(query, given))
     print_json(data)
-    if "mutation" in kinds and any(isinstance(it, dict) and it.get("errors") for it in data.values()):
+    if "mutation" in kinds and any(members(payload).get("errors") for payload in data.values()):
         sys.exit(1)
 
 
-def _read_variables(text: str) -> dict[str, Any]:
+def _read_variables(text: str) -> dict[str, object]:
     try:
         variables = json.loads(text)
     except ValueError as error:

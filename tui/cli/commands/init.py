@@ -60,7 +60,7 @@ def command(folder: Path, base_url: str | None, as_json: bool) -> None:
 
 
 def _files(base_url: str) -> dict[str, str]:
-    """The ignore files are Wayline's own, so a project's .gitignore needs no change."""
+    """The text of each file to create. They include ignore files, so a project's .gitignore needs no change."""
     import tomlkit
 
     from wayline.service.core.project.project_file import web_url

@@ -17,7 +17,7 @@ def command() -> None:
 @json_option
 def list_(as_json: bool) -> None:
     """List the personas, the most used first."""
-    personas = remote.get(PERSONAS)
+    personas = remote.get(PERSONAS())
     if as_json:
         print_json(personas)
     else:

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import click
 
+from wayline.service.client.operation import present
 from wayline.service.client.operations.access import PROJECT_CREATE, PROJECTS
 from wayline.tui.cli.output import json_option, print_json, when
 from wayline.tui.cli.remote import with_client
@@ -22,11 +23,15 @@ def list_(as_json: bool) -> None:
     """List the projects that your token opens."""
     from wayline.service.client.address import find_address
 
-    projects = with_client(lambda client: client.all(PROJECTS), replace(find_address(), project=None))
+    projects = with_client(lambda client: client.all(PROJECTS()), replace(find_address(), project=None))
     if as_json:
         print_json(projects)
     else:
-        print_table(["name", "created"], [(it["name"], when(it["createdAt"])) for it in projects], empty="No projects.")
+        print_table(
+            ["name", "created"],
+            [(project["name"], when(project["createdAt"])) for project in projects],
+            empty="No projects.",
+        )
 
 
 @command.command(epilog="Example: wayline project create shop")
@@ -36,8 +41,8 @@ def create(name: str, as_json: bool) -> None:
     """Make an empty project."""
     from wayline.service.client.address import find_address
 
-    made = with_client(lambda client: client.mutate(PROJECT_CREATE, name=name), replace(find_address(), project=None))
+    made = with_client(lambda client: client.mutate(PROJECT_CREATE(name=name)), replace(find_address(), project=None))
     if as_json:
-        print_json(made["project"] | {"token": made["secret"]})
+        print_json({**present(made["project"]), "token": made["secret"]})
     else:
         say(f"Created {name}. " + (f"Its admin token, shown once: {made['secret']}" if made["secret"] else ""))

@@ -4,7 +4,7 @@ import click
 
 from wayline.service.client.operations.promises import PROMISE, PROMISES
 from wayline.tui.cli import remote
-from wayline.tui.cli.output import json_option, print_json, when
+from wayline.tui.cli.output import json_option, print_json, when, words
 from wayline.tui.cli.table import print_table
 from wayline.tui.printing import say
 from wayline.tui.result_words import gist, remarks, standing, wip_age
@@ -21,17 +21,23 @@ def command() -> None:
 @json_option
 def list_(as_json: bool) -> None:
     """List every promise, with its status and the age of its oldest @wip scenario."""
-    promises = remote.get_all(PROMISES)
+    promises = remote.get_all(PROMISES())
     if as_json:
         print_json(promises)
         return
-    counts = ("scenarios", "journeys", "monitors")
     rows = [
-        (it["id"], it["status"].lower(), *(len(it[name]) for name in counts), wip_age(it["oldestWip"]))
-        for it in promises
+        (
+            promise["id"],
+            promise["status"].lower(),
+            len(promise["scenarios"]),
+            len(promise["journeys"]),
+            len(promise["monitors"]),
+            wip_age(promise["oldestWip"]),
+        )
+        for promise in promises
     ]
     empty = "No promises. Tag a scenario @promise:ID, then `wayline push`."
-    print_table(["promise", "status", *counts, "oldest wip"], rows, empty=empty)
+    print_table(["promise", "status", "scenarios", "journeys", "monitors", "oldest wip"], rows, empty=empty)
 
 
 @command.command(epilog="Example: wayline promise show PR-CART-001")
@@ -39,7 +45,7 @@ def list_(as_json: bool) -> None:
 @json_option
 def show(id: str, as_json: bool) -> None:
     """Show a promise's scenarios with their last results, and its journeys and monitors."""
-    promise = remote.get(PROMISE, id=id)
+    promise = remote.get(PROMISE(id=id))
     if as_json:
         print_json(promise)
         return
@@ -47,14 +53,15 @@ def show(id: str, as_json: bool) -> None:
     for promised in promise["scenarios"]:
         scenario = promised["scenario"]
         say(f"\n{scenario['name']}  {scenario['path']}:{scenario['line']}  {standing(promised)}".rstrip())
-        for it in promised["lastResults"]:
-            facts = [it["os"], it["passName"], when(it["source"]["ranAt"]), *remarks(it)]
-            say(f"  {it['status'].lower()}: {', '.join(facts)}", _COLOURS.get(it["status"], "red"))
-            for text in gist(it["error"], 1):
+        for result in promised["lastResults"]:
+            facts = [result["os"], result["passName"], when(result["source"]["ranAt"]), *remarks(result)]
+            say(f"  {result['status'].lower()}: {', '.join(facts)}", _COLOURS.get(result["status"], "red"))
+            for text in gist(result["error"], 1):
                 say(f"    {text}")
         if not promised["lastResults"]:
             say("  no result was imported")
     say()
-    for title in ("journeys", "monitors"):
-        listed = [f"{it['name']} ({it['status'].lower().replace('_', ' ')})" for it in promise[title]]
-        say(f"{title.capitalize()}: {', '.join(listed) or 'none'}")
+    journeys = [f"{journey['name']} ({words(journey['status'])})" for journey in promise["journeys"]]
+    monitors = [f"{monitor['name']} ({words(monitor['status'])})" for monitor in promise["monitors"]]
+    say(f"Journeys: {', '.join(journeys) or 'none'}")
+    say(f"Monitors: {', '.join(monitors) or 'none'}")

@@ -1,18 +1,32 @@
 """Propose changes to scenarios and monitors, and accept or reject them."""
 
+from collections.abc import Callable
 from typing import BinaryIO
 
 import click
 
-from wayline.service.client.operations import proposals as operations
+from wayline.service.client.operation import Call, present
+from wayline.service.client.operations.proposals import (
+    PROPOSAL,
+    PROPOSAL_ACCEPT,
+    PROPOSAL_REJECT,
+    PROPOSAL_REVERT,
+    PROPOSALS,
+    PROPOSE_CREATE,
+    PROPOSE_DELETE,
+    PROPOSE_MONITOR,
+    PROPOSE_UPDATE,
+    ChangedProposal,
+)
+from wayline.service.client.operations.schema_types import ProposalStatus
 from wayline.service.core.errors import BadFiles, Problem
 from wayline.service.core.text import decode
 from wayline.tui.cli import remote
 from wayline.tui.cli.files import read_given
-from wayline.tui.cli.output import F, json_option, print_json
+from wayline.tui.cli.output import F, as_enum, json_option, print_json
 from wayline.tui.cli.proposals import print_proposal, status_of
 from wayline.tui.cli.table import print_table
-from wayline.tui.cli.transfer import say_report
+from wayline.tui.cli.transfer import say_write_summary
 from wayline.tui.notation import short
 from wayline.tui.printing import say
 
@@ -42,7 +56,7 @@ def command() -> None:
 @json_option
 def create(feature: str, file: BinaryIO, rule: str | None, reason: str, as_json: bool) -> None:
     """Propose a new scenario for FEATURE: an id, path or name. It would land as @wip."""
-    print_proposal(_propose(operations.PROPOSE_CREATE, file, feature=feature, rule=rule, reason=reason), as_json)
+    _propose(file, as_json, lambda text: PROPOSE_CREATE(feature=feature, text=text, rule=rule, reason=reason))
 
 
 @command.command(epilog="Example: wayline proposal update 3fa8 --file block.feature")
@@ -52,7 +66,7 @@ def create(feature: str, file: BinaryIO, rule: str | None, reason: str, as_json:
 @json_option
 def update(scenario: str, file: BinaryIO, reason: str, as_json: bool) -> None:
     """Propose new text for a scenario."""
-    print_proposal(_propose(operations.PROPOSE_UPDATE, file, scenario=scenario, reason=reason), as_json)
+    _propose(file, as_json, lambda text: PROPOSE_UPDATE(scenario=scenario, text=text, reason=reason))
 
 
 @command.command(epilog='Example: wayline proposal delete 3fa8 --reason "Gift wrap was dropped"')
@@ -61,7 +75,7 @@ def update(scenario: str, file: BinaryIO, reason: str, as_json: bool) -> None:
 @json_option
 def delete(scenario: str, reason: str, as_json: bool) -> None:
     """Propose to delete a scenario."""
-    print_proposal(remote.mutate(operations.PROPOSE_DELETE, scenario=scenario, reason=reason)["proposal"], as_json)
+    print_proposal(present(remote.mutate(PROPOSE_DELETE(scenario=scenario, reason=reason))["proposal"]), as_json)
 
 
 @command.command(epilog="Example: wayline proposal monitor monitors/checkout.toml")
@@ -70,20 +84,28 @@ def delete(scenario: str, reason: str, as_json: bool) -> None:
 @json_option
 def monitor(file: BinaryIO, reason: str, as_json: bool) -> None:
     """Propose a monitor file: an update if a monitor has its name, or else a new one."""
-    print_proposal(_propose(operations.PROPOSE_MONITOR, file, reason=reason), as_json)
+    _propose(file, as_json, lambda text: PROPOSE_MONITOR(text=text, reason=reason))
 
 
 @command.command("list", epilog="Example: wayline proposal list --status pending")
-@click.option("--status", type=click.Choice(["pending", "accepted", "rejected", "superseded"], False))
+@click.option("--status", type=click.Choice(["pending", "accepted", "rejected", "superseded"], False), callback=as_enum)
 @json_option
-def list_(status: str | None, as_json: bool) -> None:
+def list_(status: ProposalStatus | None, as_json: bool) -> None:
     """List proposals, newest first."""
-    proposals = remote.get_all(operations.PROPOSALS, status=status and status.upper())
+    proposals = remote.get_all(PROPOSALS(status=status))
     if as_json:
         print_json(proposals)
         return
     rows = [
-        (short(it["id"]), status_of(it), it["action"].lower(), it["name"], it["author"], it["path"]) for it in proposals
+        (
+            short(proposal["id"]),
+            status_of(proposal),
+            proposal["action"].lower(),
+            proposal["name"],
+            proposal["author"],
+            proposal["path"],
+        )
+        for proposal in proposals
     ]
     print_table(["id", "status", "action", "name", "by", "file"], rows, empty="No proposals here.")
 
@@ -93,7 +115,7 @@ def list_(status: str | None, as_json: bool) -> None:
 @json_option
 def show(id: str, as_json: bool) -> None:
     """Show a proposal's diff, its reason, what would go stale, and the assertions that it changes."""
-    print_proposal(remote.get(operations.PROPOSAL, id=id), as_json)
+    print_proposal(remote.get(PROPOSAL(id=id)), as_json)
 
 
 @command.command(epilog="Example: wayline proposal accept 9c1d && wayline pull")
@@ -101,12 +123,14 @@ def show(id: str, as_json: bool) -> None:
 @json_option
 def accept(id: str, as_json: bool) -> None:
     """Accept a proposal. `wayline pull` then brings the change into your files."""
-    accepted = remote.mutate(operations.PROPOSAL_ACCEPT, id=id)
+    accepted = remote.mutate(PROPOSAL_ACCEPT(id=id))
+    proposal = present(accepted["proposal"])
+    summary = present(accepted["report"])
     if as_json:
-        print_json(accepted["proposal"] | accepted["report"])
+        print_json({**proposal, **summary})
         return
-    say(f"Accepted. `wayline pull` brings the change into {accepted['proposal']['path']}.", "green")
-    say_report(accepted["report"])
+    say(f"Accepted. `wayline pull` brings the change into {proposal['path']}.", "green")
+    say_write_summary(summary)
 
 
 @command.command(epilog='Example: wayline proposal reject 9c1d --note "Covered by checkout.feature"')
@@ -115,7 +139,7 @@ def accept(id: str, as_json: bool) -> None:
 @json_option
 def reject(id: str, note: str, as_json: bool) -> None:
     """Reject a proposal."""
-    print_proposal(remote.mutate(operations.PROPOSAL_REJECT, id=id, note=note)["proposal"], as_json)
+    print_proposal(present(remote.mutate(PROPOSAL_REJECT(id=id, note=note))["proposal"]), as_json)
 
 
 @command.command(epilog="Example: wayline proposal revert 9c1d")
@@ -124,13 +148,16 @@ def reject(id: str, note: str, as_json: bool) -> None:
 @json_option
 def revert(id: str, reason: str, as_json: bool) -> None:
     """Make a new proposal that takes an accepted one back."""
-    print_proposal(remote.mutate(operations.PROPOSAL_REVERT, id=id, reason=reason)["proposal"], as_json)
+    print_proposal(present(remote.mutate(PROPOSAL_REVERT(id=id, reason=reason))["proposal"]), as_json)
 
 
-def _propose(operation: str, file: BinaryIO, **variables: object) -> remote.Data:
+def _propose(file: BinaryIO, as_json: bool, proposing: Callable[[str], Call[ChangedProposal]]) -> None:
+    """Proposes the text of a file, and prints the proposal. Problems in the text are given the file's name."""
     text = decode(file.name, read_given(file))
     try:
-        proposal: remote.Data = remote.mutate(operation, text=text, **variables)["proposal"]
+        payload = remote.mutate(proposing(text))
     except BadFiles as error:
-        raise BadFiles(Problem(file.name, it.message, it.line, it.column) for it in error.problems) from None
-    return proposal
+        raise BadFiles(
+            Problem(file.name, found.message, found.line, found.column) for found in error.problems
+        ) from None
+    print_proposal(present(payload["proposal"]), as_json)

@@ -5,11 +5,13 @@ from typing import TYPE_CHECKING
 
 import click
 
+from wayline.service.client.operations.files import TOTALS
+from wayline.service.client.operations.findings import CheckSummary
 from wayline.service.core.errors import WaylineError
 from wayline.service.core.text import counted
 from wayline.tui.cli.output import json_option, print_json
-from wayline.tui.cli.remote import Data, with_client
-from wayline.tui.cli.transfer import describe, list_paths, moved_json, root_for, say_report
+from wayline.tui.cli.remote import with_client
+from wayline.tui.cli.transfer import describe, list_paths, moved_json, root_for, say_write_summary
 from wayline.tui.cli.waiting import waiting
 from wayline.tui.printing import progress, say
 
@@ -34,12 +36,11 @@ def command(folder: Path | None, dry_run: bool, force: bool, as_json: bool) -> N
     """
     from wayline.service.client import sync
     from wayline.service.client.address import find_address
-    from wayline.service.client.operations.files import TOTALS
     from wayline.tui.cli.findings import say_check, send_findings
 
     root = root_for(folder)
 
-    async def push(client: "Client") -> tuple[sync.Moved, dict[str, int], Data | None]:
+    async def push(client: "Client") -> tuple[sync.Pushed, dict[str, int], CheckSummary | None]:
         try:
             moved = await sync.push(client, root, dry_run=dry_run, force=force)
         except WaylineError as error:
@@ -47,20 +48,22 @@ def command(folder: Path | None, dry_run: bool, force: bool, as_json: bool) -> N
                 raise
             progress(f"Created the project {client.address.project}.")
             moved = await sync.push(client, root, force=force)
-        totals = {name: page["totalCount"] for name, page in (await client.query(TOTALS)).items()}
-        return moved, totals, None if dry_run else await send_findings(client, root)
+        lists = await client.get(TOTALS())
+        totals = {"features": lists["features"]["totalCount"], "scenarios": lists["scenarios"]["totalCount"]}
+        check = None if dry_run else await send_findings(client, root)
+        return moved, totals, check
 
     with waiting("Pushing"):
         moved, totals, check = with_client(push, find_address(root))
     if as_json:
-        print_json(moved_json(moved) | moved.report | totals | {"dryRun": dry_run, "check": check})
+        print_json({**moved_json(moved), **moved.report, **totals, "dryRun": dry_run, "check": check})
         return
     list_paths(moved)
     if moved.written or moved.removed:
         say(f"{'Would push' if dry_run else 'Pushed'} {describe(moved)}.")
     else:
         say("Nothing to push.")
-    say_report(moved.report, dry_run=dry_run)
+    say_write_summary(moved.report, dry_run=dry_run)
     held = f"{counted(totals['features'], 'feature')} and {counted(totals['scenarios'], 'scenario')}"
     say(f"The project {moved.project} has {held}.")
     if totals["features"]:  # A working copy may hold only monitors.

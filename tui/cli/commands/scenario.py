@@ -1,11 +1,11 @@
 """List, search, show and mark scenarios."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import click
 
-from wayline.service.client.operations.scenarios import SCENARIO, SCENARIO_MARK, SCENARIOS
+from wayline.service.client.operation import present
+from wayline.service.client.operations.scenarios import SCENARIO, SCENARIO_MARK, SCENARIOS, ScenarioRow
 from wayline.tui.cli import remote
 from wayline.tui.cli.output import json_option, print_json
 from wayline.tui.cli.table import print_table
@@ -24,14 +24,11 @@ def command() -> None:
 @click.option("--implemented/--not-implemented", default=None, help="Only those that are, or are not, implemented.")
 @click.option("--covered/--uncovered", default=None, help="Only those that some, or no, journey uses.")
 @json_option
-def list_(as_json: bool, **filters: Any) -> None:
+def list_(tag: str | None, persona: str | None, implemented: bool | None, covered: bool | None, as_json: bool) -> None:
     """List every scenario."""
-    empty = (
-        "No scenario fits."
-        if any(it is not None for it in filters.values())
-        else "No scenarios. `wayline push` adds them."
-    )
-    _print(remote.get_all(SCENARIOS, **filters), as_json, empty)
+    scenarios = remote.get_all(SCENARIOS(tag=tag, persona=persona, implemented=implemented, covered=covered))
+    is_filtered = any(given is not None for given in (tag, persona, implemented, covered))
+    _print(scenarios, as_json, "No scenario fits." if is_filtered else "No scenarios. `wayline push` adds them.")
 
 
 @command.command(epilog='Example: wayline scenario search "add to cart" @ui')
@@ -39,7 +36,7 @@ def list_(as_json: bool, **filters: Any) -> None:
 @json_option
 def search(words: tuple[str, ...], as_json: bool) -> None:
     """List the scenarios that have all of these words in their names, steps or tags."""
-    _print(remote.get_all(SCENARIOS, search=" ".join(words)), as_json, "No scenario has all of these words.")
+    _print(remote.get_all(SCENARIOS(search=" ".join(words))), as_json, "No scenario has all of these words.")
 
 
 @command.command(epilog="Example: wayline scenario show features/cart.feature:12")
@@ -47,7 +44,7 @@ def search(words: tuple[str, ...], as_json: bool) -> None:
 @json_option
 def show(id: str, as_json: bool) -> None:
     """Show a scenario, and the journeys that use it."""
-    scenario = remote.get(SCENARIO, id=id)
+    scenario = remote.get(SCENARIO(id=id))
     if as_json:
         print_json(scenario)
         return
@@ -67,23 +64,28 @@ def show(id: str, as_json: bool) -> None:
 @json_option
 def mark(id: str, implemented: bool, clear: bool, as_json: bool) -> None:
     """Mark a scenario as implemented, or not."""
-    scenario = remote.mutate(SCENARIO_MARK, id=id, implemented=None if clear else implemented)["scenario"]
+    scenario = present(remote.mutate(SCENARIO_MARK(id=id, implemented=None if clear else implemented))["scenario"])
     if as_json:
         print_json(scenario)
     else:
         say(f"{scenario['name']}: {_implemented(scenario)}")
 
 
-def _implemented(scenario: remote.Data) -> str:
+def _implemented(scenario: ScenarioRow) -> str:
     return "implemented" if scenario["implemented"] else "not implemented"
 
 
-def _print(scenarios: Sequence[remote.Data], as_json: bool, empty: str) -> None:
+def _print(scenarios: Sequence[ScenarioRow], as_json: bool, empty: str) -> None:
     if as_json:
         print_json(scenarios)
         return
     rows = [
-        (short(it["id"]), it["name"], "yes" if it["implemented"] else "no", f"{it['path']}:{it['line']}")
-        for it in scenarios
+        (
+            short(scenario["id"]),
+            scenario["name"],
+            "yes" if scenario["implemented"] else "no",
+            f"{scenario['path']}:{scenario['line']}",
+        )
+        for scenario in scenarios
     ]
     print_table(["id", "name", "implemented", "place"], rows, empty=empty)

@@ -1,5 +1,7 @@
 """Accept a scenario that the proof does not hold for, with a reason."""
 
+import difflib
+import getpass
 from pathlib import Path
 
 import click
@@ -21,8 +23,6 @@ def command(scenario: str, paths: tuple[Path, ...], reason: str, as_json: bool) 
     user-journey-tests/waivers.toml, and lapses when the scenario or its definitions change.
     """
     import asyncio
-    import difflib
-    import getpass
 
     from wayline.service.core.project.waivers import Waiver, add_waivers, checked_reason
     from wayline.service.core.project.working_copy import WAIVERS
@@ -42,12 +42,12 @@ def command(scenario: str, paths: tuple[Path, ...], reason: str, as_json: bool) 
     waivers = [
         Waiver(
             feature=features[0],
-            scenario=it.pickle.name,
+            scenario=bound.pickle.name,
             reason=reason,
             by=getpass.getuser(),
-            fingerprint=it.fingerprint,
+            fingerprint=bound.fingerprint,
         )
-        for it in asyncio.run(bind(named, local.read_scripts(root))).scenarios
+        for bound in asyncio.run(bind(named, local.read_scripts(root))).scenarios
     ]
     content = add_waivers(waivers_content(root), waivers)
     (root / WAIVERS).parent.mkdir(exist_ok=True)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from wayline.service.client.operations.events import PING
 from wayline.tui.cli.output import json_option
 from wayline.tui.cli.remote import with_client
 from wayline.tui.printing import progress
@@ -20,10 +21,9 @@ if TYPE_CHECKING:
 def command(after: str | None, as_json: bool) -> None:
     """Print the project's events as JSON lines. A lost connection resumes with no gap and no repeat."""
     from wayline.service.client.follow import follow_events
-    from wayline.service.client.operations.events import PING
 
     async def watch(client: "Client") -> None:
-        await client.query(PING)
+        await client.get(PING())
         async for batch in follow_events(client, after, lambda error: progress(error.message, "yellow")):
             if not batch["events"]:
                 progress(f"Watching after cursor {batch['cursor']}.")

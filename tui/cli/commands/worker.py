@@ -1,5 +1,9 @@
 """Run agent and browser jobs."""
 
+import contextlib
+import logging
+import signal
+
 import click
 
 from wayline.service.host import extras
@@ -20,9 +24,6 @@ def command(queues: tuple[str, ...], concurrency: int, as_json: bool) -> None:
     """
     extras.require("server")
     import asyncio
-    import contextlib
-    import logging
-    import signal
 
     from wayline.service.db.database import Database
     from wayline.service.db.migrate import migrate

@@ -4,6 +4,7 @@ import sys
 
 import click
 
+from wayline.service.client.operation import present
 from wayline.service.client.operations.explorations import EXPLORATION_DO
 from wayline.service.core.text import decode
 from wayline.tui.cli import remote
@@ -26,6 +27,6 @@ def command(id: str, fragment: str, look: bool, as_json: bool) -> None:
     """
     if fragment == "-":
         fragment = decode("standard input", read_given(sys.stdin.buffer))
-    page = remote.mutate(EXPLORATION_DO, id=id, fragment=fragment, look=look)["page"]
+    page = present(remote.mutate(EXPLORATION_DO(id=id, fragment=fragment, look=look))["page"])
     show_page(page, as_json)
     exit_by(page["result"])

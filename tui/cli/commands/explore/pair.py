@@ -2,6 +2,7 @@
 
 import click
 
+from wayline.service.client.operation import present
 from wayline.service.client.operations.explorations import PAIRING_CREATE
 from wayline.tui.cli import remote
 from wayline.tui.cli.output import json_option, print_json
@@ -18,8 +19,8 @@ def command(as_json: bool) -> None:
     """
     from wayline.service.client.address import find_address
 
-    made = remote.mutate(PAIRING_CREATE)
-    to_run = pairing_command(find_address().url, made["code"])
+    made = remote.mutate(PAIRING_CREATE())
+    to_run = pairing_command(find_address().url, present(made["code"]))
     if as_json:
         print_json({"code": made["code"], "expiresAt": made["expiresAt"], "command": to_run})
     else:

@@ -4,7 +4,9 @@ from pathlib import Path
 
 import click
 
+from wayline.service.client.operation import present
 from wayline.service.client.operations.explorations import EXPLORATION_START
+from wayline.service.client.operations.schema_types import ViewportInput
 from wayline.service.core.errors import BadInput
 from wayline.service.host.disk import read_file
 from wayline.tui.cli import remote
@@ -33,23 +35,22 @@ def command(
 
     The session ends with `explore stop`, after 10 minutes without a request, or after 30 minutes.
     """
-    browser = _browser_of(monitor) if monitor else {}
-    if not (url := url or browser.get("startUrl")):
+    viewport = None
+    if monitor:
+        from wayline.service.core.monitors.read import read_monitor
+
+        browser = read_monitor(str(monitor), read_file(monitor)).monitor.spec.browser
+        url = url or browser.start_url
+        hosts = (*browser.allow_hosts, *hosts)
+        viewport = ViewportInput(width=browser.viewport.width, height=browser.viewport.height)
+    if not url:
         raise BadInput("give the URL to start at, or a monitor file with --monitor")
-    allowed = [*browser.get("allowHosts", ()), *hosts]
-    started = remote.mutate(
-        EXPLORATION_START, url=url, allowHosts=allowed, viewport=browser.get("viewport"), runner=runner, look=look
-    )
-    session = started["exploration"]
-    id, on = session["id"], session["runner"]["name"]
-    show_page(started["page"], as_json, id=id, runner=on, open=session["open"])
+    started = remote.mutate(EXPLORATION_START(url=url, allowHosts=hosts, viewport=viewport, runner=runner, look=look))
+    session = present(started["exploration"])
+    page = present(started["page"])
+    id, runner_name = session["id"], session["runner"]["name"]
+    show_page(page, as_json, id=id, runner=runner_name, open=session["open"])
     if not as_json:
         next_step = f"""Next: wayline explore do {short(id)} 'app.click({{ role: "link", name: "…" }})'"""
-        say(f"Session {short(id)} on {on}. {next_step}" if session["open"] else "No session was left open.")
-    exit_by(started["page"]["result"])
-
-
-def _browser_of(file: Path) -> remote.Data:
-    from wayline.service.core.monitors.read import read_monitor
-
-    return read_monitor(str(file), read_file(file)).monitor.spec.browser.model_dump()
+        say(f"Session {short(id)} on {runner_name}. {next_step}" if session["open"] else "No session was left open.")
+    exit_by(page["result"])

@@ -2,6 +2,7 @@
 
 import click
 
+from wayline.service.client.operation import present
 from wayline.service.client.operations.explorations import EXPLORATION_STOP
 from wayline.tui.cli import remote
 from wayline.tui.cli.output import json_option, print_json
@@ -14,8 +15,8 @@ from wayline.tui.printing import say
 @json_option
 def command(id: str, as_json: bool) -> None:
     """End a session, which frees its place on the runner. An admin may end anyone's."""
-    session = remote.mutate(EXPLORATION_STOP, id=id)["exploration"]
+    session = present(remote.mutate(EXPLORATION_STOP(id=id))["exploration"])
     if as_json:
-        print_json(session | {"runner": session["runner"]["name"]})
+        print_json(_as_json(session))
     else:
         say(f"The session {short(session['id'])} ended {session['ending']}.")

@@ -29,4 +29,11 @@ def command(
     if before and after:
         raise BadInput("give --before or --after, not both")
     step = step_input(scenario, proposal, reason)
-    change(JOURNEY_ADD_STEP, id, version, as_json, step=step, position=before or after, before=bool(before))
+    change(
+        id,
+        version,
+        as_json,
+        lambda expected: JOURNEY_ADD_STEP(
+            id=id, version=expected, step=step, position=before or after, before=bool(before)
+        ),
+    )

@@ -2,6 +2,7 @@
 
 import click
 
+from wayline.service.client.operation import present
 from wayline.service.client.operations.agents import ALIGNMENT, JOURNEY_ALIGN
 from wayline.service.core.errors import BadInput, Conflict
 from wayline.tui.cli import remote
@@ -20,17 +21,18 @@ from wayline.tui.printing import progress
 @wait_option
 @json_option
 def command(id: str, reuse: bool, model: str | None, wait: bool, as_json: bool) -> None:
+    from wayline.service.client.json_fields import AlignmentOutcome
     from wayline.service.client.sync import pull_one
 
     if reuse and not wait:
         raise BadInput("--reuse writes the file when the job ends, so it cannot go with --no-wait")
-    job = run_agent(JOURNEY_ALIGN, wait, as_json, id=id, model=model, reuse=reuse)
-    if not job["outcome"]["alignmentId"]:
+    job = run_agent(JOURNEY_ALIGN(id=id, model=model, reuse=reuse), wait, as_json)
+    if not AlignmentOutcome.model_validate(job["outcome"]).alignment_id:
         raise Conflict("the journey changed meanwhile; approving it aligns it again")
-    alignment = remote.get(ALIGNMENT, id=job["subjectId"])
+    alignment = present(remote.get(ALIGNMENT(id=present(job["subjectId"]))))
     if reuse:
-        file = (root_for(None), alignment["path"], alignment["text"].encode())
-        remote.with_client(lambda client: pull_one(client, *file, force=True))
+        content = alignment["text"].encode()
+        remote.with_client(lambda client: pull_one(client, root_for(None), alignment["path"], content, force=True))
     if as_json:
         print_json(alignment)
     else:

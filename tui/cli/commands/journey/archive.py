@@ -13,4 +13,4 @@ from wayline.tui.cli.output import json_option
 @version_option
 @json_option
 def command(id: str, version: int | None, as_json: bool) -> None:
-    change(JOURNEY_ARCHIVE, id, version, as_json)
+    change(id, version, as_json, lambda expected: JOURNEY_ARCHIVE(id=id, version=expected))

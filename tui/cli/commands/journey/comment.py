@@ -2,6 +2,7 @@
 
 import click
 
+from wayline.service.client.operation import present
 from wayline.service.client.operations.journeys import JOURNEY, JOURNEY_COMMENT
 from wayline.service.core.errors import BadInput
 from wayline.tui.cli import remote
@@ -17,9 +18,11 @@ from wayline.tui.cli.output import json_option
 @click.option("--rescope", is_flag=True, help="It asks for another scope.")
 @json_option
 def command(id: str, text: str, position: int | None, rescope: bool, as_json: bool) -> None:
-    steps = remote.get(JOURNEY, id=id)["steps"] if position else []
-    if position and position > len(steps):
-        raise BadInput(f"there is no step {position}; the journey has {len(steps)}")
-    step_id = steps[position - 1]["id"] if position else None
-    commented = remote.mutate(JOURNEY_COMMENT, id=id, text=text, stepId=step_id, rescope=rescope)["journey"]
-    print_journey(remote.get(JOURNEY, id=commented["id"]), as_json)
+    step_id = None
+    if position:
+        steps = remote.get(JOURNEY(id=id))["steps"]
+        if position > len(steps):
+            raise BadInput(f"there is no step {position}; the journey has {len(steps)}")
+        step_id = steps[position - 1]["id"]
+    payload = remote.mutate(JOURNEY_COMMENT(id=id, text=text, stepId=step_id, rescope=rescope))
+    print_journey(remote.get(JOURNEY(id=present(payload["journey"])["id"])), as_json)

@@ -18,7 +18,7 @@ _VERSION = click.IntRange(1, 2**31 - 1)
 @click.argument("new", type=_VERSION, required=False)
 @json_option
 def command(id: str, old: int, new: int | None, as_json: bool) -> None:
-    steps = remote.get(JOURNEY_COMPARISON, id=id, old=old, new=new)["comparison"]
+    steps = remote.get(JOURNEY_COMPARISON(id=id, old=old, new=new))["comparison"]
     if as_json:
         print_json(steps)
         return

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import click
 
 from wayline.service.client.operations.agents import JOURNEY_DISCOVER
-from wayline.service.client.operations.journeys import JOURNEY
+from wayline.service.client.operations.journeys import JOURNEY, WholeJourney
 from wayline.tui.cli import remote
 from wayline.tui.cli.agent_jobs import model_option, run_agent
 from wayline.tui.cli.jobs import wait_option
@@ -24,12 +24,15 @@ if TYPE_CHECKING:
 @wait_option
 @json_option
 def command(intent: str | None, persona: str | None, limit: int, model: str | None, wait: bool, as_json: bool) -> None:
-    job = run_agent(JOURNEY_DISCOVER, wait, as_json, intent=intent, persona=persona, limit=limit, model=model)
+    from wayline.service.client.json_fields import DiscoveryOutcome
 
-    async def drafts(client: "Client") -> list[remote.Data]:
-        return [await client.get(JOURNEY, id=id) for id in job["outcome"]["journeyIds"]]
+    job = run_agent(JOURNEY_DISCOVER(intent=intent, persona=persona, limit=limit, model=model), wait, as_json)
+    journey_ids = DiscoveryOutcome.model_validate(job["outcome"]).journey_ids
+
+    async def drafts(client: "Client") -> list[WholeJourney]:
+        return [await client.get(JOURNEY(id=id)) for id in journey_ids]
 
     if as_json:
         print_json(remote.with_client(drafts))
-    elif job["outcome"]["journeyIds"]:
+    elif journey_ids:
         say("`wayline journey show NAME` shows a draft with the reason for each step.")

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from wayline.service.client.operations.tests import JOURNEY_GENERATE, TEST
+from wayline.service.client.operation import present
+from wayline.service.client.operations.tests import JOURNEY_GENERATE, TEST, GeneratedTestDetail
 from wayline.tui.cli import remote
 from wayline.tui.cli.agent_jobs import model_option
 from wayline.tui.cli.completion import journey_argument
@@ -25,17 +26,17 @@ if TYPE_CHECKING:
 @wait_option
 @json_option
 def command(id: str, model: str | None, target: str | None, wait: bool, as_json: bool) -> None:
-    async def generate(client: "Client") -> remote.Data:
-        queued = await client.mutate(JOURNEY_GENERATE, id=id, model=model, target=target)
+    async def queue_and_read(client: "Client") -> GeneratedTestDetail:
+        queued = await client.mutate(JOURNEY_GENERATE(id=id, model=model, target=target))
         if wait:
-            require_success(await follow_job(client, queued["job"], as_json=as_json))
-        return dict(await client.get(TEST, id=queued["test"]["id"]))
+            require_success(await follow_job(client, present(queued["job"]), as_json=as_json))
+        return await client.get(TEST(id=present(queued["test"])["id"]))
 
-    test = remote.with_client(generate)
+    test = remote.with_client(queue_and_read)
     if as_json:
         print_json(test)
     elif not wait:
-        say(f"Queued; `wayline job log {short(test['job']['id'])}` follows it.")
+        say(f"Queued; `wayline job log {short(present(test['job'])['id'])}` follows it.")
     elif test["status"] == "ACCEPTED":
         progress("`wayline pull` brings its files to the working copy.")
     sys.exit(1 if wait and test["status"] != "ACCEPTED" else 0)

@@ -13,9 +13,18 @@ from wayline.tui.cli.table import print_table
 @journey_argument
 @json_option
 def command(id: str, as_json: bool) -> None:
-    versions = remote.get(JOURNEY_HISTORY, id=id)["versions"]["nodes"]
+    versions = remote.get(JOURNEY_HISTORY(id=id))["versions"]["nodes"]
     if as_json:
         print_json(versions)
         return
-    rows = [(it["version"], when(it["createdAt"]), it["createdBy"], len(it["steps"]), it["summary"]) for it in versions]
+    rows = [
+        (
+            version["version"],
+            when(version["createdAt"]),
+            version["createdBy"],
+            len(version["steps"]),
+            version["summary"],
+        )
+        for version in versions
+    ]
     print_table(["version", "when", "by", "steps", "change"], rows, empty="No versions.")

@@ -15,4 +15,4 @@ from wayline.tui.cli.output import json_option
 @version_option
 @json_option
 def command(id: str, position: int, to: int, version: int | None, as_json: bool) -> None:
-    change(JOURNEY_MOVE_STEP, id, version, as_json, position=position, to=to)
+    change(id, version, as_json, lambda expected: JOURNEY_MOVE_STEP(id=id, version=expected, position=position, to=to))

@@ -7,7 +7,9 @@ from typing import TYPE_CHECKING
 
 import click
 
+from wayline.service.client.operation import members, present, without
 from wayline.service.client.operations.files import FILES
+from wayline.service.client.operations.jobs import JobRow
 from wayline.service.client.operations.replays import JOURNEY_PROMOTE
 from wayline.tui.cli import remote
 from wayline.tui.cli.completion import journey_argument
@@ -37,35 +39,62 @@ if TYPE_CHECKING:
 @click.option("--dry-run", is_flag=True, help="Rehearse it and list what it types and writes, but make no monitor.")
 @wait_option
 @json_option
-def command(id: str, selector: tuple[str, ...], dry_run: bool, wait: bool, as_json: bool, **wishes: str | None) -> None:
+def command(
+    id: str,
+    target: str | None,
+    interval: str | None,
+    timeout: str | None,
+    selector: tuple[str, ...],
+    name: str | None,
+    owner: str | None,
+    dry_run: bool,
+    wait: bool,
+    as_json: bool,
+) -> None:
     """Compile a journey's accepted test into a monitor, and deploy it.
 
     The monitor must first pass twice, with no reset between, on the test's own target. Its file is also written to
     monitors/ in this working copy. Promoting again updates the monitor, and keeps the settings that are not given.
     """
     labels = {"matchLabels": read_labels(selector, "--selector")} if selector else None
-
-    async def promote(client: "Client") -> remote.Data:
-        job = (await client.mutate(JOURNEY_PROMOTE, id=id, selector=labels, dryRun=dry_run, **wishes))["job"]
-        if not wait:
-            return {"job": job}
-        require_success(job := await follow_job(client, job, as_json=as_json))
-        outcome: remote.Data = job.pop("outcome")
-        file = await _bring_here(client, outcome["path"]) if outcome["promoted"] else None
-        return outcome | {"file": file and str(file), "job": job}
-
-    done = remote.with_client(promote)
+    call = JOURNEY_PROMOTE(
+        id=id,
+        target=target,
+        interval=interval,
+        timeout=timeout,
+        selector=labels,
+        name=name,
+        owner=owner,
+        dryRun=dry_run,
+    )
+    job = present(remote.mutate(call)["job"])
+    if wait:
+        sys.exit(remote.with_client(lambda client: _follow_promotion(client, job, as_json)))
     if as_json:
-        print_json(done)
-    elif not wait:
-        say(f"Queued; `wayline job log {short(done['job']['id'])}` follows it, and `wayline pull` brings its file.")
-    sys.exit(1 if "cause" in done else 0)
+        print_json({"job": job})
+    else:
+        say(f"Queued; `wayline job log {short(job['id'])}` follows it, and `wayline pull` brings its file.")
+
+
+async def _follow_promotion(client: "Client", job: JobRow, as_json: bool) -> int:
+    """Waits for the job, writes the monitor's file here, and gives the exit status."""
+    from wayline.service.client.json_fields import PromotionOutcome
+
+    job = await follow_job(client, job, as_json=as_json)
+    require_success(job)
+    outcome = PromotionOutcome.model_validate(job["outcome"])
+    file = await _bring_here(client, present(outcome.path)) if outcome.promoted else None
+    if as_json:
+        print_json(members(job["outcome"]) | {"file": file and str(file), "job": without(job, "outcome")})
+    return 0 if outcome.cause is None else 1
 
 
 async def _bring_here(client: "Client", path: str) -> Path | None:
     from wayline.service.client.sync import pull_one
 
-    root, content = root_for(None), base64.b64decode((await client.get(FILES, paths=[path]))["nodes"][0]["content"])
+    root = root_for(None)
+    files = await client.get(FILES(paths=[path]))
+    content = base64.b64decode(files["nodes"][0]["content"])
     if not await pull_one(client, root, path, content):
         progress(f"{path} was changed here and is left alone; `wayline pull --force` takes the new one.", "yellow")
         return None

@@ -2,6 +2,7 @@
 
 import click
 
+from wayline.service.client.operation import present
 from wayline.service.client.operations.agents import JOURNEY_REFINE
 from wayline.service.client.operations.journeys import JOURNEY
 from wayline.tui.cli import remote
@@ -19,5 +20,5 @@ from wayline.tui.cli.output import json_option
 @wait_option
 @json_option
 def command(id: str, feedback: str | None, model: str | None, wait: bool, as_json: bool) -> None:
-    job = run_agent(JOURNEY_REFINE, wait, as_json, id=id, feedback=feedback, model=model)
-    print_journey(remote.get(JOURNEY, id=job["subjectId"]), as_json)
+    job = run_agent(JOURNEY_REFINE(id=id, feedback=feedback, model=model), wait, as_json)
+    print_journey(remote.get(JOURNEY(id=present(job["subjectId"]))), as_json)

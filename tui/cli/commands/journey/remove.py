@@ -14,4 +14,4 @@ from wayline.tui.cli.output import json_option
 @version_option
 @json_option
 def command(id: str, position: int, version: int | None, as_json: bool) -> None:
-    change(JOURNEY_REMOVE_STEP, id, version, as_json, position=position)
+    change(id, version, as_json, lambda expected: JOURNEY_REMOVE_STEP(id=id, version=expected, position=position))

@@ -14,4 +14,4 @@ from wayline.tui.cli.output import json_option
 @version_option
 @json_option
 def command(id: str, name: str, version: int | None, as_json: bool) -> None:
-    change(JOURNEY_RENAME, id, version, as_json, name=name)
+    change(id, version, as_json, lambda expected: JOURNEY_RENAME(id=id, version=expected, name=name))

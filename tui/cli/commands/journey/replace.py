@@ -17,4 +17,10 @@ from wayline.tui.cli.output import json_option
 def command(
     id: str, position: int, scenario: str | None, proposal: str | None, reason: str, version: int | None, as_json: bool
 ) -> None:
-    change(JOURNEY_REPLACE_STEP, id, version, as_json, position=position, step=step_input(scenario, proposal, reason))
+    step = step_input(scenario, proposal, reason)
+    change(
+        id,
+        version,
+        as_json,
+        lambda expected: JOURNEY_REPLACE_STEP(id=id, version=expected, position=position, step=step),
+    )

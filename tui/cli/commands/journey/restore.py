@@ -5,7 +5,7 @@ import click
 from wayline.service.client.operations.journeys import JOURNEY_RESTORE
 from wayline.tui.cli import remote
 from wayline.tui.cli.completion import journey_argument
-from wayline.tui.cli.journeys import print_journey
+from wayline.tui.cli.journeys import print_changed
 from wayline.tui.cli.output import json_option
 
 
@@ -13,4 +13,4 @@ from wayline.tui.cli.output import json_option
 @journey_argument
 @json_option
 def command(id: str, as_json: bool) -> None:
-    print_journey(remote.mutate(JOURNEY_RESTORE, id=id)["journey"], as_json)
+    print_changed(remote.mutate(JOURNEY_RESTORE(id=id)), as_json)

@@ -5,9 +5,10 @@ from typing import BinaryIO
 import click
 
 from wayline.service.client.operations.journeys import JOURNEY, JOURNEY_SAVE
+from wayline.service.client.operations.schema_types import JourneyInput, StepInput
 from wayline.tui.cli import remote
 from wayline.tui.cli.files import read_given
-from wayline.tui.cli.journeys import print_journey, version_option
+from wayline.tui.cli.journeys import print_changed, version_option
 from wayline.tui.cli.output import json_option
 
 
@@ -26,7 +27,10 @@ def command(file: BinaryIO, journey_id: str | None, version: int | None, as_json
     from wayline.service.core.journeys.journey_file import read_journey_file
 
     given = read_journey_file(file.name, read_given(file))
-    if journey_id and given.id and given.id == remote.get(JOURNEY, id=journey_id)["id"]:
+    if journey_id and given.id and given.id == remote.get(JOURNEY(id=journey_id))["id"]:
         version = version or given.version
-    content = given.model_dump(exclude={"id", "version"})
-    print_journey(remote.mutate(JOURNEY_SAVE, input=content, id=journey_id, version=version)["journey"], as_json)
+    steps = [
+        StepInput(scenarioId=step.scenario_id, proposalId=step.proposal_id, reason=step.reason) for step in given.steps
+    ]
+    content = JourneyInput(name=given.name, persona=given.persona, description=given.description, steps=steps)
+    print_changed(remote.mutate(JOURNEY_SAVE(input=content, id=journey_id, version=version)), as_json)

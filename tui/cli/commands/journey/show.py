@@ -13,4 +13,4 @@ from wayline.tui.cli.output import json_option
 @journey_argument
 @json_option
 def command(id: str, as_json: bool) -> None:
-    print_journey(remote.get(JOURNEY, id=id), as_json)
+    print_journey(remote.get(JOURNEY(id=id)), as_json)

@@ -16,13 +16,14 @@ from wayline.tui.printing import say
 @click.option("--files", is_flag=True, help="Also print its feature, and the definitions that the agent wrote.")
 @json_option
 def command(id: str, files: bool, as_json: bool) -> None:
-    journey = remote.get(JOURNEY_TEST, id=id)
+    journey = remote.get(JOURNEY_TEST(id=id))
     if not (test := journey["test"]):
         raise NotFound(f"{journey['name']!r} has no test yet; `wayline journey generate` makes one")
     if as_json:
         print_json(test)
         return
     print_test(test)
-    for path, text in test["texts"].items() if files else ():
-        say(f"\n{path}", "cyan")
-        say(text.rstrip())
+    if files:
+        for path, text in test["texts"].items():
+            say(f"\n{path}", "cyan")
+            say(text.rstrip())

@@ -2,6 +2,7 @@
 
 import click
 
+from wayline.service.client.operation import present
 from wayline.service.client.operations.tests import JOURNEY_WAIVE
 from wayline.tui.cli import remote
 from wayline.tui.cli.completion import journey_argument
@@ -16,7 +17,7 @@ from wayline.tui.printing import progress
 @click.option("--reason", required=True, metavar="TEXT", help="Why the scenario is accepted without proof.")
 @json_option
 def command(id: str, scenario: str, reason: str, as_json: bool) -> None:
-    test = remote.mutate(JOURNEY_WAIVE, id=id, scenario=scenario, reason=reason)["test"]
+    test = present(remote.mutate(JOURNEY_WAIVE(id=id, scenario=scenario, reason=reason))["test"])
     if as_json:
         print_json(test)
     else:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from wayline.service.client.operations.monitors import RUN
+from wayline.service.client.operations.monitors import RUN, RunDetail
 from wayline.tui.cli import remote
 from wayline.tui.cli.monitors import plain_run, show_outcome, show_step
 from wayline.tui.cli.output import json_option, print_json
@@ -21,23 +21,27 @@ if TYPE_CHECKING:
 @json_option
 def command(run_id: str, out: Path | None, as_json: bool) -> None:
     """Show a run's steps, output and failing line. A run that did not pass has a screenshot and a snapshot."""
-
-    async def fetch(client: "Client") -> remote.Data:
-        run = plain_run(await client.get(RUN, id=run_id))
-        for item in run["evidence"] if out else ():
-            assert out
-            out.mkdir(parents=True, exist_ok=True)
-            file = out / Path(item["name"]).name
-            file.write_bytes(await client.download(item["url"]))
-            item["path"] = str(file)
-        return run
-
-    run = remote.with_client(fetch)
+    run, saved = remote.with_client(lambda client: _read_run(client, run_id, out))
     if as_json:
-        print_json(run)
+        pieces = [{**piece, "path": str(saved[piece["id"]])} if out else piece for piece in run["evidence"]]
+        print_json(plain_run(run) | {"evidence": pieces})
         return
     for step in run["steps"]:
-        show_step(step["result"], step["durationMs"], step["name"])
+        show_step(step["result"].lower(), step["durationMs"], step["name"])
     show_outcome(run)
-    for item in run["evidence"]:
-        say(f"Saved {item['path']}" if out else f"--out DIR saves {item['name']} ({item['size']:,} bytes)")
+    for piece in run["evidence"]:
+        say(f"Saved {saved[piece['id']]}" if out else f"--out DIR saves {piece['name']} ({piece['size']:,} bytes)")
+
+
+async def _read_run(client: "Client", id: str, out: Path | None) -> tuple[RunDetail, dict[str, Path]]:
+    """The run, and the file in `out` that each piece of its evidence was saved to, by the piece's id."""
+    run = await client.get(RUN(id=id))
+    if not out:
+        return run, {}
+    saved = {}
+    for piece in run["evidence"]:
+        out.mkdir(parents=True, exist_ok=True)
+        file = out / Path(piece["name"]).name
+        file.write_bytes(await client.download(piece["url"]))
+        saved[piece["id"]] = file
+    return run, saved

@@ -2,10 +2,10 @@
 
 import click
 
-from wayline.service.client.operations.monitors import MONITORS
+from wayline.service.client.operations.monitors import MONITORS, MonitorRow
 from wayline.tui.cli import remote
 from wayline.tui.cli.monitors import plain, strip
-from wayline.tui.cli.output import json_option, print_json, when
+from wayline.tui.cli.output import json_option, print_json, when, words
 from wayline.tui.cli.table import print_table
 from wayline.tui.notation import span
 
@@ -18,24 +18,26 @@ from wayline.tui.notation import span
 @json_option
 def command(failing: bool, outdated: bool, runner: str | None, search: str, as_json: bool) -> None:
     """List the project's monitors. In RECENT, oldest first, a dot is a pass, F a failure and E an error."""
-    wanted = {"failing": failing or None, "outdated": outdated or None, "runner": runner, "search": search}
-    monitors = plain(remote.get_all(MONITORS, limit=None, **wanted))
+    monitors = remote.get_all(
+        MONITORS(failing=failing or None, outdated=outdated or None, runner=runner, search=search)
+    )
     if as_json:
-        print_json(monitors)
+        print_json([plain(monitor) for monitor in monitors])
         return
-    empty = "No monitor matches." if any(wanted.values()) else "No monitors. Put one in monitors/, then `wayline push`."
+    is_filtered = failing or outdated or runner or search
+    empty = "No monitor matches." if is_filtered else "No monitors. Put one in monitors/, then `wayline push`."
     header = ["name", "status", "every", "runners", "recent", "failing since", "owner"]
-    print_table(header, map(_row, monitors), empty=empty)
+    print_table(header, map(_monitor_row, monitors), empty=empty)
 
 
-def _row(monitor: remote.Data) -> list[object]:
+def _monitor_row(monitor: MonitorRow) -> list[object]:
     outdated = ", outdated" if monitor["source"] and monitor["source"]["outdated"] else ""
     return [
         monitor["name"],
-        monitor["status"].replace("_", " ") + outdated,
+        words(monitor["status"]) + outdated,
         span(monitor["intervalSeconds"]),
         len(monitor["states"]),
-        strip(monitor["recentResults"]),
+        strip(monitor),
         when(monitor["failingSince"]),
         monitor["owner"],
     ]

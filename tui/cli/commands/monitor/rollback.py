@@ -2,6 +2,7 @@
 
 import click
 
+from wayline.service.client.operation import present
 from wayline.service.client.operations.monitors import MONITOR_ROLLBACK
 from wayline.tui.cli import remote
 from wayline.tui.cli.completion import monitor_argument
@@ -19,9 +20,11 @@ def command(name: str, version: int | None, as_json: bool) -> None:
 
     Without VERSION, that is the one before the current one, or the last of a monitor that was removed.
     """
-    payload = remote.mutate(MONITOR_ROLLBACK, id=name, version=version)
+    payload = remote.mutate(MONITOR_ROLLBACK(id=name, version=version))
+    monitor = present(payload["monitor"])
+    summary = present(payload["report"])
     if as_json:
-        print_json(payload["monitor"] | {"report": payload["report"]})
+        print_json({**monitor, "report": summary})
         return
-    say_monitors(payload["report"], diffs=True)
-    say(f"`wayline pull` brings {payload['monitor']['path']} into your working copy.")
+    say_monitors(summary, diffs=True)
+    say(f"`wayline pull` brings {monitor['path']} into your working copy.")

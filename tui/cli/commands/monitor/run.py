@@ -60,12 +60,12 @@ def command(
 def _run_deployed(name: str, runner: str | None, as_json: bool) -> None:
     from wayline.service.core.results.verdicts import EXIT_STATUS, worst
     from wayline.tui.cli.remote import with_client
-    from wayline.tui.cli.run_now import run_now
+    from wayline.tui.cli.run_now import request_json, request_verdict, run_now
 
-    runs = with_client(lambda client: run_now(client, name, runner, quiet=as_json))
+    requests = with_client(lambda client: run_now(client, name, runner, quiet=as_json))
     if as_json:
-        print_json(runs)
-    sys.exit(EXIT_STATUS[worst(run["result"] for run in runs)])
+        print_json([request_json(request) for request in requests])
+    sys.exit(EXIT_STATUS[worst(map(request_verdict, requests))])
 
 
 def _run_file(

@@ -2,7 +2,7 @@
 
 import click
 
-from wayline.service.client.operations.monitors import MONITOR
+from wayline.service.client.operations.monitors import MONITOR, DeployedMonitor, RunnerStateRow
 from wayline.tui.cli import remote
 from wayline.tui.cli.completion import monitor_argument
 from wayline.tui.cli.monitors import COLOURS, plain
@@ -17,29 +17,30 @@ from wayline.tui.printing import say
 @json_option
 def command(name: str, as_json: bool) -> None:
     """Show a monitor's schedule, its state on each runner, and its last 20 versions."""
-    monitor = plain(remote.get(MONITOR, id=name))
-    monitor["versions"] = monitor["versions"]["nodes"]
+    monitor = remote.get(MONITOR(id=name))
+    versions = monitor["versions"]["nodes"]
     if as_json:
-        print_json(monitor)
+        print_json(plain({**monitor, "versions": versions}))
         return
     _show_heading(monitor)
     say()
     header = ["runner", "result", "run", "started", "failing since", "passed/failed/error/skipped", "error"]
-    print_table(header, map(_row, monitor["states"]), empty="It runs nowhere.")
+    print_table(header, map(_state_row, monitor["states"]), empty="It runs nowhere.")
     for runner in (state["runner"] for state in monitor["states"]):
         if runner["overloaded"]:
             say(f"{runner['name']} is overloaded (load {runner['load']:.2f}), and may skip runs.", "yellow")
-        if runner["status"] == "silent":
+        if runner["status"] == "SILENT":
             say(f"{runner['name']} no longer checks in.", "yellow")
     say()
-    versions = [
-        [it["version"], short(it["hash"]), when(it["createdAt"]), it["createdBy"]] for it in monitor["versions"]
+    rows = [
+        [version["version"], short(version["hash"]), when(version["createdAt"]), version["createdBy"]]
+        for version in versions
     ]
-    print_table(["version", "content", "written", "by"], versions, empty="")
+    print_table(["version", "content", "written", "by"], rows, empty="")
 
 
-def _show_heading(monitor: remote.Data) -> None:
-    status = monitor["status"]
+def _show_heading(monitor: DeployedMonitor) -> None:
+    status = monitor["status"].lower()
     say(f"{monitor['name']} · version {monitor['version']} · {status.replace('_', ' ')}", COLOURS.get(status))
     say(" · ".join(filter(None, [monitor["path"], monitor["owner"], monitor["description"]])))
     every, timeout = span(monitor["intervalSeconds"]), span(monitor["timeoutSeconds"])
@@ -50,7 +51,14 @@ def _show_heading(monitor: remote.Data) -> None:
         say(f"From version {source['journeyVersion']} of the journey {source['journeyName']}{outdated}")
 
 
-def _row(state: remote.Data) -> list[object]:
-    counts = "/".join(str(state[f"{result}Runs"]) for result in ("passed", "failed", "error", "skipped"))
-    latest = [state["result"] or "waiting", short(state["runId"] or ""), when(state["startedAt"])]
-    return [state["runner"]["name"], *latest, when(state["failingSince"]), counts, state["error"]]
+def _state_row(state: RunnerStateRow) -> list[object]:
+    counts = (state["passedRuns"], state["failedRuns"], state["errorRuns"], state["skippedRuns"])
+    return [
+        state["runner"]["name"],
+        (state["result"] or "waiting").lower(),
+        short(state["runId"] or ""),
+        when(state["startedAt"]),
+        when(state["failingSince"]),
+        "/".join(map(str, counts)),
+        state["error"],
+    ]

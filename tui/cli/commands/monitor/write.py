@@ -7,8 +7,7 @@ from pathlib import Path
 import click
 
 from wayline.service.client.operations.assistant import MONITOR_WRITE
-from wayline.tui.cli.agent_jobs import run_agent
-from wayline.tui.cli.assistant import assistant_options, finish, read_local_run
+from wayline.tui.cli.assistant import assistant_options, finish, read_local_run, run_assistant
 from wayline.tui.labels import read_labels
 from wayline.tui.printing import progress
 
@@ -25,13 +24,19 @@ from wayline.tui.printing import progress
 )
 @assistant_options
 def command(
+    intent: str,
+    url: str,
     allow_host: tuple[str, ...],
+    name: str | None,
+    owner: str | None,
+    interval: str | None,
     selector: tuple[str, ...],
+    runner: str | None,
     run: Path | None,
     look: bool,
+    model: str | None,
     wait: bool,
     as_json: bool,
-    **given: str | None,
 ) -> None:
     """Have the assistant explore a site, assemble a monitor from what worked, try it, and propose it.
 
@@ -39,21 +44,33 @@ def command(
     locally, and repeat this command with --run. Exits with 1 when nothing was proposed.
     """
     labels = {"matchLabels": read_labels(selector, "--selector")} if selector else None
-    local = run and read_local_run(run, look)
-    job = run_agent(
-        MONITOR_WRITE, wait, as_json, allowHosts=allow_host, selector=labels, look=look, localRun=local, **given
+    local_run = read_local_run(run, look) if run else None
+    call = MONITOR_WRITE(
+        intent=intent,
+        url=url,
+        allowHosts=allow_host,
+        name=name,
+        owner=owner,
+        interval=interval,
+        selector=labels,
+        runner=runner,
+        look=look,
+        localRun=local_run,
+        model=model,
     )
-    finish(
-        job, as_json, job["outcome"]["draft"] and _save(job["outcome"]["draft"], run.parent if run else Path("runs"))
-    )
+    outcome = run_assistant(call, wait, as_json)
+    drafts = run.parent if run else Path("runs")
+    finish(outcome, as_json, _save_draft(outcome.draft, drafts) if outcome.draft else None)
 
 
-def _save(text: str, parent: Path) -> Path:
+def _save_draft(text: str, parent: Path) -> Path:
     from wayline.service.core.monitors.seen_run import DRAFT_FILE
 
-    folder = next(it for number in itertools.count(1) if not (it := parent / f"draft-{number}").exists())
+    folders = (parent / f"draft-{number}" for number in itertools.count(1))
+    folder = next(folder for folder in folders if not folder.exists())
     folder.mkdir(parents=True)
-    (file := folder / DRAFT_FILE).write_text(text, "utf-8")
+    file = folder / DRAFT_FILE
+    file.write_text(text, "utf-8")
     progress(f"Saved a draft. Read it and run it, and then repeat this command with --run {shlex.quote(str(folder))}:")
     progress(f"  {shlex.join(['wayline', 'monitor', 'run', str(file), '--out', str(folder)])}")
     return file

@@ -1,11 +1,14 @@
 """Attach a Cucumber report or an evidence bundle to the project's scenarios."""
 
+import platform
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, get_args
 
 import click
 
-from wayline.service.client.operations.results import RESULTS_IMPORT
+from wayline.service.client.operation import present
+from wayline.service.client.operations.results import RESULTS_IMPORT, ImportSummary
+from wayline.service.client.operations.schema_types import ReportedScenarioInput, ReportInput, ScenarioStatus
 from wayline.service.core.errors import BadInput
 from wayline.service.core.text import counted
 from wayline.tui.cli import remote
@@ -14,11 +17,12 @@ from wayline.tui.cli.waiting import waiting
 from wayline.tui.printing import say
 
 if TYPE_CHECKING:
-    from wayline.service.core.results.model import ExecutionResult, ScenarioResult
     from wayline.service.host.report_files import Results
+    from wayline.service.core.results.model import ExecutionResult, ScenarioResult
+    from wayline.service.core.reports.provenance import Provenance
 
 _LISTED = 20
-_SENT = {"path", "feature", "name", "line", "attempts", "duration_ms"}
+_STATUSES: dict[str, ScenarioStatus] = {status.lower(): status for status in get_args(ScenarioStatus)}
 
 
 @click.command(epilog="Example: wayline results import target/cucumber.json --os linux")
@@ -45,57 +49,71 @@ def command(path: Path, pass_name: str | None, as_json: bool, **given: str | Non
     if pass_name and None not in results.passes:
         raise BadInput(f"--pass is for a lone report, and {path} names its own passes")
     reports = [_report(name or pass_name, report) for name, report in results.passes.items()]
+    origin = _origin(results, given)
     with waiting("Importing"):
-        payload = remote.mutate(RESULTS_IMPORT, reports=reports, **_origin(results, given))
-    imported = payload["resultImport"] | {name: payload[name] for name in ("changed", "markedCount")}
+        payload = remote.mutate(
+            RESULTS_IMPORT(
+                reports=reports,
+                os=present(origin.os),
+                commitSha=origin.commit_sha,
+                cliVersion=origin.cli_version,
+                runUrl=origin.run_url,
+            )
+        )
+    imported = present(payload["resultImport"])
     if as_json:
-        print_json(imported)
+        print_json({**imported, "changed": payload["changed"], "markedCount": payload["markedCount"]})
     else:
-        _print(imported)
+        _print(imported, payload["changed"], payload["markedCount"])
     click.get_current_context().exit(1 if imported["unmatchedCount"] and not imported["matchedCount"] else 0)
 
 
-def _origin(results: "Results", given: dict[str, str | None]) -> remote.Data:
-    import platform
-
+def _origin(results: "Results", given: dict[str, str | None]) -> "Provenance":
     from wayline.service.core.reports.provenance import Provenance, os_name
 
     origin = Provenance(**results.index.model_dump()) if results.index else Provenance()
     reported = next((report.os for report in results.passes.values() if report.os), platform.system())
     origin.os = origin.os or os_name(reported)
-    return origin.model_copy(update={name: value for name, value in given.items() if value}).model_dump()
+    return origin.model_copy(update={name: value for name, value in given.items() if value})
 
 
-def _report(pass_name: str | None, report: "ExecutionResult") -> remote.Data:
-    scenarios = list(map(_scenario, report.scenarios))
-    return report.model_dump(mode="json", include={"started_at"}) | {
-        "errors": [str(error) for error in report.outside_errors],
-        "passName": pass_name,
-        "scenarios": scenarios,
-    }
+def _report(pass_name: str | None, report: "ExecutionResult") -> ReportInput:
+    return ReportInput(
+        passName=pass_name,
+        startedAt=report.started_at.isoformat() if report.started_at else None,
+        errors=[str(error) for error in report.outside_errors],
+        scenarios=[_scenario(result) for result in report.scenarios],
+    )
 
 
-def _scenario(result: "ScenarioResult") -> remote.Data:
+def _scenario(result: "ScenarioResult") -> ReportedScenarioInput:
     from wayline.service.core.results.model import MAX_ERROR_CHARACTERS
 
-    return result.model_dump(include=_SENT) | {
-        "status": result.status.upper(),
-        "error": result.error and str(result.error)[:MAX_ERROR_CHARACTERS],
-        "steps": [step.text for step in result.steps],
-    }
+    return ReportedScenarioInput(
+        path=result.path,
+        feature=result.feature,
+        name=result.name,
+        line=result.line,
+        attempts=result.attempts,
+        durationMs=result.duration_ms,
+        status=_STATUSES[result.status],
+        error=str(result.error)[:MAX_ERROR_CHARACTERS] if result.error else None,
+        steps=[step.text for step in result.steps],
+    )
 
 
-def _print(imported: remote.Data) -> None:
+def _print(imported: ImportSummary, changed: bool, marked_count: int) -> None:
     results = f"{counted(imported['matchedCount'], 'result')} from {imported['os']}"
-    if imported["changed"]:
-        say(f"Imported {results}, and marked {counted(imported['markedCount'], 'scenario')} as implemented.")
+    if changed:
+        say(f"Imported {results}, and marked {counted(marked_count, 'scenario')} as implemented.")
     else:
         say(f"Already imported: {results}. Nothing changed.")
     for error in imported["runErrors"]:
         say(f"Outside any scenario: {error}", "red")
     if count := imported["unmatchedCount"]:
         say(f"{counted(count, 'result')} matched no scenario. If features changed, push and import again.", "yellow")
-        for it in imported["unmatched"][:_LISTED]:
-            say(f"  {':'.join(filter(None, (it['path'], str(it['line'] or ''))))}: {it['name']}: {it['reason']}")
+        for unmatched in imported["unmatched"][:_LISTED]:
+            place = ":".join(str(part) for part in (unmatched["path"], unmatched["line"]) if part)
+            say(f"  {place}: {unmatched['name']}: {unmatched['reason']}")
         if count > _LISTED:
             say(f"  and {count - _LISTED:,} more, which --json lists")

@@ -1,5 +1,9 @@
 """Run monitors on this host, and inspect runners."""
 
+import logging
+import os
+import signal
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import click
@@ -75,7 +79,6 @@ def command(
     if url:
         raise BadInput("--url goes with --pair; any other runner finds the service by WAYLINE_URL")
     import asyncio
-    import logging
 
     from wayline.service.client.address import find_address
     from wayline.service.core.monitors.protocol import CheckIn, read_message
@@ -97,12 +100,12 @@ def command(
     if as_json and every_project:
         print_json({"name": name, "project": None, "labels": offer.labels})
     host = Host(settings.home(), name, offer, Engine(concurrency))
-    asyncio.run(host.until_stopped((host.serve_every_project if every_project else host.serve)(address, announce)))
+    serve = host.serve_every_project if every_project else host.serve
+    asyncio.run(host.until_stopped(serve(address, announce)))
 
 
 def _serve_paired(url: str | None, code: str, sessions: int, as_json: bool) -> None:
     import asyncio
-    import signal
 
     from wayline.service.client.address import pairing_address
     from wayline.service.core.exploration.protocol import Enrolled
@@ -111,10 +114,14 @@ def _serve_paired(url: str | None, code: str, sessions: int, as_json: bool) -> N
     from wayline.workers.runner.paired import serve_paired
     from wayline.workers.runner.runner import Offer
 
-    def announce(it: Enrolled) -> None:
-        progress(f"Paired as {it.name} in {it.project}. Only {it.paired_by} can use it; ctrl+c removes it.")
+    def announce(enrolled: Enrolled) -> None:
+        progress(
+            f"Paired as {enrolled.name} in {enrolled.project}. Only {enrolled.paired_by} can use it; ctrl+c removes it."
+        )
         if as_json:
-            print_json({"name": it.name, "project": it.project, "pairedBy": it.paired_by, "labels": {}})
+            print_json(
+                {"name": enrolled.name, "project": enrolled.project, "pairedBy": enrolled.paired_by, "labels": {}}
+            )
 
     address = pairing_address(url, code)
     host = Host(settings.home(), None, Offer({}, explore=True, explore_sessions=sessions), Engine(1))
@@ -123,11 +130,8 @@ def _serve_paired(url: str | None, code: str, sessions: int, as_json: bool) -> N
 
 
 def _home_address() -> "Address":
-    """WAYLINE_TOKEN and WAYLINE_PROJECT are the user's own, and may be for one project or another service."""
-    import dataclasses
-    import os
-
+    """The home's service and token. WAYLINE_TOKEN and WAYLINE_PROJECT may be for one project or another service."""
     from wayline.service.client.address import find_address
 
     os.environ.pop("WAYLINE_TOKEN", None)
-    return dataclasses.replace(find_address(), project=None)
+    return replace(find_address(), project=None)

@@ -2,7 +2,7 @@
 
 import click
 
-from wayline.service.client.operations.runners import RUNNERS
+from wayline.service.client.operations.runners import RUNNERS, RunnerDetail
 from wayline.tui.cli import remote
 from wayline.tui.cli.output import json_option, print_json, when
 from wayline.tui.cli.table import print_table
@@ -15,9 +15,9 @@ from wayline.tui.printing import say
 @json_option
 def command(search: str, as_json: bool) -> None:
     """List the project's runners, with their health and load. Above a load of 1, a runner may skip runs."""
-    runners = remote.get_all(RUNNERS, search=search)
+    runners = remote.get_all(RUNNERS(search=search))
     if as_json:
-        print_json([runner | {"status": runner["status"].lower()} for runner in runners])
+        print_json([{**runner, "status": runner["status"].lower()} for runner in runners])
         return
     header = ["name", "status", "monitors", "load", "browser", "last check-in", "labels"]
     print_table(header, map(_row, runners), empty="No runner has checked in. `wayline runner` starts one.")
@@ -26,7 +26,7 @@ def command(search: str, as_json: bool) -> None:
             say(f"{runner['name']}: {problem}", "yellow")
 
 
-def _row(runner: remote.Data) -> list[object]:
+def _row(runner: RunnerDetail) -> list[object]:
     load = f"{runner['load']:.2f}{' overloaded' if runner['overloaded'] else ''}"
     browser = f"{runner['browserVersion'] or ''}{' (sandbox off)' if runner['browserSandboxed'] is False else ''}"
     seen, labels = when(runner["seenAt"]), show_labels(runner["labels"])

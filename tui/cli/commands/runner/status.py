@@ -1,7 +1,9 @@
 """Show this host's runners, with no need of the service."""
 
 import time
+from dataclasses import dataclass
 from datetime import UTC, datetime
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
@@ -9,7 +11,6 @@ import click
 from wayline.service.core.errors import NotFound
 from wayline.service.host import settings
 from wayline.tui.cli.output import json_option, print_json, when
-from wayline.tui.cli.remote import Data
 from wayline.tui.cli.table import print_table
 from wayline.tui.labels import show_labels
 from wayline.tui.notation import span
@@ -17,7 +18,18 @@ from wayline.tui.printing import say
 
 if TYPE_CHECKING:
     from wayline.workers.runner.folder import Folder
-    from wayline.workers.runner.status import Status
+    from wayline.workers.runner.status import MonitorStatus, Status
+
+
+@dataclass(frozen=True)
+class _LocalRunner:
+    """What a runner last wrote of itself, with what its process and its folder show now."""
+
+    status: "Status"
+    running: bool
+    folder: Path
+    spooled: int
+    refused: int
 
 
 @click.command("status", epilog="Example: ssh probe-1 wayline runner status")
@@ -28,11 +40,11 @@ def command(as_json: bool) -> None:
     from wayline.workers.runner.status import Status
 
     home = settings.home()
-    runners = [_described(status, folder) for folder in folders_of(home) if (status := folder.read(STATUS, Status))]
+    runners = [_inspect(status, folder) for folder in folders_of(home) if (status := folder.read(STATUS, Status))]
     if not runners:
         raise NotFound(f"no runner has run in {home}; start one with `wayline runner`, or set WAYLINE_HOME to its home")
     if as_json:
-        print_json(runners)
+        print_json([_as_json(runner) for runner in runners])
         return
     for position, runner in enumerate(runners):
         if position:
@@ -40,38 +52,58 @@ def command(as_json: bool) -> None:
         _show(runner)
 
 
-def _described(status: "Status", folder: "Folder") -> Data:
-    from wayline.service.core.monitors.schedule import Schedule
+def _inspect(status: "Status", folder: "Folder") -> _LocalRunner:
     from wayline.workers.runner.folder import REFUSED, SPOOL
 
     running = status.process.alive
-    described = status.model_dump(mode="json", exclude={"format", "process"})
-    for monitor in described["monitors"]:
-        start = Schedule(monitor["intervalMs"], monitor["offsetMs"]).next_start(time.time())
-        monitor["nextRunAt"] = datetime.fromtimestamp(start, UTC).isoformat() if running else None
-    return described | {
-        "running": running,
-        "pid": status.process.pid if running else None,
-        "folder": str(folder.path),
-        "spooled": status.spooled if running else len(folder.files(SPOOL)),
-        "refused": len(folder.files(REFUSED)),
+    spooled = status.spooled if running else len(folder.files(SPOOL))
+    return _LocalRunner(status, running, folder.path, spooled, refused=len(folder.files(REFUSED)))
+
+
+def _next_run_at(monitor: "MonitorStatus", running: bool) -> str | None:
+    from wayline.service.core.monitors.schedule import Schedule
+
+    if not running:
+        return None
+    start = Schedule(monitor.interval_ms, monitor.offset_ms).next_start(time.time())
+    return datetime.fromtimestamp(start, UTC).isoformat()
+
+
+def _as_json(runner: _LocalRunner) -> dict[str, object]:
+    status = runner.status
+    monitors = [
+        monitor.model_dump(mode="json") | {"nextRunAt": _next_run_at(monitor, runner.running)}
+        for monitor in status.monitors
+    ]
+    return status.model_dump(mode="json", exclude={"format", "process"}) | {
+        "monitors": monitors,
+        "running": runner.running,
+        "pid": status.process.pid if runner.running else None,
+        "folder": str(runner.folder),
+        "spooled": runner.spooled,
+        "refused": runner.refused,
     }
 
 
-def _show(runner: Data) -> None:
-    state = f"running as process {runner['pid']}" if runner["running"] else "not running"
-    say(f"{runner['name']} in {runner['project']}: {state}", "green" if runner["running"] else "red")
-    say(f"Labels: {show_labels(runner['labels']) or 'none'}; load {runner['load']:.2f}")
-    say(f"Service: {runner['url']}, last check-in {when(runner['checkedInAt']) or 'never'}")
-    counts = f"{runner['spooled']:,} waiting, {runner['refused']:,} set aside, {runner['dropped']:,} dropped"
-    say(f"Spool: {counts}, in {runner['folder']}")
-    for problem in runner["problems"]:
+def _show(runner: _LocalRunner) -> None:
+    status = runner.status
+    state = f"running as process {status.process.pid}" if runner.running else "not running"
+    say(f"{status.name} in {status.project}: {state}", "green" if runner.running else "red")
+    say(f"Labels: {show_labels(status.labels) or 'none'}; load {status.load:.2f}")
+    checked_in = when(status.checked_in_at.isoformat()) if status.checked_in_at else "never"
+    say(f"Service: {status.url}, last check-in {checked_in}")
+    say(
+        f"Spool: {runner.spooled:,} waiting, {runner.refused:,} set aside, {status.dropped:,} dropped, in {runner.folder}"
+    )
+    for problem in status.problems:
         say(f"Problem: {problem}", "yellow")
     header = ["monitor", "every", "next run", "last run", "result", "skipped", "error"]
-    print_table(header, map(_row, runner["monitors"]), empty="No monitor selects it.")
+    rows = [_row(monitor, runner.running) for monitor in status.monitors]
+    print_table(header, rows, empty="No monitor selects it.")
 
 
-def _row(monitor: Data) -> list[object]:
-    last = monitor["lastRun"] or {}
-    schedule = [span(monitor["intervalMs"] / 1000), when(monitor["nextRunAt"]), when(last.get("startedAt"))]
-    return [monitor["name"], *schedule, last.get("result"), monitor["skipped"], last.get("error")]
+def _row(monitor: "MonitorStatus", running: bool) -> list[object]:
+    schedule = [monitor.name, span(monitor.interval_ms / 1000), when(_next_run_at(monitor, running))]
+    if last := monitor.last_run:
+        return [*schedule, when(last.started_at.isoformat()), last.result, monitor.skipped, last.error]
+    return [*schedule, None, None, monitor.skipped, None]
