@@ -1,6 +1,7 @@
-"""A group whose commands are the modules of a package, each imported only when called."""
+"""Groups whose commands are in the modules of a package, each imported only when it is needed."""
 
 import importlib
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -44,13 +45,44 @@ class LazyGroup(click.Group):
     def shell_complete(self, ctx: click.Context, incomplete: str) -> list["CompletionItem"]:
         from click.shell_completion import CompletionItem
 
-        files = {_command_name(module): file for module, file in self._files().items()}
-        commands = [CompletionItem(name, help=_summary(files[name])) for name in files if name.startswith(incomplete)]
+        names = [name for name in self.list_commands(ctx) if name.startswith(incomplete)]
+        commands = [CompletionItem(name, help=summary) for name, summary in self._summaries(ctx, names)]
         return commands + click.Command.shell_complete(self, ctx, incomplete)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):
-            formatter.write_dl([(_command_name(module), _summary(file)) for module, file in self._files().items()])
+            formatter.write_dl(self._summaries(ctx, self.list_commands(ctx)))
+
+    def _summaries(self, ctx: click.Context, names: list[str]) -> list[tuple[str, str]]:
+        files = {_command_name(module): file for module, file in self._files().items()}
+        return [(name, _summary(files[name])) for name in names]
+
+
+class SubjectGroup(LazyGroup):
+    """A group with several commands to a module. `modules` gives the names of each module's commands."""
+
+    def __init__(self, *arguments: Any, modules: Mapping[str, Sequence[str]], **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self._module_of = {name: module for module, names in modules.items() for name in names}
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted(self._module_of)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return self._load(cmd_name) if cmd_name in self._module_of else None
+
+    def _load(self, name: str) -> click.Command:
+        module = importlib.import_module(f"{self._package}.{self._module_of[name]}")
+        commands = {value.name: value for value in vars(module).values() if isinstance(value, click.Command)}
+        return commands[name]
+
+    def _summaries(self, ctx: click.Context, names: list[str]) -> list[tuple[str, str]]:
+        commands = {name: self._load(name) for name in names}
+        return [(name, command.short_help or _first_line(command.help)) for name, command in commands.items()]
+
+
+def _first_line(text: str | None) -> str:
+    return (text or "").partition("\n")[0]
 
 
 def _command_name(module: str) -> str:

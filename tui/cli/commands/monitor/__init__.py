@@ -2,9 +2,23 @@
 
 import click
 
-from wayline.tui.cli.lazy import LazyGroup
+from wayline.tui.cli.lazy import SubjectGroup
+
+_MODULES = {
+    "files": ["check", "import-chrome"],
+    "deployed": ["list", "show", "runs", "evidence", "rollback"],
+    "assisted": ["write", "repair"],
+    "run": ["run"],
+    "try_": ["try"],
+}
 
 
-@click.group("monitor", cls=LazyGroup, package=__name__, epilog="Example: wayline monitor run monitors/checkout.toml")
+@click.group(
+    "monitor",
+    cls=SubjectGroup,
+    package=__name__,
+    modules=_MODULES,
+    epilog="Example: wayline monitor run monitors/checkout.toml",
+)
 def command() -> None:
     """Check, run, import and inspect monitors: browser scripts that runners repeat on an interval."""

@@ -19,7 +19,11 @@ if TYPE_CHECKING:
     from wayline.workers.engine_api.monitors import MonitorRun, StepEvent
 
 
-@click.command("run", epilog="Example: wayline monitor run monitors/checkout.toml --out runs/checkout")
+@click.command(
+    "run",
+    short_help="Run a monitor once, now.",
+    epilog="Example: wayline monitor run monitors/checkout.toml --out runs/checkout",
+)
 @click.argument("monitor", metavar="FILE|NAME")
 @click.option("--runner", metavar="R", help="With NAME: only on this runner.")
 @click.option(

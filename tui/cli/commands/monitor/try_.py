@@ -22,7 +22,11 @@ if TYPE_CHECKING:
     from wayline.service.core.outcomes import RunResult
 
 
-@click.command("try", epilog="Example: wayline monitor try monitors/checkout.toml --out runs/checkout")
+@click.command(
+    "try",
+    short_help="Run a monitor file once on an exploration runner.",
+    epilog="Example: wayline monitor try monitors/checkout.toml --out runs/checkout",
+)
 @click.argument("file", type=click.Path(path_type=Path))
 @runner_option
 @click.option(

@@ -10,7 +10,7 @@ import click
 
 from wayline.service.core.errors import BadInput
 from wayline.service.host import extras, settings
-from wayline.tui.cli.lazy import LazyGroup
+from wayline.tui.cli.lazy import SubjectGroup
 from wayline.tui.cli.output import json_option, print_json
 from wayline.tui.labels import read_labels, show_labels
 from wayline.tui.printing import progress
@@ -19,11 +19,17 @@ if TYPE_CHECKING:
     from wayline.service.client.address import Address
     from wayline.workers.runner.enrolment import Enrolment
 
+_MODULES = {
+    "enrolled": ["list", "remove"],
+    "status": ["status"],
+}
+
 
 @click.group(
     "runner",
-    cls=LazyGroup,
+    cls=SubjectGroup,
     package=__name__,
+    modules=_MODULES,
     invoke_without_command=True,
     epilog="Example: wayline runner --label role=synthetic-runner --label zone=eu",
 )

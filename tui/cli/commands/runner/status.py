@@ -32,7 +32,11 @@ class _LocalRunner:
     refused: int
 
 
-@click.command("status", epilog="Example: ssh probe-1 wayline runner status")
+@click.command(
+    "status",
+    short_help="Show this host's runners, with no need of the service.",
+    epilog="Example: ssh probe-1 wayline runner status",
+)
 @json_option
 def command(as_json: bool) -> None:
     """Show the schedule, last results and spool of each runner that has run with this WAYLINE_HOME."""
@@ -92,9 +96,8 @@ def _show(runner: _LocalRunner) -> None:
     say(f"Labels: {show_labels(status.labels) or 'none'}; load {status.load:.2f}")
     checked_in = when(status.checked_in_at.isoformat()) if status.checked_in_at else "never"
     say(f"Service: {status.url}, last check-in {checked_in}")
-    say(
-        f"Spool: {runner.spooled:,} waiting, {runner.refused:,} set aside, {status.dropped:,} dropped, in {runner.folder}"
-    )
+    counts = f"{runner.spooled:,} waiting, {runner.refused:,} set aside, {status.dropped:,} dropped"
+    say(f"Spool: {counts}, in {runner.folder}")
     for problem in status.problems:
         say(f"Problem: {problem}", "yellow")
     header = ["monitor", "every", "next run", "last run", "result", "skipped", "error"]

@@ -1,8 +1,9 @@
-"""List the project's runners."""
+"""The commands that list and remove the project's runners."""
 
 import click
 
-from wayline.service.client.operations.runners import RUNNERS, RunnerDetail
+from wayline.service.client.operation import present
+from wayline.service.client.operations.runners import RUNNER_REMOVE, RUNNERS, RunnerDetail
 from wayline.tui.cli import remote
 from wayline.tui.cli.output import json_option, print_json, when
 from wayline.tui.cli.table import print_table
@@ -10,10 +11,10 @@ from wayline.tui.labels import show_labels
 from wayline.tui.printing import say
 
 
-@click.command("list", epilog="Example: wayline runner list --search zone=eu")
+@click.command("list", short_help="List the project's runners.", epilog="Example: wayline runner list --search zone=eu")
 @click.option("--search", default="", metavar="WORDS", help="In names and labels.")
 @json_option
-def command(search: str, as_json: bool) -> None:
+def list_(search: str, as_json: bool) -> None:
     """List the project's runners, with their health and load. Above a load of 1, a runner may skip runs."""
     runners = remote.get_all(RUNNERS(search=search))
     if as_json:
@@ -33,3 +34,15 @@ def _row(runner: RunnerDetail) -> list[object]:
     if runner["pairedBy"]:
         labels = f"(paired by {runner['pairedBy']})"
     return [runner["name"], runner["status"].lower(), runner["monitorCount"], load, browser, seen, labels]
+
+
+@click.command(short_help="Take a runner that is gone off the lists.", epilog="Example: wayline runner remove probe-1")
+@click.argument("name")
+@json_option
+def remove(name: str, as_json: bool) -> None:
+    """Take a runner off the lists and out of the metrics. Its runs stay, and it comes back if it checks in again."""
+    runner = present(remote.mutate(RUNNER_REMOVE(id=name))["runner"])
+    if as_json:
+        print_json({**runner, "status": runner["status"].lower()})
+    else:
+        say(f"Removed {runner['name']}. `wayline token revoke {runner['name']}` keeps it from coming back.")

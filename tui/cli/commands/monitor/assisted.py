@@ -1,4 +1,4 @@
-"""Have the assistant write a monitor, and propose it."""
+"""The commands that have the assistant write or repair a monitor."""
 
 import itertools
 import shlex
@@ -6,13 +6,16 @@ from pathlib import Path
 
 import click
 
-from wayline.service.client.operations.assistant import MONITOR_WRITE
+from wayline.service.client.operations.assistant import MONITOR_REPAIR, MONITOR_WRITE
 from wayline.tui.cli.assistant import assistant_options, finish, read_local_run, run_assistant
 from wayline.tui.labels import read_labels
 from wayline.tui.printing import progress
 
 
-@click.command(epilog='Example: wayline monitor write "search finds the teapot" --url https://shop.example.com/')
+@click.command(
+    short_help="Have the assistant write a monitor, and propose it.",
+    epilog='Example: wayline monitor write "search finds the teapot" --url https://shop.example.com/',
+)
 @click.argument("intent")
 @click.option("--url", required=True, help="The page to start on.")
 @click.option("--allow-host", multiple=True, metavar="HOST", help="Another host that its pages may reach.")
@@ -23,7 +26,7 @@ from wayline.tui.printing import progress
     "--selector", metavar="KEY=VALUE", multiple=True, help="A label of its runners.  [default: role=synthetic-runner]"
 )
 @assistant_options
-def command(
+def write(
     intent: str,
     url: str,
     allow_host: tuple[str, ...],
@@ -74,3 +77,22 @@ def _save_draft(text: str, parent: Path) -> Path:
     progress(f"Saved a draft. Read it and run it, and then repeat this command with --run {shlex.quote(str(folder))}:")
     progress(f"  {shlex.join(['wayline', 'monitor', 'run', str(file), '--out', str(folder)])}")
     return file
+
+
+@click.command(
+    short_help="Have the assistant propose a repair of a failing monitor.",
+    epilog="Example: wayline monitor repair shop-checkout",
+)
+@click.argument("name")
+@assistant_options
+def repair(
+    name: str, runner: str | None, run: Path | None, look: bool, model: str | None, wait: bool, as_json: bool
+) -> None:
+    """Have the assistant repair a monitor from the evidence of its latest failed run, and propose that.
+
+    The proposal marks every assertion that it changes or removes. It needs a worker with WAYLINE_MODEL. Exits with 1
+    when nothing was proposed, as when the assistant finds that the application is at fault.
+    """
+    local_run = read_local_run(run, look) if run else None
+    call = MONITOR_REPAIR(id=name, runner=runner, look=look, localRun=local_run, model=model)
+    finish(run_assistant(call, wait, as_json), as_json)

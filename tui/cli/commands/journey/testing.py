@@ -1,0 +1,111 @@
+"""The commands that execute a journey, and generate and show its test."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from wayline.service.client.operation import present
+from wayline.service.client.operations.executions import ExecutionWithSteps
+from wayline.service.client.operations.tests import (
+    JOURNEY_GENERATE,
+    JOURNEY_TEST,
+    JOURNEY_WAIVE,
+    TEST,
+    GeneratedTestDetail,
+)
+from wayline.service.core.errors import NotFound
+from wayline.tui.cli import remote
+from wayline.tui.cli.agent_jobs import model_option
+from wayline.tui.cli.completion import journey_argument
+from wayline.tui.cli.executions import execution_json, exit_status, hand_over_evidence, run_journey
+from wayline.tui.cli.generated_tests import print_test
+from wayline.tui.cli.jobs import follow_job, require_success, wait_option
+from wayline.tui.cli.output import json_option, print_json
+from wayline.tui.notation import short
+from wayline.tui.printing import progress, say
+
+if TYPE_CHECKING:
+    from wayline.service.client.client import Client
+
+
+@click.command(epilog='Example: wayline journey run "Buy a product" --target staging --out evidence')
+@journey_argument
+@click.option("--target", metavar="NAME", help="A [targets.NAME] of the pushed wayline.toml.")
+@click.option("--out", type=click.Path(file_okay=False, path_type=Path), help="Save a failure's evidence here.")
+@wait_option
+@json_option
+def run(id: str, target: str | None, out: Path | None, wait: bool, as_json: bool) -> None:
+    """Run an approved journey in a browser, and follow its steps."""
+
+    async def execute(client: "Client") -> ExecutionWithSteps:
+        execution = await run_journey(client, id, target, wait=wait, as_json=as_json)
+        await hand_over_evidence(client, execution, out)
+        return execution
+
+    execution = remote.with_client(execute)
+    if as_json:
+        print_json(execution_json(execution))
+    elif not wait:
+        say(f"Queued {short(execution['id'])}; `wayline job log {short(present(execution['job'])['id'])}` follows it.")
+    sys.exit(exit_status(execution))
+
+
+@click.command(epilog='Example: wayline journey generate "Buy a product" --model rules')
+@journey_argument
+@model_option
+@click.option("--target", metavar="NAME", help="A [targets.NAME] of the pushed wayline.toml.")
+@wait_option
+@json_option
+def generate(id: str, model: str | None, target: str | None, wait: bool, as_json: bool) -> None:
+    """Generate an approved journey's test, and prove that it can fail."""
+
+    async def queue_and_read(client: "Client") -> GeneratedTestDetail:
+        queued = await client.mutate(JOURNEY_GENERATE(id=id, model=model, target=target))
+        if wait:
+            require_success(await follow_job(client, present(queued["job"]), as_json=as_json))
+        return await client.get(TEST(id=present(queued["test"])["id"]))
+
+    test = remote.with_client(queue_and_read)
+    if as_json:
+        print_json(test)
+    elif not wait:
+        say(f"Queued; `wayline job log {short(present(test['job'])['id'])}` follows it.")
+    elif test["status"] == "ACCEPTED":
+        progress("`wayline pull` brings its files to the working copy.")
+    sys.exit(1 if wait and test["status"] != "ACCEPTED" else 0)
+
+
+@click.command(epilog='Example: wayline journey test "Buy a product" --files')
+@journey_argument
+@click.option("--files", is_flag=True, help="Also print its feature, and the definitions that the agent wrote.")
+@json_option
+def test(id: str, files: bool, as_json: bool) -> None:
+    """Show a journey's latest generated test, and how it met the gates."""
+    journey = remote.get(JOURNEY_TEST(id=id))
+    if not (test := journey["test"]):
+        raise NotFound(f"{journey['name']!r} has no test yet; `wayline journey generate` makes one")
+    if as_json:
+        print_json(test)
+        return
+    print_test(test)
+    if files:
+        for path, text in test["texts"].items():
+            say(f"\n{path}", "cyan")
+            say(text.rstrip())
+
+
+@click.command(epilog='Example: wayline journey waive "Renew a loan" "Get a reminder" --reason "By post"')
+@journey_argument
+@click.argument("scenario")
+@click.option("--reason", required=True, metavar="TEXT", help="Why the scenario is accepted without proof.")
+@json_option
+def waive(id: str, scenario: str, reason: str, as_json: bool) -> None:
+    """Accept a scenario that the proof blocks in a journey's test, with a reason."""
+    test = present(remote.mutate(JOURNEY_WAIVE(id=id, scenario=scenario, reason=reason))["test"])
+    if as_json:
+        print_json(test)
+    else:
+        print_test(test)
+        progress("`wayline pull` brings the waiver to the working copy.")
