@@ -21,7 +21,7 @@ from wayline.tui.notation import short
 from wayline.tui.printing import say
 
 if TYPE_CHECKING:
-    from wayline.service.client.json_fields import AssistantOutcome
+    from wayline.service.core.kinds.outcomes import Assisted
 
 
 def assistant_options(command: F) -> F:
@@ -44,7 +44,7 @@ def read_local_run(folder: Path, look: bool) -> dict[str, object]:
     from wayline.service.core.monitors.protocol import read_message
     from wayline.service.core.monitors.read import read_monitor
     from wayline.service.core.monitors.seen_run import DRAFT_FILE, MAX_PAGES, MAX_SNAPSHOT, SeenPage, SeenRun
-    from wayline.service.core.outcomes import RunResult
+    from wayline.service.core.results.runs import RunResult
     from wayline.service.host.disk import read_file
 
     result, draft = folder / "result.json", folder / DRAFT_FILE
@@ -69,9 +69,9 @@ def read_local_run(folder: Path, look: bool) -> dict[str, object]:
     return seen.model_dump(mode="json") | {"screenshot": _small(pictures[-1]) if pictures else None}
 
 
-def finish(outcome: "AssistantOutcome", as_json: bool, draft: Path | None = None) -> NoReturn:
+def finish(outcome: "Assisted", as_json: bool, draft: Path | None = None) -> NoReturn:
     """Prints the assistant's proposal, and exits with 1 if it made none."""
-    proposal = remote.get(PROPOSAL(id=outcome.proposal_id)) if outcome.proposal_id else None
+    proposal = remote.get(PROPOSAL(id=str(outcome.proposal_id))) if outcome.proposal_id else None
     if as_json:
         print_json({"proposal": proposal, "explanation": outcome.explanation, "draft": draft and str(draft)})
     elif proposal:
@@ -107,7 +107,7 @@ def _small(picture: Path) -> str:
         raise BadInput(f"{picture}: this cannot be read as a picture") from None
 
 
-def run_assistant(call: Call[QueuedJob], wait: bool, as_json: bool) -> "AssistantOutcome":
-    from wayline.service.client.json_fields import AssistantOutcome
+def run_assistant(call: Call[QueuedJob], wait: bool, as_json: bool) -> "Assisted":
+    from wayline.service.core.kinds.outcomes import Assisted
 
-    return AssistantOutcome.model_validate(run_agent(call, wait, as_json)["outcome"])
+    return Assisted.model_validate(run_agent(call, wait, as_json)["outcome"])

@@ -34,7 +34,7 @@ def saved_look(screenshot: str | None) -> str | None:
 
 
 def exit_by(result: str) -> NoReturn:
-    from wayline.service.core.outcomes import EXIT_STATUS
+    from wayline.service.core.results.verdicts import EXIT_STATUS
 
     sys.exit({str(name): status for name, status in EXIT_STATUS.items()}[result.lower()])
 

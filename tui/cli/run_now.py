@@ -9,7 +9,7 @@ from wayline.service.client.json_fields import read_progress
 from wayline.service.client.operations.monitors import MONITOR_RUN, RUN_PROGRESS, RunRequest
 from wayline.service.client.operations.schema_types import Result
 from wayline.service.core.errors import Broken
-from wayline.service.core.outcomes import Verdict
+from wayline.service.core.results.verdicts import Verdict
 from wayline.tui.cli.monitors import COLOURS, plain_run, show_outcome, show_step
 from wayline.tui.cli.output import words
 from wayline.tui.notation import short

@@ -12,7 +12,7 @@ from wayline.service.client.operations.explorations import (
     MONITOR_TRY,
     ExploredPage,
 )
-from wayline.service.core.outcomes import RunResult
+from wayline.service.core.results.runs import RunResult
 from wayline.tui.mcp.calls import Result, jpeg, mutate, result, shortened
 
 

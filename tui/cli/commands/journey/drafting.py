@@ -30,13 +30,13 @@ if TYPE_CHECKING:
 @json_option
 def discover(intent: str | None, persona: str | None, limit: int, model: str | None, wait: bool, as_json: bool) -> None:
     """Have new journeys drafted from the project's scenarios, by a model or by rules."""
-    from wayline.service.client.json_fields import DiscoveryOutcome
+    from wayline.service.core.kinds.outcomes import Discovered
 
     job = run_agent(JOURNEY_DISCOVER(intent=intent, persona=persona, limit=limit, model=model), wait, as_json)
-    journey_ids = DiscoveryOutcome.model_validate(job["outcome"]).journey_ids
+    journey_ids = Discovered.model_validate(job["outcome"]).journey_ids
 
     async def drafts(client: "Client") -> list[WholeJourney]:
-        return [await client.get(JOURNEY(id=id)) for id in journey_ids]
+        return [await client.get(JOURNEY(id=str(id))) for id in journey_ids]
 
     if as_json:
         print_json(remote.with_client(drafts))
@@ -64,13 +64,13 @@ def refine(id: str, feedback: str | None, model: str | None, wait: bool, as_json
 @json_option
 def align(id: str, reuse: bool, model: str | None, wait: bool, as_json: bool) -> None:
     """Join an approved journey's scenarios into one feature again, and show what that changed."""
-    from wayline.service.client.json_fields import AlignmentOutcome
     from wayline.service.client.sync import pull_one
+    from wayline.service.core.kinds.outcomes import Aligned
 
     if reuse and not wait:
         raise BadInput("--reuse writes the file when the job ends, so it cannot go with --no-wait")
     job = run_agent(JOURNEY_ALIGN(id=id, model=model, reuse=reuse), wait, as_json)
-    if not AlignmentOutcome.model_validate(job["outcome"]).alignment_id:
+    if not Aligned.model_validate(job["outcome"]).alignment_id:
         raise Conflict("the journey changed meanwhile; approving it aligns it again")
     alignment = present(remote.get(ALIGNMENT(id=present(job["subjectId"]))))
     if reuse:

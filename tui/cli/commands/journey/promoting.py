@@ -150,15 +150,19 @@ def promote(
 
 async def _follow_promotion(client: "Client", job: JobRow, as_json: bool) -> int:
     """Waits for the job, writes the monitor's file here, and gives the exit status."""
-    from wayline.service.client.json_fields import PromotionOutcome
+    from pydantic import TypeAdapter
+
+    from wayline.service.core.kinds.outcomes import NotPromoted, Rehearsed
 
     job = await follow_job(client, job, as_json=as_json)
     require_success(job)
-    outcome = PromotionOutcome.model_validate(job["outcome"])
-    file = await _bring_here(client, present(outcome.path)) if outcome.promoted else None
+    outcome: Rehearsed | NotPromoted = TypeAdapter(Rehearsed | NotPromoted).validate_python(job["outcome"])
+    file = None
+    if isinstance(outcome, Rehearsed) and outcome.promoted:
+        file = await _bring_here(client, outcome.path)
     if as_json:
         print_json(members(job["outcome"]) | {"file": file and str(file), "job": without(job, "outcome")})
-    return 0 if outcome.cause is None else 1
+    return 1 if isinstance(outcome, NotPromoted) else 0
 
 
 async def _bring_here(client: "Client", path: str) -> Path | None:

@@ -140,6 +140,8 @@ def _report(file: "MonitorFile", result: "RunResult", folder: Path | None) -> No
 
 
 def _save(run: "MonitorRun", folder: Path) -> None:
-    seen = [(kept, kept.evidence) for kept in run.evidence]
-    pages = [SavedPage(it.number, it.name, it.label, at.url, at.snapshot, at.tree, at.screenshot) for it, at in seen]
+    pages = []
+    for step in run.evidence:
+        page = step.evidence
+        pages.append(SavedPage(step.number, step.name, step.label, page.url, page.snapshot, page.tree, page.screenshot))
     save_run(folder, run.result.model_dump(), pages)

@@ -19,7 +19,7 @@ from wayline.tui.cli.run_folder import SavedPage, save_run
 from wayline.tui.printing import progress, say
 
 if TYPE_CHECKING:
-    from wayline.service.core.outcomes import RunResult
+    from wayline.service.core.results.runs import RunResult
 
 
 @click.command(
@@ -42,7 +42,7 @@ def command(file: Path, runner: str | None, out: Path | None, look: bool, as_jso
 
     Exits with 0 if it passed, 1 if the target failed it, and 3 if the script or the runner is broken.
     """
-    from wayline.service.core.outcomes import RunResult
+    from wayline.service.core.results.runs import RunResult
 
     text = decode(str(file), read_file(file))
     if out:

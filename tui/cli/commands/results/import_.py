@@ -17,9 +17,9 @@ from wayline.tui.cli.waiting import waiting
 from wayline.tui.printing import say
 
 if TYPE_CHECKING:
-    from wayline.service.host.report_files import Results
-    from wayline.service.core.results.model import ExecutionResult, ScenarioResult
     from wayline.service.core.reports.provenance import Provenance
+    from wayline.service.core.results.model import ExecutionResult, ScenarioResult
+    from wayline.service.host.report_files import Results
 
 _LISTED = 20
 _STATUSES: dict[str, ScenarioStatus] = {status.lower(): status for status in get_args(ScenarioStatus)}
