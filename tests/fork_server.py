@@ -30,10 +30,15 @@ def fork_for_each_request():
             if os.fork() == 0:
                 return descriptors
             close_all(descriptors)
-            with suppress(ChildProcessError):
-                while os.waitpid(-1, os.WNOHANG)[0]:
-                    pass
+            reap_ended_forks()
+    reap_ended_forks()
     os._exit(0)
+
+
+def reap_ended_forks():
+    with suppress(ChildProcessError):
+        while os.waitpid(-1, os.WNOHANG)[0]:
+            pass
 
 
 def fork_and_report(channel, streams):

@@ -32,6 +32,7 @@ def test_an_undefined_step_that_pytest_bdd_leaves_out_is_no_pass(cli):
     assert [(each["name"], each["status"]) for each in shown] == [("Whole", "passed"), ("Short", "undefined")]
 
 
+@pytest.mark.quick
 def test_a_bundle_records_where_each_pass_came_from_and_reads_back(cli):
     cli.write("out/gating/cucumber.json", report("passed"))
     cli.write("out/gating/junit/results.xml", "<testsuite/>")
