@@ -18,7 +18,7 @@ class PageInfo:
     """Where a page ends."""
 
     has_next_page: bool = described("Whether more rows follow.")
-    end_cursor: str | None = described("Pass it as `after` for the next page.")
+    end_cursor: str | None = described("The cursor to pass as `after` for the next page.")
 
 
 @object_type

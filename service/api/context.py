@@ -39,7 +39,10 @@ class Resources:
 
 
 async def actor_from(connection: HTTPConnection, parameters: Mapping[str, Any] | None = None) -> Actor:
-    """A browser cannot set a WebSocket's headers, so they may come as its connection parameters."""
+    """The actor that a request's token stands for.
+
+    A browser cannot set a WebSocket's headers, so they may come as its connection parameters.
+    """
     headers = {**connection.headers, **{key.lower(): str(value) for key, value in (parameters or {}).items()}}
     scheme, _, secret = headers.get("authorization", "").partition(" ")
     resources: Resources = connection.state.resources
@@ -61,7 +64,7 @@ class Context:
         return self.resources.database.read()
 
     def transaction(self) -> AbstractAsyncContextManager[AsyncSession]:
-        """The verbs that run in it check the actor's role."""
+        """A transaction for a mutation. The functions that run in it check the actor's role."""
         return self.resources.database.transaction()
 
     async def load(self, batch: Batch[K, T], key: K) -> T:
@@ -102,7 +105,10 @@ class Context:
                 return found
 
     async def _check_token(self) -> None:
-        """Revoking a token notifies its id, so the database is asked only then."""
+        """Ends a subscription whose token was revoked.
+
+        Revoking a token notifies its id, so the database is asked only then.
+        """
         if self.actor.token_id and (self._revoked is None or self._revoked.is_set()):
             self._revoked = self.resources.feeds.signal(self.actor.token_id)
             async with self.resources.database.read() as db:

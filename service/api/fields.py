@@ -62,17 +62,17 @@ class Backed:
 class UserError:
     """Why a mutation changed nothing."""
 
-    code: str = described("BAD_INPUT, NOT_FOUND, CONFLICT, REFUSED, FORBIDDEN or BROKEN.")
-    message: str = described("The cause, and the way on.")
+    code: str = described("The kind of error: BAD_INPUT, NOT_FOUND, CONFLICT, REFUSED, FORBIDDEN or BROKEN.")
+    message: str = described("The error's cause, and the way on.")
     field: str | None = described("The argument at fault.", default=None)
     path: str | None = described("The file at fault.", default=None)
-    line: int | None = described("The line in that file.", default=None)
-    column: int | None = described("The column in that line.", default=None)
+    line: int | None = described("The line at fault in the file at `path`.", default=None)
+    column: int | None = described("The column at fault in `line`.", default=None)
 
 
 @object_type
 class Payload:
-    errors: list[UserError] = described("Empty when the mutation was carried out.", default_factory=list)
+    errors: list[UserError] = described("Why the mutation changed nothing; empty when it was carried out.", default_factory=list)
 
 
 class _ErrorsInPayload(FieldExtension):
@@ -98,9 +98,9 @@ def _user_errors(error: WaylineError) -> list[UserError]:
 class Action:
     """Something that may be done to an object, judged for the caller by the rule that its mutation applies."""
 
-    name: str = described("What it does, such as `approve`.")
-    enabled: bool = described("Whether the caller can do it now.")
-    reason: str | None = described("Why not.")
+    name: str = described("What the action does, such as `approve`.")
+    enabled: bool = described("Whether the caller can do the action now.")
+    reason: str | None = described("Why the caller cannot do the action; null if it is enabled.")
 
 
 def actions_from(**refusals: WaylineError | None) -> list[Action]:

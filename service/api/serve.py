@@ -27,7 +27,7 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 async def serve(listener: socket.socket, announce: Callable[[str], None]) -> None:
-    """`announce` is given the admin token once the database is ready."""
+    """Runs the service. `announce` is given the admin token once the database is ready."""
     logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(name)s: %(message)s")
     database = Database.from_settings()
     try:
@@ -44,7 +44,10 @@ async def serve(listener: socket.socket, announce: Callable[[str], None]) -> Non
 
 
 async def _keep_a_token(database: Database) -> str:
-    """Whoever can read the service's home can read its database too, so the admin token lives there."""
+    """The admin token of the service's host.
+
+    Whoever can read the service's home can read its database too, so the admin token lives there.
+    """
     file = settings.home() / "token"
     known = file.read_text().strip() if file.exists() else None
     async with database.transaction() as db:

@@ -21,7 +21,10 @@ class Batches:
         self._lines: dict[Hashable, tuple[list[_Call], asyncio.Task[None]]] = {}
 
     async def join(self, key: Hashable, work: Work[T, R], item: T) -> R:
-        """`work` gives an answer for each item, in order. The calls of one key must bring the same work."""
+        """Gives the answer for one item, from a batch.
+
+        `work` gives an answer for each item, in order. The calls of one key must bring the same work.
+        """
         if key not in self._lines:
             calls: list[_Call] = []
             self._lines[key] = calls, asyncio.create_task(self._drain(key, work, calls))
@@ -55,5 +58,5 @@ async def _serve(work: Work[Any, Any], calls: list[_Call]) -> None:
 
 
 def _is_outage(error: Exception) -> bool:
-    """Trying each item alone would then wait as long again for each."""
+    """Whether the database is out of reach. Trying each item alone would then wait as long again for each."""
     return isinstance(error, sa.exc.OperationalError | sa.exc.TimeoutError)

@@ -26,7 +26,7 @@ class Feeds:
         self._reads: dict[Hashable, asyncio.Task[Any]] = {}
 
     def signal(self, key: UUID) -> asyncio.Event:
-        """Set by the next `events.notify` of `key`, or when one may have been missed."""
+        """An event that is set by the next `events.notify` of `key`, or when one may have been missed."""
         return self._signals.setdefault(str(key), asyncio.Event())
 
     async def next(self, key: UUID, position: P, read: Callable[[AsyncSession, P], Awaitable[T]]) -> T:
@@ -56,7 +56,7 @@ class Feeds:
             del self._reads[key, position]
 
     async def listen(self) -> None:
-        """Runs until cancelled."""
+        """Passes the database's notifications on, until cancelled."""
         try:
             while True:
                 try:

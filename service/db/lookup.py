@@ -27,7 +27,7 @@ async def find(
     *,
     lock: bool = False,
 ) -> R:
-    """`named` is the condition under which a row goes by `reference`."""
+    """The project's one row that `reference` names. `named` is the condition under which a row goes by `reference`."""
     noun = re.sub(r"(?<=.)([A-Z])", r" \1", table.__name__).lower()
     query = sa.select(table).filter_by(project_id=project_id).execution_options(populate_existing=True)
     if lock:

@@ -20,7 +20,7 @@ def alembic_config(connection: sa.Connection) -> Config:
 
 
 async def migrate(database: Database) -> None:
-    """Safe to call from several replicas at once."""
+    """Brings the database up to date. Safe to call from several replicas at once."""
     try:
         async with database.engine.begin() as connection:
             await connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_LOCK)))

@@ -25,7 +25,7 @@ def connect(url: str) -> ArqRedis:
 
 
 async def wake(redis: ArqRedis, jobs: Iterable[tuple[UUID, Queue, datetime | None]]) -> None:
-    """With the time when it was first queued, a job gets its old place back."""
+    """Wakes workers for jobs. With the time when it was first queued, a job gets its old place back."""
     try:
         for job_id, queue, since in jobs:
             await redis.enqueue_job(FUNCTION, str(job_id), _queue_name=queue.key, _defer_until=since, _expires=600)

@@ -19,7 +19,7 @@ def new_key() -> bytes:
 
 
 def master_key() -> bytes:
-    """From `WAYLINE_MASTER_KEY`, or else from a file in the home that is made on first use."""
+    """The master key: from `WAYLINE_MASTER_KEY`, or else from a file in the home that is made on first use."""
     file = settings.home() / "master.key"
     if not (text := settings.get("MASTER_KEY")):
         if not file.exists():
@@ -35,7 +35,7 @@ def master_key() -> bytes:
 
 
 def seal(key: bytes, content: bytes, name: str) -> bytes:
-    """What is sealed under one name does not open under another."""
+    """Encrypts bytes under a name. What is sealed under one name does not open under another."""
     nonce = os.urandom(_NONCE)
     return _FORMAT + nonce + AESGCM(key).encrypt(nonce, content, name.encode())
 

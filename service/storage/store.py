@@ -19,7 +19,10 @@ if TYPE_CHECKING:
 
 
 class EvidenceStore:
-    """Each call takes a project's data key as the database holds it: wrapped by the master key."""
+    """Keeps evidence files, encrypted.
+
+    Each call takes a project's data key as the database holds it: wrapped by the master key.
+    """
 
     def __init__(self, location: str, master_key: bytes) -> None:
         self._location = location
@@ -56,7 +59,10 @@ class EvidenceStore:
         return keys.unseal(self._unwrap(data_key), bytes(sealed), name)
 
     async def delete(self, names: Sequence[str]) -> None:
-        """Their rows are gone already, so a store that is down only keeps what nobody can read."""
+        """Deletes objects from the store.
+
+        Their rows are gone already, so a store that is down only keeps what nobody can read.
+        """
         try:
             for name in names:
                 with suppress(FileNotFoundError):

@@ -31,7 +31,7 @@ class InboxKind(StrEnum):
 
 
 def select_items(kind: InboxKind, **columns: sa.SQLColumnExpression[Any]) -> Items:
-    """`columns` are `subject_id`, `title`, `detail` and `since`."""
+    """A query for items of one kind. `columns` are `subject_id`, `title`, `detail` and `since`."""
     ordered: list[sa.Label[Any]] = [columns[name].label(name) for name in ("subject_id", "title", "detail", "since")]
     return sa.select(sa.literal(kind.value, AnyText).label("kind"), *ordered)
 

@@ -84,7 +84,7 @@ def _readings(state: MonitorState, monitor: Monitor) -> dict[str, float]:
 
 
 def _step_times(state: MonitorState) -> Counter[str]:
-    """Steps of one name add up, since a series may appear only once."""
+    """The time of each step, by name. Steps of one name add up, since a series may appear only once."""
     times: Counter[str] = Counter()
     for position, step in enumerate(state.steps or []):
         times[step["name"] if position < MAX_STEPS else "other"] += step["durationMs"]

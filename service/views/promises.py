@@ -50,7 +50,10 @@ class Promise:
         return any(text.casefold() in name.casefold() for name in names)
 
     def status(self, results: Mapping[UUID, Sequence[LastResult]]) -> PromiseStatus:
-        """Only gating scenarios count, with their gating results for the steps that they have now."""
+        """Whether the promise is kept.
+
+        Only gating scenarios count, with their gating results for the steps that they have now.
+        """
         statuses = [
             {it.status for it in results[promised.scenario.id] if it.pass_name == "gating" and not it.outdated}
             for promised in self.scenarios
@@ -101,7 +104,10 @@ def _promised(scenario: Scenario, tag_sets: Sequence[list[str]]) -> Promised:
 
 
 def _may_tag_examples(scenario: Scenario) -> bool:
-    """The tags of Examples are not stored, so a feature is read again if a tag stands below a scenario's keyword."""
+    """Whether a scenario's Examples may have tags.
+
+    The tags of Examples are not stored, so a feature is read again if a tag stands below a scenario's keyword.
+    """
     return bool(re.search(r"^[ \t]*[^@#\s].*\n\s*@", scenario.current.text, re.MULTILINE))
 
 

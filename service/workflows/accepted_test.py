@@ -23,9 +23,9 @@ class AcceptedTest:
     journey: Journey
     test: JourneyTest
     target: Target
-    """The one that it was generated on, or the default if `wayline.toml` no longer has that."""
+    """The target that the test was generated on, or the default if `wayline.toml` no longer has that."""
     files: dict[str, str]
-    """The hashes of its feature, and of the project's scripts as they stand now."""
+    """The hashes of the test's feature, and of the project's scripts as they stand now."""
     waivers: list[Waiver]
 
 

@@ -21,14 +21,17 @@ from wayline.service.workflows.write_files import check, write_files
 
 
 def why_not_align(actor: Actor, journey: Journey) -> WaylineError | None:
-    """What can be run can be aligned."""
+    """Why the journey cannot be aligned, or None. What can be run can be aligned."""
     return rules.why_not_run(actor, journey)
 
 
 async def request_alignment(
     db: AsyncSession, actor: Actor, reference: Reference, model: str | None = None, *, reuse: bool = False
 ) -> Job:
-    """With `reuse`, an alignment that this version has by then stays, and only its file is written."""
+    """Queues a journey's alignment.
+
+    With `reuse`, an alignment that this version has by then stays, and only its file is written.
+    """
     journey = await queries.lock_journey(db, actor, reference, None)
     if refusal := why_not_align(actor, journey):
         raise refusal
@@ -37,7 +40,10 @@ async def request_alignment(
 
 
 async def write_feature(db: AsyncSession, actor: Actor, alignment: Alignment) -> None:
-    """The file is Wayline's, so it replaces whatever was pushed in its place. The caller holds the journey's lock."""
+    """Puts an aligned feature among the project's files.
+
+    The file is Wayline's, so it replaces whatever was pushed in its place. The caller holds the journey's lock.
+    """
     present = await manifest(db, actor.project_id, FileKind.JOURNEY_FEATURE)
     change = Change(alignment.path, alignment.text.encode(), present.get(alignment.path))
     await write_files(db, actor, await asyncio.to_thread(check, [change]))

@@ -15,7 +15,7 @@ from wayline.service.workflows.write_files import check, write_files
 
 
 async def archive(db: AsyncSession, actor: Actor, reference: Reference, expected_version: int | None) -> Journey:
-    """Its aligned feature leaves the project's files, or `wayline test` would go on running it."""
+    """Archives a journey. Its aligned feature leaves the project's files, or `wayline test` would go on running it."""
     journey = await archiving.archive(db, actor, reference, expected_version)
     present = await manifest(db, actor.project_id, FileKind.JOURNEY_FEATURE)
     paths = set(await db.scalars(sa.select(Alignment.path).filter_by(journey_id=journey.id)))

@@ -53,7 +53,7 @@ async def why_name_is_taken(db: AsyncSession, actor: Actor, name: str) -> Waylin
 
 
 async def request_repair(db: AsyncSession, actor: Actor, reference: Reference, options: AssistantOptions) -> Job:
-    """One is in flight per monitor."""
+    """Queues the repair of a monitor. Only one repair is in flight per monitor."""
     actor.require(Right.DRAFT)
     monitor = await find_monitor(db, actor, reference)
     if monitor.removed_at:
@@ -72,7 +72,7 @@ async def _check_runner(db: AsyncSession, actor: Actor, options: AssistantOption
 
 
 async def failed_run(db: AsyncSession, monitor: tables.Monitor) -> tables.Run:
-    """The latest of its current version that did not pass."""
+    """The latest run of the monitor's current version that did not pass."""
     own = sa.select(tables.Run).filter_by(monitor_id=monitor.id, monitor_version=monitor.version)
     latest = own.where(tables.Run.result != Result.PASSED).order_by(tables.Run.started_at.desc()).limit(1)
     if run := await db.scalar(latest):

@@ -41,7 +41,7 @@ class Deployed:
 
 
 async def deploy(db: AsyncSession, actor: Actor, changes: Sequence[MonitorChange]) -> Deployed:
-    """The caller holds the project's lock."""
+    """Takes changed monitors to their runners. The caller holds the project's lock."""
     placements = await _settle(db, actor, await all_runners(db, actor.project_id))
     held = [(it.runner.name, {monitor.id for monitor in it.monitors}, it.before) for it in placements]
     rollouts = [
@@ -82,7 +82,7 @@ async def remove_runner(db: AsyncSession, admin: Actor, reference: Reference) ->
 
 
 async def after_removal(db: AsyncSession, runner: Runner) -> None:
-    """A paired runner cannot come back."""
+    """Clears up after a runner is removed. A paired runner cannot come back."""
     await _end_explorations(db, runner, "when its runner was removed")
     if runner.paired_by:
         await tokens.revoke_runner(db, runner.project_id, runner.name)

@@ -43,7 +43,7 @@ def why_not_refine(actor: Actor, journey: Journey) -> WaylineError | None:
 async def request_refinement(
     db: AsyncSession, actor: Actor, reference: Reference, feedback: str, model: str | None
 ) -> Job:
-    """`feedback` joins what is unresolved. One refinement is in flight per journey."""
+    """Queues a journey's refinement. `feedback` joins what is unresolved. One refinement is in flight per journey."""
     journey = await queries.lock_journey(db, actor, reference, None)
     if refusal := why_not_refine(actor, journey):
         raise refusal
@@ -57,5 +57,5 @@ async def request_refinement(
 
 
 def is_dead_end(step: JourneyStep) -> bool:
-    """Its scenario was deleted, or its proposal will never be accepted."""
+    """Whether the step's scenario was deleted, or its proposal will never be accepted."""
     return bool(rules.step_fault(step)) and not (step.proposal and step.proposal.status == ProposalStatus.PENDING)

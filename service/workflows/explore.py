@@ -42,7 +42,7 @@ Arguments = TypeVar("Arguments", bound=kinds.ExplorationArguments)
 @dataclass(frozen=True)
 class Started:
     session: Exploration
-    """It has ended already unless the start page loaded."""
+    """The new session. It has ended already unless the start page loaded."""
     runner: Runner
     page: Page
 
@@ -63,7 +63,10 @@ async def start(
     runner: Reference | None = None,
     look: bool = False,
 ) -> Started:
-    """Raises `NoRunner` or `Full` from `domains.explorations.rules` when there is no place for it."""
+    """Opens a session.
+
+    Raises `NoRunner` or `Full` from `domains.explorations.rules` when no runner has a slot for it.
+    """
     async with database.transaction() as db:
         chosen = await _choose_runner(db, actor, runner)
         session = await lifetime.begin(db, actor, chosen, browser)
@@ -79,7 +82,10 @@ async def start(
 async def do(
     database: Database, feeds: Feeds, actor: Actor, reference: Reference, fragment: str, *, look: bool = False
 ) -> Page:
-    """A fragment that fails is a `Page` with an error. A session that has ended raises `Ended`."""
+    """Runs a fragment in a session.
+
+    A fragment that fails is a `Page` with an error. A session that has ended raises `Ended`.
+    """
     protocol.check_fragment(fragment)
     async with database.transaction() as db:
         session = await find_session(db, actor, reference)
@@ -96,7 +102,7 @@ async def do(
 
 
 async def stop(database: Database, actor: Actor, reference: Reference) -> Exploration:
-    """Stopping one that has ended changes nothing."""
+    """Ends a session. Stopping one that has ended changes nothing."""
     async with database.transaction() as db:
         session = await find_session(db, actor, reference)
         if refusal := rules.why_not_stop(actor, session):
@@ -179,7 +185,7 @@ async def _answer(database: Database, feeds: Feeds, runner: Runner, sent: Runner
 
 @asynccontextmanager
 async def _ended_on_failure(database: Database, exploration: Exploration) -> AsyncIterator[None]:
-    """Nobody learns its id then, so nobody else would free its place."""
+    """Ends the exploration if the block fails. Nobody learns its id then, so nobody else would free its slot."""
     try:
         yield
     except BaseException:

@@ -77,7 +77,7 @@ async def settle(db: AsyncSession, actor: Actor, test_id: UUID) -> JourneyTest:
 
 
 async def waive(db: AsyncSession, actor: Actor, reference: Reference, scenario: str, reason: str) -> JourneyTest:
-    """The test is accepted if nothing else blocks it."""
+    """Waives a scenario that the proof blocks. The test is accepted if nothing else blocks it."""
     journey = await queries.lock_journey(db, actor, reference, None)
     test = (await latest_tests(db, [journey.id])).get(journey.id)
     if refusal := rules.why_not_waive(actor, test):

@@ -14,7 +14,10 @@ MAX_FILES = 50_000
 
 
 async def push(db: AsyncSession, actor: Actor, changes: Sequence[Change], *, dry_run: bool = False) -> Written:
-    """All of the changes or none. A dry run does everything and then takes it back, so its report is the true one."""
+    """Writes all of the changes or none.
+
+    A dry run does everything and then takes it back, so its write summary is the true one.
+    """
     actor.require(Right.EDIT)
     if len(changes) > MAX_FILES:
         raise BadInput(f"this push has {len(changes):,} files, but the limit is {MAX_FILES:,}")

@@ -58,7 +58,7 @@ class _Ready:
 async def report_run(
     database: Database, store: EvidenceStore, actor: Actor, report: RunReport, sent_at: datetime
 ) -> Receipt:
-    """`sent_at` is by the runner's clock, and so tells how far that is off."""
+    """Takes a runner's delivery of one run. `sent_at` is by the runner's clock, and so tells how far that is off."""
     arrived = now()
     age = _age(report, sent_at, arrived)
     actor.require(Right.REPORT)
@@ -85,7 +85,7 @@ async def report_run(
 
 
 async def _look_up(database: Database, project_id: UUID, sent: list[tuple[str, RunReport]]) -> list[_Known]:
-    """Each report comes with its runner's name."""
+    """What the database knows of each delivery, which comes with its runner's name."""
     async with database.read() as db:
         runners = await ids_by_name(db, project_id, {name for name, _ in sent})
         received = await record.received(db, [report.id for _, report in sent])
@@ -95,7 +95,10 @@ async def _look_up(database: Database, project_id: UUID, sent: list[tuple[str, R
 
 
 async def _store(database: Database, project_id: UUID, batch: list[_Ready]) -> list[tuple[Receipt, Sequence[str]]]:
-    """Each one's receipt. The first also gets the names of the objects that are to leave the evidence store."""
+    """Stores deliveries, and gives each one's receipt.
+
+    The first also gets the names of the objects that are to leave the evidence store.
+    """
     async with database.transaction() as db:
         kept = (await project_settings(db, project_id)).monitors
         taken = await record.record(db, project_id, [ready.arrival for ready in batch])
@@ -113,7 +116,7 @@ async def _store(database: Database, project_id: UUID, batch: list[_Ready]) -> l
 
 
 def _age(report: RunReport, sent_at: datetime, arrived: datetime) -> timedelta:
-    """Never negative: a run from the future would stay the latest until then."""
+    """How long ago the run began. It is never negative: a run from the future would stay the latest until then."""
     reference = sent_at if abs(sent_at - arrived) > CLOCK_TOLERANCE else arrived
     return max(reference - report.started_at, timedelta())
 
@@ -148,7 +151,7 @@ async def _who_asked(db: AsyncSession, actor: Actor, report: RunReport) -> str |
 
 
 async def _explain_failure(db: AsyncSession, run: Run, monitor: Monitor, report: RunReport) -> PageEvidence | None:
-    """Places it in the file as it was then, and gives the evidence if that may be kept."""
+    """Places a failure in the monitor's file as it was then, and gives the evidence if that may be kept."""
     version, content = await version_with_content(db, monitor, run.monitor_version)
     file = MonitorFile(version.path, decode(version.path, content), Definition.model_validate(version.definition))
     run.file_line = file.file_line(run.script_line) if run.script_line else None
@@ -159,7 +162,10 @@ async def _explain_failure(db: AsyncSession, run: Run, monitor: Monitor, report:
 
 
 async def _upload(database: Database, store: EvidenceStore, run: Run, page: PageEvidence) -> list[Evidence]:
-    """A store that is down must not keep a failure from raising its alert."""
+    """Stores a run's evidence, or notes why it could not.
+
+    A store that is down must not keep a failure from raising its alert.
+    """
     run.page_url = page.url[:_MAX_URL]
     picture = f"screenshot.{page.screenshot_type.removeprefix('image/')}"
     parts = [

@@ -30,13 +30,13 @@ class RunPlan:
     target: Target
     purpose: Purpose = Purpose.MANUAL
     test: JourneyTest | None = None
-    """By default, the journey's accepted one if that is current."""
+    """The test to execute; by default the journey's accepted one, if that is current."""
     scripts: Mapping[str, str] | None = None
     """The text of every script by path; by default the project's as they stand."""
     part: slice | None = None
-    """Of the journey's scenarios: `slice(3)` runs up to the third, and `slice(2, 3)` that one alone."""
+    """Which of the journey's scenarios to execute: `slice(3)` up to the third, `slice(2, 3)` that one alone."""
     traced: bool | None = None
-    """By default, a test is traced and bare scenarios are not."""
+    """Whether to take a trace. By default a test is traced, and bare scenarios are not."""
 
 
 async def run_journey(db: AsyncSession, actor: Actor, reference: Reference, target_name: str | None) -> Execution:

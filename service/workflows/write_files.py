@@ -44,7 +44,7 @@ class Checked:
 
 @dataclass
 class Written:
-    """Plain values only, since a dry run reports them after its rows are gone."""
+    """What a write did. It holds plain values only, since a dry run shows them after its rows are gone."""
 
     changes: list[Change]
     scenarios: Synced
@@ -53,7 +53,10 @@ class Written:
 
 
 def check(changes: Sequence[Change]) -> Checked:
-    """Raises `BadFiles` with the faults of every file. Slow: call it in a thread, before taking any lock."""
+    """Reads and checks changed files.
+
+    Raises `BadFiles` with the faults of every file. Slow: call it in a thread, before taking any lock.
+    """
     repeats = Counter(change.path for change in changes)
     problems = [Problem(path, "this path is given more than once") for path, count in repeats.items() if count > 1]
     read = {}
@@ -78,7 +81,10 @@ def check(changes: Sequence[Change]) -> Checked:
 
 
 async def write_files(db: AsyncSession, actor: Actor, checked: Checked) -> Written:
-    """The caller has checked the actor's right, and records what was done."""
+    """Writes checked files, and all that follows from them.
+
+    The caller has checked the actor's right, and records what was done.
+    """
     await lock_specification(db, actor.project_id)
     changes = await store(db, actor, checked.changes)
     features = [change for change in changes if change.kind == FileKind.FEATURE]

@@ -17,16 +17,16 @@ _LABELS = TypeAdapter[dict[str, str] | None](dict[str, str] | None)
 class TokenPayload(Payload):
     """A token after a mutation."""
 
-    token: Token | None = described("The token.", default=None)
-    secret: str | None = described("A new token's secret. It cannot be shown again.", default=None)
+    token: Token | None = described("The token that was issued or revoked.", default=None)
+    secret: str | None = described("A new token's secret. The token cannot be shown again.", default=None)
 
 
 @object_type
 class ProjectPayload(Payload):
     """A new project."""
 
-    project: Project | None = described("The project.", default=None)
-    secret: str | None = described("An admin token for it, unless the caller's opens every project.", default=None)
+    project: Project | None = described("The project that was made.", default=None)
+    secret: str | None = described("An admin token for the new project, unless the caller's token opens every project.", default=None)
 
 
 @object_type

@@ -19,8 +19,8 @@ from wayline.service.workflows.propose_monitor import GIVEN
 class MonitorFindings:
     """What `wayline monitor check` finds in a file, each as `path:line: message`."""
 
-    errors: list[str] = described("Empty if it is valid.")
-    warnings: list[str] = described("What is allowed but unwise.")
+    errors: list[str] = described("The errors in the monitor's file; empty if it is valid.")
+    warnings: list[str] = described("What the monitor's file does that is allowed but unwise.")
 
 
 @object_type

@@ -17,14 +17,14 @@ from wayline.service.workflows import fix_bug
 class BugPayload(Payload):
     """A bug after a mutation."""
 
-    bug: Bug | None = described("The bug.", default=None)
+    bug: Bug | None = described("The bug that the mutation filed or changed.", default=None)
 
 
 @object_type
 class Query:
     @field
     async def bug(self, info: Info, id: ID) -> Bug:
-        """One bug."""
+        """One bug, by id."""
         async with info.context.read() as db:
             return Bug(row=await queries.find_bug(db, info.context.actor, id))
 

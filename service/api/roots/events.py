@@ -17,20 +17,20 @@ class Event(Backed):
     """Something that happened in the project."""
 
     row: strawberry.Private[tables.Event]
-    cursor: str = column("Its place in the order of commits.")
-    kind: str = column("A noun and what happened to it, such as `journey.approved`.")
-    subject_id: strawberry.ID | None = column("The id of what it happened to.")
-    summary: str = column("One line for people.")
-    actor: str | None = column("Who did it; null for what follows from something else.")
-    at: datetime = column("When.")
+    cursor: str = column("The event's place in the order of commits.")
+    kind: str = column("A noun and what happened to the event, such as `journey.approved`.")
+    subject_id: strawberry.ID | None = column("The id of the thing that the event is about.")
+    summary: str = column("What happened, in one line for people.")
+    actor: str | None = column("Who caused the event; null for one that follows from something else.")
+    at: datetime = column("When the event happened.")
 
 
 @object_type
 class EventBatch:
     """Events in order, with no gap since the batch before."""
 
-    events: list[Event] = described("Empty only in the first batch, which says that the subscription stands.")
-    cursor: str = described("Subscribe with this as `after` to go on from here.")
+    events: list[Event] = described("The batch's events. Only the first batch is empty, which says that the subscription stands.")
+    cursor: str = described("The cursor to subscribe with, as `after`, to go on from this batch.")
 
 
 @object_type

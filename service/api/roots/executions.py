@@ -15,14 +15,14 @@ from wayline.service.workflows.run_journey import run_journey
 class ExecutionPayload(JobPayload):
     """A queued execution."""
 
-    execution: Execution | None = described("The execution.", default=None)
+    execution: Execution | None = described("The execution that was queued.", default=None)
 
 
 @object_type
 class Query:
     @field
     async def execution(self, info: Info, id: ID) -> Execution:
-        """One execution."""
+        """One execution, by id."""
         async with info.context.read() as db:
             return Execution(row=await queries.find_execution(db, info.context.actor, id))
 
@@ -48,7 +48,7 @@ class Query:
 class Mutation:
     @mutation
     async def journey_run(self, info: Info, id: ID, target: str | None = None) -> ExecutionPayload:
-        """Runs an approved journey in a browser, on the default target or a named one of `wayline.toml`."""
+        """Executes an approved journey in a browser, on the default target or a named one of `wayline.toml`."""
         async with info.context.transaction() as db:
             row = await run_journey(db, info.context.actor, id, target)
         return ExecutionPayload(execution=Execution(row=row), job=Job(row=row.job))

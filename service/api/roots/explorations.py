@@ -17,52 +17,52 @@ from wayline.service.workflows import explore
 class ViewportInput:
     """The size of the browser's window."""
 
-    width: int = described("In pixels.")
-    height: int = described("In pixels.")
+    width: int = described("The viewport's width in pixels.")
+    height: int = described("The viewport's height in pixels.")
 
 
 @object_type
 class ExplorationPayload(Payload):
     """A session after a mutation."""
 
-    exploration: Exploration | None = described("The session.", default=None)
+    exploration: Exploration | None = described("The session that was stopped.", default=None)
 
 
 @object_type
 class ExplorationStartPayload(Payload):
     """A new session and its start page."""
 
-    exploration: Exploration | None = described("It has ended already unless the page loaded.", default=None)
-    page: ExploredPage | None = described("The start page.", default=None)
+    exploration: Exploration | None = described("The new session. It has ended already unless its start page loaded.", default=None)
+    page: ExploredPage | None = described("The session's start page.", default=None)
 
 
 @object_type
 class ExplorationDoPayload(Payload):
     """What a fragment did. One that fails is no error of the mutation."""
 
-    page: ExploredPage | None = described("The outcome and the page.", default=None)
+    page: ExploredPage | None = described("The fragment's outcome, and the page that it left.", default=None)
 
 
 @object_type
 class MonitorTryPayload(Payload):
     """A trial run. One that fails is no error of the mutation."""
 
-    trial: Trial | None = described("The run.", default=None)
+    trial: Trial | None = described("The trial, with its result and pages.", default=None)
 
 
 @object_type
 class PairingPayload(Payload):
     """A code for `wayline runner --url URL --pair CODE`."""
 
-    code: str | None = described("It works once, and cannot be shown again.", default=None)
-    expires_at: datetime | None = described("In 10 minutes.", default=None)
+    code: str | None = described("The pairing code. It works once, and cannot be shown again.", default=None)
+    expires_at: datetime | None = described("When the code expires, 10 minutes after it was made.", default=None)
 
 
 @object_type
 class Query:
     @field
     async def explorations(self, info: Info, first: int = FIRST, after: str | None = None) -> Connection[Exploration]:
-        """The caller's open sessions and trial runs, oldest first; everyone's for an admin."""
+        """The caller's open sessions and trials, oldest first; everyone's for an admin."""
         return await connect(info, Exploration, queries.listing(info.context.actor), first, after)
 
 
@@ -99,7 +99,7 @@ class Mutation:
 
     @mutation
     async def exploration_stop(self, info: Info, id: ID) -> ExplorationPayload:
-        """Ends a session, and frees its place. An admin may end anyone's."""
+        """Ends a session, and frees its slot on the runner. An admin may end anyone's."""
         session = await explore.stop(info.context.resources.database, info.context.actor, id)
         return ExplorationPayload(exploration=Exploration(row=session))
 
@@ -116,7 +116,7 @@ class Mutation:
 
     @mutation
     async def pairing_create(self, info: Info) -> PairingPayload:
-        """A code that enrols a temporary exploration runner, which only the caller can use."""
+        """Makes a code that enrols a temporary exploration runner, which only the caller can use."""
         async with info.context.transaction() as db:
             made = await pairing.issue_code(db, info.context.actor)
         return PairingPayload(code=made.code, expires_at=made.expires_at)

@@ -20,15 +20,15 @@ class File(Backed):
     """A file of the working copy, as the service has it."""
 
     row: strawberry.Private[tables.File]
-    path: str = column("Relative to the working copy's root.")
-    kind: FileKind = column("What it holds.")
-    hash: str = column("The SHA-256 of its bytes, in hexadecimal.")
-    updated_by: str = column("Who last wrote it.")
-    updated_at: datetime = column("When.")
+    path: str = column("The file's path, relative to the working copy's root.")
+    kind: FileKind = column("What the file holds.")
+    hash: str = column("The SHA-256 of the file's bytes, in hexadecimal.")
+    updated_by: str = column("Who last wrote the file.")
+    updated_at: datetime = column("When the file was last written.")
 
     @field
     async def content(self, info: Info) -> Base64:
-        """Its bytes."""
+        """The file's bytes."""
         return Base64(await info.context.load(queries.contents, self.row.hash))
 
 
@@ -36,16 +36,16 @@ class File(Backed):
 class FileChangeInput:
     """One file to write or remove."""
 
-    path: str = described("Relative to the working copy's root, with forward slashes.")
-    content: Base64 | None = described("The new bytes; null removes the file.", default=strawberry.UNSET)
-    base_hash: str | None = described("The hash that you last saw; null for a new file.", default=None)
+    path: str = described("The file's path, relative to the working copy's root, with forward slashes.")
+    content: Base64 | None = described("The file's new bytes; null removes the file.", default=strawberry.UNSET)
+    base_hash: str | None = described("The file's hash when you last saw it; null for a new file.", default=None)
 
 
 @object_type
 class FilesPushPayload(Payload):
     """The outcome of a push."""
 
-    report: WriteReport | None = described("What it did, or in a dry run would do.", default=None)
+    report: WriteReport | None = described("What the push did, or in a dry run would do.", default=None)
 
 
 @object_type

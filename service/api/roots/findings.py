@@ -18,14 +18,14 @@ class Check(Backed):
     """A run of `wayline check` on a working copy."""
 
     row: strawberry.Private[tables.Check]
-    inputs_digest: str = column("Stands for all that was checked, so that a push can tell that nothing changed.")
+    inputs_digest: str = column("A digest of all that was checked, by which a push can tell that nothing changed.")
     definition_count: int = column("How many step definitions were read.")
-    steps_checked: bool = column("False if there are features for which no definitions were found.")
+    steps_checked: bool = column("Whether steps were checked. False if there are features for which no definitions were found.")
     error_count: int = column("How many findings are errors.")
-    warning_count: int = column("How many are warnings.")
-    info_count: int = column("How many are information.")
-    checked_by: str = column("Who ran it.")
-    checked_at: datetime = column("When.")
+    warning_count: int = column("How many findings are warnings.")
+    info_count: int = column("How many findings are information.")
+    checked_by: str = column("Who ran the check.")
+    checked_at: datetime = column("When the check was run.")
 
 
 @object_type
@@ -33,25 +33,25 @@ class Finding(Backed):
     """A broken rule of the scenario contract."""
 
     row: strawberry.Private[tables.Finding]
-    code: str = column("The rule, such as UNDEFINED_STEP.")
-    severity: Severity = column("Only an error fails the check.")
-    path: str = column("A feature or a file of definitions, relative to the working copy's root.")
-    line: int = column("The line, when it was checked.")
-    message: str = column("What is wrong.")
-    feature_id: ID | None = column("The feature that it is in.")
-    scenario_id: ID | None = column("The scenario that it is in.")
-    outdated: bool = column("Whether the service has another text of that feature than was checked.")
+    code: str = column("The rule that was broken, such as UNDEFINED_STEP.")
+    severity: Severity = column("How much the finding matters. Only an error fails the check.")
+    path: str = column("The path of the feature or file of definitions, relative to the working copy's root.")
+    line: int = column("The finding's line, in the file as it was checked.")
+    message: str = column("What is wrong at that place.")
+    feature_id: ID | None = column("The id of the feature that the finding is in.")
+    scenario_id: ID | None = column("The id of the scenario that the finding is in.")
+    outdated: bool = column("Whether the service has another text of the finding's feature than was checked.")
 
 
 @input_type
 class FindingInput:
     """A finding of `wayline check`."""
 
-    code: str = described("The rule.")
-    severity: Severity = described("How much it matters.")
-    path: str = described("Relative to the working copy's root.")
-    line: int = described("From 1.")
-    message: str = described("What is wrong.")
+    code: str = described("The rule that was broken.")
+    severity: Severity = described("How much the finding matters.")
+    path: str = described("The path of the finding's file, relative to the working copy's root.")
+    line: int = described("The finding's line, from 1.")
+    message: str = described("What is wrong at that place.")
     file_hash: str | None = described("For a feature, the SHA-256 of the bytes that were checked.", default=None)
 
 
@@ -59,7 +59,7 @@ class FindingInput:
 class CheckPayload(Payload):
     """A check after it was stored."""
 
-    check: Check | None = described("The check.", default=None)
+    check: Check | None = described("The check that was recorded.", default=None)
 
 
 @object_type

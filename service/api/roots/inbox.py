@@ -16,13 +16,13 @@ class InboxItem(Backed):
 
     row: strawberry.Private[Any]
     subject_id: strawberry.ID = column("The id of the execution, proposal, journey, monitor or runner.")
-    title: str = column("Its name.")
-    detail: str = column("What is the matter.")
-    since: datetime = column("Since when it has waited.")
+    title: str = column("The name of the item's subject.")
+    detail: str = column("Why the item needs a person, in words.")
+    since: datetime = column("Since when the item has waited.")
 
     @field
     def kind(self) -> InboxKind:
-        """Why it is here."""
+        """Why the item is in the inbox."""
         return InboxKind(self.row.kind)
 
 

@@ -14,16 +14,16 @@ from wayline.service.domains.jobs import control, queries
 class LogBatch:
     """Lines of a job's log, with no gap since the batch before."""
 
-    lines: list[LogLine] = described("In order.")
-    job: Job = described("The job as it stood when they were read.")
-    last: bool = described("Whether the job has ended and these are its last lines.")
+    lines: list[LogLine] = described("The log's new lines, in order.")
+    job: Job = described("The job as it stood when the lines were read.")
+    last: bool = described("Whether the job has ended and these are the batch's last lines.")
 
 
 @object_type
 class Query:
     @field
     async def job(self, info: Info, id: ID) -> Job:
-        """One job."""
+        """One job, by id."""
         async with info.context.read() as db:
             return Job(row=await queries.find_job(db, info.context.actor, id))
 

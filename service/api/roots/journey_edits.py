@@ -32,14 +32,14 @@ class Mutation:
 
     @mutation
     async def journey_remove_step(self, info: Info, id: ID, expected_version: int, position: int) -> JourneyPayload:
-        """Removes a step."""
+        """Removes a step from a journey."""
         return await _edit(info, id, expected_version, lambda edit: edit.remove(position))
 
     @mutation
     async def journey_replace_step(
         self, info: Info, id: ID, expected_version: int, position: int, step: StepInput
     ) -> JourneyPayload:
-        """Puts another step in one's place."""
+        """Puts another step in the place of a journey's step."""
         return await _edit(info, id, expected_version, lambda edit: edit.swap(position, step.request()))
 
     @mutation

@@ -16,9 +16,9 @@ from wayline.service.workflows.archive import archive
 class StepInput:
     """A step: a scenario or a proposal, never both."""
 
-    scenario_id: ID | None = described("An existing scenario.", default=None)
-    proposal_id: ID | None = described("A pending proposal that creates or updates one.", default=None)
-    reason: str = described("Why it is there.", default="")
+    scenario_id: ID | None = described("The id of an existing scenario.", default=None)
+    proposal_id: ID | None = described("The id of a pending proposal that creates or updates a scenario.", default=None)
+    reason: str = described("Why the step is in the journey.", default="")
 
     def request(self) -> StepRequest:
         return StepRequest(self.scenario_id, self.proposal_id, self.reason)
@@ -28,10 +28,10 @@ class StepInput:
 class JourneyInput:
     """All that a journey says."""
 
-    name: str = described("The outcome that it reaches.")
-    persona: str = described("Who takes it.")
-    steps: list[StepInput] = described("In order; at most 200.")
-    description: str | None = described("More about it. Null keeps what is there.", default=None)
+    name: str = described("The journey's name: the outcome that it reaches.")
+    persona: str = described("Who takes the journey.")
+    steps: list[StepInput] = described("The journey's steps, in order; at most 200.")
+    description: str | None = described("What the journey is about, beyond its name. Null keeps the present description.", default=None)
 
 
 @object_type

@@ -18,15 +18,15 @@ from wayline.service.workflows.run_now import run_now
 class MonitorRollbackPayload(Payload):
     """A monitor after a rollback."""
 
-    monitor: Monitor | None = described("The monitor.", default=None)
-    report: WriteReport | None = described("The diff, and the runners that it reached.", default=None)
+    monitor: Monitor | None = described("The monitor after the rollback.", default=None)
+    report: WriteReport | None = described("The rollback's diff, and the runners that it reached.", default=None)
 
 
 @object_type
 class MonitorRunPayload(Payload):
     """What was asked of a monitor's runners."""
 
-    requests: list[RunnerRequest] = described("One for each. Subscribe to `runnerRequest`.", default_factory=list)
+    requests: list[RunnerRequest] = described("A request for each runner that was asked. The subscription `runnerRequest` follows one.", default_factory=list)
 
 
 @object_type
@@ -98,7 +98,10 @@ class Mutation:
 
     @mutation
     async def monitor_run(self, info: Info, id: ID, runner: ID | None = None) -> MonitorRunPayload:
-        """Runs it now on all of its runners, or one. It takes the explore grant, and changes no state or metric."""
+        """Runs a monitor now on all of its runners, or one.
+
+        It takes the explore grant, and changes no state or metric.
+        """
         async with info.context.transaction() as db:
             rows = await run_now(db, info.context.actor, id, runner)
         return MonitorRunPayload(requests=[RunnerRequest(row=row) for row in rows])

@@ -23,12 +23,12 @@ class Wip(Backed):
     """What a scenario's `@wip` tags say."""
 
     row: strawberry.Private[tags.Wip]
-    owner: str | None = column("From `@wip-owner`; null if that is missing or malformed.")
-    since: date | None = column("From `@wip-since`; null if that is missing or malformed.")
+    owner: str | None = column("The owner in the `@wip-owner` tag; null if that is missing or malformed.")
+    since: date | None = column("The date in the `@wip-since` tag; null if that is missing or malformed.")
 
     @field
     def age_in_days(self) -> int | None:
-        """Since that date, by UTC."""
+        """The days since the `@wip-since` date, by UTC."""
         return self.row.age_in_days(now().date())
 
 
@@ -37,21 +37,21 @@ class PromisedScenario(Backed):
     """A scenario that checks a promise."""
 
     row: strawberry.Private[view.Promised]
-    gates: bool = column("Whether it runs in the gating pass, being neither `@wip` nor `@manual`.")
+    gates: bool = column("Whether the scenario runs in the gating pass, being neither `@wip` nor `@manual`.")
 
     @field
     def scenario(self) -> Scenario:
-        """The scenario."""
+        """The scenario that backs the promise."""
         return Scenario(row=self.row.scenario)
 
     @field
     def wip(self) -> Wip | None:
-        """Null unless it is `@wip`."""
+        """The scenario's `@wip` owner and date; null unless it is `@wip`."""
         return Wip(row=self.row.wip) if self.row.wip else None
 
     @field
     async def last_results(self, info: Info) -> list[LastResult]:
-        """Its newest imported result for each system and pass."""
+        """The scenario's newest imported result for each system and pass."""
         return [LastResult(row=row) for row in await info.context.load(results_of, self.row.scenario.id)]
 
 
@@ -71,24 +71,27 @@ class Promise(Backed):
 
     @field
     def scenarios(self, info: Info) -> list[PromisedScenario]:
-        """By path. The tag may be their own, or their Feature's, Rule's or Examples'."""
+        """The scenarios with the promise's tag, by path.
+
+        It may be their own, or their Feature's, Rule's or Examples'.
+        """
         info.context.spend(len(self.row.scenarios))
         return [PromisedScenario(row=row) for row in self.row.scenarios]
 
     @field
     def oldest_wip(self) -> Wip | None:
-        """That of its scenario which has been `@wip` the longest."""
+        """The `@wip` owner and date of the promise's scenario that has been `@wip` the longest."""
         wips = [promised.wip for promised in self.row.scenarios if promised.wip]
         return Wip(row=min(wips, key=lambda wip: wip.since or date.max)) if wips else None
 
     @field
     async def journeys(self, info: Info) -> list[Journey]:
-        """The journeys that use any of its scenarios, archived ones aside."""
+        """The journeys that use any of the promise's scenarios, archived ones aside."""
         return await _journeys(info, self.row)
 
     @field
     async def monitors(self, info: Info) -> list[Monitor]:
-        """The monitors that were promoted from those journeys."""
+        """The monitors that were promoted from the promise's journeys."""
         journeys = await _journeys(info, self.row)
         found = await asyncio.gather(*(info.context.load(view.monitors_of, it.row.id) for it in journeys))
         return [Monitor(row=row) for rows in found for row in rows]

@@ -14,15 +14,15 @@ from wayline.service.workflows.promote import latest_promotion, promote, why_not
 class Promotion:
     """How a journey stands to being promoted. `monitors(journeyId:)` lists what came of it."""
 
-    job: Job | None = described("Its latest promotion.")
-    actions: list[Action] = described("`promote`.")
+    job: Job | None = described("The job of the journey's latest promotion.")
+    actions: list[Action] = described("The one action, `promote`.")
 
 
 @object_type
 class Query:
     @field
     async def promotion(self, info: Info, journey_id: ID) -> Promotion:
-        """Whether a journey can be promoted, and how that last went."""
+        """Whether a journey can be promoted, and how its latest promotion went."""
         async with info.context.read() as db:
             journey = await find_journey(db, info.context.actor, journey_id)
             test, job = (await accepted_tests(db, [journey.id])).get(journey.id), await latest_promotion(db, journey.id)
@@ -45,7 +45,7 @@ class Mutation:
         owner: str | None = None,
         dry_run: bool = False,
     ) -> JobPayload:
-        """Compiles its accepted test into a monitor of `target`, and deploys that once it has passed twice.
+        """Compiles a journey's accepted test into a monitor of `target`, and deploys that once it has passed twice.
 
         `selector` is as in a monitor's file. The job's outcome has `name`, `path`, `typedValues`, `writes`,
         `secrets` and `warnings`, or else a `cause`. With `dryRun`, no monitor is written.

@@ -16,7 +16,7 @@ from wayline.service.workflows.propose_monitor import propose_monitor
 class ProposalAcceptPayload(ProposalPayload):
     """An accepted proposal."""
 
-    report: WriteReport | None = described("What followed from it.", default=None)
+    report: WriteReport | None = described("What followed from accepting the proposal.", default=None)
 
 
 @object_type

@@ -11,9 +11,9 @@ from wayline.service.domains.access.actor import Right
 class MonitorImportChromePayload(Payload):
     """A recording as a monitor file."""
 
-    text: str | None = described("The monitor file.", default=None)
-    warnings: list[str] = described("What a person should settle.", default_factory=list)
-    typed_values: list[str] = described("What was typed and now stands in the file.", default_factory=list)
+    text: str | None = described("The text of the monitor's file.", default=None)
+    warnings: list[str] = described("What a person should settle before using the monitor.", default_factory=list)
+    typed_values: list[str] = described("The values that were typed in the recording, and now stand in the file.", default_factory=list)
 
 
 @object_type

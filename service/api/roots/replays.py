@@ -12,7 +12,7 @@ from wayline.service.domains.replays import queries, review
 class ReplayPayload(Payload):
     """A replay after a mutation."""
 
-    replay: Replay | None = described("The replay.", default=None)
+    replay: Replay | None = described("The replay that was opened or reviewed.", default=None)
 
 
 @object_type
@@ -37,7 +37,7 @@ class Query:
 class Mutation:
     @mutation
     async def replay_open(self, info: Info, execution_id: ID) -> ReplayPayload:
-        """Notes that the caller has opened its trace, which `replayReview` asks for."""
+        """Notes that the caller has opened a replay, which `replayReview` asks for."""
         async with info.context.transaction() as db:
             return ReplayPayload(replay=Replay(row=await review.note_opening(db, info.context.actor, execution_id)))
 

@@ -19,15 +19,15 @@ from wayline.service.workflows.import_results import import_results
 class ReportedScenarioInput:
     """A scenario, or one row of an outline, as its last attempt left it."""
 
-    path: str = described("Its feature's path, from any folder, with forward slashes.")
-    name: str = described("Its name.")
-    status: ScenarioStatus = described("The worst of its steps and hooks.")
-    steps: list[str] = described("The text of each step in the report, its Background's first, without hooks.")
-    feature: str = described("Its feature's name.", default="")
-    line: int | None = described("Its line, or its row's.", default=None)
-    attempts: int = described("How often it ran.", default=1)
-    duration_ms: float = described("How long it took.", default=0)
-    error: str | None = described("What went wrong.", default=None)
+    path: str = described("The path of the scenario's feature, from any folder, with forward slashes.")
+    name: str = described("The scenario's name.")
+    status: ScenarioStatus = described("The worst status among the scenario's steps and hooks.")
+    steps: list[str] = described("The text of each step in the report, the scenario's Background's first, without hooks.")
+    feature: str = described("The name of the scenario's feature.", default="")
+    line: int | None = described("The line of the scenario, or of its row in an outline.", default=None)
+    attempts: int = described("How often the scenario ran.", default=1)
+    duration_ms: float = described("How long the scenario took.", default=0)
+    error: str | None = described("What went wrong in the scenario.", default=None)
 
     def read(self) -> ScenarioResult:
         converted = {
@@ -43,9 +43,9 @@ class ReportedScenarioInput:
 class ReportInput:
     """What one pass of a runner reported."""
 
-    scenarios: list[ReportedScenarioInput] = described("Its results.")
-    pass_name: str | None = described("Null puts each result in the pass that its scenario's tags give.", default=None)
-    started_at: datetime | None = described("When it started. Older results never replace newer ones.", default=None)
+    scenarios: list[ReportedScenarioInput] = described("The report's results.")
+    pass_name: str | None = described("The report's pass. Null puts each result in the pass that its scenario's tags give.", default=None)
+    started_at: datetime | None = described("When the reported execution started. Older results never replace newer ones.", default=None)
     errors: list[str] = described("What went wrong outside any scenario.", default_factory=list)
 
     def read(self) -> tuple[str | None, ExecutionResult]:
@@ -59,8 +59,8 @@ class ResultsImportPayload(Payload):
     """The outcome of an import."""
 
     result_import: ResultImport | None = described("The import; the earlier one, if this repeats it.", default=None)
-    changed: bool = described("False if the same results were imported before.", default=False)
-    marked_count: int = described("How many scenarios it marked as implemented.", default=0)
+    changed: bool = described("Whether anything changed. False if the same results were imported before.", default=False)
+    marked_count: int = described("How many scenarios the import marked as implemented.", default=0)
 
 
 @object_type

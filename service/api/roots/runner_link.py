@@ -26,15 +26,15 @@ from wayline.service.workflows.report_run import Receipt, report_run
 class RunnerCheckInPayload(Payload):
     """What a runner learns by checking in."""
 
-    configuration_hash: str | None = described("The configuration that it should run.", default=None)
-    time: datetime | None = described("The service's clock.", default=None)
+    configuration_hash: str | None = described("The hash of the configuration that the runner should have.", default=None)
+    time: datetime | None = described("The time by the service's clock.", default=None)
 
 
 @object_type
 class RunReportPayload(Payload):
     """What became of a result. With `errors`, it will never be taken."""
 
-    receipt: Receipt | None = described("TOO_OLD means more than 24 hours.", default=None)
+    receipt: Receipt | None = described("What became of the delivery. TOO_OLD means that the run began more than 24 hours ago.", default=None)
 
 
 @object_type
@@ -47,18 +47,18 @@ class WaitingRequest(Backed):
     """A request that its runner has not claimed yet."""
 
     row: strawberry.Private[tables.RunnerRequest]
-    id: ID = column("Its id.")
-    kind: str = column("What is asked.")
-    arguments: JSON = column("What its kind needs.")
+    id: ID = column("The request's id.")
+    kind: str = column("What the runner is asked to do, such as `run_monitor`.")
+    arguments: JSON = column("The request's arguments, which depend on its kind.")
 
 
 @object_type
 class RunnerWork:
     """All that there is for a runner."""
 
-    configuration_hash: str = described("The configuration that it should run.")
-    requests: list[WaitingRequest] = described("Oldest first. One may come again until it is claimed.")
-    explorations: list[ID] = described("Its open sessions and trial runs. It closes any other.")
+    configuration_hash: str = described("The hash of the configuration that the runner should have.")
+    requests: list[WaitingRequest] = described("The requests that wait for the runner, oldest first. One may come again until it is claimed.")
+    explorations: list[ID] = described("The ids of the runner's open sessions and trials. The runner closes any other.")
 
 
 def _object(value: object, name: str) -> dict[str, Any]:
@@ -71,7 +71,7 @@ def _object(value: object, name: str) -> dict[str, Any]:
 class Query:
     @field
     async def runner_configuration(self, info: Info) -> JSON:
-        """For a runner: `{format, hash, monitors: [{id, version, definition}]}`."""
+        """For a runner: its monitors, as `{format, hash, monitors: [{id, version, definition}]}`."""
         async with info.context.resources.database.read() as db:
             configuration = await configuration_of(db, await own_runner(db, info.context.actor))
         return JSON(configuration.model_dump(mode="json"))
@@ -96,7 +96,7 @@ class Mutation:
 
     @mutation
     async def run_report(self, info: Info, report: JSON, sent_at: datetime) -> RunReportPayload:
-        """For a runner: one run, which is taken once. `sentAt` is the runner's clock now."""
+        """For a runner: delivers one run, which is taken once. `sentAt` is the runner's clock now."""
         if sent_at.tzinfo is None:
             raise BadInput("sentAt needs a time zone", field="sentAt")
         resources, run = info.context.resources, read_message(RunReport, report, "report")

@@ -20,7 +20,7 @@ from wayline.service.workflows.deploy import remove_runner
 class RunnerPayload(Payload):
     """A runner after a mutation."""
 
-    runner: Runner | None = described("The runner.", default=None)
+    runner: Runner | None = described("The runner that was removed.", default=None)
 
 
 async def follow_request(info: Info, id: ID) -> AsyncGenerator[tables.RunnerRequest, None]:

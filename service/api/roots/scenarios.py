@@ -13,14 +13,14 @@ from wayline.service.domains.scenarios.queries import ScenarioFilter
 class ScenarioPayload(Payload):
     """A scenario after a mutation."""
 
-    scenario: Scenario | None = described("The scenario.", default=None)
+    scenario: Scenario | None = described("The scenario after the mutation.", default=None)
 
 
 @object_type
 class FeaturePayload(Payload):
     """A feature after a mutation."""
 
-    feature: Feature | None = described("The feature.", default=None)
+    feature: Feature | None = described("The feature after the mutation.", default=None)
 
 
 @object_type
@@ -86,7 +86,7 @@ class Mutation:
 
     @mutation
     async def feature_set_status(self, info: Info, id: ID, status: FeatureStatus) -> FeaturePayload:
-        """Says how far a feature is."""
+        """Sets a feature's status, which says how far its implementation is."""
         async with info.context.transaction() as db:
             return FeaturePayload(feature=Feature(row=await mark.set_status(db, info.context.actor, id, status)))
 

@@ -12,7 +12,7 @@ from wayline.service.workflows.generate_test import request_test, waive
 class JourneyTestPayload(JobPayload):
     """A journey's test after a mutation, with the job that generates it."""
 
-    test: JourneyTest | None = described("The test.", default=None)
+    test: JourneyTest | None = described("The test that was queued, or in which a scenario was waived.", default=None)
 
 
 @object_type

@@ -17,9 +17,9 @@ class Project(Backed):
     """The tenant. It owns everything else."""
 
     row: strawberry.Private[tables.Project]
-    id: strawberry.ID = column("Its id.")
-    name: str = column("What `WAYLINE_PROJECT` and the header `X-Wayline-Project` take.")
-    created_at: datetime = column("When it was made.")
+    id: strawberry.ID = column("The project's id.")
+    name: str = column("The project's name, which `WAYLINE_PROJECT` and the header `X-Wayline-Project` take.")
+    created_at: datetime = column("When the project was made.")
 
 
 @object_type
@@ -27,12 +27,12 @@ class Token(Backed):
     """A named actor's way in. The secret is shown once, when it is made."""
 
     row: strawberry.Private[tables.Token]
-    id: strawberry.ID = column("Its id.")
-    handle: str = column("The person, agent or runner that holds it.")
-    role: Role = column("What it allows.")
-    explore: JSON | None = column("Labels of the runners it may run things on: `{}` for all, null for none.")
-    created_at: datetime = column("When it was made.")
-    revoked_at: datetime | None = column("When it was revoked.")
+    id: strawberry.ID = column("The token's id.")
+    handle: str = column("The person, agent or runner that holds the token.")
+    role: Role = column("What the token allows.")
+    explore: JSON | None = column("The labels of the runners that the token may run things on: `{}` for all, null for none.")
+    created_at: datetime = column("When the token was made.")
+    revoked_at: datetime | None = column("When the token was revoked.")
 
 
 @object_type
@@ -40,9 +40,9 @@ class Viewer(Backed):
     """The caller."""
 
     row: strawberry.Private[Actor]
-    handle: str = column("The name on the token.")
-    role: Role = column("What the token allows.")
-    opens_every_project: bool = column("Whether it is the token that the service keeps on its own host.")
+    handle: str = column("The name on the caller's token.")
+    role: Role = column("What the caller's token allows.")
+    opens_every_project: bool = column("Whether the caller's token is the one that the service keeps on its own host, which opens every project.")
 
     @field
     async def project(self, info: Info) -> Project:
@@ -57,7 +57,7 @@ class Viewer(Backed):
 
     @field
     def actions(self) -> list[Action]:
-        """What needs no object: `draft`, `propose`, `push` and `administer`."""
+        """The actions that need no object: `draft`, `propose`, `push` and `administer`."""
         return actions_from(
             draft=self.row.lacks(Right.DRAFT),
             propose=why_not_propose(self.row),

@@ -21,20 +21,20 @@ class ExecutionStep(Backed):
     """One Gherkin step, or a hook that failed, in an execution."""
 
     row: strawberry.Private[tables.ExecutionStep]
-    id: strawberry.ID = column("Its id.")
-    position: int = column("From 1, across all scenarios.")
-    scenario_position: int = column("Which scenario of the run it belongs to, from 1. Each row of an outline is one.")
-    scenario_id: strawberry.ID | None = column("The scenario that it came from.")
-    scenario_name: str = column("That scenario's name.")
-    keyword: str = column("As written, with its trailing space.")
-    text: str = column("With an outline's values filled in.")
-    path: str = column("The file that it stands in.")
-    line: int | None = column("Its line there.")
-    status: StepStatus = described("Cucumber's statuses, and WAITING and RUNNING on the way there.")
-    started_at: datetime | None = column("When it began.")
-    duration_ms: int | None = column("How long it took.")
-    error: str | None = column("What went wrong, and at which line of its definition.")
-    output: str = column("What it printed.")
+    id: strawberry.ID = column("The step's id.")
+    position: int = column("The step's position across all scenarios of the execution, from 1.")
+    scenario_position: int = column("The position of the step's scenario in the execution, from 1. Each row of an outline counts as one.")
+    scenario_id: strawberry.ID | None = column("The id of the scenario that the step came from.")
+    scenario_name: str = column("The name of the step's scenario.")
+    keyword: str = column("The step's keyword as written, with its trailing space.")
+    text: str = column("The step's text, with an outline's values filled in.")
+    path: str = column("The file that the step stands in.")
+    line: int | None = column("The step's line in its file.")
+    status: StepStatus = described("The step's status: one of Cucumber's, or WAITING or RUNNING before it has one.")
+    started_at: datetime | None = column("When the step began.")
+    duration_ms: int | None = column("How long the step took.")
+    error: str | None = column("What went wrong in the step, and at which line of its definition.")
+    output: str = column("What the step printed.")
     snippet: str | None = column("For an undefined step, a definition to paste.")
 
     @field
@@ -50,45 +50,45 @@ class Execution(Backed):
     """One run of a journey in a browser."""
 
     row: strawberry.Private[tables.Execution]
-    id: strawberry.ID = column("Its id.")
-    journey_version: int = column("The version that it ran.")
-    test_id: strawberry.ID | None = column("The test that it ran; null when it ran the scenarios as they are.")
-    purpose: Purpose = column("MANUAL: someone asked. GENERATION: a first gate. TARGETED, FULL: after a bug's fix.")
-    traced: bool = column("Whether it takes a Playwright trace.")
-    status: ExecutionStatus = column("INTERRUPTED means that its worker has gone quiet.")
-    result: Result | None = column("FAILED: the application is wrong. ERROR: the test or the worker is.")
-    error: str | None = column("The first thing that went wrong.")
-    duration_ms: int | None = column("How long it took.")
-    files: JSON = column("The hash of each file that it ran, by path.")
-    created_at: datetime = column("When it was queued.")
+    id: strawberry.ID = column("The execution's id.")
+    journey_version: int = column("The journey's version that was executed.")
+    test_id: strawberry.ID | None = column("The id of the test that was executed; null when the scenarios were executed as they are.")
+    purpose: Purpose = column("Why it was started. MANUAL: someone asked. GENERATION: a test's first gate. TARGETED, FULL: a bug's fix.")
+    traced: bool = column("Whether the execution takes a Playwright trace.")
+    status: ExecutionStatus = column("Where the execution stands. INTERRUPTED means that its worker has gone quiet.")
+    result: Result | None = column("How the execution ended. FAILED: the application is wrong. ERROR: the test or the worker is.")
+    error: str | None = column("The first thing that went wrong in the execution.")
+    duration_ms: int | None = column("How long the execution took.")
+    files: JSON = column("The hash of each file that the execution ran, by path.")
+    created_at: datetime = column("When the execution was queued.")
 
     @field
     def base_url(self) -> str:
-        """Its target's address."""
+        """The address of the execution's target."""
         return str(self.row.target["baseUrl"])
 
     @field
     def job(self) -> Job:
-        """The job that runs it. Its log is the live tail."""
+        """The job that carries the execution out. Its log shows the progress."""
         return Job(row=self.row.job)
 
     @field
     async def journey(self, info: Info) -> Journey:
-        """The journey, as it stands now."""
+        """The journey that was executed, as it stands now."""
         return Journey(row=await info.context.row(journeys.Journey, self.row.journey_id))
 
     @field
     async def steps(self, info: Info) -> list[ExecutionStep]:
-        """In order. The event `execution.progressed` says that they have changed."""
+        """The execution's steps, in order. The event `execution.progressed` says that they have changed."""
         rows = await info.context.load(steps_of, self.row.id)
         return [ExecutionStep(row=row, status=self.row.status_of(row)) for row in rows]
 
     @field
     async def evidence(self, info: Info) -> list[Evidence]:
-        """What belongs to the whole run. A step holds its own."""
+        """The evidence of the execution as a whole. Each step holds its own."""
         return [Evidence(row=row) for row in await info.context.load(evidence_of, self.row.id)]
 
     @field
     def actions(self, info: Info) -> list[Action]:
-        """`cancel`, which is `jobCancel` on its job."""
+        """The execution's one action, `cancel`, which is `jobCancel` on its job."""
         return actions_from(cancel=why_not_cancel(info.context.actor, self.row.job))

@@ -20,23 +20,23 @@ class Exploration(Backed):
     """A session or a trial run on an exploration runner. It is deleted an hour after it ends."""
 
     row: strawberry.Private[tables.Exploration]
-    id: strawberry.ID = column("Its id.")
-    opened_by: str = column("The only one who may use it.")
-    trial: bool = column("Whether it is a trial run, which takes no fragments.")
-    browser: JSON = column("`{startUrl, allowHosts, viewport}`, as in a monitor file.")
-    open: bool = column("Whether it still takes one of its runner's places.")
-    created_at: datetime = column("When it was opened.")
-    ends_at: datetime = column("When it ended, or will unless it is used again.")
-    ending: str = column("Why it ends then, such as `after 10 minutes without a request`.")
+    id: strawberry.ID = column("The exploration's id.")
+    opened_by: str = column("Who opened the exploration, and is the only one who may use it.")
+    trial: bool = column("Whether the exploration is a trial, which takes no fragments.")
+    browser: JSON = column("The browser's settings, `{startUrl, allowHosts, viewport}`, as in a monitor file.")
+    open: bool = column("Whether the exploration still takes one of its runner's slots.")
+    created_at: datetime = column("When the exploration was opened.")
+    ends_at: datetime = column("When the exploration ended, or will unless it is used again.")
+    ending: str = column("Why the exploration ends at `endsAt`, such as `after 10 minutes without a request`.")
 
     @field
     async def runner(self, info: Info) -> Runner:
-        """Whose browser it uses."""
+        """The runner whose browser the exploration uses."""
         return Runner(row=await info.context.row(runners.Runner, self.row.runner_id))
 
     @field
     async def actions(self, info: Info) -> list[Action]:
-        """`do` and `stop`."""
+        """The exploration's actions: `do` and `stop`."""
         actor, runner = info.context.actor, await info.context.row(runners.Runner, self.row.runner_id)
         return actions_from(do=why_not_use(actor, self.row, runner), stop=why_not_stop(actor, self.row))
 
@@ -46,8 +46,8 @@ class ScriptFault(Backed):
     """Why a script did not pass."""
 
     row: strawberry.Private[RunError]
-    message: str = column("The cause.")
-    line: int | None = column("Counted from the script's first line.")
+    message: str = column("Why the script did not pass.")
+    line: int | None = column("The line at fault, counted from the script's first line.")
 
 
 @object_type
@@ -56,20 +56,23 @@ class ExploredPage(Backed):
 
     row: strawberry.Private[protocol.Page]
     duration_ms: int = column("How long the fragment took.")
-    output: str = column("What it printed.")
+    output: str = column("What the fragment printed.")
     blocked: list[str] = column("Every host that the session's guard has blocked so far.")
     url: str = column("The page's address.")
-    snapshot: str = column("An element a line, with its role and name as selectors take them.")
-    screenshot: Base64 | None = column("With `look`: a JPEG of at most 1024 pixels a side.")
+    snapshot: str = column("The page as text: an element a line, with its role and name as selectors take them.")
+    screenshot: Base64 | None = column("A JPEG of the page, at most 1024 pixels a side; null unless `look` was set.")
 
     @field
     def result(self) -> Result:
-        """FAILED: the page did not do what was asked. ERROR: the fragment or the runner is at fault."""
+        """How the fragment ended. FAILED: the page did not do what was asked.
+
+        ERROR: the fragment or runner is wrong.
+        """
         return Result(self.row.result)
 
     @field
     def error(self) -> ScriptFault | None:
-        """Null when it passed."""
+        """Why the fragment did not pass; null when it passed."""
         return ScriptFault(row=self.row.error) if self.row.error else None
 
 
@@ -80,10 +83,10 @@ class TrialPage(Backed):
     row: strawberry.Private[protocol.StepPage]
     number: int = column("The step's position, from 1.")
     name: str = column("The step's name.")
-    label: str | None = column("What `app.screenshot` was given.")
+    label: str | None = column("The label that the script gave to `app.screenshot`.")
     url: str = column("The page's address.")
-    snapshot: str | None = column("As a session gives it. Beyond 2 MiB in all, the earliest pages have none.")
-    tree: JSON | None = column("The snapshot as JSON.")
+    snapshot: str | None = column("The page as text, an element a line. Beyond 2 MiB in a trial, the earliest pages have none.")
+    tree: JSON | None = column("The page's snapshot as JSON.")
 
 
 @object_type
@@ -94,36 +97,36 @@ class Trial(Backed):
 
     @field
     def runner(self) -> Runner:
-        """Who ran it."""
+        """The runner that carried the trial out."""
         return Runner(row=self.row.runner)
 
     @field
     def result(self) -> JSON:
-        """As in `result.json`: `{result, durationMs, steps, error, output, blocked}`."""
+        """The trial's result, as in `result.json`: `{result, durationMs, steps, error, output, blocked}`."""
         return JSON(self.row.trial.result.model_dump())
 
     @field
     def file_line(self) -> int | None:
-        """The line of the file at which it did not pass."""
+        """The line of the file at which the trial did not pass."""
         error = self.row.trial.result.error
         return self.row.file.file_line(error.line) if error and error.line else None
 
     @field
     def warnings(self) -> list[str]:
-        """What `monitor check` would warn of."""
+        """What `wayline monitor check` would warn of in the file."""
         return [str(warning) for warning in self.row.file.warnings()]
 
     @field
     def pages(self) -> list[TrialPage]:
-        """In order."""
+        """The page after each step, in order."""
         return [TrialPage(row=page) for page in self.row.trial.pages]
 
     @field
     def screenshot(self) -> Base64 | None:
-        """Of the last step, which is the failing one if any failed."""
+        """A screenshot of the last step, which is the failing one if any failed."""
         return Base64(self.row.trial.screenshot) if self.row.trial.screenshot else None
 
     @field
     def screenshot_type(self) -> str:
-        """`image/png` or `image/jpeg`."""
+        """The screenshot's media type: `image/png` or `image/jpeg`."""
         return self.row.trial.screenshot_type

@@ -20,9 +20,9 @@ class LogLine(Backed):
     """One line of a job's log."""
 
     row: strawberry.Private[tables.LogLine]
-    number: int = column("From 1, with no gaps.")
-    text: str = column("Plain text, which may quote users and pages.")
-    at: datetime = column("When it was written.")
+    number: int = column("The line's number in the log, from 1, with no gaps.")
+    text: str = column("The line as plain text, which may quote users and pages.")
+    at: datetime = column("When the line was written.")
 
 
 @object_type
@@ -30,11 +30,11 @@ class TokenUse(Backed):
     """What a job has asked of its model, over all its attempts."""
 
     row: strawberry.Private[token_use.TokenUse]
-    model: str = column("As `provider:model`.")
-    requests: int = column("How many requests were answered.")
-    input_tokens: int = column("Tokens sent; an estimate if the provider reports none.")
-    output_tokens: int = column("Tokens received; an estimate if the provider reports none.")
-    budget: int = column("The job fails rather than send a request that would take the two above this.")
+    model: str = column("The language model, as `provider:model`.")
+    requests: int = column("How many requests the model answered.")
+    input_tokens: int = column("How many tokens were sent; an estimate if the provider reports none.")
+    output_tokens: int = column("How many tokens were received; an estimate if the provider reports none.")
+    budget: int = column("The job's limit on input and output tokens together. It fails rather than send a request beyond that.")
 
 
 @object_type
@@ -42,9 +42,9 @@ class JobPage(Backed):
     """The page that a job's exploration showed last. The event `job.page` announces each."""
 
     row: strawberry.Private[job_pages.JobPage]
-    title: str = column("What had just happened, such as `After fragment 3`.")
-    url: str = column("Its address.")
-    snapshot: str = column("As a session gives it.")
+    title: str = column("What had just happened on the page, such as `After fragment 3`.")
+    url: str = column("The page's address.")
+    snapshot: str = column("The page as text, an element a line.")
 
 
 @object_type
@@ -52,42 +52,42 @@ class Job(Backed):
     """A unit of agent or browser work."""
 
     row: strawberry.Private[tables.Job]
-    id: strawberry.ID = column("Its id.")
-    kind: str = column("What it does, such as `run_journey`.")
-    title: str = column("One line for people.")
-    subject_id: strawberry.ID | None = column("The id of what it works on.")
-    status: JobStatus = column("Where it stands. A run that finds a fault has still succeeded as a job.")
-    attempt: int = column("How often a worker has taken it.")
-    log_length: int = column("How many lines its log has.")
+    id: strawberry.ID = column("The job's id.")
+    kind: str = column("What the job does, such as `run_journey`.")
+    title: str = column("What the job does, in one line for people.")
+    subject_id: strawberry.ID | None = column("The id of what the job works on.")
+    status: JobStatus = column("Where the job stands. A job whose execution finds a fault has still succeeded.")
+    attempt: int = column("How often a worker has taken the job.")
+    log_length: int = column("How many lines the job's log has.")
     outcome: JSON | None = column(
-        "What it made; the keys depend on its kind. A failed job has only `code`, as in a mutation's errors."
+        "What the job made; the keys depend on its kind. A failed job has only `code`, as in a mutation's errors."
     )
-    error: str | None = column("Why it failed.")
-    requested_by: str = column("Who asked for it.")
-    created_at: datetime = column("When it was queued.")
-    started_at: datetime | None = column("When its latest attempt began.")
-    finished_at: datetime | None = column("When it ended.")
+    error: str | None = column("Why the job failed.")
+    requested_by: str = column("Who asked for the job.")
+    created_at: datetime = column("When the job was queued.")
+    started_at: datetime | None = column("When the job's latest attempt began.")
+    finished_at: datetime | None = column("When the job ended.")
 
     @field
     async def log(self, info: Info, first: int = MAX_ROWS, after: str | None = None) -> Connection[LogLine]:
-        """Its log so far. The subscription `jobLog` follows it."""
+        """The job's log so far. The subscription `jobLog` follows it."""
         return await connect(info, LogLine, queries.log(self.row.id), first, after)
 
     @field
     async def token_use(self, info: Info) -> TokenUse | None:
-        """Null for a job that uses no model."""
+        """What the job has spent on a language model; null for a job that uses none."""
         use = await info.context.load_optional(token_use_by_job, self.row.id)
         return TokenUse(row=use) if use else None
 
     @field
     async def page(self, info: Info) -> JobPage | None:
-        """For the assistant's jobs. Only the person for whom it explored sees it, and only for an hour."""
+        """The page that the assistant last explored. Only the person for whom it explored sees it, for an hour."""
         page = await info.context.load_optional(pages_by_job, self.row.id)
         return JobPage(row=page) if page and page.seen_for == info.context.actor.handle else None
 
     @field
     def actions(self, info: Info) -> list[Action]:
-        """`cancel` and `retry`."""
+        """The job's actions: `cancel` and `retry`."""
         actor = info.context.actor
         return actions_from(
             cancel=control.why_not_cancel(actor, self.row), retry=control.why_not_retry(actor, self.row)
@@ -98,4 +98,4 @@ class Job(Backed):
 class JobPayload(Payload):
     """A job after a mutation."""
 
-    job: Job | None = described("The job.", default=None)
+    job: Job | None = described("The job that the mutation queued or changed.", default=None)

@@ -31,35 +31,35 @@ class JourneyStep(Backed):
     """One scenario in a journey, or a proposal that would make one."""
 
     row: strawberry.Private[tables.JourneyStep]
-    id: strawberry.ID = column("Its id, which stays when it moves.")
-    position: int = column("From 1.")
-    name: str = column("Its scenario's or proposal's name.")
-    reason: str = column("Why it is there.")
-    scenario_id: strawberry.ID | None = column("Its scenario; null while it waits on a proposal.")
-    proposal_id: strawberry.ID | None = column("The proposal that it waits on.")
-    implemented: bool = column("Whether it has a scenario that is implemented.")
-    changed: bool = column("Whether its scenario was deleted, or means something else than `pinned`.")
+    id: strawberry.ID = column("The step's id, which stays when it moves.")
+    position: int = column("The step's position in the journey, from 1.")
+    name: str = column("The name of the step's scenario or proposal.")
+    reason: str = column("Why the step is in the journey.")
+    scenario_id: strawberry.ID | None = column("The id of the step's scenario; null while the step waits on a proposal.")
+    proposal_id: strawberry.ID | None = column("The id of the proposal that the step waits on.")
+    implemented: bool = column("Whether the step has a scenario that is implemented.")
+    changed: bool = column("Whether the step's scenario was deleted, or means something else than `pinned`.")
 
     @field
     def scenario(self) -> Scenario | None:
-        """Its scenario as it stands now."""
+        """The step's scenario as it stands now."""
         return Scenario(row=self.row.scenario) if self.row.scenario else None
 
     @field
     def pinned(self) -> Revision | None:
-        """Its scenario as it was last approved, or else as it was added."""
+        """The step's scenario as it was last approved, or else as it was added."""
         return Revision(row=self.row.pinned) if self.row.pinned else None
 
     @field
     def proposal(self) -> Annotated["Proposal", strawberry.lazy(".proposals")] | None:
-        """The proposal that it waits on."""
+        """The proposal that the step waits on."""
         from wayline.service.api.types.proposals import Proposal
 
         return Proposal(row=self.row.proposal) if self.row.proposal else None
 
     @field
     def fault(self) -> str | None:
-        """Why it keeps the journey from being approved."""
+        """Why the step keeps the journey from being approved."""
         return rules.step_fault(self.row)
 
 
@@ -67,7 +67,7 @@ class JourneyStep(Backed):
 class Readiness:
     """Whether the application can do all that a journey asks."""
 
-    ready: bool = described("The journey has steps, and all are implemented.")
+    ready: bool = described("Whether the journey has steps, and all of them are implemented.")
     missing: list[JourneyStep] = described("The steps that are not implemented.")
 
 
@@ -76,33 +76,33 @@ class Journey(Backed):
     """One persona's ordered path through scenarios of any features."""
 
     row: strawberry.Private[tables.Journey]
-    id: strawberry.ID = column("Its id.")
-    name: str = column("The outcome that it reaches.")
-    persona: str = column("Who takes it.")
-    description: str = column("More about it.")
-    status: JourneyStatus = column("STALE means that a scenario changed after it was approved.")
-    version: int = column("Raised by every edit, refinement and re-approval.")
-    created_by: str = column("Who drafted it.")
-    created_at: datetime = column("When.")
-    updated_at: datetime = column("When it last changed.")
-    approved_by: str | None = column("Who last approved it.")
-    approved_at: datetime | None = column("When.")
+    id: strawberry.ID = column("The journey's id.")
+    name: str = column("The journey's name: the outcome that it reaches.")
+    persona: str = column("Who takes the journey.")
+    description: str = column("What the journey is about, beyond its name.")
+    status: JourneyStatus = column("Where the journey stands. STALE means that a scenario changed after the journey was approved.")
+    version: int = column("The journey's version, which every edit, refinement and re-approval raises.")
+    created_by: str = column("Who drafted the journey.")
+    created_at: datetime = column("When the journey was drafted.")
+    updated_at: datetime = column("When the journey last changed.")
+    approved_by: str | None = column("Who last approved the journey.")
+    approved_at: datetime | None = column("When the journey was last approved.")
 
     @field
     async def steps(self, info: Info) -> list[JourneyStep]:
-        """In order; at most 200."""
+        """The journey's steps, in order; at most 200."""
         return [JourneyStep(row=row) for row in await info.context.load(queries.steps_of, self.row.id)]
 
     @field
     async def readiness(self, info: Info) -> Readiness:
-        """Whether all of its scenarios are implemented."""
+        """Whether all of the journey's scenarios are implemented."""
         steps = await info.context.load(queries.steps_of, self.row.id)
         missing = [JourneyStep(row=step) for step in steps if not step.implemented]
         return Readiness(ready=bool(steps) and not missing, missing=missing)
 
     @field
     async def feedback(self, info: Info, first: int = FIRST, after: str | None = None) -> Connection[Feedback]:
-        """Edits and comments, newest first."""
+        """The journey's edits and comments, newest first."""
         return await connect(info, Feedback, queries.feedback_listing(self.row.id), first, after)
 
     @field
@@ -112,7 +112,7 @@ class Journey(Backed):
 
     @field
     async def versions(self, info: Info, first: int = FIRST, after: str | None = None) -> Connection[JourneyVersion]:
-        """Its history, newest first."""
+        """The journey's versions, newest first."""
         return await connect(info, JourneyVersion, queries.version_listing(self.row.id), first, after)
 
     @field
@@ -124,7 +124,7 @@ class Journey(Backed):
 
     @field
     async def latest_execution(self, info: Info) -> Annotated["Execution", strawberry.lazy(".executions")] | None:
-        """Its latest run in a browser."""
+        """The journey's latest execution."""
         from wayline.service.api.types.executions import Execution
 
         row = await info.context.load_optional(latest_of, self.row.id)
@@ -132,24 +132,24 @@ class Journey(Backed):
 
     @field
     async def test(self, info: Info) -> JourneyTest | None:
-        """The latest generation of its test, whatever came of it."""
+        """The latest generation of the journey's test, whatever came of it."""
         row = await info.context.load_optional(latest_tests, self.row.id)
         return JourneyTest(row=row) if row else None
 
     @field
     async def accepted_test(self, info: Info) -> JourneyTest | None:
-        """Its latest accepted test. Runs use it unless it is outdated."""
+        """The journey's latest accepted test. Executions use it unless it is outdated."""
         row = await info.context.load_optional(accepted_tests, self.row.id)
         return JourneyTest(row=row) if row else None
 
     @field
     async def test_state(self, info: Info) -> TestState:
-        """Where the review of its test stands. Open bugs come first."""
+        """Where the review of the journey's test stands. Open bugs come first."""
         return await info.context.load(test_states, self.row.id)
 
     @field
     async def actions(self, info: Info) -> list[Action]:
-        """`edit`, `comment`, `undo`, `refine`, `approve`, `run`, `generate`, `waive`, `archive` and `restore`."""
+        """The actions `edit`, `comment`, `undo`, `refine`, `approve`, `run`, `generate`, `waive`, `archive`, `restore`."""
         actor, journey = info.context.actor, self.row
         steps, latest, test = await asyncio.gather(
             info.context.load(queries.steps_of, journey.id),
@@ -174,4 +174,4 @@ class Journey(Backed):
 class JourneyPayload(Payload):
     """A journey after a mutation."""
 
-    journey: Journey | None = described("The journey.", default=None)
+    journey: Journey | None = described("The journey after the mutation.", default=None)

@@ -22,20 +22,20 @@ class MonitorVersion(Backed):
     """A monitor's file as it was once written."""
 
     row: strawberry.Private[tables.MonitorVersion]
-    version: int = column("From 1.")
-    path: str = column("Where the file stood.")
-    hash: str = column("The SHA-256 of its bytes. A rollback has that of the version which it restored.")
-    created_by: str = column("Who wrote it.")
-    created_at: datetime = column("When.")
+    version: int = column("The version's number, from 1.")
+    path: str = column("The path that the monitor's file had in this version.")
+    hash: str = column("The SHA-256 of the file's bytes. A rollback has the hash of the version that it restored.")
+    created_by: str = column("Who wrote the version.")
+    created_at: datetime = column("When the version was written.")
 
     @field
     def script(self) -> str:
-        """Its script. A run's `scriptLine` counts from the first line of this."""
+        """The monitor's script in this version. A run's `scriptLine` counts from its first line."""
         return str(self.row.definition["spec"]["script"])
 
     @field
     async def text(self, info: Info) -> str:
-        """The whole file."""
+        """The monitor's whole file in this version."""
         return decode(self.row.path, await info.context.load(contents, self.row.hash))
 
 
@@ -44,23 +44,23 @@ class MonitorState(Backed):
     """A monitor on one runner. Only scheduled runs change it."""
 
     row: strawberry.Private[tables.MonitorState]
-    result: Result | None = column("The latest run's; null until there is one.")
-    run_id: strawberry.ID | None = column("That run. Retention may have deleted it.")
-    error: str | None = column("What went wrong in it.")
-    started_at: datetime | None = column("When it began.")
-    duration_ms: int | None = column("How long it took.")
+    result: Result | None = column("The result of the latest scheduled run on this runner; null until there is one.")
+    run_id: strawberry.ID | None = column("The id of the latest run. Retention may have deleted that run.")
+    error: str | None = column("What went wrong in the latest run.")
+    started_at: datetime | None = column("When the latest run began.")
+    duration_ms: int | None = column("How long the latest run took.")
     failing_since: datetime | None = column("The start of the first run since the last that passed.")
     overdue_at: datetime = column(
-        "When its latest result stops being news: after three intervals and a timeout, or once the runner is silent."
+        "When the latest result is too old: after three intervals and a timeout, or once the runner is silent."
     )
-    passed_runs: int = column("How many runs passed.")
-    failed_runs: int = column("How many failed.")
-    error_runs: int = column("How many ended in an error.")
-    skipped_runs: int = column("How many were skipped, because the one before had not ended.")
+    passed_runs: int = column("How many scheduled runs passed on this runner.")
+    failed_runs: int = column("How many scheduled runs failed on this runner.")
+    error_runs: int = column("How many scheduled runs ended in an error on this runner.")
+    skipped_runs: int = column("How many runs were skipped on this runner, because the one before had not ended.")
 
     @field
     def runner(self) -> Runner:
-        """The runner."""
+        """The runner that has the monitor."""
         return Runner(row=self.row.runner)
 
 
@@ -69,11 +69,11 @@ class RecentResult(Backed):
     """Enough of a run for a strip or a sparkline."""
 
     row: strawberry.Private[Any]
-    run_id: strawberry.ID = column("The run.")
-    runner_id: strawberry.ID = column("Its runner.")
-    result: Result = column("How it ended.")
-    started_at: datetime = column("When it began.")
-    duration_ms: int = column("How long it took.")
+    run_id: strawberry.ID = column("The run's id.")
+    runner_id: strawberry.ID = column("The id of the run's runner.")
+    result: Result = column("How the run ended.")
+    started_at: datetime = column("When the run began.")
+    duration_ms: int = column("How long the run took.")
 
 
 @object_type
@@ -81,9 +81,9 @@ class MonitorSource(Backed):
     """The journey that a monitor was promoted from."""
 
     row: strawberry.Private[tables.Monitor]
-    journey_id: strawberry.ID | None = column("The id in the monitor's file; null if that is no id.")
-    journey_name: str = column("Its name then.")
-    journey_version: int = column("Its version then.")
+    journey_id: strawberry.ID | None = column("The journey's id as the monitor's file gives it; null if that is not a valid id.")
+    journey_name: str = column("The journey's name when it was promoted.")
+    journey_version: int = column("The journey's version when it was promoted.")
 
     @field
     async def journey(self, info: Info) -> Journey | None:
@@ -93,7 +93,7 @@ class MonitorSource(Backed):
 
     @field
     async def outdated(self, info: Info) -> bool:
-        """Whether the journey is stale, or at another version."""
+        """Whether the journey is stale, or at another version than was promoted."""
         return await info.context.load(queries.outdated, self.row.id)
 
 
@@ -102,63 +102,63 @@ class Monitor(Backed):
     """A browser script that runners repeat on an interval. The event `monitor.ran` says that it has a new run."""
 
     row: strawberry.Private[tables.Monitor]
-    id: strawberry.ID = column("Its id, which stays as long as its name does.")
-    name: str = column("Unique in the project.")
-    path: str = column("Its file.")
-    version: int = column("Raised by every change of the file, and by a rollback.")
-    owner: str = column("Whom to tell when it fails.")
-    description: str = column("What it checks.")
-    start_url: str = column("The page that it starts on.")
-    interval_seconds: float = column("From one run's start to the next.")
-    timeout_seconds: float = column("The longest that a run may take.")
+    id: strawberry.ID = column("The monitor's id, which stays as long as its name does.")
+    name: str = column("The monitor's name, which is unique in the project.")
+    path: str = column("The path of the monitor's file.")
+    version: int = column("The monitor's version, which every change of its file and every rollback raises.")
+    owner: str = column("Whom to tell when the monitor fails.")
+    description: str = column("What the monitor checks.")
+    start_url: str = column("The page that the monitor starts on.")
+    interval_seconds: float = column("The seconds from one run's start to the next.")
+    timeout_seconds: float = column("The most seconds that a run may take.")
     keeps_evidence: bool = column("Whether a run that does not pass keeps a screenshot and a snapshot.")
-    updated_by: str = column("Who wrote its current version.")
-    updated_at: datetime = column("When.")
+    updated_by: str = column("Who wrote the monitor's current version.")
+    updated_at: datetime = column("When the monitor's current version was written.")
 
     @field
     def selector(self) -> str:
-        """Its selector in one line."""
+        """The selector that chooses the monitor's runners, in one line."""
         return str(self.row.selector)
 
     @field
     def source(self) -> MonitorSource | None:
-        """Null unless it was promoted from a journey."""
+        """The journey that the monitor was promoted from; null if it was not promoted."""
         return MonitorSource(row=self.row) if self.row.journey_version else None
 
     @field
     async def status(self, info: Info) -> MonitorStatus:
-        """The worst of its runners' latest results. WAITING: it has runners, and none has reported."""
+        """The worst of the monitor's latest results on its runners. WAITING: it has runners, but no result yet."""
         return queries.status_of(self.row, await info.context.load(queries.states_of, self.row.id))
 
     @field
     async def failing_since(self, info: Info) -> datetime | None:
-        """The earliest among its runners."""
+        """Since when the monitor has been failing: the earliest such time among its runners."""
         states = await info.context.load(queries.states_of, self.row.id)
         return min((state.failing_since for state in states if state.failing_since), default=None)
 
     @field
     async def states(self, info: Info) -> list[MonitorState]:
-        """One for each runner that its selector matches, by the runner's name."""
+        """The monitor's state on each runner that its selector matches, by the runner's name."""
         return [MonitorState(row=row) for row in await info.context.load(queries.states_of, self.row.id)]
 
     @field
     async def recent_results(self, info: Info) -> list[RecentResult]:
-        """Its last 20 scheduled runs on any runner, oldest first."""
+        """The monitor's last 20 scheduled runs on any runner, oldest first."""
         return [RecentResult(row=row) for row in await info.context.load(recent_of, self.row.id)]
 
     @field
     async def current(self, info: Info) -> MonitorVersion:
-        """Its current version, with script and file."""
+        """The monitor's current version, with script and file."""
         return MonitorVersion(row=await info.context.load(queries.versions, (self.row.id, self.row.version)))
 
     @field
     async def versions(self, info: Info, first: int = FIRST, after: str | None = None) -> Connection[MonitorVersion]:
-        """Its history, newest first."""
+        """The monitor's versions, newest first."""
         return await connect(info, MonitorVersion, queries.version_listing(self.row.id), first, after)
 
     @field
     async def actions(self, info: Info) -> list[Action]:
-        """`run`, on all of its runners, and `rollback`."""
+        """The monitor's actions: `run`, on all of its runners, and `rollback`."""
         actor, states = info.context.actor, await info.context.load(queries.states_of, self.row.id)
         return actions_from(
             run=rules.why_not_run(actor, self.row, [state.runner for state in states]),

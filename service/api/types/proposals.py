@@ -23,13 +23,13 @@ class AssertionChange(Backed):
 
     row: strawberry.Private[assertions.AssertionChange]
     kind: AssertionChangeKind = column(
-        "AFFECTED: it reads the same, but a condition around it or a value that it reads does not. "
-        "MOVED: it now comes before an action that it followed."
+        "What happens to the assertion. AFFECTED: it reads the same, but a condition around it or a value that it "
+"reads does not. MOVED: it now comes before an action that it followed."
     )
-    line: int = column("Its line in `baseText`.")
+    line: int = column("The assertion's line in `baseText`.")
     text: str = column("The assertion, on one line and shortened if long.")
-    new_line: int | None = column("Its line in the proposed file; null if it is removed.")
-    new_text: str | None = column("How it reads there.")
+    new_line: int | None = column("The assertion's line in the proposed file; null if it is removed.")
+    new_text: str | None = column("The assertion as it reads in the proposed file.")
 
 
 @object_type
@@ -37,23 +37,23 @@ class Proposal(Backed):
     """A change that waits for a person."""
 
     row: strawberry.Private[tables.Proposal]
-    id: strawberry.ID = column("Its id.")
-    subject: ProposalSubject = column("What kind of thing it would change.")
-    action: ProposalAction = column("How.")
-    status: ProposalStatus = column("SUPERSEDED means that a rival was accepted.")
+    id: strawberry.ID = column("The proposal's id.")
+    subject: ProposalSubject = column("What kind of thing the proposal would change.")
+    action: ProposalAction = column("What the proposal would do to its subject.")
+    status: ProposalStatus = column("Where the proposal stands. SUPERSEDED means that a rival was accepted.")
     name: str = column("The subject's name, as proposed.")
-    path: str = column("The file that it was made for.")
+    path: str = column("The file that the proposal was made for.")
     base_text: str = column("The subject when the proposal was made; empty for a creation.")
-    text: str = column("The subject as it would stand in its file; empty for a deletion.")
-    reason: str = column("Why, in its author's words.")
-    author: str = column("Who made it.")
-    created_at: datetime = column("When.")
-    reviewed_by: str | None = column("Who accepted or rejected it.")
-    reviewed_at: datetime | None = column("When.")
-    review_note: str = column("What they said.")
-    superseded_by_id: strawberry.ID | None = column("The rival that was accepted.")
-    reverts_id: strawberry.ID | None = column("The accepted proposal that this one takes back.")
-    scenario_id: strawberry.ID | None = column("Its scenario; for a creation, once there is one.")
+    text: str = column("The subject as the proposal would stand in its file; empty for a deletion.")
+    reason: str = column("Why the change is proposed, in its author's words.")
+    author: str = column("Who made the proposal.")
+    created_at: datetime = column("When the proposal was made.")
+    reviewed_by: str | None = column("Who accepted or rejected the proposal.")
+    reviewed_at: datetime | None = column("When the proposal was accepted or rejected.")
+    review_note: str = column("The note of the person who accepted or rejected the proposal.")
+    superseded_by_id: strawberry.ID | None = column("The id of the rival proposal that was accepted.")
+    reverts_id: strawberry.ID | None = column("The id of the accepted proposal that this one takes back.")
+    scenario_id: strawberry.ID | None = column("The id of the proposal's scenario. A creation has one once it is accepted.")
 
     async def _scenario(self, info: Info) -> scenarios.Scenario | None:
         return await info.context.row(scenarios.Scenario, self.row.scenario_id) if self.row.scenario_id else None
@@ -67,7 +67,7 @@ class Proposal(Backed):
 
     @field
     def assertion_changes(self) -> list[AssertionChange]:
-        """For a monitor, every assertion that it changes or removes."""
+        """For a monitor, every assertion that the proposal changes or removes."""
         return [AssertionChange(row=it) for it in monitor_edit.details_of(self.row).assertions]
 
     @field
@@ -77,25 +77,25 @@ class Proposal(Backed):
 
     @field
     async def scenario(self, info: Info) -> Scenario | None:
-        """Its scenario; for a creation, once there is one."""
+        """The proposal's scenario. A creation has one once it is accepted."""
         row = await self._scenario(info)
         return Scenario(row=row) if row else None
 
     @field
     async def current_text(self, info: Info) -> str:
-        """The subject as it stands now; empty if there is none."""
+        """The subject as the proposal stands now; empty if there is none."""
         if self.row.subject == ProposalSubject.MONITOR:
             return await info.context.load(monitor_edit.current_texts, self.row.id)
         return scenario_edit.current_text(await self._scenario(info))
 
     @field
     async def conflict(self, info: Info) -> bool:
-        """Whether it is pending while its subject has changed, so that it cannot be accepted."""
+        """Whether the proposal is pending while its subject has changed, so that it cannot be accepted."""
         return await self._conflict(info) is not None
 
     @field
     async def would_go_stale(self, info: Info) -> list[Journey]:
-        """The approved journeys that accepting it would make stale."""
+        """The approved journeys that accepting the proposal would make stale."""
         scenario = await self._scenario(info)
         if not (scenario and scenario_edit.makes_stale(self.row, scenario)):
             return []
@@ -104,12 +104,12 @@ class Proposal(Backed):
 
     @field
     async def waiting_journeys(self, info: Info) -> list[Journey]:
-        """The journeys with a step that depends on it."""
+        """The journeys with a step that depends on the proposal."""
         return [Journey(row=row) for row in await info.context.load(journeys_waiting_on, self.row.id)]
 
     @field
     async def actions(self, info: Info) -> list[Action]:
-        """`accept`, `reject` and `revert`."""
+        """The proposal's actions: `accept`, `reject` and `revert`."""
         actor = info.context.actor
         return actions_from(
             accept=review.why_not_accept(actor, self.row) or await self._conflict(info),
@@ -122,4 +122,4 @@ class Proposal(Backed):
 class ProposalPayload(Payload):
     """A proposal after a mutation."""
 
-    proposal: Proposal | None = described("The proposal.", default=None)
+    proposal: Proposal | None = described("The proposal that the mutation made or decided.", default=None)

@@ -15,10 +15,10 @@ class UnmatchedResult(Backed):
     """A result that is for none of the project's scenarios."""
 
     row: strawberry.Private[attach.Unmatched]
-    path: str = column("Its feature's path in the report.")
-    line: int | None = column("Its line in the report.")
-    name: str = column("Its scenario's name in the report.")
-    reason: str = column("Why it matched nothing.")
+    path: str = column("The path of the result's feature, as the report gives it.")
+    line: int | None = column("The result's line in the report.")
+    name: str = column("The name of the result's scenario, as the report gives it.")
+    reason: str = column("Why the result matched no scenario.")
 
 
 @object_type
@@ -26,17 +26,17 @@ class ResultImport(Backed):
     """An evidence bundle or a Cucumber report that was imported."""
 
     row: strawberry.Private[tables.ResultImport]
-    id: strawberry.ID = column("Its id.")
-    os: str = column("The system that ran the scenarios.")
+    id: strawberry.ID = column("The import's id.")
+    os: str = column("The operating system that the scenarios were executed on.")
     commit_sha: str | None = column("The commit under test.")
     cli_version: str | None = column("The version under test.")
-    run_url: str | None = column("The CI run.")
-    ran_at: datetime = column("When the run started; for reports that do not say, when they were imported.")
-    imported_by: str = column("Who imported it.")
-    created_at: datetime = column("When.")
+    run_url: str | None = column("The address of the CI run.")
+    ran_at: datetime = column("When the execution started; for reports that do not say, when they were imported.")
+    imported_by: str = column("Who imported the results.")
+    created_at: datetime = column("When the results were imported.")
     run_errors: list[str] = column("What went wrong outside any scenario.")
-    matched_count: int = column("How many of its results are for a scenario of the project.")
-    unmatched_count: int = column("How many are not.")
+    matched_count: int = column("How many of the import's results are for a scenario of the project.")
+    unmatched_count: int = column("How many of the import's results are for no scenario of the project.")
 
     @field
     async def unmatched(self, info: Info) -> list[UnmatchedResult]:
@@ -49,23 +49,23 @@ class LastResult(Backed):
     """A scenario's newest imported result on one system in one pass."""
 
     row: strawberry.Private[tables.LastResult]
-    scenario_id: strawberry.ID = column("Its scenario's id.")
-    os: str = column("The system that ran it.")
-    pass_name: str = column("`gating`, `wip`, or another pass of a bundle.")
-    status: ScenarioStatus = column("For an outline, that of its worst row.")
-    attempts: int = column("More than 1 if it was retried.")
-    duration_ms: float = column("Of the last attempt; for an outline, of all rows.")
-    error: str | None = column("What went wrong, up to 4,000 characters.")
+    scenario_id: strawberry.ID = column("The id of the result's scenario.")
+    os: str = column("The operating system that the scenario was executed on.")
+    pass_name: str = column("The result's pass: `gating`, `wip`, or another pass of a bundle.")
+    status: ScenarioStatus = column("How the scenario ended; for an outline, how its worst row did.")
+    attempts: int = column("How often the scenario was executed; more than 1 if it was retried.")
+    duration_ms: float = column("How long the scenario's last try took; for an outline, all of its rows.")
+    error: str | None = column("What went wrong in the scenario, up to 4,000 characters.")
     rows_run: int = column("How many of an outline's rows the report holds; 1 for a plain scenario.")
-    rows_passed: int = column("How many of those passed.")
+    rows_passed: int = column("How many of the reported rows passed.")
     outdated: bool = column("Whether the scenario's steps or examples changed after the import.")
 
     @field
     def scenario(self) -> Scenario:
-        """Its scenario as it stands now."""
+        """The result's scenario as it stands now."""
         return Scenario(row=self.row.scenario)
 
     @field
     def source(self) -> ResultImport:
-        """The bundle or report that it came in."""
+        """The bundle or report that the result came in."""
         return ResultImport(row=self.row.source)

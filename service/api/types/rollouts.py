@@ -17,33 +17,33 @@ class MonitorRollout(Backed):
     row: strawberry.Private[MonitorChange]
     rollout: strawberry.Private[Rollout]
     name: str = column("The monitor's name.")
-    path: str = column("Its file.")
-    kind: MonitorChangeKind = column("What happened to it.")
-    version: int = column("Its version afterwards.")
+    path: str = column("The path of the monitor's file.")
+    kind: MonitorChangeKind = column("What happened to the monitor.")
+    version: int = column("The monitor's version after the write.")
 
     @field
     def selector(self) -> str | None:
-        """Its selector in one line; null if it was removed."""
+        """The monitor's selector in one line; null if it was removed."""
         return str(self.row.file.monitor.spec.selector) if self.row.file else None
 
     @field
     def runners(self) -> list[str]:
-        """The runners that have it afterwards. Empty means that its selector matches nobody."""
+        """The runners that have the monitor after the write. Empty means that its selector matches none."""
         return self.rollout.runners
 
     @field
     def runners_left(self) -> list[str]:
-        """The runners that had it, and no longer do."""
+        """The runners that had the monitor, and no longer do."""
         return self.rollout.runners_left
 
     @field
     def warnings(self) -> list[str]:
-        """What a reviewer should look at, each with its file and line."""
+        """Warnings about the monitor, each with its file and line."""
         return [str(warning) for warning in self.row.file.warnings()] if self.row.file else []
 
     @field
     async def diff(self, info: Info) -> str:
-        """Its file against the version before, as the hunks of a unified diff."""
+        """The monitor's file against the version before, as the hunks of a unified diff."""
         old = decode(self.row.path, await info.context.load_optional(contents, self.row.old_hash) or b"")
         new = self.row.file.text if self.row.file else ""
         return "\n".join(list(difflib.unified_diff(old.splitlines(), new.splitlines(), lineterm=""))[2:])
@@ -54,6 +54,6 @@ class OverloadedRunner(Backed):
     """A runner that would skip runs if each took its whole timeout."""
 
     row: strawberry.Private[Overload]
-    name: str = column("Its name.")
-    load: float = column("The sum of timeout ÷ interval over its monitors, divided by its concurrency.")
-    concurrency: int = column("How many monitors it runs at once.")
+    name: str = column("The runner's name.")
+    load: float = column("The sum of timeout ÷ interval over the runner's monitors, divided by its concurrency.")
+    concurrency: int = column("How many monitors the runner runs at once.")

@@ -17,36 +17,36 @@ class Runner(Backed):
     """A process on any host that runs monitors on its own clock. `monitors(runner:)` lists them."""
 
     row: strawberry.Private[tables.Runner]
-    id: strawberry.ID = column("Its id.")
-    name: str = column("The handle of its token.")
-    labels: JSON = column("What selectors choose it by.")
-    status: RunnerStatus = column("DEGRADED: it has `problems`. SILENT: no check-in for 3 minutes.")
-    problems: list[str] = column("What was wrong at its last check-in, such as its clock, disk or browser.")
-    explore: bool = column("Whether it allows exploration.")
-    explore_sessions: int = column("How many sessions and trial runs it holds at once.")
-    paired_by: str | None = column("For a paired runner, which runs no monitors: the only one who may use it.")
-    concurrency: int = column("How many monitors it runs at once.")
-    monitor_count: int = column("How many monitors select it.")
-    load: float = column("The sum of timeout ÷ interval over its monitors, divided by its concurrency.")
-    overloaded: bool = column("Whether its load is above 1, so that it may skip runs.")
-    platform: str = column("Its operating system and processor.")
-    browser_version: str | None = column("Its Chromium's version.")
-    browser_sandboxed: bool | None = column("Whether Chromium's own sandbox is on; null until it has started one.")
-    spooled: int = column("The results that it had yet to deliver at its last check-in.")
-    applied_hash: str | None = column("The configuration that it runs.")
-    desired_hash: str = column("The configuration that it should run.")
-    up_to_date: bool = column("Whether those two are the same.")
-    seen_at: datetime = column("Its last check-in.")
-    created_at: datetime = column("Its first.")
+    id: strawberry.ID = column("The runner's id.")
+    name: str = column("The runner's name, which is the handle of its token.")
+    labels: JSON = column("The labels by which selectors choose the runner.")
+    status: RunnerStatus = column("The runner's health. DEGRADED: it has `problems`. SILENT: no check-in for 3 minutes.")
+    problems: list[str] = column("What was wrong at the runner's last check-in, such as its clock, disk or browser.")
+    explore: bool = column("Whether the runner allows exploration.")
+    explore_sessions: int = column("How many sessions and trials the runner can hold at once.")
+    paired_by: str | None = column("For a paired runner, which runs no monitors: the only one who may use the runner.")
+    concurrency: int = column("How many monitors the runner runs at once.")
+    monitor_count: int = column("How many monitors select the runner.")
+    load: float = column("The sum of timeout ÷ interval over the runner's monitors, divided by its concurrency.")
+    overloaded: bool = column("Whether the runner's load is above 1, so that it may skip runs.")
+    platform: str = column("The runner's operating system and processor.")
+    browser_version: str | None = column("The version of the runner's Chromium.")
+    browser_sandboxed: bool | None = column("Whether Chromium's own sandbox is on; null until the runner has started a browser.")
+    spooled: int = column("How many results the runner had yet to deliver at its last check-in.")
+    applied_hash: str | None = column("The hash of the configuration that the runner has.")
+    desired_hash: str = column("The hash of the configuration that the runner should have.")
+    up_to_date: bool = column("Whether the runner has the configuration that it should have.")
+    seen_at: datetime = column("When the runner last checked in.")
+    created_at: datetime = column("When the runner first checked in.")
 
     @field
     async def open_sessions(self, info: Info) -> int:
-        """The sessions and trial runs that it holds now."""
+        """The sessions and trials that the runner holds now."""
         return len(await info.context.load(open_on, self.row.id))
 
     @field
     async def actions(self, info: Info) -> list[Action]:
-        """`explore` and `remove`."""
+        """The runner's actions: `explore` and `remove`."""
         actor, held = info.context.actor, await info.context.load(open_on, self.row.id)
         no_place = why_not_explore(actor, self.row) or why_full(actor, self.row, held)
         return actions_from(explore=no_place, remove=why_not_remove(actor, self.row))

@@ -18,9 +18,9 @@ from wayline.service.domains.monitors.queries import versions
 class RunStep:
     """What a script did from one `app.step` to the next."""
 
-    name: str = described("As the script gave it.")
-    duration_ms: int = described("How long it took.")
-    result: Result = described("PASSED, except for the last step of a run that did not pass.")
+    name: str = described("The step's name, as the script gave it.")
+    duration_ms: int = described("How long the step took.")
+    result: Result = described("The step's result: PASSED, except for the last step of a run that did not pass.")
 
 
 @object_type
@@ -28,9 +28,9 @@ class RunOrigin(Backed):
     """What the failing step of a promoted monitor stands for."""
 
     row: strawberry.Private[SourceStep]
-    gherkin_step: str = column("The Gherkin step.")
-    scenario_id: strawberry.ID = column("Its scenario.")
-    scenario_name: str = column("That scenario's name.")
+    gherkin_step: str = column("The Gherkin step that failed.")
+    scenario_id: strawberry.ID = column("The id of the failing step's scenario.")
+    scenario_name: str = column("The name of the failing step's scenario.")
     promise_ids: list[str] = column("The promises that the scenario backs.")
 
 
@@ -39,38 +39,38 @@ class Run(Backed):
     """One run of a monitor on one runner."""
 
     row: strawberry.Private[tables.Run]
-    id: strawberry.ID = column("Its id. A script's `app.runId` is the first 12 digits.")
-    monitor_version: int = column("The version that it ran.")
-    triggered_by: str | None = column("Who asked for it; null for a scheduled run.")
-    result: Result = column("FAILED: the target is broken. ERROR: the script or the runner is.")
-    started_at: datetime = column("When it began, by the service's clock if the runner's is off.")
-    duration_ms: int = column("How long it took.")
-    error: str | None = column("What went wrong.")
-    script_line: int | None = column("Where, counted from the first line of `version.script`.")
-    file_line: int | None = column("The same place in `version.text`.")
-    output: str = column("What it printed.")
-    blocked: list[str] = column("The hosts that the guard kept it from.")
-    page_url: str | None = column("The page that its evidence shows.")
-    evidence_error: str | None = column("Why its evidence could not be stored.")
+    id: strawberry.ID = column("The run's id. A script's `app.runId` is its first 12 digits.")
+    monitor_version: int = column("The monitor's version that was run.")
+    triggered_by: str | None = column("Who asked for the run; null for a scheduled run.")
+    result: Result = column("How the run ended. FAILED: the target is broken. ERROR: the script or the runner is.")
+    started_at: datetime = column("When the run began, by the service's clock if the runner's is off.")
+    duration_ms: int = column("How long the run took.")
+    error: str | None = column("What went wrong in the run.")
+    script_line: int | None = column("The line at which the run went wrong, counted from the first line of `version.script`.")
+    file_line: int | None = column("The line at which the run went wrong, in the whole file, `version.text`.")
+    output: str = column("What the run's script printed.")
+    blocked: list[str] = column("The hosts that the guard kept the run from.")
+    page_url: str | None = column("The address of the page that the run's evidence shows.")
+    evidence_error: str | None = column("Why the run's evidence could not be stored.")
 
     @field
     def monitor(self) -> Monitor:
-        """The monitor, as it stands now."""
+        """The monitor that was run, as it stands now."""
         return Monitor(row=self.row.monitor)
 
     @field
     def runner(self) -> Runner:
-        """Where it ran."""
+        """The runner that made the run."""
         return Runner(row=self.row.runner)
 
     @field
     async def version(self, info: Info) -> MonitorVersion:
-        """The script and file that it ran."""
+        """The monitor's version that was run, with its script and file."""
         return MonitorVersion(row=await info.context.load(versions, (self.row.monitor_id, self.row.monitor_version)))
 
     @field
     def steps(self) -> list[RunStep]:
-        """In order."""
+        """The run's steps, in order."""
         results = [Result.PASSED] * (len(self.row.steps) - 1) + [self.row.result]
         pairs = zip(self.row.steps, results, strict=False)
         return [RunStep(name=step["name"], duration_ms=step["durationMs"], result=result) for step, result in pairs]

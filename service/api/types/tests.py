@@ -39,12 +39,12 @@ class ThenProof(Backed):
     """What one `Then` did when its scenario's `When` steps were left out."""
 
     row: strawberry.Private[proof.ThenProof]
-    keyword: str = column("As written, with its trailing space.")
-    text: str = column("With an outline's values filled in.")
-    line: int | None = column("Its line in the aligned feature.")
-    verdict: ThenVerdict = column("NOTICED: it failed. BLIND: it passed. HOLLOW: it checks nothing that it read.")
-    detail: str = column("Why, or how it failed.")
-    warnings: list[str] = column("That it performs actions, or judges absence without waiting.")
+    keyword: str = column("The step's keyword as written, with its trailing space.")
+    text: str = column("The step's text, with an outline's values filled in.")
+    line: int | None = column("The step's line in the aligned feature.")
+    verdict: ThenVerdict = column("The step in the probe. NOTICED: it failed. BLIND: it passed. HOLLOW: it checks nothing that it read.")
+    detail: str = column("The reason for the verdict, or how the step failed.")
+    warnings: list[str] = column("Warnings that the step performs actions, or judges absence without waiting.")
 
 
 @object_type
@@ -53,16 +53,16 @@ class ScenarioProof(Backed):
 
     row: strawberry.Private[proof.ScenarioProof]
     name: str = column("The scenario's name.")
-    line: int = column("Its line in the aligned feature.")
-    verdict: ProofVerdict = column("UNPROVEN and INCONCLUSIVE block acceptance unless waived.")
-    reason: str = column("Why.")
-    blocks: bool = column("Whether it keeps the test from being accepted.")
-    waiver: str | None = column("A person's reason for accepting it.")
-    waiver_lapsed: bool = column("Whether it had a waiver before it or its definitions changed.")
+    line: int = column("The scenario's line in the aligned feature.")
+    verdict: ProofVerdict = column("What the proof found. UNPROVEN and INCONCLUSIVE block acceptance unless the scenario is waived.")
+    reason: str = column("The reason for the verdict.")
+    blocks: bool = column("Whether the scenario keeps the test from being accepted.")
+    waiver: str | None = column("A person's reason for accepting the scenario without proof.")
+    waiver_lapsed: bool = column("Whether the scenario had a waiver before it or its definitions changed.")
 
     @field
     def thens(self) -> list[ThenProof]:
-        """Each of its `Then` steps."""
+        """What the proof found for each of the scenario's `Then` steps."""
         return [ThenProof(row=row) for row in self.row.thens]
 
 
@@ -71,12 +71,12 @@ class Proof(Backed):
     """What replaying a test's scenarios without their `When` steps showed."""
 
     row: strawberry.Private[proof.Proof]
-    holds: bool = column("Whether no scenario blocks.")
-    warnings: list[str] = column("Such as that the target has no reset.")
+    holds: bool = column("Whether no scenario blocks the test from being accepted.")
+    warnings: list[str] = column("Warnings about the proof, such as that the target has no reset.")
 
     @field
     def scenarios(self) -> list[ScenarioProof]:
-        """In order. Each row of an outline is one."""
+        """What the proof found for each scenario, in order. Each row of an outline counts as one."""
         return [ScenarioProof(row=row) for row in self.row.scenarios]
 
 
@@ -85,9 +85,9 @@ class Judgement(Backed):
     """The review agent's view of a test by one criterion."""
 
     row: strawberry.Private[review.Judgement]
-    criterion: ReviewCriterion = column("What it looked at.")
-    met: bool = column("The review accepts a test that meets all.")
-    comment: str = column("What it found.")
+    criterion: ReviewCriterion = column("What the model's critique looked at.")
+    met: bool = column("Whether the test meets the criterion. The critique accepts a test that meets all.")
+    comment: str = column("What the model found.")
 
 
 @object_type
@@ -95,10 +95,10 @@ class StepLeft(Backed):
     """A step that no script performs, left for a person."""
 
     row: strawberry.Private[review.StepLeft]
-    scenario: str = column("Its scenario's name.")
-    step: str = column("With its keyword.")
-    reason: str = column("Why.")
-    blocks: bool = column("False in a scenario tagged @manual, which the test leaves out.")
+    scenario: str = column("The name of the step's scenario.")
+    step: str = column("The step's text, with its keyword.")
+    reason: str = column("Why the step is left for a person.")
+    blocks: bool = column("Whether the step blocks the test. It does not in a scenario tagged @manual, which the test leaves out.")
 
 
 @object_type
@@ -106,32 +106,32 @@ class JourneyTest(Backed):
     """One generation of a journey's test: its aligned feature and step definitions, and how they met the gates."""
 
     row: strawberry.Private[tables.JourneyTest]
-    id: strawberry.ID = column("Its id.")
-    journey_version: int = column("The version that it was made from.")
-    status: JourneyTestStatus = column("The event `test.changed` says that it has moved on.")
-    label: str = column("Its status in words, which say so if no model reviewed it.")
-    blocked_by: str | None = column("Why it is BLOCKED.")
-    outdated: bool = column("Whether its journey is stale or at another version.")
-    gates_passed: list[Gate] = column("RUN: it passes from a reset. REVIEW needs a model.")
-    model: str | None = column("The model that wrote and reviewed it; null for none.")
-    path: str | None = column("Its aligned feature's path in the working copy.")
-    files: JSON = column("The hash of its feature and scripts, by path, as they met the gates.")
-    created_at: datetime = column("When its generation was queued.")
-    accepted_at: datetime | None = column("When it was accepted.")
+    id: strawberry.ID = column("The test's id.")
+    journey_version: int = column("The journey's version that the test was made from.")
+    status: JourneyTestStatus = column("Where the test stands. The event `test.changed` says that it has moved on.")
+    label: str = column("The test's status in words, which say so if no model has judged it.")
+    blocked_by: str | None = column("Why the test's status is BLOCKED.")
+    outdated: bool = column("Whether the test's journey is stale or at another version.")
+    gates_passed: list[Gate] = column("The gates that the test has passed. RUN: it passes from a reset. REVIEW is a model's critique.")
+    model: str | None = column("The language model that wrote and judged the test; null for none.")
+    path: str | None = column("The path of the test's aligned feature in the working copy.")
+    files: JSON = column("The hash of the test's feature and scripts, by path, as they met the gates.")
+    created_at: datetime = column("When the test's generation was queued.")
+    accepted_at: datetime | None = column("When the test was accepted.")
 
     @field
     def job(self) -> Job:
-        """The job that generates it."""
+        """The job that generates the test."""
         return Job(row=self.row.job)
 
     @field
     def proof(self) -> Proof | None:
-        """Null until it has passed its run and been replayed."""
+        """The test's proof; null until the test has passed its execution and been probed."""
         return Proof(row=row) if (row := self.row.proof) else None
 
     @field
     def review(self) -> list[Judgement] | None:
-        """The latest valid review; null when there is none."""
+        """The model's latest valid critique of the test; null when there is none."""
         return [Judgement(row=it) for it in row.judgements] if (row := self.row.review) else None
 
     @field
@@ -141,17 +141,17 @@ class JourneyTest(Backed):
 
     @field
     async def texts(self, info: Info) -> JSON:
-        """The text of its aligned feature and of each script that the agent wrote or changed, by path."""
+        """The text of the test's aligned feature and of each script that the agent wrote or changed, by path."""
         return JSON(await info.context.load(texts_of, self.row.id))
 
     @field
     async def changed_files(self, info: Info) -> list[str]:
-        """The scripts of an accepted test that have changed since its proof. Runs use them as they are now."""
+        """The scripts of an accepted test that have changed since its proof. Executions use them as they are now."""
         return await info.context.load(changed_files_of, self.row.id) if self.row.accepted_at else []
 
     @field
     async def execution(self, info: Info) -> Annotated["Execution", strawberry.lazy(".executions")] | None:
-        """Its latest run at the first gate."""
+        """The test's latest execution at the first gate."""
         from wayline.service.api.types.executions import Execution
 
         row = await info.context.load_optional(gate_runs_of, self.row.id)

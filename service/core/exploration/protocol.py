@@ -52,7 +52,7 @@ class Trial(Shape):
     result: RunResult
     pages: list[StepPage] = []
     screenshot: Base64Bytes | None = None
-    """Of the last of the `pages`."""
+    """A screenshot of the last of the `pages`."""
     screenshot_type: Literal["image/png", "image/jpeg"] = "image/png"
 
 
@@ -66,7 +66,7 @@ class Enrolled(Shape):
 
 
 def browser_settings(url: str, allow_hosts: list[str], viewport: dict[str, int] | None = None) -> BrowserSettings:
-    """Checked as a monitor file's are."""
+    """A session's browser settings, checked as a monitor file's are."""
     if len(allow_hosts) > MAX_HOSTS:
         raise BadInput(f"allowHosts has {len(allow_hosts):,} hosts, but the limit is {MAX_HOSTS}", field="allowHosts")
     try:

@@ -16,9 +16,9 @@ _NO_ARIA_ROLE = {"", "iframe", "text"}
 class Element:
     depth: int
     role: str
-    """Empty for bare text."""
+    """The element's role; empty for bare text."""
     name: str
-    """In quotes, as a script writes it; empty for none."""
+    """The element's name in quotes, as a script writes it; empty for none."""
     rest: str
     parent: "Element | None" = None
     frame: "Element | None" = None
@@ -27,7 +27,7 @@ class Element:
 
     @property
     def ancestors(self) -> Iterator["Element"]:
-        """Within its frame, nearest first."""
+        """The element's ancestors within its frame, nearest first."""
         parent = self.parent
         while parent and parent is not self.frame:
             yield parent
@@ -52,7 +52,10 @@ class Snapshot:
             self.elements.append(element)
 
     def selector(self, element: Element) -> str | None:
-        """As JavaScript. For bare text it is a guess: the snapshot joins text that several elements may hold."""
+        """A selector for an element, as JavaScript.
+
+        For bare text it is a guess: the snapshot joins text that several elements may hold.
+        """
         parts = self._parts(element)
         if parts and element.frame:
             parts.append(f"frame: {self.selector(element.frame)}")
@@ -83,7 +86,10 @@ class Snapshot:
 
 
 def _keys(element: Element) -> list[object]:
-    """What it is matched by, most exact first. A role alone also matches the elements that have a name."""
+    """The keys that an element is matched by, most exact first.
+
+    A role alone also matches the elements that have a name.
+    """
     by_role = (element.frame, element.role)
     return [(*by_role, element.name), by_role] if element.name and element.role != "iframe" else [by_role]
 

@@ -61,7 +61,7 @@ class _Assertion:
 
 
 def changed_assertions(old_script: str, new_script: str) -> list[AssertionChange]:
-    """In the old script's order. Lines count from each script's first."""
+    """The assertions that an edit changes, in the old script's order. Lines count from each script's first."""
     old, new = _Script(old_script), _Script(new_script)
     partners, overtaken = _pair(old.assertions, new.assertions), _Overtaking(old.actions, new.actions)
     changes = []
@@ -88,7 +88,10 @@ def count_assertions(script: str) -> int:
 
 
 def _pair(old: list[_Assertion], new: list[_Assertion]) -> dict[_Assertion, _Assertion]:
-    """Those that stand in the same order, then those that read the same anywhere, then those in the same gap."""
+    """Pairs old assertions with new ones.
+
+    Those that stand in the same order, then those that read the same anywhere, then those in the same gap.
+    """
     partners: dict[_Assertion, _Assertion] = {}
     gaps: list[tuple[list[_Assertion], list[_Assertion]]] = [([], [])]
     for span in LCSseq.opcodes(*([hash((it.words, it.grounds)) for it in each] for each in (old, new))):
@@ -214,7 +217,10 @@ class _Script:
                 waiting += reversed(self._paid(node.children))
 
     def _paid(self, items: list[T]) -> list[T]:
-        """Thousands of variables that all rest on each other would take minutes."""
+        """Bounds the work of comparing scripts.
+
+        Thousands of variables that all rest on each other would take minutes.
+        """
         self._work += len(items) + 1
         if self._work > _MOST_WORK:
             raise BadInput("the script is too intricate to compare its assertions; simplify it, or push the file")

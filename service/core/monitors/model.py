@@ -21,7 +21,7 @@ MAX_VIEWPORT_PIXELS = 4096
 
 
 def check_name(name: str) -> str:
-    """A name also serves as a file's name, a metric label and a command's argument."""
+    """Checks a monitor's name. A name also serves as a file's name, a metric label and a command's argument."""
     if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9._-]{0,62}", name) or name.endswith(".toml"):
         rule = "up to 63 letters, digits, dots, dashes and underscores, such as shop-checkout, and no .toml at its end"
         raise ValueError(f"is {name!r}, but it takes {rule}")

@@ -28,7 +28,7 @@ class CheckIn(Shape):
     explore: bool = False
     explore_sessions: int = Field(default=2, ge=1, le=MAX_CONCURRENCY)
     instance: Remark | None = None
-    """Another one than before means that the runner has restarted."""
+    """The id of the runner's process. Another one than before means that the runner has restarted."""
     applied_hash: Remark | None = None
     browser_version: Remark | None = None
     browser_sandboxed: bool | None = None

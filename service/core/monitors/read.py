@@ -54,7 +54,7 @@ class MonitorFile:
 
 
 def read_monitor(path: str, content: bytes) -> MonitorFile:
-    """Checks fields and limits. `sandbox.monitor_check` adds the script's syntax."""
+    """Reads a monitor's file, and checks its fields and limits. `sandbox.monitor_check` adds the script's syntax."""
     return MonitorFile(path, decode(path, content), read_toml(Monitor, path, content))
 
 

@@ -11,14 +11,20 @@ from wayline.service.core.monitors.model import Monitor
 
 @dataclass(frozen=True, slots=True)
 class Schedule:
-    """Slots count from the Unix epoch, so they are the same after a restart. Times are Unix seconds."""
+    """When a monitor runs on one runner.
+
+    Slots count from the Unix epoch, so they are the same after a restart. Times are Unix seconds.
+    """
 
     interval_ms: int
     offset_ms: int
 
     @classmethod
     def of(cls, monitor: Monitor, runner: str) -> Self:
-        """The offset spreads runners and monitors over the interval, so that they do not hit a target together."""
+        """A monitor's schedule on a runner.
+
+        The offset spreads runners and monitors over the interval, so that they do not hit a target together.
+        """
         interval_ms = round(monitor.spec.interval_seconds * 1000)
         digest = hashlib.sha256(json.dumps([monitor.name, runner]).encode()).digest()
         return cls(interval_ms, int.from_bytes(digest[:8]) % interval_ms)

@@ -16,7 +16,7 @@ DRAFT_FILE = "monitor.toml"
 
 class SeenPage(Shape):
     name: str = ""
-    """Its step's."""
+    """The name of the step that left the page."""
     url: str = ""
     snapshot: str | None = None
 
@@ -24,7 +24,7 @@ class SeenPage(Shape):
 class SeenRun(Shape):
     result: RunResult
     script: str = Field(default="", max_length=MAX_SCRIPT_BYTES)
-    """What ran, if that is known."""
+    """The script that ran, if that is known."""
     pages: list[SeenPage] = Field(default=[], max_length=MAX_PAGES)
     screenshot: Annotated[Base64Bytes, Field(max_length=MAX_SCREENSHOT_BYTES)] | None = None
     """A JPEG of the last page."""

@@ -50,7 +50,7 @@ class Requirement(Section):
 
 
 class Selector(Section):
-    """Every condition must hold, so a selector with none matches every runner."""
+    """Conditions on a runner's labels. Every condition must hold, so a selector with none matches every runner."""
 
     match_labels: Labels = {}
     match_expressions: list[Requirement] = []

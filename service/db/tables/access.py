@@ -31,7 +31,7 @@ class Token(Base):
 
     id: Mapped[uuid.UUID] = mapped_column(primary_key=True, default=uuid.uuid4)
     project_id: Mapped[uuid.UUID | None] = mapped_column(sa.ForeignKey("projects.id"))
-    """None for the tokens that the service writes on its own host, which open every project."""
+    """The token's project. The tokens that the service writes on its own host have none, and open every project."""
     handle: Mapped[str]
     role: Mapped[Role]
     explore: Mapped[dict[str, str] | None]

@@ -18,7 +18,7 @@ class Alignment(Owned):
     journey_version: Mapped[int]
     job_id: Mapped[uuid.UUID] = mapped_column(sa.ForeignKey("jobs.id"))
     model: Mapped[str | None]
-    """None where rules did the work."""
+    """The language model that made the alignment; None where rules did."""
     path: Mapped[str]
     text: Mapped[str]
     source_text: Mapped[str]

@@ -8,7 +8,7 @@ from wayline.service.db.base import Base
 
 
 class EventCounter(Base):
-    """Locked last by every transaction that has events, so cursors follow commit order."""
+    """A project's latest cursor. Locked last by every transaction that has events, so cursors follow commit order."""
 
     __tablename__ = "event_counters"
 

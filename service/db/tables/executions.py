@@ -54,9 +54,9 @@ class Execution(Owned):
     traced: Mapped[bool] = mapped_column(server_default=sa.false())
     target: Mapped[dict[str, Any]]
     files: Mapped[dict[str, str]]
-    """The hash of each file that it runs, by path."""
+    """The hash of each file that is executed, by path."""
     scenarios: Mapped[list[dict[str, Any]]]
-    """What it runs, in order: each scenario's id, path and line."""
+    """The scenarios that are executed, in order: each one's id, path and line."""
     verdict: Mapped[Result | None]
     fault: Mapped[str | None]
     duration_ms: Mapped[int | None]
@@ -77,7 +77,7 @@ class Execution(Owned):
         return self.verdict or (Result.ERROR if self.job.status == JobStatus.FAILED else None)
 
     def status_of(self, step: "ExecutionStep") -> StepStatus:
-        """A step that its job never got to finish was skipped."""
+        """A step's status as it is shown. A step that its job never got to finish was skipped."""
         unfinished = step.status in {StepStatus.WAITING, StepStatus.RUNNING}
         return StepStatus.SKIPPED if unfinished and (self.verdict or not self.job.in_flight) else step.status
 

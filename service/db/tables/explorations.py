@@ -9,7 +9,7 @@ from wayline.service.db.base import Owned, now
 
 
 class Exploration(Owned):
-    """A session or a trial run. While it is open, it takes one of its runner's places."""
+    """A session or a trial. While it is open, it takes one of its runner's slots."""
 
     __tablename__ = "explorations"
     __table_args__ = (sa.Index(None, "runner_id", "ends_at"),)
@@ -20,9 +20,9 @@ class Exploration(Owned):
     browser: Mapped[dict[str, Any]]
     """A monitor's `BrowserSettings`."""
     ends_at: Mapped[datetime]
-    """When it ended, or will unless it is used again."""
+    """When the exploration ended, or will unless it is used again."""
     ending: Mapped[str]
-    """Why it ends then, to follow "it ended"."""
+    """Why the exploration ends at `ends_at`, in words that follow "it ended"."""
 
     @property
     def open(self) -> bool:

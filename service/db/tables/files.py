@@ -19,7 +19,10 @@ class Blob(Base):
 
 
 class File(Base):
-    """A trigger refuses any commit that leaves a feature file and its row in `features` at different hashes."""
+    """A file of a project.
+
+    A trigger refuses any commit that leaves a feature file and its row in `features` at different hashes.
+    """
 
     __tablename__ = "files"
 

@@ -36,7 +36,7 @@ class Job(Owned):
     title: Mapped[str]
     subject_id: Mapped[uuid.UUID | None] = mapped_column(index=True)
     sole: Mapped[bool]
-    """Whether it must be the only one of its kind in flight for its subject."""
+    """Whether the job must be the only one of its kind in flight for its subject."""
     arguments: Mapped[dict[str, Any]]
     status: Mapped[JobStatus] = mapped_column(default=JobStatus.PENDING)
     attempt: Mapped[int] = mapped_column(default=0)
@@ -70,7 +70,10 @@ class LogLine(Base):
 
 
 class TargetLease(Base):
-    """Held from first step to reset. One that outlives its job means that the target was left dirty."""
+    """A job's hold on a target, from first step to reset.
+
+    One that outlives its job means that the target was left dirty.
+    """
 
     __tablename__ = "target_leases"
 

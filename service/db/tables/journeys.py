@@ -58,7 +58,7 @@ class JourneyStep(Base):
     id: Mapped[uuid.UUID] = mapped_column(primary_key=True)
     journey_id: Mapped[uuid.UUID] = mapped_column(sa.ForeignKey("journeys.id"))
     position: Mapped[int]
-    """From 1."""
+    """The step's position in the journey, from 1."""
     scenario_id: Mapped[uuid.UUID | None] = mapped_column(sa.ForeignKey("scenarios.id"), index=True)
     revision: Mapped[int | None]
     """The scenario as it was last approved, or else as it was added."""
@@ -106,7 +106,7 @@ class Feedback(Owned):
 
     journey_id: Mapped[uuid.UUID] = mapped_column(sa.ForeignKey("journeys.id"), index=True)
     step_id: Mapped[uuid.UUID | None]
-    """No foreign key: feedback outlives its step."""
+    """The step that the feedback is about. It has no foreign key, because feedback outlives its step."""
     step_name: Mapped[str | None]
     kind: Mapped[FeedbackKind]
     text: Mapped[str]

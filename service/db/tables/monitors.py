@@ -12,7 +12,10 @@ from wayline.service.db.tables.runners import Runner
 
 
 class Monitor(Owned):
-    """Known by its name. The other columns repeat what lists need of its current version."""
+    """A monitor, known by its name.
+
+    The other columns repeat what queries filter and sort by; a new setting needs none.
+    """
 
     __tablename__ = "monitors"
     __table_args__ = (sa.UniqueConstraint("project_id", "name"),)
@@ -29,7 +32,7 @@ class Monitor(Owned):
     selection: Mapped[dict[str, Any]]
     keeps_evidence: Mapped[bool]
     journey_id: Mapped[uuid.UUID | None] = mapped_column(index=True)
-    """No foreign key: the file may name a journey of another installation."""
+    """The journey that it was promoted from. There is no foreign key: it may be of another installation."""
     journey_name: Mapped[str | None]
     journey_version: Mapped[int | None]
     updated_by: Mapped[str]
@@ -90,7 +93,7 @@ class Run(Owned):
     monitor_version: Mapped[int]
     runner_id: Mapped[uuid.UUID] = mapped_column(sa.ForeignKey("runners.id"))
     triggered_by: Mapped[str | None]
-    """None for a scheduled run."""
+    """Who asked for the run; None for a scheduled run."""
     request_id: Mapped[uuid.UUID | None] = mapped_column(index=True)
     result: Mapped[Result]
     started_at: Mapped[datetime]
@@ -111,7 +114,10 @@ class Run(Owned):
 
 
 class RunReceipt(Base):
-    """Outlives its run, so that a run which retention has deleted is not taken a second time."""
+    """The proof that a run was received.
+
+    Outlives its run, so that a run which retention has deleted is not taken a second time.
+    """
 
     __tablename__ = "run_receipts"
     __table_args__ = (sa.Index(None, "runner_id", "received_at"),)

@@ -35,15 +35,15 @@ class Proposal(Owned):
     action: Mapped[ProposalAction]
     status: Mapped[ProposalStatus] = mapped_column(default=ProposalStatus.PENDING)
     path: Mapped[str]
-    """The file that it was made for."""
+    """The file that the proposal was made for."""
     name: Mapped[str]
     feature_id: Mapped[uuid.UUID | None] = mapped_column(sa.ForeignKey("features.id"))
     scenario_id: Mapped[uuid.UUID | None] = mapped_column(sa.ForeignKey("scenarios.id"), index=True)
-    """For a creation, set once it is accepted, or from the start if it brings back a deleted scenario."""
+    """The proposal's scenario. A creation has one once accepted, or from the start if it restores a deleted one."""
     base_text: Mapped[str]
     """The subject when the proposal was made; empty for a creation."""
     text: Mapped[str]
-    """Empty for a deletion."""
+    """The subject as it is proposed; empty for a deletion."""
     details: Mapped[dict[str, Any]] = mapped_column(default=dict)
     """What only one kind of subject needs, such as a scenario's place in its file."""
     reason: Mapped[str]

@@ -50,9 +50,9 @@ class Bug(Owned):
     page_url: Mapped[str | None]
     reported_by: Mapped[str]
     job_id: Mapped[uuid.UUID | None] = mapped_column(sa.ForeignKey("jobs.id"))
-    """The latest attempt to fix it."""
+    """The latest job that tried to fix the bug."""
     replay_id: Mapped[uuid.UUID | None] = mapped_column(sa.ForeignKey("executions.id"), index=True)
-    """The full execution that showed it to be fixed."""
+    """The full execution that showed the bug to be fixed."""
     note: Mapped[str] = mapped_column(default="")
     closed_by: Mapped[str | None]
     closed_at: Mapped[datetime | None]

@@ -49,7 +49,7 @@ class LastResult(Base):
     pass_name: Mapped[str] = mapped_column(primary_key=True)
     import_id: Mapped[uuid.UUID] = mapped_column(sa.ForeignKey("result_imports.id"))
     meaning: Mapped[str]
-    """The scenario's, when the result was imported."""
+    """The scenario's meaning when the result was imported."""
     status: Mapped[ScenarioStatus]
     attempts: Mapped[int]
     duration_ms: Mapped[float]

@@ -32,7 +32,7 @@ class Runner(Owned):
     __table_args__ = (sa.UniqueConstraint("project_id", "name"),)
 
     name: Mapped[str]
-    """The handle of its token."""
+    """The handle of the runner's token."""
     labels: Mapped[dict[str, str]]
     concurrency: Mapped[int]
     explore: Mapped[bool]
@@ -51,7 +51,7 @@ class Runner(Owned):
     worst_case_runs: Mapped[float] = mapped_column(default=0.0)
     """The sum of timeout ÷ interval over its monitors."""
     revision: Mapped[int] = mapped_column(sa.BigInteger, default=0)
-    """Raised whenever there is something new for it."""
+    """A number that is raised whenever there is something new for the runner."""
     seen_at: Mapped[datetime]
     removed_at: Mapped[datetime | None]
 

@@ -24,7 +24,7 @@ class Feature(Owned):
 
     path: Mapped[str]
     hash: Mapped[str] = mapped_column(sa.ForeignKey("blobs.hash"))
-    """Of the content that the scenarios were read from."""
+    """The hash of the content that the scenarios were read from."""
     version: Mapped[int]
     name: Mapped[str]
     description: Mapped[str]
@@ -64,7 +64,7 @@ class Scenario(Owned):
     name: Mapped[str]
     rule: Mapped[str | None]
     tags: Mapped[list[str]] = mapped_column(ARRAY(AnyText))
-    """Its own and the inherited ones."""
+    """The scenario's own and inherited tags."""
     words: Mapped[str] = mapped_column(deferred=True, deferred_raiseload=True)
     """What search reads: names, steps and tags, case-folded."""
     revision: Mapped[int]

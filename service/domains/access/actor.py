@@ -52,5 +52,5 @@ class Actor:
         return self.explore is not None and self.explore.items() <= runner_labels.items()
 
     def did(self, db: AsyncSession, kind: EventKind, subject_id: UUID | None, summary: str) -> None:
-        """Tells subscribers, and enters the audit log."""
+        """Records what the actor did, for subscribers and in the audit log."""
         events.announce(db, self.project_id, kind, subject_id, summary, self.handle)

@@ -23,7 +23,10 @@ def token_hash(secret: str) -> str:
 
 
 async def authenticate(database: Database, secret: str | None, project: str | None) -> Actor:
-    """With no project named, a token opens its own, and a token for every project opens the default one."""
+    """The actor that a token stands for.
+
+    With no project named, a token opens its own, and a token for every project opens the default one.
+    """
     if not secret:
         raise Unauthenticated("no token was given; send the header Authorization: Bearer TOKEN")
     if not (found := await database.together(_tokens, project or DEFAULT_PROJECT, token_hash(secret))):

@@ -17,7 +17,7 @@ from wayline.service.host.settings import DEFAULT_PROJECT
 
 
 async def create(db: AsyncSession, admin: Actor, name: str) -> tuple[Project, str | None]:
-    """Also gives an admin token for the new project, unless the admin's own opens it."""
+    """Makes a project, with an admin token for it unless the admin's own opens it."""
     admin.require(Right.ADMINISTER)
     project = await _insert(db, identifier_of(name, "name"))
     if not project:

@@ -28,7 +28,7 @@ class Issued:
 async def issue(
     db: AsyncSession, project_id: UUID | None, handle: str, role: Role, explore: dict[str, str] | None = None
 ) -> Issued:
-    """For callers that have established the right themselves."""
+    """Issues a token. The caller has checked the right to do so."""
     secret = f"wl_{secrets.token_urlsafe(32)}"
     handle = identifier_of(handle, "handle")
     token = Token(project_id=project_id, handle=handle, role=role, explore=explore, hash=token_hash(secret))
@@ -61,7 +61,7 @@ async def revoke(db: AsyncSession, admin: Actor, reference: str) -> Token:
 
 
 async def revoke_runner(db: AsyncSession, project_id: UUID, name: str) -> None:
-    """For callers that have established the right themselves."""
+    """Revokes a runner's token. The caller has checked the right to do so."""
     valid = sa.update(Token).filter_by(project_id=project_id, handle=name, role=Role.RUNNER, revoked_at=None)
     for id in (await db.scalars(valid.values(revoked_at=now()).returning(Token.id))).all():
         await events.notify(db, id)

@@ -13,7 +13,7 @@ from wayline.service.domains.alignments.queries import latest_alignment
 
 
 async def record(db: AsyncSession, actor: Actor, journey: Journey, aligned: Aligned, job_id: UUID) -> Alignment:
-    """A journey keeps the path of its first alignment, whatever it is called later."""
+    """Stores an alignment. A journey keeps the path of its first alignment, whatever it is called later."""
     earlier = await latest_alignment(db, journey.id)
     words = re.findall(r"[a-z0-9]+", journey.name.lower()[:60])
     alignment = Alignment(

@@ -15,7 +15,7 @@ from wayline.service.domains.bugs.queries import find_bug
 
 
 def why_not_settle(actor: Actor, bug: Bug) -> WaylineError | None:
-    """By a fix or by dismissing it."""
+    """Why the actor can neither fix nor dismiss the bug, or None."""
     if refusal := actor.lacks(Right.EDIT) or already_closed(bug):
         return refusal
     if bug.status == BugStatus.FIXING:

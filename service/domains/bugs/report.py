@@ -24,7 +24,7 @@ class Sighting:
 
 
 async def report(db: AsyncSession, actor: Actor, reference: Reference, replay: Replay, seen: Sighting) -> Bug:
-    """`replay` is that of the execution which `reference` names."""
+    """Files a bug. `replay` is the replay of the execution that `reference` names."""
     actor.require(Right.EDIT)
     execution = await find(db, Execution, actor.project_id, reference)
     bug = Bug(

@@ -24,7 +24,7 @@ async def upload(
     media_type: str,
     content: bytes,
 ) -> Evidence:
-    """The row to add in the owner's transaction. Raises `Broken` if the store cannot be written."""
+    """Stores a file, and gives the row to add in its owner's transaction. Raises `Broken` if the store is down."""
     row = Evidence(
         id=uuid4(),
         project_id=project_id,

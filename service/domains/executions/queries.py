@@ -44,6 +44,6 @@ async def latest_of(db: AsyncSession, journey_ids: Collection[UUID]) -> dict[UUI
 
 
 async def gate_runs_of(db: AsyncSession, test_ids: Collection[UUID]) -> dict[UUID, Execution]:
-    """Each test's latest run within its generation."""
+    """Each test's latest execution within its generation."""
     query = sa.select(Execution).filter_by(purpose=Purpose.GENERATION).order_by(Execution.created_at)
     return {id: runs[-1] for id, runs in (await grouped(db, query, Execution.test_id, test_ids)).items() if runs}

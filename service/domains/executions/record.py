@@ -13,7 +13,7 @@ from wayline.service.db.tables.executions import Execution, ExecutionStep, Resul
 
 
 async def forget_steps(db: AsyncSession, execution: Execution) -> Sequence[UUID]:
-    """Each attempt starts from nothing. Gives the ids of the steps that an earlier one left."""
+    """Deletes the steps that an earlier attempt left, and gives their ids. Each attempt starts from nothing."""
     gone = sa.delete(ExecutionStep).filter_by(execution_id=execution.id)
     return (await db.scalars(gone.returning(ExecutionStep.id))).all()
 
@@ -33,6 +33,6 @@ async def finish(db: AsyncSession, execution: Execution, result: ExecutionResult
 
 
 async def close_unfinished(db: AsyncSession, job_id: UUID) -> None:
-    """Before a job starts another execution: one that an earlier attempt left would seem to run for ever."""
+    """Ends the executions that a job's earlier attempts left, which would otherwise seem to go on for ever."""
     left = sa.update(Execution).filter_by(job_id=job_id, verdict=None)
     await db.execute(left.values(verdict=Result.ERROR, fault="it was cut short, and its job began again"))

@@ -23,7 +23,7 @@ from wayline.service.domains.explorations.rules import Ended, NoRunner, why_full
 
 
 async def choose_runner(db: AsyncSession, actor: Actor, candidates: Sequence[Runner]) -> Runner:
-    """Of those with room: the actor's paired runners first, and then the one with the fewest open sessions."""
+    """A runner with room: the actor's paired runners first, and then the one with the fewest open sessions."""
     usable = [runner for runner in candidates if not why_not_explore(actor, runner)]
     if not usable:
         remedy = "start one with `wayline runner --explore`, or lend your own computer with `wayline explore pair`"
@@ -38,7 +38,7 @@ async def choose_runner(db: AsyncSession, actor: Actor, candidates: Sequence[Run
 async def begin(
     db: AsyncSession, actor: Actor, runner: Runner, browser: BrowserSettings, *, trying: str | None = None
 ) -> Exploration:
-    """A session, or a trial run of the monitor that `trying` names."""
+    """Opens a session, or a trial of the monitor that `trying` names."""
     ends_at, ending = _next_end(now())
     exploration = Exploration(
         project_id=actor.project_id,
@@ -71,7 +71,7 @@ async def use(db: AsyncSession, actor: Actor, session: Exploration, fragment: st
 
 
 async def end(db: AsyncSession, runner: Runner, ending: str, only: UUID | None = None) -> None:
-    """One of the runner's explorations, or all. Those that have ended already keep their time and reason."""
+    """Ends one of the runner's explorations, or all. Those that have ended already keep their time and reason."""
     still_open = sa.update(Exploration).filter_by(runner_id=runner.id).where(Exploration.ends_at > now())
     chosen = still_open.filter_by(id=only) if only else still_open
     for id in await db.scalars(chosen.values(ends_at=now(), ending=ending).returning(Exploration.id)):
@@ -79,7 +79,7 @@ async def end(db: AsyncSession, runner: Runner, ending: str, only: UUID | None =
 
 
 async def prune(db: AsyncSession) -> None:
-    """Their requests go with them, and so their fragments and answers."""
+    """Deletes old explorations, with their requests and so their fragments and answers."""
     await db.execute(sa.delete(Exploration).where(Exploration.ends_at < now() - KEPT_FOR))
 
 

@@ -27,7 +27,7 @@ async def open_on(db: AsyncSession, runner_ids: Collection[UUID]) -> dict[UUID, 
 
 
 def listing(actor: Actor) -> Listing[Exploration]:
-    """The open ones: the actor's own, or everyone's for an admin."""
+    """The open explorations: the actor's own, or everyone's for an admin."""
     query = sa.select(Exploration).filter_by(project_id=actor.project_id).where(Exploration.ends_at > now())
     if actor.lacks(Right.ADMINISTER):
         query = query.filter_by(opened_by=actor.handle)

@@ -27,7 +27,7 @@ class Full(Refused):
 
 
 def lacks_grant(actor: Actor) -> WaylineError | None:
-    """For any runner at all."""
+    """The refusal for an actor who may not explore on any runner, or None."""
     return Forbidden(f"{actor.handle} lacks the explore grant; {_GRANT}") if actor.explore is None else None
 
 

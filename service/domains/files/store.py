@@ -22,7 +22,7 @@ from wayline.service.domains.files.queries import manifest
 class Change:
     path: str
     content: bytes | None
-    """None removes the file."""
+    """The file's new bytes. None removes the file."""
     base_hash: str | None
     """The hash that the writer last saw; None for a file that it believes is new."""
 
@@ -36,7 +36,10 @@ class Change:
 
 
 async def store(db: AsyncSession, actor: Actor, changes: Sequence[Change]) -> list[Change]:
-    """The changes that made a difference. One whose file has moved on from its base refuses them all."""
+    """Stores changes, and gives those that made a difference.
+
+    If one file has moved on from its base, all are refused.
+    """
     stored = await manifest(db, actor.project_id)
     changes = [change for change in changes if change.hash != stored.get(change.path)]
     if overtaken := [change.path for change in changes if change.base_hash != stored.get(change.path)]:
@@ -53,7 +56,7 @@ async def store(db: AsyncSession, actor: Actor, changes: Sequence[Change]) -> li
 
 
 def _check_folders(stored: dict[str, str], changes: list[Change]) -> None:
-    """No disk could hold a file inside another file."""
+    """Refuses a file inside another file, which no disk could hold."""
     if all(change.path in stored for change in changes):
         return
     paths = {path for path, hash in (stored | {change.path: change.hash for change in changes}).items() if hash}

@@ -14,7 +14,10 @@ async def last_check(db: AsyncSession, actor: Actor) -> Check | None:
 def listing(
     actor: Actor, feature: Feature | None, scenario: Scenario | None, severity: Severity | None
 ) -> Listing[Finding]:
-    """What is wrong outside any scenario, as in a Background, bears on every scenario of the feature."""
+    """The last check's findings.
+
+    What is wrong outside any scenario, as in a Background, bears on every scenario of the feature.
+    """
     query = sa.select(Finding).filter_by(project_id=actor.project_id)
     if feature:
         query = query.filter_by(feature_id=feature.id)

@@ -61,7 +61,10 @@ async def record_check(
 
 
 async def _rows(db: AsyncSession, actor: Actor, found: Sequence[Found]) -> list[dict[str, object]]:
-    """A line tells a finding's scenario only if the file that was checked is the one that the service has."""
+    """The rows to insert for findings.
+
+    A line tells a finding's scenario only if the file that was checked is the one that the service has.
+    """
     query = sa.select(Feature).filter_by(project_id=actor.project_id, deleted_at=None)
     features = {row.path: row for row in await db.scalars(query.where(among(Feature.path, {it.path for it in found})))}
     owners = await _scenarios_by_line(db, [feature.id for feature in features.values()])
@@ -85,7 +88,7 @@ async def _scenarios_by_line(db: AsyncSession, feature_ids: Sequence[UUID]) -> M
 
 
 def _lines(keyword_line: int, text: str) -> range:
-    """A scenario's text starts at its tags, above its keyword."""
+    """The lines that a scenario covers. Its text starts at its tags, above its keyword."""
     above = takewhile(lambda line: line.lstrip()[:1] in {"@", "#", ""}, text.split("\n"))
     first = keyword_line - len(list(above))
     return range(first, first + text.count("\n"))

@@ -32,7 +32,7 @@ class Superseded(Exception):
 class Attempt:
     database: Database
     job: Job
-    """As it was when claimed."""
+    """The job as it was when it was claimed."""
 
     @property
     def agent(self) -> Actor:
@@ -41,7 +41,10 @@ class Attempt:
 
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[AsyncSession]:
-        """Raises `Superseded` instead of writing for a job that is no longer this attempt's. Keep it short."""
+        """A transaction that holds the job's lock.
+
+        Raises `Superseded` instead of writing for a job that is no longer this attempt's. Keep it short.
+        """
         async with self.database.transaction() as db:
             mine = sa.select(Job).filter_by(id=self.job.id, attempt=self.job.attempt, status=JobStatus.RUNNING)
             job = await db.scalar(mine.with_for_update(key_share=True))
@@ -57,7 +60,7 @@ class Attempt:
             pass
 
     async def log(self, text: str, db: AsyncSession | None = None) -> None:
-        """Pass `db` when inside one of this attempt's transactions."""
+        """Adds to the job's log. Pass `db` when inside one of this attempt's transactions."""
         if db:
             await ledger.append_log(db, db.info[Job], text)
         else:
@@ -65,7 +68,10 @@ class Attempt:
                 await self.log(text, own)
 
     async def succeed(self, db: AsyncSession, outcome: Shape) -> None:
-        """Call it in the transaction that stores the job's result, so that the result is stored exactly once."""
+        """Ends the job as succeeded.
+
+        Call it in the transaction that stores the job's result, so that the result is stored exactly once.
+        """
         await ledger.end(db, db.info[Job], JobStatus.SUCCEEDED, outcome.model_dump(mode="json"))
 
     async def fail(self, error: WaylineError) -> None:
@@ -80,7 +86,10 @@ class Attempt:
 
 
 async def claim(database: Database, job_id: UUID) -> Attempt | None:
-    """None if the job is not waiting: the same id may be delivered any number of times."""
+    """Starts an attempt at a job, or gives None if the job is not waiting.
+
+    An id may be delivered any number of times.
+    """
     waiting = sa.update(Job).filter_by(id=job_id, status=JobStatus.PENDING)
     taken = waiting.values(status=JobStatus.RUNNING, attempt=Job.attempt + 1, due_at=now() + LEASE, started_at=now())
     async with database.transaction() as db:

@@ -22,7 +22,7 @@ def why_not_retry(actor: Actor, job: Job) -> WaylineError | None:
 
 
 async def cancel(db: AsyncSession, actor: Actor, reference: Reference) -> Job:
-    """The row ends at once; its worker notices at the next write or heartbeat."""
+    """Cancels a job. The row ends at once; its worker notices at the next write or heartbeat."""
     job = await find_job(db, actor, reference, lock=True)
     if refusal := why_not_cancel(actor, job):
         raise refusal

@@ -23,7 +23,10 @@ async def enqueue(
     title: str,
     subject_id: UUID | None = None,
 ) -> Job:
-    """The job exists exactly when the caller's transaction commits. The caller has checked the actor's right."""
+    """Queues a job, which exists exactly when the caller's transaction commits.
+
+    The caller has checked the actor's right.
+    """
     row = insert(Job).values(
         project_id=actor.project_id,
         kind=kind.name,

@@ -32,7 +32,7 @@ def log(job_id: UUID) -> Listing[LogLine]:
 
 
 async def log_after(db: AsyncSession, job_id: UUID, number: int) -> tuple[Job, list[LogLine]] | None:
-    """None while the job goes on with nothing new to say."""
+    """A job and its log after a line's number, or None while the job goes on with nothing new to say."""
     job = await db.get_one(Job, job_id)
     wanted = LogLine.number.between(number + 1, min(number + LOG_BATCH, job.log_length))
     lines = list(await db.scalars(log(job_id).query.where(wanted).order_by(LogLine.number)))

@@ -48,7 +48,10 @@ async def _take(db: AsyncSession, job: Job, target: str) -> bool | None:
 
 
 def _may_be_at_work(holder: Job) -> bool:
-    """A cancelled job's worker goes on until its next heartbeat."""
+    """Whether a job's worker may still be using the target.
+
+    A cancelled job's worker goes on until its next heartbeat.
+    """
     if holder.status == JobStatus.CANCELLED and holder.finished_at:
         return now() < holder.finished_at + 2 * HEARTBEAT
     return holder.status == JobStatus.RUNNING

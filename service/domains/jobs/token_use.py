@@ -11,7 +11,7 @@ from wayline.service.domains.jobs.attempt import Attempt
 
 
 async def open_account(attempt: Attempt, model: str, budget: int) -> TokenUse:
-    """What earlier attempts spent still counts."""
+    """Starts counting a job's tokens. What earlier attempts spent still counts."""
     async with attempt.transaction() as db:
         return await db.merge(TokenUse(job_id=attempt.job.id, model=model, budget=budget))
 

@@ -18,7 +18,7 @@ async def archive(db: AsyncSession, actor: Actor, reference: Reference, expected
 
 
 async def restore(db: AsyncSession, actor: Actor, reference: Reference) -> Journey:
-    """It comes back as a draft, because its scenarios may have changed meanwhile."""
+    """Brings an archived journey back as a draft, because its scenarios may have changed meanwhile."""
     journey = await queries.lock_journey(db, actor, reference, None)
     if refusal := rules.why_not_restore(actor, journey):
         raise refusal

@@ -23,7 +23,7 @@ class ComparedStep:
 
 
 def compare(old: Content, new: Content) -> list[ComparedStep]:
-    """In the newer version's order, with removed steps where they stood."""
+    """The steps of two versions side by side, in the newer one's order, with removed steps where they stood."""
     before, after = _positions(old.steps), _positions(new.steps)
     rows = []
     for operation, start, end, new_start, new_end in SequenceMatcher(None, [*before], [*after], False).get_opcodes():

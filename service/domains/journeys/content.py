@@ -32,7 +32,7 @@ class StepRequest:
 class Step:
     id: UUID
     name: str
-    """What its scenario or proposal was called at the time."""
+    """The name that the step's scenario or proposal had at the time."""
     scenario_id: UUID | None
     revision: int | None
     proposal_id: UUID | None

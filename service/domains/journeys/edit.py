@@ -49,7 +49,7 @@ class Edit:
         return await self.apply(self._spliced(position - 1, position, new), summary, FeedbackKind.REPLACE_WITH, new)
 
     async def add(self, request: StepRequest, position: int | None, *, before: bool = False) -> Journey:
-        """With no position, at the end."""
+        """Adds a step; with no position, at the end."""
         new = await new_step(self.db, self.actor, request)
         if position is not None:
             self._step(position)

@@ -15,7 +15,7 @@ from wayline.service.db.tables.scenarios import Scenario
 
 
 async def mark_stale(db: AsyncSession, scenario_ids: Collection[UUID]) -> list[Journey]:
-    """Approved journeys go stale. A draft stays a draft: its step shows the change by itself."""
+    """Makes the approved journeys that use these scenarios stale. A draft stays a draft: its step shows the change."""
     users = sa.select(JourneyStep.journey_id).where(among(JourneyStep.scenario_id, scenario_ids))
     approved = sa.update(Journey).where(Journey.status == JourneyStatus.APPROVED, Journey.id.in_(users))
     stale = list(await db.scalars(approved.values(status=JourneyStatus.STALE, updated_at=now()).returning(Journey)))

@@ -17,14 +17,14 @@ from wayline.service.domains.access.actor import Actor
 @dataclass(frozen=True)
 class JourneyFilter:
     status: JourneyStatus | None = None
-    """With none, every journey that is not archived."""
+    """The status to list. None lists every journey that is not archived."""
     persona: str | None = None
     implemented: bool | None = None
     search: str = ""
 
 
 async def find_journey(db: AsyncSession, actor: Actor, reference: Reference) -> Journey:
-    """A name means an archived journey only when no other has it."""
+    """A journey by id or name. A name means an archived journey only when no other has it."""
     named = Journey.name == str(reference)
     try:
         return await find(db, Journey, actor.project_id, reference, named & (Journey.status != JourneyStatus.ARCHIVED))
@@ -81,7 +81,7 @@ async def journeys_waiting_on(db: AsyncSession, proposal_ids: Collection[UUID]) 
 
 
 async def feedback_of(db: AsyncSession, journey_ids: Collection[UUID]) -> dict[UUID, list[Feedback]]:
-    """What is unresolved, oldest first."""
+    """Each journey's unresolved feedback, oldest first."""
     query = sa.select(Feedback).filter_by(resolved_at=None).order_by(Feedback.created_at)
     return await grouped(db, query, Feedback.journey_id, journey_ids)
 

@@ -19,7 +19,7 @@ class Draft:
     persona: str
     steps: Sequence[StepRequest]
     description: str | None = None
-    """None keeps the one that is there."""
+    """The new description. None keeps the present one."""
 
 
 async def create(db: AsyncSession, actor: Actor, draft: Draft, summary: str = "Created") -> Journey:
@@ -40,7 +40,10 @@ async def overwrite(
     draft: Draft,
     summary: str = "Saved",
 ) -> Journey:
-    """Saving what is there already changes nothing, so an approved journey stays approved."""
+    """Replaces a journey's content with a draft's.
+
+    Saving what is there already changes nothing, so an approved journey stays approved.
+    """
     edit = await open_for_edit(db, actor, reference, expected_version)
     steps = _carry_over(edit.content.steps, await new_steps(db, actor, draft.steps))
     description = edit.content.description if draft.description is None else draft.description

@@ -17,16 +17,19 @@ class Placement:
     runner: Runner
     monitors: list[Monitor]
     before: set[UUID]
-    """The monitors that it had until now."""
+    """The monitors that the runner had until now."""
 
 
 async def lock_states(db: AsyncSession, project_id: UUID) -> None:
-    """Writers of a project's states take turns. Each changes many, so row locks would deadlock."""
+    """Makes writers of a project's monitor states take turns. Each changes many, so row locks would deadlock."""
     await db.execute(sa.select(sa.func.pg_advisory_xact_lock(sa.func.hashtextextended(f"states {project_id}", 0))))
 
 
 async def place(db: AsyncSession, project_id: UUID, runners: Sequence[Runner]) -> list[Placement]:
-    """A monitor that leaves a runner loses its state there, so that no series lingers in the metrics."""
+    """Gives each runner the monitors that select it.
+
+    A monitor that leaves a runner loses its state there, so that no series lingers in the metrics.
+    """
     await lock_states(db, project_id)
     monitors = await db.scalars(sa.select(Monitor).filter_by(project_id=project_id, removed_at=None))
     selectors = [(monitor, monitor.selector) for monitor in monitors]

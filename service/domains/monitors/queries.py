@@ -55,7 +55,7 @@ _OVERDUE_AT = sa.func.least(
 
 
 async def find_monitor(db: AsyncSession, actor: Actor, reference: Reference) -> Monitor:
-    """A name such as `cafe` could also start an id, so names come first."""
+    """A monitor by name or id. A name such as `cafe` could also start an id, so names come first."""
     named = sa.select(Monitor).filter_by(project_id=actor.project_id, name=str(reference))
     found = await db.scalar(named.execution_options(populate_existing=True))
     return found or await find(db, Monitor, actor.project_id, reference)

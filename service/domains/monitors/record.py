@@ -36,7 +36,10 @@ async def received(db: AsyncSession, run_ids: Collection[UUID]) -> set[UUID]:
 
 
 async def record(db: AsyncSession, project_id: UUID, arrivals: Sequence[Arrival]) -> list[bool]:
-    """For each, whether it was taken: not if another request has just brought the same run."""
+    """Stores runs, and says for each whether it was taken.
+
+    It is not if another request has just brought the same run.
+    """
     await lock_states(db, project_id)
     runs = [arrival.run for arrival in arrivals]
     new, states, taken = await _give_receipts(db, runs), await _states_of(db, runs), []
@@ -58,7 +61,7 @@ async def record(db: AsyncSession, project_id: UUID, arrivals: Sequence[Arrival]
 
 
 async def _give_receipts(db: AsyncSession, runs: Sequence[Run]) -> set[UUID]:
-    """The runs that had none."""
+    """Gives each run a receipt, and returns the ids of the runs that had none."""
     given = sa.select(_each(run.id for run in runs), _each(run.runner_id for run in runs))
     receipts = insert(RunReceipt).from_select(["run_id", "runner_id"], given).on_conflict_do_nothing()
     return set(await db.scalars(receipts.returning(RunReceipt.run_id)))
@@ -99,7 +102,10 @@ async def _advance(db: AsyncSession, state: MonitorState, run: Run, skipped: int
 
 
 async def trim(db: AsyncSession, monitor_ids: Collection[UUID], kept: MonitorSettings) -> list[UUID]:
-    """The runs that were deleted. Passes are counted apart from failures, so they never push one out."""
+    """Deletes the oldest runs, and gives their ids.
+
+    Passes are counted apart from failures, so they never push one out.
+    """
     monitors, passed = sa.select(_each(monitor_ids).label("id")).subquery(), Run.result == Result.PASSED
     own = sa.select(Run.id).where(Run.monitor_id == monitors.c.id).correlate(monitors)
     own = own.order_by(Run.started_at.desc(), Run.id.desc())

@@ -47,7 +47,10 @@ class MonitorChange:
 async def sync(
     db: AsyncSession, actor: Actor, written: Sequence[tuple[MonitorFile, str]], paths: Collection[str]
 ) -> list[MonitorChange]:
-    """`written` has each file with its hash; `paths` also names the files that were removed."""
+    """Makes the monitors' rows follow their files.
+
+    `written` has each file with its hash; `paths` also names the files that were removed.
+    """
     names = {file.monitor.name for file, _ in written}
     touched = among(Monitor.name, names) | (among(Monitor.path, paths) & Monitor.removed_at.is_(None))
     query = sa.select(Monitor).where(Monitor.project_id == actor.project_id, touched)

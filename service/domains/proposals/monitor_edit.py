@@ -25,13 +25,16 @@ class Details(Shape):
     """A monitor proposal's `details`."""
 
     assertions: list[AssertionChange] = []
-    """With the lines of the two files."""
+    """The assertions that the proposal changes, with their lines in the two files."""
     warnings: list[str] = []
 
 
 @dataclass(frozen=True)
 class Edit:
-    """The texts are exact, with any byte-order mark. An empty one stands for no file."""
+    """A monitor's file before and after a proposal.
+
+    The texts are exact, with any byte-order mark; an empty one stands for no file.
+    """
 
     path: str
     base_text: str
@@ -42,7 +45,7 @@ class Edit:
 
 
 async def edit_of(path: str, base_text: str, text: str) -> Edit:
-    """Both texts are valid."""
+    """The edit from one text of a monitor's file to another. Both texts are valid."""
 
     def compare() -> Edit:
         old, new = (read_monitor(path, it.encode()) if it else None for it in (base_text, text))
@@ -53,7 +56,7 @@ async def edit_of(path: str, base_text: str, text: str) -> Edit:
 
 
 async def propose(db: AsyncSession, actor: Actor, edit: Edit, reason: str, reverts_id: UUID | None = None) -> Proposal:
-    """The caller has checked the actor's right."""
+    """Stores a proposal about a monitor. The caller has checked the actor's right."""
     old, new = edit.old, edit.new
     named = new or old
     assert named

@@ -17,13 +17,13 @@ class Details(Shape):
     """A scenario proposal's `details`."""
 
     block: str = ""
-    """As the author wrote it."""
+    """The scenario as the proposal's author wrote it."""
     rule: str | None = None
     by_agent: bool = False
     place: edit.Place | None = None
     """Where a deleted scenario stood."""
     meaning: str | None = None
-    """The scenario's, were the proposal accepted."""
+    """The meaning that the scenario would have if the proposal were accepted."""
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ def conflict(proposal: Proposal, scenario: Scenario | None) -> Conflict | None:
 
 
 def makes_stale(proposal: Proposal, scenario: Scenario) -> bool:
-    """Whether accepting it would change or delete what the scenario means."""
+    """Whether accepting the proposal would change or delete what the scenario means."""
     if proposal.status != ProposalStatus.PENDING or proposal.action == ProposalAction.CREATE:
         return False
     return Details.model_validate(proposal.details).meaning != scenario.current.meaning

@@ -21,7 +21,7 @@ async def assign(db: AsyncSession, runner: Runner, monitors: Sequence[Monitor]) 
 
 
 async def wake(db: AsyncSession, runner: Runner) -> None:
-    """On commit, its subscription tells it what is new."""
+    """Has the runner's subscription tell it what is new, once the transaction commits."""
     await db.execute(sa.update(Runner).filter_by(id=runner.id).values(revision=Runner.revision + 1))
     await events.notify(db, runner.id)
 

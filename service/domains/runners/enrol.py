@@ -16,7 +16,10 @@ from wayline.service.domains.runners.queries import named
 
 
 async def note_check_in(db: AsyncSession, actor: Actor, said: CheckIn) -> tuple[Runner, bool]:
-    """Also whether it is new or has other labels, and so may have other monitors."""
+    """Records a check-in.
+
+    Gives the runner, and whether it is new or has other labels, and so may have other monitors.
+    """
     runner = await named(db, actor.project_id, actor.handle) or Runner(project_id=actor.project_id, name=actor.handle)
     if runner.paired_by:
         if runner.removed_at:
@@ -45,7 +48,7 @@ async def note_check_in(db: AsyncSession, actor: Actor, said: CheckIn) -> tuple[
 
 
 async def add_paired(db: AsyncSession, pairing: Pairing, hostname: str) -> Runner:
-    """The service names it, after the code's random id, so it is never a runner that exists."""
+    """Enrols a paired runner. It is named after the code's random id, so it is never a runner that exists."""
     host = re.sub(r"[^A-Za-z0-9._-]", "-", hostname[:40]) or "host"
     runner = Runner(
         project_id=pairing.project_id,
@@ -76,7 +79,7 @@ def why_not_remove(actor: Actor, runner: Runner) -> WaylineError | None:
 
 
 def remove(db: AsyncSession, admin: Actor, runner: Runner) -> None:
-    """Its row stays for its runs."""
+    """Marks a runner as removed. Its row stays for its runs."""
     if refusal := why_not_remove(admin, runner):
         raise refusal
     runner.removed_at = now()

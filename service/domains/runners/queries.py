@@ -21,7 +21,7 @@ async def find_runner(db: AsyncSession, actor: Actor, reference: Reference) -> R
 
 
 async def own_runner(db: AsyncSession, actor: Actor) -> Runner:
-    """A runner is whoever its token says, so it cannot speak for another."""
+    """The runner that the actor is. A runner is whoever its token says, so it cannot speak for another."""
     actor.require(Right.REPORT)
     if runner := await named(db, actor.project_id, actor.handle):
         return runner
@@ -33,7 +33,7 @@ def not_checked_in(actor: Actor) -> NotFound:
 
 
 async def ids_by_name(db: AsyncSession, project_id: UUID, names: Collection[str]) -> dict[str, UUID]:
-    """Without paired runners, which have no say about monitors."""
+    """The ids of the named runners. Paired runners are left out, since they run no monitors."""
     query = sa.select(Runner.name, Runner.id).filter_by(project_id=project_id, paired_by=None)
     return dict((await db.execute(query.where(among(Runner.name, names)))).all())
 
@@ -46,12 +46,12 @@ def listing(actor: Actor, search: str = "") -> Listing[Runner]:
 
 
 async def all_runners(db: AsyncSession, project_id: UUID) -> Sequence[Runner]:
-    """Those that may run monitors, by name, which is also the order in which several are locked."""
+    """The runners that may run monitors, by name, which is also the order in which several are locked."""
     query = sa.select(Runner).filter_by(project_id=project_id, removed_at=None, paired_by=None).order_by(Runner.name)
     return (await db.scalars(query)).all()
 
 
 async def lock_explorers(db: AsyncSession, project_id: UUID) -> Sequence[Runner]:
-    """The runners that allow exploration. Callers take turns, so no two take a runner's last place."""
+    """Locks the runners that allow exploration, so that no two callers take a runner's last slot."""
     query = sa.select(Runner).filter_by(project_id=project_id, removed_at=None, explore=True).order_by(Runner.name)
     return (await db.scalars(query.with_for_update(key_share=True))).all()

@@ -47,7 +47,7 @@ async def send(
     kept_for: timedelta,
     exploration_id: UUID | None = None,
 ) -> RunnerRequest:
-    """The caller has checked the actor's grant, and records what was asked."""
+    """Sends a request to a runner. The caller has checked the actor's grant, and records what was asked."""
     at = now()
     request = RunnerRequest(
         project_id=runner.project_id,
@@ -79,7 +79,10 @@ async def work_after(db: AsyncSession, runner_id: UUID, revision: int) -> Work |
 
 
 async def find_request(db: AsyncSession, actor: Actor, reference: Reference) -> RunnerRequest:
-    """What a request holds is for those who may run things on its runner, and an exploration's for its user."""
+    """A request that the actor may see.
+
+    What a request holds is for those who may run things on its runner, and an exploration's for its user.
+    """
     request = await find(db, RunnerRequest, actor.project_id, reference)
     runner = await db.get_one(Runner, request.runner_id)
     if request.requested_by != actor.handle and (request.exploration_id or not actor.may_explore(runner.labels)):
@@ -112,7 +115,7 @@ async def own_request(db: AsyncSession, actor: Actor, reference: Reference, *, l
 
 
 async def claim(db: AsyncSession, actor: Actor, reference: Reference) -> None:
-    """One whose user was told that the runner is unreachable is never carried out."""
+    """Marks a request as picked up. One whose user was told that the runner is unreachable is refused."""
     request = await own_request(db, actor, reference)
     if request.status != RequestStatus.WAITING:
         raise Conflict(f"that request is {request.status}, so it cannot be claimed")
@@ -131,7 +134,7 @@ async def add_progress(db: AsyncSession, actor: Actor, reference: Reference, ent
 async def answer(
     db: AsyncSession, actor: Actor, reference: Reference, value: dict[str, Any] | None, refusal: str | None = None
 ) -> None:
-    """The first answer stands, so a runner that is unsure may repeat it."""
+    """Stores a request's answer or refusal. The first answer stands, so a runner that is unsure may repeat it."""
     request = await own_request(db, actor, reference)
     if not request.answered_at:
         request.answer, request.refusal, request.answered_at = value, refusal, now()

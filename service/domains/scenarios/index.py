@@ -35,7 +35,7 @@ class FeatureIndex:
     personas: list[str]
     scenarios: list[ScenarioIndex]
     scenario_ids: Sequence[UUID | None] | None = None
-    """From a writer that knows which scenario is which; None stands for a new one."""
+    """The id of each scenario, from a writer that knows which is which. None stands for a new one."""
 
 
 def index_feature(path: str, content: bytes) -> FeatureIndex:

@@ -22,7 +22,10 @@ def why_not_freeze(actor: Actor, feature: Feature) -> WaylineError | None:
 
 
 async def mark_implemented(db: AsyncSession, actor: Actor, reference: Reference, implemented: bool | None) -> Scenario:
-    """None takes the mark away, which leaves the answer to the feature's status and `@wip`."""
+    """Marks a scenario as implemented or not.
+
+    None takes the mark away, which leaves the answer to the feature's status and `@wip`.
+    """
     scenario = await find_scenario(db, actor, reference)
     if refusal := why_not_change(actor, scenario):
         raise refusal

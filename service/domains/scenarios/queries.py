@@ -35,7 +35,7 @@ class Persona:
 
 
 async def find_scenario(db: AsyncSession, actor: Actor, reference: Reference) -> Scenario:
-    """By id, by name, or as `path:line`. Only an id finds a deleted one."""
+    """A scenario by id, by name, or as `path:line`. Only an id finds a deleted one."""
     named = Scenario.name == str(reference)
     path, _, line = str(reference).rpartition(":")
     if line.isdecimal() and len(line) < 9:
@@ -59,7 +59,7 @@ def scenario_listing(actor: Actor, wanted: ScenarioFilter) -> Listing[Scenario]:
 
 
 async def best_matching(db: AsyncSession, actor: Actor, text: str) -> list[Scenario]:
-    """By name and path however loosely they are typed, and then by steps and tags."""
+    """The scenarios that match best: by name and path however loosely they are typed, and then by steps and tags."""
     by_words = (await scenario_listing(actor, ScenarioFilter(text)).page(db, _MOST_MATCHES)).rows
     if not text.strip():
         return by_words
@@ -107,7 +107,7 @@ def revision_listing(scenario_id: UUID) -> Listing[Revision]:
 
 
 async def personas(db: AsyncSession, actor: Actor) -> list[Persona]:
-    """The most used first."""
+    """The personas that features name, the most used first."""
     name, count = sa.func.unnest(Feature.personas).label("persona"), sa.func.count()
     query = sa.select(name, count).where(Feature.project_id == actor.project_id, Feature.deleted_at.is_(None))
     return [Persona(*row) for row in await db.execute(query.group_by("persona").order_by(count.desc(), "persona"))]

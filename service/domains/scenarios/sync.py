@@ -25,7 +25,7 @@ class Synced:
 
     added: list[UUID] = field(default_factory=list)
     changed: list[UUID] = field(default_factory=list)
-    """In meaning."""
+    """The scenarios whose meaning changed."""
     removed: list[UUID] = field(default_factory=list)
 
 
@@ -51,7 +51,7 @@ async def sync(db: AsyncSession, project_id: UUID, written: Sequence[FeatureInde
 async def _candidates(
     db: AsyncSession, project_id: UUID, touched: set[UUID], features: dict[UUID, FeatureIndex]
 ) -> list[Scenario]:
-    """All that the touched features ever held, and scenarios deleted elsewhere whose name has turned up."""
+    """The scenarios that the touched features ever held, and those deleted elsewhere whose name has turned up."""
     names = {scenario.name for feature in features.values() for scenario in feature.scenarios}
     returning = Scenario.deleted_at.is_not(None) & among(Scenario.name, names)
     query = sa.select(Scenario).where(

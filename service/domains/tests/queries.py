@@ -43,6 +43,6 @@ async def _latest(
 
 
 async def earlier_proof(db: AsyncSession, journey_id: UUID) -> Proof | None:
-    """The latest that any of the journey's generations came to."""
+    """The latest proof that any of the journey's generations came to."""
     test = (await _latest(db, [journey_id], JourneyTest.proof_json.is_not(None))).get(journey_id)
     return test.proof if test else None

@@ -9,7 +9,7 @@ from wayline.service.domains.access.actor import Actor, Right
 
 
 def why_not_generate(steps: Sequence[JourneyStep], latest: JourneyTest | None) -> WaylineError | None:
-    """For a journey that the actor may run."""
+    """Why no test can be generated for a journey that the actor may run, or None."""
     if missing := [f"step {step.position} ({step.name})" for step in steps if not step.implemented]:
         return Refused(
             f"a test needs every scenario to be implemented, and these are not: {', '.join(missing)};"
@@ -43,7 +43,7 @@ def _moved_on(test: JourneyTest) -> Refused | None:
 
 
 def why_not_accept(test: JourneyTest) -> str | None:
-    """What its gates hold against a test that has passed its run."""
+    """What the gates hold against a test that has passed its execution, or None."""
     faults = [refusal.message] if (refusal := _moved_on(test)) else []
     if not (proof := test.proof):
         faults.append("it has not been proven")
