@@ -18,8 +18,8 @@ def described(description: str, **options: Any) -> Any:
 
 
 def column(description: str) -> Any:
-    """A field of a `Backed` type that is its row's attribute of the same name."""
-    declared = strawberry.field(description=description)
+    """A field of a `Backed` type that is its row's attribute of the same name. A test holds it to that."""
+    declared = strawberry.field(description=description, metadata={"column": True})
     declared.init = declared.repr = declared.compare = False
     return declared
 
@@ -72,7 +72,9 @@ class UserError:
 
 @object_type
 class Payload:
-    errors: list[UserError] = described("Why the mutation changed nothing; empty when it was carried out.", default_factory=list)
+    errors: list[UserError] = described(
+        "Why the mutation changed nothing; empty when it was carried out.", default_factory=list
+    )
 
 
 class _ErrorsInPayload(FieldExtension):
@@ -89,8 +91,8 @@ def _user_errors(error: WaylineError) -> list[UserError]:
     if not isinstance(error, BadFiles):
         return [UserError(code=error.code, message=error.message, field=error.field)]
     return [
-        UserError(code=error.code, message=it.message, path=it.path, line=it.line, column=it.column)
-        for it in error.problems
+        UserError(code=error.code, message=fault.message, path=fault.path, line=fault.line, column=fault.column)
+        for fault in error.problems
     ]
 
 

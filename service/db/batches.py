@@ -13,7 +13,7 @@ T = TypeVar("T")
 R = TypeVar("R")
 Work = Callable[[list[T]], Awaitable[Sequence[R]]]
 _Call = tuple[Any, asyncio.Future[Any]]
-MOST = 200
+MAX_BATCH = 200
 
 
 class Batches:
@@ -35,7 +35,7 @@ class Batches:
     async def _drain(self, key: Hashable, work: Work[Any, Any], calls: list[_Call]) -> None:
         try:
             while calls:
-                await _serve(work, batch := calls[:MOST])
+                await _serve(work, batch := calls[:MAX_BATCH])
                 del calls[: len(batch)]
         finally:
             del self._lines[key]

@@ -65,7 +65,7 @@ class Database:
             await events.write_pending(db)
         await queue.wake(self.redis, db.info.get(_WAKE, ()))
 
-    async def together(self, work: Callable[["Database", K, list[T]], Awaitable[Sequence[R]]], key: K, item: T) -> R:
+    async def batched(self, work: Callable[["Database", K, list[T]], Awaitable[Sequence[R]]], key: K, item: T) -> R:
         """What `work` answers for `item`, in one batch with the other items of `key` that are waiting."""
         return await self._batches.join((work, key), partial(work, self, key), item)
 

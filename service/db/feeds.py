@@ -16,7 +16,7 @@ from wayline.service.db.events import CHANNEL
 
 T = TypeVar("T")
 P = TypeVar("P", bound=Hashable)
-PATIENCE = 10
+TIMEOUT_SECONDS = 10
 
 
 class Feeds:
@@ -49,7 +49,7 @@ class Feeds:
                 if found:
                     return found
                 try:
-                    await asyncio.wait_for(signal.wait(), PATIENCE)
+                    await asyncio.wait_for(signal.wait(), TIMEOUT_SECONDS)
                 except TimeoutError:
                     return found
         finally:

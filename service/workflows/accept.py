@@ -11,7 +11,7 @@ from wayline.service.db.tables.proposals import Proposal, ProposalAction, Propos
 from wayline.service.db.tables.scenarios import Feature
 from wayline.service.domains.access.actor import Actor
 from wayline.service.domains.files.store import Change
-from wayline.service.domains.journeys.follow import repoint_steps
+from wayline.service.domains.journeys.status import repoint_steps
 from wayline.service.domains.proposals import monitor_edit, review, scenario_edit
 from wayline.service.domains.proposals.propose import try_on
 from wayline.service.domains.scenarios.index import index_feature

@@ -13,7 +13,7 @@ from wayline.service.domains.access import tokens
 from wayline.service.domains.access.actor import Actor, Right
 from wayline.service.domains.explorations import lifetime
 from wayline.service.domains.monitors.place import Placement, place
-from wayline.service.domains.monitors.record import prune_receipts
+from wayline.service.domains.monitors.runs import prune_receipts
 from wayline.service.domains.monitors.sync import MonitorChange
 from wayline.service.domains.runners import enrol, requests
 from wayline.service.domains.runners.configuration import assign, wake

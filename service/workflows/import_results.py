@@ -13,7 +13,7 @@ from wayline.service.db.database import lock_specification
 from wayline.service.db.tables.results import ResultImport
 from wayline.service.domains.access.actor import Actor, Right
 from wayline.service.domains.results.record import record
-from wayline.service.domains.scenarios.mark_passed import mark_passed
+from wayline.service.domains.scenarios.mark import mark_passed
 
 MAX_RESULTS = 100_000
 

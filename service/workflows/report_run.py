@@ -13,7 +13,6 @@ from sqlalchemy.ext.asyncio import AsyncSession
 
 from wayline.service.core.errors import BadInput, Broken, NotFound
 from wayline.service.core.kinds.requests import RUN_MONITOR
-from wayline.service.core.monitors.model import Monitor as Definition
 from wayline.service.core.monitors.protocol import CLOCK_TOLERANCE, PageEvidence, RunReport
 from wayline.service.core.monitors.read import MonitorFile
 from wayline.service.core.text import decode, storable
@@ -26,7 +25,7 @@ from wayline.service.db.tables.monitors import Monitor, Run
 from wayline.service.domains.access.actor import Actor, Right
 from wayline.service.domains.evidence import records
 from wayline.service.domains.files.queries import project_settings
-from wayline.service.domains.monitors import record
+from wayline.service.domains.monitors import runs
 from wayline.service.domains.monitors.queries import version_with_content
 from wayline.service.domains.runners import requests
 from wayline.service.domains.runners.queries import ids_by_name, not_checked_in
@@ -51,35 +50,39 @@ class _Known:
 @dataclass(frozen=True)
 class _Ready:
     actor: Actor
-    arrival: record.Arrival
+    arrival: runs.Arrival
     evidence: list[Evidence]
 
 
 async def report_run(
-    database: Database, store: EvidenceStore, actor: Actor, report: RunReport, sent_at: datetime
+    database: Database, store: EvidenceStore, actor: Actor, delivery: RunReport, sent_at: datetime
 ) -> Receipt:
     """Takes a runner's delivery of one run. `sent_at` is by the runner's clock, and so tells how far that is off."""
     arrived = now()
-    age = _age(report, sent_at, arrived)
+    age = _age(delivery, sent_at, arrived)
     actor.require(Right.REPORT)
-    known = await database.together(_look_up, actor.project_id, (actor.handle, report))
+    known = await database.batched(_look_up, actor.project_id, (actor.handle, delivery))
     if not known.runner_id:
         raise not_checked_in(actor)
-    if not (monitor := known.monitor):
-        raise NotFound(f"this project has no monitor '{report.monitor_id}'", field="id")
+    monitor = known.monitor
+    if not monitor:
+        raise NotFound(f"this project has no monitor '{delivery.monitor_id}'", field="id")
     if known.received:
         return Receipt.DUPLICATE
-    if age > record.OLDEST_RESULT:
+    if age > runs.OLDEST_RESULT:
         return Receipt.TOO_OLD
-    run, page = _run_of(report, monitor), None
-    run.runner_id, run.started_at = known.runner_id, arrived - age
-    if report.request_id or run.result != Result.PASSED:
+    run = _run_of(delivery, monitor)
+    run.runner_id = known.runner_id
+    run.started_at = arrived - age
+    page = None
+    if delivery.request_id or run.result != Result.PASSED:
         async with database.read() as db:
-            run.triggered_by = await _who_asked(db, actor, report)
-            page = None if run.result == Result.PASSED else await _explain_failure(db, run, monitor, report)
+            run.triggered_by = await _who_asked(db, actor, delivery)
+            if run.result != Result.PASSED:
+                page = await _explain_failure(db, run, monitor, delivery)
     evidence = await _upload(database, store, run, page) if page else []
-    ready = _Ready(actor, record.Arrival(run, monitor.name, actor.handle, report.skipped), evidence)
-    receipt, objects = await database.together(_store, actor.project_id, ready)
+    ready = _Ready(actor, runs.Arrival(run, monitor.name, actor.handle, delivery.skipped), evidence)
+    receipt, objects = await database.batched(_store, actor.project_id, ready)
     await store.delete(objects)
     return receipt
 
@@ -88,10 +91,12 @@ async def _look_up(database: Database, project_id: UUID, sent: list[tuple[str, R
     """What the database knows of each delivery, which comes with its runner's name."""
     async with database.read() as db:
         runners = await ids_by_name(db, project_id, {name for name, _ in sent})
-        received = await record.received(db, [report.id for _, report in sent])
-        rows = await by_id(db, Monitor, {report.monitor_id for _, report in sent})
+        received = await runs.received(db, [delivery.id for _, delivery in sent])
+        rows = await by_id(db, Monitor, {delivery.monitor_id for _, delivery in sent})
     monitors = {id: row for id, row in rows.items() if row.project_id == project_id}
-    return [_Known(runners.get(name), it.id in received, monitors.get(it.monitor_id)) for name, it in sent]
+    return [
+        _Known(runners.get(name), delivery.id in received, monitors.get(delivery.monitor_id)) for name, delivery in sent
+    ]
 
 
 async def _store(database: Database, project_id: UUID, batch: list[_Ready]) -> list[tuple[Receipt, Sequence[str]]]:
@@ -101,7 +106,7 @@ async def _store(database: Database, project_id: UUID, batch: list[_Ready]) -> l
     """
     async with database.transaction() as db:
         kept = (await project_settings(db, project_id)).monitors
-        taken = await record.record(db, project_id, [ready.arrival for ready in batch])
+        taken = await runs.record(db, project_id, [ready.arrival for ready in batch])
         nobody = uuid4()
         for ready, accepted in zip(batch, taken, strict=True):
             run = ready.arrival.run
@@ -110,27 +115,28 @@ async def _store(database: Database, project_id: UUID, batch: list[_Ready]) -> l
             db.add_all(ready.evidence)
             if accepted and run.request_id:
                 await requests.answer(db, ready.actor, run.request_id, {"runId": str(run.id)})
-        gone = await record.trim(db, {ready.arrival.run.monitor_id for ready in batch}, kept)
+        gone = await runs.trim(db, {ready.arrival.run.monitor_id for ready in batch}, kept)
         objects = await records.forget(db, [nobody, *gone])
-    return [(Receipt.ACCEPTED if it else Receipt.DUPLICATE, () if n else objects) for n, it in enumerate(taken)]
+    first, *others = [Receipt.ACCEPTED if accepted else Receipt.DUPLICATE for accepted in taken]
+    return [(first, objects), *((receipt, ()) for receipt in others)]
 
 
-def _age(report: RunReport, sent_at: datetime, arrived: datetime) -> timedelta:
+def _age(delivery: RunReport, sent_at: datetime, arrived: datetime) -> timedelta:
     """How long ago the run began. It is never negative: a run from the future would stay the latest until then."""
     reference = sent_at if abs(sent_at - arrived) > CLOCK_TOLERANCE else arrived
-    return max(reference - report.started_at, timedelta())
+    return max(reference - delivery.started_at, timedelta())
 
 
-def _run_of(report: RunReport, monitor: Monitor) -> Run:
-    result = report.result
-    if not 1 <= report.monitor_version <= monitor.version:
-        raise BadInput(f"{monitor.name} has no version {report.monitor_version}", field="report")
+def _run_of(delivery: RunReport, monitor: Monitor) -> Run:
+    result = delivery.result
+    if not 1 <= delivery.monitor_version <= monitor.version:
+        raise BadInput(f"{monitor.name} has no version {delivery.monitor_version}", field="report")
     return Run(
-        id=report.id,
+        id=delivery.id,
         project_id=monitor.project_id,
         monitor_id=monitor.id,
-        monitor_version=report.monitor_version,
-        request_id=report.request_id,
+        monitor_version=delivery.monitor_version,
+        request_id=delivery.request_id,
         result=Result(result.result),
         duration_ms=result.duration_ms,
         steps=[step.model_dump() | {"name": storable(step.name)} for step in result.steps],
@@ -141,24 +147,25 @@ def _run_of(report: RunReport, monitor: Monitor) -> Run:
     )
 
 
-async def _who_asked(db: AsyncSession, actor: Actor, report: RunReport) -> str | None:
-    if not report.request_id:
+async def _who_asked(db: AsyncSession, actor: Actor, delivery: RunReport) -> str | None:
+    if not delivery.request_id:
         return None
-    request = await requests.own_request(db, actor, report.request_id, lock=False)
-    if request.kind != RUN_MONITOR.name or RUN_MONITOR.read(request.arguments).monitor_id != report.monitor_id:
+    request = await requests.own_request(db, actor, delivery.request_id, lock=False)
+    if request.kind != RUN_MONITOR.name or RUN_MONITOR.read(request.arguments).monitor_id != delivery.monitor_id:
         raise BadInput("that request did not ask for a run of this monitor", field="report")
     return request.requested_by
 
 
-async def _explain_failure(db: AsyncSession, run: Run, monitor: Monitor, report: RunReport) -> PageEvidence | None:
+async def _explain_failure(db: AsyncSession, run: Run, monitor: Monitor, delivery: RunReport) -> PageEvidence | None:
     """Places a failure in the monitor's file as it was then, and gives the evidence if that may be kept."""
     version, content = await version_with_content(db, monitor, run.monitor_version)
-    file = MonitorFile(version.path, decode(version.path, content), Definition.model_validate(version.definition))
+    file = MonitorFile(version.path, decode(version.path, content), version.monitor)
     run.file_line = file.file_line(run.script_line) if run.script_line else None
-    source, steps = file.monitor.metadata.source, report.result.steps
+    source = file.monitor.metadata.source
+    steps = delivery.result.steps
     if source and steps and (origin := source.step(steps[-1].name)):
         run.origin = origin.model_dump()
-    return report.evidence if file.monitor.spec.evidence and monitor.keeps_evidence else None
+    return delivery.evidence if file.monitor.spec.evidence and monitor.keeps_evidence else None
 
 
 async def _upload(database: Database, store: EvidenceStore, run: Run, page: PageEvidence) -> list[Evidence]:

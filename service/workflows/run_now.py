@@ -9,8 +9,8 @@ from wayline.service.db.lookup import Reference
 from wayline.service.db.tables.runners import RunnerRequest
 from wayline.service.domains.access.actor import Actor, Right
 from wayline.service.domains.monitors.queries import find_monitor, states_of
-from wayline.service.domains.monitors.record import OLDEST_RESULT
 from wayline.service.domains.monitors.rules import why_not_run
+from wayline.service.domains.monitors.runs import OLDEST_RESULT
 from wayline.service.domains.runners import requests
 from wayline.service.domains.runners.queries import find_runner
 

@@ -17,7 +17,7 @@ from wayline.service.core.text import decode
 from wayline.service.db.database import lock_specification
 from wayline.service.domains.access.actor import Actor
 from wayline.service.domains.files.store import Change, store
-from wayline.service.domains.journeys.follow import mark_stale
+from wayline.service.domains.journeys.status import mark_stale
 from wayline.service.domains.monitors import sync as monitors
 from wayline.service.domains.scenarios.index import FeatureIndex, index_feature
 from wayline.service.domains.scenarios.sync import Synced, sync

@@ -26,13 +26,12 @@ from wayline.service.core.text import counted, printable
 from wayline.workers.runner import folder as files
 from wayline.workers.runner.answers import answer
 from wayline.workers.runner.calls import RETRY_SECONDS, in_time
-from wayline.workers.runner.delivery import deliver
 from wayline.workers.runner.engine import Engine
 from wayline.workers.runner.enrolment import Enrolment
 from wayline.workers.runner.exploration_slots import ExplorationSlots
 from wayline.workers.runner.requests import Request, serve
 from wayline.workers.runner.scheduler import Scheduler
-from wayline.workers.runner.spool import Spool
+from wayline.workers.runner.spool import Spool, deliver
 from wayline.workers.runner.status import Process, Status
 
 _STATUS_PAUSE = 0.25

@@ -1,17 +1,29 @@
-"""Results on their way to the service, oldest first. Each is a file, or stays in memory while the disk is full."""
+"""Deliveries on their way to the service, oldest first. Each is a file, or stays in memory while the disk is full.
+
+A delivery leaves the spool only once the service has said what became of it.
+"""
 
 import asyncio
 import json
+import logging
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import UTC, datetime
 
+from wayline.service.client.client import Client
+from wayline.service.client.failures import Unreachable
+from wayline.service.client.operations.runners import RUN_REPORT
+from wayline.service.core.errors import BadInput, Broken, Conflict, NotFound
 from wayline.service.core.monitors.protocol import RunReport
+from wayline.workers.runner.calls import RETRY_SECONDS, in_time
 from wayline.workers.runner.folder import REFUSED, SPOOL, Folder
 
 MAX_RESULTS = 10_000
 MAX_BYTES = 256 * 1024 * 1024
 MAX_BYTES_IN_MEMORY = 32 * 1024 * 1024
 MAX_REFUSED = 100
+_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,3 +90,24 @@ class Spool:
             for old in sorted(self._folder.files(REFUSED), key=lambda file: file.stat().st_mtime)[:-MAX_REFUSED]:
                 old.unlink()
         self.remove(name)
+
+
+async def deliver(client: Client, spool: Spool, on_change: Callable[[], None]) -> None:
+    """Delivers until cancelled, or until the service no longer takes this runner's token."""
+    while True:
+        name, delivery = await spool.oldest()
+        call = RUN_REPORT(report=delivery, sentAt=datetime.now(UTC).isoformat())
+        try:
+            payload = await in_time(client.mutate(call))
+        except Broken as error:
+            if not isinstance(error, Unreachable):
+                spool.put_last(name)  # the service may be stumbling over this very result
+            await asyncio.sleep(RETRY_SECONDS)
+        except (BadInput, NotFound, Conflict) as error:
+            _log.warning("the service refused %s, which is set aside: %s", name, error)
+            spool.set_aside(name)
+        else:
+            if payload["receipt"] == "TOO_OLD":
+                _log.warning("the service dropped %s, which is more than 24 hours old", name)
+            spool.remove(name)
+        on_change()

@@ -18,7 +18,7 @@ class TokenPayload(Payload):
     """A token after a mutation."""
 
     token: Token | None = described("The token that was issued or revoked.", default=None)
-    secret: str | None = described("A new token's secret. The token cannot be shown again.", default=None)
+    secret: str | None = described("A new token's secret. It cannot be shown again.", default=None)
 
 
 @object_type
@@ -26,7 +26,9 @@ class ProjectPayload(Payload):
     """A new project."""
 
     project: Project | None = described("The project that was made.", default=None)
-    secret: str | None = described("An admin token for the new project, unless the caller's token opens every project.", default=None)
+    secret: str | None = described(
+        "An admin token for the new project, unless the caller's token opens every project.", default=None
+    )
 
 
 @object_type

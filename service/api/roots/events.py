@@ -18,7 +18,7 @@ class Event(Backed):
 
     row: strawberry.Private[tables.Event]
     cursor: str = column("The event's place in the order of commits.")
-    kind: str = column("A noun and what happened to the event, such as `journey.approved`.")
+    kind: str = column("The kind of event: a noun and what happened to it, such as `journey.approved`.")
     subject_id: strawberry.ID | None = column("The id of the thing that the event is about.")
     summary: str = column("What happened, in one line for people.")
     actor: str | None = column("Who caused the event; null for one that follows from something else.")
@@ -29,7 +29,9 @@ class Event(Backed):
 class EventBatch:
     """Events in order, with no gap since the batch before."""
 
-    events: list[Event] = described("The batch's events. Only the first batch is empty, which says that the subscription stands.")
+    events: list[Event] = described(
+        "The batch's events. Only the first batch is empty, which says that the subscription stands."
+    )
     cursor: str = described("The cursor to subscribe with, as `after`, to go on from this batch.")
 
 

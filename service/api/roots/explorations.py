@@ -32,7 +32,9 @@ class ExplorationPayload(Payload):
 class ExplorationStartPayload(Payload):
     """A new session and its start page."""
 
-    exploration: Exploration | None = described("The new session. It has ended already unless its start page loaded.", default=None)
+    exploration: Exploration | None = described(
+        "The new session. It has ended already unless its start page loaded.", default=None
+    )
     page: ExploredPage | None = described("The session's start page.", default=None)
 
 

@@ -8,8 +8,7 @@ from wayline.service.api.context import Info
 from wayline.service.api.fields import Backed, Payload, column, described, field, input_type, mutation, object_type
 from wayline.service.db.tables import findings as tables
 from wayline.service.db.tables.findings import Severity
-from wayline.service.domains.findings import queries
-from wayline.service.domains.findings.record import Found, record_check
+from wayline.service.domains.findings import Found, last_check, listing, record_check
 from wayline.service.domains.scenarios.queries import find_feature, find_scenario
 
 
@@ -20,7 +19,9 @@ class Check(Backed):
     row: strawberry.Private[tables.Check]
     inputs_digest: str = column("A digest of all that was checked, by which a push can tell that nothing changed.")
     definition_count: int = column("How many step definitions were read.")
-    steps_checked: bool = column("Whether steps were checked. False if there are features for which no definitions were found.")
+    steps_checked: bool = column(
+        "Whether steps were checked. False if there are features for which no definitions were found."
+    )
     error_count: int = column("How many findings are errors.")
     warning_count: int = column("How many findings are warnings.")
     info_count: int = column("How many findings are information.")
@@ -68,7 +69,7 @@ class Query:
     async def last_check(self, info: Info) -> Check | None:
         """The check that the findings come from; null until a push has sent one."""
         async with info.context.read() as db:
-            row = await queries.last_check(db, info.context.actor)
+            row = await last_check(db, info.context.actor)
         return Check(row=row) if row else None
 
     @field
@@ -86,7 +87,7 @@ class Query:
         async with info.context.read() as db:
             feature = await find_feature(db, actor, feature_id) if feature_id else None
             scenario = await find_scenario(db, actor, scenario_id) if scenario_id else None
-        return await connect(info, Finding, queries.listing(actor, feature, scenario, severity), first, after)
+        return await connect(info, Finding, listing(actor, feature, scenario, severity), first, after)
 
 
 @object_type

@@ -16,7 +16,7 @@ class LogBatch:
 
     lines: list[LogLine] = described("The log's new lines, in order.")
     job: Job = described("The job as it stood when the lines were read.")
-    last: bool = described("Whether the job has ended and these are the batch's last lines.")
+    last: bool = described("Whether the job has ended and these are its last lines.")
 
 
 @object_type

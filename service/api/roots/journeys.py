@@ -6,10 +6,9 @@ from wayline.service.api.fields import described, field, input_type, mutation, o
 from wayline.service.api.types.journeys import Journey, JourneyPayload
 from wayline.service.db.tables.journeys import JourneyStatus
 from wayline.service.domains.journeys import queries, save
-from wayline.service.domains.journeys.archive import restore
 from wayline.service.domains.journeys.content import StepRequest
-from wayline.service.workflows.approve import approve
-from wayline.service.workflows.archive import archive
+from wayline.service.domains.journeys.status import restore
+from wayline.service.workflows.journey_status import approve, archive
 
 
 @input_type
@@ -31,7 +30,9 @@ class JourneyInput:
     name: str = described("The journey's name: the outcome that it reaches.")
     persona: str = described("Who takes the journey.")
     steps: list[StepInput] = described("The journey's steps, in order; at most 200.")
-    description: str | None = described("What the journey is about, beyond its name. Null keeps the present description.", default=None)
+    description: str | None = described(
+        "What the journey is about, beyond its name. Null keeps the present description.", default=None
+    )
 
 
 @object_type

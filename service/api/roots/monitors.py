@@ -8,7 +8,8 @@ from wayline.service.api.types.monitors import Monitor
 from wayline.service.api.types.runner_requests import RunnerRequest
 from wayline.service.api.types.runs import Run
 from wayline.service.db.tables.executions import Result
-from wayline.service.domains.monitors import queries, run_queries
+from wayline.service.domains.monitors import queries
+from wayline.service.domains.monitors.runs import RunFilter, find_run, run_listing
 from wayline.service.domains.runners.queries import find_runner
 from wayline.service.workflows.roll_back import roll_back
 from wayline.service.workflows.run_now import run_now
@@ -26,7 +27,9 @@ class MonitorRollbackPayload(Payload):
 class MonitorRunPayload(Payload):
     """What was asked of a monitor's runners."""
 
-    requests: list[RunnerRequest] = described("A request for each runner that was asked. The subscription `runnerRequest` follows one.", default_factory=list)
+    requests: list[RunnerRequest] = described(
+        "A request for each runner that was asked. The subscription `runnerRequest` follows one.", default_factory=list
+    )
 
 
 @object_type
@@ -62,7 +65,7 @@ class Query:
     async def run(self, info: Info, id: ID) -> Run:
         """One run of a monitor."""
         async with info.context.read() as db:
-            return Run(row=await run_queries.find_run(db, info.context.actor, id))
+            return Run(row=await find_run(db, info.context.actor, id))
 
     @field
     async def runs(
@@ -81,8 +84,8 @@ class Query:
         async with info.context.read() as db:
             monitor_id = (await queries.find_monitor(db, actor, monitor)).id if monitor else None
             runner_id = (await find_runner(db, actor, runner)).id if runner else None
-        wanted = run_queries.RunFilter(monitor_id, runner_id, result, manual, search)
-        return await connect(info, Run, run_queries.listing(actor, wanted), first, after)
+        wanted = RunFilter(monitor_id, runner_id, result, manual, search)
+        return await connect(info, Run, run_listing(actor, wanted), first, after)
 
 
 @object_type

@@ -13,7 +13,9 @@ class MonitorImportChromePayload(Payload):
 
     text: str | None = described("The text of the monitor's file.", default=None)
     warnings: list[str] = described("What a person should settle before using the monitor.", default_factory=list)
-    typed_values: list[str] = described("The values that were typed in the recording, and now stand in the file.", default_factory=list)
+    typed_values: list[str] = described(
+        "The values that were typed in the recording, and now stand in the file.", default_factory=list
+    )
 
 
 @object_type

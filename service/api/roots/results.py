@@ -22,7 +22,7 @@ class ReportedScenarioInput:
     path: str = described("The path of the scenario's feature, from any folder, with forward slashes.")
     name: str = described("The scenario's name.")
     status: ScenarioStatus = described("The worst status among the scenario's steps and hooks.")
-    steps: list[str] = described("The text of each step in the report, the scenario's Background's first, without hooks.")
+    steps: list[str] = described("The text of each step in the report, Background steps first, without hooks.")
     feature: str = described("The name of the scenario's feature.", default="")
     line: int | None = described("The line of the scenario, or of its row in an outline.", default=None)
     attempts: int = described("How often the scenario ran.", default=1)
@@ -44,8 +44,12 @@ class ReportInput:
     """What one pass of a runner reported."""
 
     scenarios: list[ReportedScenarioInput] = described("The report's results.")
-    pass_name: str | None = described("The report's pass. Null puts each result in the pass that its scenario's tags give.", default=None)
-    started_at: datetime | None = described("When the reported execution started. Older results never replace newer ones.", default=None)
+    pass_name: str | None = described(
+        "The report's pass. Null puts each result in the pass that its scenario's tags give.", default=None
+    )
+    started_at: datetime | None = described(
+        "When the reported execution started. Older results never replace newer ones.", default=None
+    )
     errors: list[str] = described("What went wrong outside any scenario.", default_factory=list)
 
     def read(self) -> tuple[str | None, ExecutionResult]:
@@ -59,7 +63,9 @@ class ResultsImportPayload(Payload):
     """The outcome of an import."""
 
     result_import: ResultImport | None = described("The import; the earlier one, if this repeats it.", default=None)
-    changed: bool = described("Whether anything changed. False if the same results were imported before.", default=False)
+    changed: bool = described(
+        "Whether anything changed. False if the same results were imported before.", default=False
+    )
     marked_count: int = described("How many scenarios the import marked as implemented.", default=0)
 
 

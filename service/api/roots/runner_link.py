@@ -26,7 +26,9 @@ from wayline.service.workflows.report_run import Receipt, report_run
 class RunnerCheckInPayload(Payload):
     """What a runner learns by checking in."""
 
-    configuration_hash: str | None = described("The hash of the configuration that the runner should have.", default=None)
+    configuration_hash: str | None = described(
+        "The hash of the configuration that the runner should have.", default=None
+    )
     time: datetime | None = described("The time by the service's clock.", default=None)
 
 
@@ -34,7 +36,9 @@ class RunnerCheckInPayload(Payload):
 class RunReportPayload(Payload):
     """What became of a result. With `errors`, it will never be taken."""
 
-    receipt: Receipt | None = described("What became of the delivery. TOO_OLD means that the run began more than 24 hours ago.", default=None)
+    receipt: Receipt | None = described(
+        "What became of the delivery. TOO_OLD means that the run began more than 24 hours ago.", default=None
+    )
 
 
 @object_type
@@ -57,7 +61,9 @@ class RunnerWork:
     """All that there is for a runner."""
 
     configuration_hash: str = described("The hash of the configuration that the runner should have.")
-    requests: list[WaitingRequest] = described("The requests that wait for the runner, oldest first. One may come again until it is claimed.")
+    requests: list[WaitingRequest] = described(
+        "The requests that wait for the runner, oldest first. One may come again until it is claimed."
+    )
     explorations: list[ID] = described("The ids of the runner's open sessions and trials. The runner closes any other.")
 
 

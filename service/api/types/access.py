@@ -30,7 +30,9 @@ class Token(Backed):
     id: strawberry.ID = column("The token's id.")
     handle: str = column("The person, agent or runner that holds the token.")
     role: Role = column("What the token allows.")
-    explore: JSON | None = column("The labels of the runners that the token may run things on: `{}` for all, null for none.")
+    explore: JSON | None = column(
+        "The labels of the runners that the token may run things on: `{}` for all, null for none."
+    )
     created_at: datetime = column("When the token was made.")
     revoked_at: datetime | None = column("When the token was revoked.")
 
@@ -42,7 +44,9 @@ class Viewer(Backed):
     row: strawberry.Private[Actor]
     handle: str = column("The name on the caller's token.")
     role: Role = column("What the caller's token allows.")
-    opens_every_project: bool = column("Whether the caller's token is the one that the service keeps on its own host, which opens every project.")
+    opens_every_project: bool = column(
+        "Whether the caller's token is the one that the service keeps on its own host, which opens every project."
+    )
 
     @field
     async def project(self, info: Info) -> Project:

@@ -23,7 +23,9 @@ class ExecutionStep(Backed):
     row: strawberry.Private[tables.ExecutionStep]
     id: strawberry.ID = column("The step's id.")
     position: int = column("The step's position across all scenarios of the execution, from 1.")
-    scenario_position: int = column("The position of the step's scenario in the execution, from 1. Each row of an outline counts as one.")
+    scenario_position: int = column(
+        "The position of the step's scenario in the execution, from 1. Each row of an outline counts as one."
+    )
     scenario_id: strawberry.ID | None = column("The id of the scenario that the step came from.")
     scenario_name: str = column("The name of the step's scenario.")
     keyword: str = column("The step's keyword as written, with its trailing space.")
@@ -52,11 +54,17 @@ class Execution(Backed):
     row: strawberry.Private[tables.Execution]
     id: strawberry.ID = column("The execution's id.")
     journey_version: int = column("The journey's version that was executed.")
-    test_id: strawberry.ID | None = column("The id of the test that was executed; null when the scenarios were executed as they are.")
-    purpose: Purpose = column("Why it was started. MANUAL: someone asked. GENERATION: a test's first gate. TARGETED, FULL: a bug's fix.")
+    test_id: strawberry.ID | None = column(
+        "The id of the test that was executed; null when the scenarios were executed as they are."
+    )
+    purpose: Purpose = column(
+        "Why it was started. MANUAL: someone asked. GENERATION: a test's first gate. TARGETED, FULL: a bug's fix."
+    )
     traced: bool = column("Whether the execution takes a Playwright trace.")
     status: ExecutionStatus = column("Where the execution stands. INTERRUPTED means that its worker has gone quiet.")
-    result: Result | None = column("How the execution ended. FAILED: the application is wrong. ERROR: the test or the worker is.")
+    result: Result | None = column(
+        "How the execution ended. FAILED: the application is wrong. ERROR: the test or the worker is."
+    )
     error: str | None = column("The first thing that went wrong in the execution.")
     duration_ms: int | None = column("How long the execution took.")
     files: JSON = column("The hash of each file that the execution ran, by path.")

@@ -85,7 +85,9 @@ class TrialPage(Backed):
     name: str = column("The step's name.")
     label: str | None = column("The label that the script gave to `app.screenshot`.")
     url: str = column("The page's address.")
-    snapshot: str | None = column("The page as text, an element a line. Beyond 2 MiB in a trial, the earliest pages have none.")
+    snapshot: str | None = column(
+        "The page as text, an element a line. Beyond 2 MiB in a trial, the earliest pages have none."
+    )
     tree: JSON | None = column("The page's snapshot as JSON.")
 
 

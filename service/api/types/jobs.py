@@ -34,7 +34,9 @@ class TokenUse(Backed):
     requests: int = column("How many requests the model answered.")
     input_tokens: int = column("How many tokens were sent; an estimate if the provider reports none.")
     output_tokens: int = column("How many tokens were received; an estimate if the provider reports none.")
-    budget: int = column("The job's limit on input and output tokens together. It fails rather than send a request beyond that.")
+    budget: int = column(
+        "The job's limit on input and output tokens together. It fails rather than send a request beyond that."
+    )
 
 
 @object_type

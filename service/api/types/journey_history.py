@@ -15,7 +15,9 @@ class Feedback(Backed):
 
     row: strawberry.Private[tables.Feedback]
     id: strawberry.ID = column("The feedback's id.")
-    kind: FeedbackKind = column("The kind of feedback. FREE_TEXT and RESCOPE wait for a refinement; the others were applied at once.")
+    kind: FeedbackKind = column(
+        "The kind of feedback. FREE_TEXT and RESCOPE wait for a refinement; the others were applied at once."
+    )
     text: str = column("The comment, or the edit in words.")
     step_id: strawberry.ID | None = column("The id of the step that the feedback is about; null for the whole journey.")
     step_name: str | None = column("The name that the step had when the feedback was given.")

@@ -35,7 +35,9 @@ class JourneyStep(Backed):
     position: int = column("The step's position in the journey, from 1.")
     name: str = column("The name of the step's scenario or proposal.")
     reason: str = column("Why the step is in the journey.")
-    scenario_id: strawberry.ID | None = column("The id of the step's scenario; null while the step waits on a proposal.")
+    scenario_id: strawberry.ID | None = column(
+        "The id of the step's scenario; null while the step waits on a proposal."
+    )
     proposal_id: strawberry.ID | None = column("The id of the proposal that the step waits on.")
     implemented: bool = column("Whether the step has a scenario that is implemented.")
     changed: bool = column("Whether the step's scenario was deleted, or means something else than `pinned`.")
@@ -80,7 +82,9 @@ class Journey(Backed):
     name: str = column("The journey's name: the outcome that it reaches.")
     persona: str = column("Who takes the journey.")
     description: str = column("What the journey is about, beyond its name.")
-    status: JourneyStatus = column("Where the journey stands. STALE means that a scenario changed after the journey was approved.")
+    status: JourneyStatus = column(
+        "Where the journey stands. STALE means that a scenario changed after the journey was approved."
+    )
     version: int = column("The journey's version, which every edit, refinement and re-approval raises.")
     created_by: str = column("Who drafted the journey.")
     created_at: datetime = column("When the journey was drafted.")
@@ -149,7 +153,10 @@ class Journey(Backed):
 
     @field
     async def actions(self, info: Info) -> list[Action]:
-        """The actions `edit`, `comment`, `undo`, `refine`, `approve`, `run`, `generate`, `waive`, `archive`, `restore`."""
+        """The journey's actions.
+
+        They are `edit`, `comment`, `undo`, `refine`, `approve`, `run`, `generate`, `waive`, `archive` and `restore`.
+        """
         actor, journey = info.context.actor, self.row
         steps, latest, test = await asyncio.gather(
             info.context.load(queries.steps_of, journey.id),

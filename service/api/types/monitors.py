@@ -8,13 +8,14 @@ from wayline.service.api.context import Info
 from wayline.service.api.fields import Action, Backed, actions_from, column, field, object_type
 from wayline.service.api.types.journeys import Journey
 from wayline.service.api.types.runners import Runner
+from wayline.service.core.monitors.model import Spec
 from wayline.service.core.text import decode
 from wayline.service.db.tables import monitors as tables
 from wayline.service.db.tables.executions import Result
 from wayline.service.domains.files.queries import contents
 from wayline.service.domains.monitors import queries, rules
 from wayline.service.domains.monitors.queries import MonitorStatus
-from wayline.service.domains.monitors.run_queries import recent_of
+from wayline.service.domains.monitors.runs import recent_of
 
 
 @object_type
@@ -81,7 +82,9 @@ class MonitorSource(Backed):
     """The journey that a monitor was promoted from."""
 
     row: strawberry.Private[tables.Monitor]
-    journey_id: strawberry.ID | None = column("The journey's id as the monitor's file gives it; null if that is not a valid id.")
+    journey_id: strawberry.ID | None = column(
+        "The journey's id as the monitor's file gives it; null if that is not a valid id."
+    )
     journey_name: str = column("The journey's name when it was promoted.")
     journey_version: int = column("The journey's version when it was promoted.")
 
@@ -111,9 +114,18 @@ class Monitor(Backed):
     start_url: str = column("The page that the monitor starts on.")
     interval_seconds: float = column("The seconds from one run's start to the next.")
     timeout_seconds: float = column("The most seconds that a run may take.")
-    keeps_evidence: bool = column("Whether a run that does not pass keeps a screenshot and a snapshot.")
     updated_by: str = column("Who wrote the monitor's current version.")
     updated_at: datetime = column("When the monitor's current version was written.")
+
+    async def _spec(self, info: Info) -> Spec:
+        """The settings of the current version. A field that reads them needs no column."""
+        version = await info.context.load(queries.versions, (self.row.id, self.row.version))
+        return version.monitor.spec
+
+    @field
+    async def keeps_evidence(self, info: Info) -> bool:
+        """Whether a run that does not pass keeps a screenshot and a snapshot."""
+        return (await self._spec(info)).evidence
 
     @field
     def selector(self) -> str:
@@ -159,7 +171,8 @@ class Monitor(Backed):
     @field
     async def actions(self, info: Info) -> list[Action]:
         """The monitor's actions: `run`, on all of its runners, and `rollback`."""
-        actor, states = info.context.actor, await info.context.load(queries.states_of, self.row.id)
+        actor = info.context.actor
+        states = await info.context.load(queries.states_of, self.row.id)
         return actions_from(
             run=rules.why_not_run(actor, self.row, [state.runner for state in states]),
             rollback=rules.why_not_roll_back(actor, self.row),

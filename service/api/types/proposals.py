@@ -24,7 +24,7 @@ class AssertionChange(Backed):
     row: strawberry.Private[assertions.AssertionChange]
     kind: AssertionChangeKind = column(
         "What happens to the assertion. AFFECTED: it reads the same, but a condition around it or a value that it "
-"reads does not. MOVED: it now comes before an action that it followed."
+        "reads does not. MOVED: it now comes before an action that it followed."
     )
     line: int = column("The assertion's line in `baseText`.")
     text: str = column("The assertion, on one line and shortened if long.")
@@ -44,7 +44,7 @@ class Proposal(Backed):
     name: str = column("The subject's name, as proposed.")
     path: str = column("The file that the proposal was made for.")
     base_text: str = column("The subject when the proposal was made; empty for a creation.")
-    text: str = column("The subject as the proposal would stand in its file; empty for a deletion.")
+    text: str = column("The proposal's subject as it would stand in its file; empty for a deletion.")
     reason: str = column("Why the change is proposed, in its author's words.")
     author: str = column("Who made the proposal.")
     created_at: datetime = column("When the proposal was made.")
@@ -53,7 +53,9 @@ class Proposal(Backed):
     review_note: str = column("The note of the person who accepted or rejected the proposal.")
     superseded_by_id: strawberry.ID | None = column("The id of the rival proposal that was accepted.")
     reverts_id: strawberry.ID | None = column("The id of the accepted proposal that this one takes back.")
-    scenario_id: strawberry.ID | None = column("The id of the proposal's scenario. A creation has one once it is accepted.")
+    scenario_id: strawberry.ID | None = column(
+        "The id of the proposal's scenario. A creation has one once it is accepted."
+    )
 
     async def _scenario(self, info: Info) -> scenarios.Scenario | None:
         return await info.context.row(scenarios.Scenario, self.row.scenario_id) if self.row.scenario_id else None
@@ -83,7 +85,7 @@ class Proposal(Backed):
 
     @field
     async def current_text(self, info: Info) -> str:
-        """The subject as the proposal stands now; empty if there is none."""
+        """The proposal's subject as it stands now; empty if there is none."""
         if self.row.subject == ProposalSubject.MONITOR:
             return await info.context.load(monitor_edit.current_texts, self.row.id)
         return scenario_edit.current_text(await self._scenario(info))

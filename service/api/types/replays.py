@@ -69,7 +69,9 @@ class Bug(Backed):
     action_number: int | None = column("The number of the replay's action at which the bug was filed, from 1.")
     action: str | None = column("The action at which the bug was filed, in words.")
     step: str | None = column("The Gherkin step that the bug's action belongs to.")
-    scenario_id: strawberry.ID | None = column("The id of the scenario in which the bug was seen. A targeted verification stops after it.")
+    scenario_id: strawberry.ID | None = column(
+        "The id of the scenario in which the bug was seen. A targeted verification stops after it."
+    )
     scenario_name: str | None = column("The name of the scenario in which the bug was seen.")
     locator: str | None = column("The element that was picked, as a selector of the script API.")
     page_url: str | None = column("The address of the page after the bug's action.")

@@ -9,7 +9,7 @@ from wayline.service.api.types.runners import Runner
 from wayline.service.api.types.runs import Run
 from wayline.service.db.tables import runners as tables
 from wayline.service.db.tables.runners import RequestStatus
-from wayline.service.domains.monitors.run_queries import requested_runs
+from wayline.service.domains.monitors.runs import requested_runs
 
 
 @object_type
@@ -25,7 +25,7 @@ class RunnerRequest(Backed):
     status: RequestStatus = column("Where the request stands. It has ended unless it is WAITING or RUNNING.")
     progress: JSON = column(
         "The request's progress, a list that grows. A run adds `{number, name, status, durationMs}` as each step "
-"starts and ends."
+        "starts and ends."
     )
     answer: JSON | None = column("The runner's answer, which depends on the request's kind.")
     error: str | None = column("Why the request ended without an answer.")

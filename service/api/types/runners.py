@@ -20,18 +20,24 @@ class Runner(Backed):
     id: strawberry.ID = column("The runner's id.")
     name: str = column("The runner's name, which is the handle of its token.")
     labels: JSON = column("The labels by which selectors choose the runner.")
-    status: RunnerStatus = column("The runner's health. DEGRADED: it has `problems`. SILENT: no check-in for 3 minutes.")
+    status: RunnerStatus = column(
+        "The runner's health. DEGRADED: it has `problems`. SILENT: no check-in for 3 minutes."
+    )
     problems: list[str] = column("What was wrong at the runner's last check-in, such as its clock, disk or browser.")
     explore: bool = column("Whether the runner allows exploration.")
     explore_sessions: int = column("How many sessions and trials the runner can hold at once.")
-    paired_by: str | None = column("For a paired runner, which runs no monitors: the only one who may use the runner.")
+    paired_by: str | None = column(
+        "The only person who may use a paired runner, which runs no monitors; null for other runners."
+    )
     concurrency: int = column("How many monitors the runner runs at once.")
     monitor_count: int = column("How many monitors select the runner.")
     load: float = column("The sum of timeout ÷ interval over the runner's monitors, divided by its concurrency.")
     overloaded: bool = column("Whether the runner's load is above 1, so that it may skip runs.")
     platform: str = column("The runner's operating system and processor.")
     browser_version: str | None = column("The version of the runner's Chromium.")
-    browser_sandboxed: bool | None = column("Whether Chromium's own sandbox is on; null until the runner has started a browser.")
+    browser_sandboxed: bool | None = column(
+        "Whether Chromium's own sandbox is on; null until the runner has started a browser."
+    )
     spooled: int = column("How many results the runner had yet to deliver at its last check-in.")
     applied_hash: str | None = column("The hash of the configuration that the runner has.")
     desired_hash: str = column("The hash of the configuration that the runner should have.")

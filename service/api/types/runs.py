@@ -46,7 +46,9 @@ class Run(Backed):
     started_at: datetime = column("When the run began, by the service's clock if the runner's is off.")
     duration_ms: int = column("How long the run took.")
     error: str | None = column("What went wrong in the run.")
-    script_line: int | None = column("The line at which the run went wrong, counted from the first line of `version.script`.")
+    script_line: int | None = column(
+        "The line at which the run went wrong, counted from the first line of `version.script`."
+    )
     file_line: int | None = column("The line at which the run went wrong, in the whole file, `version.text`.")
     output: str = column("What the run's script printed.")
     blocked: list[str] = column("The hosts that the guard kept the run from.")

@@ -26,7 +26,9 @@ class Revision(Backed):
     number: int = column("The revision's number, from 1.")
     text: str = column("The scenario's own lines, from its tags to its last step or example.")
     background: str = column("The Background steps that ran before the scenario.")
-    meaning: str = column("A hash of the scenario's steps, examples and Background. Names, tags and layout play no part.")
+    meaning: str = column(
+        "A hash of the scenario's steps, examples and Background. Names, tags and layout play no part."
+    )
     created_at: datetime = column("When the revision was made.")
 
 
@@ -41,7 +43,9 @@ class Feature(Backed):
     description: str = column("The free text under the feature's name.")
     language: str = column("The feature's Gherkin language.")
     personas: list[str] = column("Who the feature is for, from its story or else its steps.")
-    status: FeatureStatus = column("How far the feature is. Its unmarked scenarios count as implemented when it is COMPLETED or MERGED.")
+    status: FeatureStatus = column(
+        "How far the feature is. Its unmarked scenarios count as implemented when it is COMPLETED or MERGED."
+    )
     version: int = column("The feature's version, which every write raises.")
     hash: str = column("The hash of the file's bytes, which an edit passes as `baseHash`.")
     frozen_at: datetime | None = column("When the feature's as-is text was fixed.")
@@ -80,8 +84,12 @@ class Scenario(Backed):
     line: int = column("The line at which the scenario starts in its file.")
     rule: str | None = column("The name of the Rule that the scenario stands under.")
     tags: list[str] = column("The scenario's own and inherited tags.")
-    implemented: bool = column("The scenario's mark; with none, whether its feature is completed or merged and it is not `@wip`.")
-    implemented_mark: bool | None = column("Whether a person or an imported result marked the scenario as implemented; null if neither has.")
+    implemented: bool = column(
+        "The scenario's mark; with none, whether its feature is completed or merged and it is not `@wip`."
+    )
+    implemented_mark: bool | None = column(
+        "Whether a person or an imported result marked the scenario as implemented; null if neither has."
+    )
     deleted_at: datetime | None = column("When the scenario vanished from its file.")
 
     @field

@@ -42,7 +42,9 @@ class ThenProof(Backed):
     keyword: str = column("The step's keyword as written, with its trailing space.")
     text: str = column("The step's text, with an outline's values filled in.")
     line: int | None = column("The step's line in the aligned feature.")
-    verdict: ThenVerdict = column("The step in the probe. NOTICED: it failed. BLIND: it passed. HOLLOW: it checks nothing that it read.")
+    verdict: ThenVerdict = column(
+        "The step in the probe. NOTICED: it failed. BLIND: it passed. HOLLOW: it checks nothing that it read."
+    )
     detail: str = column("The reason for the verdict, or how the step failed.")
     warnings: list[str] = column("Warnings that the step performs actions, or judges absence without waiting.")
 
@@ -54,7 +56,9 @@ class ScenarioProof(Backed):
     row: strawberry.Private[proof.ScenarioProof]
     name: str = column("The scenario's name.")
     line: int = column("The scenario's line in the aligned feature.")
-    verdict: ProofVerdict = column("What the proof found. UNPROVEN and INCONCLUSIVE block acceptance unless the scenario is waived.")
+    verdict: ProofVerdict = column(
+        "What the proof found. UNPROVEN and INCONCLUSIVE block acceptance unless the scenario is waived."
+    )
     reason: str = column("The reason for the verdict.")
     blocks: bool = column("Whether the scenario keeps the test from being accepted.")
     waiver: str | None = column("A person's reason for accepting the scenario without proof.")
@@ -98,7 +102,9 @@ class StepLeft(Backed):
     scenario: str = column("The name of the step's scenario.")
     step: str = column("The step's text, with its keyword.")
     reason: str = column("Why the step is left for a person.")
-    blocks: bool = column("Whether the step blocks the test. It does not in a scenario tagged @manual, which the test leaves out.")
+    blocks: bool = column(
+        "Whether the step blocks the test. It does not in a scenario tagged @manual, which the test leaves out."
+    )
 
 
 @object_type
@@ -112,7 +118,9 @@ class JourneyTest(Backed):
     label: str = column("The test's status in words, which say so if no model has judged it.")
     blocked_by: str | None = column("Why the test's status is BLOCKED.")
     outdated: bool = column("Whether the test's journey is stale or at another version.")
-    gates_passed: list[Gate] = column("The gates that the test has passed. RUN: it passes from a reset. REVIEW is a model's critique.")
+    gates_passed: list[Gate] = column(
+        "The gates that the test has passed. RUN: it passes from a reset. REVIEW is a model's critique."
+    )
     model: str | None = column("The language model that wrote and judged the test; null for none.")
     path: str | None = column("The path of the test's aligned feature in the working copy.")
     files: JSON = column("The hash of the test's feature and scripts, by path, as they met the gates.")

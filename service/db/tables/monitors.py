@@ -5,6 +5,7 @@ from typing import Any
 import sqlalchemy as sa
 from sqlalchemy.orm import Mapped, mapped_column, query_expression, relationship
 
+from wayline.service.core.monitors import model
 from wayline.service.core.monitors.selector import Selector
 from wayline.service.db.base import Base, Owned, now
 from wayline.service.db.tables.executions import Result
@@ -14,7 +15,7 @@ from wayline.service.db.tables.runners import Runner
 class Monitor(Owned):
     """A monitor, known by its name.
 
-    The other columns repeat what queries filter and sort by; a new setting needs none.
+    The other columns repeat what lists need; a new setting needs no column.
     """
 
     __tablename__ = "monitors"
@@ -54,6 +55,11 @@ class MonitorVersion(Base):
     definition: Mapped[dict[str, Any]]
     created_by: Mapped[str]
     created_at: Mapped[datetime] = mapped_column(default=now)
+
+    @property
+    def monitor(self) -> model.Monitor:
+        """The monitor as this version defines it, with every setting of its file."""
+        return model.Monitor.model_validate(self.definition)
 
 
 class MonitorState(Base):

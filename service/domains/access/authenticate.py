@@ -29,7 +29,7 @@ async def authenticate(database: Database, secret: str | None, project: str | No
     """
     if not secret:
         raise Unauthenticated("no token was given; send the header Authorization: Bearer TOKEN")
-    if not (found := await database.together(_tokens, project or DEFAULT_PROJECT, token_hash(secret))):
+    if not (found := await database.batched(_tokens, project or DEFAULT_PROJECT, token_hash(secret))):
         raise Unauthenticated("the service does not know this token, or it was revoked; check WAYLINE_TOKEN")
     token, opened = found
     if not opened or (project and opened.name != project):

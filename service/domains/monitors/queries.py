@@ -46,9 +46,10 @@ _OUTDATED = sa.exists().where(
     _OWN_JOURNEY, (Journey.status == JourneyStatus.STALE) | (Journey.version != Monitor.journey_version)
 )
 _MISSED_INTERVALS = 3
-_PATIENCE = (_MISSED_INTERVALS * Monitor.interval_seconds + Monitor.timeout_seconds) * sa.literal(timedelta(seconds=1))
+_SECOND = sa.literal(timedelta(seconds=1))
+_OVERDUE_AFTER = (_MISSED_INTERVALS * Monitor.interval_seconds + Monitor.timeout_seconds) * _SECOND
 _OVERDUE_AT = sa.func.least(
-    sa.func.coalesce(MonitorState.started_at, MonitorState.deployed_at) + _PATIENCE,
+    sa.func.coalesce(MonitorState.started_at, MonitorState.deployed_at) + _OVERDUE_AFTER,
     Runner.seen_at + SILENT_AFTER,
     type_=sa.DateTime(timezone=True),
 )

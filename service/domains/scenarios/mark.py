@@ -1,12 +1,16 @@
-"""What people say about scenarios and features beyond their text."""
+"""The marks on scenarios and features: implemented, status and frozen."""
 
+from collections.abc import Collection
+from uuid import UUID
+
+import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from wayline.service.core.errors import Refused, WaylineError
 from wayline.service.core.kinds.events import EventKind
 from wayline.service.db.base import now
 from wayline.service.db.database import lock_specification
-from wayline.service.db.lookup import Reference
+from wayline.service.db.lookup import Reference, among
 from wayline.service.db.tables.scenarios import Feature, FeatureStatus, Scenario
 from wayline.service.domains.access.actor import Actor, Right
 from wayline.service.domains.scenarios.queries import find_feature, find_scenario
@@ -53,3 +57,9 @@ async def freeze(db: AsyncSession, actor: Actor, reference: Reference) -> Featur
     feature.frozen_hash, feature.frozen_at = feature.hash, now()
     actor.did(db, EventKind.FEATURE_FROZEN, feature.id, f"Froze the as-is text of {feature.path}")
     return feature
+
+
+async def mark_passed(db: AsyncSession, scenario_ids: Collection[UUID]) -> int:
+    """Marks scenarios that passed as implemented, and counts those that had no such mark."""
+    unmarked = sa.update(Scenario).where(among(Scenario.id, scenario_ids), Scenario.implemented_mark.is_not(True))
+    return len((await db.scalars(unmarked.values(implemented_mark=True).returning(Scenario.id))).all())

@@ -1,4 +1,4 @@
-"""Replaces a project's findings with those of a new check."""
+"""The last check of a project's working copy, and its findings."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -17,11 +17,32 @@ from wayline.service.db import events
 from wayline.service.db.base import now
 from wayline.service.db.database import lock_specification
 from wayline.service.db.lookup import among
+from wayline.service.db.paging import Listing
 from wayline.service.db.tables.findings import Check, Finding, Severity
 from wayline.service.db.tables.scenarios import Feature, Revision, Scenario
 from wayline.service.domains.access.actor import Actor, Right
 
 MAX_FINDINGS = 100_000
+
+
+async def last_check(db: AsyncSession, actor: Actor) -> Check | None:
+    return await db.get(Check, actor.project_id)
+
+
+def listing(
+    actor: Actor, feature: Feature | None, scenario: Scenario | None, severity: Severity | None
+) -> Listing[Finding]:
+    """The last check's findings.
+
+    What is wrong outside any scenario, as in a Background, bears on every scenario of the feature.
+    """
+    query = sa.select(Finding).filter_by(project_id=actor.project_id)
+    if feature:
+        query = query.filter_by(feature_id=feature.id)
+    if scenario:
+        around = (Finding.feature_id == scenario.feature_id) & Finding.scenario_id.is_(None)
+        query = query.where((Finding.scenario_id == scenario.id) | around)
+    return Listing(query.filter_by(severity=severity) if severity else query, [Finding.position])
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,8 +1,9 @@
-"""Takes runs: each once, into its monitor's state if it was scheduled, and at the cost of the oldest runs."""
+"""Runs of monitors: taking each once, the state that it leaves, retention, and the queries for them."""
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
+from typing import Any
 from uuid import UUID
 
 import sqlalchemy as sa
@@ -14,12 +15,16 @@ from wayline.service.core.kinds.events import EventKind
 from wayline.service.core.project.project_file import MonitorSettings
 from wayline.service.db import events
 from wayline.service.db.base import now
-from wayline.service.db.lookup import among
+from wayline.service.db.lookup import Reference, among, find
+from wayline.service.db.paging import Listing
 from wayline.service.db.tables.executions import Result
-from wayline.service.db.tables.monitors import MonitorState, Run, RunReceipt
+from wayline.service.db.tables.monitors import Monitor, MonitorState, Run, RunReceipt
+from wayline.service.db.tables.runners import Runner
+from wayline.service.domains.access.actor import Actor
 from wayline.service.domains.monitors.place import lock_states
 
 OLDEST_RESULT = timedelta(hours=24)
+RECENT = 20
 
 
 @dataclass(frozen=True)
@@ -42,7 +47,9 @@ async def record(db: AsyncSession, project_id: UUID, arrivals: Sequence[Arrival]
     """
     await lock_states(db, project_id)
     runs = [arrival.run for arrival in arrivals]
-    new, states, taken = await _give_receipts(db, runs), await _states_of(db, runs), []
+    new = await _give_receipts(db, runs)
+    states = await _states_of(db, runs)
+    taken = []
     for arrival in arrivals:
         run = arrival.run
         taken.append(run.id in new)
@@ -62,18 +69,19 @@ async def record(db: AsyncSession, project_id: UUID, arrivals: Sequence[Arrival]
 
 async def _give_receipts(db: AsyncSession, runs: Sequence[Run]) -> set[UUID]:
     """Gives each run a receipt, and returns the ids of the runs that had none."""
-    given = sa.select(_each(run.id for run in runs), _each(run.runner_id for run in runs))
+    given = sa.select(_rows_of(run.id for run in runs), _rows_of(run.runner_id for run in runs))
     receipts = insert(RunReceipt).from_select(["run_id", "runner_id"], given).on_conflict_do_nothing()
     return set(await db.scalars(receipts.returning(RunReceipt.run_id)))
 
 
 async def _states_of(db: AsyncSession, runs: Sequence[Run]) -> dict[tuple[UUID, UUID], MonitorState]:
-    pairs = sa.select(_each(run.monitor_id for run in runs), _each(run.runner_id for run in runs))
+    pairs = sa.select(_rows_of(run.monitor_id for run in runs), _rows_of(run.runner_id for run in runs))
     query = sa.select(MonitorState).where(sa.tuple_(MonitorState.monitor_id, MonitorState.runner_id).in_(pairs))
-    return {(it.monitor_id, it.runner_id): it for it in await db.scalars(query.options(raiseload("*")))}
+    states = await db.scalars(query.options(raiseload("*")))
+    return {(state.monitor_id, state.runner_id): state for state in states}
 
 
-def _each(ids: Iterable[UUID]) -> sa.Function[UUID]:
+def _rows_of(ids: Iterable[UUID]) -> sa.Function[UUID]:
     """A row for each id, from one parameter."""
     return sa.func.unnest(sa.literal(list(ids), sa.ARRAY(sa.Uuid)))
 
@@ -106,7 +114,8 @@ async def trim(db: AsyncSession, monitor_ids: Collection[UUID], kept: MonitorSet
 
     Passes are counted apart from failures, so they never push one out.
     """
-    monitors, passed = sa.select(_each(monitor_ids).label("id")).subquery(), Run.result == Result.PASSED
+    monitors = sa.select(_rows_of(monitor_ids).label("id")).subquery()
+    passed = Run.result == Result.PASSED
     own = sa.select(Run.id).where(Run.monitor_id == monitors.c.id).correlate(monitors)
     own = own.order_by(Run.started_at.desc(), Run.id.desc())
     beyond = sa.union_all(
@@ -120,3 +129,54 @@ async def trim(db: AsyncSession, monitor_ids: Collection[UUID], kept: MonitorSet
 async def prune_receipts(db: AsyncSession, runner_id: UUID) -> None:
     old = RunReceipt.received_at < now() - 2 * OLDEST_RESULT
     await db.execute(sa.delete(RunReceipt).filter_by(runner_id=runner_id).where(old))
+
+
+@dataclass(frozen=True)
+class RunFilter:
+    monitor_id: UUID | None = None
+    runner_id: UUID | None = None
+    result: Result | None = None
+    manual: bool | None = None
+    search: str = ""
+
+
+async def find_run(db: AsyncSession, actor: Actor, reference: Reference) -> Run:
+    return await find(db, Run, actor.project_id, reference)
+
+
+def run_listing(actor: Actor, wanted: RunFilter) -> Listing[Run]:
+    equal = {"monitor_id": wanted.monitor_id, "runner_id": wanted.runner_id, "result": wanted.result}
+    query = sa.select(Run).filter_by(
+        project_id=actor.project_id, **{key: value for key, value in equal.items() if value}
+    )
+    if wanted.manual is not None:
+        query = query.where(Run.triggered_by.is_not(None) if wanted.manual else Run.triggered_by.is_(None))
+    for word in wanted.search.split():  # each name is searched once, however many runs bear it
+        monitors, runners = (
+            sa.select(table.id).where(table.project_id == actor.project_id, table.name.icontains(word, autoescape=True))
+            for table in (Monitor, Runner)
+        )
+        named = Run.monitor_id.in_(monitors) | Run.runner_id.in_(runners)
+        query = query.where(named | Run.error.icontains(word, autoescape=True))
+    return Listing(query, [Run.started_at, Run.id], newest_first=True)
+
+
+async def recent_of(db: AsyncSession, monitor_ids: Collection[UUID]) -> dict[UUID, list[Any]]:
+    """The last scheduled runs of each monitor, oldest first, without their steps and output."""
+    last = (
+        sa.select(Run.id.label("run_id"), Run.result, Run.started_at, Run.duration_ms, Run.runner_id)
+        .where(Run.monitor_id == Monitor.id, Run.triggered_by.is_(None))
+        .order_by(Run.started_at.desc())
+        .limit(RECENT)
+        .lateral()
+    )
+    query = sa.select(Monitor.id, last).join(last, sa.true()).where(among(Monitor.id, monitor_ids))
+    recent: dict[UUID, list[Any]] = {id: [] for id in monitor_ids}
+    for row in await db.execute(query.order_by(last.c.started_at)):
+        recent[row.id].append(row)
+    return recent
+
+
+async def requested_runs(db: AsyncSession, request_ids: Collection[UUID]) -> dict[UUID, Run]:
+    query = sa.select(Run).where(among(Run.request_id, request_ids))
+    return {run.request_id: run for run in await db.scalars(query) if run.request_id}
