@@ -48,7 +48,8 @@ class Database:
 
     @classmethod
     def from_settings(cls) -> "Database":
-        url, redis_url = server_urls.database(), server_urls.redis()
+        url = server_urls.database()
+        redis_url = server_urls.redis()
         if not (url and redis_url):
             raise BadInput("set WAYLINE_DATABASE_URL and WAYLINE_REDIS_URL, or use `wayline up` for embedded servers")
         return cls(url, redis_url)

@@ -43,7 +43,8 @@ class Listing(Generic[R]):
             raise BadInput(f"first is {first}, but a page holds at most {MAX_ROWS} rows", field="first")
         query = self._ordered().add_columns(*self.keys)
         if after:
-            position, cursor = sa.tuple_(*self.keys), self._decode(after)
+            position = sa.tuple_(*self.keys)
+            cursor = self._decode(after)
             query = query.where(position < cursor if self.newest_first else position > cursor)
         found = (await db.execute(query.limit(first + 1))).all()
         kept = found[:first]

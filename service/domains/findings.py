@@ -87,7 +87,9 @@ async def _rows(db: AsyncSession, actor: Actor, found: Sequence[Found]) -> list[
     A line tells a finding's scenario only if the file that was checked is the one that the service has.
     """
     query = sa.select(Feature).filter_by(project_id=actor.project_id, deleted_at=None)
-    features = {row.path: row for row in await db.scalars(query.where(among(Feature.path, {it.path for it in found})))}
+    features = {
+        row.path: row for row in await db.scalars(query.where(among(Feature.path, {finding.path for finding in found})))
+    }
     owners = await _scenarios_by_line(db, [feature.id for feature in features.values()])
     rows = []
     for position, finding in enumerate(found):

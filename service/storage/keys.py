@@ -41,7 +41,8 @@ def seal(key: bytes, content: bytes, name: str) -> bytes:
 
 
 def unseal(key: bytes, sealed: bytes, name: str) -> bytes:
-    nonce, body = sealed[1 : 1 + _NONCE], sealed[1 + _NONCE :]
+    nonce = sealed[1 : 1 + _NONCE]
+    body = sealed[1 + _NONCE :]
     try:
         return AESGCM(key).decrypt(nonce, body, name.encode())
     except (InvalidTag, ValueError):

@@ -55,7 +55,11 @@ class Promise:
         Only gating scenarios count, with their gating results for the steps that they have now.
         """
         statuses = [
-            {it.status for it in results[promised.scenario.id] if it.pass_name == "gating" and not it.outdated}
+            {
+                result.status
+                for result in results[promised.scenario.id]
+                if result.pass_name == "gating" and not result.outdated
+            }
             for promised in self.scenarios
             if promised.gates
         ]
@@ -68,7 +72,7 @@ class Promise:
 async def promises(db: AsyncSession, actor: Actor, starting_with: str = "") -> dict[str, Promise]:
     tagged = Scenario.words.contains(f"{PROMISE}:{starting_with}".casefold(), autoescape=True)
     query = sa.select(Scenario).filter_by(project_id=actor.project_id, deleted_at=None).where(sa.text(PROMISED), tagged)
-    scenarios = sorted(await db.scalars(query), key=lambda it: (it.feature.path, it.position))
+    scenarios = sorted(await db.scalars(query), key=lambda scenario: (scenario.feature.path, scenario.position))
     outlines = [scenario for scenario in scenarios if _may_tag_examples(scenario)]
     files = await contents(db, {scenario.feature.hash for scenario in outlines})
     blocks = await asyncio.to_thread(_examples_tags, outlines, files)

@@ -22,7 +22,8 @@ class TestState(StrEnum):
 
 
 async def test_states(db: AsyncSession, journey_ids: Collection[UUID]) -> dict[UUID, TestState]:
-    bugs, replays = await open_bugs_of(db, journey_ids), await standing_replays(db, journey_ids)
+    bugs = await open_bugs_of(db, journey_ids)
+    replays = await standing_replays(db, journey_ids)
     reviews = sa.select(ReplayReview.execution_id).where(among(ReplayReview.execution_id, replays.values()))
     reviewed = set(await db.scalars(reviews))
     return {id: _state(bugs[id], replays.get(id), reviewed) for id in journey_ids}

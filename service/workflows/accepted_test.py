@@ -44,7 +44,11 @@ async def accepted_test(db: AsyncSession, actor: Actor, reference: Reference) ->
         raise refusal
     assert test
     settings = await project_settings(db, actor.project_id)
-    same = (it for it in (settings.target, *settings.targets.values()) if it and it.base_url == test.target["baseUrl"])
+    same = (
+        candidate
+        for candidate in (settings.target, *settings.targets.values())
+        if candidate and candidate.base_url == test.target["baseUrl"]
+    )
     scripts = await manifest(db, actor.project_id, FileKind.SUPPORT, FileKind.STEP_DEFINITIONS)
     return AcceptedTest(
         journey,

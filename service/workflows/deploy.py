@@ -43,7 +43,10 @@ class Deployed:
 async def deploy(db: AsyncSession, actor: Actor, changes: Sequence[MonitorChange]) -> Deployed:
     """Takes changed monitors to their runners. The caller holds the project's lock."""
     placements = await _settle(db, actor, await all_runners(db, actor.project_id))
-    held = [(it.runner.name, {monitor.id for monitor in it.monitors}, it.before) for it in placements]
+    held = [
+        (placement.runner.name, {monitor.id for monitor in placement.monitors}, placement.before)
+        for placement in placements
+    ]
     rollouts = [
         Rollout(
             change,
@@ -53,7 +56,9 @@ async def deploy(db: AsyncSession, actor: Actor, changes: Sequence[MonitorChange
         for change in changes
     ]
     runners = [placement.runner for placement in placements]
-    return Deployed(rollouts, [Overload(it.name, it.load, it.concurrency) for it in runners if it.overloaded])
+    return Deployed(
+        rollouts, [Overload(runner.name, runner.load, runner.concurrency) for runner in runners if runner.overloaded]
+    )
 
 
 async def check_in(db: AsyncSession, actor: Actor, said: CheckIn) -> Runner:

@@ -85,12 +85,14 @@ async def waive(db: AsyncSession, actor: Actor, reference: Reference, scenario: 
     assert test and test.proof
     reason = checked_reason(reason)
     waivers = [
-        Waiver(feature=it.path, scenario=it.name, reason=reason, by=actor.handle, fingerprint=it.fingerprint)
-        for it in test.proof.scenarios
-        if it.name == scenario and it.needs_waiver
+        Waiver(
+            feature=blocked.path, scenario=blocked.name, reason=reason, by=actor.handle, fingerprint=blocked.fingerprint
+        )
+        for blocked in test.proof.scenarios
+        if blocked.name == scenario and blocked.needs_waiver
     ]
     if not waivers:
-        blocking = ", ".join(dict.fromkeys(repr(it.name) for it in test.proof.scenarios if it.blocks))
+        blocking = ", ".join(dict.fromkeys(repr(blocked.name) for blocked in test.proof.scenarios if blocked.blocks))
         raise NotFound(f"the proof blocks no scenario {scenario[:200]!r}; it blocks {blocking}", field="scenario")
     present = await content_at(db, actor.project_id, WAIVERS)
     base = None if present is None else content_hash(present)

@@ -33,7 +33,8 @@ async def import_results(
     _check(origin, reports)
     await lock_specification(db, actor.project_id)
     recorded = await record(db, actor, origin, reports)
-    source, marked = recorded.source, await mark_passed(db, recorded.proven)
+    source = recorded.source
+    marked = await mark_passed(db, recorded.proven)
     if recorded.is_new:
         summary = f"Imported {counted(source.matched_count, 'result')} from {source.os}"
         actor.did(

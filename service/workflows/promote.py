@@ -42,7 +42,8 @@ class Blueprint:
 
     def finished(self, script: str, steps: list[SourceStep]) -> Change:
         whole = self.monitor.model_dump()
-        whole["spec"]["script"], whole["metadata"]["source"]["steps"] = script, steps
+        whole["spec"]["script"] = script
+        whole["metadata"]["source"]["steps"] = steps
         return Change(self.path, write_monitor(_valid(whole)).encode(), self.base_hash)
 
 
@@ -70,7 +71,8 @@ async def blueprint(db: AsyncSession, journey: Journey, options: PromotionOption
     target = (await project_settings(db, journey.project_id)).choose_target(options.target)
     row = await _earlier(db, journey, options, target.base_url)
     name = row.name if row else options.name or _default_name(journey, options.target)
-    path, hashes = row.path if row else f"monitors/{name}.toml", await manifest(db, journey.project_id)
+    path = row.path if row else f"monitors/{name}.toml"
+    hashes = await manifest(db, journey.project_id)
     if not row and path in hashes:
         raise Refused(f"{path} holds another monitor; choose another name", field="name")
     whole: dict[str, Any] = (
@@ -87,7 +89,8 @@ async def blueprint(db: AsyncSession, journey: Journey, options: PromotionOption
 async def install(db: AsyncSession, actor: Actor, journey_id: UUID, plan: Blueprint, checked: Checked) -> list[str]:
     """Writes the finished monitor's file, which deploys it. Gives warnings about its runners."""
     deployed = (await write_files(db, actor, checked)).deployed
-    journey, monitor = await db.get_one(Journey, journey_id), plan.monitor
+    journey = await db.get_one(Journey, journey_id)
+    monitor = plan.monitor
     source = monitor.metadata.source
     if not source or (journey.status, journey.version) != (JourneyStatus.APPROVED, source.version):
         raise Refused(f"{journey.name!r} changed while it was being promoted")

@@ -51,7 +51,8 @@ async def run_journey(db: AsyncSession, actor: Actor, reference: Reference, targ
 
 
 async def add_execution(db: AsyncSession, job_id: UUID, plan: RunPlan, id: UUID | None = None) -> Execution:
-    journey, id = plan.journey, id or uuid4()
+    journey = plan.journey
+    id = id or uuid4()
     test = plan.test or await current_test(db, journey)
     features, scenarios = _aligned(test) if test else await _unaligned(db, journey)
     if plan.scripts is None:
@@ -83,5 +84,5 @@ def _aligned(test: JourneyTest) -> tuple[dict[str, str], list[dict[str, Any]]]:
 
 async def _unaligned(db: AsyncSession, journey: Journey) -> tuple[dict[str, str], list[dict[str, Any]]]:
     scenarios = [step.scenario for step in await queries.steps(db, journey) if step.scenario]
-    places = [{"id": str(it.id), "path": it.feature.path, "line": it.line} for it in scenarios]
-    return {it.feature.path: it.feature.hash for it in scenarios}, places
+    places = [{"id": str(scenario.id), "path": scenario.feature.path, "line": scenario.line} for scenario in scenarios]
+    return {scenario.feature.path: scenario.feature.hash for scenario in scenarios}, places

@@ -71,7 +71,11 @@ def check(changes: Sequence[Change]) -> Checked:
     scripts = [change for change in changes if change.path in read and change.kind in _SCRIPTS]
     problems += check_syntax((change.path, str(read[change.path])) for change in scripts)
     found = check_monitors(
-        {it.path: it.content or b"" for it in changes if it.path in read and it.kind == FileKind.MONITOR}
+        {
+            change.path: change.content or b""
+            for change in changes
+            if change.path in read and change.kind == FileKind.MONITOR
+        }
     )
     problems += found.errors
     read |= found.valid
@@ -91,12 +95,18 @@ async def write_files(db: AsyncSession, actor: Actor, checked: Checked) -> Writt
     indexes = [index for change in features if isinstance(index := checked.read.get(change.path), FeatureIndex)]
     synced = await sync(db, actor.project_id, indexes, [change.path for change in features if change.content is None])
     stale = await mark_stale(db, synced.changed + synced.removed)
-    deployed = await _deploy_monitors(db, actor, [it for it in changes if it.kind == FileKind.MONITOR], checked)
+    deployed = await _deploy_monitors(
+        db, actor, [change for change in changes if change.kind == FileKind.MONITOR], checked
+    )
     return Written(changes, synced, [journey.id for journey in stale], deployed)
 
 
 async def _deploy_monitors(db: AsyncSession, actor: Actor, changes: Sequence[Change], checked: Checked) -> Deployed:
     if not changes:
         return Deployed()
-    files = [(file, it.hash) for it in changes if it.hash and isinstance(file := checked.read[it.path], MonitorFile)]
+    files = [
+        (file, change.hash)
+        for change in changes
+        if change.hash and isinstance(file := checked.read[change.path], MonitorFile)
+    ]
     return await deploy(db, actor, await monitors.sync(db, actor, files, {change.path for change in changes}))

@@ -16,8 +16,6 @@ from wayline.service.api.fields import Backed
 from wayline.service.api.schema import schema
 from wayline.service.db.tables.monitors import Run
 
-# The rows of these types are the results of queries, with no class of their own.
-QUERY_ROWS = {"RecentResult", "InboxItem"}
 # The type that a field has in the schema, and the types of a row's values that it can show.
 SHOWS = {strawberry.ID: (UUID, str), str: (str,), Base64: (bytes,)}
 
@@ -51,7 +49,10 @@ def shows(shown, held):
     if shown is JSON or shown is held:
         return True
     if typing.get_origin(shown) is list:
-        return typing.get_origin(held) in (list, tuple) and shows(typing.get_args(shown)[0], typing.get_args(held)[0])
+        if typing.get_origin(held) not in (list, tuple):
+            return False
+        item, _ = without_none(typing.get_args(held)[0])
+        return shows(typing.get_args(shown)[0], item)
     if typing.get_origin(held) is typing.Literal:
         return shown is str or (issubclass(shown, enum.Enum) and set(typing.get_args(held)) <= set(shown))
     return isinstance(held, type) and issubclass(held, SHOWS.get(shown, ()))
@@ -68,18 +69,26 @@ def fault_of(hint, row, name):
 def column_fields():
     for name, declared in schema.schema_converter.type_map.items():
         cls = getattr(declared.definition, "origin", None)
-        if inspect.isclass(cls) and issubclass(cls, Backed) and name not in QUERY_ROWS:
+        if inspect.isclass(cls) and issubclass(cls, Backed) and name != "InboxItem":  # a union of queries
             hints = inspect.get_annotations(cls, eval_str=True)
             row, _ = without_none(hints["row"])
             for field in declared.definition.fields:
                 if field.metadata.get("column"):
-                    yield f"{name}.{field.python_name}", hints[field.python_name], row, field.python_name
+                    label = f"{name}.{field.python_name}"
+                    column = "id" if label == "RecentResult.run_id" else field.python_name
+                    yield label, hints[field.python_name], Run if name == "RecentResult" else row, column
 
 
 def test_each_column_field_has_the_name_type_and_nullability_of_its_row():
     faults = {label: fault_of(hint, row, name) for label, hint, row, name in column_fields()}
     assert faults["Run.started_at"] is None
-    assert {label: fault for label, fault in faults.items() if fault} == {}
+    assert {label: fault for label, fault in faults.items() if fault} == {
+        # A 64-bit number, which GraphQL's Int cannot hold.
+        "Event.cursor": "type",
+        # Only a monitor that has these has a MonitorSource.
+        "MonitorSource.journey_name": "nullability",
+        "MonitorSource.journey_version": "nullability",
+    }
 
 
 def test_a_field_that_differs_from_its_table_is_found():

@@ -51,10 +51,12 @@ def _trial(run: MonitorRun, look: bool) -> Trial:
     trial = Trial(result=run.result, pages=_pages(run.evidence))
     last = run.evidence[-1].evidence if run.evidence else None
     if last and last.screenshot and look:
-        trial.screenshot, trial.screenshot_type = for_a_look(last.screenshot), "image/jpeg"
+        trial.screenshot = for_a_look(last.screenshot)
+        trial.screenshot_type = "image/jpeg"
     elif last:
         kept = fitted(last)
-        trial.screenshot, trial.screenshot_type = kept.screenshot, kept.screenshot_type
+        trial.screenshot = kept.screenshot
+        trial.screenshot_type = kept.screenshot_type
     return trial
 
 

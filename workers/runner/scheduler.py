@@ -84,7 +84,9 @@ class Scheduler:
         if entry.ticking and entry.schedule != schedule:
             entry.ticking.cancel()
             entry.ticking = None
-        entry.version, entry.monitor, entry.schedule = deployed.version, monitor, schedule
+        entry.version = deployed.version
+        entry.monitor = monitor
+        entry.schedule = schedule
         entry.ticking = entry.ticking or self.spawn(self._tick(entry))
         return entry
 
@@ -94,7 +96,8 @@ class Scheduler:
         slot = taken = schedule.slot_at(time.time())
         while True:
             await asyncio.sleep(min(schedule.start_of(slot + 1) - time.time(), _LONGEST_SLEEP))
-            before, slot = slot, schedule.slot_at(time.time())
+            before = slot
+            slot = schedule.slot_at(time.time())
             if slot > before and slot != taken:
                 taken = slot
                 if entry.running and not entry.running.done():

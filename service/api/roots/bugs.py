@@ -50,7 +50,8 @@ class Mutation:
         self, info: Info, execution_id: ID, description: str, action: int | None = None, locator: str | None = None
     ) -> BugPayload:
         """Files a bug against a replay, at the action of that number. It starts nothing."""
-        actor, resources = info.context.actor, info.context.resources
+        actor = info.context.actor
+        resources = info.context.resources
         actor.require(Right.EDIT)
         replay = await read_replay(resources.database, resources.evidence, actor, execution_id)
         async with info.context.transaction() as db:

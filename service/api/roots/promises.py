@@ -93,12 +93,14 @@ class Promise(Backed):
     async def monitors(self, info: Info) -> list[Monitor]:
         """The monitors that were promoted from the promise's journeys."""
         journeys = await _journeys(info, self.row)
-        found = await asyncio.gather(*(info.context.load(view.monitors_of, it.row.id) for it in journeys))
+        found = await asyncio.gather(*(info.context.load(view.monitors_of, journey.row.id) for journey in journeys))
         return [Monitor(row=row) for rows in found for row in rows]
 
 
 async def _journeys(info: Info, promise: view.Promise) -> list[Journey]:
-    found = await asyncio.gather(*(info.context.load(journeys_using, it.scenario.id) for it in promise.scenarios))
+    found = await asyncio.gather(
+        *(info.context.load(journeys_using, promised.scenario.id) for promised in promise.scenarios)
+    )
     return list({row.id: Journey(row=row) for rows in found for row in rows}.values())
 
 

@@ -25,7 +25,8 @@ class Query:
         """Whether a journey can be promoted, and how its latest promotion went."""
         async with info.context.read() as db:
             journey = await find_journey(db, info.context.actor, journey_id)
-            test, job = (await accepted_tests(db, [journey.id])).get(journey.id), await latest_promotion(db, journey.id)
+            test = (await accepted_tests(db, [journey.id])).get(journey.id)
+            job = await latest_promotion(db, journey.id)
         refusal = why_not_promote(info.context.actor, journey, test, job)
         return Promotion(job=Job(row=job) if job else None, actions=actions_from(promote=refusal))
 

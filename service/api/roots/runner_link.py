@@ -105,7 +105,8 @@ class Mutation:
         """For a runner: delivers one run, which is taken once. `sentAt` is the runner's clock now."""
         if sent_at.tzinfo is None:
             raise BadInput("sentAt needs a time zone", field="sentAt")
-        resources, run = info.context.resources, read_message(RunReport, report, "report")
+        resources = info.context.resources
+        run = read_message(RunReport, report, "report")
         receipt = await report_run(resources.database, resources.evidence, info.context.actor, run, sent_at)
         return RunReportPayload(receipt=receipt)
 
@@ -120,7 +121,7 @@ class Mutation:
     async def runner_request_progress(self, info: Info, id: ID, entries: list[JSON]) -> RunnerReplyPayload:
         """For a runner: adds objects to a request's progress."""
         async with info.context.transaction() as db:
-            await requests.add_progress(db, info.context.actor, id, [_object(it, "entries") for it in entries])
+            await requests.add_progress(db, info.context.actor, id, [_object(entry, "entries") for entry in entries])
         return RunnerReplyPayload()
 
     @mutation
@@ -149,5 +150,5 @@ class Subscription:
             yield RunnerWork(
                 configuration_hash=work.configuration_hash,
                 requests=waiting,
-                explorations=[ID(str(it)) for it in work.explorations],
+                explorations=[ID(str(exploration_id)) for exploration_id in work.explorations],
             )

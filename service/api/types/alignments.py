@@ -47,7 +47,8 @@ class Alignment(Backed):
     @field
     def diff(self) -> str:
         """A unified diff from `sourceText` to `text`; empty if nothing was changed."""
-        old, new = self.row.source_text.split("\n"), self.row.text.split("\n")
+        old = self.row.source_text.split("\n")
+        new = self.row.text.split("\n")
         return "\n".join(difflib.unified_diff(old, new, "sources", "aligned", lineterm=""))
 
     @field

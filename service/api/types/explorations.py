@@ -37,7 +37,8 @@ class Exploration(Backed):
     @field
     async def actions(self, info: Info) -> list[Action]:
         """The exploration's actions: `do` and `stop`."""
-        actor, runner = info.context.actor, await info.context.row(runners.Runner, self.row.runner_id)
+        actor = info.context.actor
+        runner = await info.context.row(runners.Runner, self.row.runner_id)
         return actions_from(do=why_not_use(actor, self.row, runner), stop=why_not_stop(actor, self.row))
 
 

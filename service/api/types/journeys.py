@@ -157,7 +157,8 @@ class Journey(Backed):
 
         They are `edit`, `comment`, `undo`, `refine`, `approve`, `run`, `generate`, `waive`, `archive` and `restore`.
         """
-        actor, journey = info.context.actor, self.row
+        actor = info.context.actor
+        journey = self.row
         steps, latest, test = await asyncio.gather(
             info.context.load(queries.steps_of, journey.id),
             info.context.load(queries.latest_versions, journey.id),

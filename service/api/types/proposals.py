@@ -70,7 +70,7 @@ class Proposal(Backed):
     @field
     def assertion_changes(self) -> list[AssertionChange]:
         """For a monitor, every assertion that the proposal changes or removes."""
-        return [AssertionChange(row=it) for it in monitor_edit.details_of(self.row).assertions]
+        return [AssertionChange(row=change) for change in monitor_edit.details_of(self.row).assertions]
 
     @field
     def warnings(self) -> list[str]:

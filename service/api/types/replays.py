@@ -96,6 +96,7 @@ class Bug(Backed):
     @field
     async def actions(self, info: Info) -> list[Action]:
         """The bug's actions: `fix`, by the agent or by marking it fixed, and `dismiss`."""
-        actor, journey = info.context.actor, await info.context.row(journeys.Journey, self.row.journey_id)
+        actor = info.context.actor
+        journey = await info.context.row(journeys.Journey, self.row.journey_id)
         test = await info.context.load_optional(accepted_tests, journey.id)
         return actions_from(fix=why_not_fix(actor, self.row, journey, test), dismiss=why_not_settle(actor, self.row))

@@ -53,6 +53,7 @@ class Runner(Backed):
     @field
     async def actions(self, info: Info) -> list[Action]:
         """The runner's actions: `explore` and `remove`."""
-        actor, held = info.context.actor, await info.context.load(open_on, self.row.id)
+        actor = info.context.actor
+        held = await info.context.load(open_on, self.row.id)
         no_place = why_not_explore(actor, self.row) or why_full(actor, self.row, held)
         return actions_from(explore=no_place, remove=why_not_remove(actor, self.row))

@@ -69,8 +69,10 @@ class Feature(Backed):
     @field
     def actions(self, info: Info) -> list[Action]:
         """The feature's actions: `edit`, `setStatus`, `freeze` and `propose`."""
-        actor, change = info.context.actor, mark.why_not_change(info.context.actor, self.row)
-        freeze, propose = mark.why_not_freeze(actor, self.row), why_not_propose(actor, self.row)
+        actor = info.context.actor
+        change = mark.why_not_change(info.context.actor, self.row)
+        freeze = mark.why_not_freeze(actor, self.row)
+        propose = why_not_propose(actor, self.row)
         return actions_from(edit=change, setStatus=change, freeze=freeze, propose=propose)
 
 

@@ -62,7 +62,8 @@ class Snapshot:
         return _object(parts) if parts else None
 
     def _parts(self, element: Element) -> list[str]:
-        key, text = _keys(element)[0], _TEXT.match(element.rest)
+        key = _keys(element)[0]
+        text = _TEXT.match(element.rest)
         if element.role == "iframe":
             return ['css: "iframe"', f"nth: {element.position[key]}"]
         if element.role in _NO_ARIA_ROLE:
@@ -71,18 +72,18 @@ class Snapshot:
             return _title(element)
         for ancestor in element.ancestors:
             unique = self._counts[_keys(ancestor)[0]] == 1
-            if unique and sum(ancestor in it.ancestors for it in self._sharing(key)) == 1:
+            if unique and sum(ancestor in other.ancestors for other in self._sharing(key)) == 1:
                 return [*_title(element), f"within: {_object(_title(ancestor))}"]
         if text and not element.name and self._only_holder(element, json.loads(text[1])):
             return [*_title(element), f"hasText: {text[1]}"]
         return [*_title(element), f"nth: {element.position[key]}"]
 
     def _sharing(self, key: object) -> Iterator[Element]:
-        return (it for it in self.elements if key in it.position)
+        return (other for other in self.elements if key in other.position)
 
     def _only_holder(self, element: Element, text: str) -> bool:
         wanted = json.dumps(text, ensure_ascii=False)[1:-1].lower()
-        return all(it is element or wanted not in f"{it.name} {it.rest}".lower() for it in self.elements)
+        return all(other is element or wanted not in f"{other.name} {other.rest}".lower() for other in self.elements)
 
 
 def _keys(element: Element) -> list[object]:

@@ -62,8 +62,10 @@ class _Assertion:
 
 def changed_assertions(old_script: str, new_script: str) -> list[AssertionChange]:
     """The assertions that an edit changes, in the old script's order. Lines count from each script's first."""
-    old, new = _Script(old_script), _Script(new_script)
-    partners, overtaken = _pair(old.assertions, new.assertions), _Overtaking(old.actions, new.actions)
+    old = _Script(old_script)
+    new = _Script(new_script)
+    partners = _pair(old.assertions, new.assertions)
+    overtaken = _Overtaking(old.actions, new.actions)
     changes = []
     for was in old.assertions:
         if not (now := partners.get(was)):
@@ -78,7 +80,8 @@ def changed_assertions(old_script: str, new_script: str) -> list[AssertionChange
             continue
         change = AssertionChange(kind=kind, line=was.node.start_point.row + 1, text=_quote(was.node))
         if now:
-            change.new_line, change.new_text = now.node.start_point.row + 1, _quote(now.node)
+            change.new_line = now.node.start_point.row + 1
+            change.new_text = _quote(now.node)
         changes.append(change)
     return changes
 
@@ -95,7 +98,8 @@ def _pair(old: list[_Assertion], new: list[_Assertion]) -> dict[_Assertion, _Ass
     partners: dict[_Assertion, _Assertion] = {}
     gaps: list[tuple[list[_Assertion], list[_Assertion]]] = [([], [])]
     for span in LCSseq.opcodes(*([hash((it.words, it.grounds)) for it in each] for each in (old, new))):
-        before, after = old[span.src_start : span.src_end], new[span.dest_start : span.dest_end]
+        before = old[span.src_start : span.src_end]
+        after = new[span.dest_start : span.dest_end]
         if span.tag == "equal":
             partners.update(zip(before, after, strict=True))
             gaps.append(([], []))
@@ -129,7 +133,9 @@ class _Script:
         root = Parser(Language(tree_sitter_javascript.language())).parse(script.encode()).root_node
         self._work = 0
         self._parents = {child: node for node in self._walk(root) for child in node.children}
-        self._words, self._reads, self._around = cache(self._words_of), cache(self._read_by), cache(self._headers)
+        self._words = cache(self._words_of)
+        self._reads = cache(self._read_by)
+        self._around = cache(self._headers)
         self._exits = cache(self._exits_of)
         self._setters: dict[str, list[tuple[Node, Node]]] = defaultdict(list)
         calls: dict[str, list[Node]] = defaultdict(list)
@@ -156,7 +162,8 @@ class _Script:
 
     def _checking(self, calls: dict[str, list[Node]]) -> set[str]:
         """The names of the checks, and of the functions that lead to one."""
-        names, waiting = set(), ["throw", *_CHECKS]
+        names = set()
+        waiting = ["throw", *_CHECKS]
         while waiting:
             if (name := waiting.pop()) not in names:
                 names.add(name)

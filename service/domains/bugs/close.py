@@ -32,7 +32,9 @@ async def dismiss(db: AsyncSession, actor: Actor, reference: Reference, note: st
     bug = await find_bug(db, actor, reference, lock=True)
     if refusal := why_not_settle(actor, bug):
         raise refusal
-    bug.closed_at, bug.closed_by, bug.note = now(), actor.handle, note_of(note, "note")
+    bug.closed_at = now()
+    bug.closed_by = actor.handle
+    bug.note = note_of(note, "note")
     actor.did(db, EventKind.BUG_DISMISSED, bug.id, f"Dismissed: {bug.description}")
     return bug
 
@@ -41,5 +43,8 @@ async def close_as_fixed(db: AsyncSession, actor: Actor, bug_id: UUID, replay_id
     bug = await find_bug(db, actor, bug_id, lock=True)
     if refusal := already_closed(bug):
         raise refusal
-    bug.closed_at, bug.closed_by, bug.replay_id, bug.note = now(), actor.handle, replay_id, note
+    bug.closed_at = now()
+    bug.closed_by = actor.handle
+    bug.replay_id = replay_id
+    bug.note = note
     actor.did(db, EventKind.BUG_FIXED, bug.id, f"Fixed: {bug.description}")

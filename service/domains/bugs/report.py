@@ -47,7 +47,10 @@ async def _place(db: AsyncSession, bug: Bug, replay: Replay, number: int) -> Non
     if not 1 <= number <= len(replay.actions):
         raise BadInput(f"action is {number}, but this replay has actions 1 to {len(replay.actions)}", field="action")
     step, action = replay.actions[number - 1]
-    bug.action_number, bug.action, bug.step, bug.scenario_name = number, action.title, step.title, step.scenario
+    bug.action_number = number
+    bug.action = action.title
+    bug.step = step.title
+    bug.scenario_name = step.scenario
     bug.page_url = None if action.page is None else replay.pages[action.page].url
     of_step = sa.select(ExecutionStep.scenario_id).filter_by(execution_id=bug.execution_id, position=step.position)
     bug.scenario_id = await db.scalar(of_step)

@@ -29,7 +29,14 @@ async def choose_runner(db: AsyncSession, actor: Actor, candidates: Sequence[Run
         remedy = "start one with `wayline runner --explore`, or lend your own computer with `wayline explore pair`"
         raise NoRunner(f"no exploration runner that {actor.handle} may use has checked in within 3 minutes; {remedy}")
     held = await open_on(db, [runner.id for runner in usable])
-    best = min(usable, key=lambda it: (len(held[it.id]) >= it.explore_sessions, not it.paired_by, len(held[it.id])))
+    best = min(
+        usable,
+        key=lambda runner: (
+            len(held[runner.id]) >= runner.explore_sessions,
+            not runner.paired_by,
+            len(held[runner.id]),
+        ),
+    )
     if refusal := why_full(actor, best, held[best.id]):
         raise refusal
     return best

@@ -55,8 +55,12 @@ def why_not_explore(actor: Actor, runner: Runner) -> WaylineError | None:
 def why_full(actor: Actor, runner: Runner, held: Sequence[Exploration]) -> WaylineError | None:
     if len(held) < runner.explore_sessions:
         return None
-    own = [str(it.id)[:8] for it in held if it.opened_by == actor.handle and not it.trial]
-    others = ", ".join(sorted({it.opened_by for it in held}))
+    own = [
+        str(exploration.id)[:8]
+        for exploration in held
+        if exploration.opened_by == actor.handle and not exploration.trial
+    ]
+    others = ", ".join(sorted({exploration.opened_by for exploration in held}))
     remedy = f"end one of yours with `wayline explore stop {own[0]}`" if own else f"they are held by {others}, so wait"
     full = f"{runner.name} is full, with {len(held)} of {runner.explore_sessions} sessions and trial runs"
     return Full(f"{full}; {remedy}, or lend your own computer with `wayline explore pair`")

@@ -37,7 +37,9 @@ async def retry(db: AsyncSession, actor: Actor, reference: Reference) -> Job:
     if refusal := why_not_retry(actor, job):
         raise refusal
     await ledger.append_log(db, job, f"Retried by {actor.handle}.")
-    job.interruptions, job.requested_by, job.token_id = 0, actor.handle, actor.token_id
+    job.interruptions = 0
+    job.requested_by = actor.handle
+    job.token_id = actor.token_id
     ledger.requeue(db, job)
     actor.did(db, EventKind.JOB_RETRIED, job.id, f"Retried: {job.title}")
     refusal = Conflict(f"{job.title}: another such job is in flight")

@@ -27,7 +27,9 @@ async def append_log(db: AsyncSession, job: Job, text: str) -> None:
 async def end(
     db: AsyncSession, job: Job, status: JobStatus, outcome: Mapping[str, object] | None = None, error: str | None = None
 ) -> None:
-    job.status, job.error, job.finished_at = status, error, now()
+    job.status = status
+    job.error = error
+    job.finished_at = now()
     job.outcome = None if outcome is None else dict(outcome)
     await events.notify(db, job.id)
     events.announce(db, job.project_id, EventKind.JOB_FINISHED, job.id, f"{job.title}: {status}")
@@ -38,6 +40,7 @@ async def fail(db: AsyncSession, job: Job, error: WaylineError) -> None:
 
 
 def requeue(db: AsyncSession, job: Job) -> None:
-    job.status, job.due_at = JobStatus.PENDING, now() + WAKE_AGAIN_AFTER
+    job.status = JobStatus.PENDING
+    job.due_at = now() + WAKE_AGAIN_AFTER
     job.outcome = job.error = job.finished_at = None
     wake_after_commit(db, job.id, job.queue, job.created_at)

@@ -24,7 +24,8 @@ class ComparedStep:
 
 def compare(old: Content, new: Content) -> list[ComparedStep]:
     """The steps of two versions side by side, in the newer one's order, with removed steps where they stood."""
-    before, after = _positions(old.steps), _positions(new.steps)
+    before = _positions(old.steps)
+    after = _positions(new.steps)
     rows = []
     for operation, start, end, new_start, new_end in SequenceMatcher(None, [*before], [*after], False).get_opcodes():
         for step in old.steps[start:end]:

@@ -55,7 +55,7 @@ _STEPS = TypeAdapter(list[Step])
 
 
 def content_of(journey: Journey, steps: Sequence[JourneyStep]) -> Content:
-    kept = [Step(it.id, it.name, it.scenario_id, it.revision, it.proposal_id, it.reason) for it in steps]
+    kept = [Step(step.id, step.name, step.scenario_id, step.revision, step.proposal_id, step.reason) for step in steps]
     return Content(journey.name, journey.persona, journey.description, kept)
 
 
@@ -99,9 +99,12 @@ async def write_version(
 ) -> None:
     """Makes `content` the journey's next version, as a draft."""
     _check_length(len(content.steps))
-    journey.name, journey.persona = name_of(content.name, "name"), name_of(content.persona, "persona")
+    journey.name = name_of(content.name, "name")
+    journey.persona = name_of(content.persona, "persona")
     journey.description = note_of(content.description, "description")
-    journey.version, journey.status, journey.updated_at = journey.version + 1, JourneyStatus.DRAFT, now()
+    journey.version = journey.version + 1
+    journey.status = JourneyStatus.DRAFT
+    journey.updated_at = now()
     db.add(journey)
     steps = await _past_accepted_proposals(db, content.steps)
     await write_steps(db, journey, steps)
@@ -135,7 +138,7 @@ async def _past_accepted_proposals(db: AsyncSession, steps: list[Step]) -> list[
         Scenario, Scenario.id == Proposal.scenario_id
     )
     accepted = accepted.where(
-        Proposal.status == ProposalStatus.ACCEPTED, Proposal.id.in_(it.proposal_id for it in steps)
+        Proposal.status == ProposalStatus.ACCEPTED, Proposal.id.in_(step.proposal_id for step in steps)
     )
     landed = {proposal: (scenario, revision) for proposal, scenario, revision in await db.execute(accepted)}
     return [

@@ -32,7 +32,8 @@ class Edit:
     content: Content
 
     async def move(self, position: int, to: int) -> Journey:
-        step, _ = self._step(position), self._step(to, "to")
+        step = self._step(position)
+        _ = self._step(to, "to")
         steps = [it for it in self.content.steps if it is not step]
         steps.insert(to - 1, step)
         summary = f"Moved step {position} to {to}: {step.name}"
@@ -44,7 +45,8 @@ class Edit:
         return await self.apply(self._spliced(position - 1, position), summary, FeedbackKind.REMOVE_STEP, step)
 
     async def swap(self, position: int, request: StepRequest) -> Journey:
-        old, new = self._step(position), await new_step(self.db, self.actor, request)
+        old = self._step(position)
+        new = await new_step(self.db, self.actor, request)
         summary = f"Replaced step {position}, {old.name}, with {new.name}"
         return await self.apply(self._spliced(position - 1, position, new), summary, FeedbackKind.REPLACE_WITH, new)
 

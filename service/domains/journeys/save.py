@@ -52,9 +52,10 @@ async def overwrite(
 
 def _carry_over(old: list[Step], new: list[Step]) -> list[Step]:
     """A step that stays keeps its id, its reason and its pinned revision, wherever it moves."""
-    left, steps = list(old), []
+    left = list(old)
+    steps = []
     for step in new:
-        if kept := next((it for it in left if it.subject_id == step.subject_id), None):
+        if kept := next((candidate for candidate in left if candidate.subject_id == step.subject_id), None):
             left.remove(kept)
         steps.append(replace(kept, reason=step.reason or kept.reason) if kept else step)
     return steps

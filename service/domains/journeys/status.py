@@ -32,8 +32,10 @@ async def approve(db: AsyncSession, actor: Actor, reference: Reference, expected
         await write_version(db, actor, journey, replace(content, steps=pinned), "Approved again", undo_to)
     else:
         await write_steps(db, journey, pinned)
-    journey.status, journey.approved_version = JourneyStatus.APPROVED, journey.version
-    journey.approved_by, journey.approved_at = actor.handle, now()
+    journey.status = JourneyStatus.APPROVED
+    journey.approved_version = journey.version
+    journey.approved_by = actor.handle
+    journey.approved_at = now()
     actor.did(db, EventKind.JOURNEY_APPROVED, journey.id, f"Approved {journey.name} at version {journey.version}")
     return journey
 
@@ -59,7 +61,8 @@ async def archive(db: AsyncSession, actor: Actor, reference: Reference, expected
     journey = await queries.lock_journey(db, actor, reference, expected_version)
     if refusal := rules.why_not_archive(actor, journey):
         raise refusal
-    journey.status, journey.updated_at = JourneyStatus.ARCHIVED, now()
+    journey.status = JourneyStatus.ARCHIVED
+    journey.updated_at = now()
     actor.did(db, EventKind.JOURNEY_ARCHIVED, journey.id, f"Archived {journey.name}")
     return journey
 
@@ -69,6 +72,7 @@ async def restore(db: AsyncSession, actor: Actor, reference: Reference) -> Journ
     journey = await queries.lock_journey(db, actor, reference, None)
     if refusal := rules.why_not_restore(actor, journey):
         raise refusal
-    journey.status, journey.updated_at = JourneyStatus.DRAFT, now()
+    journey.status = JourneyStatus.DRAFT
+    journey.updated_at = now()
     actor.did(db, EventKind.JOURNEY_RESTORED, journey.id, f"Restored {journey.name}")
     return journey

@@ -92,8 +92,12 @@ async def _advance(db: AsyncSession, state: MonitorState, run: Run, skipped: int
     state.error_runs += run.result == Result.ERROR
     state.skipped_runs = min(state.skipped_runs + skipped, 2**31 - 1)
     if state.started_at is None or state.started_at <= run.started_at:
-        state.run_id, state.result, state.error = run.id, run.result, run.error
-        state.started_at, state.duration_ms, state.steps = run.started_at, run.duration_ms, run.steps
+        state.run_id = run.id
+        state.result = run.result
+        state.error = run.error
+        state.started_at = run.started_at
+        state.duration_ms = run.duration_ms
+        state.steps = run.steps
     if state.passed_at and run.started_at < state.passed_at:
         return
     if run.result != Result.PASSED:

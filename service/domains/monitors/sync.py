@@ -90,16 +90,27 @@ def _remove(row: Monitor) -> MonitorChange:
 
 
 def _revise(row: Monitor, file: MonitorFile, hash: str, actor: Actor) -> MonitorVersion:
-    metadata, spec, source = file.monitor.metadata, file.monitor.spec, file.monitor.metadata.source
-    row.name, row.owner, row.description = metadata.name, metadata.owner, metadata.description
-    row.interval_seconds, row.timeout_seconds = spec.interval_seconds, spec.timeout_seconds
-    row.start_url, row.selection, row.keeps_evidence = spec.browser.start_url, spec.selector.model_dump(), spec.evidence
+    metadata = file.monitor.metadata
+    spec = file.monitor.spec
+    source = file.monitor.metadata.source
+    row.name = metadata.name
+    row.owner = metadata.owner
+    row.description = metadata.description
+    row.interval_seconds = spec.interval_seconds
+    row.timeout_seconds = spec.timeout_seconds
+    row.start_url = spec.browser.start_url
+    row.selection = spec.selector.model_dump()
+    row.keeps_evidence = spec.evidence
     row.journey_id = row.journey_name = row.journey_version = None
     if source:
-        row.journey_name, row.journey_version = source.journey_name, source.version
+        row.journey_name = source.journey_name
+        row.journey_version = source.version
         with suppress(ValueError):
             row.journey_id = uuid.UUID(source.journey_id)
-    row.hash, row.updated_by, row.updated_at, row.removed_at = hash, actor.handle, now(), None
+    row.hash = hash
+    row.updated_by = actor.handle
+    row.updated_at = now()
+    row.removed_at = None
     row.version += 1
     return MonitorVersion(
         monitor_id=row.id,

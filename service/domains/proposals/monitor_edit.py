@@ -48,7 +48,7 @@ async def edit_of(path: str, base_text: str, text: str) -> Edit:
     """The edit from one text of a monitor's file to another. Both texts are valid."""
 
     def compare() -> Edit:
-        old, new = (read_monitor(path, it.encode()) if it else None for it in (base_text, text))
+        old, new = (read_monitor(path, file_text.encode()) if file_text else None for file_text in (base_text, text))
         details = Details(assertions=_assertions(old, new), warnings=list(map(str, new.warnings())) if new else [])
         return Edit(path, base_text, text, old, new, details)
 
@@ -57,7 +57,8 @@ async def edit_of(path: str, base_text: str, text: str) -> Edit:
 
 async def propose(db: AsyncSession, actor: Actor, edit: Edit, reason: str, reverts_id: UUID | None = None) -> Proposal:
     """Stores a proposal about a monitor. The caller has checked the actor's right."""
-    old, new = edit.old, edit.new
+    old = edit.old
+    new = edit.new
     named = new or old
     assert named
     name = named.monitor.name

@@ -75,9 +75,13 @@ async def try_on(
     applied = await asyncio.to_thread(scenario_edit.apply, proposal, feature, content, scenario, owner)
     details = Details.model_validate(proposal.details)
     if landed := applied.scenario:
-        proposal.name, proposal.text, details.meaning = landed.name, landed.text, landed.meaning
+        proposal.name = landed.name
+        proposal.text = landed.text
+        details.meaning = landed.meaning
     elif scenario:
-        proposal.name, proposal.text, details.place = scenario.name, "", applied.place
+        proposal.name = scenario.name
+        proposal.text = ""
+        details.place = applied.place
     proposal.details = details.model_dump(mode="json")
     return applied
 

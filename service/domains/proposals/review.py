@@ -50,8 +50,10 @@ async def reject(db: AsyncSession, reviewer: Actor, reference: Reference, note: 
 
 
 def settle(db: AsyncSession, reviewer: Actor, proposal: Proposal, status: ProposalStatus, note: str = "") -> None:
-    proposal.status, proposal.review_note = status, note_of(note, "note")
-    proposal.reviewed_by, proposal.reviewed_at = reviewer.handle, now()
+    proposal.status = status
+    proposal.review_note = note_of(note, "note")
+    proposal.reviewed_by = reviewer.handle
+    proposal.reviewed_at = now()
     summary = f"{status.capitalize()} the proposal to {proposal.action} {proposal.name}"
     kind = EventKind.PROPOSAL_ACCEPTED if status == ProposalStatus.ACCEPTED else EventKind.PROPOSAL_REJECTED
     reviewer.did(db, kind, proposal.id, summary)

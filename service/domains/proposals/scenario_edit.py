@@ -35,7 +35,8 @@ class Applied:
 
 
 def apply(proposal: Proposal, feature: Feature, content: bytes, scenario: Scenario | None, owner: str) -> Applied:
-    details, path = Details.model_validate(proposal.details), feature.path
+    details = Details.model_validate(proposal.details)
+    path = feature.path
     if scenario and proposal.action == ProposalAction.DELETE:
         deleted = edit.delete_scenario(path, content, scenario.line)
         return Applied(deleted.content, deleted.index, place=deleted.place)

@@ -15,8 +15,11 @@ from wayline.service.db.tables.runners import Runner
 async def assign(db: AsyncSession, runner: Runner, monitors: Sequence[Monitor]) -> None:
     hash = _hash(f"{monitor.id} {monitor.version} {monitor.hash}" for monitor in monitors)
     if hash != runner.desired_hash:
-        runner.desired_hash, runner.monitor_count = hash, len(monitors)
-        runner.worst_case_runs = round(sum(it.timeout_seconds / it.interval_seconds for it in monitors), 9)
+        runner.desired_hash = hash
+        runner.monitor_count = len(monitors)
+        runner.worst_case_runs = round(
+            sum(monitor.timeout_seconds / monitor.interval_seconds for monitor in monitors), 9
+        )
         await wake(db, runner)
 
 

@@ -31,7 +31,8 @@ async def note_check_in(db: AsyncSession, actor: Actor, said: CheckIn) -> tuple[
         setattr(runner, name, value)
     if clock := clock_problem(said.sent_at - now()):
         runner.problems = [clock, *said.problems]
-    runner.seen_at, runner.removed_at = now(), None
+    runner.seen_at = now()
+    runner.removed_at = None
     db.add(runner)
     await db.flush()
     if enrols or relabelled:

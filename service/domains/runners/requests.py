@@ -137,7 +137,9 @@ async def answer(
     """Stores a request's answer or refusal. The first answer stands, so a runner that is unsure may repeat it."""
     request = await own_request(db, actor, reference)
     if not request.answered_at:
-        request.answer, request.refusal, request.answered_at = value, refusal, now()
+        request.answer = value
+        request.refusal = refusal
+        request.answered_at = now()
         await _changed(db, request)
 
 
@@ -145,7 +147,8 @@ async def abandon(db: AsyncSession, runner: Runner, reason: str) -> None:
     """Tells those who wait on the runner's explorations that no answer will come."""
     unanswered = sa.select(RunnerRequest).filter_by(runner_id=runner.id, answered_at=None)
     for request in await db.scalars(unanswered.where(RunnerRequest.exploration_id.is_not(None)).with_for_update()):
-        request.refusal, request.answered_at = reason, now()
+        request.refusal = reason
+        request.answered_at = now()
         await _changed(db, request)
 
 

@@ -25,14 +25,16 @@ class Traits:
 
 Key = Callable[[Traits], Hashable | None]
 _SIGNS: dict[str, Key] = {
-    "untouched": lambda it: (it.feature_id, it.rule, it.text),
-    "retagged": lambda it: (it.feature_id, it.name, it.steps_digest),
-    "moved": lambda it: (it.name, it.steps_digest),
-    "edited": lambda it: (it.feature_id, it.name) if it.name else None,
-    "renamed": lambda it: (it.feature_id, it.steps_digest) if it.steps_digest != _NO_STEPS else None,
-    "moved and renamed": lambda it: it.steps_digest if it.steps_digest != _NO_STEPS else None,
-    "unnamed and edited": lambda it: None if it.name else it.feature_id,
-    "moved and edited": lambda it: it.name or None,
+    "untouched": lambda scenario: (scenario.feature_id, scenario.rule, scenario.text),
+    "retagged": lambda scenario: (scenario.feature_id, scenario.name, scenario.steps_digest),
+    "moved": lambda scenario: (scenario.name, scenario.steps_digest),
+    "edited": lambda scenario: (scenario.feature_id, scenario.name) if scenario.name else None,
+    "renamed": lambda scenario: (
+        (scenario.feature_id, scenario.steps_digest) if scenario.steps_digest != _NO_STEPS else None
+    ),
+    "moved and renamed": lambda scenario: scenario.steps_digest if scenario.steps_digest != _NO_STEPS else None,
+    "unnamed and edited": lambda scenario: None if scenario.name else scenario.feature_id,
+    "moved and edited": lambda scenario: scenario.name or None,
 }
 
 

@@ -41,7 +41,8 @@ class FeatureIndex:
 def index_feature(path: str, content: bytes) -> FeatureIndex:
     feature = read_feature(path, content)
     scenarios = [_index_scenario(feature, scenario) for scenario in feature.scenarios]
-    name, personas = storable(feature.name), personas_of(feature)
+    name = storable(feature.name)
+    personas = personas_of(feature)
     return FeatureIndex(path, content_hash(content), name, feature.description, feature.language, personas, scenarios)
 
 

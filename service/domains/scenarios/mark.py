@@ -54,7 +54,8 @@ async def freeze(db: AsyncSession, actor: Actor, reference: Reference) -> Featur
     feature = await find_feature(db, actor, reference)
     if refusal := why_not_freeze(actor, feature):
         raise refusal
-    feature.frozen_hash, feature.frozen_at = feature.hash, now()
+    feature.frozen_hash = feature.hash
+    feature.frozen_at = now()
     actor.did(db, EventKind.FEATURE_FROZEN, feature.id, f"Froze the as-is text of {feature.path}")
     return feature
 

@@ -108,6 +108,7 @@ def revision_listing(scenario_id: UUID) -> Listing[Revision]:
 
 async def personas(db: AsyncSession, actor: Actor) -> list[Persona]:
     """The personas that features name, the most used first."""
-    name, count = sa.func.unnest(Feature.personas).label("persona"), sa.func.count()
+    name = sa.func.unnest(Feature.personas).label("persona")
+    count = sa.func.count()
     query = sa.select(name, count).where(Feature.project_id == actor.project_id, Feature.deleted_at.is_(None))
     return [Persona(*row) for row in await db.execute(query.group_by("persona").order_by(count.desc(), "persona"))]

@@ -42,7 +42,7 @@ async def sync(db: AsyncSession, project_id: UUID, written: Sequence[FeatureInde
     stored = await _candidates(db, project_id, touched, features)
     found = _identify(features, stored)
     synced = await _write(db, project_id, found)
-    kept = {it.stored.id for it in found if it.stored}
+    kept = {scenario.stored.id for scenario in found if scenario.stored}
     synced.removed = [row.id for row in stored if not row.deleted_at and row.id not in kept]
     await db.execute(sa.update(Scenario).where(among(Scenario.id, synced.removed)).values(deleted_at=now()))
     return synced
@@ -63,7 +63,8 @@ async def _candidates(
 
 def _identify(features: dict[UUID, FeatureIndex], stored: list[Scenario]) -> list[_Found]:
     by_id = {row.id: row for row in stored}
-    found, unknown = [], {}
+    found = []
+    unknown = {}
     for feature_id, feature in features.items():
         for position, index in enumerate(feature.scenarios):
             if feature.scenario_ids is None:
@@ -72,7 +73,10 @@ def _identify(features: dict[UUID, FeatureIndex], stored: list[Scenario]) -> lis
                 known = feature.scenario_ids[position]
                 found.append(_Found(feature_id, position, index, by_id.pop(known) if known else None))
     rows = {
-        Traits(it.feature_id, it.name, it.rule, it.current.steps_digest, it.current.text): it for it in by_id.values()
+        Traits(
+            scenario.feature_id, scenario.name, scenario.rule, scenario.current.steps_digest, scenario.current.text
+        ): scenario
+        for scenario in by_id.values()
     }
     live = [traits for traits, row in rows.items() if not row.deleted_at]
     pairs = match(list(unknown), live, [traits for traits, row in rows.items() if row.deleted_at])
@@ -83,9 +87,12 @@ def _identify(features: dict[UUID, FeatureIndex], stored: list[Scenario]) -> lis
 
 async def _write(db: AsyncSession, project_id: UUID, found: list[_Found]) -> Synced:
     synced = Synced()
-    inserts, updates, revisions = [], [], []
+    inserts = []
+    updates = []
+    revisions = []
     for it in found:
-        index, stored = it.index, it.stored
+        index = it.index
+        stored = it.stored
         id, number = (stored.id, stored.revision) if stored else (uuid4(), 0)
         if not stored or _content(index) != _content(stored.current):
             number += 1

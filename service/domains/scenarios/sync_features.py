@@ -25,8 +25,14 @@ async def sync_features(
         row = by_path.get(index.path)
         if not row or row.deleted_at:
             row = _take_moved(gone, index) or row or Feature(id=uuid4(), project_id=project_id, version=0)
-        row.path, row.hash, row.name, row.description = index.path, index.hash, index.name, index.description
-        row.language, row.personas, row.version, row.deleted_at = index.language, index.personas, row.version + 1, None
+        row.path = index.path
+        row.hash = index.hash
+        row.name = index.name
+        row.description = index.description
+        row.language = index.language
+        row.personas = index.personas
+        row.version = row.version + 1
+        row.deleted_at = None
         db.add(row)
         indexed[row.id] = index
     for row in gone:

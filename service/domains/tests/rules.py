@@ -47,10 +47,10 @@ def why_not_accept(test: JourneyTest) -> str | None:
     faults = [refusal.message] if (refusal := _moved_on(test)) else []
     if not (proof := test.proof):
         faults.append("it has not been proven")
-    elif blocking := [f"{it.name!r} is {it.verdict}" for it in proof.scenarios if it.blocks]:
+    elif blocking := [f"{scenario.name!r} is {scenario.verdict}" for scenario in proof.scenarios if scenario.blocks]:
         faults.append(f"the proof does not hold: {', '.join(blocking)} (fix it, or use `wayline journey waive`)")
     if review := test.review:
-        faults += [f"the review objects on {it}" for it in review.objections]
+        faults += [f"the review objects on {objection}" for objection in review.objections]
     elif test.model:
         faults.append("it has no valid review")
     return "; ".join(faults) or None
