@@ -1,18 +1,12 @@
-"""The shapes of JSON scalars that only clients read. Jobs' outcomes are in `core.kinds.outcomes`."""
+"""Reads JSON scalars that both commands and screens show. Jobs' outcomes are in `core.kinds.outcomes`."""
 
 from pydantic import TypeAdapter
 
-from wayline.service.core.shape import Shape
+from wayline.service.core.monitors.protocol import StepProgress
 
-
-class StepProgress(Shape):
-    """An entry of `RunnerRequest.progress`: a step of the run has started or ended."""
-
-    number: int
-    name: str
-    status: str
-    duration_ms: int
+_PROGRESS = TypeAdapter(list[StepProgress])
 
 
 def read_progress(progress: object) -> list[StepProgress]:
-    return TypeAdapter(list[StepProgress]).validate_python(progress)
+    """The entries of `RunnerRequest.progress`."""
+    return _PROGRESS.validate_python(progress)
