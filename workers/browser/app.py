@@ -179,7 +179,8 @@ class App:
 
     @_call("reads")
     async def request(self, method: str, url: str, options: RequestOptions | None = None) -> object:
-        contexts, method = self._contexts, method.upper()
+        contexts = self._contexts
+        method = method.upper()
         self._activity.actions += method not in {"GET", "HEAD"}
         url = urljoin(contexts.site.start_url, url)
         options = options or RequestOptions()
@@ -239,7 +240,8 @@ class App:
 
     @_call()
     async def answer_dialogs(self, answer: DialogAnswer) -> None:
-        self._driver.accept_dialogs, self._driver.dialog_answer = answer.accept, answer.text
+        self._driver.accept_dialogs = answer.accept
+        self._driver.dialog_answer = answer.text
 
     @_call()
     async def as_(self, name: str) -> None:

@@ -90,7 +90,10 @@ class Contexts:
 
     async def discard(self, *, keep_traces: bool = True) -> None:
         """Close every context, so that the next script starts afresh."""
-        drivers, self._drivers, self._started, self._name = self._drivers, {}, set(), DEFAULT
+        drivers = self._drivers
+        self._drivers = {}
+        self._started = set()
+        self._name = DEFAULT
         async with self._open:
             for name, driver in drivers.items() if self._tracing and keep_traces else ():
                 if archive := await _optional(driver.stop_trace(), _TRACE_SECONDS):

@@ -21,7 +21,7 @@ _WORLD = "wayline"
 
 @cache
 def _page_script() -> str:
-    """Playwright offers no public way to its page script, so this holds for the pinned version."""
+    """Extracts Playwright's page script. There is no public way to it, so this holds for the pinned version."""
     bundle = (Path(playwright.__file__).parents[1] / "driver/package/lib/coreBundle.js").read_text("utf-8")
     literals = re.findall(r"^ +source\d* = ('.*');$", bundle, re.MULTILINE)
     (engine,) = (ast.literal_eval(literal) for literal in literals if "var InjectedScript = class" in literal)
@@ -47,7 +47,7 @@ class Direct:
 
     @classmethod
     async def attach(cls, page: playwright.Page, session: playwright.CDPSession) -> Self:
-        """`session` has the Page domain on. This serves the documents that load from now on."""
+        """Serves the documents that the page loads from now on. `session` must have the Page domain enabled."""
         await session.send("Page.addScriptToEvaluateOnNewDocument", {"source": _page_script(), "worldName": _WORLD})
         tree = await session.send("Page.getFrameTree")
         return cls(page, session, tree["frameTree"]["frame"]["id"])
@@ -57,7 +57,7 @@ class Direct:
         return count
 
     async def click(self, selector: str, timeout: float) -> bool:
-        """Whether it clicked. A navigation that the click started has then reached its document, or has ended."""
+        """Clicks, and says whether it could. A navigation that it started has then reached its document or ended."""
         async with asyncio.timeout(timeout):
             if not self._at_rest.is_set() or not (point := await self._call("aim", selector)):
                 return False
@@ -68,7 +68,7 @@ class Direct:
         return not missed
 
     async def fill(self, selector: str, value: str, timeout: float) -> bool:
-        """Whether it filled."""
+        """Fills the field, and says whether it could."""
         async with asyncio.timeout(timeout):
             state = self._at_rest.is_set() and await self._call("fill", selector, value)
             if state == "needsinput":
@@ -76,7 +76,7 @@ class Direct:
         return state in {"needsinput", "done"}
 
     async def _call(self, function: str, *arguments: str) -> Any:
-        """None when the function throws, or its document goes away."""
+        """Calls a function in the page. Gives None when it throws, or its document goes away."""
         expression = f"__wayline.{function}(...{json.dumps(arguments)})"
         with suppress(playwright.Error):
             if self._world is None:

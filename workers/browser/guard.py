@@ -35,7 +35,7 @@ class Guard:
         await asyncio.gather(*self._connections, return_exceptions=True)
 
     def admits(self, host: str) -> bool:
-        """A host that it does not admit goes on the record."""
+        """Whether the host is allowed. One that is not is added to `blocked`."""
         if re.fullmatch(r"[\w.:-]+", host) and hosts.matches(host, self._allow_hosts):
             return True
         if host and host not in self.blocked and len(self.blocked) < _MOST_HOSTS_LISTED:

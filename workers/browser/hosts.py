@@ -13,7 +13,7 @@ def canonical(host: str) -> str:
 
 
 def host_of(url: str) -> str:
-    """Empty for an address with no host."""
+    """The host of an address, or an empty string if it has none."""
     try:
         # A browser reads a backslash as a slash.
         return canonical(urlsplit(url.replace("\\", "/")).hostname or "")

@@ -34,7 +34,8 @@ async def send(
             return response
         previous, url = url, urljoin(url, response.headers["location"])
         if response.status < 307:
-            method, options = method if method == "HEAD" else "GET", RequestOptions(headers=options.headers)
+            method = "HEAD" if method == "HEAD" else "GET"
+            options = RequestOptions(headers=options.headers)
         if urlsplit(url)[:2] != urlsplit(previous)[:2]:
             options = options.model_copy(update={"headers": {}})
     raise Failure("action", f"{url} redirects more than {_MOST_REDIRECTS} times")

@@ -38,7 +38,7 @@ class RegExp(Options):
     source: str
     flags: str
     words: str | None = None
-    """What a ready-made step built it from, which is what its author would recognise."""
+    """The words from which a ready-made step built this selector, which the step's author will recognise."""
 
     def __str__(self) -> str:
         return f"/{self.source}/{self.flags}" if self.words is None else show(self.words)

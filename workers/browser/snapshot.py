@@ -33,7 +33,7 @@ def walk(nodes: list[Node | str], depth: int = 0) -> Iterator[tuple[int, Node]]:
 
 
 def visible_only(nodes: list[Node | str]) -> list[Node | str]:
-    """From a tree with boxes, what selectors can match. The options of a closed list become a fact of that list."""
+    """Keeps the nodes that selectors can match. A closed list's options become its `options` property."""
     kept: list[Node | str] = []
     for node in nodes:
         if isinstance(node, str) or not (box := node.pop("box", None)):
@@ -57,12 +57,12 @@ def visible_only(nodes: list[Node | str]) -> list[Node | str]:
 
 
 def _boxless(box: dict[str, int]) -> bool:
-    """As with `display: contents`, which is as visible as what it holds."""
+    """Whether an element has no box, as with `display: contents`. It is then as visible as what it holds."""
     return not any(box.values())
 
 
 def snapshot_text(tree: list[Any]) -> str:
-    """A frame's elements are counted apart from the page's, as selectors see them."""
+    """The tree as lines of text. A frame's elements are counted apart from the page's, as selectors see them."""
     text = "\n".join(_lines(tree, 0))
     return text if len(text) <= MAX_SNAPSHOT_CHARACTERS else f"{text[:MAX_SNAPSHOT_CHARACTERS]}\n… (cut short)"
 

@@ -20,7 +20,7 @@ class Link(NamedTuple):
     reader: asyncio.StreamReader
     writer: asyncio.StreamWriter
     forwarded: bool = False
-    """The answer comes from a proxy, and may be its own refusal."""
+    """Whether the answer comes from a proxy, in which case it may be the proxy's own refusal."""
 
 
 def proxy_for(host: str, port: int, scheme: Scheme = "https") -> str | None:
@@ -48,7 +48,7 @@ async def connect(host: str, port: int) -> Link:
 
 
 async def route(host: str, port: int, browser: asyncio.StreamReader) -> Link:
-    """SOCKS names no scheme, so the browser's first bytes choose the way. They are passed on."""
+    """Connects to the host. SOCKS names no scheme, so the browser's first bytes, passed on, choose the way."""
     opening = await browser.readexactly(1)
     scheme: Scheme = "https" if opening == _TLS_HANDSHAKE else "http"
     if scheme == "http":

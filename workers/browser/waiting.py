@@ -43,17 +43,18 @@ class Expectation(WaitOptions):
 
 async def poll(driver: Driver, holds: Callable[[], Awaitable[bool]], seconds: float) -> bool:
     """Whether the condition came to hold. It is asked at least once, and never less than ten times a second."""
-    end, pause = time.monotonic() + seconds, 0.015
+    deadline = time.monotonic() + seconds
+    pause = 0.015
     while True:
         driver.check()
         try:
-            async with asyncio.timeout(end - time.monotonic() + _ANSWER_SECONDS):
+            async with asyncio.timeout(deadline - time.monotonic() + _ANSWER_SECONDS):
                 with suppress(Unsettled):
                     if await holds():
                         return True
         except TimeoutError:
             raise Failure("action", "the page does not respond") from None
-        if time.monotonic() >= end:
+        if time.monotonic() >= deadline:
             return False
         await asyncio.sleep(pause)
         pause = min(pause * 1.5, 0.1)
@@ -114,7 +115,8 @@ def _is_at(url: str, wanted: str) -> bool:
     """Whether `url` is the wanted address. People write /café, where the page has /caf%C3%A9."""
     if not wanted.startswith(("/", "http://", "https://")):
         return wanted in url or _readable(wanted) in _readable(url)
-    url, whole = _readable(url), _readable(urljoin(url, wanted))
+    whole = _readable(urljoin(url, wanted))
+    url = _readable(url)
     if not url.startswith(start := whole.removesuffix("/")):
         return False
     rest = url.removeprefix(start)

@@ -91,7 +91,9 @@ def runnable_of(files: dict[str, bytes], scenarios: Sequence[dict[str, Any]]) ->
     paths = {scenario["path"] for scenario in scenarios}
     features = {path: read_feature(path, files[path]) for path in paths}
     compiled = {path: compile_pickles(feature) for path, feature in features.items()}
-    ids, pickles, manual = [], [], []
+    ids: list[UUID] = []
+    pickles: list[Pickle] = []
+    manual: list[Pickle] = []
     for scenario in scenarios:
         path, line = scenario["path"], scenario["line"]
         written = next(candidate for candidate in features[path].scenarios if candidate.line == line)

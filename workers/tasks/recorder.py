@@ -134,4 +134,6 @@ class _Recorder:
             db.add_all(self._evidence)
             if self._lines:
                 await self._attempt.log("\n".join(self._lines), db)
-        self._changed, self._evidence, self._lines = [], [], []
+        self._changed = []
+        self._evidence = []
+        self._lines = []

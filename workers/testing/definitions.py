@@ -30,7 +30,7 @@ class Definition:
     index: int
     pattern: str
     place: Place | None
-    """None for a ready-made step."""
+    """Where the definition is written. A ready-made step has no place."""
     body: str
 
     def __str__(self) -> str:
@@ -53,7 +53,7 @@ class Definitions:
         self._hooks: list[Hook] = []
 
     async def load(self, sandbox: Sandbox) -> None:
-        """Raises `ScriptError`. What a support file declares is visible everywhere; other files keep theirs."""
+        """Loads every file, or raises `ScriptError`. Only a support file's declarations are visible to the rest."""
         await sandbox.run(Source("", GLUE.read_text("utf-8")), shared=True)
         await sandbox.run(Source("", READY_MADE_STEPS.read_text("utf-8")))
         for source in self._sources:
@@ -90,7 +90,7 @@ class Definitions:
 
 
 class _Outline(CucumberExpression):
-    """Leaves a slot for each parameter, whose regular expression is JavaScript's and not for Python to read."""
+    """A Cucumber expression with a slot for each parameter, whose pattern is JavaScript's and not Python's."""
 
     def rewrite_parameter(self, node: Any) -> str:
         self.parameter_types.append(node.text)

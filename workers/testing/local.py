@@ -24,7 +24,7 @@ MANUAL = "@manual"
 
 @dataclass(frozen=True, slots=True)
 class Batch:
-    """Pickles for one call of the executor."""
+    """The pickles of one execution."""
 
     pickles: list[Pickle]
     journey: bool
@@ -36,7 +36,7 @@ def find_root(paths: Sequence[Path]) -> Path:
 
 
 def choose_target(root: Path, name: str | None, base_url: str | None) -> Target:
-    """`base_url` replaces the address of the chosen target, and keeps its hosts and reset."""
+    """The project's target. A `base_url` replaces its address, and keeps its hosts and its reset."""
     project = disk.project_file(root)
     if base_url is None:
         if name is None and project.target is None:
@@ -56,7 +56,7 @@ def read_scripts(root: Path) -> list[tuple[str, str]]:
 
 
 def read_batches(root: Path, paths: Sequence[Path], tags: str) -> list[Batch]:
-    """The other features together, and then each journey feature. Scenarios tagged @manual are left out."""
+    """One batch for all ordinary features, then one for each journey's. Scenarios tagged @manual are left out."""
     try:
         wanted = cucumber_tag_expressions.parse(tags)
     except cucumber_tag_expressions.TagExpressionError as error:

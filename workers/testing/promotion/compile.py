@@ -31,7 +31,7 @@ class Compiled:
 
 
 async def compile_monitor(pickles: Sequence[Pickle], scenario_ids: Sequence[str], files: Mapping[str, str]) -> Compiled:
-    """`scenario_ids` has one entry for each pickle. No page is opened. Raises `Refused`, with the cause."""
+    """Compiles the script without opening a page, or raises `Refused`. `scenario_ids` has one entry a pickle."""
     definitions = Definitions(files.items())
     try:
         async with Session(Browser(), Site("about:blank"), prepare=definitions.load) as session:
@@ -89,7 +89,7 @@ class _Compiler:
         ]
 
     def _name(self, title: str, origin: tuple[str, Pickle] | None) -> str:
-        """Names are metric labels too, so one keeps its words while other steps come and go."""
+        """Names a step. The name is a metric label too, so it stays the same while other steps come and go."""
         name = words = storable(title)[:_LONGEST_NAME]
         repeat = 1
         while name in self.names:
@@ -117,7 +117,7 @@ class _Compiler:
 
 
 def _sections(files: Mapping[str, str], used: set[Definition]) -> list[str]:
-    """In the order in which a test loads them. Only a support file shares its declarations."""
+    """The script's parts, in the order in which a test loads them. Only a support file shares its declarations."""
     sections = []
     if ready_made := [f"({_js(definition.pattern)}," for definition in used if not definition.place]:
         text = prune(READY_MADE_STEPS.read_text("utf-8"), lambda _, call: any(start in call for start in ready_made))

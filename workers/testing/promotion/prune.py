@@ -10,7 +10,7 @@ _DEFINES_A_STEP = re.compile(rb"(?:Given|When|Then)\s*\(")
 
 
 def prune(script: str, is_used: Callable[[range, str], bool]) -> str:
-    """`is_used` gets a definition's lines and text. Only a plain call at the top of the file is ever removed."""
+    """Removes the definitions whose lines and text `is_used` rejects, if they are plain calls at the top level."""
     content = script.replace("\r\n", "\n").encode()
     statements = Parser(Language(tree_sitter_javascript.language())).parse(content).root_node.named_children
     kept, position = [], 0

@@ -55,7 +55,8 @@ def _named(keyword: str, name: str, line: int, description: str = "") -> Node:
 
 
 def _step(part: Part) -> Node:
-    step, argument = part.result, (part.step or {}).get("argument", {})
+    step = part.result
+    argument = (part.step or {}).get("argument", {})
     node = {"keyword": step.keyword, "name": step.text, "line": step.line} | _outcome(part)
     if table := argument.get("dataTable"):
         node["rows"] = [{"cells": [cell["value"] for cell in row["cells"]]} for row in table["rows"]]
