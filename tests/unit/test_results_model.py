@@ -49,7 +49,13 @@ def test_combined_executions_keep_the_error_that_came_first():
 
 def test_an_import_has_the_digest_that_the_first_release_stored():
     failed = ReportedScenarioInput(
-        path="a.feature", name="Pay é", status=ScenarioStatus.FAILED, steps=["I pay"], line=3, duration_ms=1.5, error="no"
+        path="a.feature",
+        name="Pay é",
+        status=ScenarioStatus.FAILED,
+        steps=["I pay"],
+        line=3,
+        duration_ms=1.5,
+        error="no",
     )
     passed = ReportedScenarioInput(path="a.feature", name="B", status=ScenarioStatus.PASSED, steps=[], error="")
     report = ReportInput(

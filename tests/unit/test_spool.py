@@ -2,7 +2,7 @@ import uuid
 from datetime import UTC, datetime
 
 from wayline.service.core.monitors.protocol import RunReport
-from wayline.service.core.outcomes import RunResult
+from wayline.service.core.results.runs import RunResult
 from wayline.workers.runner.folder import Folder
 from wayline.workers.runner.spool import Spool
 

@@ -13,5 +13,7 @@ def test_every_declared_kind_of_job_has_a_handler():
 
 
 def test_engines_load_no_playwright_before_they_have_work():
-    program = "import sys; from wayline.workers.engines.choice import Engines; Engines(); print('playwright' in sys.modules)"
+    program = (
+        "import sys; from wayline.workers.engines.choice import Engines; Engines(); print('playwright' in sys.modules)"
+    )
     assert subprocess.run([sys.executable, "-c", program], capture_output=True, text=True).stdout == "False\n"

@@ -5,7 +5,7 @@ import time
 from dataclasses import dataclass, field
 
 from wayline.service.core.exploration.protocol import Page
-from wayline.service.core.outcomes import RunError
+from wayline.service.core.results.runs import RunError
 from wayline.workers.browser.budget import Budget
 from wayline.workers.browser.session import FRAGMENT_SECONDS, Session
 from wayline.workers.runner.evidence import for_a_look

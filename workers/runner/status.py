@@ -8,7 +8,7 @@ from uuid import UUID
 
 import psutil
 
-from wayline.service.core.outcomes import Verdict
+from wayline.service.core.results.verdicts import Verdict
 from wayline.service.core.shape import Shape
 
 

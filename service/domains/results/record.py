@@ -37,7 +37,7 @@ async def record(
     db: AsyncSession, actor: Actor, origin: Provenance, reports: Sequence[tuple[str | None, ExecutionResult]]
 ) -> Recorded:
     """The caller holds the specification's lock."""
-    digest = await asyncio.to_thread(_digest, origin, reports)
+    digest = await asyncio.to_thread(import_digest, origin, reports)
     earlier = await db.scalar(sa.select(ResultImport).filter_by(project_id=actor.project_id, digest=digest))
     if earlier and not earlier.unmatched_count:
         return Recorded(earlier, False, [])
@@ -54,7 +54,7 @@ async def record(
     return Recorded(source, True, proven)
 
 
-def _digest(origin: Provenance, reports: Sequence[tuple[str | None, ExecutionResult]]) -> str:
+def import_digest(origin: Provenance, reports: Sequence[tuple[str | None, ExecutionResult]]) -> str:
     """Recognises a repeated import. Digests are stored, so what goes into one must never change."""
     passes = []
     for pass_name, report in reports:

@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field
 
 from wayline.service.core.errors import BadInput
 from wayline.service.core.exploration.protocol import Page, StepPage, check_fragment
-from wayline.service.core.outcomes import RunResult
+from wayline.service.core.results.runs import RunResult
 from wayline.service.core.text import counted
 from wayline.service.host.authoring import authoring_guide, monitor_api
 from wayline.service.sandbox.monitor_check import checked_monitor
