@@ -7,7 +7,7 @@ from wayline.service.api.context import Info
 from wayline.service.api.fields import Action, Backed, actions_from, column, field, object_type
 from wayline.service.api.types.runners import Runner
 from wayline.service.core.exploration import protocol as protocol
-from wayline.service.core.outcomes import RunError
+from wayline.service.core.results.runs import RunError
 from wayline.service.db.tables import explorations as tables
 from wayline.service.db.tables import runners
 from wayline.service.db.tables.executions import Result

@@ -7,8 +7,9 @@ from pydantic import Base64Bytes, ValidationError
 
 from wayline.service.core.errors import BadInput
 from wayline.service.core.monitors.model import MAX_SCRIPT_BYTES, BrowserSettings
-from wayline.service.core.outcomes import RunError, RunResult, Verdict
 from wayline.service.core.project.toml_file import fault_of
+from wayline.service.core.results.runs import RunError, RunResult
+from wayline.service.core.results.verdicts import Verdict
 from wayline.service.core.shape import Shape
 from wayline.service.core.text import storable
 

@@ -8,7 +8,7 @@ from pydantic import AwareDatetime, Base64Bytes, Field, ValidationError, model_v
 
 from wayline.service.core.errors import BadInput
 from wayline.service.core.monitors.selector import Labels
-from wayline.service.core.outcomes import RunResult
+from wayline.service.core.results.runs import RunResult
 from wayline.service.core.shape import Shape
 
 CHECK_IN_SECONDS = 60

@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import Base64Bytes, Field
 
 from wayline.service.core.monitors.model import MAX_SCRIPT_BYTES
-from wayline.service.core.outcomes import RunResult
+from wayline.service.core.results.runs import RunResult
 from wayline.service.core.shape import Shape
 
 MAX_PAGES = 4

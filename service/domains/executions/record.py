@@ -7,7 +7,7 @@ import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from wayline.service.core.kinds.events import EventKind
-from wayline.service.core.outcomes import ExecutionResult
+from wayline.service.core.results.model import ExecutionResult
 from wayline.service.db import events
 from wayline.service.db.tables.executions import Execution, ExecutionStep, Result
 
