@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# Each run ends with its slowest tests, and with every skipped test and the reason.
+PYTEST := $(BIN)/pytest --dist loadfile --no-loadscope-reorder --durations 15 -rfEs --no-fold-skipped
 
 .PHONY: setup demo test test-quick lint bench eval screenshot schema lock installs release-data
 
@@ -18,10 +20,10 @@ demo: setup
 	$(BIN)/wayline demo
 
 test: setup
-	$(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder
+	$(PYTEST) --numprocesses 3
 
 test-quick: setup
-	$(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder -m quick
+	$(PYTEST) --numprocesses 2 -m quick
 
 lint: .venv/installed
 	$(BIN)/ruff check .
