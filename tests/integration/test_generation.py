@@ -7,7 +7,7 @@ from tests.fixtures.model_server import SILENCE
 from wayline.service.client.operations.executions import JOURNEY_RUN
 from wayline.service.client.operations.journeys import JOURNEY_APPROVE
 from wayline.service.client.operations.tests import JOURNEY_GENERATE, JOURNEY_TEST, JOURNEY_WAIVE, TEST
-from wayline.service.core.journeys.review import ReviewCriterion
+from wayline.service.core.journeys.critique import ReviewCriterion
 
 STEPS = "user-journey-tests/step_definitions/steps.js"
 WAIVERS = "user-journey-tests/waivers.toml"

@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from wayline.service.core.journeys.critique import Critique, StepLeft
 from wayline.service.core.journeys.proof import Proof, ScenarioProof
-from wayline.service.core.journeys.review import Review, StepLeft
 from wayline.service.core.project.project_file import Target
 from wayline.service.core.results.model import ExecutionResult
 from wayline.service.db.tables.alignments import Alignment
@@ -15,8 +15,8 @@ from wayline.service.domains.jobs.attempt import Attempt
 from wayline.service.domains.tests import record
 from wayline.service.workflows.generate_test import project_waivers
 from wayline.service.workflows.run_journey import RunPlan
+from wayline.workers.agents.critique import critique_test
 from wayline.workers.agents.llm import Model
-from wayline.workers.agents.review import review_test
 from wayline.workers.agents.steps import Scripts
 from wayline.workers.engine_api.events import Listener
 from wayline.workers.engine_api.scenarios import Execution, ExecutionOptions, Scenarios
@@ -87,9 +87,9 @@ class Gates:
             await self.attempt.log("\n".join(proof_summary(proof)), db)
         return proof
 
-    async def critique(self, model: Model, scripts: Scripts, passing: Execution, proof: Proof) -> Review:
+    async def critique(self, model: Model, scripts: Scripts, passing: Execution, proof: Proof) -> Critique:
         await self.attempt.log("Gate 3: the review agent accepts it.")
-        review = await review_test(model, self.alignment, scripts, passing.result, proof)
+        review = await critique_test(model, self.alignment, scripts, passing.result, proof)
         async with self.attempt.transaction() as db:
             record.reviewed(await record.changing(db, self.test.id), review)
             lines = [f"  {'✓' if judgement.met else '✗'} {judgement}" for judgement in review.judgements]

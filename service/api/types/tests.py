@@ -8,8 +8,8 @@ from strawberry.scalars import JSON
 from wayline.service.api.context import Info
 from wayline.service.api.fields import Backed, column, field, object_type
 from wayline.service.api.types.jobs import Job
-from wayline.service.core.journeys import proof, review
-from wayline.service.core.journeys.review import ReviewCriterion
+from wayline.service.core.journeys import critique, proof
+from wayline.service.core.journeys.critique import ReviewCriterion
 from wayline.service.db.tables import tests as tables
 from wayline.service.db.tables.tests import Gate, JourneyTestStatus
 from wayline.service.domains.executions.queries import gate_runs_of
@@ -88,7 +88,7 @@ class Proof(Backed):
 class Judgement(Backed):
     """The review agent's view of a test by one criterion."""
 
-    row: strawberry.Private[review.Judgement]
+    row: strawberry.Private[critique.Judgement]
     criterion: ReviewCriterion = column("What the model's critique looked at.")
     met: bool = column("Whether the test meets the criterion. The critique accepts a test that meets all.")
     comment: str = column("What the model found.")
@@ -98,7 +98,7 @@ class Judgement(Backed):
 class StepLeft(Backed):
     """A step that no script performs, left for a person."""
 
-    row: strawberry.Private[review.StepLeft]
+    row: strawberry.Private[critique.StepLeft]
     scenario: str = column("The name of the step's scenario.")
     step: str = column("The step's text, with its keyword.")
     reason: str = column("Why the step is left for a person.")

@@ -6,8 +6,8 @@ from typing import Any
 import sqlalchemy as sa
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
+from wayline.service.core.journeys.critique import Critique, StepLeft
 from wayline.service.core.journeys.proof import Proof
-from wayline.service.core.journeys.review import Review, StepLeft
 from wayline.service.db.base import Owned
 from wayline.service.db.tables.jobs import Job
 from wayline.service.db.tables.journeys import Journey, JourneyStatus
@@ -62,8 +62,8 @@ class JourneyTest(Owned):
         return Proof.model_validate(self.proof_json) if self.proof_json else None
 
     @property
-    def review(self) -> Review | None:
-        return Review.model_validate(self.review_json) if self.review_json else None
+    def review(self) -> Critique | None:
+        return Critique.model_validate(self.review_json) if self.review_json else None
 
     @property
     def steps_left(self) -> list[StepLeft]:

@@ -5,8 +5,8 @@ from uuid import UUID
 
 from sqlalchemy.ext.asyncio import AsyncSession
 
+from wayline.service.core.journeys.critique import Critique, StepLeft
 from wayline.service.core.journeys.proof import Proof
-from wayline.service.core.journeys.review import Review, StepLeft
 from wayline.service.core.kinds.events import EventKind
 from wayline.service.db import events
 from wayline.service.db.tables.alignments import Alignment
@@ -35,5 +35,5 @@ def proven(test: JourneyTest, proof: Proof) -> None:
     test.proof_json = proof.model_dump()
 
 
-def reviewed(test: JourneyTest, review: Review) -> None:
+def reviewed(test: JourneyTest, review: Critique) -> None:
     test.review_json = review.model_dump(mode="json")

@@ -7,7 +7,7 @@ from itertools import chain
 from pydantic import BaseModel, Field
 
 from wayline.service.core.gherkin.render import render_steps
-from wayline.service.core.journeys.review import StepLeft
+from wayline.service.core.journeys.critique import StepLeft
 from wayline.service.core.project.project_file import Target
 from wayline.workers.agents.llm import Complaint, Conversation, Model, Turn, render
 from wayline.workers.agents.steps.scripts import Scripts

@@ -9,7 +9,7 @@ from sqlalchemy.ext.asyncio import AsyncSession
 from wayline.service.core.gherkin.model import Pickle, Step
 from wayline.service.core.gherkin.pickles import compile_pickles
 from wayline.service.core.gherkin.read import parse_feature
-from wayline.service.core.journeys.review import StepLeft
+from wayline.service.core.journeys.critique import StepLeft
 from wayline.service.core.kinds.jobs import GenerateArguments
 from wayline.service.core.kinds.outcomes import Generated
 from wayline.service.core.project.working_copy import FileKind

@@ -22,8 +22,8 @@ class Judgement(Shape):
         return f"{self.criterion.replace('_', ' ')}: {self.comment}"
 
 
-class Review(Shape):
-    """A judgement of a test by each criterion."""
+class Critique(Shape):
+    """A model's judgement of a generated test, by each criterion."""
 
     judgements: list[Judgement]
 
