@@ -35,3 +35,15 @@ def storable(text: str) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def storable_json(value: object) -> object:
+    """A JSON value in which every key and text is `storable`."""
+    match value:
+        case str():
+            return storable(value)
+        case dict():
+            return {storable_json(key): storable_json(item) for key, item in value.items()}
+        case list() | tuple():
+            return [storable_json(item) for item in value]
+    return value

@@ -13,7 +13,7 @@ import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncSession, async_sessionmaker, create_async_engine
 
 from wayline.service.core.errors import BadInput
-from wayline.service.core.text import storable
+from wayline.service.core.text import storable_json
 from wayline.service.db import events, queue
 from wayline.service.db.batches import Batches
 from wayline.service.host import server_urls
@@ -39,7 +39,7 @@ class Database:
             max_overflow=16,
             pool_pre_ping=True,
             hide_parameters=True,
-            json_serializer=lambda value: json.dumps(_storable_json(value)),
+            json_serializer=lambda value: json.dumps(storable_json(value)),
         )
         self.redis = queue.connect(redis_url)
         self._writers = async_sessionmaker(self.engine, expire_on_commit=False)
@@ -85,14 +85,3 @@ async def lock_specification(db: AsyncSession, project_id: UUID) -> None:
     Take it before reading what the change depends on.
     """
     await db.execute(sa.select(sa.func.pg_advisory_xact_lock(sa.func.hashtextextended(str(project_id), 0))))
-
-
-def _storable_json(value: object) -> object:
-    match value:
-        case str():
-            return storable(value)
-        case dict():
-            return {_storable_json(key): _storable_json(item) for key, item in value.items()}
-        case list() | tuple():
-            return [_storable_json(item) for item in value]
-    return value

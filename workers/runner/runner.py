@@ -135,7 +135,7 @@ class Runner:
             sent_at=datetime.now(UTC),
         )
         reply = await in_time(self._client.mutate(CHECK_IN(input=check_in.model_dump(mode="json"))))
-        assert reply["time"] and reply["configurationHash"]  # they are null only beside errors
+        assert reply["time"] is not None and reply["configurationHash"] is not None  # null only beside errors
         self._checked_in_at = datetime.now(UTC)
         self._link_problem = clock_problem(self._checked_in_at - datetime.fromisoformat(reply["time"]))
         self._enrolled.set()

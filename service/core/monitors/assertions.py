@@ -97,7 +97,9 @@ def _pair(old: list[_Assertion], new: list[_Assertion]) -> dict[_Assertion, _Ass
     """
     partners: dict[_Assertion, _Assertion] = {}
     gaps: list[tuple[list[_Assertion], list[_Assertion]]] = [([], [])]
-    for span in LCSseq.opcodes(*([hash((it.words, it.grounds)) for it in each] for each in (old, new))):
+    old_keys = [hash((assertion.words, assertion.grounds)) for assertion in old]
+    new_keys = [hash((assertion.words, assertion.grounds)) for assertion in new]
+    for span in LCSseq.opcodes(old_keys, new_keys):
         before = old[span.src_start : span.src_end]
         after = new[span.dest_start : span.dest_end]
         if span.tag == "equal":
@@ -107,12 +109,18 @@ def _pair(old: list[_Assertion], new: list[_Assertion]) -> dict[_Assertion, _Ass
             gaps[-1][0].extend(before)
             gaps[-1][1].extend(after)
     free = defaultdict(list)
-    for it in (it for _, after in gaps for it in after):
-        free[it.words].append(it)
-    partners |= {it: free[it.words].pop(0) for before, _ in gaps for it in before if free[it.words]}
+    for _, after in gaps:
+        for assertion in after:
+            free[assertion.words].append(assertion)
+    for before, _ in gaps:
+        for assertion in before:
+            if free[assertion.words]:
+                partners[assertion] = free[assertion.words].pop(0)
     taken = set(partners.values())
     for before, after in gaps:
-        partners.update(zip([it for it in before if it not in partners], [it for it in after if it not in taken]))  # noqa: B905
+        unpaired = [assertion for assertion in before if assertion not in partners]
+        untaken = [assertion for assertion in after if assertion not in taken]
+        partners.update(zip(unpaired, untaken, strict=False))
     return partners
 
 

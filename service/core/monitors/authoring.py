@@ -1,8 +1,8 @@
 """What a person asks for when the assistant or a promotion is to write a monitor."""
 
-from typing import Any
+from typing import Annotated
 
-from pydantic import ValidationError
+from pydantic import PlainSerializer, ValidationError
 
 from wayline.service.core.errors import BadInput
 from wayline.service.core.monitors.model import Monitor
@@ -10,8 +10,11 @@ from wayline.service.core.monitors.seen_run import SeenRun
 from wayline.service.core.monitors.selector import LOCAL_RUNNER
 from wayline.service.core.project.toml_file import fault_of
 from wayline.service.core.shape import Shape
+from wayline.service.core.text import storable_json
 
 DEFAULT_INTERVAL = "5m"
+# It is checked as a part of the monitor. Pydantic cannot write a key with half a surrogate pair as JSON.
+UncheckedSelector = Annotated[object, PlainSerializer(storable_json, when_used="json")]
 
 
 class AssistantOptions(Shape):
@@ -32,7 +35,7 @@ class Brief(Shape):
     name: str | None = None
     owner: str | None = None
     interval: str | None = None
-    selector: Any = None
+    selector: UncheckedSelector = None
 
     def monitor(self, name: str, description: str, script: str) -> Monitor:
         metadata = {"name": self.name or name, "owner": self.owner or "", "description": description}
@@ -57,6 +60,6 @@ class PromotionOptions(Shape):
     name: str | None = None
     interval: str | None = None
     timeout: str | None = None
-    selector: Any = None
+    selector: UncheckedSelector = None
     owner: str | None = None
     dry_run: bool = False
