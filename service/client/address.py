@@ -16,7 +16,7 @@ class Address:
     url: str
     token: str = field(repr=False)
     project: str | None = None
-    """None leaves it to the token."""
+    """The project's name. With None, the token decides the project."""
     as_agent: bool = False
     """Gives up whatever the token allows beyond an agent's rights."""
 
@@ -31,7 +31,7 @@ class Address:
 
 
 def find_address(root: Path | None = None) -> Address:
-    """From the settings, else from what `wayline up` left in the home and from the working copy's `wayline.toml`."""
+    """The address that the settings give, or else the home of `wayline up` and the working copy's `wayline.toml`."""
     url = _find_url()
     # The home's token opens every project, so it is never sent to another host.
     token = (settings.get("TOKEN") or (_from_home("token") if _is_local(url) else None) or "").strip()

@@ -1,4 +1,4 @@
-"""From the service's error codes back to the errors that they stand for."""
+"""Turns the service's error codes back into the errors that they stand for."""
 
 from collections.abc import Mapping, Sequence
 

@@ -58,7 +58,7 @@ class Moved:
     written: list[str]
     removed: list[str]
     left: list[str]
-    """Changed on the receiving side only, and left alone."""
+    """The paths that changed on the receiving side only, and were left alone."""
     report: Mapping[str, object] = field(default_factory=dict)
     """Empty for a pull."""
 

@@ -19,7 +19,7 @@ def model_option(command: F) -> F:
 
 
 def run_agent(call: Call[QueuedJob], wait: bool, as_json: bool) -> JobRow:
-    """The job once it has succeeded. Without `wait`, the command ends here with the queued job."""
+    """Queues an agent's job, and gives it once it has succeeded. Without `wait`, the command ends here."""
     job = present(remote.mutate(call)["job"])
     if not wait:
         if as_json:

@@ -28,7 +28,7 @@ def monitor_argument(*, required: bool = True) -> Callable[[F], F]:
 
 
 def _journeys(_context: click.Context, _parameter: click.Parameter, typed: str) -> list["CompletionItem"]:
-    """Completes to the id, because the shell would read a name as code."""
+    """The journeys that match what was typed, by id, because the shell would read a name as code."""
     from click.shell_completion import CompletionItem
 
     return [

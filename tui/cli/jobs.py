@@ -54,7 +54,7 @@ def require_success(job: JobRow) -> None:
 
 
 def exit_status_of(job: JobRow) -> int:
-    """The exit status for a job that succeeded, whose run may have failed, or whose test, fix or promotion not held."""
+    """The exit status for a job's outcome. A job succeeds even if its execution, test, fix or promotion fails."""
     match job["outcome"]:
         case {"cause": _} | {"accepted": False} | {"result": "failed"}:
             return 1

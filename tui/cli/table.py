@@ -16,7 +16,7 @@ _COLOURS = {"failed": "red", "failing": "red", "error": "red", "silent": "red", 
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], *, empty: str) -> None:
-    """The table, or the `empty` hint when there are no rows."""
+    """Prints the table, or the `empty` hint when there are no rows."""
     lines = [[_cell(value) for value in row] for row in rows]
     if not lines:
         progress(empty)
@@ -28,7 +28,8 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], *, empt
         lines = [[_cut(cell, width) for cell, width in zip(line, widths, strict=True)] for line in lines]
     for line in lines:
         padded = [cell + " " * (width - _width(cell)) for cell, width in zip(line, widths, strict=True)]
-        say(_GAP.join(padded).rstrip(), next((_COLOURS[cell] for cell in line if cell in _COLOURS), None))
+        colour = next((_COLOURS[cell] for cell in line if cell in _COLOURS), None)
+        say(_GAP.join(padded).rstrip(), colour)
 
 
 def _fitted(widths: list[int], columns: int) -> list[int]:
@@ -40,7 +41,7 @@ def _fitted(widths: list[int], columns: int) -> list[int]:
 
 
 def _cut(cell: str, width: int) -> str:
-    """A path keeps its end, and anything else its start."""
+    """Shortens a cell to `width`. A path keeps its end, and anything else its start."""
     if _width(cell) <= width:
         return cell
     is_path = "/" in cell and " " not in cell

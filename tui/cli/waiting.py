@@ -10,7 +10,7 @@ from wayline.service.core.text import printable
 
 @contextmanager
 def waiting(doing: str) -> Iterator[None]:
-    """Shows nothing for the first second, and takes its line away at the end."""
+    """Counts the seconds while the block runs. The line appears after one second, and goes at the end."""
     done = threading.Event()
 
     def count() -> None:
