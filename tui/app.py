@@ -7,9 +7,9 @@ The kinds are those of the schema in lower case: journey, scenario, feature, pro
 import asyncio
 import inspect
 import os
-from collections.abc import Awaitable, Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import AsyncExitStack, suppress
-from typing import Any
+from dataclasses import dataclass, replace
 
 from textual import events
 from textual.app import App, ComposeResult
@@ -20,10 +20,11 @@ from textual.worker import WorkerFailed
 
 from wayline.service.client.address import Address
 from wayline.service.client.client import Client
-from wayline.service.client.service import Data
+from wayline.service.client.operation import present
+from wayline.service.client.operations.tui.shell import SessionViewer
 from wayline.service.core.errors import BadInput, Refused, WaylineError
 from wayline.tui import screens
-from wayline.tui.actions import ACTIONS, EVERYWHERE, Action
+from wayline.tui.actions import ACTIONS, EVERYWHERE, AnyAction
 from wayline.tui.connection import Connection
 from wayline.tui.text import BAD, GOOD, MUTED, lines, plain
 from wayline.tui.themes import THEMES, usual_theme
@@ -33,12 +34,21 @@ from wayline.tui.widgets.steady import Steady
 from wayline.tui.widgets.view import VIEWS, Part, View, is_shown
 
 _FIRST_KEYS = ("escape", "enter", "/")
-_PATIENCE = 2.0
+_TYPE_AHEAD_TIMEOUT = 2.0
+
+
+@dataclass(frozen=True)
+class _FollowedLink:
+    origin: View
+    restore: Callable[[], None]
+    """Puts the user back where they were in `origin`."""
+    led_into_preview: bool
 
 
 class Shell(App[Address]):
-    """It ends with the address of another project when the user switches to one."""
+    """The application. It ends with the address of another project when the user switches to one."""
 
+    scope = EVERYWHERE
     TITLE = "Wayline"
     ENABLE_COMMAND_PALETTE = False
     AUTO_FOCUS = None
@@ -58,8 +68,8 @@ class Shell(App[Address]):
         self, address: Address, view: str = "journeys", *, readonly: bool = False, theme: str = "dark"
     ) -> None:
         super().__init__(ansi_color=True if os.environ.get("NO_COLOR") else None)
-        for it in THEMES.values():
-            self.register_theme(it)
+        for offered_theme in THEMES.values():
+            self.register_theme(offered_theme)
         self.theme = theme
         screens.load()
         if view not in VIEWS:
@@ -71,7 +81,7 @@ class Shell(App[Address]):
         self.message = ""
         self._first_view = view
         self._views: dict[str, View] = {}
-        self._trail: list[tuple[View, object, bool]] = []
+        self._trail: list[_FollowedLink] = []
         self._opening = asyncio.Lock()
         self._cleanup = AsyncExitStack()
         self._header, self._bar, self._keys = Steady(id="header"), Steady(id="bar"), Steady(id="keys")
@@ -80,13 +90,14 @@ class Shell(App[Address]):
         self._frame = Container(self._header, self._bar, self._body, self._message, self._keys)
 
     @property
-    def viewer(self) -> Data:
-        return self.connection.viewer
+    def viewer(self) -> SessionViewer:
+        """Who the user is. No view opens before the service has said so."""
+        return present(self.connection.viewer)
 
     @property
     def crumbs(self) -> list[str]:
         """The views that `esc` leads back through."""
-        return [it.title for it, _, _ in self._trail]
+        return [link.origin.title for link in self._trail]
 
     def compose(self) -> ComposeResult:
         self._frame.display = False
@@ -126,11 +137,11 @@ class Shell(App[Address]):
 
     async def open(self, kind: str, id: str) -> None:
         """Follows a link; `esc` comes back."""
-        name = next((name for name, it in VIEWS.items() if it.opens(kind)), None)
+        name = next((name for name, view in VIEWS.items() if view.opens(kind)), None)
         if not (name and self.view):
             raise Refused(f"there is no view for a {kind}")
-        origin, place = self.view, self.view.place()
-        self._trail.append(link := (origin, place, True))  # now, so that a quick `esc` finds it
+        link = _FollowedLink(self.view, self.view.bookmark(), led_into_preview=True)
+        self._trail.append(link)  # now, so that a quick `esc` finds it
         try:
             async with self._opening:
                 target = await self._show(name)
@@ -139,35 +150,42 @@ class Shell(App[Address]):
             await self.back()
             raise
         if self._trail and self._trail[-1] is link:
-            self._trail[-1] = origin, place, getattr(target, "in_preview", False)
+            self._trail[-1] = replace(link, led_into_preview=target.in_preview)
         self.show_keys()
 
     async def back(self) -> bool:
-        """Out of what was entered since the last link, then back along that link."""
+        """Leaves what the user entered since the last link, or else goes back along that link."""
         assert self.view
-        deeper = not self._trail or (getattr(self.view, "in_preview", False) and not self._trail[-1][2])
+        deeper = not self._trail or (self.view.in_preview and not self._trail[-1].led_into_preview)
         if deeper or isinstance(self.focused, Input):
             return self.view.back()
-        origin, place, _ = self._trail.pop()
+        link = self._trail.pop()
         self.view.back()
-        (await self._show(origin.scope)).return_to(place)
+        await self._show(link.origin.scope)
+        link.restore()
         return True
 
     def parts(self) -> list[Part]:
-        """Those on screen: from the focus outwards, then the rest."""
+        """The parts on screen: from the focus outwards, then the rest."""
         if not self.view:
             return []
-        around = [it for it in (self.focused.ancestors_with_self if self.focused else ()) if isinstance(it, Part)]
-        return [it for it in dict.fromkeys([*around, self.view, *self.view.query(Part)]) if is_shown(it)]
+        ancestors = self.focused.ancestors_with_self if self.focused else []
+        around_focus = [node for node in ancestors if isinstance(node, Part)]
+        ordered = dict.fromkeys([*around_focus, self.view, *self.view.query(Part)])
+        return [part for part in ordered if is_shown(part)]
 
-    def offered(self) -> Iterator[tuple[Action, Any]]:
+    def offered(self) -> Iterator[tuple[AnyAction, "Part | Shell"]]:
         """The actions that apply now, each with what it is to be given. For one key, the first wins."""
-        for scope, part in [*((it.scope, it) for it in self.parts()), (EVERYWHERE, self)]:
-            for it in ACTIONS:
-                if it.scope == scope and not (it.writes and self.readonly) and (not it.offered or it.offered(part)):
-                    yield it, part
+        targets: list[Part | Shell] = [*self.parts(), self]
+        for target in targets:
+            scope = target.scope
+            for action in ACTIONS:
+                if action.scope != scope or (action.writes and self.readonly):
+                    continue
+                if action.offered is None or action.offered(target):
+                    yield action, target
 
-    async def perform(self, action: Action, part: Any) -> None:
+    async def perform(self, action: AnyAction, part: "Part | Shell") -> None:
         try:
             if action.selection:
                 await self._settled()
@@ -208,15 +226,15 @@ class Shell(App[Address]):
         return bool(self.focused and self.focused.has_class("filter"))
 
     def _footer_keys(self) -> list[tuple[str, str, bool]]:
-        """The way out and in, then what acts where the focus is, then the rest."""
+        """The keys for the footer: the way out and in, then what acts where the focus is, then the rest."""
         if self._filtering:
             return [("enter", "keep the filter", False), ("escape", "clear it", False)]
-        by_key: dict[str, tuple[Action, Any]] = {}
-        for it, part in self.offered():
-            if it.keys and it.label:
-                by_key.setdefault(it.keys[0], (it, part))
-        inside = getattr(self.view, "in_preview", False)
-        if not (inside or self._trail or getattr(self.view, "filtered", False)):
+        by_key: dict[str, tuple[AnyAction, Part | Shell]] = {}
+        for action, part in self.offered():
+            if action.keys and action.label:
+                by_key.setdefault(action.keys[0], (action, part))
+        inside = self.view and self.view.in_preview
+        if not (inside or self._trail or (self.view and self.view.filtered)):
             del by_key["escape"]
         if inside:
             by_key.pop("/", None)
@@ -225,7 +243,7 @@ class Shell(App[Address]):
         first = [key for key in _FIRST_KEYS if key in by_key]
         near = [key for key, (_, part) in by_key.items() if part in around]
         ordered = ((key, *by_key[key]) for key in dict.fromkeys([*first, *near, *by_key]))
-        return [(key, it.label, bool(it.refusal(part))) for key, it, part in ordered]
+        return [(key, action.label, bool(action.refusal(part))) for key, action, part in ordered]
 
     def _show_bar(self) -> None:
         if self.view:
@@ -250,15 +268,22 @@ class Shell(App[Address]):
         self._tell("", Content())
         if key in {"enter", "tab"} or (self._opening.locked() and key not in {"escape", "q", "ctrl+c"}):
             with suppress(TimeoutError):  # keys that are typed ahead are meant for where these lead
-                async with asyncio.timeout(_PATIENCE):
+                async with asyncio.timeout(_TYPE_AHEAD_TIMEOUT):
                     await self._settled()
-        found = next(((it, part) for it, part in self.offered() if key in it.keys), None)
-        if found and (inspect.iscoroutinefunction(found[0].run) or found[0].selection or found[0].confirm):
-            self.run_worker(self.perform(*found))
-            await asyncio.sleep(0)  # lets it open its dialog before the next key is looked at
-        elif found:
-            await self.perform(*found)
-        return bool(found)
+        return await self._perform_bound_to(key)
+
+    async def _perform_bound_to(self, key: str | None) -> bool:
+        """Starts the first action that has this key, and says whether there is one."""
+        for action, part in self.offered():
+            if key not in action.keys:
+                continue
+            if inspect.iscoroutinefunction(action.run) or action.selection or action.confirm:
+                self.run_worker(self.perform(action, part))
+                await asyncio.sleep(0)  # lets it open its dialog before the next key is looked at
+            else:
+                await self.perform(action, part)
+            return True
+        return False
 
     async def _settled(self) -> None:
         """Returns once the view shows what the user has selected, or followed a link to."""
@@ -272,8 +297,8 @@ class Shell(App[Address]):
             self._views[name] = VIEWS[name]()
             await self._body.mount(self._views[name])
         self.view = self._views[name]
-        for it in self._views.values():
-            it.display = it is self.view
+        for view in self._views.values():
+            view.display = view is self.view
         self.view.reload()
         self.view.focus_inside()
         self.show_header()

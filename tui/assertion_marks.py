@@ -1,8 +1,8 @@
 """The words for what a monitor proposal does to assertions, shared by the commands and the screens."""
 
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Iterator
 
+from wayline.service.client.operations.proposals import ProposalDetail
 from wayline.service.core.text import counted
 
 _HAPPENED = {
@@ -13,15 +13,15 @@ _HAPPENED = {
 }
 
 
-def assertion_marks(proposal: Mapping[str, Any]) -> Iterator[tuple[str, bool]]:
+def assertion_marks(proposal: ProposalDetail) -> Iterator[tuple[str, bool]]:
     """Lines of text, each with whether it is a warning."""
     if changes := proposal["assertionChanges"]:
         yield f"! It changes or removes {counted(len(changes), 'assertion')}:", True
     elif (proposal["subject"], proposal["action"]) == ("MONITOR", "UPDATE"):
         yield "✓ No assertion is changed or removed.", False
-    for it in changes:
-        yield f"  line {it['line']}, {_HAPPENED[it['kind']]}: {it['text']}", True
-        if it["kind"] == "CHANGED":
-            yield f"    now: {it['newText']}", True
+    for change in changes:
+        yield f"  line {change['line']}, {_HAPPENED[change['kind']]}: {change['text']}", True
+        if change["kind"] == "CHANGED":
+            yield f"    now: {change['newText']}", True
     for warning in proposal["warnings"]:
         yield f"! {warning}", True

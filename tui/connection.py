@@ -5,8 +5,7 @@ from contextlib import aclosing, suppress
 from typing import TYPE_CHECKING
 
 from wayline.service.client.follow import follow_events
-from wayline.service.client.operations.tui.shell import SESSION, WAITING
-from wayline.service.client.service import Data
+from wayline.service.client.operations.tui.shell import SESSION, WAITING, SessionViewer
 from wayline.service.core.errors import Broken, WaylineError
 from wayline.tui.coalesced import Coalesced
 from wayline.tui.widgets.paced import BETWEEN_TICKS
@@ -24,7 +23,7 @@ _NEW_TOKEN = (
 
 class Connection:
     def __init__(self, shell: "Shell") -> None:
-        self.viewer: Data = {}
+        self.viewer: SessionViewer | None = None
         self.live = False
         self.waiting = 0
         self._shell = shell
@@ -47,7 +46,7 @@ class Connection:
                     return
 
     async def _follow(self) -> None:
-        session = await self._shell.client.query(SESSION)
+        session = await self._shell.client.get(SESSION())
         self.viewer, self.live = session["viewer"], True
         await self._shell.connected()
         async with aclosing(follow_events(self._shell.client, session["eventCursor"], self._lost)) as batches:
@@ -66,13 +65,14 @@ class Connection:
 
     async def _reload(self) -> None:
         kinds, self._kinds = self._kinds, set()
-        watched = tuple(prefix for part in self._shell.parts() for prefix in part.watches)
-        if self._shell.view and any(kind.startswith(watched) for kind in kinds):
+        parts = self._shell.parts() if kinds else []
+        is_watched = any(part.watches_everything or not kinds.isdisjoint(part.watches) for part in parts)
+        if self._shell.view and is_watched:
             self._shell.view.reload()
             await asyncio.sleep(_BETWEEN_RELOADS)
 
     async def _count(self) -> None:
         with suppress(WaylineError):  # the subscription reports a loss, and counts again when it is over
-            self.waiting = (await self._shell.client.get(WAITING))["totalCount"]
+            self.waiting = (await self._shell.client.get(WAITING()))["totalCount"]
         self._shell.show_header()
         await asyncio.sleep(_BETWEEN_COUNTS)

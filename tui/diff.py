@@ -42,14 +42,14 @@ class Hunk:
 def hunks(old: str, new: str) -> Iterator[Hunk]:
     before, after = _lines(old), _lines(new)
     for tag, a, b, c, d in SequenceMatcher(None, before, after).get_opcodes():
-        removed, added = [Content(it) for it in before[a:b]], [Content(it) for it in after[c:d]]
+        removed, added = [Content(text) for text in before[a:b]], [Content(text) for text in after[c:d]]
         if tag == "replace":
             removed, added = _marked("\n".join(before[a:b]), "\n".join(after[c:d]))
         yield Hunk(removed, added, tag != "equal")
 
 
 def unified(old: str, new: str, width: int, *, only_changes: bool = False) -> list[Content]:
-    return [it for hunk in hunks(old, new) if hunk.changed or not only_changes for it in hunk.unified(width)]
+    return [shown for hunk in hunks(old, new) if hunk.changed or not only_changes for shown in hunk.unified(width)]
 
 
 def _lines(text: str) -> list[str]:
@@ -73,4 +73,6 @@ def _piece(words: list[str], tag: str) -> Content:
 
 
 def _signed(sign: str, colour: str, texts: list[Content], width: int) -> list[Content]:
-    return [(Content(f"{sign} ") + it).stylize_before(colour) for text in texts for it in hanging(text, width - 2)]
+    return [
+        (Content(f"{sign} ") + piece).stylize_before(colour) for text in texts for piece in hanging(text, width - 2)
+    ]

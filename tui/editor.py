@@ -8,12 +8,11 @@ import tempfile
 from collections.abc import Awaitable, Callable
 from contextlib import nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
-from textual.app import App
-
-from wayline.service.client.operations.files import FILES, PUSH
-from wayline.service.client.service import Data
+from wayline.service.client.operation import present
+from wayline.service.client.operations.files import FILES, PUSH, WriteSummary
+from wayline.service.client.operations.schema_types import FileChangeInput
 from wayline.service.core.errors import BadInput, Conflict, Refused, WaylineError
 from wayline.service.host import settings
 from wayline.tui.merge import first_clash, merge
@@ -28,27 +27,27 @@ _MERGED = "{name} changed while you edited it, in other lines than yours.\n\nSav
 _CLASHED = "{name} changed while you edited it. From line {line}, your draft now has both versions.\n\nEdit it again?"
 
 
-async def edit_file(shell: "Shell", path: str, line: int = 1) -> Data:
-    """Pushes the edited file, and gives the report."""
+async def edit_file(shell: "Shell", path: str, line: int = 1) -> WriteSummary:
+    """Pushes the edited file, and gives the write summary."""
     base_hash = ""
 
     async def latest() -> bytes:
         nonlocal base_hash
-        if not (files := (await shell.client.get(FILES, paths=[path]))["nodes"]):
+        if not (files := (await shell.client.get(FILES(paths=[path])))["nodes"]):
             raise Refused(f"{path} has been removed")
         base_hash = files[0]["hash"]
         return base64.b64decode(files[0]["content"])
 
-    async def push(content: bytes) -> Data:
-        change = {"path": path, "content": base64.b64encode(content).decode(), "baseHash": base_hash}
-        report: Data = (await shell.client.mutate(PUSH, changes=[change]))["report"]
-        return report
+    async def push(content: bytes) -> WriteSummary:
+        change: FileChangeInput = {"path": path, "content": base64.b64encode(content).decode(), "baseHash": base_hash}
+        pushed = await shell.client.mutate(PUSH(changes=[change]))
+        return present(pushed["report"])
 
     return await edit(shell, path, await latest(), push, line, latest)
 
 
 async def edit(
-    app: App[Any],
+    app: "Shell",
     name: str,
     content: bytes,
     submit: Callable[[bytes], Awaitable[T]],
@@ -114,7 +113,7 @@ def _read(file: Path) -> bytes:
         raise Refused(f"cannot read {file}: {error.strerror}") from None
 
 
-def _run_editor(app: App[Any], file: Path, line: int) -> None:
+def _run_editor(app: "Shell", file: Path, line: int) -> None:
     editor = os.environ.get("VISUAL", "").strip() or os.environ.get("EDITOR", "").strip() or "vi"
     place = f"+{line} " if Path(editor.split()[0]).name in _TAKE_A_LINE else ""
     with nullcontext() if app.is_headless else app.suspend():

@@ -16,9 +16,11 @@ _VALUES = re.compile(r'"[^"\n]*"|<[^<>\n]+>')
 
 def highlighted(text: str, language: str = "en") -> Content:
     safe = plain(text.removeprefix("\ufeff").rstrip()).plain
-    spans = [Span(*it.span(), GOOD) for it in _VALUES.finditer(safe)]
+    spans = [Span(*match.span(), GOOD) for match in _VALUES.finditer(safe)]
     spans += [
-        Span(*it.span(it.lastgroup), _STYLES[it.lastgroup]) for it in _starts(language).finditer(safe) if it.lastgroup
+        Span(*match.span(match.lastgroup), _STYLES[match.lastgroup])
+        for match in _starts(language).finditer(safe)
+        if match.lastgroup
     ]
     return Content(safe, spans)
 
@@ -39,10 +41,16 @@ def _dialect(language: str) -> Dialect:
 
 @cache
 def _starts(language: str) -> re.Pattern[str]:
-    it = _dialect(language)
-    titles = [it.feature_keywords, it.rule_keywords, it.background_keywords, it.examples_keywords]
-    titles += [it.scenario_keywords, it.scenario_outline_keywords]
-    steps = [it.given_keywords, it.when_keywords, it.then_keywords, it.and_keywords, it.but_keywords]
+    dialect = _dialect(language)
+    titles = [dialect.feature_keywords, dialect.rule_keywords, dialect.background_keywords, dialect.examples_keywords]
+    titles += [dialect.scenario_keywords, dialect.scenario_outline_keywords]
+    steps = [
+        dialect.given_keywords,
+        dialect.when_keywords,
+        dialect.then_keywords,
+        dialect.and_keywords,
+        dialect.but_keywords,
+    ]
     title, step = (
         "|".join(re.escape(word) for word in sorted(chain(*groups), key=len, reverse=True))
         for groups in (titles, steps)

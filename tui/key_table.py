@@ -1,7 +1,7 @@
 """Writes docs/keys.md from the registry of actions: `python -m wayline.tui.key_table > docs/keys.md`."""
 
 from wayline.tui import screens
-from wayline.tui.actions import ACTIONS, EVERYWHERE, Action
+from wayline.tui.actions import ACTIONS, EVERYWHERE, AnyAction
 from wayline.tui.widgets.bars import key_name
 from wayline.tui.widgets.view import VIEWS
 
@@ -27,8 +27,8 @@ def scope_title(scope: str) -> str:
 def key_table() -> str:
     screens.load()
     page = [_INTRODUCTION]
-    for scope in sorted({it.scope for it in ACTIONS}, key=_place):
-        actions = sorted((it for it in ACTIONS if it.scope == scope), key=listing_order)
+    for scope in sorted({action.scope for action in ACTIONS}, key=_place):
+        actions = sorted((action for action in ACTIONS if action.scope == scope), key=listing_order)
         page += [f"## {scope_title(scope)}\n", "| Key | Action | Writes |", "|---|---|---|", *map(_row, actions), ""]
     return "\n".join(page)
 
@@ -38,12 +38,12 @@ def _place(scope: str) -> tuple[str, str]:
     return "" if scope == EVERYWHERE else view.key if view and view.key else "~", scope
 
 
-def listing_order(action: Action) -> tuple[bool, str, str]:
-    """Not that of registration, which depends on what was imported first."""
+def listing_order(action: AnyAction) -> tuple[bool, str, str]:
+    """The order of actions in a list of keys. The order of registration depends on what was imported first."""
     return not action.keys, "".join(action.keys).lower(), action.title
 
 
-def _row(action: Action) -> str:
+def _row(action: AnyAction) -> str:
     keys = " ".join(f"`{key_name(key)}`" for key in action.keys) or "palette"
     return f"| {keys} | {action.title} | {'yes' if action.writes else ''} |"
 

@@ -21,10 +21,12 @@ def merge(base: bytes, mine: bytes, theirs: bytes) -> bytes:
     """Where both changed the same lines, both versions stand between marks as git's."""
     old, merged, done = base.splitlines(keepends=True), list[bytes](), 0
     for group in _touching(sorted([*_changes(old, mine, True), *_changes(old, theirs, False)])):
-        start, end = group[0].start, max(it.end for it in group)
-        ours, others = (_applied(old, [it for it in group if it.mine == side], start, end) for side in (True, False))
+        start, end = group[0].start, max(edit.end for edit in group)
+        ours, others = (
+            _applied(old, [edit for edit in group if edit.mine == side], start, end) for side in (True, False)
+        )
         merged += old[done:start]
-        if len({it.mine for it in group}) == 1 or ours == others:
+        if len({edit.mine for edit in group}) == 1 or ours == others:
             merged.append(ours if group[0].mine else others)
         else:
             merged += [_MARKS[0], _ended(ours), _MARKS[1], _ended(others), _MARKS[2]]
@@ -50,7 +52,7 @@ def _changes(old: list[bytes], text: bytes, mine: bool) -> list[_Change]:
 def _touching(changes: Sequence[_Change]) -> Iterator[list[_Change]]:
     group: list[_Change] = []
     for change in changes:
-        if group and change.start > max(it.end for it in group):
+        if group and change.start > max(earlier.end for earlier in group):
             yield group
             group = []
         group.append(change)

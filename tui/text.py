@@ -48,7 +48,7 @@ def lines(parts: Iterable[Content | None]) -> Content:
 
 
 def dotted(*parts: Content | str | None) -> Content:
-    return Content.styled(" · ", MUTED).join(line(it) if isinstance(it, str) else it for it in parts if it)
+    return Content.styled(" · ", MUTED).join(line(part) if isinstance(part, str) else part for part in parts if part)
 
 
 def heading(text: str) -> Content:
@@ -62,8 +62,8 @@ def fit(content: Content, width: int) -> Content:
 
 def wrapped(content: Content, width: int, indent: int = 0) -> list[Content]:
     """As lines of at most `width` cells."""
-    pieces = (it.wrap(max(width - indent, 10)) or [it] for it in content.split("\n", allow_blank=True))
-    return [Content(" " * indent) + it for piece in pieces for it in piece]
+    pieces = (word.wrap(max(width - indent, 10)) or [word] for word in content.split("\n", allow_blank=True))
+    return [Content(" " * indent) + part for piece in pieces for part in piece]
 
 
 def hanging(content: Content, width: int) -> list[Content]:

@@ -9,7 +9,7 @@ from textual.theme import BUILTIN_THEMES
 
 from wayline.service.host import settings
 
-_DARK, _LIGHT, _ANSI = (BUILTIN_THEMES[it] for it in ("textual-dark", "textual-light", "ansi-dark"))
+_DARK, _LIGHT, _ANSI = (BUILTIN_THEMES[name] for name in ("textual-dark", "textual-light", "ansi-dark"))
 _PLAIN_BARS = {f"scrollbar-background{state}": "ansi_default" for state in ("", "-hover", "-active")}
 THEMES = {
     "dark": replace(

@@ -47,4 +47,4 @@ async def test_promises_follow_their_results_and_lead_to_their_scenarios(project
         await tui.sees("RENEWALS · ○ unproven")
         await tui.press("l")
         await tui.answer("Scenario Renew")
-        await tui.until(lambda: tui.view.scope == "scenarios" and tui.view.current.get("name") == "Renew")
+        await tui.until(lambda: tui.view.scope == "scenarios" and (tui.view.current or {}).get("name") == "Renew")

@@ -98,9 +98,10 @@ async def test_a_flood_of_results_costs_few_reads_and_only_of_the_pages_in_sight
         assert len(set(names(tui))) == len(names(tui)) == 220
         get, reads = tui.app.client.get, []
 
-        async def counting(operation, **variables):
-            reads.extend([variables["after"]] if operation is BOARD else [])
-            return await get(operation, **variables)
+        async def counting(call):
+            if call.operation is BOARD:
+                reads.append(call.variables["after"])
+            return await get(call)
 
         tui.app.client.get = counting
         started = asyncio.get_running_loop().time()

@@ -93,7 +93,7 @@ promiseIds = ["LEND-1"]"""
     async with terminal(library, "inbox", (80, 24)) as tui:
 
         async def arrives(scope, id):
-            await tui.until(lambda: (tui.view.scope, tui.view.current.get("id")) == (scope, id))
+            await tui.until(lambda: (tui.view.scope, tui.view.current_id) == (scope, id))
             await tui.until(lambda: tui.view.in_preview or scope == "inbox")
 
         await tui.sees("failing monitor")

@@ -3,17 +3,19 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from wayline.service.client.operation import present
 from wayline.service.client.operations.access import PROJECT_CREATE, PROJECTS, TOKEN_CREATE, TOKEN_REVOKE, TOKENS
+from wayline.service.client.operations.schema_types import Role
 from wayline.service.core.errors import Refused
 from wayline.tui.actions import EVERYWHERE, action, refusal_of
-from wayline.tui.cli.labels import read_labels
+from wayline.tui.labels import read_labels
 from wayline.tui.text import MUTED, lines, plain, when, words
 from wayline.tui.widgets.dialogs import Choice, ask, choose, confirm, tell
 
 if TYPE_CHECKING:
     from wayline.tui.app import Shell
 
-_ROLES = {
+_ROLES: dict[Role, str] = {
     "EDITOR": "edits, accepts and approves",
     "VIEWER": "only reads",
     "ADMIN": "also manages tokens and projects",
@@ -30,39 +32,45 @@ def _not_an_admin(shell: "Shell") -> str | None:
 async def issue_token(shell: "Shell") -> None:
     if not (handle := await ask(shell, "Whose token is it?", hint="The handle of a person, an agent or a runner")):
         return
-    if not (role := await choose(shell, f"The role of {handle}", [Choice(it, words(it), _ROLES[it]) for it in _ROLES])):
+    roles = [Choice(role, words(role), meaning) for role, meaning in _ROLES.items()]
+    if not (role := await choose(shell, f"The role of {handle}", roles)):
         return
     title, hint = "On which runners may it run things?", "Labels such as zone=eu, all, or nothing for none"
-    if (grant := "" if role in {"VIEWER", "RUNNER"} else await ask(shell, title, hint=hint)) is None:
+    grant = "" if role in {"VIEWER", "RUNNER"} else await ask(shell, title, hint=hint)
+    if grant is None:
         return
-    labels = read_labels([it for it in grant.split() if it != "all"], "a label") if grant else None
-    made = await shell.client.mutate(TOKEN_CREATE, handle=handle, role=role, explore=labels)
-    await _show_secret(shell, f"A token for {handle}", made["secret"])
+    labels = read_labels([word for word in grant.split() if word != "all"], "a label") if grant else None
+    made = await shell.client.mutate(TOKEN_CREATE(handle=handle, role=role, explore=labels))
+    await _show_secret(shell, f"A token for {handle}", present(made["secret"]))
 
 
 @action(EVERYWHERE, "", "Revoke a token", writes=True, why_not=_not_an_admin)
 async def revoke_token(shell: "Shell") -> None:
-    valid = [it for it in await shell.client.all(TOKENS) if not it["revokedAt"]]
-    choices = [Choice(it, it["handle"], f"{words(it['role'])}, {when(it['createdAt'])}") for it in valid]
+    valid = [token for token in await shell.client.all(TOKENS()) if not token["revokedAt"]]
+    choices = [Choice(token, token["handle"], f"{words(token['role'])}, {when(token['createdAt'])}") for token in valid]
     token = await choose(shell, "Revoke whose token?", choices)
     if token and await confirm(shell, f"Revoke the token of {token['handle']}? This cannot be undone."):
-        await shell.client.mutate(TOKEN_REVOKE, id=token["id"])
+        await shell.client.mutate(TOKEN_REVOKE(id=token["id"]))
         shell.say(f"Revoked the token of {token['handle']}.")
 
 
 @action(EVERYWHERE, "", "Switch to another project")
 async def switch_project(shell: "Shell") -> None:
-    others = [it["name"] for it in await shell.client.all(PROJECTS) if it["id"] != shell.viewer["project"]["id"]]
+    others = [
+        project["name"]
+        for project in await shell.client.all(PROJECTS())
+        if project["id"] != shell.viewer["project"]["id"]
+    ]
     if not others:
         raise Refused("your token opens only this project")
-    if name := await choose(shell, "Which project?", {it: it for it in others}):
+    if name := await choose(shell, "Which project?", {other: other for other in others}):
         shell.exit(replace(shell.client.address, project=name))
 
 
 @action(EVERYWHERE, "", "Create a project", writes=True, why_not=_not_an_admin)
 async def create_project(shell: "Shell") -> None:
     if name := await ask(shell, "Name of the new project"):
-        if secret := (await shell.client.mutate(PROJECT_CREATE, name=name))["secret"]:
+        if secret := (await shell.client.mutate(PROJECT_CREATE(name=name)))["secret"]:
             await _show_secret(shell, f"An admin token for {name}", secret)
         shell.say(f"Created {name}. WAYLINE_PROJECT={name} chooses it.")
 

@@ -6,12 +6,12 @@ from urllib.parse import urlsplit
 
 from textual.content import Content
 
-from wayline.service.client.service import Data
+from wayline.service.client.operations.tui.shell import SessionViewer
 from wayline.tui.text import ACCENT, FAINT, GOOD, MUTED, WARN, dotted, fit, line, lines
 from wayline.tui.widgets.view import VIEWS
 
 
-def header(url: str, viewer: Data, width: int, *, live: bool, waiting: int, readonly: bool) -> Content:
+def header(url: str, viewer: SessionViewer, width: int, *, live: bool, waiting: int, readonly: bool) -> Content:
     state = dotted(
         line(f"read-only {datetime.now(UTC).astimezone():%H:%M}", MUTED) if readonly else None,
         line(f"{waiting:,} waiting", WARN if waiting else MUTED),
@@ -23,23 +23,25 @@ def header(url: str, viewer: Data, width: int, *, live: bool, waiting: int, read
 
 
 def view_bar(active: str, width: int) -> Content:
-    """On two lines where one cannot hold all titles, and as bare numbers where two cannot."""
-    views = sorted((it for it in VIEWS.values() if it.key), key=lambda it: "1234567890".index(it.key))
-    titles = [_view(it.key, it.title, it.scope == active) for it in views]
+    """The titles of the views. They take two lines where one is too short, and are bare numbers where two are."""
+    views = sorted((view for view in VIEWS.values() if view.key), key=lambda view: "1234567890".index(view.key))
+    titles = [_view(view.key, view.title, view.scope == active) for view in views]
     if (bar := Content().join(titles)).cell_length <= width:
         return bar
     per_line = -(-len(titles) // 2)
-    if (cell := max(it.cell_length for it in titles)) * per_line <= width:
-        return lines(Content().join(fit(it, cell) for it in row) for row in (titles[:per_line], titles[per_line:]))
-    return Content().join(_view(it.key, it.title * (it.scope == active), it.scope == active) for it in views)
+    if (cell := max(title.cell_length for title in titles)) * per_line <= width:
+        return lines(
+            Content().join(fit(title, cell) for title in row) for row in (titles[:per_line], titles[per_line:])
+        )
+    return Content().join(_view(view.key, view.title * (view.scope == active), view.scope == active) for view in views)
 
 
 def footer(keys: Iterable[tuple[str, str, bool]], width: int) -> Content:
-    """Each has its label, and whether it is blocked. As many as fit, blocked ones last; palette and help always do."""
+    """As many keys as fit, blocked ones last, then palette and help. Each is (key, label, whether it is blocked)."""
     end = _key("ctrl+p", "palette", blocked=False) + "  " + _key("?", "help", blocked=False)
     shown = Content()
-    for it in sorted(keys, key=lambda it: it[2]):
-        key = _key(*it) + "  "
+    for name, label, blocked in sorted(keys, key=lambda entry: entry[2]):
+        key = _key(name, label, blocked) + "  "
         if shown.cell_length + key.cell_length + end.cell_length > width:
             break
         shown += key

@@ -6,7 +6,7 @@ Each gives None (or False) when the user presses `esc`.
 import asyncio
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
 
 from textual import events
 from textual.app import App, ComposeResult
@@ -20,9 +20,10 @@ from wayline.service.core.errors import WaylineError
 from wayline.service.core.fuzzy import best_matches
 from wayline.tui.coalesced import Coalesced
 from wayline.tui.text import BAD, MUTED, fit, line, plain
-from wayline.tui.widgets.rows import Rows
+from wayline.tui.widgets.rows import Entry, Rows
 
 T = TypeVar("T")
+Exit = TypeVar("Exit")
 MOVES = {"j": "down", "k": "up", "g": "home", "G": "end", "ctrl+d": "pagedown", "ctrl+u": "pageup"}
 
 
@@ -31,9 +32,9 @@ class Choice(Generic[T]):
     value: T
     label: str
     note: str = ""
-    """Beside the label."""
+    """The text beside the label."""
     detail: Content | None = None
-    """Under the list, while the cursor is on it."""
+    """The text under the list while the cursor is on this choice."""
 
 
 class Dialog(ModalScreen[T | None]):
@@ -61,7 +62,7 @@ class Dialog(ModalScreen[T | None]):
         yield self._frame
 
     def on_mount(self) -> None:
-        self.set_focus(next((it for it in self._frame.children if it.can_focus), None))
+        self.set_focus(next((child for child in self._frame.children if child.can_focus), None))
         self.ready.set()
 
     def action_close(self, answer: T | None = None) -> None:
@@ -96,7 +97,7 @@ class _Pick(Dialog[Choice[T]]):
 
     def __init__(self, title: str, find: Callable[[str], Awaitable[Sequence[Choice[T]]]]) -> None:
         self._input = Input(placeholder="Type to search", compact=True)
-        self._rows = Rows(self._draw, moved=self._show_detail)
+        self._rows: Rows[Entry[Choice[T]]] = Rows(self._draw, moved=self._show_detail)
         self._rows.can_focus = False
         self._detail = Static(plain("Loading…", MUTED), classes="detail")
         super().__init__(
@@ -113,7 +114,7 @@ class _Pick(Dialog[Choice[T]]):
     async def on_input_submitted(self) -> None:
         await self._finder.done()
         if self._rows.selected:
-            self.action_close(self._rows.selected["choice"])
+            self.action_close(self._rows.selected["value"])
 
     def action_move(self, by: int) -> None:
         self._rows.action_move(by)
@@ -126,41 +127,42 @@ class _Pick(Dialog[Choice[T]]):
             self._detail.update(plain(error.message, BAD))
             self._detail.display = True
         else:
-            self._rows.replace([{"id": str(index), "choice": it} for index, it in enumerate(found)])
+            self._rows.replace([{"id": str(index), "value": choice} for index, choice in enumerate(found)])
             self._rows.select(0)
 
     def _show_detail(self) -> None:
-        detail = self._rows.selected["choice"].detail if self._rows.rows else plain("Nothing matches.", MUTED)
+        row = self._rows.selected
+        detail = row["value"].detail if row else plain("Nothing matches.", MUTED)
         self._detail.update(detail or Content())
         self._detail.display = bool(detail)
 
     @staticmethod
-    def _draw(row: dict[str, Any], width: int) -> Content:
-        note = line(row["choice"].note, MUTED).truncate(width // 2, ellipsis=True)
-        return fit(line(row["choice"].label), width - note.cell_length - 1) + " " + note
+    def _draw(row: Entry[Choice[T]], width: int) -> Content:
+        note = line(row["value"].note, MUTED).truncate(width // 2, ellipsis=True)
+        return fit(line(row["value"].label), width - note.cell_length - 1) + " " + note
 
 
-async def ask(app: App[Any], title: str, value: str = "", hint: str = "") -> str | None:
-    """One line of text, which may be empty."""
+async def ask(app: App[Exit], title: str, value: str = "", hint: str = "") -> str | None:
+    """Asks for one line of text, which may be empty."""
     field = Input(" ".join(plain(value).plain.split()), placeholder=hint, compact=True)
     return await app.push_screen_wait(_Ask(title, "enter done · esc cancel", field))
 
 
-async def confirm(app: App[Any], question: str, title: str = "Are you sure?") -> bool:
+async def confirm(app: App[Exit], question: str, title: str = "Are you sure?") -> bool:
     body = Static(plain(question), classes="question")
     return bool(await app.push_screen_wait(_Confirm(title, "y yes · n no", body)))
 
 
-async def pick(app: App[Any], title: str, find: Callable[[str], Awaitable[Sequence[Choice[T]]]]) -> T | None:
+async def pick(app: App[Exit], title: str, find: Callable[[str], Awaitable[Sequence[Choice[T]]]]) -> T | None:
     """`find` gives the choices for what has been typed so far."""
     chosen = await app.push_screen_wait(_Pick(title, find))
     return chosen.value if chosen else None
 
 
-async def choose(app: App[Any], title: str, choices: Sequence[Choice[T]] | Mapping[str, T]) -> T | None:
-    """One of a fixed set, found by fuzzy search. A mapping has the values by their labels."""
-    listed = [Choice(it, label) for label, it in choices.items()] if isinstance(choices, Mapping) else choices
-    labels = [it.label for it in listed]
+async def choose(app: App[Exit], title: str, choices: Sequence[Choice[T]] | Mapping[str, T]) -> T | None:
+    """Asks for one of a fixed set, found by fuzzy search. A mapping has the values by their labels."""
+    listed = [Choice(choice, label) for label, choice in choices.items()] if isinstance(choices, Mapping) else choices
+    labels = [choice.label for choice in listed]
 
     async def find(typed: str) -> list[Choice[T]]:
         return [listed[index] for index in best_matches(typed, labels)]
@@ -168,12 +170,12 @@ async def choose(app: App[Any], title: str, choices: Sequence[Choice[T]] | Mappi
     return await pick(app, title, find)
 
 
-async def tell(app: App[Any], title: str, content: Content) -> None:
-    """A page of text to read."""
+async def tell(app: App[Exit], title: str, content: Content) -> None:
+    """Shows a page of text."""
     await app.push_screen_wait(_Tell(title, "j/k scroll · esc close", VerticalScroll(Static(content)), large=True))
 
 
-async def press(app: App[Any], key: str) -> None:
+async def press(app: App[Exit], key: str) -> None:
     """Does what `key` does in the focused widget."""
     if bound := app.screen.active_bindings.get(key):
         await app.run_action(bound.binding.action, bound.node)

@@ -4,17 +4,21 @@ import asyncio
 import time
 
 from wayline.tui.coalesced import Coalesced
+from wayline.tui.widgets.filtering import Filter
 from wayline.tui.widgets.pages import Pages
-from wayline.tui.widgets.split_view import SplitView
+from wayline.tui.widgets.rows import Row
+from wayline.tui.widgets.split_view import Detail, SplitView
 
 BETWEEN_TICKS = 10.0
 _LONGEST_REST = 3.0
 _REST_PER_WORK = 10
 
 
-class PacedView(SplitView):
-    """However many events come, it rests between reloads. When none come it still reloads, as no event tells that a
-    runner has fallen silent or that a run is overdue."""
+class PacedView(SplitView[Row, Detail, Filter]):
+    """A split view that rests between reloads, however many events come.
+
+    It also reloads when none come, since no event tells that a runner has fallen silent or that a run is overdue.
+    """
 
     shortest_rest = 1.0
 
@@ -29,7 +33,7 @@ class PacedView(SplitView):
         self._pacer.request()
 
     def reload_now(self) -> None:
-        """For what the user has just changed."""
+        """Reloads without a rest, to show what the user has just changed."""
         super().reload()
 
     async def settled(self) -> None:
@@ -37,7 +41,7 @@ class PacedView(SplitView):
             self._lister.request()
         await super().settled()
 
-    def _take(self, loaded: Pages) -> None:
+    def _take(self, loaded: Pages[Row]) -> None:
         """Nobody scrolls a wall board back, so there a cursor at the top stays at the top."""
         at_top = not (self.rows.index or self.rows.scroll_y or self.in_preview)
         if self.shell.readonly and at_top and (rows := loaded.rows):

@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
+from typing import Generic, TypeVar
 
 from rich.segment import Segment
 from textual import events
@@ -12,34 +13,48 @@ from textual.content import Content
 from textual.geometry import Region, Size
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
+from typing_extensions import TypedDict
 
-from wayline.service.client.service import Data
+from wayline.tui.replies import Identified
 from wayline.tui.text import ACCENT, MUTED, fit, line
 
 _MOST_DRAWN = 300
+Row = TypeVar("Row", bound=Identified)
+Value = TypeVar("Value")
+
+
+class Entry(TypedDict, Generic[Value]):
+    """A row for a value that has no id of its own."""
+
+    id: str
+    value: Value
 
 
 @dataclass(frozen=True)
 class Column:
     title: str
     width: int = 0
-    """0 shares what the others leave."""
+    """A column of width 0 shares what the others leave."""
     needs: int = 0
-    """It is left out of a list narrower than this."""
+    """The column is left out of a list narrower than this."""
 
 
 def in_columns(columns: Sequence[Column], cells: Sequence[Content | str], width: int) -> Content:
     kept = [(column, cell) for column, cell in zip(columns, cells, strict=True) if column.needs <= width]
     left = width - sum(column.width + 1 for column, _ in kept) + 1
     share = left // max(1, sum(not column.width for column, _ in kept))
-    return Content(" ").join(fit(line(it) if isinstance(it, str) else it, column.width or share) for column, it in kept)
+    fitted = []
+    for column, cell in kept:
+        content = line(cell) if isinstance(cell, str) else cell
+        fitted.append(fit(content, column.width or share))
+    return Content(" ").join(fitted)
 
 
 def column_titles(columns: Sequence[Column], width: int) -> Content:
     return in_columns(columns, [line(column.title.upper(), MUTED) for column in columns], width)
 
 
-class Rows(ScrollView, can_focus=True):
+class Rows(ScrollView, Generic[Row], can_focus=True):
     """Rows have an `id`. `draw(row, width)` gives a row's line, and `below(row, width)` any lines under it.
 
     Lines are kept until `replace` or `redraw`.
@@ -65,13 +80,13 @@ class Rows(ScrollView, can_focus=True):
 
     def __init__(
         self,
-        draw: Callable[[Data, int], Content],
-        below: Callable[[Data, int], Sequence[Content]] | None = None,
+        draw: Callable[[Row, int], Content],
+        below: Callable[[Row, int], Sequence[Content]] | None = None,
         moved: Callable[[], None] = lambda: None,
     ) -> None:
         super().__init__()
         self._draw, self._below, self._moved = draw, below, moved
-        self.rows: list[Data] = []
+        self.rows: list[Row] = []
         self.index = 0
         self.auto_links = False
         self._extra: list[Sequence[Content]] = []
@@ -79,20 +94,24 @@ class Rows(ScrollView, can_focus=True):
         self._drawn: dict[tuple[int, bool], Strip] = {}
 
     @property
-    def selected(self) -> Data:
-        return self.rows[self.index] if self.rows else {}
+    def selected(self) -> Row | None:
+        return self.rows[self.index] if self.rows else None
+
+    @property
+    def selected_id(self) -> str | None:
+        return self.rows[self.index]["id"] if self.rows else None
 
     @property
     def row_width(self) -> int:
-        """Less the cursor's gutter and the scroll bar."""
+        """The width of the list, less the cursor's gutter and the scroll bar."""
         return max(self.size.width - 2, 10)
 
     def index_of(self, id: str | None) -> int | None:
         return next((index for index, row in enumerate(self.rows) if row["id"] == id), None)
 
-    def replace(self, rows: Sequence[Data], select: str | None = None) -> None:
+    def replace(self, rows: Sequence[Row], select: str | None = None) -> None:
         """The cursor stays on its row, and a scrolled list keeps that row at its place on the screen."""
-        wanted, top = select or self.selected.get("id"), self._tops[self.index]
+        wanted, top = select or self.selected_id, self._tops[self.index]
         self.rows = list(rows)
         found = self.index_of(wanted)
         self.index = max(0, min(self.index, len(rows) - 1)) if found is None else found
@@ -102,9 +121,9 @@ class Rows(ScrollView, can_focus=True):
         if select or self._tops[self.index] != top:
             self._keep_in_sight()
 
-    def update(self, row: Data) -> None:
+    def update(self, row: Row) -> None:
         """Puts `row` in place of the one with its id, which has as many lines."""
-        index = self.index if self.selected.get("id") == row["id"] else self.index_of(row["id"])
+        index = self.index if self.selected_id == row["id"] else self.index_of(row["id"])
         if index is not None:
             self.rows[index] = row
             for chosen in (True, False):
@@ -171,7 +190,7 @@ class Rows(ScrollView, can_focus=True):
         content = Content.styled("▌" if chosen else " ", ACCENT) + fit(content, self.size.width - 1)
         style = self.get_visual_style("rows--cursor") if chosen and not depth else self.visual_style
         pieces = content.render(style, end="", parse_style=self.app.stylesheet.parse_style)
-        return Strip(Segment(text, it.rich_style) for text, it in pieces).simplify()
+        return Strip(Segment(text, piece.rich_style) for text, piece in pieces).simplify()
 
     def _refresh_row(self, index: int) -> None:
         self.refresh_lines(self._tops[index], self._tops[index + 1] - self._tops[index])

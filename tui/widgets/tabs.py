@@ -1,43 +1,41 @@
 """A preview with tabs, to which any module may add one:
 
-    @tab("journeys", "Tests", order=20)
-    class TestsTab(Part):
-        scope = "journeys.tests"
-        watches = ("test.",)
+    JOURNEY_TABS.add("Tests", TestsTab, order=20)
 
-        async def show(self, journey: Data) -> None: ...
-
-The hosts are "journeys" and "execution". Only the tab in sight is shown its object, and only its actions apply.
-`Document` is a ready-made tab for text, and `Rows` a list to put in one. `view.preview.switch("Tests")` goes to a tab.
+Only the tab in sight is shown its object, and only its actions apply. `Document` is a ready-made tab for text, and
+`Rows` a list to put in one. `view.preview.switch("Tests")` goes to a tab.
 """
 
-from collections import defaultdict
 from collections.abc import Callable
-from typing import TypeVar
+from typing import Generic
 
 from textual.app import ComposeResult
 from textual.content import Content
 
-from wayline.service.client.service import Data
 from wayline.tui.actions import action
+from wayline.tui.replies import Identified
 from wayline.tui.text import ACCENT, MUTED
 from wayline.tui.widgets.steady import Steady
-from wayline.tui.widgets.view import Part
+from wayline.tui.widgets.view import Preview, Subject
 
-P = TypeVar("P", bound=type[Part])
 _HINT = Content.assemble(("  ]", f"bold {ACCENT}"), (" next", MUTED))
-_TABS: dict[str, list[tuple[int, str, type[Part]]]] = defaultdict(list)
 
 
-def tab(host: str, title: str, *, order: int) -> Callable[[P], P]:
-    def register(cls: P) -> P:
-        _TABS[host].append((order, title, cls))
-        return cls
+class Tabs(Generic[Subject]):
+    """The tabs that one kind of object has."""
 
-    return register
+    def __init__(self) -> None:
+        self._makers: dict[tuple[int, str], Callable[[], Preview[Subject]]] = {}
+
+    def add(self, title: str, make: Callable[[], Preview[Subject]], *, order: int) -> None:
+        self._makers[order, title] = make
+
+    def make(self) -> dict[str, Preview[Subject]]:
+        """A new widget for each tab, in order, by its title."""
+        return {title: self._makers[order, title]() for order, title in sorted(self._makers)}
 
 
-class Tabbed(Part):
+class Tabbed(Preview[Subject]):
     scope = "tabs"
     DEFAULT_CSS = """
     Tabbed, Tabbed > Part { height: 1fr; }
@@ -45,9 +43,9 @@ class Tabbed(Part):
     Tabbed > .bar { height: 1; margin: 1 0; text-wrap: nowrap; }
     """
 
-    def __init__(self, host: str, summary: Callable[[Data], Content]) -> None:
+    def __init__(self, tabs: Tabs[Subject], summary: Callable[[Subject], Content]) -> None:
         super().__init__()
-        self.tabs = {title: cls() for _, title, cls in sorted(_TABS[host], key=lambda it: it[:2])}
+        self.tabs = tabs.make()
         self.active = next(iter(self.tabs))
         self._summarise = summary
         self._summary, self._bar = Steady(classes="summary"), Steady(classes="bar")
@@ -56,7 +54,7 @@ class Tabbed(Part):
         self._mark_active()
         yield from (self._summary, self._bar, *self.tabs.values())
 
-    async def show(self, subject: Data) -> None:
+    async def show(self, subject: Subject) -> None:
         self._summary.update(self._summarise(subject))
         await self.tabs[self.active].present(subject)
 
@@ -66,7 +64,7 @@ class Tabbed(Part):
         self._mark_active()
         if focused:
             self.focus_inside()
-        await self.tabs[title].present(self.current)
+        await self.tabs[title].present(self.subject)
 
     async def turn(self, by: int) -> None:
         titles = list(self.tabs)
@@ -75,15 +73,17 @@ class Tabbed(Part):
     def _mark_active(self) -> None:
         for title, part in self.tabs.items():
             part.display = title == self.active
-        titles = (Content.styled(f" {it} ", "bold reverse" if it == self.active else MUTED) for it in self.tabs)
+        titles = (
+            Content.styled(f" {title} ", "bold reverse" if title == self.active else MUTED) for title in self.tabs
+        )
         self._bar.update(Content(" ").join([*titles, _HINT]))
 
 
-@action("tabs", "]", "Next tab", label="")
-async def next_tab(tabs: Tabbed) -> None:
+@action(Tabbed[Identified], "]", "Next tab", label="")
+async def next_tab(tabs: Tabbed[Identified]) -> None:
     await tabs.turn(1)
 
 
-@action("tabs", "[", "Previous tab", label="")
-async def previous_tab(tabs: Tabbed) -> None:
+@action(Tabbed[Identified], "[", "Previous tab", label="")
+async def previous_tab(tabs: Tabbed[Identified]) -> None:
     await tabs.turn(-1)

@@ -1,7 +1,7 @@
 """A job's log as it is written. It keeps only the latest lines, and draws only those in sight."""
 
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import aclosing
 from functools import lru_cache
 
@@ -11,15 +11,16 @@ from textual.app import ComposeResult
 from textual.geometry import Size
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
+from typing_extensions import ReadOnly
 
 from wayline.service.client.follow import follow_log
-from wayline.service.client.service import Data
 from wayline.service.core.errors import WaylineError
 from wayline.service.core.text import counted, printable
 from wayline.tui.actions import action
+from wayline.tui.replies import Identified
 from wayline.tui.text import MUTED, WARN, dotted, line
 from wayline.tui.widgets.steady import Steady
-from wayline.tui.widgets.view import Part
+from wayline.tui.widgets.view import Preview, Subject
 
 KEPT_LINES, _KEPT_CHARACTERS = 20_000, 4_000_000
 _chopped = lru_cache(maxsize=256)(chop_cells)
@@ -45,7 +46,7 @@ class LogLines(ScrollView, can_focus=True):
         self.extend([])
 
     def extend(self, texts: Iterable[str]) -> None:
-        new = [it for text in texts for it in printable(text).expandtabs(4).split("\n")]
+        new = [word for text in texts for word in printable(text).expandtabs(4).split("\n")]
         self.lines += new
         self.unseen += len(new)
         self._characters += sum(map(len, new))
@@ -118,24 +119,30 @@ class LogLines(ScrollView, can_focus=True):
         self.query_ancestor(Tail).show_state()
 
 
-class Tail(Part):
-    """Shows a job, or anything that has a `job`."""
+class LoggedJob(Identified):
+    finishedAt: ReadOnly[str | None]
+    logLength: ReadOnly[int]
+
+
+class Tail(Preview[Subject]):
+    """Shows the log of the job that `job_of` finds for its subject."""
 
     scope = "log"
     DEFAULT_CSS = "Tail { height: 1fr; } Tail > Static { height: 1; text-align: right; text-wrap: nowrap; }"
 
-    def __init__(self) -> None:
+    def __init__(self, job_of: Callable[[Subject], LoggedJob]) -> None:
         super().__init__()
+        self._job_of = job_of
         self.log_lines, self._state = LogLines(), Steady()
         self._job, self._read, self._ended = "", 0, False
 
     def compose(self) -> ComposeResult:
         yield from (self.log_lines, self._state)
 
-    async def show(self, subject: Data) -> None:
-        job = subject.get("job", subject)
+    async def show(self, subject: Subject) -> None:
+        job = self._job_of(subject)
         if job["id"] != self._job:
-            self._job, self._read = job["id"], max(job.get("logLength", 0) - KEPT_LINES, 0)
+            self._job, self._read = job["id"], max(job["logLength"] - KEPT_LINES, 0)
             self.log_lines.clear(self._read)
         elif not self._ended or (job["finishedAt"] and job["logLength"] <= self._read):
             return
@@ -156,18 +163,18 @@ class Tail(Part):
             async with aclosing(follow_log(self.client, self._job, self._read)) as batches:
                 async for batch in batches:
                     self._read = batch["lines"][-1]["number"] if batch["lines"] else self._read
-                    self.log_lines.extend(it["text"] for it in batch["lines"])
+                    self.log_lines.extend(line["text"] for line in batch["lines"])
         except WaylineError as error:
             self.shell.complain(error.message)
         self._ended = True
         self.show_state()
 
 
-@action("log", "f", "Follow the log, or pause it")
-def follow(tail: Tail) -> None:
+@action(Tail[Identified], "f", "Follow the log, or pause it")
+def follow(tail: Tail[Identified]) -> None:
     tail.log_lines.follow(not tail.log_lines.following)
 
 
-@action("log", "w", "Wrap long lines, or stop wrapping")
-def wrap(tail: Tail) -> None:
+@action(Tail[Identified], "w", "Wrap long lines, or stop wrapping")
+def wrap(tail: Tail[Identified]) -> None:
     tail.log_lines.wrap(not tail.log_lines.wrapped)

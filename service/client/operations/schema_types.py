@@ -89,6 +89,9 @@ ThenVerdict = Literal['BLIND', 'HOLLOW', 'INCONCLUSIVE', 'NOTICED', 'NOT_APPLICA
 ReviewCriterion = Literal['ALIGNMENT', 'FALSE_PASSES', 'MAINTAINABILITY', 'OUTCOME_COVERAGE', 'STATE_CONTINUITY']
 
 
+InboxKind = Literal['FAILING_MONITOR', 'PENDING_PROPOSAL', 'REPLAY_READY', 'SILENT_RUNNER', 'STALE_JOURNEY']
+
+
 class ViewportInput(TypedDict):
     height: int
     width: int
@@ -145,6 +148,3 @@ class ReportInput(TypedDict):
 
 
 Receipt = Literal['ACCEPTED', 'DUPLICATE', 'TOO_OLD']
-
-
-InboxKind = Literal['FAILING_MONITOR', 'PENDING_PROPOSAL', 'REPLAY_READY', 'SILENT_RUNNER', 'STALE_JOURNEY']

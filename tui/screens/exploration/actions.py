@@ -8,13 +8,15 @@ from typing import TYPE_CHECKING
 
 from textual.containers import Container
 
+from wayline.service.client.operation import present
 from wayline.service.client.operations.explorations import MONITOR_TRY, PAIRING_CREATE
 from wayline.service.core.errors import Refused
+from wayline.service.core.results.runs import RunResult
 from wayline.service.host.disk import monitor_path
-from wayline.tui.actions import EVERYWHERE, action
-from wayline.tui.cli.exploring import pairing_command
+from wayline.tui.actions import EVERYWHERE, Scope, action
+from wayline.tui.notation import pairing_command
 from wayline.tui.screens.exploration.console import Console
-from wayline.tui.screens.exploration.draft import Draft
+from wayline.tui.screens.exploration.draft import Draft, SessionSettings
 from wayline.tui.screens.exploration.prompt import usual_call
 from wayline.tui.screens.runs.evidence import picture_of
 from wayline.tui.text import BAD, MUTED, dotted, duration, lines, plain, status
@@ -24,8 +26,6 @@ from wayline.tui.widgets.view import Part
 
 if TYPE_CHECKING:
     from wayline.tui.app import Shell
-
-SCOPE = Console.scope
 
 
 class _Look(Dialog[None]):
@@ -55,11 +55,11 @@ def _no_element(console: Console) -> str | None:
 async def explore(shell: "Shell", runner: str | None = None) -> None:
     """Returns to the open session if that is on this runner, and otherwise asks for a page."""
     if not isinstance(shell.view, Console):
-        await shell.open(SCOPE, "")
+        await shell.open(Console.scope, "")
     console = shell.view
     assert isinstance(console, Console)
     if not console.busy and not (console.current and runner in {None, console.runner}):
-        await new_session(console, runner)
+        await _ask_for_page(console, runner)
 
 
 @action(EVERYWHERE, "", "Explore a page, to write a monitor", writes=True)
@@ -69,7 +69,8 @@ async def explore_anywhere(shell: "Shell") -> None:
 
 @action(EVERYWHERE, "", "Pair a computer as your own exploration runner", writes=True)
 async def pair(shell: "Shell") -> None:
-    command = pairing_command(shell.client.address.url, (await shell.client.mutate(PAIRING_CREATE))["code"])
+    pairing = await shell.client.mutate(PAIRING_CREATE())
+    command = pairing_command(shell.client.address.url, present(pairing["code"]))
     shell.copy_to_clipboard(command)
     advice = "Run this within 10 minutes on the computer that can reach your pages. It works once, and is copied.\n"
     after = "\nOnly you can use that runner, and your new sessions go to it first. Stopping the command removes it."
@@ -77,9 +78,13 @@ async def pair(shell: "Shell") -> None:
 
 
 @action(
-    SCOPE, "enter", "Write the element's selector", selection=False, writes=True, why_not=_no_element, label="choose"
+    Console, "enter", "Write the element's selector", selection=False, writes=True, why_not=_no_element, label="choose"
 )
-def choose_element(console: Console, call: str | None = None) -> None:
+def choose_element(console: Console) -> None:
+    _write_call(console, None)
+
+
+def _write_call(console: Console, call: str | None) -> None:
     element, selector = console.snapshot.element, console.snapshot.selector
     if not (element and selector):
         raise Refused("no selector finds that line")
@@ -87,27 +92,28 @@ def choose_element(console: Console, call: str | None = None) -> None:
     console.focus_prompt(from_page=True)
 
 
-@action(SCOPE, "w", "Wait for the element, as a check", selection=False, writes=True, why_not=_no_element)
+@action(Console, "w", "Wait for the element, as a check", selection=False, writes=True, why_not=_no_element)
 def wait_for_element(console: Console) -> None:
-    choose_element(console, "waitFor")
+    _write_call(console, "waitFor")
 
 
-@action(SCOPE, "i", "Type a fragment", selection=False, writes=True)
+@action(Console, "i", "Type a fragment", selection=False, writes=True)
 def type_fragment(console: Console) -> None:
     console.focus_prompt()
 
 
-@action(SCOPE, "/", "Find an element", selection=False, why_not=_no_element)
+@action(Console, "/", "Find an element", selection=False, why_not=_no_element)
 async def find_element(console: Console) -> None:
     elements = console.snapshot.snapshot.elements
     choices = [
-        Choice(at, f"{it.role} {it.name or it.rest}", it.rest if it.name else "") for at, it in enumerate(elements)
+        Choice(at, f"{element.role} {element.name or element.rest}", element.rest if element.name else "")
+        for at, element in enumerate(elements)
     ]
     if (index := await choose(console.shell, "Find an element", choices)) is not None:
         console.snapshot.select(index)
 
 
-@action(SCOPE, "s", "Save the script as a monitor file", selection=False, writes=True, why_not=_no_script)
+@action(Console, "s", "Save the script as a monitor file", selection=False, writes=True, why_not=_no_script)
 async def save(console: Console) -> None:
     draft = console.draft
     if not (name := await ask(console.shell, "The monitor's name", draft.name, "such as shop-checkout")):
@@ -125,69 +131,81 @@ async def save(console: Console) -> None:
     console.shell.say(f"Wrote {file}. Set its owner and interval; `wayline push` deploys it.")
 
 
-@action(SCOPE, "t", "Try the script in a fresh context", selection=False, writes=True, why_not=_no_script)
+@action(Console, "t", "Try the script in a fresh context", selection=False, writes=True, why_not=_no_script)
 async def try_script(console: Console) -> None:
     text = console.draft.text(console.draft.name or "draft")
     async with console.working("trying the script in a fresh context"):
-        result = (await console.client.mutate(MONITOR_TRY, text=text, runner=console.runner))["trial"]["result"]
-    error = result["error"]
-    fault = error and plain(f"line {error['line']}: {error['message']}" if error["line"] else error["message"], BAD)
-    console.tell(lines([dotted(status(result["result"]), "trial run", duration(result["durationMs"])), fault]))
+        tried = await console.client.mutate(MONITOR_TRY(text=text, runner=console.runner))
+    result = RunResult.model_validate(present(tried["trial"])["result"])
+    fault = None
+    if error := result.error:
+        fault = plain(f"line {error.line}: {error.message}" if error.line else error.message, BAD)
+    console.tell(lines([dotted(status(result.result), "trial run", duration(result.duration_ms)), fault]))
 
 
-@action(SCOPE, "z", "Drop the script's last fragment", selection=False, writes=True, why_not=_no_script)
+@action(Console, "z", "Drop the script's last fragment", selection=False, writes=True, why_not=_no_script)
 def drop_fragment(console: Console) -> None:
     console.draft.fragments.pop()
     console.tell(plain("Dropped. The page is as it was; R replays the script from the start.", MUTED))
 
 
-@action(SCOPE, "v", "Look at a screenshot", selection=False, writes=True, why_not=_no_session)
+@action(Console, "v", "Look at a screenshot", selection=False, writes=True, why_not=_no_session)
 async def look(console: Console) -> None:
     await console.run("", look=True)
-    if not (picture := picture_of(base64.b64decode(console.page["screenshot"] or ""))):
+    page = present(console.page)
+    if not (picture := picture_of(base64.b64decode(page["screenshot"] or ""))):
         raise Refused("the page gave no screenshot")
-    await console.shell.push_screen_wait(
-        _Look(console.page["url"], "esc close", Container(Picture(picture)), large=True)
-    )
+    await console.shell.push_screen_wait(_Look(page["url"], "esc close", Container(Picture(picture)), large=True))
 
 
-@action(SCOPE, "r", "Read the page again", selection=False, writes=True, why_not=_no_session, label="")
+@action(Console, "r", "Read the page again", selection=False, writes=True, why_not=_no_session, label="")
 async def read_again(console: Console) -> None:
     await console.run("")
 
 
-@action(SCOPE, "n", "New session, on another page", selection=False, writes=True, why_not=_busy)
-async def new_session(console: Console, runner: str | None = None) -> None:
+@action(Console, "n", "New session, on another page", selection=False, writes=True, why_not=_busy)
+async def new_session(console: Console) -> None:
+    await _ask_for_page(console, None)
+
+
+async def _ask_for_page(console: Console, runner: str | None) -> None:
     if console.draft.unsaved and not await confirm(console.shell, "The script is not saved. Leave it?"):
         return
-    last = console.draft.browser.get("startUrl", "")
+    last = console.draft.browser.start_url
     if url := await ask(console.shell, f"The page to open{f' on {runner}' if runner else ''}", last, "https://…"):
-        await console.start(Draft({"startUrl": url}), runner)
+        await console.start(Draft(SessionSettings(start_url=url)), runner)
 
 
-@action(SCOPE, "R", "Replay the script in a new session", selection=False, writes=True, why_not=_no_page)
-async def replay(console: Console, draft: Draft | None = None) -> None:
-    if await console.start(draft or console.draft, console.runner):
+@action(Console, "R", "Replay the script in a new session", selection=False, writes=True, why_not=_no_page)
+async def replay(console: Console) -> None:
+    await _run_afresh(console, console.draft)
+
+
+async def _run_afresh(console: Console, draft: Draft) -> None:
+    if await console.start(draft, console.runner):
         for fragment in console.draft.fragments:
             if not await console.run(fragment):
                 break
 
 
-@action(SCOPE, "a", "Allow other hosts, and replay", selection=False, writes=True, why_not=_no_page, label="")
+@action(Console, "a", "Allow other hosts, and replay", selection=False, writes=True, why_not=_no_page, label="")
 async def allow_hosts(console: Console) -> None:
     draft = console.draft
-    hosts = " ".join([*draft.browser["allowHosts"], *console.page["blocked"]])
+    hosts = " ".join([*(draft.browser.allow_hosts or ()), *present(console.page)["blocked"]])
     if (typed := await ask(console.shell, "The hosts that the page may reach", hosts, "cdn.shop.test")) is not None:
-        await replay(console, replace(draft, browser=draft.browser | {"allowHosts": re.findall(r"[^\s,]+", typed)}))
+        browser = draft.browser.model_copy(update={"allow_hosts": re.findall(r"[^\s,]+", typed)})
+        await _run_afresh(console, replace(draft, browser=browser))
 
 
-@action(SCOPE, "x", "Stop the session", selection=False, writes=True, why_not=_no_session)
+@action(Console, "x", "Stop the session", selection=False, writes=True, why_not=_no_session)
 async def stop(console: Console) -> None:
     await console.stop()
     console.draw()
 
 
-@action(SCOPE, "p", "Pair a runner of your own", selection=False, writes=True)
-@action("runners", "p", "Pair a runner of your own", selection=False, writes=True)
+@action(Scope[Part]("runners"), "p", "Pair a runner of your own", selection=False, writes=True)
 async def pair_from(part: Part) -> None:
     await pair(part.shell)
+
+
+action(Console, "p", "Pair a runner of your own", selection=False, writes=True)(pair_from)

@@ -10,17 +10,23 @@ from textual.containers import Container, Vertical, VerticalScroll
 from textual.content import Content
 from textual.widgets import Input, Static
 
-from wayline.service.client.operations.explorations import EXPLORATION_DO, EXPLORATION_START, EXPLORATION_STOP
-from wayline.service.client.service import Data
+from wayline.service.client.operation import present
+from wayline.service.client.operations.explorations import (
+    EXPLORATION_DO,
+    EXPLORATION_START,
+    EXPLORATION_STOP,
+    ExplorationRow,
+    ExploredPage,
+)
 from wayline.service.core.errors import NotFound, Refused, WaylineError
 from wayline.service.core.text import counted
-from wayline.tui.cli.output import progress
-from wayline.tui.screens.exploration.draft import Draft
+from wayline.tui.printing import progress
+from wayline.tui.screens.exploration.draft import Draft, SessionSettings
 from wayline.tui.screens.exploration.prompt import Prompt
 from wayline.tui.screens.monitors.script import highlighted_script
 from wayline.tui.text import ACCENT, BAD, MUTED, WARN, dotted, duration, line, lines, plain, status
 from wayline.tui.widgets.page_snapshot import PageSnapshot
-from wayline.tui.widgets.view import View, view
+from wayline.tui.widgets.view import Holder, View, view
 
 _BESIDE_FROM = 110
 _STOP_SECONDS = 2
@@ -29,7 +35,7 @@ _NO_SCRIPT = "Move to an element and press enter to write its call, then enter t
 
 
 @view
-class Console(View):
+class Console(View, Holder[ExplorationRow]):
     """`current` is the open session."""
 
     scope, title, key = "exploration", "Exploration", ""
@@ -50,7 +56,7 @@ class Console(View):
         super().__init__()
         self.draft = Draft()
         self.runner: str | None = None
-        self.page: Data = {}
+        self.page: ExploredPage | None = None
         self.busy = False
         self.snapshot, self.prompt = PageSnapshot(), Prompt()
         self._text, self._outcome = Static(), Content()
@@ -103,40 +109,46 @@ class Console(View):
         self.draw()
 
     async def start(self, draft: Draft, runner: str | None) -> bool:
-        """Whether the start page loaded. The draft is taken over only if the service accepts it."""
-        async with self.working(f"opening {draft.browser['startUrl']}"):
+        """Opens a session, and says whether its page loaded. The draft is kept only if the service accepts it."""
+        async with self.working(f"opening {draft.browser.start_url}"):
             await self.stop()
-            settings = {key: draft.browser.get(key) for key in ("allowHosts", "viewport")}
+            browser = draft.browser
             found = await self.client.mutate(
-                EXPLORATION_START, url=draft.browser["startUrl"], runner=runner, **settings
+                EXPLORATION_START(
+                    url=browser.start_url, allowHosts=browser.allow_hosts, viewport=browser.viewport, runner=runner
+                )
             )
-            session = found["exploration"]
-            self.draft, self.runner, self.page = draft, session["runner"]["name"], {}
-            draft.browser, draft.labels = session["browser"], session["runner"]["labels"]
-            self.current = session if session["open"] else {}
-            self._take(found["page"], "")
+            session = present(found["exploration"])
+            draft.browser = SessionSettings.model_validate(session["browser"])
+            draft.labels = dict(session["runner"]["labels"])
+            self.draft = draft
+            self.runner = session["runner"]["name"]
+            self.page = None
+            self.current = session if session["open"] else None
+            self._take(present(found["page"]), "")
         return bool(self.current)
 
     async def run(self, fragment: str, *, look: bool = False) -> bool:
-        """Whether it passed."""
+        """Runs a fragment in the session, and says whether it passed."""
         if not self.current:
             raise Refused(self._way_on())
         async with self.working(fragment or "reading the page"):
             try:
-                done = await self.client.mutate(EXPLORATION_DO, id=self.current["id"], fragment=fragment, look=look)
+                done = await self.client.mutate(EXPLORATION_DO(id=self.subject["id"], fragment=fragment, look=look))
             except WaylineError as error:
                 if error.code not in {"SESSION_ENDED", NotFound.code}:
                     raise
-                self.current = {}
+                self.current = None
                 raise Refused(f"{error.message.partition(';')[0]}. {self._way_on()}") from None
-            self._take(done["page"], fragment)
-        return not self.page["error"]
+            page = present(done["page"])
+            self._take(page, fragment)
+        return not page["error"]
 
     async def stop(self) -> None:
         if self.current:
             with suppress(NotFound):
-                await self.client.mutate(EXPLORATION_STOP, id=self.current["id"])
-            self.current = {}
+                await self.client.mutate(EXPLORATION_STOP(id=self.subject["id"]))
+            self.current = None
 
     @asynccontextmanager
     async def working(self, doing: str) -> AsyncIterator[None]:
@@ -150,7 +162,7 @@ class Console(View):
             self.draw()
 
     def tell(self, outcome: Content) -> None:
-        """Under the script, until the next."""
+        """Shows an outcome under the script, until the next one comes."""
         self._outcome = outcome
         self.draw()
 
@@ -164,17 +176,21 @@ class Console(View):
         self._script_pane.scroll_end(animate=False)
         self._script_pane.border_title = dotted("Script", counted(len(draft.fragments), "fragment"))
         self._script_pane.border_subtitle = line("not saved", WARN) if draft.unsaved else None
-        self._page_pane.border_title = dotted("Page", self.page.get("url"))
+        self._page_pane.border_title = dotted("Page", self._url)
         self._page_pane.border_subtitle = line(f"on {self.runner}" if self.current else "no session")
         self.shell.show_keys()
+
+    @property
+    def _url(self) -> str | None:
+        return self.page["url"] if self.page else None
 
     def _way_on(self) -> str:
         return (
             "Press R to open a new session and replay the script, or n for another page." if self.page else _NO_SESSION
         )
 
-    def _take(self, page: Data, fragment: str) -> None:
-        self.snapshot.show(page["snapshot"], same_page=page["url"] == self.page.get("url"))
+    def _take(self, page: ExploredPage, fragment: str) -> None:
+        self.snapshot.show(page["snapshot"], same_page=page["url"] == self._url)
         self.page, error = page, page["error"]
         verdict = dotted(status(page["result"]), duration(page["durationMs"]), fragment if error else None)
         self._outcome = lines(

@@ -28,7 +28,9 @@ class Prompt(Input):
 
     def write(self, selector: str, call: str) -> None:
         """Into what is being typed, or else as a whole call, with the cursor where its value goes."""
-        selector = "".join(it if printable(it) == it else f"\\u{ord(it):04x}" for it in selector)
+        selector = "".join(
+            character if printable(character) == character else f"\\u{ord(character):04x}" for character in selector
+        )
         if self.value.strip() and not self.value.endswith(")"):
             self.insert_text_at_cursor(selector)
         elif call in {"fill", "select"}:

@@ -4,117 +4,139 @@ import asyncio
 from collections.abc import Iterator
 
 from textual.content import Content
+from typing_extensions import TypedDict
 
-from wayline.service.client.operations.monitors import MONITORS
+from wayline.service.client.operation import present
+from wayline.service.client.operations.monitors import MONITORS, MonitorRow, RunnerStateRow
 from wayline.service.client.operations.replays import JOURNEY_PROMOTE
-from wayline.service.client.operations.tui.replays import PROMOTION
-from wayline.service.client.service import Data
+from wayline.service.client.operations.tui.journeys import JourneyPreviewReply
+from wayline.service.client.operations.tui.replays import PROMOTION, PromotionReplyJob
 from wayline.service.core.errors import Refused
+from wayline.service.core.kinds.events import events_about
 from wayline.service.core.traces.effects import Effects
 from wayline.tui.actions import action, refusal_of
-from wayline.tui.cli.labels import read_labels
+from wayline.tui.labels import read_labels
 from wayline.tui.screens.journeys.tests_actions import ask_for_target
-from wayline.tui.screens.journeys.view import JourneysView
+from wayline.tui.screens.journeys.view import JOURNEY_TABS, JourneysView
 from wayline.tui.text import BAD, MUTED, WARN, dotted, duration, heading, line, lines, plain, sign, status, when
 from wayline.tui.widgets.dialogs import ask, choose
-from wayline.tui.widgets.tabs import tab
 from wayline.tui.widgets.working import WorkingDocument
 
 _NONE = "It has no monitor. Once its test is accepted, P promotes it to one."
 
 
-@tab("journeys", "Monitors", order=30)
-class MonitorsTab(WorkingDocument):
-    scope, watches = "journeys.monitors", ("monitor.", "runner.")
+class _Outcome(Effects):
+    """What the tab reads of a promotion job's outcome."""
+
+    promoted: bool = False
+    cause: str | None = None
+    warnings: list[str] = []
+
+
+class _MonitorSettings(TypedDict, total=False):
+    target: str | None
+    interval: str | None
+    selector: object
+
+
+class MonitorsTab(WorkingDocument[JourneyPreviewReply]):
+    scope = "journeys.monitors"
+    watches = events_about("monitor", "runner")
 
     def __init__(self) -> None:
         super().__init__()
-        self.monitors: list[Data] = []
+        self.monitors: list[MonitorRow] = []
 
-    async def page(self, journey: Data) -> Content:
+    async def page(self, journey: JourneyPreviewReply) -> Content:
         monitors, promotion = await asyncio.gather(
-            self.client.all(MONITORS, journeyId=journey["id"]), self.client.get(PROMOTION, id=journey["id"])
+            self.client.all(MONITORS(journeyId=journey["id"])), self.client.get(PROMOTION(id=journey["id"]))
         )
         job = promotion["job"]
         if journey is self.current:
-            self.monitors, self.job = monitors, job if job and job["status"] in {"PENDING", "RUNNING"} else None
+            self.monitors = monitors
+            self.job = job if job and job["status"] in {"PENDING", "RUNNING"} else None
             self.shell.show_keys()
-        listed = [it for monitor in monitors for it in _monitor(monitor)]
+        listed = [text for monitor in monitors for text in _monitor(monitor)]
         return lines([*(listed or [plain(_NONE)]), *(_promotion(job) if job else ())])
 
 
-def _monitor(monitor: Data) -> Iterator[Content]:
-    source, since = monitor["source"], monitor["failingSince"]
+JOURNEY_TABS.add("Monitors", MonitorsTab, order=30)
+
+
+def _monitor(monitor: MonitorRow) -> Iterator[Content]:
+    source, since = present(monitor["source"]), monitor["failingSince"]
     state = status(monitor["status"]) + (f" since {when(since)}" if since else "")
     yield heading(monitor["name"]) + " " + dotted(state, line("! outdated", WARN) if source["outdated"] else None)
     facts = (f"of v{source['journeyVersion']}", f"every {duration(monitor['intervalSeconds'] * 1000)}", monitor["path"])
-    yield Content("  ") + dotted(*(line(it, MUTED) for it in facts))
+    yield Content("  ") + dotted(*(line(fact, MUTED) for fact in facts))
     if source["outdated"]:
         yield plain("  The journey has changed since. Approve it, generate its test, and promote it again.", WARN)
     if not monitor["states"]:
         yield plain(f"  No runner matches {monitor['selector']}.", WARN)
-    for it in monitor["states"]:
-        strip = Content().join(
-            sign(r["result"]) for r in monitor["recentResults"] if r["runnerId"] == it["runner"]["id"]
-        )
-        ran = (status(it["result"]), when(it["startedAt"]), duration(it["durationMs"])) if it["result"] else ()
-        yield Content("  ") + dotted(it["runner"]["name"], *ran or ["no result yet"], strip)
-        if it["error"]:
-            yield plain(f"    {it['error']}", BAD)
+    for on_runner in monitor["states"]:
+        yield from _on_runner(monitor, on_runner)
 
 
-def _promotion(job: Data) -> Iterator[Content]:
-    outcome = job["outcome"] or {}
+def _on_runner(monitor: MonitorRow, state: RunnerStateRow) -> Iterator[Content]:
+    runner = state["runner"]
+    strip = Content().join(sign(run["result"]) for run in monitor["recentResults"] if run["runnerId"] == runner["id"])
+    latest: list[Content | str] = ["no result yet"]
+    if state["result"]:
+        latest = [status(state["result"]), when(present(state["startedAt"])), duration(state["durationMs"])]
+    yield Content("  ") + dotted(runner["name"], *latest, strip)
+    if state["error"]:
+        yield plain(f"    {state['error']}", BAD)
+
+
+def _promotion(job: PromotionReplyJob) -> Iterator[Content]:
+    outcome = _Outcome.model_validate(job["outcome"] or {})
     yield heading("Latest promotion") + " " + line(when(job["createdAt"]), MUTED)
-    if cause := job["error"] or outcome.get("cause"):
+    if cause := job["error"] or outcome.cause:
         yield plain(f"✗ Not promoted: {cause}", BAD)
     elif job["status"] != "SUCCEEDED":
         yield status(job["status"])
     else:
-        if not outcome["promoted"]:
+        if not outcome.promoted:
             yield plain("A rehearsal, which made no monitor.")
-        yield from (plain(f"! {warning}", WARN) for warning in outcome["warnings"])
-        yield from (plain(it, MUTED * it.startswith(" ")) for it in Effects.model_validate(outcome).lines())
+        yield from (plain(f"! {warning}", WARN) for warning in outcome.warnings)
+        yield from (plain(text, MUTED if text.startswith(" ") else "") for text in outcome.lines())
 
 
-@action(JourneysView.scope, "P", "Promote the test to a monitor", writes=True, needs="run")
+@action(JourneysView, "P", "Promote the test to a monitor", writes=True, needs="run")
 async def promote(journeys: JourneysView) -> None:
     await _promote(journeys, dry_run=False)
 
 
-@action(
-    JourneysView.scope, "", "Rehearse promotion: list what a monitor would type and write", writes=True, needs="run"
-)
+@action(JourneysView, "", "Rehearse promotion: list what a monitor would type and write", writes=True, needs="run")
 async def rehearse(journeys: JourneysView) -> None:
     await _promote(journeys, dry_run=True)
 
 
-@action(MonitorsTab.scope, "o", "Open a monitor", why_not=lambda it: None if it.monitors else "it has no monitor")
+@action(MonitorsTab, "o", "Open a monitor", why_not=lambda tab: None if tab.monitors else "it has no monitor")
 async def open_monitor(tab: MonitorsTab) -> None:
-    ids = {it["name"]: it["id"] for it in tab.monitors}
+    ids = {monitor["name"]: monitor["id"] for monitor in tab.monitors}
     if id := tab.monitors[0]["id"] if len(ids) == 1 else await choose(tab.app, "Which monitor?", ids):
         await tab.shell.open("monitor", id)
 
 
 async def _promote(journeys: JourneysView, *, dry_run: bool) -> None:
-    id = journeys.current["id"]
-    if reason := refusal_of(await journeys.client.get(PROMOTION, id=id), "promote"):
+    id = journeys.subject["id"]
+    if reason := refusal_of(await journeys.client.get(PROMOTION(id=id)), "promote"):
         raise Refused(reason)
-    if (wishes := {} if dry_run else await _ask_for_wishes(journeys)) is None:
+    settings = _MonitorSettings() if dry_run else await _ask_for_settings(journeys)
+    if settings is None:
         return
-    await journeys.client.mutate(JOURNEY_PROMOTE, id=id, dryRun=dry_run, **wishes)
+    await journeys.client.mutate(JOURNEY_PROMOTE(id=id, dryRun=dry_run, **settings))
     await journeys.preview.switch("Monitors")
     journeys.focus_preview()
 
 
-async def _ask_for_wishes(journeys: JourneysView) -> Data | None:
-    if (
-        target := await ask_for_target(journeys, "Watch which target? Every run will repeat the test's writes")
-    ) is None:
+async def _ask_for_settings(journeys: JourneysView) -> _MonitorSettings | None:
+    target = await ask_for_target(journeys, "Watch which target? Every run will repeat the test's writes")
+    if target is None:
         return None
-    if (
-        interval := await ask(journeys.app, "How often?", hint="Such as 30s or 1h; nothing for 5m, or as it was")
-    ) is None:
+    interval = await ask(journeys.app, "How often?", hint="Such as 30s or 1h; nothing for 5m, or as it was")
+    if interval is None:
         return None
     hint = "Such as zone=eu; nothing for role=synthetic-runner, or as it was"
     if (labels := await ask(journeys.app, "On runners with which labels?", hint=hint)) is None:

@@ -1,44 +1,58 @@
 """A journey's test: whether it can have one, its gates and proof, its replay and bugs, and its alignment."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from textual.content import Content
 
-from wayline.service.client.operations.tui.replays import TESTS
-from wayline.service.client.service import Data
+from wayline.service.client.operations.replays import BugDetail, ReplayDetail
+from wayline.service.client.operations.tests import GeneratedTestDetail, ProofDetail
+from wayline.service.client.operations.tui.journeys import JourneyPreviewReply
+from wayline.service.client.operations.tui.replays import TESTS, AlignmentDiff, JobState
+from wayline.service.core.kinds.events import events_about
 from wayline.tui.diff import unified
+from wayline.tui.replies import Identified
+from wayline.tui.screens.journeys.view import JOURNEY_TABS
 from wayline.tui.text import BAD, GOOD, MUTED, WARN, dotted, heading, line, lines, plain, status, when, words
-from wayline.tui.widgets.tabs import tab
 from wayline.tui.widgets.working import WorkingDocument
 
 _GATES = {"RUN": "It passes from a reset", "PROOF": "The proof holds", "REVIEW": "The review agent accepts it"}
 _IN_FLIGHT = {"PENDING", "RUNNING"}
 
 
-@tab("journeys", "Tests", order=20)
-class TestsTab(WorkingDocument):
-    scope, watches = "journeys.tests", ("test.", "replay.", "bug.", "alignment.")
+class TestsTab(WorkingDocument[JourneyPreviewReply]):
+    scope = "journeys.tests"
+    watches = events_about("test", "replay", "bug")
 
     def __init__(self) -> None:
         super().__init__()
-        self.test: Data = {}
-        self.replay: Data = {}
-        self.bugs: list[Data] = []
+        self.test: GeneratedTestDetail | None = None
+        self.bugs: Sequence[BugDetail] = []
 
-    async def page(self, journey: Data) -> Content:
-        found = await self.client.query(TESTS, id=journey["id"])
-        test, replay, bugs = found["journey"]["test"] or {}, found["journeyReplay"] or {}, found["bugs"]["nodes"]
+    async def page(self, journey: JourneyPreviewReply) -> Content:
+        found = await self.client.get(TESTS(id=journey["id"]))
+        test, bugs = found["journey"]["test"], found["bugs"]["nodes"]
         if journey is self.current:
-            self.test, self.replay, self.bugs = test, replay, bugs
-            working = [test] * (test.get("status") == "GENERATING") + [it for it in bugs if it["status"] == "FIXING"]
-            self.job = working[0]["job"] if working else None
+            self.test, self.bugs = test, bugs
+            self.job = _job_at_work(test, bugs)
             self.shell.show_keys()
-        aligning: Data = next((job for job in found["jobs"]["nodes"] if job["kind"] == "align_journey"), {})
-        parts = [*_readiness(journey, test), *_replay(replay), *_bugs(bugs), *(_test(test) if test else ())]
+        aligning = next((job for job in found["jobs"]["nodes"] if job["kind"] == "align_journey"), None)
+        parts = [*_readiness(journey, test), *_replay(found["journeyReplay"]), *_bugs(bugs)]
+        if test:
+            parts += _test(test)
         return lines([*parts, *_alignment(found["alignment"], aligning, self.text_width)])
 
 
-def _readiness(journey: Data, test: Data) -> Iterator[Content]:
+JOURNEY_TABS.add("Tests", TestsTab, order=20)
+
+
+def _job_at_work(test: GeneratedTestDetail | None, bugs: Sequence[BugDetail]) -> Identified | None:
+    """The job that is generating the test, or else one that is fixing a bug."""
+    if test and test["status"] == "GENERATING":
+        return test["job"]
+    return next((bug["job"] for bug in bugs if bug["status"] == "FIXING"), None)
+
+
+def _readiness(journey: JourneyPreviewReply, test: GeneratedTestDetail | None) -> Iterator[Content]:
     if missing := [(at, step) for at, step in enumerate(journey["steps"], 1) if not step["implemented"]]:
         yield heading("Not implemented yet")
         yield from (plain(f"  ○ {position}. {step['name']}", WARN) for position, step in missing)
@@ -49,7 +63,7 @@ def _readiness(journey: Data, test: Data) -> Iterator[Content]:
         yield plain(f"\nVersion {journey['version']} has no test yet. Press t to generate one.")
 
 
-def _replay(replay: Data) -> Iterator[Content]:
+def _replay(replay: ReplayDetail | None) -> Iterator[Content]:
     if not replay:
         return
     reviewer = replay["reviewedBy"]
@@ -58,21 +72,22 @@ def _replay(replay: Data) -> Iterator[Content]:
     yield Content("  ") + dotted(state, f"passed {when(replay['execution']['createdAt'])}", line("v opens it", MUTED))
 
 
-def _bugs(bugs: list[Data]) -> Iterator[Content]:
+def _bugs(bugs: Sequence[BugDetail]) -> Iterator[Content]:
     if bugs:
-        yield heading("Bugs") + " " + line("b fixes or dismisses one" * any(not it["closedAt"] for it in bugs), MUTED)
-    for bug in sorted(bugs, key=lambda it: bool(it["closedAt"])):
+        yield heading("Bugs") + " " + line("b fixes or dismisses one" * any(not bug["closedAt"] for bug in bugs), MUTED)
+    for bug in sorted(bugs, key=lambda bug: bool(bug["closedAt"])):
         yield Content("  ") + status(bug["status"]) + " " + plain(bug["description"])
         if bug["closedAt"]:
             yield Content("    ") + dotted(line(f"by {bug['closedBy']}", MUTED), line(bug["note"], MUTED))
             continue
-        place = (line(bug[it], MUTED) for it in ("step", "action", "locator", "reportedBy") if bug[it])
+        facts = (bug["step"], bug["action"], bug["locator"], bug["reportedBy"])
+        place = (line(fact, MUTED) for fact in facts if fact)
         yield Content("    ") + dotted(*place)
         if bug["fixFailure"]:
             yield plain(f"    {bug['fixFailure']}", BAD)
 
 
-def _test(test: Data) -> Iterator[Content]:
+def _test(test: GeneratedTestDetail) -> Iterator[Content]:
     outdated = line("! outdated", WARN) if test["outdated"] else None
     maker = line(test["model"] or "no model", MUTED) if test["status"] != "GENERATING" else None
     yield heading(f"Test of v{test['journeyVersion']}") + " " + dotted(status(test["status"]), outdated, maker)
@@ -85,13 +100,16 @@ def _test(test: Data) -> Iterator[Content]:
         yield plain(f"  ✓ {title}", GOOD) if passed else plain(f"  ○ {title}", MUTED)
         if gate == "PROOF" and test["proof"]:
             yield from _proof(test["proof"])
-    for it in test["review"] or ():
-        yield plain(f"    {'✓' if it['met'] else '✗'} {words(it['criterion'])}: {it['comment']}", BAD * (not it["met"]))
-    yield from (plain(f"  ! For a person: {it['step']} ({it['reason']})", WARN) for it in test["stepsLeft"])
+    for verdict in test["review"] or ():
+        yield plain(
+            f"    {'✓' if verdict['met'] else '✗'} {words(verdict['criterion'])}: {verdict['comment']}",
+            BAD * (not verdict["met"]),
+        )
+    yield from (plain(f"  ! For a person: {left['step']} ({left['reason']})", WARN) for left in test["stepsLeft"])
     yield from (plain(f"  Changed since it was accepted: {path}", MUTED) for path in test["changedFiles"])
 
 
-def _proof(proof: Data) -> Iterator[Content]:
+def _proof(proof: ProofDetail) -> Iterator[Content]:
     for scenario in proof["scenarios"]:
         yield Content("    ") + status(scenario["verdict"]) + " " + line(scenario["name"])
         if scenario["waiver"]:
@@ -100,18 +118,20 @@ def _proof(proof: Data) -> Iterator[Content]:
             lapsed = " Its waiver has lapsed." * scenario["waiverLapsed"]
             yield plain(f"      {scenario['reason']}.{lapsed} Fix it, or waive it from the palette.", BAD)
         for then in scenario["thens"]:
-            notes = [then["detail"]] * (then["verdict"] != "NOTICED" and bool(then["detail"])) + then["warnings"]
+            notes = list(then["warnings"])
+            if then["detail"] and then["verdict"] != "NOTICED":
+                notes.insert(0, then["detail"])
             yield from (plain(f"      {then['keyword']}{then['text']}: {note}", MUTED) for note in notes)
     yield from (plain(f"    ! {warning}", WARN) for warning in proof["warnings"])
 
 
-def _alignment(alignment: Data | None, job: Data, width: int) -> Iterator[Content]:
+def _alignment(alignment: AlignmentDiff | None, job: JobState | None, width: int) -> Iterator[Content]:
     if alignment or job:
         of = alignment and dotted(f"of v{alignment['journeyVersion']}", alignment["model"] or "by rules")
         yield heading("Alignment") + " " + (of.stylize(MUTED) if of else "")
-    if job.get("status") in _IN_FLIGHT:
+    if job and job["status"] in _IN_FLIGHT:
         yield Content("  ") + status(job["status"])
-    elif job.get("error"):
+    elif job and job["error"]:
         yield plain(f"  ✗ {job['error']}\n  The palette restarts it.", BAD)
     if not alignment:
         return

@@ -1,8 +1,8 @@
 """Generating a journey's test, waiving, and fixing its bugs."""
 
-from wayline.service.client.operations.replays import BUG_DISMISS, BUG_FIX, BUG_MARK_FIXED, JOURNEY_REPLAY
+from wayline.service.client.operation import present
+from wayline.service.client.operations.replays import BUG_DISMISS, BUG_FIX, BUG_MARK_FIXED, JOURNEY_REPLAY, BugDetail
 from wayline.service.client.operations.tests import JOURNEY_GENERATE, JOURNEY_TEST, JOURNEY_WAIVE
-from wayline.service.client.service import Data
 from wayline.service.core.errors import Refused
 from wayline.tui.actions import action, refusal_of
 from wayline.tui.screens.journeys.tests import TestsTab
@@ -11,89 +11,96 @@ from wayline.tui.screens.runs.replay_actions import open_replay
 from wayline.tui.text import plain, words
 from wayline.tui.widgets.dialogs import Choice, ask, choose
 
-SCOPE = JourneysView.scope
 
-
-@action(SCOPE, "t", "Generate the test", writes=True, needs="generate", label="test")
+@action(JourneysView, "t", "Generate the test", writes=True, needs="generate", label="test")
 async def generate(journeys: JourneysView) -> None:
     await _generate(journeys)
 
 
-@action(SCOPE, "", "Generate the test with a chosen model or target", writes=True, needs="generate")
+@action(JourneysView, "", "Generate the test with a chosen model or target", writes=True, needs="generate")
 async def generate_with(journeys: JourneysView) -> None:
     model = await ask(journeys.app, "Which model?", hint="provider:model, rules, or nothing for the worker's own")
     if model is not None and (target := await ask_for_target(journeys, "On which target?")) is not None:
         await _generate(journeys, model=model, target=target or None)
 
 
-@action(SCOPE, "", "Waive a scenario that the proof blocks", writes=True, needs="waive")
+@action(JourneysView, "", "Waive a scenario that the proof blocks", writes=True, needs="waive")
 async def waive(journeys: JourneysView) -> None:
-    id = journeys.current["id"]
-    proof = (await journeys.client.get(JOURNEY_TEST, id=id))["test"]["proof"] or {"scenarios": []}
-    blocking = [it for it in proof["scenarios"] if it["blocks"]]
-    choices = [Choice(it["name"], it["name"], words(it["verdict"]), plain(it["reason"])) for it in blocking]
+    id = journeys.subject["id"]
+    test = (await journeys.client.get(JOURNEY_TEST(id=id)))["test"]
+    scenarios = test["proof"]["scenarios"] if test and test["proof"] else []
+    blocking = [scenario for scenario in scenarios if scenario["blocks"]]
+    choices = [
+        Choice(scenario["name"], scenario["name"], words(scenario["verdict"]), plain(scenario["reason"]))
+        for scenario in blocking
+    ]
     scenario = await choose(journeys.app, "Waive which scenario?", choices)
     if scenario and (reason := await ask(journeys.app, f"Why is {scenario} accepted without proof?")):
-        test = (await journeys.client.mutate(JOURNEY_WAIVE, id=id, scenario=scenario, reason=reason))["test"]
-        journeys.shell.say(f"Waived. The test is {test['label']}.")
+        test = (await journeys.client.mutate(JOURNEY_WAIVE(id=id, scenario=scenario, reason=reason)))["test"]
+        journeys.shell.say(f"Waived. The test is {present(test)['label']}.")
 
 
-@action(SCOPE, "v", "View the replay of the test", label="")
+@action(JourneysView, "v", "View the replay of the test", label="")
 async def view_replay(journeys: JourneysView) -> None:
-    if not (replay := await journeys.client.get(JOURNEY_REPLAY, id=journeys.current["id"])):
+    if not (replay := await journeys.client.get(JOURNEY_REPLAY(id=journeys.subject["id"]))):
         raise Refused("it has no passing replay of its approved version; t generates a test")
     await open_replay(journeys.shell, replay["execution"]["id"])
 
 
 @action(
-    TestsTab.scope,
+    TestsTab,
     "o",
     "Open the log of the test's generation",
-    why_not=lambda it: None if it.test else "there is no test yet",
+    why_not=lambda tab: None if tab.test else "there is no test yet",
     label="log",
 )
 async def open_log(tab: TestsTab) -> None:
-    await tab.shell.open("job", tab.test["job"]["id"])
+    await tab.shell.open("job", present(tab.test)["job"]["id"])
 
 
-def _open_bugs(tab: TestsTab) -> list[Data]:
+def _open_bugs(tab: TestsTab) -> list[BugDetail]:
     return [bug for bug in tab.bugs if not bug["closedAt"]]
 
 
 @action(
-    TestsTab.scope,
+    TestsTab,
     "b",
     "Fix or dismiss a bug",
     writes=True,
-    why_not=lambda it: None if _open_bugs(it) else "it has no open bug; b in a replay reports one",
+    why_not=lambda tab: None if _open_bugs(tab) else "it has no open bug; b in a replay reports one",
     label="bug",
 )
 async def settle_bug(tab: TestsTab) -> None:
     bugs = _open_bugs(tab)
-    choices = [Choice(it, it["description"], words(it["status"])) for it in bugs]
+    choices = [Choice(bug, bug["description"], words(bug["status"])) for bug in bugs]
     if not (bug := bugs[0] if len(bugs) == 1 else await choose(tab.app, "Which bug?", choices)):
         return
     ways = {
-        "I have fixed the application or the definitions: verify it": (BUG_MARK_FIXED, "fix"),
-        "Have the agent fix the step definitions": (BUG_FIX, "fix"),
-        "Dismiss it": (BUG_DISMISS, "dismiss"),
+        "I have fixed the application or the definitions: verify it": "verify",
+        "Have the agent fix the step definitions": "fix",
+        "Dismiss it": "dismiss",
     }
     if not (way := await choose(tab.app, bug["description"], ways)):
         return
-    operation, needs = way
-    if reason := refusal_of(bug, needs):
+    if reason := refusal_of(bug, "dismiss" if way == "dismiss" else "fix"):
         raise Refused(reason)
-    if operation == BUG_FIX:
-        await tab.client.mutate(operation, id=bug["id"])
-    elif (note := await ask(tab.app, "A note for the record", hint="It may be empty")) is not None:
-        await tab.client.mutate(operation, id=bug["id"], note=note)
+    if way == "fix":
+        await tab.client.mutate(BUG_FIX(id=bug["id"]))
+        return
+    note = await ask(tab.app, "A note for the record", hint="It may be empty")
+    if note is None:
+        return
+    if way == "verify":
+        await tab.client.mutate(BUG_MARK_FIXED(id=bug["id"], note=note))
+    else:
+        await tab.client.mutate(BUG_DISMISS(id=bug["id"], note=note))
 
 
 async def ask_for_target(journeys: JourneysView, title: str) -> str | None:
     return await ask(journeys.app, title, hint="A name under [targets] in wayline.toml, or nothing for [target]")
 
 
-async def _generate(journeys: JourneysView, **options: str | None) -> None:
-    await journeys.client.mutate(JOURNEY_GENERATE, id=journeys.current["id"], **options)
+async def _generate(journeys: JourneysView, model: str | None = None, target: str | None = None) -> None:
+    await journeys.client.mutate(JOURNEY_GENERATE(id=journeys.subject["id"], model=model, target=target))
     await journeys.preview.switch("Tests")
     journeys.focus_preview()

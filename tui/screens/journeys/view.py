@@ -4,24 +4,51 @@ import asyncio
 from collections.abc import Mapping, Sequence
 
 from textual.content import Content
+from typing_extensions import TypedDict
 
+from wayline.service.client.client import AnyPayload
+from wayline.service.client.operation import Call
+from wayline.service.client.operations.common import ActionState
 from wayline.service.client.operations.scenarios import PERSONAS
-from wayline.service.client.operations.tui.journeys import JOURNEY_LIST, JOURNEY_PREVIEW
-from wayline.service.client.service import Data
+from wayline.service.client.operations.schema_types import JourneyStatus
+from wayline.service.client.operations.tui.journeys import (
+    JOURNEY_LIST,
+    JOURNEY_PREVIEW,
+    JourneyLine,
+    JourneyPreviewReply,
+    TimelineStep,
+)
 from wayline.service.core.errors import WaylineError
+from wayline.service.core.kinds.events import events_about
 from wayline.tui.text import GOOD, MUTED, WARN, dotted, line, lines, plain, sign, status, words
+from wayline.tui.widgets.pages import Page, read_page
 from wayline.tui.widgets.rows import Column
-from wayline.tui.widgets.split_view import Facets, SplitView
-from wayline.tui.widgets.tabs import Tabbed
-from wayline.tui.widgets.view import view
+from wayline.tui.widgets.split_view import SplitView
+from wayline.tui.widgets.tabs import Tabbed, Tabs
+from wayline.tui.widgets.view import Link, view
+
+JOURNEY_TABS: Tabs[JourneyPreviewReply] = Tabs()
+
+
+class JourneyFilter(TypedDict, total=False):
+    status: JourneyStatus
+    implemented: bool
+    persona: str
+
+
+class AtVersion(TypedDict):
+    """The variables that tell a mutation which version of which journey the user saw."""
+
+    id: str
+    version: int
 
 
 @view
-class JourneysView(SplitView):
+class JourneysView(SplitView[JourneyLine, JourneyPreviewReply, JourneyFilter]):
     scope, title, key = "journeys", "Journeys", "2"
     kinds = ("journey",)
-    watches = ("journey.", "scenario.", "feature.", "files.", "proposal.", "job.", "test.", "replay.", "bug.")
-    listing, detail, list_width = JOURNEY_LIST, JOURNEY_PREVIEW, "40%"
+    watches = events_about("journey", "scenario", "feature", "files", "proposal", "job", "test", "replay", "bug")
+    list_width = "40%"
     columns = (
         Column("Journey"),
         Column("Persona", 14, needs=60),
@@ -31,14 +58,14 @@ class JourneysView(SplitView):
         Column("Test", 4),
     )
     empty = "No journeys yet. Press n to compose one from your scenarios, or D to discover some."
-    preview: Tabbed
+    preview: Tabbed[JourneyPreviewReply]
 
     def __init__(self) -> None:
         super().__init__()
         self._turn = asyncio.Lock()
         self._refusals = 0
 
-    def cells(self, row: Data) -> Sequence[Content | str]:
+    def cells(self, row: JourneyLine) -> Sequence[Content | str]:
         ready = line("✓ ready", GOOD) if row["readiness"]["ready"] else line("○ missing", MUTED)
         run = row["latestExecution"]
         return (
@@ -50,52 +77,65 @@ class JourneysView(SplitView):
             sign(row["testState"]),
         )
 
-    def make_preview(self) -> Tabbed:
-        return Tabbed("journeys", _summary)
+    def make_preview(self) -> Tabbed[JourneyPreviewReply]:
+        return Tabbed(JOURNEY_TABS, _summary)
 
-    async def facets(self) -> Facets:
-        return {
-            **{words(it): ("status", it) for it in ("DRAFT", "APPROVED", "STALE", "ARCHIVED")},
-            "all steps implemented": ("implemented", True),
-            "some steps not implemented": ("implemented", False),
-            **await persona_facets(self),
-        }
+    async def facets(self) -> Mapping[str, JourneyFilter]:
+        states: list[JourneyStatus] = ["DRAFT", "APPROVED", "STALE", "ARCHIVED"]
+        facets: dict[str, JourneyFilter] = {words(state): {"status": state} for state in states}
+        facets["all steps implemented"] = {"implemented": True}
+        facets["some steps not implemented"] = {"implemented": False}
+        for persona in await self.client.get(PERSONAS()):
+            facets[f"persona {persona['name']}"] = {"persona": persona["name"]}
+        return facets
 
-    def links(self) -> Mapping[str, tuple[str, str]]:
-        if not (run := self.current["latestExecution"]):
+    async def first_page(self) -> Page[JourneyLine]:
+        return await read_page(
+            self.client, lambda: JOURNEY_LIST(search=self.search, first=self.page_size, **self.filter)
+        )
+
+    async def fetch(self, kind: str, id: str) -> JourneyPreviewReply:
+        return await self.client.get(JOURNEY_PREVIEW(id=id))
+
+    def permissions(self) -> Sequence[ActionState]:
+        return self.subject["actions"]
+
+    @property
+    def at_version(self) -> AtVersion:
+        return {"id": self.subject["id"], "version": self.subject["version"]}
+
+    def links(self) -> Mapping[str, Link]:
+        if not (run := self.subject["latestExecution"]):
             return {}
-        return {"Its latest run": ("execution", run["id"]), "All its runs": ("executions", self.current["id"])}
+        return {"Its latest run": ("execution", run["id"]), "All its runs": ("executions", self.subject["id"])}
 
-    async def change(self, operation: str, ahead: Data | None = None, **variables: object) -> Data:
-        """Mutates the selected journey at the version on screen, after any change that is still under way.
+    async def change(self, call: Call[AnyPayload], ahead: JourneyPreviewReply | None = None) -> AnyPayload:
+        """Mutates the selected journey, after any change that is still under way.
 
-        `ahead` is what its fields will be. They show at once, and are taken back if the service refuses.
+        `ahead` is the journey as it will be. It shows at once, and is taken back if the service refuses.
         """
-        before, refusals = self.current, self._refusals
+        ahead = ahead or self.subject
+        refusals = self._refusals
         # Until the service has answered, what it allowed before says nothing.
-        unjudged = {"actions": [it | {"enabled": True} for it in before["actions"]]}
-        async with self.showing(unjudged | (ahead or {})), self._turn:
+        allowed: list[ActionState] = [{**action, "enabled": True} for action in ahead["actions"]]
+        async with self.showing({**ahead, "actions": allowed}), self._turn:
             if refusals != self._refusals:
                 raise asyncio.CancelledError  # it was built on a change that has just been taken back
             try:
-                return await self.client.mutate(operation, id=before["id"], version=before["version"], **variables)
+                return await self.client.mutate(call)
             except WaylineError:
                 self._refusals += 1
                 raise
 
-    async def edit(self, operation: str, ahead: Data, **variables: object) -> None:
-        """A change that makes a new draft version."""
-        await self.change(operation, ahead | {"status": "DRAFT", "version": self.current["version"] + 1}, **variables)
+    async def edit(self, call: Call[AnyPayload], ahead: JourneyPreviewReply) -> None:
+        """Sends a change that makes a new draft version."""
+        await self.change(call, {**ahead, "status": "DRAFT", "version": ahead["version"] + 1})
 
 
-async def persona_facets(view: SplitView) -> Facets:
-    return {f"persona {it['name']}": ("persona", it["name"]) for it in await view.client.get(PERSONAS)}
-
-
-def _summary(journey: Data) -> Content:
+def _summary(journey: JourneyPreviewReply) -> Content:
     state = status(journey["status"]) + f" v{journey['version']}"
     run = journey["latestExecution"]
-    last = run and line("last run", MUTED) + " " + status(run["result"] or run["status"])
+    last = line("last run", MUTED) + " " + status(run["result"] or run["status"]) if run else None
     return lines(
         [
             dotted(line(journey["name"], "bold").truncate(120, ellipsis=True), journey["persona"], state),
@@ -105,7 +145,7 @@ def _summary(journey: Data) -> Content:
     )
 
 
-def _readiness(steps: list[Data]) -> Content:
+def _readiness(steps: Sequence[TimelineStep]) -> Content:
     if not steps:
         return line("no steps yet", MUTED)
     missing = [str(position) for position, step in enumerate(steps, 1) if not step["implemented"]]

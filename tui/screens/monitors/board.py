@@ -5,23 +5,35 @@ from datetime import UTC, datetime
 
 from textual.app import ComposeResult
 from textual.content import Content
+from typing_extensions import TypedDict
 
-from wayline.service.client.operations.tui.monitors import BOARD, MONITOR_PREVIEW, TALLY
-from wayline.service.client.service import Data
+from wayline.service.client.operations.common import ActionState
+from wayline.service.client.operations.tui.monitors import (
+    BOARD,
+    MONITOR_PREVIEW,
+    TALLY,
+    MonitorLine,
+    MonitorPreviewReply,
+    RecentResult,
+    StateOnRunner,
+    TallyReply,
+)
 from wayline.service.core.errors import WaylineError
+from wayline.service.core.kinds.events import events_about
 from wayline.service.core.text import counted
 from wayline.tui.actions import action
 from wayline.tui.coalesced import Coalesced
-from wayline.tui.screens.monitors.health import health, mark, on_runner, overall, since, sparkline, strip
+from wayline.tui.screens.monitors.health import failing_first, health, mark, on_runner, overall, since, sparkline, strip
 from wayline.tui.screens.monitors.preview import MonitorPage
 from wayline.tui.text import BAD, MUTED, WARN, dotted, duration, fit, line
 from wayline.tui.widgets.paced import PacedView
+from wayline.tui.widgets.pages import Page, read_page
 from wayline.tui.widgets.rows import Column
-from wayline.tui.widgets.split_view import Facets
 from wayline.tui.widgets.steady import Steady
-from wayline.tui.widgets.view import view
+from wayline.tui.widgets.view import Link, view
 
-_TOOK, _SHORTEST_NAMED = 6, 7
+_DURATION_WIDTH = 6
+_LEAST_WIDTH_FOR_A_NAME = 7
 _RUNNERS_NAMED = 2
 
 
@@ -33,11 +45,19 @@ def _columns(runners: int, recent: int, durations: int, notes: int) -> Sequence[
 _COLUMNS_FROM_WIDTH = {156: _columns(32, 20, 27, 36), 106: _columns(16, 14, 15, 27), 0: _columns(7, 8, 8, 19)}
 
 
+class MonitorFilter(TypedDict, total=False):
+    failing: bool
+    overdue: bool
+    outdated: bool
+    runner: str
+
+
 @view
-class MonitorsView(PacedView):
+class MonitorsView(PacedView[MonitorLine, MonitorPreviewReply, MonitorFilter]):
     scope, title, key = "monitors", "Monitors", "5"
-    kinds, watches = ("monitor", "monitors"), ("monitor.", "runner.", "journey.")
-    listing, detail, list_width = BOARD, MONITOR_PREVIEW, "1fr"
+    kinds = ("monitor", "monitors")
+    watches = events_about("monitor", "runner", "journey")
+    list_width = "1fr"
     empty = "No monitors yet. Press 2, then P on a reviewed journey; or put a file in monitors/ and `wayline push`."
     preview: MonitorPage
 
@@ -51,8 +71,9 @@ class MonitorsView(PacedView):
 
     def __init__(self) -> None:
         super().__init__()
-        self._banner, self._counter = Steady(id="tally"), Coalesced(self, self._count_all)
-        self._tally: Data = {}
+        self._banner = Steady(id="tally")
+        self._counter = Coalesced(self, self._count_all)
+        self._tally: TallyReply | None = None
         self._counted_at = ""
 
     def compose(self) -> ComposeResult:
@@ -61,14 +82,14 @@ class MonitorsView(PacedView):
 
     @property
     def columns(self) -> Sequence[Column]:  # type: ignore[override]
-        return next(it for width, it in _COLUMNS_FROM_WIDTH.items() if width <= self.rows.row_width)
+        return next(columns for width, columns in _COLUMNS_FROM_WIDTH.items() if width <= self.rows.row_width)
 
     @property
     def _height(self) -> int:
         return super()._height * 3 // 5 if self.can_split else super()._height  # the preview has the rest
 
-    def cells(self, row: Data) -> Sequence[Content | str]:
-        runners, recent, durations = (it.width for it in self.columns[2:5])
+    def cells(self, row: MonitorLine) -> Sequence[Content | str]:
+        runners, recent, durations = (column.width for column in self.columns[2:5])
         runs = row["recentResults"]
         results = _by_runner(row, runners), strip(runs[-recent:]), _durations(runs, durations)
         return row["name"], health(overall(row)), *results, _notes(row)
@@ -76,12 +97,27 @@ class MonitorsView(PacedView):
     def make_preview(self) -> MonitorPage:
         return MonitorPage()
 
-    async def facets(self) -> Facets:
+    async def facets(self) -> Mapping[str, MonitorFilter]:
         if not self._tally:
             await self._count_all()
-        runners = self._tally["runners"]["nodes"] if self._tally else ()
-        on_runners = {f"on {it['name']}": ("runner", it["id"]) for it in runners}
-        return {it: (it, True) for it in ("failing", "overdue", "outdated")} | on_runners
+        facets: dict[str, MonitorFilter] = {
+            "failing": {"failing": True},
+            "overdue": {"overdue": True},
+            "outdated": {"outdated": True},
+        }
+        if self._tally:
+            for runner in self._tally["runners"]["nodes"]:
+                facets[f"on {runner['name']}"] = {"runner": runner["id"]}
+        return facets
+
+    async def first_page(self) -> Page[MonitorLine]:
+        return await read_page(self.client, lambda: BOARD(search=self.search, first=self.page_size, **self.filter))
+
+    async def fetch(self, kind: str, id: str) -> MonitorPreviewReply:
+        return await self.client.get(MONITOR_PREVIEW(id=id))
+
+    def permissions(self) -> Sequence[ActionState]:
+        return self.subject["actions"]
 
     async def idle(self) -> None:
         await self._counter.done()
@@ -92,25 +128,26 @@ class MonitorsView(PacedView):
         self._counter.request()
 
     async def reveal(self, kind: str, id: str) -> None:
-        """`monitors` lists those of one runner."""
+        """Selects a monitor. The kind `monitors` lists the monitors of the runner with this id."""
         if kind == "monitor":
             return await super().reveal(kind, id)
-        labels = (label for label, facet in (await self.facets()).items() if facet == ("runner", id))
-        return self.list_only({next(labels, "on one runner"): ("runner", id)})
+        labels = (label for label, facet in (await self.facets()).items() if facet.get("runner") == id)
+        return self.list_only({next(labels, "on one runner"): {"runner": id}})
 
-    def links(self) -> Mapping[str, tuple[str, str]]:
-        states, source = self.current["states"], self.current["source"]
-        runs = {
-            f"Its {'failing' if it['failingSince'] else 'latest'} run on {it['runner']['name']}": ("run", it["runId"])
-            for it in sorted(states, key=lambda it: not it["failingSince"])
-            if it["runId"]
-        }
-        journey = {"Its journey": ("journey", source["journey"]["id"])} if source and source["journey"] else {}
-        return runs | journey | {f"Runner {it['runner']['name']}": ("runner", it["runner"]["id"]) for it in states}
+    def links(self) -> Mapping[str, Link]:
+        states, source = self.subject["states"], self.subject["source"]
+        links = _run_links(states)
+        if source and source["journey"]:
+            links["Its journey"] = ("journey", source["journey"]["id"])
+        for state in states:
+            runner = state["runner"]
+            links[f"Runner {runner['name']}"] = ("runner", runner["id"])
+        return links
 
     async def _count_all(self) -> None:
         try:
-            self._tally, self._counted_at = await self.client.query(TALLY), datetime.now(UTC).isoformat()
+            self._tally = await self.client.get(TALLY())
+            self._counted_at = datetime.now(UTC).isoformat()
             self._banner.update(_tally(self._tally), layout=False)
         except WaylineError:
             if self._tally:
@@ -120,50 +157,72 @@ class MonitorsView(PacedView):
                 await self.preview.present(self.current)
 
 
-@action("monitors", "tab", "Show how it does on each runner", offered=lambda it: not it.in_preview, label="details")
+@action(
+    MonitorsView, "tab", "Show how it does on each runner", offered=lambda board: not board.in_preview, label="details"
+)
 def show_details(board: MonitorsView) -> None:
     board.focus_preview()
 
 
-def _by_runner(monitor: Data, width: int) -> Content:
-    """With as much of their names as fits. Where not even the signs do, the passes go last."""
-    results = [(on_runner(it), it["runner"]["name"]) for it in monitor["states"]]
-    named = [mark(result) + " " + line(name) for result, name in results]
-    if (whole := Content(" ").join(named)).cell_length <= width:
+def _run_links(states: Sequence[StateOnRunner]) -> dict[str, Link]:
+    """A link to the latest run on each runner, failing runners first."""
+    links = {}
+    for state in failing_first(states):
+        if state["runId"]:
+            which = "failing" if state["failingSince"] else "latest"
+            links[f"Its {which} run on {state['runner']['name']}"] = ("run", state["runId"])
+    return links
+
+
+def _by_runner(monitor: MonitorLine, width: int) -> Content:
+    """Each runner's result, shortened to fit the column."""
+    results = [on_runner(state) for state in monitor["states"]]
+    names = [state["runner"]["name"] for state in monitor["states"]]
+    named = [mark(result) + " " + line(name) for result, name in zip(results, names, strict=True)]
+    whole = Content(" ").join(named)
+    if whole.cell_length <= width:
         return whole
-    if (share := (width + 1) // len(named) - 1) >= _SHORTEST_NAMED:
-        return Content(" ").join(fit(it, share) for it in named)
-    if len(results) > width:
-        results.sort(key=lambda it: it[0] == "PASSED")
-    return Content().join(mark(result) for result, _ in results)
+    share = (width + 1) // len(named) - 1
+    if share >= _LEAST_WIDTH_FOR_A_NAME:
+        return Content(" ").join(fit(entry, share) for entry in named)
+    if len(results) > width:  # the end will be cut off, so the passes go there
+        results.sort(key=lambda result: result == "PASSED")
+    return Content().join(map(mark, results))
 
 
-def _durations(runs: Sequence[Data], width: int) -> Content:
-    if width < 2 * _TOOK or not runs:
+def _durations(runs: Sequence[RecentResult], width: int) -> Content:
+    if width < 2 * _DURATION_WIDTH or not runs:
         return sparkline(runs[-width:])
-    bars = width - _TOOK - 1
+    bars = width - _DURATION_WIDTH - 1
     return fit(sparkline(runs[-bars:]), bars) + " " + line(duration(runs[-1]["durationMs"]), MUTED)
 
 
-def _notes(monitor: Data) -> Content:
-    runners = [it["runner"] for it in monitor["states"]]
-    notes = [
-        (monitor["failingSince"] and since(monitor["failingSince"]), BAD),
-        (monitor["status"] == "NO_RUNNER" and "selects nobody", WARN),
-        (monitor["source"] and monitor["source"]["outdated"] and "outdated", WARN),
-        (any(it["overloaded"] for it in runners) and "overload", WARN),
-        (any(it["status"] == "SILENT" for it in runners) and "runner silent", WARN),
-    ]
-    return dotted(*(line(text, colour) for text, colour in notes if text))
+def _notes(monitor: MonitorLine) -> Content:
+    runners = [state["runner"] for state in monitor["states"]]
+    notes = []
+    if monitor["failingSince"]:
+        notes.append(line(since(monitor["failingSince"]), BAD))
+    if monitor["status"] == "NO_RUNNER":
+        notes.append(line("selects nobody", WARN))
+    if monitor["source"] and monitor["source"]["outdated"]:
+        notes.append(line("outdated", WARN))
+    if any(runner["overloaded"] for runner in runners):
+        notes.append(line("overload", WARN))
+    if any(runner["status"] == "SILENT" for runner in runners):
+        notes.append(line("runner silent", WARN))
+    return dotted(*notes)
 
 
-def _tally(counts: Data) -> Content:
-    total, failing, overdue, outdated = (counts[it]["totalCount"] for it in ("all", "failing", "overdue", "outdated"))
+def _tally(counts: TallyReply) -> Content:
+    total = counts["all"]["totalCount"]
+    failing = counts["failing"]["totalCount"]
+    overdue = counts["overdue"]["totalCount"]
+    outdated = counts["outdated"]["totalCount"]
     runners = counts["runners"]["nodes"]
     troubled = {
-        "silent": [it["name"] for it in runners if it["status"] == "SILENT"],
-        "degraded": [it["name"] for it in runners if it["status"] == "DEGRADED"],
-        "overloaded": [it["name"] for it in runners if it["overloaded"]],
+        "silent": [runner["name"] for runner in runners if runner["status"] == "SILENT"],
+        "degraded": [runner["name"] for runner in runners if runner["status"] == "DEGRADED"],
+        "overloaded": [runner["name"] for runner in runners if runner["overloaded"]],
     }
     return dotted(
         line(f"✗ {failing:,} of {total:,} failing", f"bold {BAD}") if failing else f"0 of {total:,} failing",

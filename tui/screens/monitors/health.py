@@ -6,7 +6,7 @@ from itertools import groupby
 
 from textual.content import Content
 
-from wayline.service.client.service import Data
+from wayline.service.client.operations.tui.monitors import LatestResult, MonitorLine, RecentResult, StateOnRunner
 from wayline.tui.text import ACCENT, BAD, GOOD, MUTED, WARN, dotted, fit, lately, line, words
 
 _LOOKS = {
@@ -35,34 +35,38 @@ def health(state: str) -> Content:
     return mark(state, words(state))
 
 
-def is_overdue(state: Data) -> bool:
-    """By the terminal's clock, so that it comes true while the service is away too."""
+def is_overdue(state: LatestResult) -> bool:
+    """Whether a run is overdue. The terminal's clock decides, so that this works while the service is away."""
     return datetime.fromisoformat(state["overdueAt"]) < datetime.now(UTC)
 
 
-def on_runner(state: Data) -> str:
-    """A pass that nothing has followed is no longer good news. A failure stays one."""
+def on_runner(state: LatestResult) -> str:
+    """A monitor's state on one runner. A pass that nothing has followed is overdue; a failure stays a failure."""
     result: str = state["result"] or "WAITING"
     return "OVERDUE" if result in {"PASSED", "WAITING"} and is_overdue(state) else result
 
 
-def overall(monitor: Data) -> str:
+def failing_first(states: Sequence[StateOnRunner]) -> list[StateOnRunner]:
+    return sorted(states, key=lambda state: not state["failingSince"])
+
+
+def overall(monitor: MonitorLine) -> str:
     results = map(on_runner, monitor["states"])
     return min(results, key=_WORST_FIRST.index, default=str(monitor["status"]))
 
 
-def strip(runs: Sequence[Data]) -> Content:
-    """Oldest first. Passes are quiet, so that the rest stands out."""
-    looks = [("•", GOOD) if it["result"] == "PASSED" else _LOOKS[it["result"]] for it in runs]
+def strip(runs: Sequence[RecentResult]) -> Content:
+    """One sign for each run, oldest first. Passes are quiet, so that the rest stands out."""
+    looks = [("•", GOOD) if run["result"] == "PASSED" else _LOOKS[run["result"]] for run in runs]
     return Content.assemble(*((sign * len(list(same)), colour) for (sign, colour), same in groupby(looks)))
 
 
-def sparkline(runs: Sequence[Data]) -> Content:
-    """Full height is at least twice the quickest run, so that mere jitter stays flat."""
-    took = [it["durationMs"] for it in runs]
+def sparkline(runs: Sequence[RecentResult]) -> Content:
+    """A bar for each duration. Full height is at least twice the quickest run, so that jitter stays flat."""
+    took = [run["durationMs"] for run in runs]
     low = min(took, default=0)
     height = max(max(took, default=0) - low, low, 1)
-    return Content.styled("".join(_BARS[(it - low) * (len(_BARS) - 1) // height] for it in took), ACCENT)
+    return Content.styled("".join(_BARS[(length - low) * (len(_BARS) - 1) // height] for length in took), ACCENT)
 
 
 def since(timestamp: str) -> str:
@@ -70,6 +74,6 @@ def since(timestamp: str) -> str:
 
 
 def facts(by_label: Mapping[str, Content | str | None]) -> Iterator[Content]:
-    """In two columns, without those that are empty."""
+    """Labels and facts in two columns, without those that are empty."""
     width = max(map(len, by_label)) + 2
     yield from (fit(line(label, MUTED), width) + dotted(fact) for label, fact in by_label.items() if fact)

@@ -4,28 +4,31 @@ from collections.abc import Iterator, Mapping
 
 from textual.content import Content
 
-from wayline.service.client.service import Data
+from wayline.service.client.json_fields import read_progress
+from wayline.service.client.operations.monitors import RunRequest
+from wayline.service.client.operations.tui.monitors import MonitorPreviewReply, StateOnRunner
 from wayline.service.core.text import counted
-from wayline.tui.cli.monitors import span
-from wayline.tui.screens.monitors.health import facts, health, is_overdue, on_runner, overall, strip
+from wayline.tui.notation import span
+from wayline.tui.screens.monitors.health import facts, failing_first, health, is_overdue, on_runner, overall, strip
 from wayline.tui.text import BAD, MUTED, WARN, dotted, duration, heading, line, lines, sign, when, wrapped
 from wayline.tui.widgets.document import Document
+from wayline.tui.widgets.view import Link
 
 UNDER_WAY = {"WAITING", "RUNNING"}
 _FRAME = 5
 
 
-class MonitorPage(Document):
+class MonitorPage(Document[MonitorPreviewReply]):
     def __init__(self) -> None:
         super().__init__()
-        self.requests: dict[str, list[Data]] = {}
+        self.requests: dict[str, list[RunRequest]] = {}
         """By monitor, what "run now" asked of each runner. They are forgotten once they have ended and been seen."""
         self._last = ""
 
     def is_asked(self, monitor_id: str) -> bool:
-        return any(it["status"] in UNDER_WAY for it in self.requests.get(monitor_id, ()))
+        return any(request["status"] in UNDER_WAY for request in self.requests.get(monitor_id, ()))
 
-    async def describe(self, monitor: Data) -> Content:
+    async def describe(self, monitor: MonitorPreviewReply) -> Content:
         if monitor["id"] != self._last and not self.is_asked(self._last):
             self.requests.pop(self._last, None)
         self._last = monitor["id"]
@@ -34,22 +37,23 @@ class MonitorPage(Document):
         page = [dotted(name, health(overall(monitor)), every, monitor["owner"]), *_warnings(monitor)]
         width = self.app.size.width - _FRAME
         if requests := self.requests.get(monitor["id"]):
-            page += [heading("Run now"), *(it for request in requests for it in _request(request, width))]
+            page += [heading("Run now"), *(text for request in requests for text in _request(request, width))]
             page.append(heading("On schedule"))
-        for state in sorted(monitor["states"], key=lambda it: not it["failingSince"]):
+        for state in failing_first(monitor["states"]):
             page += _state(monitor, state, width)
         return lines([*page, Content(), *facts(_facts(monitor))])
 
-    def links(self) -> Mapping[str, tuple[str, str]]:
-        ran = [it for it in self.requests.get(self.current["id"], ()) if it["run"]]
-        return {f"The run just now on {it['runner']['name']}": ("run", it["run"]["id"]) for it in ran}
+    def links(self) -> Mapping[str, Link]:
+        requests = self.requests.get(self.subject["id"], [])
+        runs = {request["runner"]["name"]: request["run"] for request in requests}
+        return {f"The run just now on {runner}": ("run", run["id"]) for runner, run in runs.items() if run}
 
 
-def outcome_of(request: Data) -> str:
+def outcome_of(request: RunRequest) -> str:
     return str(request["run"]["result"] if request["run"] else request["status"])
 
 
-def _warnings(monitor: Data) -> Iterator[Content]:
+def _warnings(monitor: MonitorPreviewReply) -> Iterator[Content]:
     if monitor["status"] == "NO_RUNNER":
         yield line(f"? It runs nowhere: no runner has {monitor['selector']}. Press 7 for their labels.", WARN)
     if monitor["status"] == "REMOVED":
@@ -58,11 +62,11 @@ def _warnings(monitor: Data) -> Iterator[Content]:
         yield line("! Outdated: its journey has changed or gone stale since it was promoted.", WARN)
 
 
-def _state(monitor: Data, state: Data, width: int) -> Iterator[Content]:
+def _state(monitor: MonitorPreviewReply, state: StateOnRunner, width: int) -> Iterator[Content]:
     runner = state["runner"]
     yield dotted(
         health(on_runner(state)) + " on " + line(runner["name"], "bold"),
-        strip([it for it in monitor["recentResults"] if it["runnerId"] == runner["id"]]),
+        strip([run for run in monitor["recentResults"] if run["runnerId"] == runner["id"]]),
         state["startedAt"] and line(f"{duration(state['durationMs'])} at {when(state['startedAt'])}", MUTED),
         state["failingSince"] and line(f"failing since {when(state['failingSince'])}", BAD),
     )
@@ -77,26 +81,33 @@ def _state(monitor: Data, state: Data, width: int) -> Iterator[Content]:
         troubles.append(
             (f"{counted(state['skippedRuns'], 'run')} skipped in all, as the one before had not ended.", MUTED)
         )
-    yield from (it for text, colour in troubles if text for it in wrapped(line(text, colour), width, 2))
+    yield from (part for text, colour in troubles if text for part in wrapped(line(text, colour), width, 2))
 
 
-def _request(request: Data, width: int) -> Iterator[Content]:
+def _request(request: RunRequest, width: int) -> Iterator[Content]:
     run, runner = request["run"], line(request["runner"]["name"], "bold")
-    yield dotted(health(outcome_of(request)) + " on " + runner, run and duration(run["durationMs"]))
-    for step in run["steps"] if run else {it["number"]: it for it in request["progress"]}.values():
-        state = step["result"] if run else step["status"]
-        state, took = ("running", "") if state == "started" else (state, duration(step["durationMs"]))
-        yield "  " + sign(state) + " " + line(step["name"]) + " " + line(took, MUTED)
+    yield dotted(health(outcome_of(request)) + " on " + runner, duration(run["durationMs"]) if run else None)
+    if run:
+        yield from (_step(step["name"], step["result"], step["durationMs"]) for step in run["steps"])
+    else:
+        latest = {step.number: step for step in read_progress(request["progress"])}
+        yield from (_step(step.name, step.status, step.duration_ms) for step in latest.values())
     if error := run["error"] if run else request["error"]:
         yield from wrapped(line(error, BAD), width, 2)
 
 
-def _facts(monitor: Data) -> dict[str, str | None]:
+def _step(name: str, state: str, duration_ms: int) -> Content:
+    is_running = state == "started"
+    took = "" if is_running else duration(duration_ms)
+    return "  " + sign("running" if is_running else state) + " " + line(name) + " " + line(took, MUTED)
+
+
+def _facts(monitor: MonitorPreviewReply) -> dict[str, str | None]:
     source = monitor["source"]
     return {
         "Checks": monitor["description"],
         "Starts at": monitor["startUrl"],
         "Selects": monitor["selector"],
-        "Journey": source and f"{source['journeyName']} v{source['journeyVersion']}",
+        "Journey": f"{source['journeyName']} v{source['journeyVersion']}" if source else None,
         "File": monitor["path"],
     }

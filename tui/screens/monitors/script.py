@@ -3,11 +3,12 @@
 from textual.app import ComposeResult
 from textual.content import Content
 from textual.highlight import highlight
+from typing_extensions import TypedDict
 
-from wayline.service.client.service import Data
+from wayline.tui.screens.runs.sources import FullRun
 from wayline.tui.text import BAD, MUTED, plain, wrapped
 from wayline.tui.widgets.rows import Rows
-from wayline.tui.widgets.view import Part
+from wayline.tui.widgets.view import Preview
 
 _GUTTER = 7
 _LINES_AFTER = 3
@@ -17,25 +18,32 @@ def highlighted_script(script: str) -> Content:
     return highlight(plain(script.rstrip()).plain, language="javascript")
 
 
-class ScriptPane(Part):
-    """Its lines are numbered as in the monitor's file, where the run tells how."""
+class _ScriptLine(TypedDict):
+    id: str
+    number: int
+    text: Content
+    error: str | None
+
+
+class ScriptPane(Preview[FullRun]):
+    """A run's script. Its lines are numbered as in the monitor's file, where the run tells how."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.lines = Rows(self._draw, self._below)
+        self.lines: Rows[_ScriptLine] = Rows(self._draw, self._below)
         self._run = ""
 
     def compose(self) -> ComposeResult:
         yield self.lines
 
-    async def show(self, run: Data) -> None:
+    async def show(self, run: FullRun) -> None:
         if run["id"] == self._run:
             return
         self._run, failing = run["id"], run["scriptLine"]
-        offset = run["fileLine"] - failing if run["fileLine"] else 0
+        offset = run["fileLine"] - failing if run["fileLine"] and failing else 0
         texts = highlighted_script(run["version"]["script"]).split("\n", allow_blank=True)
-        rows = [
-            {"id": str(at), "number": at + offset, "text": text, "error": at == failing and run["error"]}
+        rows: list[_ScriptLine] = [
+            {"id": str(at), "number": at + offset, "text": text, "error": run["error"] if at == failing else None}
             for at, text in enumerate(texts, 1)
         ]
         self.lines.replace(rows, select=str(failing or 1))
@@ -47,13 +55,13 @@ class ScriptPane(Part):
         self.lines.select(failing)
 
     @staticmethod
-    def _draw(row: Data, width: int) -> Content:
+    def _draw(row: _ScriptLine, width: int) -> Content:
         gutter = f"{'✗' if row['error'] else ' '}{row['number']:>{_GUTTER - 3}}  "
         return (
             Content.styled(gutter, f"bold {BAD}" if row["error"] else MUTED) + wrapped(row["text"], width - _GUTTER)[0]
         )
 
     @staticmethod
-    def _below(row: Data, width: int) -> list[Content]:
+    def _below(row: _ScriptLine, width: int) -> list[Content]:
         error = wrapped(plain(f"└ {row['error']}", BAD), width, _GUTTER) if row["error"] else []
         return wrapped(row["text"], width, _GUTTER)[1:] + error

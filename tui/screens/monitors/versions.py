@@ -1,13 +1,13 @@
 """A monitor's script, what each version of its file changed, and going back to one."""
 
-from itertools import zip_longest
+from collections.abc import Sequence
 from typing import TypeVar
 
 from textual.content import Content
 
+from wayline.service.client.operation import present
 from wayline.service.client.operations.monitors import MONITOR_ROLLBACK
-from wayline.service.client.operations.tui.monitors import MONITOR_SCRIPT, VERSIONS
-from wayline.service.client.service import Data
+from wayline.service.client.operations.tui.monitors import MONITOR_SCRIPT, VERSIONS, MonitorFileVersion
 from wayline.tui import editor
 from wayline.tui.actions import action, refusal_of
 from wayline.tui.diff import unified
@@ -20,60 +20,65 @@ T = TypeVar("T")
 _DIALOG_WIDTH, _DIALOG_FRAME = 110, 5
 
 
-@action("monitors", "s", "Show its script", label="script")
+@action(MonitorsView, "s", "Show its script", label="script")
 async def show_script(board: MonitorsView) -> None:
-    monitor = board.current
-    found = await board.client.get(MONITOR_SCRIPT, id=monitor["id"])
+    monitor = board.subject
+    found = await board.client.get(MONITOR_SCRIPT(id=monitor["id"]))
     await tell(board.shell, monitor["path"], highlighted_script(found["current"]["script"]))
 
 
 @action(
-    "monitors", "e", "Edit its file in $EDITOR", writes=True, why_not=lambda it: refusal_of(it.shell.viewer, "push")
+    MonitorsView,
+    "e",
+    "Edit its file in $EDITOR",
+    writes=True,
+    why_not=lambda board: refusal_of(board.shell.viewer, "push"),
 )
 async def edit(board: MonitorsView) -> None:
-    path = board.current["path"]
-    report = await editor.edit_file(board.shell, path)
+    path = board.subject["path"]
+    written = await editor.edit_file(board.shell, path)
     board.reload_now()
-    warnings = "".join(f"\n! {warning}" for it in report["monitors"] for warning in it["warnings"])
+    warnings = "".join(f"\n! {warning}" for monitor in written["monitors"] for warning in monitor["warnings"])
     board.shell.say(f"Deployed. `wayline pull` updates {path}.{warnings}")
 
 
-@action("monitors", "", "Versions, and what each changed")
+@action(MonitorsView, "", "Versions, and what each changed")
 async def show_versions(board: MonitorsView) -> None:
-    name = board.current["name"]
+    name = board.subject["name"]
     versions, which = await _history(board)
-    pairs = [(old["text"], new) for new, old in zip_longest(versions, versions[1:], fillvalue={"text": ""})]
+    earlier_texts = [version["text"] for version in versions[1:]]
+    pairs = zip([*earlier_texts, ""], versions, strict=False)
     choices = [_choice((old, new), new, _diff(board, old, new["text"])) for old, new in pairs]
     if chosen := await choose(board.shell, f"Versions of {name}{which}", choices):
         old, new = chosen
         await tell(board.shell, f"{name} v{new['version']}", _diff(board, old, new["text"], only_changes=False))
 
 
-@action("monitors", "", "Roll back to an earlier version", writes=True, needs="rollback")
+@action(MonitorsView, "", "Roll back to an earlier version", writes=True, needs="rollback")
 async def roll_back(board: MonitorsView) -> None:
-    monitor = board.current
+    monitor = board.subject
     versions, which = await _history(board)
     latest, removed = versions[0], monitor["status"] == "REMOVED"
     deployed, earlier = ("", versions) if removed else (latest["text"], versions[1:])
-    choices = [_choice(it["version"], it, _diff(board, deployed, it["text"])) for it in earlier]
+    choices = [_choice(version["version"], version, _diff(board, deployed, version["text"])) for version in earlier]
     number = await choose(board.shell, f"Roll {monitor['name']} back to{which}", choices)
     if number and await confirm(board.shell, f"Deploy v{number} of {monitor['name']} to its runners now?"):
         done = await board.client.mutate(
-            MONITOR_ROLLBACK, id=monitor["id"], version=number, expectedVersion=latest["version"]
+            MONITOR_ROLLBACK(id=monitor["id"], version=number, expectedVersion=latest["version"])
         )
         board.reload_now()
-        restored = done["monitor"]
+        restored = present(done["monitor"])
         board.shell.say(f"Deployed v{number} as v{restored['version']}. `wayline pull` updates {restored['path']}.")
 
 
-async def _history(board: MonitorsView) -> tuple[list[Data], str]:
-    """Newest first, and words for a title if there are older ones."""
-    found = (await board.client.get(VERSIONS, id=board.current["id"]))["versions"]
+async def _history(board: MonitorsView) -> tuple[Sequence[MonitorFileVersion], str]:
+    """The selected monitor's versions, newest first, and words for a title if there are older ones."""
+    found = (await board.client.get(VERSIONS(id=board.subject["id"])))["versions"]
     versions, total = found["nodes"], found["totalCount"]
     return versions, f" (the last {len(versions)} of {total:,})" if total > len(versions) else ""
 
 
-def _choice(value: T, version: Data, diff: Content) -> Choice[T]:
+def _choice(value: T, version: MonitorFileVersion, diff: Content) -> Choice[T]:
     return Choice(value, f"v{version['version']}", f"{version['createdBy']}, {when(version['createdAt'])}", diff)
 
 

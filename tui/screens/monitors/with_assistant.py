@@ -1,36 +1,44 @@
 """The assistant. Each action opens its job, which shows the page after each fragment beside the log."""
 
-from wayline.service.client.operations.assistant import MONITOR_REPAIR, MONITOR_WRITE
-from wayline.tui.actions import action, refusal_of
-from wayline.tui.widgets.dialogs import ask, choose
-from wayline.tui.widgets.split_view import SplitView
+from collections.abc import Callable
 
-SCOPE = "monitors"
+from wayline.service.client.operation import Call, present
+from wayline.service.client.operations.assistant import MONITOR_REPAIR, MONITOR_WRITE
+from wayline.service.client.operations.jobs import QueuedJob
+from wayline.tui.actions import action, refusal_of
+from wayline.tui.screens.monitors.board import MonitorsView
+from wayline.tui.widgets.dialogs import ask, choose
+
 _SIGHTS = {"Snapshots only, as text": False, "Screenshots too; the model must take images": True}
 
 
-def _may_not_draft(monitors: SplitView) -> str | None:
+def _may_not_draft(monitors: MonitorsView) -> str | None:
     return refusal_of(monitors.shell.viewer, "draft")
 
 
-@action(SCOPE, "W", "Write a monitor with the assistant", writes=True, selection=False, why_not=_may_not_draft)
-async def write(monitors: SplitView) -> None:
+@action(MonitorsView, "W", "Write a monitor with the assistant", writes=True, selection=False, why_not=_may_not_draft)
+async def write(monitors: MonitorsView) -> None:
     app = monitors.app
     if not (intent := await ask(app, "What should the monitor check?", hint="Such as: search finds the teapot")):
         return
     if not (url := await ask(app, "Where does it start?", hint="https://shop.example.com/")):
         return
     if (hosts := await ask(app, "Which other hosts may its pages reach?", hint="Empty for none")) is not None:
-        await _start(monitors, MONITOR_WRITE, intent=intent, url=url, allowHosts=hosts.replace(",", " ").split())
+        allowed = hosts.replace(",", " ").split()
+        await _start(
+            monitors,
+            lambda model, look: MONITOR_WRITE(intent=intent, url=url, allowHosts=allowed, model=model, look=look),
+        )
 
 
-@action(SCOPE, "A", "Have the assistant repair it", writes=True, why_not=_may_not_draft, label="repair")
-async def repair(monitors: SplitView) -> None:
-    await _start(monitors, MONITOR_REPAIR, id=monitors.current["id"])
+@action(MonitorsView, "A", "Have the assistant repair it", writes=True, why_not=_may_not_draft, label="repair")
+async def repair(monitors: MonitorsView) -> None:
+    id = monitors.subject["id"]
+    await _start(monitors, lambda model, look: MONITOR_REPAIR(id=id, model=model, look=look))
 
 
-async def _start(monitors: SplitView, operation: str, **variables: object) -> None:
+async def _start(monitors: MonitorsView, call_for: Callable[[str, bool], Call[QueuedJob]]) -> None:
     model = await ask(monitors.app, "With which model?", hint="Empty for the worker's own, or provider:model")
     if model is not None and (look := await choose(monitors.app, "What may it see?", _SIGHTS)) is not None:
-        job = (await monitors.client.mutate(operation, model=model, look=look, **variables))["job"]
-        await monitors.shell.open("job", job["id"])
+        queued = await monitors.client.mutate(call_for(model, look))
+        await monitors.shell.open("job", present(queued["job"])["id"])

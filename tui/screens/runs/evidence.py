@@ -2,30 +2,40 @@
 
 from io import BytesIO
 from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
 
 from PIL import Image as Pillow
 from textual.app import ComposeResult
 from textual.containers import Container, VerticalScroll
 
-from wayline.service.client.service import Data
+from wayline.service.client.operations.tui.executions import EvidenceLink
 from wayline.service.core.errors import Refused
 from wayline.service.core.text import counted
-from wayline.tui.actions import action
+from wayline.tui.actions import Scope, action
+from wayline.tui.screens.runs.sources import RunsDetail
 from wayline.tui.text import MUTED, plain
 from wayline.tui.widgets.hanging import Hanging
 from wayline.tui.widgets.picture import Picture
-from wayline.tui.widgets.view import Part
+from wayline.tui.widgets.view import Preview
+
+if TYPE_CHECKING:
+    from wayline.tui.screens.runs.view import RunsView
 
 _FOLDER = "wayline-evidence"
+_RUNS: "Scope[RunsView]" = Scope("runs")
+AnyRun = TypeVar("AnyRun", bound=RunsDetail)
 
 
-def evidence_of(run: Data) -> list[Data]:
-    """Its steps' and its own."""
-    return [piece for holder in (*run.get("steps", ()), run) for piece in holder.get("evidence", ())]
+def evidence_of(run: RunsDetail) -> list[EvidenceLink]:
+    """All the evidence of a run or an execution: that of its steps, then its own."""
+    if run["kind"] == "run":
+        return list(run["evidence"])
+    of_steps = [piece for step in run["steps"] for piece in step["evidence"]]
+    return [*of_steps, *run["evidence"]]
 
 
-class EvidencePane(Part):
-    """Shows the first screenshot among a run's `evidence { id kind name url }`, beside the accessibility snapshot."""
+class EvidencePane(Preview[AnyRun]):
+    """Shows the first screenshot among a run's evidence, beside the accessibility snapshot."""
 
     DEFAULT_CSS = """
     EvidencePane { layout: horizontal; }
@@ -38,20 +48,19 @@ class EvidencePane(Part):
         super().__init__()
         self.picture, self._text = Picture(), Hanging()
         self._frame = Container(self.picture, classes="picture")
-        self._shown: list[Data] | None = None
+        self._shown: list[EvidenceLink] | None = None
 
     def compose(self) -> ComposeResult:
         yield from (self._frame, VerticalScroll(self._text))
 
-    async def show(self, run: Data) -> None:
+    async def show(self, run: AnyRun) -> None:
         if (pieces := evidence_of(run)) == self._shown:
             return
         self._shown, self._frame.display = None, False
         self._text.update(plain("Loading…", MUTED))
-        urls = {it["kind"]: it["url"] for it in reversed(pieces)}
-        screenshot, snapshot = [
-            await self.client.download(urls[it]) if it in urls else b"" for it in ("SCREENSHOT", "SNAPSHOT")
-        ]
+        urls = {piece["kind"]: piece["url"] for piece in reversed(pieces)}
+        screenshot = await self.client.download(urls["SCREENSHOT"]) if "SCREENSHOT" in urls else b""
+        snapshot = await self.client.download(urls["SNAPSHOT"]) if "SNAPSHOT" in urls else b""
         if run is self.current:
             self._shown = pieces
             self.picture.image = picture = picture_of(screenshot)
@@ -68,13 +77,14 @@ def picture_of(content: bytes) -> Pillow.Image | None:
 
 
 @action(
-    "runs",
+    _RUNS,
     "o",
     f"Save the evidence in ./{_FOLDER}",
-    why_not=lambda it: None if evidence_of(it.current) else "this run left no evidence",
+    why_not=lambda runs: None if evidence_of(runs.subject) else "this run left no evidence",
 )
-async def save(runs: Part) -> None:
-    pieces, folder = evidence_of(runs.current), Path.cwd() / _FOLDER / runs.current["id"][:8]
+async def save(runs: "RunsView") -> None:
+    pieces = evidence_of(runs.subject)
+    folder = Path.cwd() / _FOLDER / runs.subject["id"][:8]
     for piece in pieces:
         content = await runs.client.download(piece["url"])
         try:

@@ -1,63 +1,59 @@
-"""Runs of journeys, as a kind of run."""
+"""The preview of a journey's execution."""
+
+from collections.abc import Mapping
 
 from textual.content import Content
 
-from wayline.service.client.operations.jobs import JOB_CANCEL
-from wayline.service.client.operations.tui.executions import EXECUTION_LIST, EXECUTION_PREVIEW
-from wayline.service.client.service import Data
-from wayline.tui.actions import action
 from wayline.tui.screens.runs.evidence import EvidencePane
-from wayline.tui.screens.runs.sources import SOURCES, RunSource, Summary, of_kind
-from wayline.tui.screens.runs.waterfall import Waterfall
+from wayline.tui.screens.runs.replay import ReplayTab
+from wayline.tui.screens.runs.sources import FullExecution
+from wayline.tui.screens.runs.waterfall import Waterfall, WaterfallStep
 from wayline.tui.text import BAD, MUTED, dotted, duration, line, lines, plain, status
-from wayline.tui.widgets.tabs import Tabbed, tab
+from wayline.tui.widgets.tabs import Tabs
 from wayline.tui.widgets.tail import Tail
-from wayline.tui.widgets.view import Part
-
-tab("execution", "Steps", order=10)(Waterfall)
-tab("execution", "Log", order=20)(Tail)
-tab("execution", "Evidence", order=30)(EvidencePane)
+from wayline.tui.widgets.view import Link
 
 
-def _summary(it: Data) -> Summary:
-    return Summary(it["journey"]["name"], it["result"] or it["status"], it["createdAt"], it["durationMs"])
+class ExecutionSteps(Waterfall[FullExecution]):
+    def steps_of(self, execution: FullExecution) -> list[WaterfallStep]:
+        return [
+            WaterfallStep(
+                step["keyword"] + step["text"],
+                step["status"],
+                step["durationMs"],
+                error=step["error"],
+                path=step["path"],
+                line=step["line"],
+                snippet=step["snippet"],
+                output=step["output"],
+                scenario_id=step["scenarioId"],
+                scenario_position=step["scenarioPosition"],
+                scenario_name=step["scenarioName"],
+            )
+            for step in execution["steps"]
+        ]
 
 
-def _heading(it: Data) -> Content:
-    passed = sum(step["status"] == "PASSED" for step in it["steps"])
-    progress = it["steps"] and f"{passed} of {len(it['steps'])} steps passed"
-    unplaced = it["error"] and not any(step["error"] for step in it["steps"])
-    name = line(it["journey"]["name"], "bold").truncate(120, ellipsis=True)
+EXECUTION_TABS: Tabs[FullExecution] = Tabs()
+EXECUTION_TABS.add("Steps", ExecutionSteps, order=10)
+EXECUTION_TABS.add("Log", lambda: Tail(lambda execution: execution["job"]), order=20)
+EXECUTION_TABS.add("Evidence", EvidencePane, order=30)
+EXECUTION_TABS.add("Replay", ReplayTab, order=40)
+
+
+def execution_heading(execution: FullExecution) -> Content:
+    passed = sum(step["status"] == "PASSED" for step in execution["steps"])
+    progress = f"{passed} of {len(execution['steps'])} steps passed" if execution["steps"] else None
+    a_step_shows_it = any(step["error"] for step in execution["steps"])
+    name = line(execution["journey"]["name"], "bold").truncate(120, ellipsis=True)
     return lines(
         [
-            dotted(name + f" v{it['journeyVersion']}", line(it["baseUrl"], MUTED)),
-            dotted(status(it["result"] or it["status"]), progress, duration(it["durationMs"])),
-            plain(it["error"], BAD) if unplaced else None,
+            dotted(name + f" v{execution['journeyVersion']}", line(execution["baseUrl"], MUTED)),
+            dotted(status(execution["result"] or execution["status"]), progress, duration(execution["durationMs"])),
+            plain(execution["error"], BAD) if execution["error"] and not a_step_shows_it else None,
         ]
     )
 
 
-SOURCES["execution"] = RunSource(
-    "journey runs",
-    EXECUTION_LIST,
-    EXECUTION_PREVIEW,
-    _summary,
-    lambda: Tabbed("execution", _heading),
-    owner="journeyId",
-    watches=("execution.", "job."),
-    links=lambda it: {"Its journey": ("journey", it["journey"]["id"]), "Its job": ("job", it["job"]["id"])},
-)
-
-
-@action(
-    "runs",
-    "x",
-    "Cancel the run",
-    writes=True,
-    needs="cancel",
-    offered=of_kind("execution"),
-    confirm=lambda it: f"Cancel this run of {it.current['journey']['name']}?",
-)
-async def cancel(runs: Part) -> None:
-    await runs.client.mutate(JOB_CANCEL, id=runs.current["job"]["id"])
-    runs.shell.say("Cancelled.")
+def execution_links(execution: FullExecution) -> Mapping[str, Link]:
+    return {"Its journey": ("journey", execution["journey"]["id"]), "Its job": ("job", execution["job"]["id"])}

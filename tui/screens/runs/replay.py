@@ -7,27 +7,40 @@ from textual.app import ComposeResult
 from textual.containers import Container, Horizontal, Vertical, VerticalScroll
 from textual.content import Content
 from textual.widgets import Static
+from typing_extensions import TypedDict
 
-from wayline.service.client.operations.replays import REPLAY, REPLAY_OPEN
-from wayline.service.client.service import Data
+from wayline.service.client.operation import present
+from wayline.service.client.operations.replays import REPLAY, REPLAY_OPEN, ReplayDetail
 from wayline.service.core.errors import WaylineError
-from wayline.service.core.traces.model import Action, Page, Replay
+from wayline.service.core.kinds.events import events_about
+from wayline.service.core.traces.model import Action, Page, Replay, Step
 from wayline.tui.screens.runs.evidence import picture_of
+from wayline.tui.screens.runs.sources import FullExecution
 from wayline.tui.text import BAD, GOOD, MUTED, WARN, dotted, duration, fit, line, lines, plain, sign
 from wayline.tui.widgets.hanging import Hanging
 from wayline.tui.widgets.picture import Picture
 from wayline.tui.widgets.rows import Rows
-from wayline.tui.widgets.tabs import tab
-from wayline.tui.widgets.view import Part
+from wayline.tui.widgets.view import Preview
 
 ASPECTS = ("Page", "Console", "Network")
 _BESIDE_FROM = 120
 _MOST_ELEMENTS = 1000
 
 
-@tab("execution", "Replay", order=40)
-class ReplayTab(Part):
-    scope, watches = "runs.replay", ("replay.", "bug.")
+class ReplayRow(TypedDict):
+    """A Gherkin step, or one of the actions under it."""
+
+    id: str
+    step: Step
+    is_step: bool
+    opens_scenario: bool
+    action: Action | None
+    actions: list[Action]
+
+
+class ReplayTab(Preview[FullExecution]):
+    scope = "runs.replay"
+    watches = events_about("replay", "bug")
     DEFAULT_CSS = """
     ReplayTab > Rows { height: 2fr; }
     ReplayTab > Vertical { height: 3fr; border-top: solid $foreground 25%; }
@@ -44,9 +57,9 @@ class ReplayTab(Part):
 
     def __init__(self) -> None:
         super().__init__()
-        self.rows = Rows(self._draw, moved=self.inspect)
-        self.stored: Data = {}
-        """The `Replay` of the schema; empty for a run that has none."""
+        self.rows: Rows[ReplayRow] = Rows(self._draw, moved=self.inspect)
+        self.stored: ReplayDetail | None = None
+        """The `Replay` of the schema; None for an execution that has none."""
         self.replay = Replay(steps=[], pages=[], screenshots=[])
         self.aspect = ASPECTS[0]
         self.picture, self._aspects, self._text = Picture(), Static(classes="aspects"), Hanging()
@@ -56,8 +69,8 @@ class ReplayTab(Part):
 
     @property
     def action(self) -> Action | None:
-        """On a step's own row, the last action that was taken by its end."""
-        return self.rows.selected.get("action")
+        """The selected action. On a step's own row, it is the last action that was taken by its end."""
+        return self.rows.selected["action"] if self.rows.selected else None
 
     @property
     def page(self) -> Page | None:
@@ -77,11 +90,12 @@ class ReplayTab(Part):
     def on_descendant_focus(self) -> None:
         self.run_worker(self._note_opening())
 
-    async def show(self, run: Data) -> None:
+    async def show(self, run: FullExecution) -> None:
         if self.stored and self.stored["execution"]["id"] != run["id"]:
-            self._take({}, Replay(steps=[], pages=[], screenshots=[]))
-        stored, replay = await self.client.get(REPLAY, id=run["id"]) or {}, self.replay
-        if stored and stored["evidence"] != self.stored.get("evidence"):
+            self._take(None, Replay(steps=[], pages=[], screenshots=[]))
+        stored = await self.client.get(REPLAY(id=run["id"]))
+        replay = self.replay
+        if stored and not self._has_loaded(stored):
             content = await self.client.download(stored["evidence"]["url"])
             replay = await asyncio.to_thread(Replay.model_validate_json, content)
         if run is self.current:
@@ -89,18 +103,18 @@ class ReplayTab(Part):
             await self._note_opening()
 
     def inspect(self) -> None:
-        actions: list[Action] = self.rows.selected.get("actions", [])
+        actions = self.rows.selected["actions"] if self.rows.selected else []
         texts = {
             "Page": self._elements(),
-            "Console": [plain(f"{m.level}: {m.text}", BAD * m.is_error) for it in actions for m in it.console],
+            "Console": [plain(f"{m.level}: {m.text}", BAD * m.is_error) for action in actions for m in action.console],
             "Network": [
                 plain(request.title, BAD * request.failed) + " " + line(duration(request.duration_ms), MUTED)
-                for it in actions
-                for request in it.network
+                for action in actions
+                for request in action.network
             ],
         }
-        titles = (it if it == "Page" else f"{it} {len(texts[it])}" for it in ASPECTS)
-        styles = ("bold reverse" if it == self.aspect else MUTED for it in ASPECTS)
+        titles = (aspect if aspect == "Page" else f"{aspect} {len(texts[aspect])}" for aspect in ASPECTS)
+        styles = ("bold reverse" if aspect == self.aspect else MUTED for aspect in ASPECTS)
         bar = Content().join(Content.styled(f" {title} ", style) for title, style in zip(titles, styles, strict=True))
         self._aspects.update(bar + " " + dotted(self._verdict(), line(self.page.url, MUTED) if self.page else None))
         self._text.update(lines(texts[self.aspect]) or plain(self._why_empty(), MUTED))
@@ -109,8 +123,12 @@ class ReplayTab(Part):
             self._pictured, self.picture.image = self.screenshot, picture_of(self.screenshot)
         self._frame.display = self.aspect == "Page" and self.picture.image is not None
 
-    def _take(self, stored: Data, replay: Replay) -> None:
-        fresh, self.stored, self.replay = replay is not self.replay, stored, replay
+    def _has_loaded(self, stored: ReplayDetail) -> bool:
+        return self.stored is not None and self.stored["evidence"] == stored["evidence"]
+
+    def _take(self, stored: ReplayDetail | None, replay: Replay) -> None:
+        fresh = replay is not self.replay
+        self.stored, self.replay = stored, replay
         if fresh:
             self.rows.replace(_rows(replay), select="step 0")
         self.inspect()
@@ -120,8 +138,8 @@ class ReplayTab(Part):
         """Passing over a run in the list is not opening it."""
         if self.rows.has_focus and self.stored and not self.stored["opened"] and not self.shell.readonly:
             with suppress(WaylineError):
-                opened = (await self.client.mutate(REPLAY_OPEN, id=self.stored["execution"]["id"]))["replay"]
-                if opened["evidence"] == self.stored.get("evidence"):
+                opened = (await self.client.mutate(REPLAY_OPEN(id=self.stored["execution"]["id"])))["replay"]
+                if opened and self._has_loaded(opened):
                     self._take(opened, self.replay)
 
     def _elements(self) -> list[Content]:
@@ -129,7 +147,7 @@ class ReplayTab(Part):
         return [Content(" " * element.depth) + line(element.title) for element in elements]
 
     def _verdict(self) -> Content | None:
-        reviewer = self.stored.get("reviewedBy")
+        reviewer = self.stored["reviewedBy"] if self.stored else None
         return line(f"✓ reviewed by {reviewer}", GOOD) if reviewer else None
 
     def _why_empty(self) -> str:
@@ -137,25 +155,35 @@ class ReplayTab(Part):
             return "Nothing here."
         return "This run has no replay. A run of a generated test leaves one when it ends: press 2, then t."
 
-    def _draw(self, row: Data, width: int) -> Content:
+    def _draw(self, row: ReplayRow, width: int) -> Content:
         step = row["step"]
-        if row["id"].startswith("step"):
-            ran: Data = next((it for it in self.current.get("steps", ()) if it["position"] == step.position), {})
+        if row["is_step"]:
+            executed = self.current["steps"] if self.current else ()
+            state = next((ran["status"] for ran in executed if ran["position"] == step.position), "")
             scenario = line(step.scenario or "", MUTED).truncate(width // 3, ellipsis=True)
-            title = sign(ran.get("status", "")) + " " + line(step.title, "bold")
-            return fit(title, width - scenario.cell_length - 1) + " " + scenario if row["opens"] else title
-        action = row["action"]
+            title = sign(state) + " " + line(step.title, "bold")
+            return fit(title, width - scenario.cell_length - 1) + " " + scenario if row["opens_scenario"] else title
+        action = present(row["action"])
         context = line(f"as {action.context}", MUTED) if action.context != "default" else None
         facts = dotted(line("!", WARN) if action.troubles else None, context, line(duration(action.duration_ms), MUTED))
         title = Content.styled(f"{action.number:4} ", MUTED) + line(action.title)
         return fit(title, width - facts.cell_length - 1) + " " + facts
 
 
-def _rows(replay: Replay) -> list[Data]:
-    rows, latest = [], None
+def _rows(replay: Replay) -> list[ReplayRow]:
+    rows: list[ReplayRow] = []
+    latest = None
     for index, step in enumerate(replay.steps):
         latest = step.actions[-1] if step.actions else latest
         opens = not index or replay.steps[index - 1].scenario != step.scenario
-        rows.append({"id": f"step {index}", "step": step, "opens": opens, "action": latest, "actions": step.actions})
-        rows += [{"id": f"action {it.number}", "step": step, "action": it, "actions": [it]} for it in step.actions]
+        rows.append(
+            ReplayRow(
+                id=f"step {index}", step=step, is_step=True, opens_scenario=opens, action=latest, actions=step.actions
+            )
+        )
+        for action in step.actions:
+            id = f"action {action.number}"
+            rows.append(
+                ReplayRow(id=id, step=step, is_step=False, opens_scenario=False, action=action, actions=[action])
+            )
     return rows

@@ -3,22 +3,20 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
+from wayline.service.client.operation import present
 from wayline.service.client.operations.replays import BUG_REPORT, REPLAY_REVIEW
 from wayline.tui.actions import action, refusal_of
+from wayline.tui.screens.inbox import InboxView
 from wayline.tui.screens.runs.evidence import evidence_of
 from wayline.tui.screens.runs.replay import ASPECTS, ReplayTab
-from wayline.tui.screens.runs.sources import of_kind
 from wayline.tui.screens.runs.view import RunsView
 from wayline.tui.text import dotted, plain
 from wayline.tui.widgets.dialogs import Choice, Dialog, ask, choose
 from wayline.tui.widgets.picture import Picture
-from wayline.tui.widgets.tabs import Tabbed
-from wayline.tui.widgets.view import Part, is_shown
+from wayline.tui.widgets.view import is_shown
 
 if TYPE_CHECKING:
     from wayline.tui.app import Shell
-
-SCOPE = ReplayTab.scope
 
 
 async def open_replay(shell: "Shell", execution_id: str) -> None:
@@ -27,13 +25,13 @@ async def open_replay(shell: "Shell", execution_id: str) -> None:
     await show_replay(shell.view)
 
 
-def _no_replay(runs: Part) -> str | None:
-    return None if any(it["kind"] == "REPLAY" for it in evidence_of(runs.current)) else "this run has no replay"
+def _no_replay(runs: RunsView) -> str | None:
+    return None if any(run["kind"] == "REPLAY" for run in evidence_of(runs.subject)) else "this run has no replay"
 
 
-def _why_not(name: str, runs: Part) -> str | None:
+def _why_not(name: str, runs: RunsView) -> str | None:
     viewer = runs.query_one(ReplayTab)
-    if not viewer.stored or viewer.stored["execution"]["id"] != runs.current["id"]:
+    if not viewer.stored or viewer.stored["execution"]["id"] != runs.subject["id"]:
         return _no_replay(runs) or "open its trace first, with v"
     if name == "report" and not is_shown(viewer):
         return "pick the action in its trace first, with v"
@@ -41,74 +39,82 @@ def _why_not(name: str, runs: Part) -> str | None:
 
 
 @action(
-    "runs",
+    RunsView,
     "v",
     "View the replay",
-    offered=lambda it: of_kind("execution")(it) and not it.query_one(ReplayTab).rows.has_focus,
+    offered=lambda runs: runs.shows_execution and not runs.query_one(ReplayTab).rows.has_focus,
     why_not=_no_replay,
     label="replay",
 )
 async def show_replay(runs: RunsView) -> None:
-    await runs.query_one(ReplayTab).query_ancestor(Tabbed).switch("Replay")
+    await runs.preview.of_execution.switch("Replay")
     runs.focus_preview()
 
 
 @action(
-    "inbox",
+    InboxView,
     "enter",
     "Review the replay",
-    offered=lambda it: it.current.get("kind") == "REPLAY_READY",
+    offered=lambda inbox: inbox.current and inbox.current["kind"] == "REPLAY_READY",
 )
-async def review_from_inbox(inbox: Part) -> None:
-    await open_replay(inbox.shell, inbox.current["id"])
+async def review_from_inbox(inbox: InboxView) -> None:
+    await open_replay(inbox.shell, inbox.subject["id"])
 
 
 @action(
-    "runs",
+    RunsView,
     "a",
     "Mark the replay reviewed",
     writes=True,
-    offered=of_kind("execution"),
+    offered=lambda runs: runs.shows_execution,
     why_not=partial(_why_not, "review"),
     label="reviewed",
 )
-async def mark_reviewed(runs: Part) -> None:
-    await runs.client.mutate(REPLAY_REVIEW, id=runs.current["id"])
+async def mark_reviewed(runs: RunsView) -> None:
+    await runs.client.mutate(REPLAY_REVIEW(id=runs.subject["id"]))
     runs.shell.say("Marked as reviewed. In Journeys, P promotes it to a monitor.")
 
 
 @action(
-    "runs",
+    RunsView,
     "b",
     "Report a bug at the replay's selected action",
     writes=True,
-    offered=of_kind("execution"),
+    offered=lambda runs: runs.shows_execution,
     why_not=partial(_why_not, "report"),
     label="bug",
 )
-async def report_bug(runs: Part) -> None:
+async def report_bug(runs: RunsView) -> None:
     viewer = runs.query_one(ReplayTab)
-    id, at, page = runs.current["id"], viewer.action, viewer.page
-    elements = [Choice(it.selector, it.title, detail=plain(it.selector)) for it in (page.elements if page else ())]
+    id, at, page = runs.subject["id"], viewer.action, viewer.page
+    elements = [
+        Choice(element.selector, element.title, detail=plain(element.selector))
+        for element in (page.elements if page else ())
+    ]
     locator = await choose(runs.app, "Which element is wrong?", [Choice("", "No particular element"), *elements])
     if locator is None or not (description := await ask(runs.app, "What is wrong?")):
         return
-    where = {"action": at and at.number, "locator": locator}
-    await runs.client.mutate(BUG_REPORT, executionId=id, description=description, **where)
+    number = at.number if at else None
+    await runs.client.mutate(BUG_REPORT(executionId=id, description=description, action=number, locator=locator))
     runs.shell.say("Reported. Nothing was started: b on the journey's Tests tab fixes it.")
 
 
-@action(SCOPE, "c", "Switch between page, console and network", label="console")
+@action(ReplayTab, "c", "Switch between page, console and network", label="console")
 def next_aspect(viewer: ReplayTab) -> None:
     viewer.aspect = ASPECTS[(ASPECTS.index(viewer.aspect) + 1) % len(ASPECTS)]
     viewer.inspect()
 
 
-@action(SCOPE, "z", "Zoom the screenshot", why_not=lambda it: None if it.screenshot else "there is no screenshot here")
+@action(
+    ReplayTab,
+    "z",
+    "Zoom the screenshot",
+    why_not=lambda viewer: None if viewer.screenshot else "there is no screenshot here",
+)
 async def zoom(viewer: ReplayTab) -> None:
     picture = Picture(viewer.picture.image)
     picture.styles.width = picture.styles.height = "auto"
-    title = dotted(viewer.rows.selected["step"].title, viewer.page.url if viewer.page else None).plain
+    title = dotted(present(viewer.rows.selected)["step"].title, viewer.page.url if viewer.page else None).plain
     await viewer.app.push_screen_wait(_Zoom(title, "esc close", picture))
 
 
@@ -120,14 +126,14 @@ class _Zoom(Dialog[None]):
 def _to_step(by: int, viewer: ReplayTab) -> None:
     rows = viewer.rows
     beyond = range(rows.index + by, len(rows.rows) if by > 0 else -1, by)
-    rows.select(next((at for at in beyond if rows.rows[at]["id"].startswith("step")), rows.index))
+    rows.select(next((at for at in beyond if rows.rows[at]["is_step"]), rows.index))
 
 
 def _scroll(by: int, viewer: ReplayTab) -> None:
     viewer.scroller.scroll_relative(y=by * max(viewer.scroller.size.height // 2, 1), animate=False)
 
 
-action(SCOPE, "}", "Next Gherkin step", label="step")(partial(_to_step, 1))
-action(SCOPE, "{", "Previous Gherkin step", label="")(partial(_to_step, -1))
-action(SCOPE, "J", "Scroll the snapshot, console or network down", label="scroll")(partial(_scroll, 1))
-action(SCOPE, "K", "Scroll the snapshot, console or network up", label="")(partial(_scroll, -1))
+action(ReplayTab, "}", "Next Gherkin step", label="step")(partial(_to_step, 1))
+action(ReplayTab, "{", "Previous Gherkin step", label="")(partial(_to_step, -1))
+action(ReplayTab, "J", "Scroll the snapshot, console or network down", label="scroll")(partial(_scroll, 1))
+action(ReplayTab, "K", "Scroll the snapshot, console or network up", label="")(partial(_scroll, -1))

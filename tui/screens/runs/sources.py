@@ -1,25 +1,56 @@
-"""The kinds of run that the Runs view lists together. Any module adds one:
+"""The two kinds of row that the Runs view lists together: runs of monitors, and executions of journeys.
 
-    SOURCES["run"] = RunSource("monitor runs", RUNS, RUN, summary, RunPreview, "monitorId", watches=("monitor.ran",))
-
-Its rows and `view.current` then have `kind` "run". `shell.open("run", id)` selects one, and
-`shell.open("runs", monitor_id)`, the kind with an s, lists those of one owner. An action for one kind only is
-registered on "runs" with `offered=of_kind("run")`. `waterfall.py` and `evidence.py` have parts to build a preview from.
+`shell.open("run", id)` selects one run, and `shell.open("runs", monitor_id)` lists those of one monitor. The kinds
+"execution" and "executions" do the same for a journey.
 """
 
 import asyncio
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Awaitable, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
 
-from wayline.service.client.client import Client
-from wayline.service.client.service import Data
-from wayline.tui.widgets.split_view import Page
-from wayline.tui.widgets.view import Part
+from typing_extensions import ReadOnly, TypedDict
+
+from wayline.service.client.operations.schema_types import Result
+from wayline.service.client.operations.tui.executions import ExecutionLine, ExecutionPreviewReply
+from wayline.service.client.operations.tui.monitors import RunLine, RunPreviewReply
+from wayline.tui.widgets.pages import Page
+
+RunKind = Literal["run", "execution"]
+TITLES: dict[RunKind, str] = {"run": "monitor runs", "execution": "journey runs"}
+
+
+class RunItem(RunLine):
+    kind: ReadOnly[Literal["run"]]
+
+
+class ExecutionItem(ExecutionLine):
+    kind: ReadOnly[Literal["execution"]]
+
+
+class FullRun(RunPreviewReply):
+    kind: ReadOnly[Literal["run"]]
+
+
+class FullExecution(ExecutionPreviewReply):
+    kind: ReadOnly[Literal["execution"]]
+
+
+RunsRow = RunItem | ExecutionItem
+RunsDetail = FullRun | FullExecution
+
+
+class RunsFilter(TypedDict, total=False):
+    kind: RunKind
+    result: Result
+    monitorId: str
+    runnerId: str
+    journeyId: str
 
 
 @dataclass(frozen=True)
 class Summary:
-    """A run's line in the list."""
+    """What the list shows of a run or an execution."""
 
     name: str
     state: str
@@ -28,43 +59,33 @@ class Summary:
     duration_ms: int | None
 
 
-@dataclass(frozen=True)
-class RunSource:
-    title: str
-    listing: str
-    """As `SplitView.listing`, newest first, with `$search`, `$result`, `$after` and the variable that `owner` names."""
-    detail: str
-    summary: Callable[[Data], Summary]
-    preview: Callable[[], Part]
-    owner: str
-    watches: tuple[str, ...]
-    links: Callable[[Data], Mapping[str, tuple[str, str]]] = lambda run: {}
+def summary_of(row: RunsRow) -> Summary:
+    if row["kind"] == "run":
+        name = f"{row['monitor']['name']} · {row['runner']['name']}"
+        return Summary(name, row["result"], row["startedAt"], row["durationMs"])
+    return Summary(row["journey"]["name"], row["result"] or row["status"], row["createdAt"], row["durationMs"])
 
 
-SOURCES: dict[str, RunSource] = {}
-
-
-def of_kind(kind: str) -> Callable[[Part], bool]:
-    return lambda view: view.current.get("kind") == kind
-
-
-async def merged_page(client: Client, kinds: list[str], variables: Data, after: dict[str, Page] | None) -> Page:
-    """The next rows of all sources in one order. `after` has, for each, the rows that were read but not yet given."""
-
-    async def refill(kind: str) -> Page:
-        held = after[kind] if after else None
-        if held and (held.rows or not held.next):
-            return held
-        page = Page.of(await client.get(SOURCES[kind].listing, after=held and held.next, **variables))
-        return Page([row | {"kind": kind} for row in page.rows], page.total, page.next)
-
-    pages = dict(zip(kinds, await asyncio.gather(*map(refill, kinds)), strict=True))
+async def merged_page(sources: Sequence[Awaitable[Page[RunsRow]]]) -> Page[RunsRow]:
+    """The next rows of several lists in one order, newest first. Rows that must wait are kept for the next page."""
+    pages = await asyncio.gather(*sources)
     # A source with more to come may still hold anything older than its last row.
-    horizon = max((_at(page.rows[-1]) for page in pages.values() if page.next), default="")
-    ready = sorted((row for page in pages.values() for row in page.rows if _at(row) >= horizon), key=_at, reverse=True)
-    rest = {kind: Page([row for row in it.rows if _at(row) < horizon], it.total, it.next) for kind, it in pages.items()}
-    return Page(ready, sum(page.total for page in pages.values()), rest if horizon else None)
+    horizon = max((_at(page.rows[-1]) for page in pages if page.read_next), default="")
+    ready = [row for page in pages for row in page.rows if _at(row) >= horizon]
+    ready.sort(key=_at, reverse=True)
+    waiting = [replace(page, rows=[row for row in page.rows if _at(row) < horizon]) for page in pages]
+
+    async def read_next() -> Page[RunsRow]:
+        return await merged_page([_refilled(page) for page in waiting])
+
+    return Page(ready, sum(page.total for page in pages), read_next if horizon else None)
 
 
-def _at(row: Data) -> str:
-    return SOURCES[row["kind"]].summary(row).at
+async def _refilled(page: Page[RunsRow]) -> Page[RunsRow]:
+    if page.rows or not page.read_next:
+        return page
+    return await page.read_next()
+
+
+def _at(row: RunsRow) -> str:
+    return summary_of(row).at

@@ -1,48 +1,94 @@
 """Features as a tree of their scenarios. A row's `kind` is "feature" or "scenario"."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
 from pathlib import PurePosixPath
 from textwrap import dedent
-from typing import Any
+from typing import Literal
 
 from textual.content import Content
+from typing_extensions import ReadOnly, TypedDict
 
-from wayline.service.client.client import Client
+from wayline.service.client.operations.common import ActionState
+from wayline.service.client.operations.scenarios import PERSONAS
 from wayline.service.client.operations.tui.scenarios import (
     FEATURE_LIST,
     FEATURE_PREVIEW,
     SCENARIO_LIST,
     SCENARIO_PREVIEW,
+    FeatureLine,
+    FeaturePreviewReply,
+    ScenarioLine,
+    ScenarioPreviewReply,
 )
-from wayline.service.client.service import Data
+from wayline.service.core.kinds.events import EventKind, events_about
 from wayline.tui.gherkin import highlighted, under_background
-from wayline.tui.screens.journeys.view import persona_facets
+from wayline.tui.screens.scenarios.sections import feature_sections, scenario_sections
 from wayline.tui.text import BAD, GOOD, MUTED, WARN, dotted, line, lines, status, when, words
 from wayline.tui.widgets.document import Document
+from wayline.tui.widgets.pages import Page, next_cursor
 from wayline.tui.widgets.rows import Column
-from wayline.tui.widgets.sections import SECTIONS, section, sections_of
-from wayline.tui.widgets.split_view import Facets, Page, SplitView
-from wayline.tui.widgets.view import view
+from wayline.tui.widgets.split_view import SplitView
+from wayline.tui.widgets.view import Link, view
 
 _ROWS_PER_FEATURE = 3
 
 
-class SpecificationPage(Document):
-    @property
-    def watches(self) -> tuple[str, ...]:  # type: ignore[override]
-        return tuple(kind for it in SECTIONS[self.current.get("kind", "")] for kind in it.watches)
+class FeatureItem(FeatureLine):
+    kind: ReadOnly[Literal["feature"]]
 
-    async def describe(self, subject: Data) -> Content:
-        top = _feature(subject) if subject["kind"] == "feature" else _scenario(subject)
-        return lines([*top, *await sections_of(subject["kind"], self.client, subject)])
+
+class ScenarioItem(ScenarioLine):
+    kind: ReadOnly[Literal["scenario"]]
+
+
+class FullFeature(FeaturePreviewReply):
+    kind: ReadOnly[Literal["feature"]]
+
+
+class FullScenario(ScenarioPreviewReply):
+    kind: ReadOnly[Literal["scenario"]]
+
+
+TreeRow = FeatureItem | ScenarioItem
+Specification = FullFeature | FullScenario
+
+
+class ScenarioFilter(TypedDict, total=False):
+    covered: bool
+    implemented: bool
+    persona: str
+
+
+@dataclass(frozen=True)
+class _Branches:
+    """One page of features, each with those of its scenarios that are listed."""
+
+    features: Sequence[tuple[FeatureLine, Sequence[ScenarioLine]]]
+    total: int
+    next_cursor: str | None
+
+
+class SpecificationPage(Document[Specification]):
+    @property
+    def watches(self) -> frozenset[EventKind]:  # type: ignore[override]
+        if self.current is None:
+            return frozenset()
+        return events_about("check") if self.current["kind"] == "feature" else events_about("check", "results")
+
+    async def describe(self, subject: Specification) -> Content:
+        if subject["kind"] == "feature":
+            return lines([*_feature(subject), *await feature_sections(self.client, subject["id"])])
+        return lines([*_scenario(subject), *await scenario_sections(self.client, subject)])
 
 
 @view
-class ScenariosView(SplitView):
+class ScenariosView(SplitView[TreeRow, Specification, ScenarioFilter]):
     scope, title, key = "scenarios", "Scenarios", "3"
     kinds = ("scenario", "feature")
-    watches = ("files.", "scenario.", "feature.", "proposal.accepted", "journey.")
-    listing, detail, list_width = SCENARIO_LIST, SCENARIO_PREVIEW, "42%"
+    watches = events_about("files", "scenario", "feature", "journey") | {EventKind.PROPOSAL_ACCEPTED}
+    list_width = "42%"
     columns = (Column("Feature and scenario"), Column("", 24, needs=70), Column("", 1))
     empty = "No features yet. Run `wayline push` in a folder that has .feature files."
 
@@ -55,7 +101,7 @@ class ScenariosView(SplitView):
     def is_folded(self, feature_id: str) -> bool:
         return self.all_folded != (feature_id in self.exceptions) and not self.search
 
-    def cells(self, row: Data) -> Sequence[Content | str]:
+    def cells(self, row: TreeRow) -> Sequence[Content | str]:
         if row["kind"] == "feature":
             name = line(f"{'▸' if self.is_folded(row['id']) else '▾'} {row['name'] or row['path']}", "bold")
             return name, line(PurePosixPath(row["path"]).name, MUTED), ""
@@ -65,68 +111,95 @@ class ScenariosView(SplitView):
     def make_preview(self) -> SpecificationPage:
         return SpecificationPage()
 
-    async def facets(self) -> Facets:
-        return {
-            "uncovered: in no journey": ("covered", False),
-            "in a journey": ("covered", True),
-            "implemented": ("implemented", True),
-            "not implemented": ("implemented", False),
-            **await persona_facets(self),
+    async def facets(self) -> Mapping[str, ScenarioFilter]:
+        facets: dict[str, ScenarioFilter] = {
+            "uncovered: in no journey": {"covered": False},
+            "in a journey": {"covered": True},
+            "implemented": {"implemented": True},
+            "not implemented": {"implemented": False},
         }
+        for persona in await self.client.get(PERSONAS()):
+            facets[f"persona {persona['name']}"] = {"persona": persona["name"]}
+        return facets
 
-    def first_choice(self, rows: Sequence[Data]) -> Data:
+    def first_choice(self, rows: Sequence[TreeRow]) -> TreeRow:
         return next((row for row in rows if row["kind"] == "scenario"), rows[0])
 
-    async def page(self, after: Any) -> Page:
-        cursor, last_feature = after or (None, None)
-        page = await (self._matching(cursor) if self.search or self.chosen else self._all(cursor))
-        rows = []
-        for feature in page.rows:
-            if feature["id"] != last_feature:
-                rows.append(feature | {"kind": "feature"})
-            if not self.is_folded(last_feature := feature["id"]):
-                rows += [it | {"kind": "scenario", "feature": {"id": last_feature}} for it in feature["scenarios"]]
-        return Page(rows, page.total, page.next and (page.next, last_feature))
+    async def first_page(self) -> Page[TreeRow]:
+        return await self._page(None, None)
 
-    async def read(self, row: Data) -> Data:
-        detail: Data = await self.client.get(
-            FEATURE_PREVIEW if row["kind"] == "feature" else SCENARIO_PREVIEW, id=row["id"]
-        )
-        return row | detail
+    async def read(self, row: TreeRow) -> Specification:
+        return await self.fetch(row["kind"], row["id"])
 
-    def links(self) -> Mapping[str, tuple[str, str]]:
-        if self.current["kind"] == "feature":
+    async def fetch(self, kind: str, id: str) -> Specification:
+        if kind == "feature":
+            feature = await self.client.get(FEATURE_PREVIEW(id=id))
+            return FullFeature(**feature, kind="feature")
+        scenario = await self.client.get(SCENARIO_PREVIEW(id=id))
+        return FullScenario(**scenario, kind="scenario")
+
+    def permissions(self) -> Sequence[ActionState]:
+        return self.subject["actions"]
+
+    def links(self) -> Mapping[str, Link]:
+        subject = self.subject
+        if subject["kind"] == "feature":
             return {}
-        journeys = {f"Journey {it['name']}": ("journey", it["id"]) for it in self.current["journeys"]}
-        return journeys | {"Its feature": ("feature", self.current["feature"]["id"])}
+        journeys = {f"Journey {journey['name']}": ("journey", journey["id"]) for journey in subject["journeys"]}
+        return journeys | {"Its feature": ("feature", subject["feature"]["id"])}
 
-    async def _all(self, cursor: str | None) -> Page:
-        """By feature, so that one with no scenario shows too."""
+    async def _page(self, cursor: str | None, last_feature_id: str | None) -> Page[TreeRow]:
+        """The rows after `cursor`. A feature that goes on from the page before gets no second row."""
+        branches = await (self._matching(cursor) if self.filtered else self._all(cursor))
+        rows: list[TreeRow] = []
+        for feature, scenarios in branches.features:
+            if feature["id"] != last_feature_id:
+                rows.append(FeatureItem(**feature, kind="feature"))
+            last_feature_id = feature["id"]
+            if not self.is_folded(feature["id"]):
+                rows += [ScenarioItem(**scenario, kind="scenario") for scenario in scenarios]
+        read_next = partial(self._page, branches.next_cursor, last_feature_id) if branches.next_cursor else None
+        return Page(rows, branches.total, read_next)
+
+    async def _all(self, cursor: str | None) -> _Branches:
+        """Lists by feature, so that a feature with no scenario shows too."""
         first = self.page_size if self.all_folded else self.page_size // _ROWS_PER_FEATURE
-        found = await self.client.query(FEATURE_LIST, first=first, after=cursor)
-        return Page.of(found["features"] | found["scenarios"])
+        found = await self.client.get(FEATURE_LIST(first=first, after=cursor))
+        features = [(feature, feature["scenarios"]) for feature in found["features"]["nodes"]]
+        return _Branches(features, found["scenarios"]["totalCount"], next_cursor(found["features"]["pageInfo"]))
 
-    async def _matching(self, cursor: str | None) -> Page:
-        page = await super().page(cursor)
-        return Page([it["feature"] | {"scenarios": [it]} for it in page.rows], page.total, page.next)
-
-
-@section("scenario", "Journeys", order=10)
-async def journeys_using(_: Client, scenario: Data) -> Content:
-    used = lines(dotted(it["name"], status(it["status"])) for it in scenario["journeys"])
-    return used or line("No journey covers it.", MUTED)
+    async def _matching(self, cursor: str | None) -> _Branches:
+        found = await self.client.get(
+            SCENARIO_LIST(search=self.search, first=self.page_size, after=cursor, **self.filter)
+        )
+        features = [(scenario["feature"], [_line_of(scenario)]) for scenario in found["nodes"]]
+        return _Branches(features, found["totalCount"], next_cursor(found["pageInfo"]))
 
 
-def _feature(it: Data) -> list[Content]:
-    frozen = it["frozenAt"] and f"as-is text frozen {when(it['frozenAt'])}"
-    facts = dotted(words(it["status"]), ", ".join(it["personas"]), frozen)
-    return [line(it["path"], MUTED), facts, Content(), highlighted(it["text"], it["language"])]
+def _line_of(scenario: ScenarioLine) -> ScenarioLine:
+    """A scenario without its feature, so that its row is the same with a filter as without."""
+    return {"id": scenario["id"], "name": scenario["name"], "implemented": scenario["implemented"]}
 
 
-def _scenario(it: Data) -> list[Content]:
-    state = status("implemented") if it["implemented"] else line("○ not implemented", WARN)
-    marked = None if it["implementedMark"] is None else line("marked", MUTED)
-    facts = dotted(line("✗ deleted", BAD) if it["deletedAt"] else state, marked, it["rule"] and f"Rule: {it['rule']}")
-    parts = (under_background(it["background"], it["feature"]["language"]), it["text"])
+def _feature(feature: FullFeature) -> list[Content]:
+    frozen = feature["frozenAt"] and f"as-is text frozen {when(feature['frozenAt'])}"
+    facts = dotted(words(feature["status"]), ", ".join(feature["personas"]), frozen)
+    return [line(feature["path"], MUTED), facts, Content(), highlighted(feature["text"], feature["language"])]
+
+
+def _scenario(scenario: FullScenario) -> list[Content]:
+    state = status("implemented") if scenario["implemented"] else line("○ not implemented", WARN)
+    marked = None if scenario["implementedMark"] is None else line("marked", MUTED)
+    facts = dotted(
+        line("✗ deleted", BAD) if scenario["deletedAt"] else state,
+        marked,
+        scenario["rule"] and f"Rule: {scenario['rule']}",
+    )
+    parts = (under_background(scenario["background"], scenario["feature"]["language"]), scenario["text"])
     text = "\n\n".join(dedent(part).rstrip() for part in parts if part)
-    return [line(f"{it['path']}:{it['line']}", MUTED), facts, Content(), highlighted(text, it["feature"]["language"])]
+    return [
+        line(f"{scenario['path']}:{scenario['line']}", MUTED),
+        facts,
+        Content(),
+        highlighted(text, scenario["feature"]["language"]),
+    ]

@@ -12,15 +12,32 @@ from wayline.service.client.operations.schema_types import InboxKind
 from wayline.service.client.operations.schema_types import JobStatus
 
 
-class JobListReplyNodes(TypedDict):
+class JobLine(TypedDict):
     id: ReadOnly[str]
     title: ReadOnly[str]
     status: ReadOnly[JobStatus]
     createdAt: ReadOnly[str]
 
 
+class AuditEntry(TypedDict):
+    id: ReadOnly[str]
+    kind: ReadOnly[str]
+    subjectId: ReadOnly[str | None]
+    summary: ReadOnly[str]
+    actor: ReadOnly[str | None]
+    at: ReadOnly[str]
+
+
+class InboxEntry(TypedDict):
+    id: ReadOnly[str]
+    kind: ReadOnly[InboxKind]
+    title: ReadOnly[str]
+    detail: ReadOnly[str]
+    since: ReadOnly[str]
+
+
 class JobListReply(TypedDict):
-    nodes: ReadOnly[Sequence[JobListReplyNodes]]
+    nodes: ReadOnly[Sequence[JobLine]]
     totalCount: ReadOnly[int]
     pageInfo: ReadOnly[PageCursor]
 
@@ -37,7 +54,7 @@ class _JobList(str):
         return Call(self, variables)
 
 
-JOB_LIST = _JobList('query JobList($search:String!$status:JobStatus$first:Int!=60$after:String){jobs(search:$search status:$status first:$first after:$after){nodes{id title status createdAt}totalCount pageInfo{...PageCursor}}} fragment PageCursor on PageInfo{hasNextPage endCursor}')
+JOB_LIST = _JobList('query JobList($search:String!$status:JobStatus$first:Int!=60$after:String){jobs(search:$search status:$status first:$first after:$after){nodes{...JobLine}totalCount pageInfo{...PageCursor}}} fragment JobLine on Job{id title status createdAt} fragment PageCursor on PageInfo{hasNextPage endCursor}')
 
 
 class JobPreviewReplyPage(TypedDict):
@@ -76,17 +93,8 @@ class _JobPreview(str):
 JOB_PREVIEW = _JobPreview('query JobPreview($id:ID!){job(id:$id){...JobRow logLength page{title url snapshot}actions{...ActionState}}} fragment ActionState on Action{name enabled reason} fragment JobRow on Job{id kind title subjectId status attempt outcome error requestedBy createdAt startedAt finishedAt}')
 
 
-class AuditReplyNodes(TypedDict):
-    id: ReadOnly[str]
-    kind: ReadOnly[str]
-    subjectId: ReadOnly[str | None]
-    summary: ReadOnly[str]
-    actor: ReadOnly[str | None]
-    at: ReadOnly[str]
-
-
 class AuditReply(TypedDict):
-    nodes: ReadOnly[Sequence[AuditReplyNodes]]
+    nodes: ReadOnly[Sequence[AuditEntry]]
     totalCount: ReadOnly[int]
     pageInfo: ReadOnly[PageCursor]
 
@@ -102,19 +110,11 @@ class _Audit(str):
         return Call(self, variables)
 
 
-AUDIT = _Audit('query Audit($search:String!$first:Int!=60$after:String){audit(search:$search first:$first after:$after){nodes{id:cursor kind subjectId summary actor at}totalCount pageInfo{...PageCursor}}} fragment PageCursor on PageInfo{hasNextPage endCursor}')
-
-
-class InboxReplyNodes(TypedDict):
-    kind: ReadOnly[InboxKind]
-    subjectId: ReadOnly[str]
-    title: ReadOnly[str]
-    detail: ReadOnly[str]
-    since: ReadOnly[str]
+AUDIT = _Audit('query Audit($search:String!$first:Int!=60$after:String){audit(search:$search first:$first after:$after){nodes{...AuditEntry}totalCount pageInfo{...PageCursor}}} fragment AuditEntry on Event{id:cursor kind subjectId summary actor at} fragment PageCursor on PageInfo{hasNextPage endCursor}')
 
 
 class InboxReply(TypedDict):
-    nodes: ReadOnly[Sequence[InboxReplyNodes]]
+    nodes: ReadOnly[Sequence[InboxEntry]]
     totalCount: ReadOnly[int]
     pageInfo: ReadOnly[PageCursor]
 
@@ -130,4 +130,4 @@ class _Inbox(str):
         return Call(self, variables)
 
 
-INBOX = _Inbox('query Inbox($search:String!$first:Int!=60$after:String){inbox(search:$search first:$first after:$after){nodes{kind subjectId title detail since}totalCount pageInfo{...PageCursor}}} fragment PageCursor on PageInfo{hasNextPage endCursor}')
+INBOX = _Inbox('query Inbox($search:String!$first:Int!=60$after:String){inbox(search:$search first:$first after:$after){nodes{...InboxEntry}totalCount pageInfo{...PageCursor}}} fragment InboxEntry on InboxItem{id:subjectId kind title detail since} fragment PageCursor on PageInfo{hasNextPage endCursor}')

@@ -39,6 +39,83 @@ class JourneyLine(TypedDict):
     latestExecution: ReadOnly[JourneyLineLatestExecution | None]
 
 
+class StepScenarioFeature(TypedDict):
+    language: ReadOnly[str]
+
+
+class StepScenario(TypedDict):
+    id: ReadOnly[str]
+    path: ReadOnly[str]
+    text: ReadOnly[str]
+    background: ReadOnly[str]
+    deletedAt: ReadOnly[str | None]
+    feature: ReadOnly[StepScenarioFeature]
+
+
+class StepProposalWouldGoStale(TypedDict):
+    id: ReadOnly[str]
+    name: ReadOnly[str]
+
+
+class StepProposal(TypedDict):
+    id: ReadOnly[str]
+    name: ReadOnly[str]
+    path: ReadOnly[str]
+    status: ReadOnly[ProposalStatus]
+    baseText: ReadOnly[str]
+    text: ReadOnly[str]
+    reason: ReadOnly[str]
+    actions: ReadOnly[Sequence[ActionState]]
+    wouldGoStale: ReadOnly[Sequence[StepProposalWouldGoStale]]
+
+
+class TimelineStepPinned(TypedDict):
+    text: ReadOnly[str]
+    background: ReadOnly[str]
+
+
+class TimelineStep(TypedDict):
+    id: ReadOnly[str]
+    name: ReadOnly[str]
+    reason: ReadOnly[str]
+    implemented: ReadOnly[bool]
+    changed: ReadOnly[bool]
+    fault: ReadOnly[str | None]
+    scenario: ReadOnly[StepScenario | None]
+    pinned: ReadOnly[TimelineStepPinned | None]
+    proposal: ReadOnly[StepProposal | None]
+
+
+class FeedbackNote(TypedDict):
+    id: ReadOnly[str]
+    kind: ReadOnly[FeedbackKind]
+    text: ReadOnly[str]
+    author: ReadOnly[str]
+    stepId: ReadOnly[str | None]
+    stepName: ReadOnly[str | None]
+    resolved: ReadOnly[bool]
+
+
+class ScenarioChoice(TypedDict):
+    id: ReadOnly[str]
+    path: ReadOnly[str]
+    text: ReadOnly[str]
+    background: ReadOnly[str]
+    deletedAt: ReadOnly[str | None]
+    feature: ReadOnly[StepScenarioFeature]
+    name: ReadOnly[str]
+    implemented: ReadOnly[bool]
+
+
+class ProposalChoice(TypedDict):
+    id: ReadOnly[str]
+    subject: ReadOnly[ProposalSubject]
+    action: ReadOnly[ProposalAction]
+    name: ReadOnly[str]
+    path: ReadOnly[str]
+    text: ReadOnly[str]
+
+
 class JourneyListReply(TypedDict):
     nodes: ReadOnly[Sequence[JourneyLine]]
     totalCount: ReadOnly[int]
@@ -62,75 +139,8 @@ class _JourneyList(str):
 JOURNEY_LIST = _JourneyList('query JourneyList($search:String!$status:JourneyStatus$persona:String$implemented:Boolean$first:Int!=60$after:String){journeys(search:$search status:$status persona:$persona implemented:$implemented first:$first after:$after){nodes{...JourneyLine}totalCount pageInfo{...PageCursor}}} fragment JourneyLine on Journey{id name persona status testState readiness{ready}latestExecution{id status result createdAt}} fragment PageCursor on PageInfo{hasNextPage endCursor}')
 
 
-class JourneyPreviewReplyStepsScenarioFeature(TypedDict):
-    language: ReadOnly[str]
-
-
-class JourneyPreviewReplyStepsScenario(TypedDict):
-    id: ReadOnly[str]
-    path: ReadOnly[str]
-    text: ReadOnly[str]
-    background: ReadOnly[str]
-    deletedAt: ReadOnly[str | None]
-    feature: ReadOnly[JourneyPreviewReplyStepsScenarioFeature]
-
-
-class JourneyPreviewReplyStepsPinned(TypedDict):
-    text: ReadOnly[str]
-    background: ReadOnly[str]
-
-
-class JourneyPreviewReplyStepsProposalWouldGoStale(TypedDict):
-    id: ReadOnly[str]
-    name: ReadOnly[str]
-
-
-class JourneyPreviewReplyStepsProposal(TypedDict):
-    id: ReadOnly[str]
-    name: ReadOnly[str]
-    path: ReadOnly[str]
-    status: ReadOnly[ProposalStatus]
-    baseText: ReadOnly[str]
-    text: ReadOnly[str]
-    reason: ReadOnly[str]
-    actions: ReadOnly[Sequence[ActionState]]
-    wouldGoStale: ReadOnly[Sequence[JourneyPreviewReplyStepsProposalWouldGoStale]]
-
-
-class JourneyPreviewReplySteps(TypedDict):
-    id: ReadOnly[str]
-    name: ReadOnly[str]
-    reason: ReadOnly[str]
-    implemented: ReadOnly[bool]
-    changed: ReadOnly[bool]
-    fault: ReadOnly[str | None]
-    scenario: ReadOnly[JourneyPreviewReplyStepsScenario | None]
-    pinned: ReadOnly[JourneyPreviewReplyStepsPinned | None]
-    proposal: ReadOnly[JourneyPreviewReplyStepsProposal | None]
-
-
-class JourneyPreviewReplyUnresolvedFeedback(TypedDict):
-    id: ReadOnly[str]
-    kind: ReadOnly[FeedbackKind]
-    text: ReadOnly[str]
-    author: ReadOnly[str]
-    stepId: ReadOnly[str | None]
-    stepName: ReadOnly[str | None]
-    resolved: ReadOnly[bool]
-
-
-class JourneyPreviewReplyFeedbackNodes(TypedDict):
-    id: ReadOnly[str]
-    kind: ReadOnly[FeedbackKind]
-    text: ReadOnly[str]
-    author: ReadOnly[str]
-    stepId: ReadOnly[str | None]
-    stepName: ReadOnly[str | None]
-    resolved: ReadOnly[bool]
-
-
 class JourneyPreviewReplyFeedback(TypedDict):
-    nodes: ReadOnly[Sequence[JourneyPreviewReplyFeedbackNodes]]
+    nodes: ReadOnly[Sequence[FeedbackNote]]
 
 
 class JourneyPreviewReply(TypedDict):
@@ -145,8 +155,8 @@ class JourneyPreviewReply(TypedDict):
     version: ReadOnly[int]
     approvedBy: ReadOnly[str | None]
     actions: ReadOnly[Sequence[ActionState]]
-    steps: ReadOnly[Sequence[JourneyPreviewReplySteps]]
-    unresolvedFeedback: ReadOnly[Sequence[JourneyPreviewReplyUnresolvedFeedback]]
+    steps: ReadOnly[Sequence[TimelineStep]]
+    unresolvedFeedback: ReadOnly[Sequence[FeedbackNote]]
     feedback: ReadOnly[JourneyPreviewReplyFeedback]
 
 
@@ -159,37 +169,15 @@ class _JourneyPreview(str):
         return Call(self, variables)
 
 
-JOURNEY_PREVIEW = _JourneyPreview('query JourneyPreview($id:ID!){journey(id:$id){...JourneyLine description version approvedBy actions{...ActionState}steps{id name reason implemented changed fault scenario{id path text background deletedAt feature{language}}pinned{text background}proposal{id name path status baseText text reason actions{...ActionState}wouldGoStale{id name}}}unresolvedFeedback{id kind text author stepId stepName resolved}feedback(first:30){nodes{id kind text author stepId stepName resolved}}}} fragment ActionState on Action{name enabled reason} fragment JourneyLine on Journey{id name persona status testState readiness{ready}latestExecution{id status result createdAt}}')
-
-
-class StepChoicesReplyScenarioMatchesFeature(TypedDict):
-    language: ReadOnly[str]
-
-
-class StepChoicesReplyScenarioMatches(TypedDict):
-    id: ReadOnly[str]
-    name: ReadOnly[str]
-    path: ReadOnly[str]
-    text: ReadOnly[str]
-    implemented: ReadOnly[bool]
-    feature: ReadOnly[StepChoicesReplyScenarioMatchesFeature]
-
-
-class StepChoicesReplyProposalsNodes(TypedDict):
-    id: ReadOnly[str]
-    subject: ReadOnly[ProposalSubject]
-    action: ReadOnly[ProposalAction]
-    name: ReadOnly[str]
-    path: ReadOnly[str]
-    text: ReadOnly[str]
+JOURNEY_PREVIEW = _JourneyPreview('query JourneyPreview($id:ID!){journey(id:$id){...JourneyLine description version approvedBy actions{...ActionState}steps{...TimelineStep}unresolvedFeedback{...FeedbackNote}feedback(first:30){nodes{...FeedbackNote}}}} fragment ActionState on Action{name enabled reason} fragment FeedbackNote on Feedback{id kind text author stepId stepName resolved} fragment JourneyLine on Journey{id name persona status testState readiness{ready}latestExecution{id status result createdAt}} fragment StepProposal on Proposal{id name path status baseText text reason actions{...ActionState}wouldGoStale{id name}} fragment StepScenario on Scenario{id path text background deletedAt feature{language}} fragment TimelineStep on JourneyStep{id name reason implemented changed fault scenario{...StepScenario}pinned{text background}proposal{...StepProposal}}')
 
 
 class StepChoicesReplyProposals(TypedDict):
-    nodes: ReadOnly[Sequence[StepChoicesReplyProposalsNodes]]
+    nodes: ReadOnly[Sequence[ProposalChoice]]
 
 
 class StepChoicesReply(TypedDict):
-    scenarioMatches: ReadOnly[Sequence[StepChoicesReplyScenarioMatches]]
+    scenarioMatches: ReadOnly[Sequence[ScenarioChoice]]
     proposals: NotRequired[ReadOnly[StepChoicesReplyProposals]]
 
 
@@ -203,4 +191,4 @@ class _StepChoices(str):
         return Call(self, variables)
 
 
-STEP_CHOICES = _StepChoices('query StepChoices($text:String!$proposals:Boolean!){scenarioMatches(text:$text){id name path text implemented feature{language}}proposals(status:PENDING search:$text first:20)@include(if:$proposals){nodes{id subject action name path text}}}')
+STEP_CHOICES = _StepChoices('query StepChoices($text:String!$proposals:Boolean!){scenarioMatches(text:$text){...ScenarioChoice}proposals(status:PENDING search:$text first:20)@include(if:$proposals){nodes{...ProposalChoice}}} fragment ProposalChoice on Proposal{id subject action name path text} fragment ScenarioChoice on Scenario{...StepScenario name implemented} fragment StepScenario on Scenario{id path text background deletedAt feature{language}}')

@@ -8,10 +8,20 @@ from typing_extensions import ReadOnly, TypedDict
 from wayline.service.client.operation import Call
 from wayline.service.client.operations.common import ActionState
 from wayline.service.client.operations.common import PageCursor
-from wayline.service.client.operations.schema_types import EvidenceKind
 from wayline.service.client.operations.schema_types import MonitorStatus
 from wayline.service.client.operations.schema_types import Result
 from wayline.service.client.operations.schema_types import RunnerStatus
+from wayline.service.client.operations.tui.executions import EvidenceLink
+
+
+class RecentResult(TypedDict):
+    result: ReadOnly[Result]
+    durationMs: ReadOnly[int]
+
+
+class LatestResult(TypedDict):
+    result: ReadOnly[Result | None]
+    overdueAt: ReadOnly[str]
 
 
 class MonitorLineSource(TypedDict):
@@ -38,6 +48,35 @@ class MonitorLine(TypedDict):
     failingSince: ReadOnly[str | None]
     source: ReadOnly[MonitorLineSource | None]
     states: ReadOnly[Sequence[MonitorLineStates]]
+    recentResults: ReadOnly[Sequence[RecentResult]]
+
+
+class StateOnRunnerRunner(TypedDict):
+    id: ReadOnly[str]
+    name: ReadOnly[str]
+    status: ReadOnly[RunnerStatus]
+    overloaded: ReadOnly[bool]
+    load: ReadOnly[float]
+    seenAt: ReadOnly[str]
+
+
+class StateOnRunner(TypedDict):
+    result: ReadOnly[Result | None]
+    overdueAt: ReadOnly[str]
+    runId: ReadOnly[str | None]
+    startedAt: ReadOnly[str | None]
+    error: ReadOnly[str | None]
+    durationMs: ReadOnly[int | None]
+    failingSince: ReadOnly[str | None]
+    skippedRuns: ReadOnly[int]
+    runner: ReadOnly[StateOnRunnerRunner]
+
+
+class MonitorFileVersion(TypedDict):
+    version: ReadOnly[int]
+    text: ReadOnly[str]
+    createdBy: ReadOnly[str]
+    createdAt: ReadOnly[str]
 
 
 class RunLineMonitor(TypedDict):
@@ -60,23 +99,8 @@ class RunLine(TypedDict):
     runner: ReadOnly[RunLineRunner]
 
 
-class BoardReplyNodesRecentResults(TypedDict):
-    result: ReadOnly[Result]
-    durationMs: ReadOnly[int]
-
-
-class BoardReplyNodes(TypedDict):
-    id: ReadOnly[str]
-    name: ReadOnly[str]
-    status: ReadOnly[MonitorStatus]
-    failingSince: ReadOnly[str | None]
-    source: ReadOnly[MonitorLineSource | None]
-    states: ReadOnly[Sequence[MonitorLineStates]]
-    recentResults: ReadOnly[Sequence[BoardReplyNodesRecentResults]]
-
-
 class BoardReply(TypedDict):
-    nodes: ReadOnly[Sequence[BoardReplyNodes]]
+    nodes: ReadOnly[Sequence[MonitorLine]]
     totalCount: ReadOnly[int]
     pageInfo: ReadOnly[PageCursor]
 
@@ -96,7 +120,7 @@ class _Board(str):
         return Call(self, variables)
 
 
-BOARD = _Board('query Board($search:String!$failing:Boolean$overdue:Boolean$outdated:Boolean$runner:ID$first:Int!$after:String){monitors(search:$search failing:$failing overdue:$overdue outdated:$outdated runner:$runner worstFirst:true first:$first after:$after){nodes{...MonitorLine recentResults{result durationMs}}totalCount pageInfo{...PageCursor}}} fragment MonitorLine on Monitor{id name status failingSince source{outdated}states{result overdueAt runner{id name status overloaded}}} fragment PageCursor on PageInfo{hasNextPage endCursor}')
+BOARD = _Board('query Board($search:String!$failing:Boolean$overdue:Boolean$outdated:Boolean$runner:ID$first:Int!$after:String){monitors(search:$search failing:$failing overdue:$overdue outdated:$outdated runner:$runner worstFirst:true first:$first after:$after){nodes{...MonitorLine}totalCount pageInfo{...PageCursor}}} fragment LatestResult on MonitorState{result overdueAt} fragment MonitorLine on Monitor{id name status failingSince source{outdated}states{...LatestResult runner{id name status overloaded}}recentResults{...RecentResult}} fragment PageCursor on PageInfo{hasNextPage endCursor} fragment RecentResult on RecentResult{result durationMs}')
 
 
 class TallyReplyAll(TypedDict):
@@ -153,27 +177,6 @@ class MonitorPreviewReplySource(TypedDict):
     journey: ReadOnly[MonitorPreviewReplySourceJourney | None]
 
 
-class MonitorPreviewReplyStatesRunner(TypedDict):
-    id: ReadOnly[str]
-    name: ReadOnly[str]
-    status: ReadOnly[RunnerStatus]
-    overloaded: ReadOnly[bool]
-    load: ReadOnly[float]
-    seenAt: ReadOnly[str]
-
-
-class MonitorPreviewReplyStates(TypedDict):
-    result: ReadOnly[Result | None]
-    overdueAt: ReadOnly[str]
-    runner: ReadOnly[MonitorPreviewReplyStatesRunner]
-    runId: ReadOnly[str | None]
-    startedAt: ReadOnly[str | None]
-    error: ReadOnly[str | None]
-    durationMs: ReadOnly[int | None]
-    failingSince: ReadOnly[str | None]
-    skippedRuns: ReadOnly[int]
-
-
 class MonitorPreviewReplyRecentResults(TypedDict):
     result: ReadOnly[Result]
     durationMs: ReadOnly[int]
@@ -185,8 +188,6 @@ class MonitorPreviewReply(TypedDict):
     name: ReadOnly[str]
     status: ReadOnly[MonitorStatus]
     failingSince: ReadOnly[str | None]
-    source: ReadOnly[MonitorPreviewReplySource | None]
-    states: ReadOnly[Sequence[MonitorPreviewReplyStates]]
     path: ReadOnly[str]
     version: ReadOnly[int]
     owner: ReadOnly[str]
@@ -196,6 +197,8 @@ class MonitorPreviewReply(TypedDict):
     intervalSeconds: ReadOnly[float]
     timeoutSeconds: ReadOnly[float]
     actions: ReadOnly[Sequence[ActionState]]
+    source: ReadOnly[MonitorPreviewReplySource | None]
+    states: ReadOnly[Sequence[StateOnRunner]]
     recentResults: ReadOnly[Sequence[MonitorPreviewReplyRecentResults]]
 
 
@@ -208,7 +211,7 @@ class _MonitorPreview(str):
         return Call(self, variables)
 
 
-MONITOR_PREVIEW = _MonitorPreview('query MonitorPreview($id:ID!){monitor(id:$id){...MonitorLine path version owner description startUrl selector intervalSeconds timeoutSeconds actions{...ActionState}source{journeyName journeyVersion journey{id}}states{runId startedAt error durationMs failingSince skippedRuns runner{load seenAt}}recentResults{result durationMs runnerId}}} fragment ActionState on Action{name enabled reason} fragment MonitorLine on Monitor{id name status failingSince source{outdated}states{result overdueAt runner{id name status overloaded}}}')
+MONITOR_PREVIEW = _MonitorPreview('query MonitorPreview($id:ID!){monitor(id:$id){id name status failingSince path version owner description startUrl selector intervalSeconds timeoutSeconds actions{...ActionState}source{outdated journeyName journeyVersion journey{id}}states{...StateOnRunner}recentResults{result durationMs runnerId}}} fragment ActionState on Action{name enabled reason} fragment LatestResult on MonitorState{result overdueAt} fragment StateOnRunner on MonitorState{...LatestResult runId startedAt error durationMs failingSince skippedRuns runner{id name status overloaded load seenAt}}')
 
 
 class MonitorSearchReplyNodes(TypedDict):
@@ -252,15 +255,8 @@ class _MonitorScript(str):
 MONITOR_SCRIPT = _MonitorScript('query MonitorScript($id:ID!){monitor(id:$id){current{script}}}')
 
 
-class VersionsReplyVersionsNodes(TypedDict):
-    version: ReadOnly[int]
-    text: ReadOnly[str]
-    createdBy: ReadOnly[str]
-    createdAt: ReadOnly[str]
-
-
 class VersionsReplyVersions(TypedDict):
-    nodes: ReadOnly[Sequence[VersionsReplyVersionsNodes]]
+    nodes: ReadOnly[Sequence[MonitorFileVersion]]
     totalCount: ReadOnly[int]
     pageInfo: ReadOnly[PageCursor]
 
@@ -278,7 +274,7 @@ class _Versions(str):
         return Call(self, variables)
 
 
-VERSIONS = _Versions('query Versions($id:ID!){monitor(id:$id){versions(first:50){nodes{version text createdBy createdAt}totalCount pageInfo{...PageCursor}}}} fragment PageCursor on PageInfo{hasNextPage endCursor}')
+VERSIONS = _Versions('query Versions($id:ID!){monitor(id:$id){versions(first:50){nodes{...MonitorFileVersion}totalCount pageInfo{...PageCursor}}}} fragment MonitorFileVersion on MonitorVersion{version text createdBy createdAt} fragment PageCursor on PageInfo{hasNextPage endCursor}')
 
 
 class RunListReply(TypedDict):
@@ -321,8 +317,8 @@ class RunPreviewReplyMonitor(TypedDict):
 
 
 class RunPreviewReplySteps(TypedDict):
-    text: ReadOnly[str]
-    status: ReadOnly[Result]
+    name: ReadOnly[str]
+    result: ReadOnly[Result]
     durationMs: ReadOnly[int]
 
 
@@ -336,13 +332,6 @@ class RunPreviewReplyOrigin(TypedDict):
     scenarioId: ReadOnly[str]
     scenarioName: ReadOnly[str]
     promiseIds: ReadOnly[Sequence[str]]
-
-
-class RunPreviewReplyEvidence(TypedDict):
-    id: ReadOnly[str]
-    kind: ReadOnly[EvidenceKind]
-    name: ReadOnly[str]
-    url: ReadOnly[str]
 
 
 class RunPreviewReply(TypedDict):
@@ -364,7 +353,7 @@ class RunPreviewReply(TypedDict):
     steps: ReadOnly[Sequence[RunPreviewReplySteps]]
     version: ReadOnly[RunPreviewReplyVersion]
     origin: ReadOnly[RunPreviewReplyOrigin | None]
-    evidence: ReadOnly[Sequence[RunPreviewReplyEvidence]]
+    evidence: ReadOnly[Sequence[EvidenceLink]]
 
 
 class RunPreviewVariables(TypedDict):
@@ -376,4 +365,4 @@ class _RunPreview(str):
         return Call(self, variables)
 
 
-RUN_PREVIEW = _RunPreview('query RunPreview($id:ID!){run(id:$id){...RunLine monitorVersion error scriptLine fileLine output blocked pageUrl evidenceError monitor{keepsEvidence source{journey{id name}}}steps{text:name status:result durationMs}version{path script}origin{gherkinStep scenarioId scenarioName promiseIds}evidence{id kind name url}}} fragment RunLine on Run{id result startedAt durationMs triggeredBy monitor{id name}runner{id name}}')
+RUN_PREVIEW = _RunPreview('query RunPreview($id:ID!){run(id:$id){...RunLine monitorVersion error scriptLine fileLine output blocked pageUrl evidenceError monitor{keepsEvidence source{journey{id name}}}steps{name result durationMs}version{path script}origin{gherkinStep scenarioId scenarioName promiseIds}evidence{...EvidenceLink}}} fragment EvidenceLink on Evidence{id kind name url} fragment RunLine on Run{id result startedAt durationMs triggeredBy monitor{id name}runner{id name}}')

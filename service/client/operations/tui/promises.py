@@ -10,25 +10,25 @@ from wayline.service.client.operations.common import PageCursor
 from wayline.service.client.operations.schema_types import PromiseStatus
 
 
-class PromiseListReplyNodesOldestWip(TypedDict):
+class PromiseLineOldestWip(TypedDict):
     owner: ReadOnly[str | None]
     since: ReadOnly[str | None]
     ageInDays: ReadOnly[int | None]
 
 
-class PromiseListReplyNodesScenarios(TypedDict):
+class PromiseLineScenarios(TypedDict):
     gates: ReadOnly[bool]
 
 
-class PromiseListReplyNodes(TypedDict):
+class PromiseLine(TypedDict):
     id: ReadOnly[str]
     status: ReadOnly[PromiseStatus]
-    oldestWip: ReadOnly[PromiseListReplyNodesOldestWip | None]
-    scenarios: ReadOnly[Sequence[PromiseListReplyNodesScenarios]]
+    oldestWip: ReadOnly[PromiseLineOldestWip | None]
+    scenarios: ReadOnly[Sequence[PromiseLineScenarios]]
 
 
 class PromiseListReply(TypedDict):
-    nodes: ReadOnly[Sequence[PromiseListReplyNodes]]
+    nodes: ReadOnly[Sequence[PromiseLine]]
     totalCount: ReadOnly[int]
     pageInfo: ReadOnly[PageCursor]
 
@@ -44,4 +44,4 @@ class _PromiseList(str):
         return Call(self, variables)
 
 
-PROMISE_LIST = _PromiseList('query PromiseList($search:String!$first:Int!$after:String){promises(search:$search first:$first after:$after){nodes{id status oldestWip{owner since ageInDays}scenarios{gates}}totalCount pageInfo{...PageCursor}}} fragment PageCursor on PageInfo{hasNextPage endCursor}')
+PROMISE_LIST = _PromiseList('query PromiseList($search:String!$first:Int!$after:String){promises(search:$search first:$first after:$after){nodes{...PromiseLine}totalCount pageInfo{...PageCursor}}} fragment PageCursor on PageInfo{hasNextPage endCursor} fragment PromiseLine on Promise{id status oldestWip{owner since ageInDays}scenarios{gates}}')

@@ -13,15 +13,7 @@ from wayline.service.client.operations.schema_types import JobStatus
 from wayline.service.client.operations.tests import GeneratedTestDetail
 
 
-class TestsReplyJourney(TypedDict):
-    test: ReadOnly[GeneratedTestDetail | None]
-
-
-class TestsReplyBugs(TypedDict):
-    nodes: ReadOnly[Sequence[BugDetail]]
-
-
-class TestsReplyAlignment(TypedDict):
+class AlignmentDiff(TypedDict):
     journeyVersion: ReadOnly[int]
     model: ReadOnly[str | None]
     sourceText: ReadOnly[str]
@@ -30,22 +22,30 @@ class TestsReplyAlignment(TypedDict):
     outdated: ReadOnly[bool]
 
 
-class TestsReplyJobsNodes(TypedDict):
+class JobState(TypedDict):
     id: ReadOnly[str]
     kind: ReadOnly[str]
     status: ReadOnly[JobStatus]
     error: ReadOnly[str | None]
 
 
+class TestsReplyJourney(TypedDict):
+    test: ReadOnly[GeneratedTestDetail | None]
+
+
+class TestsReplyBugs(TypedDict):
+    nodes: ReadOnly[Sequence[BugDetail]]
+
+
 class TestsReplyJobs(TypedDict):
-    nodes: ReadOnly[Sequence[TestsReplyJobsNodes]]
+    nodes: ReadOnly[Sequence[JobState]]
 
 
 class TestsReply(TypedDict):
     journey: ReadOnly[TestsReplyJourney]
     journeyReplay: ReadOnly[ReplayDetail | None]
     bugs: ReadOnly[TestsReplyBugs]
-    alignment: ReadOnly[TestsReplyAlignment | None]
+    alignment: ReadOnly[AlignmentDiff | None]
     jobs: ReadOnly[TestsReplyJobs]
 
 
@@ -58,7 +58,7 @@ class _Tests(str):
         return Call(self, variables)
 
 
-TESTS = _Tests('query Tests($id:ID!){journey(id:$id){test{...GeneratedTestDetail}}journeyReplay(journeyId:$id){...ReplayDetail}bugs(journeyId:$id first:30){nodes{...BugDetail}}alignment(journeyId:$id){journeyVersion model sourceText text notes outdated}jobs(subjectId:$id first:30){nodes{id kind status error}}} fragment ActionState on Action{name enabled reason} fragment BugDetail on Bug{id status description executionId actionNumber action step scenarioId scenarioName locator pageUrl reportedBy createdAt fixFailure replayId note closedBy closedAt journey{id name}job{id}actions{...ActionState}} fragment GeneratedTestDetail on JourneyTest{id journeyVersion status label blockedBy outdated gatesPassed model path files texts changedFiles acceptedAt job{id}execution{id}proof{...ProofDetail}review{criterion met comment}stepsLeft{scenario step reason blocks}} fragment ProofDetail on Proof{holds warnings scenarios{name line verdict reason blocks waiver waiverLapsed thens{keyword text line verdict detail warnings}}} fragment ReplayDetail on Replay{opened reviewedBy reviewedAt evidence{url}execution{id createdAt}actions{...ActionState}}')
+TESTS = _Tests('query Tests($id:ID!){journey(id:$id){test{...GeneratedTestDetail}}journeyReplay(journeyId:$id){...ReplayDetail}bugs(journeyId:$id first:30){nodes{...BugDetail}}alignment(journeyId:$id){...AlignmentDiff}jobs(subjectId:$id first:30){nodes{...JobState}}} fragment ActionState on Action{name enabled reason} fragment AlignmentDiff on Alignment{journeyVersion model sourceText text notes outdated} fragment BugDetail on Bug{id status description executionId actionNumber action step scenarioId scenarioName locator pageUrl reportedBy createdAt fixFailure replayId note closedBy closedAt journey{id name}job{id}actions{...ActionState}} fragment GeneratedTestDetail on JourneyTest{id journeyVersion status label blockedBy outdated gatesPassed model path files texts changedFiles acceptedAt job{id}execution{id}proof{...ProofDetail}review{criterion met comment}stepsLeft{scenario step reason blocks}} fragment JobState on Job{id kind status error} fragment ProofDetail on Proof{holds warnings scenarios{name line verdict reason blocks waiver waiverLapsed thens{keyword text line verdict detail warnings}}} fragment ReplayDetail on Replay{opened reviewedBy reviewedAt evidence{url}execution{id createdAt}actions{...ActionState}}')
 
 
 class PromotionReplyJob(TypedDict):

@@ -22,26 +22,7 @@ class RunnerLine(TypedDict):
     monitorCount: ReadOnly[int]
 
 
-class RunnerListReply(TypedDict):
-    nodes: ReadOnly[Sequence[RunnerLine]]
-    totalCount: ReadOnly[int]
-    pageInfo: ReadOnly[PageCursor]
-
-
-class RunnerListVariables(TypedDict):
-    search: str
-    after: NotRequired[str | None]
-
-
-class _RunnerList(str):
-    def __call__(self, **variables: Unpack[RunnerListVariables]) -> Call[RunnerListReply]:
-        return Call(self, variables)
-
-
-RUNNER_LIST = _RunnerList('query RunnerList($search:String!$after:String){runners(search:$search first:100 after:$after){nodes{...RunnerLine}totalCount pageInfo{...PageCursor}}} fragment PageCursor on PageInfo{hasNextPage endCursor} fragment RunnerLine on Runner{id name labels status load overloaded monitorCount}')
-
-
-class RunnerPreviewReplyRunner(TypedDict):
+class RunnerFacts(TypedDict):
     id: ReadOnly[str]
     name: ReadOnly[str]
     labels: ReadOnly[Mapping[str, str]]
@@ -66,48 +47,51 @@ class RunnerPreviewReplyRunner(TypedDict):
     actions: ReadOnly[Sequence[ActionState]]
 
 
-class RunnerPreviewReplyFailingNodesStatesRunner(TypedDict):
+class MonitorOfRunnerStatesRunner(TypedDict):
     id: ReadOnly[str]
 
 
-class RunnerPreviewReplyFailingNodesStates(TypedDict):
+class MonitorOfRunnerStates(TypedDict):
     result: ReadOnly[Result | None]
     overdueAt: ReadOnly[str]
-    runner: ReadOnly[RunnerPreviewReplyFailingNodesStatesRunner]
+    runner: ReadOnly[MonitorOfRunnerStatesRunner]
 
 
-class RunnerPreviewReplyFailingNodes(TypedDict):
+class MonitorOfRunner(TypedDict):
     id: ReadOnly[str]
     name: ReadOnly[str]
-    states: ReadOnly[Sequence[RunnerPreviewReplyFailingNodesStates]]
+    states: ReadOnly[Sequence[MonitorOfRunnerStates]]
+
+
+class RunnerListReply(TypedDict):
+    nodes: ReadOnly[Sequence[RunnerLine]]
+    totalCount: ReadOnly[int]
+    pageInfo: ReadOnly[PageCursor]
+
+
+class RunnerListVariables(TypedDict):
+    search: str
+    after: NotRequired[str | None]
+
+
+class _RunnerList(str):
+    def __call__(self, **variables: Unpack[RunnerListVariables]) -> Call[RunnerListReply]:
+        return Call(self, variables)
+
+
+RUNNER_LIST = _RunnerList('query RunnerList($search:String!$after:String){runners(search:$search first:100 after:$after){nodes{...RunnerLine}totalCount pageInfo{...PageCursor}}} fragment PageCursor on PageInfo{hasNextPage endCursor} fragment RunnerLine on Runner{id name labels status load overloaded monitorCount}')
 
 
 class RunnerPreviewReplyFailing(TypedDict):
-    nodes: ReadOnly[Sequence[RunnerPreviewReplyFailingNodes]]
-
-
-class RunnerPreviewReplyOthersNodesStatesRunner(TypedDict):
-    id: ReadOnly[str]
-
-
-class RunnerPreviewReplyOthersNodesStates(TypedDict):
-    result: ReadOnly[Result | None]
-    overdueAt: ReadOnly[str]
-    runner: ReadOnly[RunnerPreviewReplyOthersNodesStatesRunner]
-
-
-class RunnerPreviewReplyOthersNodes(TypedDict):
-    id: ReadOnly[str]
-    name: ReadOnly[str]
-    states: ReadOnly[Sequence[RunnerPreviewReplyOthersNodesStates]]
+    nodes: ReadOnly[Sequence[MonitorOfRunner]]
 
 
 class RunnerPreviewReplyOthers(TypedDict):
-    nodes: ReadOnly[Sequence[RunnerPreviewReplyOthersNodes]]
+    nodes: ReadOnly[Sequence[MonitorOfRunner]]
 
 
 class RunnerPreviewReply(TypedDict):
-    runner: ReadOnly[RunnerPreviewReplyRunner]
+    runner: ReadOnly[RunnerFacts]
     failing: ReadOnly[RunnerPreviewReplyFailing]
     others: ReadOnly[RunnerPreviewReplyOthers]
 
@@ -121,4 +105,4 @@ class _RunnerPreview(str):
         return Call(self, variables)
 
 
-RUNNER_PREVIEW = _RunnerPreview('query RunnerPreview($id:ID!){runner(id:$id){...RunnerLine problems explore concurrency platform browserVersion browserSandboxed spooled appliedHash desiredHash upToDate seenAt exploreSessions openSessions pairedBy actions{...ActionState}}failing:monitors(runner:$id failing:true first:20){nodes{id name states{result overdueAt runner{id}}}}others:monitors(runner:$id failing:false first:20){nodes{id name states{result overdueAt runner{id}}}}} fragment ActionState on Action{name enabled reason} fragment RunnerLine on Runner{id name labels status load overloaded monitorCount}')
+RUNNER_PREVIEW = _RunnerPreview('query RunnerPreview($id:ID!){runner(id:$id){...RunnerFacts}failing:monitors(runner:$id failing:true first:20){nodes{...MonitorOfRunner}}others:monitors(runner:$id failing:false first:20){nodes{...MonitorOfRunner}}} fragment ActionState on Action{name enabled reason} fragment LatestResult on MonitorState{result overdueAt} fragment MonitorOfRunner on Monitor{id name states{...LatestResult runner{id}}} fragment RunnerFacts on Runner{...RunnerLine problems explore concurrency platform browserVersion browserSandboxed spooled appliedHash desiredHash upToDate seenAt exploreSessions openSessions pairedBy actions{...ActionState}} fragment RunnerLine on Runner{id name labels status load overloaded monitorCount}')

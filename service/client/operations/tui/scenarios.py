@@ -31,6 +31,14 @@ class FeatureLine(TypedDict):
     status: ReadOnly[FeatureStatus]
 
 
+class ProposalLine(TypedDict):
+    id: ReadOnly[str]
+    name: ReadOnly[str]
+    action: ReadOnly[ProposalAction]
+    status: ReadOnly[ProposalStatus]
+    conflict: ReadOnly[bool]
+
+
 class FeatureListReplyFeaturesNodes(TypedDict):
     id: ReadOnly[str]
     name: ReadOnly[str]
@@ -161,16 +169,8 @@ class _FeaturePreview(str):
 FEATURE_PREVIEW = _FeaturePreview('query FeaturePreview($id:ID!){feature(id:$id){...FeatureLine language personas frozenAt text actions{...ActionState}}} fragment ActionState on Action{name enabled reason} fragment FeatureLine on Feature{id name path status}')
 
 
-class ProposalListReplyNodes(TypedDict):
-    id: ReadOnly[str]
-    name: ReadOnly[str]
-    action: ReadOnly[ProposalAction]
-    status: ReadOnly[ProposalStatus]
-    conflict: ReadOnly[bool]
-
-
 class ProposalListReply(TypedDict):
-    nodes: ReadOnly[Sequence[ProposalListReplyNodes]]
+    nodes: ReadOnly[Sequence[ProposalLine]]
     totalCount: ReadOnly[int]
     pageInfo: ReadOnly[PageCursor]
 
@@ -187,7 +187,7 @@ class _ProposalList(str):
         return Call(self, variables)
 
 
-PROPOSAL_LIST = _ProposalList('query ProposalList($search:String!$status:ProposalStatus$first:Int!=60$after:String){proposals(search:$search status:$status first:$first after:$after){nodes{id name action status conflict}totalCount pageInfo{...PageCursor}}} fragment PageCursor on PageInfo{hasNextPage endCursor}')
+PROPOSAL_LIST = _ProposalList('query ProposalList($search:String!$status:ProposalStatus$first:Int!=60$after:String){proposals(search:$search status:$status first:$first after:$after){nodes{...ProposalLine}totalCount pageInfo{...PageCursor}}} fragment PageCursor on PageInfo{hasNextPage endCursor} fragment ProposalLine on Proposal{id name action status conflict}')
 
 
 class ProposalPreviewReply(TypedDict):

@@ -10,22 +10,22 @@ from wayline.service.client.operations.common import ActionState
 from wayline.service.client.operations.schema_types import Role
 
 
-class SessionReplyViewerProject(TypedDict):
+class SessionViewerProject(TypedDict):
     id: ReadOnly[str]
     name: ReadOnly[str]
 
 
-class SessionReplyViewer(TypedDict):
+class SessionViewer(TypedDict):
     handle: ReadOnly[str]
     role: ReadOnly[Role]
     scenarioProposalsEnabled: ReadOnly[bool]
-    project: ReadOnly[SessionReplyViewerProject]
+    project: ReadOnly[SessionViewerProject]
     actions: ReadOnly[Sequence[ActionState]]
 
 
 class SessionReply(TypedDict):
     eventCursor: ReadOnly[str]
-    viewer: ReadOnly[SessionReplyViewer]
+    viewer: ReadOnly[SessionViewer]
 
 
 class _Session(str):
@@ -33,7 +33,7 @@ class _Session(str):
         return Call(self, {})
 
 
-SESSION = _Session('query Session{eventCursor viewer{handle role scenarioProposalsEnabled project{id name}actions{...ActionState}}} fragment ActionState on Action{name enabled reason}')
+SESSION = _Session('query Session{eventCursor viewer{...SessionViewer}} fragment ActionState on Action{name enabled reason} fragment SessionViewer on Viewer{handle role scenarioProposalsEnabled project{id name}actions{...ActionState}}')
 
 
 class WaitingReply(TypedDict):

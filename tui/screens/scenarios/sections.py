@@ -1,0 +1,78 @@
+"""The sections under the text of a scenario or a feature: its journeys, its findings and its last results."""
+
+import asyncio
+from collections.abc import Iterator, Sequence
+
+from textual.content import Content
+
+from wayline.service.client.client import Client
+from wayline.service.client.operation import Call
+from wayline.service.client.operations.findings import FINDINGS, LAST_CHECK, FindingRow, FindingsReply
+from wayline.service.client.operations.results import LAST_RESULTS, ResultRow
+from wayline.service.client.operations.tui.scenarios import ScenarioPreviewReply
+from wayline.tui.result_words import gist, remarks
+from wayline.tui.text import BAD, GOOD, MUTED, WARN, dotted, duration, heading, line, lines, plain, status, when
+
+_SEVERITIES = {"ERROR": ("✗ error", BAD), "WARNING": ("! warning", WARN), "INFO": ("· info", MUTED)}
+_ERROR_LINES = 3
+
+
+async def scenario_sections(client: Client, scenario: ScenarioPreviewReply) -> list[Content]:
+    findings, results = await asyncio.gather(
+        _findings(client, FINDINGS(scenarioId=scenario["id"])), _last_results(client, scenario["id"])
+    )
+    return [
+        _section("Journeys", _journeys(scenario)),
+        _section("Findings", findings),
+        _section("Last results", results),
+    ]
+
+
+async def feature_sections(client: Client, feature_id: str) -> list[Content]:
+    return [_section("Findings", await _findings(client, FINDINGS(featureId=feature_id)))]
+
+
+def _section(title: str, body: Content) -> Content:
+    return lines([heading(title), body])
+
+
+def _journeys(scenario: ScenarioPreviewReply) -> Content:
+    journeys = lines(dotted(journey["name"], status(journey["status"])) for journey in scenario["journeys"])
+    return journeys or line("No journey covers it.", MUTED)
+
+
+async def _last_results(client: Client, scenario_id: str) -> Content:
+    results = await client.all(LAST_RESULTS(scenarioId=scenario_id))
+    return lines(result_lines(results)) or line("None. `wayline results import PATH` adds them.", MUTED)
+
+
+def result_lines(results: Sequence[ResultRow]) -> Iterator[Content]:
+    for result in results:
+        source = result["source"]
+        details = (duration(result["durationMs"]), when(source["ranAt"]), (source["commitSha"] or "")[:7])
+        notes = (line(remark, WARN) for remark in remarks(result))
+        yield dotted(
+            status(result["status"]),
+            result["os"],
+            result["passName"],
+            *(line(detail, MUTED) for detail in details),
+            *notes,
+        )
+        yield from (plain(f"  {text}", BAD) for text in gist(result["error"], _ERROR_LINES))
+
+
+async def _findings(client: Client, query: Call[FindingsReply]) -> Content:
+    page = await client.get(query)
+    if page["nodes"]:
+        more = page["totalCount"] - len(page["nodes"])
+        return lines([*map(_finding, page["nodes"]), line(f"and {more:,} more", MUTED) if more else None])
+    if not (check := await client.get(LAST_CHECK())):
+        return line("Not checked. `wayline push` sends the check's findings.", MUTED)
+    unchecked = None if check["stepsChecked"] else line("steps were not checked: no definitions found", WARN)
+    return dotted(line("✓ none", GOOD), line(f"as pushed {when(check['checkedAt'])}", MUTED), unchecked)
+
+
+def _finding(finding: FindingRow) -> Content:
+    outdated = line("the feature changed since", WARN) if finding["outdated"] else None
+    title = dotted(line(*_SEVERITIES[finding["severity"]]), finding["code"], f"line {finding['line']}", outdated)
+    return title + "\n  " + line(finding["message"])
