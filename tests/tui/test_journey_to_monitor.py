@@ -1,3 +1,5 @@
+import pytest
+
 from tests.fixtures.lamp import Lamp
 from tests.fixtures.monitors import RunnerProcess
 from tests.fixtures.terminal import terminal
@@ -70,6 +72,7 @@ async def test_a_bug_is_reported_at_an_action_and_element_and_its_fix_brings_a_n
         assert lamp.waiting == [lamp.project.get(BUGS)["nodes"][0]["replayId"]]
 
 
+@pytest.mark.quick
 async def test_a_blocked_test_shows_its_verdict_and_is_accepted_by_a_waiver(project, web):
     Lamp(project, web, steps='Then("it is lit", () => app.waitFor("h1"));')
     async with terminal(project) as tui:

@@ -21,6 +21,7 @@ def with_a_proposal(library):
     return library.journey("Join", {"proposalId": proposal["id"]}, "Borrow")
 
 
+@pytest.mark.quick
 async def test_list_timeline_accept_reorder_comment_approve(library):
     with_a_proposal(library)
     async with terminal(library) as tui:

@@ -49,6 +49,7 @@ async def test_a_line_tells_the_result_on_each_runner_and_what_is_amiss(project)
         await tui.sees("It runs nowhere: no runner has zone=mars")
 
 
+@pytest.mark.quick
 async def test_a_new_failure_rises_to_the_top_and_the_selection_stays(project):
     runner = PlayedRunner(project)
     project.push(many(3))
