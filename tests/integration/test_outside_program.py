@@ -49,7 +49,7 @@ async def test_it_follows_subscriptions(library):
 async def test_it_pushes_and_pulls(project, tmp_path):
     for path, text in LIBRARY.items():
         project.cli.write(path, text)
-    copy = tmp_path / "copy"
+    copy = tmp_path / "another copy"
     copy.mkdir()
     async with Service(project.address) as service:
         pushed = await sync.push(service=service, root=project.folder, dry_run=False, force=False)
