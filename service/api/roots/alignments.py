@@ -4,7 +4,7 @@ from wayline.service.api.context import Info
 from wayline.service.api.fields import field, mutation, object_type
 from wayline.service.api.types.alignments import Alignment
 from wayline.service.api.types.jobs import Job, JobPayload
-from wayline.service.domains.alignments.queries import latest_alignment
+from wayline.service.domains.alignments import latest_alignment
 from wayline.service.domains.journeys.queries import find_journey
 from wayline.service.workflows.align import request_alignment
 

@@ -11,8 +11,7 @@ from wayline.service.core.journeys.aligned import Aligned
 from wayline.service.db.tables.alignments import Alignment
 from wayline.service.db.tables.journeys import Journey, JourneyStatus
 from wayline.service.db.tables.scenarios import Scenario
-from wayline.service.domains.alignments.queries import latest_alignment
-from wayline.service.domains.alignments.record import record
+from wayline.service.domains.alignments import latest_alignment, record
 from wayline.service.domains.files.queries import contents
 from wayline.service.domains.jobs.attempt import Attempt
 from wayline.service.domains.journeys import queries

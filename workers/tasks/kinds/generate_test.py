@@ -16,7 +16,7 @@ from wayline.service.core.project.working_copy import FileKind
 from wayline.service.core.text import counted, decode
 from wayline.service.db.tables.alignments import Alignment
 from wayline.service.db.tables.tests import JourneyTest
-from wayline.service.domains.alignments.queries import latest_alignment
+from wayline.service.domains.alignments import latest_alignment
 from wayline.service.domains.files.queries import contents, manifest
 from wayline.service.domains.jobs.attempt import Attempt
 from wayline.service.domains.journeys.queries import steps

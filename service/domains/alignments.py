@@ -1,6 +1,9 @@
+"""The stored alignments of journeys."""
+
 import re
 from uuid import UUID, uuid4
 
+import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from wayline.service.core.journeys.aligned import Aligned
@@ -9,7 +12,12 @@ from wayline.service.core.project.working_copy import JOURNEY_FEATURES
 from wayline.service.db.tables.alignments import Alignment
 from wayline.service.db.tables.journeys import Journey
 from wayline.service.domains.access.actor import Actor
-from wayline.service.domains.alignments.queries import latest_alignment
+
+
+async def latest_alignment(db: AsyncSession, journey_id: UUID, version: int | None = None) -> Alignment | None:
+    """A journey's newest alignment, of any version unless one is named."""
+    query = sa.select(Alignment).filter_by(journey_id=journey_id).order_by(Alignment.created_at.desc()).limit(1)
+    return await db.scalar(query if version is None else query.filter_by(journey_version=version))
 
 
 async def record(db: AsyncSession, actor: Actor, journey: Journey, aligned: Aligned, job_id: UUID) -> Alignment:
