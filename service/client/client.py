@@ -5,7 +5,7 @@ import ssl
 from collections.abc import AsyncGenerator, Iterator, Mapping
 from contextlib import aclosing, contextmanager, suppress
 from functools import lru_cache
-from typing import Any, Self, TypeVar, cast, overload
+from typing import Self, TypeVar, cast
 from urllib.parse import urlencode
 
 import gql
@@ -51,37 +51,20 @@ class Client:
             data: dict[str, object] = await self._session.execute(_request(operation, variables))
         return data
 
-    async def query(self, operation: str, /, **variables: object) -> Any:  # TEMPORARY
-        return await self.send(operation, variables)
-
-    @overload
-    async def get(self, call: Call[Reply], /) -> Reply: ...
-    @overload
-    async def get(self, call: str, /, **variables: object) -> Any: ...  # TEMPORARY
-    async def get(self, call: Any, /, **variables: object) -> Any:
+    async def get(self, call: Call[Reply], /) -> Reply:
         """The reply to a query."""
-        call = Call(call, variables) if isinstance(call, str) else call
         return _reply(call, await self.send(call.operation, call.variables))
 
-    @overload
-    async def mutate(self, call: Call[AnyPayload], /) -> AnyPayload: ...
-    @overload
-    async def mutate(self, call: str, /, **variables: object) -> Any: ...  # TEMPORARY
-    async def mutate(self, call: Any, /, **variables: object) -> Any:
+    async def mutate(self, call: Call[AnyPayload], /) -> AnyPayload:
         """The payload of a mutation. Its `errors`, if any, are raised."""
-        payload = await self.get(call, **variables)
+        payload = await self.get(call)
         if payload["errors"]:
             raise from_payload(payload["errors"])
         return payload
 
-    @overload
-    async def all(self, call: Call[Connection[Node]], /, *, limit: int | None = None) -> list[Node]: ...
-    @overload
-    async def all(self, call: str, /, *, limit: int | None = None, **variables: object) -> Any: ...  # TEMPORARY
-    async def all(self, call: Any, /, *, limit: int | None = None, **variables: object) -> Any:
+    async def all(self, call: Call[Connection[Node]], /, *, limit: int | None = None) -> list[Node]:
         """The rows of every page of a list. The query takes `$after`."""
-        call = Call(call, variables) if isinstance(call, str) else call
-        rows: list[Any] = []
+        rows: list[Node] = []
         cursor = None
         while True:
             page = await self.get(call.after(cursor))
@@ -96,9 +79,6 @@ class Client:
         async with aclosing(self.listen(call.operation, call.variables)) as results:
             async for data in results:
                 yield _reply(call, data)
-
-    def subscribe(self, operation: str, /, **variables: object) -> AsyncGenerator[Any]:  # TEMPORARY
-        return self.listen(operation, variables)
 
     async def listen(self, operation: str, variables: Mapping[str, object]) -> AsyncGenerator[dict[str, object]]:
         """Each `data` of a subscription that is only known as text. It has a connection of its own."""

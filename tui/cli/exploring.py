@@ -10,7 +10,6 @@ import click
 from wayline.service.client.operations.explorations import ExploredPage
 from wayline.tui.cli.monitors import COLOURS, plain
 from wayline.tui.cli.output import F, print_json
-from wayline.tui.notation import pairing_command as pairing_command  # TEMPORARY
 from wayline.tui.printing import progress, say
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from wayline.tui.notation import span as span  # TEMPORARY
 from wayline.tui.printing import progress, say
 
 if TYPE_CHECKING:

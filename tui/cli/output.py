@@ -10,8 +10,6 @@ from typing import TypeVar
 import click
 
 from wayline.service.core.errors import BadFiles, WaylineError
-from wayline.tui.notation import short as short  # TEMPORARY
-from wayline.tui.printing import progress as progress  # TEMPORARY
 from wayline.tui.printing import say
 
 F = TypeVar("F", bound=Callable[..., object])
