@@ -1,7 +1,7 @@
 """Finds a working copy on disk, and lists and reads its files."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING
 
@@ -56,17 +56,19 @@ def list_files(root: Path) -> dict[str, FileKind]:
     return files
 
 
-def walk(root: Path) -> Iterator[str]:
+def walk(root: Path, skipped: Collection[str] = NEVER_READ) -> Iterator[str]:
     """Every file under `root` that no `.gitignore` under it ignores, as a relative path, in a stable order."""
     try:
-        yield from _walk(root, "", [])
+        yield from _walk(root, "", [], skipped)
     except OSError as error:
         raise BadFiles(
             [Problem(str(error.filename), f"cannot be read: {error.strerror}; ignore it in .gitignore")]
         ) from None
 
 
-def _walk(folder: Path, prefix: str, ignores: list[tuple[str, "GitIgnoreSpec"]]) -> Iterator[str]:
+def _walk(
+    folder: Path, prefix: str, ignores: list[tuple[str, "GitIgnoreSpec"]], skipped: Collection[str]
+) -> Iterator[str]:
     entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
     if any(entry.name == ".gitignore" for entry in entries):
         from pathspec import GitIgnoreSpec
@@ -77,10 +79,10 @@ def _walk(folder: Path, prefix: str, ignores: list[tuple[str, "GitIgnoreSpec"]])
         is_folder = entry.is_dir(follow_symlinks=False)
         path = prefix + entry.name + ("/" if is_folder else "")
         verdicts = (spec.check_file(path.removeprefix(base)).include for base, spec in ignores)
-        if entry.name in NEVER_READ or next((verdict for verdict in verdicts if verdict is not None), False):
+        if entry.name in skipped or next((verdict for verdict in verdicts if verdict is not None), False):
             continue
         if is_folder:
-            yield from _walk(folder / entry.name, path, ignores)
+            yield from _walk(folder / entry.name, path, ignores, skipped)
         elif entry.is_file() and not entry.name.startswith(_MACOS_METADATA):
             yield path
 
