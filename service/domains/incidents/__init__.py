@@ -1,0 +1,1 @@
+"""Incidents: their rows, and what people do to them."""

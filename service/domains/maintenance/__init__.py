@@ -1,0 +1,1 @@
+"""Maintenance windows, and the time that they and pauses take out."""
