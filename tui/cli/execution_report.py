@@ -62,17 +62,20 @@ class ExecutionPrinter:
             (self._out / "result.json").write_bytes(pydantic_core.to_json(execution_json(result), indent=2))
 
     async def judged(self, scenario: ScenarioProof) -> None:
-        colour = "red" if scenario.blocks else "green" if scenario.verdict == "proven" else "yellow"
+        colour = "green" if scenario.verdict == "proven" and not scenario.gaps else "yellow"
+        if scenario.blocks and scenario.lacks_proof:
+            colour = "red"
         heading, *details = proof_lines(scenario)
         self._say(f"\n{heading}", colour)
         self._say("\n".join(details))
 
-    def sum_up_proof(self, proof: Proof | None) -> None:
+    def sum_up_proof(self, proof: Proof | None, *, strict: bool = False) -> None:
         if proof is None:
             self._say("the proof needs a run that passes", "red")
             return
-        self._say("\n".join(proof_summary(proof)), "green" if proof.holds else "red")
-        if not proof.holds:
+        colour = "yellow" if proof.holds and not strict else "red"
+        self._say("\n".join(proof_summary(proof)), "green" if proof.holds_strictly else colour)
+        if not proof.holds_strictly:
             self._say("Fix the Then steps, or accept a scenario with: wayline waive SCENARIO [PATH] --reason TEXT")
         if self._out:
             (self._out / "proof.json").write_text(proof.model_dump_json(indent=2), "utf-8")

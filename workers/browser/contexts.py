@@ -14,6 +14,7 @@ from wayline.workers.browser.hosts import host_of
 from wayline.workers.browser.secrets import Secrets
 from wayline.workers.browser.snapshot import snapshot_text
 from wayline.workers.browser.trace import mask_trace
+from wayline.workers.browser.watcher import Watcher
 from wayline.workers.engine_api.evidence import Evidence, Trace
 
 T = TypeVar("T")
@@ -33,13 +34,14 @@ class Site:
 
 
 class Contexts:
-    def __init__(self, browser: Browser, site: Site, *, trace: bool) -> None:
+    def __init__(self, browser: Browser, site: Site, *, trace: bool, watcher: Watcher | None = None) -> None:
         self.site = site
         self.guard = Guard([host_of(site.start_url), *site.allow_hosts])
         self.secrets = Secrets()
         self.traces: list[Trace] = []
         self._browser = browser
         self._tracing = trace
+        self._watcher = watcher
         self._name = DEFAULT
         self._group: str | None = None
         self._drivers: dict[str, Driver] = {}
@@ -61,6 +63,8 @@ class Contexts:
             )
             self._drivers[name] = driver = Driver(page, self.guard)
             await _optional(driver.attach(direct=not self._tracing))
+            if self._watcher:
+                await self._watcher.watch(page)
             if self._tracing:
                 await _optional(driver.start_trace())
                 if self._group:

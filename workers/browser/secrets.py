@@ -28,7 +28,9 @@ class Secrets:
         key = re.sub(r"\W", "_", name.upper(), flags=re.ASCII)
         for setting, holding in ((f"SECRET_{key}", "its value"), (f"SECRET_{key}_HOSTS", "the hosts that may get it")):
             if not settings.get(setting):
-                raise Failure("runner", f"the secret {name} needs WAYLINE_{setting}, holding {holding}")
+                known = ", ".join(settings.secret_names()) or "none"
+                needs = f"the secret {name} needs WAYLINE_{setting}, holding {holding}"
+                raise Failure("script", f"{needs}; the secrets here are: {known}")
         self._values[key] = settings.get(f"SECRET_{key}") or ""
         forms = {form for value in self.values for form in _written_forms(value)}
         self._forms = re.compile("|".join(map(re.escape, sorted(forms, key=len, reverse=True))), re.IGNORECASE)

@@ -13,6 +13,7 @@ from wayline.workers.browser.budget import Budget
 from wayline.workers.browser.chromium import Browser
 from wayline.workers.browser.contexts import Contexts, Site
 from wayline.workers.browser.stretch import Mark, Outcome, Stretch
+from wayline.workers.browser.watcher import Watcher
 from wayline.workers.engine_api.evidence import Evidence
 
 FRAGMENT_SECONDS = 30
@@ -31,9 +32,11 @@ class Session:
         evidence: bool = True,
         trace: bool = False,
         prepare: Callable[[Sandbox], Awaitable[None]] | None = None,
+        watcher: Watcher | None = None,
     ) -> None:
         """`prepare` loads code into the sandbox, and again into its successor if a script gets it killed."""
-        self.contexts = Contexts(browser, site, trace=trace)
+        self.contexts = Contexts(browser, site, trace=trace, watcher=watcher)
+        self._watcher = watcher
         self._run_id = run_id or uuid.uuid4().hex[:12]
         self._evidence = evidence
         self._prepare = prepare
@@ -84,8 +87,9 @@ class Session:
     async def _run_stretch(
         self, work: Callable[[Sandbox, Host], Awaitable[Any]], budget: Budget | None, marks: dict[str, Mark] | None
     ) -> Outcome:
-        async def script(host: Host) -> Any:
-            return await work(await self.sandbox(), host)
-
         budget = budget or Budget(FRAGMENT_SECONDS)
+
+        async def script(host: Host) -> Any:
+            return await work(await self.sandbox(), self._watcher.around(host, budget) if self._watcher else host)
+
         return await Stretch(self.contexts, budget, evidence=self._evidence, marks=marks or {}).run(script)

@@ -36,6 +36,8 @@ class Page(Shape):
     screenshot: Base64Bytes | None = None
     """A JPEG, if a look was asked for."""
     browser_lost: bool = False
+    secrets: list[str] = []
+    """The names that `app.secret` takes on the runner."""
 
 
 class StepPage(Shape):

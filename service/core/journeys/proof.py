@@ -13,6 +13,32 @@ ThenVerdict = Literal["noticed", "blind", "hollow", "inconclusive", "not applica
 """What a `Then` did in a probe with no `When`s: failed (noticed) or passed (blind). A hollow one checks nothing."""
 
 
+ProbeKind = Literal["without its When steps", "without its last action", "with its writes lost"]
+
+ProbeVerdict = Literal["noticed", "missed", "inconclusive", "not applicable"]
+"""What a scenario did in a probe: failed (noticed), passed (missed), or broke before the probe's change."""
+
+
+class ProbeProof(Shape):
+    """What came of a probe that leaves out the last action, or loses the writes."""
+
+    probe: ProbeKind
+    verdict: ProbeVerdict
+    detail: str
+
+
+class Gap(Shape):
+    """A fault that a scenario would not notice."""
+
+    probe: ProbeKind
+    missed: str
+    advice: str
+    """A sentence on what to check instead."""
+
+    def __str__(self) -> str:
+        return f"{self.missed}. {self.advice}"
+
+
 class ThenProof(Shape):
     keyword: str
     text: str
@@ -29,6 +55,8 @@ class ScenarioProof(Shape):
     verdict: ProofVerdict
     reason: str
     thens: list[ThenProof] = []
+    probes: list[ProbeProof] = []
+    gaps: list[Gap] = []
     fingerprint: str
     """A hash of the scenario and its definitions. A waiver lasts while it is the same."""
     inputs: str
@@ -39,12 +67,24 @@ class ScenarioProof(Shape):
     waiver_lapsed: bool = False
 
     @property
-    def needs_waiver(self) -> bool:
+    def lacks_proof(self) -> bool:
         return self.verdict in {"unproven", "inconclusive"}
 
     @property
+    def needs_waiver(self) -> bool:
+        return self.lacks_proof or bool(self.gaps)
+
+    @property
     def blocks(self) -> bool:
+        """Whether the scenario keeps a test from being accepted, by its verdict or by a gap."""
         return self.needs_waiver and self.waiver is None
+
+    @property
+    def fault(self) -> str:
+        """Why the scenario needs a waiver."""
+        if self.lacks_proof:
+            return f"{self.name!r} is {self.verdict}: {self.reason}"
+        return f"{self.name!r} has a gap: {self.gaps[0].missed}"
 
 
 class Proof(Shape):
@@ -54,6 +94,13 @@ class Proof(Shape):
     @computed_field  # type: ignore[prop-decorator]
     @property
     def holds(self) -> bool:
+        """Whether every verdict is good or waived. Gaps do not count."""
+        return not any(scenario.blocks and scenario.lacks_proof for scenario in self.scenarios)
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def holds_strictly(self) -> bool:
+        """Whether the proof holds, and every gap is waived too."""
         return not any(scenario.blocks for scenario in self.scenarios)
 
 
