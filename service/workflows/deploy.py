@@ -25,6 +25,8 @@ class Rollout:
     change: MonitorChange
     runners: list[str]
     runners_left: list[str]
+    remarks: list[str]
+    """What the runners that the monitor selects lack for it."""
 
 
 @dataclass(frozen=True)
@@ -52,6 +54,7 @@ async def deploy(db: AsyncSession, actor: Actor, changes: Sequence[MonitorChange
             change,
             runners=[name for name, after, _ in held if change.id in after],
             runners_left=[name for name, after, before in held if change.id in before and change.id not in after],
+            remarks=[placement.remarks[change.id] for placement in placements if change.id in placement.remarks],
         )
         for change in changes
     ]

@@ -17,7 +17,8 @@ from wayline.service.core.exploration import protocol as protocol
 from wayline.service.core.exploration.protocol import Page, Trial
 from wayline.service.core.kinds import requests as kinds
 from wayline.service.core.kinds.events import EventKind
-from wayline.service.core.monitors.model import BrowserSettings
+from wayline.service.core.monitors.abilities import Fit, needs_of
+from wayline.service.core.monitors.model import BrowserSettings, Spec
 from wayline.service.core.monitors.protocol import S, read_message
 from wayline.service.core.monitors.read import MonitorFile
 from wayline.service.core.text import storable
@@ -126,10 +127,10 @@ async def try_monitor(
     if refusal := rules.lacks_grant(actor):
         raise refusal
     file = await asyncio.to_thread(checked_monitor, path, storable(text).encode())
-    spec = file.monitor.spec
     async with database.transaction() as db:
         chosen = await _choose_runner(db, actor, runner)
-        exploration = await lifetime.begin(db, actor, chosen, spec.browser, trying=file.monitor.name)
+        spec = _fitted(file.monitor.spec, chosen)
+        exploration = await lifetime.begin(db, actor, chosen, spec.in_browser, trying=file.monitor.name)
         timeout = _ANSWER_WITHIN + timedelta(seconds=spec.timeout_seconds)
         arguments = kinds.TryMonitorArguments(exploration_id=exploration.id, spec=spec, look=look)
         request = await _ask(db, actor, chosen, kinds.TRY_MONITOR, arguments, timeout)
@@ -137,6 +138,14 @@ async def try_monitor(
         trial = await _answer(database, feeds, chosen, request, Trial)
     await _end(database, exploration, "with its result")
     return Tried(file, chosen, trial)
+
+
+def _fitted(spec: Spec, runner: Runner) -> Spec:
+    """The spec without the settings that the runner does not know."""
+    fit = Fit.of(needs_of(spec), runner.abilities)
+    if not fit.can_run:
+        raise Refused(str(fit.remark(runner.name)), field="runner")
+    return Spec.model_validate(fit.trimmed(spec.model_dump(exclude_defaults=True)))
 
 
 async def _choose_runner(db: AsyncSession, actor: Actor, named: Reference | None) -> Runner:

@@ -13,7 +13,7 @@ from sqlalchemy.ext.asyncio import AsyncSession
 from wayline.service.core.errors import BadInput, Conflict, Refused, WaylineError
 from wayline.service.core.kinds.events import EventKind
 from wayline.service.core.kinds.jobs import PROMOTE_JOURNEY
-from wayline.service.core.monitors.authoring import DEFAULT_INTERVAL, PromotionOptions
+from wayline.service.core.monitors.authoring import DEFAULT_INTERVAL, WRITTEN_RETRIES, PromotionOptions
 from wayline.service.core.monitors.model import Monitor, SourceStep
 from wayline.service.core.monitors.selector import LOCAL_RUNNER
 from wayline.service.core.monitors.write import write_monitor
@@ -126,7 +126,12 @@ def _slug(text: str) -> str:
 
 
 def _new(name: str) -> dict[str, Any]:
-    spec = {"interval": DEFAULT_INTERVAL, "selector": LOCAL_RUNNER.model_dump(), "script": ";"}
+    spec = {
+        "interval": DEFAULT_INTERVAL,
+        "retries": WRITTEN_RETRIES,
+        "selector": LOCAL_RUNNER.model_dump(),
+        "script": ";",
+    }
     return {"apiVersion": "v1alpha1", "kind": "Monitor", "metadata": {"name": name}, "spec": spec}
 
 

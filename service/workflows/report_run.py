@@ -15,7 +15,7 @@ from wayline.service.core.errors import BadInput, Broken, NotFound
 from wayline.service.core.kinds.requests import RUN_MONITOR
 from wayline.service.core.monitors.protocol import CLOCK_TOLERANCE, PageEvidence, RunReport
 from wayline.service.core.monitors.read import MonitorFile
-from wayline.service.core.text import decode, storable
+from wayline.service.core.text import decode, storable, storable_json
 from wayline.service.db.base import now
 from wayline.service.db.database import Database
 from wayline.service.db.lookup import by_id
@@ -75,10 +75,11 @@ async def report_run(
     run.runner_id = known.runner_id
     run.started_at = arrived - age
     page = None
-    if delivery.request_id or run.result != Result.PASSED:
+    has_failure = run.result != Result.PASSED or run.flaky
+    if delivery.request_id or has_failure:
         async with database.read() as db:
             run.triggered_by = await _who_asked(db, actor, delivery)
-            if run.result != Result.PASSED:
+            if has_failure:
                 page = await _explain_failure(db, run, monitor, delivery)
     evidence = await _upload(database, store, run, page) if page else []
     ready = _Ready(actor, runs.Arrival(run, monitor.name, actor.handle, delivery.skipped), evidence)
@@ -131,6 +132,7 @@ def _run_of(delivery: RunReport, monitor: Monitor) -> Run:
     result = delivery.result
     if not 1 <= delivery.monitor_version <= monitor.version:
         raise BadInput(f"{monitor.name} has no version {delivery.monitor_version}", field="report")
+    degraded_reason = result.why_degraded(monitor.degraded_after_seconds)
     return Run(
         id=delivery.id,
         project_id=monitor.project_id,
@@ -144,6 +146,10 @@ def _run_of(delivery: RunReport, monitor: Monitor) -> Run:
         blocked=result.blocked,
         error=result.error.message if result.error else None,
         script_line=result.error.line if result.error else None,
+        earlier_attempts=storable_json([attempt.model_dump() for attempt in result.earlier_attempts]),
+        flaky=result.flaky and result.result == "passed",
+        degraded=degraded_reason is not None,
+        degraded_reason=degraded_reason,
     )
 
 
@@ -163,7 +169,7 @@ async def _explain_failure(db: AsyncSession, run: Run, monitor: Monitor, deliver
     run.file_line = file.file_line(run.script_line) if run.script_line else None
     source = file.monitor.metadata.source
     steps = delivery.result.steps
-    if source and steps and (origin := source.step(steps[-1].name)):
+    if source and steps and not run.flaky and (origin := source.step(steps[-1].name)):
         run.origin = origin.model_dump()
     return delivery.evidence if file.monitor.spec.evidence and monitor.keeps_evidence else None
 

@@ -31,7 +31,7 @@ async def run_now(db: AsyncSession, actor: Actor, reference: Reference, only: Re
     summary = f"Ran {monitor.name} on {', '.join(runner.name for runner in runners)}"
     actor.did(db, EventKind.MONITOR_RUN_REQUESTED, monitor.id, summary)
     arguments = RunMonitorArguments(monitor_id=monitor.id)
-    timeout = timedelta(seconds=monitor.timeout_seconds, minutes=1)
+    timeout = timedelta(seconds=monitor.longest_run_seconds, minutes=1)
     # A result may wait in a spool for a day, and its request says who asked for it.
     return [
         await requests.send(

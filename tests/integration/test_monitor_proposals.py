@@ -62,7 +62,7 @@ def test_what_could_not_be_accepted_is_refused_with_its_cause(project):
     source = 'source = { journeyId = "1", journeyName = "Buy", version = 1 }'
     for cause, given in {
         "reads like that already": {"text": SHOP},
-        "at most 60s": {"text": SHOP.replace("30s", "90s")},
+        "at most 5m": {"text": SHOP.replace("30s", "6m")},
         "holds another monitor": {"text": SHOP.replace('"shop"', '"other"')},
         "is at version 1": {"text": SHOP + "\n", "version": 0},
         "may not add or change [metadata.source]": {"text": monitor_file("shop", metadata=source)[PATH]},

@@ -56,7 +56,7 @@ def test_bad_wishes_are_refused_at_once_and_no_failed_or_dry_run_writes_a_monito
     project.push({"monitors/other.toml": monitor_file("taken")["monitors/taken.toml"]})
     for wishes, cause in [
         ({"interval": "1s"}, "interval is 1s, but the shortest interval is 5s"),
-        ({"timeout": "90s"}, "timeout is 90s, but a run may take at most 60s"),
+        ({"timeout": "6m"}, "timeout is 6m, but a run may take at most 5m"),
         ({"name": "../up"}, "name is '../up'"),
         ({"name": "taken"}, "is not of this journey"),
         ({"name": "other"}, "monitors/other.toml holds another monitor"),

@@ -55,7 +55,11 @@ def test_a_file_saved_on_windows_is_the_same_monitor():
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"60s"', '"90s"', "11: timeout is 90s, but a run may take at most 60s"),
+        ('"60s"', '"301s"', "11: timeout is 301s, but a run may take at most 5m"),
+        ('"60s"', '"60s"\nretries = 6', "12: retries should be less than or equal to 5"),
+        ('"60s"', '"60s"\ndegradedAfter = 5', "12: degradedAfter is 5, but a duration is a quoted number"),
+        ('"60s"', '"60s"\ndegradedAfter = "1m"', "12: degradedAfter is 1m, but it must lie between 0 and the timeout"),
+        ('"60s"', '"60s"\nhttp = { baseUrl = "http://a.test" }', "12: http cannot stand beside browser"),
         ('"60s"', '"0s"', "11: timeout is 0s, which leaves a run no time"),
         ('"2m"', '"4999ms"', "10: interval is 4999ms, but the shortest interval is 5s"),
         ('"2m"', '"32d"', "10: interval is 32d, but the longest interval is 31d"),

@@ -36,7 +36,20 @@ def plain_run(run: "RunRow") -> dict[str, object]:
 
 def strip(monitor: "MonitorRow") -> str:
     """A sign for each of the monitor's recent results."""
-    return "".join(_SIGNS[recent["result"].lower()] for recent in monitor["recentResults"])
+    return "".join(
+        "~" if recent["flaky"] or recent["degraded"] else _SIGNS[recent["result"].lower()]
+        for recent in monitor["recentResults"]
+    )
+
+
+def verdict(result: str, *, flaky: bool, degraded: bool) -> str:
+    """A run's result with its marks, such as `passed (flaky)`."""
+    marks = [mark for mark, is_set in (("flaky", flaky), ("degraded", degraded)) if is_set]
+    return f"{result.lower()} ({', '.join(marks)})" if marks else result.lower()
+
+
+def show_attempt(number: int, result: str, error: str | None) -> None:
+    say(f"Attempt {number} {'failed' if result.lower() == 'failed' else 'ended in an error'}: {error}", "yellow")
 
 
 def show_step(status: str, duration_ms: int, name: str, prefix: str = "") -> None:
@@ -52,6 +65,8 @@ def show_origin(gherkin_step: str, scenario_name: str, promise_ids: Sequence[str
 def show_outcome(run: "RunDetail") -> None:
     """Prints a run's output, what went wrong and where, and its verdict."""
     result = run["result"].lower()
+    for number, attempt in enumerate(run["attempts"][:-1], 1):
+        show_attempt(number, attempt["result"], attempt["error"])
     if run["output"]:
         say(run["output"].rstrip("\n"))
     if run["error"]:
@@ -65,4 +80,7 @@ def show_outcome(run: "RunDetail") -> None:
                 say(f"  {'>' if number == failing else ' '} {line[:200]}")
     if run["evidenceError"]:
         say(f"No evidence was kept: {run['evidenceError']}", "yellow")
-    say(f"{run['monitor']['name']} on {run['runner']['name']}: {result} in {run['durationMs']:,} ms", COLOURS[result])
+    if run["degradedReason"]:
+        say(f"Degraded: {run['degradedReason']}", "yellow")
+    ending = verdict(result, flaky=run["flaky"], degraded=run["degraded"])
+    say(f"{run['monitor']['name']} on {run['runner']['name']}: {ending} in {run['durationMs']:,} ms", COLOURS[result])

@@ -57,7 +57,7 @@ def say_monitors(summary: WriteSummary, *, diffs: bool) -> None:
         if diffs and placed:
             say_diff(monitor["diff"].splitlines(), "  ")
         if placed and not monitor["runners"]:
-            say(f"{monitor['path']}: its selector ({monitor['selector']}) matches no runner", "yellow")
+            say(f"{monitor['path']}: its selector ({monitor['selector']}) matches no runner that can run it", "yellow")
         for warning in monitor["warnings"]:
             say(warning, "yellow")
     if not diffs and len(summary["monitors"]) > _LISTED:

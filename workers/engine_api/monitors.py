@@ -35,6 +35,8 @@ class RunOptions:
     """What the script reads as `app.runId`. By default it is random."""
     again_in: float = 0
     """In how many seconds the monitor runs next, so that the engine can stay ready for it."""
+    attempt: int = 1
+    """Which attempt of the run this is. One above 1 is a retry."""
 
 
 @dataclass(frozen=True, slots=True)

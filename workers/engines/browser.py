@@ -25,7 +25,7 @@ class BrowserEngine:
         async with self.borrow(options.again_in) as browser:
             return await run_script(
                 browser,
-                site_at(spec.browser),
+                site_at(spec.in_browser),
                 spec.script,
                 timeout=spec.timeout_seconds,
                 evidence=options.evidence,

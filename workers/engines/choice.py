@@ -23,8 +23,11 @@ class Engines:
         await self.close()
 
     async def run(self, spec: Spec, options: RunOptions) -> MonitorRun:
+        """Makes one attempt at a monitor. `retries.run_with_retries` makes as many as the monitor allows."""
         engine: MonitorEngine = self._in_browser
-        return await engine.run(spec, options)
+        run = await engine.run(spec, options)
+        run.result.degraded = run.result.why_degraded(spec.degraded_after_seconds)
+        return run
 
     async def execute(self, scenarios: Scenarios, options: ExecutionOptions) -> Execution:
         engine: ScenarioEngine = self._in_browser

@@ -15,6 +15,7 @@ from wayline.service.core.results.runs import RunError, RunResult
 from wayline.service.host.browser_path import find_browser
 from wayline.workers.engine_api.monitors import OnStep, RunOptions
 from wayline.workers.engines.choice import Engines
+from wayline.workers.engines.retries import run_with_retries
 from wayline.workers.runner.evidence import fitted
 
 if TYPE_CHECKING:
@@ -57,8 +58,8 @@ class Engine:
             evidence="failure" if spec.evidence else "none", on_step=on_step, run_id=run_id.hex[:12], again_in=again_in
         )
         try:
-            async with asyncio.timeout(spec.timeout_seconds + _OVERHEAD_SECONDS):
-                run = await self.engines.run(spec, options)
+            async with asyncio.timeout((spec.timeout_seconds + _OVERHEAD_SECONDS) * (1 + spec.retries)):
+                run = await run_with_retries(self.engines, spec, options)
                 evidence = await asyncio.to_thread(fitted, run.evidence[-1].evidence) if run.evidence else None
         except Exception as error:
             logging.getLogger(__name__).error("a run broke the runner's engine: %s", type(error).__name__)

@@ -13,6 +13,7 @@ from wayline.service.client.client import Client
 from wayline.service.client.follow import follow
 from wayline.service.client.operations.runners import CHECK_IN, CONFIGURATION, WORK
 from wayline.service.core.errors import BadInput, Broken, Refused
+from wayline.service.core.monitors.abilities import own_abilities
 from wayline.service.core.monitors.protocol import (
     CHECK_IN_SECONDS,
     CheckIn,
@@ -125,6 +126,7 @@ class Runner:
             concurrency=self.engine.concurrency,
             explore=self.offer.explore,
             explore_sessions=self.offer.explore_sessions,
+            abilities=own_abilities(),
             instance=self._instance,
             applied_hash=self.scheduler.hash,
             browser_version=self.engine.browser_version,

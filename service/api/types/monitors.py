@@ -32,7 +32,7 @@ class MonitorVersion(Backed):
     @field
     def script(self) -> str:
         """The monitor's script in this version. A run's `scriptLine` counts from its first line."""
-        return str(self.row.definition["spec"]["script"])
+        return str(self.row.definition["spec"].get("script", ""))
 
     @field
     async def text(self, info: Info) -> str:
@@ -75,6 +75,8 @@ class RecentResult(Backed):
     result: Result = column("How the run ended.")
     started_at: datetime = column("When the run began.")
     duration_ms: int = column("How long the run took.")
+    flaky: bool = column("Whether the run passed only on a retry.")
+    degraded: bool = column("Whether the run passed, but was not healthy.")
 
 
 @object_type
@@ -102,7 +104,7 @@ class MonitorSource(Backed):
 
 @object_type
 class Monitor(Backed):
-    """A browser script that runners repeat on an interval. The event `monitor.ran` says that it has a new run."""
+    """A check that runners repeat on an interval. The event `monitor.ran` says that it has a new run."""
 
     row: strawberry.Private[tables.Monitor]
     id: strawberry.ID = column("The monitor's id, which stays as long as its name does.")
@@ -111,9 +113,11 @@ class Monitor(Backed):
     version: int = column("The monitor's version, which every change of its file and every rollback raises.")
     owner: str = column("Whom to tell when the monitor fails.")
     description: str = column("What the monitor checks.")
-    start_url: str = column("The page that the monitor starts on.")
+    start_url: str = column("The page that the monitor starts on, or the base address of its requests.")
     interval_seconds: float = column("The seconds from one run's start to the next.")
-    timeout_seconds: float = column("The most seconds that a run may take.")
+    timeout_seconds: float = column("The most seconds that one attempt of a run may take.")
+    retries: int = column("How often a run that did not pass is tried again at once.")
+    degraded_after_seconds: float | None = column("The seconds beyond which a run that passes counts as degraded.")
     updated_by: str = column("Who wrote the monitor's current version.")
     updated_at: datetime = column("When the monitor's current version was written.")
 

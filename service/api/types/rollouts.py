@@ -28,7 +28,7 @@ class MonitorRollout(Backed):
 
     @field
     def runners(self) -> list[str]:
-        """The runners that have the monitor after the write. Empty means that its selector matches none."""
+        """The runners that have the monitor after the write. Empty means that none both matches and can run it."""
         return self.rollout.runners
 
     @field
@@ -38,8 +38,11 @@ class MonitorRollout(Backed):
 
     @field
     def warnings(self) -> list[str]:
-        """Warnings about the monitor, each with its file and line."""
-        return [str(warning) for warning in self.row.file.warnings()] if self.row.file else []
+        """Warnings about the monitor, each with its file: about its script, and about what its runners lack."""
+        if not self.row.file:
+            return []
+        about_runners = [self.row.file.problem(remark) for remark in self.rollout.remarks]
+        return [str(warning) for warning in [*self.row.file.warnings(), *about_runners]]
 
     @field
     async def diff(self, info: Info) -> str:

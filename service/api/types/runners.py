@@ -24,6 +24,9 @@ class Runner(Backed):
         "The runner's health. DEGRADED: it has `problems`. SILENT: no check-in for 3 minutes."
     )
     problems: list[str] = column("What was wrong at the runner's last check-in, such as its clock, disk or browser.")
+    abilities: list[str] = column(
+        "What the runner can do beyond the first release, such as `retries`. It gets no setting that it lacks."
+    )
     explore: bool = column("Whether the runner allows exploration.")
     explore_sessions: int = column("How many sessions and trials the runner can hold at once.")
     paired_by: str | None = column(

@@ -53,6 +53,8 @@ class MonitorRowRecentResults(TypedDict):
     result: ReadOnly[Result]
     startedAt: ReadOnly[str]
     durationMs: ReadOnly[int]
+    flaky: ReadOnly[bool]
+    degraded: ReadOnly[bool]
 
 
 class MonitorRow(TypedDict):
@@ -70,6 +72,13 @@ class MonitorRow(TypedDict):
     source: ReadOnly[MonitorRowSource | None]
     states: ReadOnly[Sequence[RunnerStateRow]]
     recentResults: ReadOnly[Sequence[MonitorRowRecentResults]]
+
+
+class RunRowAttempts(TypedDict):
+    result: ReadOnly[Result]
+    durationMs: ReadOnly[int]
+    step: ReadOnly[str | None]
+    error: ReadOnly[str | None]
 
 
 class RunRowMonitor(TypedDict):
@@ -90,6 +99,10 @@ class RunRow(TypedDict):
     triggeredBy: ReadOnly[str | None]
     monitorVersion: ReadOnly[int]
     error: ReadOnly[str | None]
+    flaky: ReadOnly[bool]
+    degraded: ReadOnly[bool]
+    degradedReason: ReadOnly[str | None]
+    attempts: ReadOnly[Sequence[RunRowAttempts]]
     monitor: ReadOnly[RunRowMonitor]
     runner: ReadOnly[RunRowRunner]
 
@@ -129,6 +142,10 @@ class RunDetail(TypedDict):
     triggeredBy: ReadOnly[str | None]
     monitorVersion: ReadOnly[int]
     error: ReadOnly[str | None]
+    flaky: ReadOnly[bool]
+    degraded: ReadOnly[bool]
+    degradedReason: ReadOnly[str | None]
+    attempts: ReadOnly[Sequence[RunRowAttempts]]
     monitor: ReadOnly[RunRowMonitor]
     runner: ReadOnly[RunRowRunner]
     scriptLine: ReadOnly[int | None]
@@ -189,6 +206,8 @@ class DeployedMonitor(TypedDict):
     recentResults: ReadOnly[Sequence[MonitorRowRecentResults]]
     startUrl: ReadOnly[str]
     keepsEvidence: ReadOnly[bool]
+    retries: ReadOnly[int]
+    degradedAfterSeconds: ReadOnly[float | None]
     actions: ReadOnly[Sequence[ActionState]]
     current: ReadOnly[DeployedMonitorCurrent]
     versions: ReadOnly[DeployedMonitorVersions]
@@ -213,7 +232,7 @@ class _Monitors(str):
         return Call(self, variables)
 
 
-MONITORS = _Monitors('query Monitors($after:String$search:String!=""$failing:Boolean$outdated:Boolean$journeyId:ID$runner:ID){monitors(first:200 after:$after search:$search failing:$failing outdated:$outdated journeyId:$journeyId runner:$runner){nodes{...MonitorRow}pageInfo{...PageCursor}}} fragment MonitorRow on Monitor{id name path version owner description status failingSince intervalSeconds timeoutSeconds selector source{journeyId journeyName journeyVersion outdated}states{...RunnerStateRow}recentResults{runId runnerId result startedAt durationMs}} fragment PageCursor on PageInfo{hasNextPage endCursor} fragment RunnerStateRow on MonitorState{result runId error startedAt durationMs failingSince passedRuns failedRuns errorRuns skippedRuns runner{id name labels status load overloaded}}')
+MONITORS = _Monitors('query Monitors($after:String$search:String!=""$failing:Boolean$outdated:Boolean$journeyId:ID$runner:ID){monitors(first:200 after:$after search:$search failing:$failing outdated:$outdated journeyId:$journeyId runner:$runner){nodes{...MonitorRow}pageInfo{...PageCursor}}} fragment MonitorRow on Monitor{id name path version owner description status failingSince intervalSeconds timeoutSeconds selector source{journeyId journeyName journeyVersion outdated}states{...RunnerStateRow}recentResults{runId runnerId result startedAt durationMs flaky degraded}} fragment PageCursor on PageInfo{hasNextPage endCursor} fragment RunnerStateRow on MonitorState{result runId error startedAt durationMs failingSince passedRuns failedRuns errorRuns skippedRuns runner{id name labels status load overloaded}}')
 
 
 class MonitorVariables(TypedDict):
@@ -225,7 +244,7 @@ class _Monitor(str):
         return Call(self, variables)
 
 
-MONITOR = _Monitor('query Monitor($id:ID!){monitor(id:$id){...DeployedMonitor}} fragment ActionState on Action{name enabled reason} fragment DeployedMonitor on Monitor{...MonitorRow startUrl keepsEvidence actions{...ActionState}current{script}versions(first:20){nodes{version hash createdBy createdAt}}} fragment MonitorRow on Monitor{id name path version owner description status failingSince intervalSeconds timeoutSeconds selector source{journeyId journeyName journeyVersion outdated}states{...RunnerStateRow}recentResults{runId runnerId result startedAt durationMs}} fragment RunnerStateRow on MonitorState{result runId error startedAt durationMs failingSince passedRuns failedRuns errorRuns skippedRuns runner{id name labels status load overloaded}}')
+MONITOR = _Monitor('query Monitor($id:ID!){monitor(id:$id){...DeployedMonitor}} fragment ActionState on Action{name enabled reason} fragment DeployedMonitor on Monitor{...MonitorRow startUrl keepsEvidence retries degradedAfterSeconds actions{...ActionState}current{script}versions(first:20){nodes{version hash createdBy createdAt}}} fragment MonitorRow on Monitor{id name path version owner description status failingSince intervalSeconds timeoutSeconds selector source{journeyId journeyName journeyVersion outdated}states{...RunnerStateRow}recentResults{runId runnerId result startedAt durationMs flaky degraded}} fragment RunnerStateRow on MonitorState{result runId error startedAt durationMs failingSince passedRuns failedRuns errorRuns skippedRuns runner{id name labels status load overloaded}}')
 
 
 class MonitorRollbackReplyMonitor(TypedDict):
@@ -270,7 +289,7 @@ class _MonitorRun(str):
         return Call(self, variables)
 
 
-MONITOR_RUN = _MonitorRun('mutation MonitorRun($id:ID!$runner:ID){monitorRun(id:$id runner:$runner){requests{...RunRequest}errors{...PayloadError}}} fragment PayloadError on UserError{code field message path line column} fragment RunDetail on Run{...RunRow scriptLine fileLine output blocked pageUrl evidenceError steps{name durationMs result}version{path script}origin{gherkinStep scenarioId scenarioName promiseIds}evidence{id kind name mediaType size url}} fragment RunRequest on RunnerRequest{id status progress error runner{id name}run{...RunDetail}} fragment RunRow on Run{id result startedAt durationMs triggeredBy monitorVersion error monitor{id name}runner{id name}}')
+MONITOR_RUN = _MonitorRun('mutation MonitorRun($id:ID!$runner:ID){monitorRun(id:$id runner:$runner){requests{...RunRequest}errors{...PayloadError}}} fragment PayloadError on UserError{code field message path line column} fragment RunDetail on Run{...RunRow scriptLine fileLine output blocked pageUrl evidenceError steps{name durationMs result}version{path script}origin{gherkinStep scenarioId scenarioName promiseIds}evidence{id kind name mediaType size url}} fragment RunRequest on RunnerRequest{id status progress error runner{id name}run{...RunDetail}} fragment RunRow on Run{id result startedAt durationMs triggeredBy monitorVersion error flaky degraded degradedReason attempts{result durationMs step error}monitor{id name}runner{id name}}')
 
 
 class RunProgressVariables(TypedDict):
@@ -282,7 +301,7 @@ class _RunProgress(str):
         return Call(self, variables)
 
 
-RUN_PROGRESS = _RunProgress('subscription RunProgress($id:ID!){runnerRequest(id:$id){...RunRequest}} fragment RunDetail on Run{...RunRow scriptLine fileLine output blocked pageUrl evidenceError steps{name durationMs result}version{path script}origin{gherkinStep scenarioId scenarioName promiseIds}evidence{id kind name mediaType size url}} fragment RunRequest on RunnerRequest{id status progress error runner{id name}run{...RunDetail}} fragment RunRow on Run{id result startedAt durationMs triggeredBy monitorVersion error monitor{id name}runner{id name}}')
+RUN_PROGRESS = _RunProgress('subscription RunProgress($id:ID!){runnerRequest(id:$id){...RunRequest}} fragment RunDetail on Run{...RunRow scriptLine fileLine output blocked pageUrl evidenceError steps{name durationMs result}version{path script}origin{gherkinStep scenarioId scenarioName promiseIds}evidence{id kind name mediaType size url}} fragment RunRequest on RunnerRequest{id status progress error runner{id name}run{...RunDetail}} fragment RunRow on Run{id result startedAt durationMs triggeredBy monitorVersion error flaky degraded degradedReason attempts{result durationMs step error}monitor{id name}runner{id name}}')
 
 
 class RunsReply(TypedDict):
@@ -305,7 +324,7 @@ class _Runs(str):
         return Call(self, variables)
 
 
-RUNS = _Runs('query Runs($first:Int!=200$after:String$monitor:ID$runner:ID$result:Result$manual:Boolean$search:String!=""){runs(first:$first after:$after monitor:$monitor runner:$runner result:$result manual:$manual search:$search){nodes{...RunRow}pageInfo{...PageCursor}}} fragment PageCursor on PageInfo{hasNextPage endCursor} fragment RunRow on Run{id result startedAt durationMs triggeredBy monitorVersion error monitor{id name}runner{id name}}')
+RUNS = _Runs('query Runs($first:Int!=200$after:String$monitor:ID$runner:ID$result:Result$manual:Boolean$search:String!=""){runs(first:$first after:$after monitor:$monitor runner:$runner result:$result manual:$manual search:$search){nodes{...RunRow}pageInfo{...PageCursor}}} fragment PageCursor on PageInfo{hasNextPage endCursor} fragment RunRow on Run{id result startedAt durationMs triggeredBy monitorVersion error flaky degraded degradedReason attempts{result durationMs step error}monitor{id name}runner{id name}}')
 
 
 class RunVariables(TypedDict):
@@ -317,4 +336,4 @@ class _Run(str):
         return Call(self, variables)
 
 
-RUN = _Run('query Run($id:ID!){run(id:$id){...RunDetail}} fragment RunDetail on Run{...RunRow scriptLine fileLine output blocked pageUrl evidenceError steps{name durationMs result}version{path script}origin{gherkinStep scenarioId scenarioName promiseIds}evidence{id kind name mediaType size url}} fragment RunRow on Run{id result startedAt durationMs triggeredBy monitorVersion error monitor{id name}runner{id name}}')
+RUN = _Run('query Run($id:ID!){run(id:$id){...RunDetail}} fragment RunDetail on Run{...RunRow scriptLine fileLine output blocked pageUrl evidenceError steps{name durationMs result}version{path script}origin{gherkinStep scenarioId scenarioName promiseIds}evidence{id kind name mediaType size url}} fragment RunRow on Run{id result startedAt durationMs triggeredBy monitorVersion error flaky degraded degradedReason attempts{result durationMs step error}monitor{id name}runner{id name}}')

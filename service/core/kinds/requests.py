@@ -1,14 +1,18 @@
 """The kinds of request that the service sends to a runner, each with the type of its arguments."""
 
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from typing import Annotated, Generic, TypeVar
 from uuid import UUID
+
+from pydantic import PlainSerializer
 
 from wayline.service.core.monitors.model import BrowserSettings, Spec
 from wayline.service.core.monitors.protocol import read_message
 from wayline.service.core.shape import Shape
 
 Arguments = TypeVar("Arguments", bound=Shape)
+# A runner refuses keys that it does not know, so a setting is sent only where it differs from its default.
+_WITHOUT_DEFAULTS = PlainSerializer(lambda settings: settings.model_dump(mode="json", exclude_defaults=True))
 
 
 @dataclass(frozen=True)
@@ -33,7 +37,7 @@ class ExplorationArguments(Shape):
 
 
 class OpenSessionArguments(ExplorationArguments):
-    browser: BrowserSettings
+    browser: Annotated[BrowserSettings, _WITHOUT_DEFAULTS]
 
 
 class RunFragmentArguments(ExplorationArguments):
@@ -41,7 +45,7 @@ class RunFragmentArguments(ExplorationArguments):
 
 
 class TryMonitorArguments(ExplorationArguments):
-    spec: Spec
+    spec: Annotated[Spec, _WITHOUT_DEFAULTS]
 
 
 RUN_MONITOR = RequestKind("run_monitor", RunMonitorArguments)

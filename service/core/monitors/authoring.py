@@ -13,6 +13,8 @@ from wayline.service.core.shape import Shape
 from wayline.service.core.text import storable_json
 
 DEFAULT_INTERVAL = "5m"
+WRITTEN_RETRIES = 1
+"""The `retries` of a monitor that Wayline writes, so that one hiccup wakes nobody."""
 # It is checked as a part of the monitor. Pydantic cannot write a key with half a surrogate pair as JSON.
 UncheckedSelector = Annotated[object, PlainSerializer(storable_json, when_used="json")]
 
@@ -41,6 +43,7 @@ class Brief(Shape):
         metadata = {"name": self.name or name, "owner": self.owner or "", "description": description}
         spec = {
             "interval": self.interval or DEFAULT_INTERVAL,
+            "retries": WRITTEN_RETRIES,
             "selector": LOCAL_RUNNER.model_dump() if self.selector is None else self.selector,
             "browser": {"startUrl": self.url, "allowHosts": self.allow_hosts},
             "script": script,

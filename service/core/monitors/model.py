@@ -2,10 +2,12 @@
 
 import re
 from collections import Counter
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+from pydantic_core import PydanticCustomError
 
+from wayline.service.core.errors import Refused
 from wayline.service.core.monitors.durations import parse_duration
 from wayline.service.core.monitors.selector import LabelText, Selector
 from wayline.service.core.project.project_file import HostPattern, WebUrl
@@ -14,10 +16,14 @@ from wayline.service.core.text import storable
 
 MIN_INTERVAL_SECONDS = 5
 MAX_INTERVAL_DAYS = 31
-MAX_TIMEOUT_SECONDS = 60
+DEFAULT_TIMEOUT_SECONDS = 60
+MAX_TIMEOUT_SECONDS = 300
+MAX_RETRIES = 5
 MAX_SCRIPT_BYTES = 256 * 1024
 MIN_VIEWPORT_PIXELS = 100
 MAX_VIEWPORT_PIXELS = 4096
+ENGINES = ("browser", "http")
+"""The keys of a spec that choose its engine. A monitor sets exactly one."""
 
 
 def check_name(name: str) -> str:
@@ -40,9 +46,14 @@ def _interval(text: object) -> object:
 def _timeout(text: object) -> object:
     seconds = parse_duration(text)
     if seconds > MAX_TIMEOUT_SECONDS:
-        raise ValueError(f"is {text}, but a run may take at most {MAX_TIMEOUT_SECONDS}s")
+        raise ValueError(f"is {text}, but a run may take at most {MAX_TIMEOUT_SECONDS // 60}m")
     if not seconds:
         raise ValueError(f"is {text}, which leaves a run no time")
+    return text
+
+
+def _duration(text: object) -> object:
+    parse_duration(text)
     return text
 
 
@@ -53,11 +64,14 @@ def _text(text: str) -> str:
 
 
 def _script(script: str) -> str:
-    if not script.strip():
-        raise ValueError('is empty; start with app.waitFor({ role: "heading", name: "…" });')
     if (size := len(script.encode())) > MAX_SCRIPT_BYTES:
         raise ValueError(f"has {size:,} bytes, but the limit is {MAX_SCRIPT_BYTES >> 10} KiB; split the monitor")
     return script
+
+
+def _fault_at(key: str, cause: str) -> PydanticCustomError:
+    """A fault that takes several keys to see, reported at the line of one of them."""
+    return PydanticCustomError("unknown_key", "{cause}", {"key": key, "cause": cause})
 
 
 Text = Annotated[str, AfterValidator(_text)]
@@ -111,13 +125,50 @@ class BrowserSettings(Section):
     viewport: Viewport = Viewport()
 
 
+class HttpSettings(Section):
+    """Where a monitor that needs no browser sends its requests."""
+
+    base_url: Annotated[WebUrl, AfterValidator(_text)]
+    allow_hosts: list[HostPattern] = []
+
+
 class Spec(Section):
     interval: Annotated[str, BeforeValidator(_interval)]
-    timeout: Annotated[str, BeforeValidator(_timeout)] = f"{MAX_TIMEOUT_SECONDS}s"
+    timeout: Annotated[str, BeforeValidator(_timeout)] = f"{DEFAULT_TIMEOUT_SECONDS}s"
+    retries: int = Field(default=0, ge=0, le=MAX_RETRIES)
+    degraded_after: Annotated[str, BeforeValidator(_duration)] | None = None
     selector: Selector
-    browser: BrowserSettings
+    browser: BrowserSettings | None = None
+    http: HttpSettings | None = None
     evidence: bool = True
-    script: Annotated[Text, AfterValidator(_script)]
+    script: Annotated[Text, AfterValidator(_script)] = ""
+
+    @model_validator(mode="after")
+    def _fits_together(self) -> Self:
+        engines = [key for key in ENGINES if getattr(self, key) is not None]
+        if not engines:
+            raise _fault_at("browser", f"is missing; a monitor needs one of {', '.join(ENGINES)}")
+        if len(engines) > 1:
+            raise _fault_at(engines[1], f"cannot stand beside {engines[0]}; keep one of them")
+        if self.browser and not self.script.strip():
+            state = "empty" if "script" in self.model_fields_set else "missing"
+            raise _fault_at("script", f'is {state}; start with app.waitFor({{ role: "heading", name: "…" }});')
+        if self.degraded_after and not 0 < parse_duration(self.degraded_after) < self.timeout_seconds:
+            rule = f"it must lie between 0 and the timeout of {self.timeout}"
+            raise _fault_at("degradedAfter", f"is {self.degraded_after}, but {rule}")
+        return self
+
+    @property
+    def in_browser(self) -> BrowserSettings:
+        """The browser's settings, for work that only a monitor with a page allows."""
+        if self.browser is None:
+            raise Refused("this takes a monitor with spec.browser; run another kind with `wayline monitor run FILE`")
+        return self.browser
+
+    @property
+    def start_url(self) -> str:
+        """The address that the monitor watches."""
+        return self.http.base_url if self.http else self.in_browser.start_url
 
     @property
     def interval_seconds(self) -> float:
@@ -126,6 +177,10 @@ class Spec(Section):
     @property
     def timeout_seconds(self) -> float:
         return parse_duration(self.timeout)
+
+    @property
+    def degraded_after_seconds(self) -> float | None:
+        return parse_duration(self.degraded_after) if self.degraded_after else None
 
 
 class Monitor(Section):

@@ -27,6 +27,8 @@ class CheckIn(Shape):
     concurrency: int = Field(default=2, ge=1, le=MAX_CONCURRENCY)
     explore: bool = False
     explore_sessions: int = Field(default=2, ge=1, le=MAX_CONCURRENCY)
+    abilities: list[Remark] = Field(default=[], max_length=1000)
+    """What the runner can do beyond the first release. See `abilities.py`."""
     instance: Remark | None = None
     """The id of the runner's process. Another one than before means that the runner has restarted."""
     applied_hash: Remark | None = None
@@ -82,9 +84,11 @@ class RunReport(Shape):
     def _within_limits(self) -> Self:
         result = self.result
         numbers = [result.duration_ms, *(step.duration_ms for step in result.steps)]
+        numbers += [attempt.duration_ms for attempt in result.earlier_attempts]
         if not all(0 <= number < 2**31 for number in [*numbers, (result.error and result.error.line) or 0]):
             raise ValueError("a duration or a line is out of range")
         texts = [result.output, *result.blocked, *(step.name for step in result.steps)]
+        texts += [result.degraded or "", *(str(attempt) for attempt in result.earlier_attempts)]
         if (
             sum(map(len, texts), len(texts) + len(result.error.message if result.error else ""))
             > _MAX_RESULT_CHARACTERS

@@ -13,8 +13,8 @@ def write_monitor(monitor: Monitor) -> str:
     top = monitor.model_dump(exclude_defaults=True)
     metadata = top.pop("metadata")
     spec = {"interval": monitor.spec.interval, "timeout": monitor.spec.timeout} | top.pop("spec")
-    script = spec.pop("script")
-    if "viewport" in spec["browser"]:
+    script = spec.pop("script", None)
+    if monitor.spec.browser and "viewport" in spec["browser"]:
         spec["browser"]["viewport"] = monitor.spec.browser.viewport.model_dump()
     source = metadata.pop("source", {})
     steps = source.pop("steps", [])
@@ -22,7 +22,8 @@ def write_monitor(monitor: Monitor) -> str:
     if source:
         tables.append(f"[metadata.source]\n{_pairs(source)}")
     tables += [f"[[metadata.source.steps]]\n{_pairs(step)}" for step in steps]
-    tables.append(f"[spec]\n{_pairs(spec)}script = {_block(script)}\n")
+    script_pair = f"script = {_block(script)}\n" if script else ""
+    tables.append(f"[spec]\n{_pairs(spec)}{script_pair}")
     return "\n".join(tables)
 
 

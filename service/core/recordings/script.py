@@ -4,7 +4,7 @@ import json
 from collections import Counter
 from urllib.parse import SplitResult
 
-from wayline.service.core.monitors.model import MAX_TIMEOUT_SECONDS
+from wayline.service.core.monitors.model import DEFAULT_TIMEOUT_SECONDS
 from wayline.service.core.recordings.addresses import landmark, web_address
 from wayline.service.core.recordings.fields import Fields, kind_of_field, names_a_password, same_element, without_typing
 from wayline.service.core.recordings.javascript import Code, call, comment
@@ -182,7 +182,7 @@ class ScriptWriter:
 
     def _timeout(self, step: Step) -> int | None:
         milliseconds = step.timeout or self._recording.timeout
-        return round(min(max(milliseconds, 1), MAX_TIMEOUT_SECONDS * 1000)) if milliseconds else None
+        return round(min(max(milliseconds, 1), DEFAULT_TIMEOUT_SECONDS * 1000)) if milliseconds else None
 
     def _follow_target(self, step: Step) -> None:
         if step.target != self._target and "target" in step.model_fields_set and step.type != "close":

@@ -15,8 +15,21 @@ class RunError(Shape):
     """The line at fault, counted from the script's first line."""
 
 
+class FailedAttempt(Shape):
+    """An attempt of a run that did not pass, and was followed by another."""
+
+    result: Verdict
+    duration_ms: int
+    step: str | None = None
+    """The name of the step that failed."""
+    error: RunError | None = None
+
+
 class RunResult(Shape):
-    """One run of a monitor's script. When it did not pass, the last step is the one that failed."""
+    """One run of a monitor's script. When it did not pass, the last step is the one that failed.
+
+    With retries, everything but `earlier_attempts` is of the last attempt.
+    """
 
     result: Verdict
     duration_ms: int
@@ -24,3 +37,18 @@ class RunResult(Shape):
     error: RunError | None = None
     output: str = ""
     blocked: list[str] = []
+    earlier_attempts: list[FailedAttempt] = []
+    flaky: bool = False
+    """Whether the run passed only on a retry."""
+    degraded: str | None = None
+    """Why a run that passed is not healthy, such as being slow."""
+
+    def why_degraded(self, degraded_after_seconds: float | None) -> str | None:
+        """The engine's reason, or else that the run was slow. Only a pass can be degraded."""
+        if self.result != "passed":
+            return None
+        if degraded_after_seconds and self.duration_ms > degraded_after_seconds * 1000:
+            return (
+                self.degraded or f"it took {self.duration_ms:,} ms, above degradedAfter of {degraded_after_seconds:g}s"
+            )
+        return self.degraded

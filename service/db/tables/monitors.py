@@ -3,9 +3,11 @@ from datetime import datetime
 from typing import Any
 
 import sqlalchemy as sa
+from sqlalchemy.ext.hybrid import hybrid_property
 from sqlalchemy.orm import Mapped, mapped_column, query_expression, relationship
 
 from wayline.service.core.monitors import model
+from wayline.service.core.monitors.abilities import Fit
 from wayline.service.core.monitors.selector import Selector
 from wayline.service.db.base import Base, Owned, now
 from wayline.service.db.tables.executions import Result
@@ -30,6 +32,10 @@ class Monitor(Owned):
     start_url: Mapped[str]
     interval_seconds: Mapped[float]
     timeout_seconds: Mapped[float]
+    retries: Mapped[int] = mapped_column(server_default="0")
+    degraded_after_seconds: Mapped[float | None]
+    needs: Mapped[list[str]] = mapped_column(server_default="{}")
+    """The abilities that the monitor needs of a runner."""
     selection: Mapped[dict[str, Any]]
     keeps_evidence: Mapped[bool]
     journey_id: Mapped[uuid.UUID | None] = mapped_column(index=True)
@@ -43,6 +49,14 @@ class Monitor(Owned):
     @property
     def selector(self) -> Selector:
         return Selector.model_validate(self.selection)
+
+    @hybrid_property
+    def longest_run_seconds(self) -> float:
+        """The most that a run may take, with all of its attempts."""
+        return self.timeout_seconds * (1 + self.retries)
+
+    def fit(self, runner: Runner) -> Fit:
+        return Fit.of(self.needs, runner.abilities)
 
 
 class MonitorVersion(Base):
@@ -114,6 +128,12 @@ class Run(Owned):
     """For a promoted monitor, the `SourceStep` that failed."""
     page_url: Mapped[str | None]
     evidence_error: Mapped[str | None]
+    earlier_attempts: Mapped[list[dict[str, Any]]] = mapped_column(default=list, server_default="[]")
+    """Each `FailedAttempt` before the attempt that the other columns describe."""
+    flaky: Mapped[bool] = mapped_column(default=False, server_default=sa.false())
+    degraded: Mapped[bool] = mapped_column(default=False, server_default=sa.false())
+    degraded_reason: Mapped[str | None]
+    """Why a run that passed is not healthy."""
 
     monitor: Mapped[Monitor] = relationship(lazy="joined", innerjoin=True, viewonly=True)
     runner: Mapped[Runner] = relationship(lazy="joined", innerjoin=True, viewonly=True)

@@ -37,6 +37,7 @@ class Runner(Owned):
     concurrency: Mapped[int]
     explore: Mapped[bool]
     explore_sessions: Mapped[int]
+    abilities: Mapped[list[str]] = mapped_column(server_default="{}")
     instance: Mapped[str | None]
     paired_by: Mapped[str | None]
     """The only user of a temporary runner."""

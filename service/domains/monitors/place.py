@@ -18,6 +18,8 @@ class Placement:
     monitors: list[Monitor]
     before: set[UUID]
     """The monitors that the runner had until now."""
+    remarks: dict[UUID, str]
+    """For each monitor that selects the runner but does not fit it whole, what the runner lacks."""
 
 
 async def lock_states(db: AsyncSession, project_id: UUID) -> None:
@@ -26,7 +28,7 @@ async def lock_states(db: AsyncSession, project_id: UUID) -> None:
 
 
 async def place(db: AsyncSession, project_id: UUID, runners: Sequence[Runner]) -> list[Placement]:
-    """Gives each runner the monitors that select it.
+    """Gives each runner the monitors that select it, if it can run them.
 
     A monitor that leaves a runner loses its state there, so that no series lingers in the metrics.
     """
@@ -36,7 +38,9 @@ async def place(db: AsyncSession, project_id: UUID, runners: Sequence[Runner]) -
     placements = []
     for runner in runners:
         monitoring = not (runner.removed_at or runner.paired_by)
-        chosen = [row for row, selector in selectors if monitoring and selector.matches(runner.labels)]
+        selecting = [row for row, selector in selectors if monitoring and selector.matches(runner.labels)]
+        chosen = [monitor for monitor in selecting if monitor.fit(runner).can_run]
+        remarks = {monitor.id: remark for monitor in selecting if (remark := monitor.fit(runner).remark(runner.name))}
         after = {monitor.id for monitor in chosen}
         before = set(await db.scalars(sa.select(MonitorState.monitor_id).filter_by(runner_id=runner.id)))
         if left := before - after:
@@ -44,5 +48,5 @@ async def place(db: AsyncSession, project_id: UUID, runners: Sequence[Runner]) -
             await db.execute(own.where(among(MonitorState.monitor_id, left)))
         if come := after - before:
             await db.execute(sa.insert(MonitorState), [{"monitor_id": id, "runner_id": runner.id} for id in come])
-        placements.append(Placement(runner, chosen, before))
+        placements.append(Placement(runner, chosen, before, remarks))
     return placements

@@ -47,7 +47,7 @@ _OUTDATED = sa.exists().where(
 )
 _MISSED_INTERVALS = 3
 _SECOND = sa.literal(timedelta(seconds=1))
-_OVERDUE_AFTER = (_MISSED_INTERVALS * Monitor.interval_seconds + Monitor.timeout_seconds) * _SECOND
+_OVERDUE_AFTER = (_MISSED_INTERVALS * Monitor.interval_seconds + Monitor.longest_run_seconds) * _SECOND
 _OVERDUE_AT = sa.func.least(
     sa.func.coalesce(MonitorState.started_at, MonitorState.deployed_at) + _OVERDUE_AFTER,
     Runner.seen_at + SILENT_AFTER,

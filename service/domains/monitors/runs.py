@@ -169,6 +169,7 @@ async def recent_of(db: AsyncSession, monitor_ids: Collection[UUID]) -> dict[UUI
     """The last scheduled runs of each monitor, oldest first, without their steps and output."""
     last = (
         sa.select(Run.id.label("run_id"), Run.result, Run.started_at, Run.duration_ms, Run.runner_id)
+        .add_columns(Run.flaky, Run.degraded)
         .where(Run.monitor_id == Monitor.id, Run.triggered_by.is_(None))
         .order_by(Run.started_at.desc())
         .limit(RECENT)

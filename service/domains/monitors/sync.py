@@ -11,6 +11,7 @@ from sqlalchemy.ext.asyncio import AsyncSession
 
 from wayline.service.core.errors import BadFiles, Problem
 from wayline.service.core.kinds.events import EventKind
+from wayline.service.core.monitors.abilities import needs_of
 from wayline.service.core.monitors.read import MonitorFile
 from wayline.service.core.project.toml_file import line_of
 from wayline.service.db import events
@@ -98,7 +99,10 @@ def _revise(row: Monitor, file: MonitorFile, hash: str, actor: Actor) -> Monitor
     row.description = metadata.description
     row.interval_seconds = spec.interval_seconds
     row.timeout_seconds = spec.timeout_seconds
-    row.start_url = spec.browser.start_url
+    row.retries = spec.retries
+    row.degraded_after_seconds = spec.degraded_after_seconds
+    row.needs = needs_of(spec)
+    row.start_url = spec.start_url
     row.selection = spec.selector.model_dump()
     row.keeps_evidence = spec.evidence
     row.journey_id = row.journey_name = row.journey_version = None

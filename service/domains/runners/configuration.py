@@ -1,7 +1,8 @@
-"""What a runner should run. Runners with the same monitors have the same hash."""
+"""What a runner should run. Runners with the same monitors and abilities have the same hash."""
 
 import hashlib
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncSession
@@ -13,7 +14,7 @@ from wayline.service.db.tables.runners import Runner
 
 
 async def assign(db: AsyncSession, runner: Runner, monitors: Sequence[Monitor]) -> None:
-    hash = _hash(f"{monitor.id} {monitor.version} {monitor.hash}" for monitor in monitors)
+    hash = _hash(monitors, runner)
     if hash != runner.desired_hash:
         runner.desired_hash = hash
         runner.monitor_count = len(monitors)
@@ -31,13 +32,27 @@ async def wake(db: AsyncSession, runner: Runner) -> None:
 
 async def configuration_of(db: AsyncSession, runner: Runner) -> Configuration:
     current = (Monitor.id == MonitorVersion.monitor_id) & (Monitor.version == MonitorVersion.version)
-    query = sa.select(MonitorVersion).join(Monitor, current).join(MonitorState)
-    rows = (await db.scalars(query.where(MonitorState.runner_id == runner.id).order_by(Monitor.name))).all()
+    query = (
+        sa.select(Monitor, MonitorVersion.definition)
+        .join(MonitorVersion, current)
+        .join(MonitorState, MonitorState.monitor_id == Monitor.id)
+    )
+    rows = (await db.execute(query.where(MonitorState.runner_id == runner.id).order_by(Monitor.name))).all()
     return Configuration(
-        hash=_hash(f"{row.monitor_id} {row.version} {row.hash}" for row in rows),
-        monitors=[DeployedMonitor(id=row.monitor_id, version=row.version, definition=row.definition) for row in rows],
+        hash=_hash([monitor for monitor, _ in rows], runner),
+        monitors=[_deployed(monitor, definition, runner) for monitor, definition in rows],
     )
 
 
-def _hash(lines: Iterable[str]) -> str:
+def _deployed(monitor: Monitor, definition: dict[str, Any], runner: Runner) -> DeployedMonitor:
+    spec = monitor.fit(runner).trimmed(definition["spec"])
+    return DeployedMonitor(id=monitor.id, version=monitor.version, definition=definition | {"spec": spec})
+
+
+def _hash(monitors: Iterable[Monitor], runner: Runner) -> str:
+    """The hash covers what the runner lacks, so that it fetches whole definitions after an upgrade."""
+    lines = (
+        " ".join([str(monitor.id), str(monitor.version), monitor.hash, *monitor.fit(runner).lacking])
+        for monitor in monitors
+    )
     return hashlib.sha256("\n".join(sorted(lines)).encode()).hexdigest()

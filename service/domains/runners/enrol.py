@@ -18,7 +18,7 @@ from wayline.service.domains.runners.queries import named
 async def note_check_in(db: AsyncSession, actor: Actor, said: CheckIn) -> tuple[Runner, bool]:
     """Records a check-in.
 
-    Gives the runner, and whether it is new or has other labels, and so may have other monitors.
+    Gives the runner, and whether it is new or has other labels or abilities, and so may have other monitors.
     """
     runner = await named(db, actor.project_id, actor.handle) or Runner(project_id=actor.project_id, name=actor.handle)
     if runner.paired_by:
@@ -27,6 +27,7 @@ async def note_check_in(db: AsyncSession, actor: Actor, said: CheckIn) -> tuple[
         said = said.model_copy(update={"labels": {}})
     enrols = runner.id is None or runner.removed_at is not None
     relabelled = runner.labels != said.labels
+    upgraded = runner.abilities != said.abilities
     for name, value in said.model_dump(by_alias=False, exclude={"sent_at"}).items():
         setattr(runner, name, value)
     if clock := clock_problem(said.sent_at - now()):
@@ -45,7 +46,7 @@ async def note_check_in(db: AsyncSession, actor: Actor, said: CheckIn) -> tuple[
         )
     else:
         events.announce(db, actor.project_id, EventKind.RUNNER_CHECKED_IN, runner.id, runner.name)
-    return runner, enrols or relabelled
+    return runner, enrols or relabelled or upgraded
 
 
 async def add_paired(db: AsyncSession, pairing: Pairing, hostname: str) -> Runner:

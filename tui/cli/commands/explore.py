@@ -57,7 +57,7 @@ def start(
     if monitor:
         from wayline.service.core.monitors.read import read_monitor
 
-        browser = read_monitor(str(monitor), read_file(monitor)).monitor.spec.browser
+        browser = read_monitor(str(monitor), read_file(monitor)).monitor.spec.in_browser
         url = url or browser.start_url
         hosts = (*browser.allow_hosts, *hosts)
         viewport = ViewportInput(width=browser.viewport.width, height=browser.viewport.height)

@@ -32,7 +32,7 @@ async def repair(model: Model, file: MonitorFile, version: int, failure: SeenRun
         return with_script(file.text, _edited(monitor.spec.script, move.edits))
 
     told = instructions("assistant_repair", monitor=monitor, failure=failure, look=means.look)
-    async with exploring(model.attempt, monitor.spec.browser, means) as explorer:
+    async with exploring(model.attempt, monitor.spec.in_browser, means) as explorer:
         first = News("Read the run that did not pass, and make your first move.", screenshot=failure.screenshot)
         ending = await Moves(model, explorer, told, RepairMove).play(first, file_of)
     if not ending.text:

@@ -42,7 +42,7 @@ async def write(model: Model, brief: Brief, means: AssistantOptions) -> None:
         return await _continue_from(model, brief, means.local_run)
     attempt = model.attempt
     first = brief.monitor("draft", "", _FIRST_DRAFT)
-    async with exploring(attempt, first.spec.browser, means) as explorer:
+    async with exploring(attempt, first.spec.in_browser, means) as explorer:
         try:
             page = await explorer.open()
         except NoBrowser as refusal:

@@ -91,7 +91,7 @@ def _warnings(plan: Blueprint, tested_on: Target, duration_ms: int, open_bugs: i
         warnings.append(f"a pass took {seconds:.0f} s, more than half of its timeout of {spec.timeout}")
     if seconds > spec.interval_seconds:
         warnings.append(f"a pass took {seconds:.0f} s, so at an interval of {spec.interval} runs will be skipped")
-    if tested_on.reset and tested_on.base_url == spec.browser.start_url:
+    if tested_on.reset and tested_on.base_url == spec.start_url:
         warnings.append("it watches the target that tests use and reset, so its runs and theirs may upset each other")
     if open_bugs:
         warnings.append(f"the journey has {counted(open_bugs, 'open bug')}")

@@ -19,7 +19,7 @@ from wayline.workers.browser.session import Session
 
 _WATCH = Path(__file__).with_name("watch.js")
 # Tracing is slow, so only the pass without it is held to the monitor's timeout.
-_TRACED_SECONDS = 5 * MAX_TIMEOUT_SECONDS
+_TRACED_SECONDS = 2 * MAX_TIMEOUT_SECONDS
 _TYPING = {"fill", "select"}
 _READING = {"GET", "HEAD", "OPTIONS"}
 

@@ -19,9 +19,10 @@ from wayline.service.client.operations.monitors import (
     RunRow,
 )
 from wayline.service.client.operations.schema_types import Result
+from wayline.service.core.text import counted
 from wayline.tui.cli import remote
 from wayline.tui.cli.completion import monitor_argument
-from wayline.tui.cli.monitors import COLOURS, plain, plain_run, show_outcome, show_step, strip
+from wayline.tui.cli.monitors import COLOURS, plain, plain_run, show_outcome, show_step, strip, verdict
 from wayline.tui.cli.output import as_enum, json_option, print_json, when, words
 from wayline.tui.cli.table import print_table
 from wayline.tui.cli.transfer import say_monitors
@@ -39,7 +40,10 @@ if TYPE_CHECKING:
 @click.option("--search", default="", metavar="WORDS", help="In names, owners and descriptions.")
 @json_option
 def list_(failing: bool, outdated: bool, runner: str | None, search: str, as_json: bool) -> None:
-    """List the project's monitors. In RECENT, oldest first, a dot is a pass, F a failure and E an error."""
+    """List the project's monitors.
+
+    In RECENT, oldest first, a dot is a pass, ~ a flaky or degraded one, F a failure and E an error.
+    """
     monitors = remote.get_all(
         MONITORS(failing=failing or None, outdated=outdated or None, runner=runner, search=search)
     )
@@ -101,7 +105,13 @@ def _show_heading(monitor: DeployedMonitor) -> None:
     say(" · ".join(filter(None, [monitor["path"], monitor["owner"], monitor["description"]])))
     every, timeout = span(monitor["intervalSeconds"]), span(monitor["timeoutSeconds"])
     say(f"Every {every} for up to {timeout}, at {monitor['startUrl']}")
-    say(f"Selector: {monitor['selector']}{', which matches no runner' if status == 'no_runner' else ''}")
+    if monitor["retries"]:
+        say(f"A run that does not pass is tried again, up to {counted(monitor['retries'], 'time')}")
+    if monitor["degradedAfterSeconds"]:
+        say(f"A pass that takes over {monitor['degradedAfterSeconds']:g}s is degraded")
+    say(
+        f"Selector: {monitor['selector']}{', which matches no runner that can run it' if status == 'no_runner' else ''}"
+    )
     if source := monitor["source"]:
         outdated = ", which has moved on: this monitor is outdated" if source["outdated"] else ""
         say(f"From version {source['journeyVersion']} of the journey {source['journeyName']}{outdated}")
@@ -141,7 +151,7 @@ def _run_row(run: RunRow) -> list[object]:
         short(run["id"]),
         run["monitor"]["name"],
         run["runner"]["name"],
-        run["result"].lower(),
+        verdict(run["result"], flaky=run["flaky"], degraded=run["degraded"]),
         when(run["startedAt"]),
         f"{run['durationMs']:,}",
         run["triggeredBy"],

@@ -8,7 +8,7 @@ import click
 
 from wayline.service.core.errors import BadInput
 from wayline.service.host.disk import read_file
-from wayline.tui.cli.monitors import COLOURS, show_origin, show_step
+from wayline.tui.cli.monitors import COLOURS, show_attempt, show_origin, show_step, verdict
 from wayline.tui.cli.output import json_option, print_json
 from wayline.tui.cli.run_folder import SavedPage, save_run
 from wayline.tui.printing import progress, say
@@ -105,6 +105,7 @@ async def _run(
 ) -> list["RunResult"]:
     from wayline.workers.engine_api.monitors import RunOptions
     from wayline.workers.engines.choice import Engines
+    from wayline.workers.engines.retries import run_with_retries
 
     results = []
     async with Engines(headed=headed) as engines:
@@ -114,7 +115,7 @@ async def _run(
                 stop_after=step,
                 on_step=_show_step if len(folders) == 1 else None,
             )
-            run = await engines.run(file.monitor.spec, options)
+            run = await run_with_retries(engines, file.monitor.spec, options)
             if folder:
                 _save(run, folder)
             if not quiet:
@@ -128,6 +129,8 @@ async def _show_step(event: "StepEvent") -> None:
 
 
 def _report(file: "MonitorFile", result: "RunResult", folder: Path | None) -> None:
+    for number, attempt in enumerate(result.earlier_attempts, 1):
+        show_attempt(number, attempt.result, attempt.error.message if attempt.error else None)
     if result.output:
         say(result.output.rstrip("\n"))
     if result.error:
@@ -135,8 +138,11 @@ def _report(file: "MonitorFile", result: "RunResult", folder: Path | None) -> No
         source = file.monitor.metadata.source
         if origin := source and result.steps and source.step(result.steps[-1].name):
             show_origin(origin.gherkin_step, origin.scenario_name, origin.promise_ids)
+    if result.degraded:
+        say(f"Degraded: {result.degraded}", "yellow")
+    ending = verdict(result.result, flaky=result.flaky, degraded=result.degraded is not None)
     evidence = f"; evidence in {folder}" if folder else ""
-    say(f"{file.monitor.name}: {result.result} in {result.duration_ms:,} ms{evidence}", COLOURS[result.result])
+    say(f"{file.monitor.name}: {ending} in {result.duration_ms:,} ms{evidence}", COLOURS[result.result])
 
 
 def _save(run: "MonitorRun", folder: Path) -> None:
