@@ -10,7 +10,7 @@ from wayline.service.core.journeys.aligned import Aligned
 from wayline.service.core.kinds.events import EventKind
 from wayline.service.core.project.working_copy import JOURNEY_FEATURES
 from wayline.service.db.tables.alignments import Alignment
-from wayline.service.db.tables.journeys import Journey
+from wayline.service.db.tables.journeys import Journey, JourneyStatus
 from wayline.service.domains.access.actor import Actor
 
 
@@ -18,6 +18,13 @@ async def latest_alignment(db: AsyncSession, journey_id: UUID, version: int | No
     """A journey's newest alignment, of any version unless one is named."""
     query = sa.select(Alignment).filter_by(journey_id=journey_id).order_by(Alignment.created_at.desc()).limit(1)
     return await db.scalar(query if version is None else query.filter_by(journey_version=version))
+
+
+async def retired_paths(db: AsyncSession, project_id: UUID) -> set[str]:
+    """The paths of the aligned features whose journeys are stale or archived."""
+    query = sa.select(Alignment.path).join(Journey, Journey.id == Alignment.journey_id)
+    is_retired = Journey.status.in_([JourneyStatus.STALE, JourneyStatus.ARCHIVED])
+    return set(await db.scalars(query.where(Journey.project_id == project_id, is_retired)))
 
 
 async def record(db: AsyncSession, actor: Actor, journey: Journey, aligned: Aligned, job_id: UUID) -> Alignment:

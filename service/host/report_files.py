@@ -1,28 +1,26 @@
 """Reads reports and bundles from this machine's disk, and writes a bundle's index."""
 
-from collections.abc import Collection
+from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 
-from wayline.service.core.contract.tags import PASSES
+from wayline.service.core.contract.tags import PASSES, WIP
 from wayline.service.core.errors import BadFiles, Problem, Refused
-from wayline.service.core.gherkin.model import Pickle
-from wayline.service.core.gherkin.pickles import compile_pickles
-from wayline.service.core.gherkin.read import read_feature
 from wayline.service.core.reports.bundle import (
+    ENVIRONMENT_FILE,
     INDEX_FILE,
     REPORT_PATHS,
     BundleIndex,
     IndexedPass,
     index_text,
+    properties_text,
     read_index,
 )
-from wayline.service.core.reports.completeness import held_to, path_for, pickle_for, step_texts
 from wayline.service.core.reports.provenance import Provenance
-from wayline.service.core.reports.read import read_report
+from wayline.service.core.reports.read import EmptyReport, read_report
 from wayline.service.core.results.model import ExecutionResult
-from wayline.service.host.disk import read_file, walk
+from wayline.service.core.text import counted
+from wayline.service.host.reported_features import Missing, hold_to_features
 
 MAX_REPORT_BYTES = 512 * 1024 * 1024
 # Messages come first: only they hold retries, rows and failures outside scenarios.
@@ -48,49 +46,59 @@ def read_results(path: Path) -> Results:
     folders: dict[str | None, Path] = {name: path / name for name in PASSES}
     own_pass = path.name if path.name in PASSES else None
     folders[own_pass] = path
-    passes = {name: _read_report(file) for name, folder in folders.items() if (file := _report_in(folder))}
+    passes = _read_passes({name: _report_in(folder) for name, folder in folders.items()})
     if not passes:
         raise BadFiles([Problem(str(path), f"this folder holds no {INDEX_FILE}, cucumber.ndjson or cucumber.json")])
     return Results(None, passes)
 
 
-def write_bundle(folder: Path, origin: Provenance, features: Path | None = None) -> BundleIndex:
+def write_bundle(folder: Path, origin: Provenance, features: Path | None = None) -> tuple[BundleIndex, list[Missing]]:
     """Writes `evidence.json` for the passes in `folder`, whose results are held to the `features`."""
-    passes = {name: _read_report(file) for name in PASSES if (file := _report_in(folder / name))}
-    gating = passes.get("gating")
-    if not gating or not (gating.scenarios or gating.outside_errors):
-        cause = "holds a report with no scenarios" if gating else "holds no cucumber.ndjson or cucumber.json"
-        raise Refused(f"the gating results are missing: {folder / 'gating'} {cause}; run the gating pass first")
-    hold_to_features(passes.values(), features)
-    indexed: dict[str, IndexedPass] = {name: _indexed(folder, name, result) for name, result in passes.items()}
+    lacking = f"the gating results are missing: {folder / 'gating'} holds"
+    try:
+        passes = _read_passes({name: _report_in(folder / name) for name in PASSES})
+    except EmptyReport:
+        raise Refused(f"{lacking} a report with no scenarios; run the gating pass first") from None
+    if "gating" not in passes:
+        raise Refused(f"{lacking} no cucumber.ndjson or cucumber.json; run the gating pass first")
+    missing = hold_to_features(passes, features)
+    _refuse_wip(folder / "gating", passes["gating"])
+    indexed = {name: _indexed(folder, name, passes[name]) for name in map(str, passes)}
     index = BundleIndex(passes=indexed, **origin.model_dump(by_alias=False))
     (folder / INDEX_FILE).write_text(index_text(index), encoding="utf-8")
-    return index
+    return index, missing
 
 
-def hold_to_features(executions: Collection[ExecutionResult], folder: Path | None) -> None:
-    """Marks as undefined each scenario that passed with fewer steps than its feature in `folder` has.
-
-    Without a folder, a feature counts only if it lies at the very path that the report gives.
-    """
-
-    @cache
-    def pickles(path: str) -> list[Pickle]:
-        return compile_pickles(read_feature(path, read_file((folder or Path()) / path)))
-
-    paths = _feature_paths(executions, folder)
-    for execution in executions:
-        for position, scenario in enumerate(execution.scenarios):
-            path = path_for(scenario, paths)
-            if path and (pickle := pickle_for(scenario, pickles(path))):
-                execution.scenarios[position] = held_to(scenario, step_texts(pickle))
+def name_version_under_test(folder: Path, cli_version: str) -> None:
+    """Puts the version into each pass's Allure results, so that they agree with `evidence.json`."""
+    for name in PASSES:
+        file = folder / name / REPORT_PATHS["allure_results"] / ENVIRONMENT_FILE
+        if file.parent.is_dir():
+            lines = file.read_bytes().splitlines() if file.exists() else []
+            others = [line + b"\n" for line in lines if not line.startswith(b"cli_version=")]
+            file.write_bytes(b"".join(others) + properties_text({"cli_version": cli_version}).encode())
 
 
-def _feature_paths(executions: Collection[ExecutionResult], folder: Path | None) -> list[str]:
-    if folder:
-        return [path for path in walk(folder) if path.endswith(".feature")]
-    reported = {scenario.path for execution in executions for scenario in execution.scenarios}
-    return [path for path in reported if path.endswith(".feature") and Path(path).is_file()]
+def _refuse_wip(folder: Path, gating: ExecutionResult) -> None:
+    """behave lists as skipped what its tags left out, so only a scenario that ran counts."""
+    strays = [scenario for scenario in gating.scenarios if WIP in scenario.tags and scenario.status != "skipped"]
+    if strays:
+        first = f"{strays[0].name!r} in {strays[0].path}"
+        found = f"{folder} holds {counted(len(strays), 'result')} of @wip scenarios, such as {first}"
+        raise Refused(f'{found}; run the gating pass with the tags "not @wip and not @manual"')
+
+
+def _read_passes(files: Mapping[str | None, Path | None]) -> dict[str | None, ExecutionResult]:
+    """Reads the reports that there are. A suite may have no `@wip` scenario, so that pass's report may be empty."""
+    passes = {}
+    for name, file in files.items():
+        try:
+            if file:
+                passes[name] = _read_report(file)
+        except EmptyReport:
+            if name != "wip" or not files.get("gating"):
+                raise
+    return passes
 
 
 def _indexed(folder: Path, pass_name: str, execution: ExecutionResult) -> IndexedPass:
@@ -102,7 +110,7 @@ def _indexed(folder: Path, pass_name: str, execution: ExecutionResult) -> Indexe
 def _read_bundle(folder: Path) -> Results:
     index_path = str(folder / INDEX_FILE)
     index = read_index(index_path, _read_bytes(folder / INDEX_FILE))
-    passes: dict[str | None, ExecutionResult] = {}
+    reports: dict[str | None, Path | None] = {}
     for name in dict.fromkeys([*PASSES, *index.passes]):
         listed = index.passes.get(name, IndexedPass()).paths
         files = [folder / str(listed[key]) for key in _READABLE if listed.get(key)]
@@ -111,10 +119,10 @@ def _read_bundle(folder: Path) -> Results:
             continue
         if not file.resolve().is_relative_to(folder.resolve()):
             raise BadFiles([Problem(index_path, f"the {name} results lie outside the bundle, at {file}")])
-        passes[name] = _read_report(file)
-    if "gating" not in passes:
+        reports[name] = file
+    if "gating" not in reports:
         raise BadFiles([Problem(index_path, "this bundle has no gating results")])
-    return Results(index, passes)
+    return Results(index, _read_passes(reports))
 
 
 def _report_in(folder: Path) -> Path | None:

@@ -13,7 +13,10 @@ from sqlalchemy.ext.asyncio import AsyncSession
 
 from wayline.service.core.contract.tags import PROMISE, Wip, pass_of, promise_ids, wip_of
 from wayline.service.core.errors import NotFound
+from wayline.service.core.gherkin.pickles import compile_pickles
 from wayline.service.core.gherkin.read import read_feature
+from wayline.service.core.reports.rows import FeatureRows, Row
+from wayline.service.core.results.model import FAULTLESS
 from wayline.service.db.base import AnyText
 from wayline.service.db.lookup import grouped
 from wayline.service.db.paging import Listing
@@ -38,6 +41,23 @@ class Promised:
     scenario: Scenario
     wip: Wip | None
     gates: bool
+    rows: Mapping[str, str | None] | None = None
+    """The pass of each row that has the promise, by the row's key; None where every row has it."""
+
+    def own_results(self, results: Sequence[LastResult]) -> list[LastResult]:
+        """The scenario's results, summed up over the promise's rows alone."""
+        if self.rows is None:
+            return list(results)
+        own = []
+        for result in results:
+            if not result.stored_rows:
+                own.append(result)
+            elif rows := [row for row in result.rows if row.key in self.rows]:
+                part = LastResult(scenario_id=self.scenario.id, os=result.os, pass_name=result.pass_name)
+                part.source, part.scenario, part.meaning = result.source, self.scenario, self.scenario.current.meaning
+                part.sum_up(rows, [key for key, name in self.rows.items() if name == result.pass_name])
+                own.append(part)
+        return own
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,18 +74,18 @@ class Promise:
 
         Only gating scenarios count, with their gating results for the steps that they have now.
         """
-        statuses = [
-            {
-                result.status
-                for result in results[promised.scenario.id]
+        counting = [
+            [
+                result
+                for result in promised.own_results(results[promised.scenario.id])
                 if result.pass_name == "gating" and not result.outdated
-            }
+            ]
             for promised in self.scenarios
             if promised.gates
         ]
-        if any(found - {ScenarioStatus.PASSED, ScenarioStatus.SKIPPED} for found in statuses):
+        if any(result.status not in FAULTLESS for found in counting for result in found):
             return PromiseStatus.BROKEN
-        is_kept = statuses and all(ScenarioStatus.PASSED in found for found in statuses)
+        is_kept = counting and all(any(map(_is_whole_pass, found)) for found in counting)
         return PromiseStatus.KEPT if is_kept else PromiseStatus.UNPROVEN
 
 
@@ -75,12 +95,12 @@ async def promises(db: AsyncSession, actor: Actor, starting_with: str = "") -> d
     scenarios = sorted(await db.scalars(query), key=lambda scenario: (scenario.feature.path, scenario.position))
     outlines = [scenario for scenario in scenarios if _may_tag_examples(scenario)]
     files = await contents(db, {scenario.feature.hash for scenario in outlines})
-    blocks = await asyncio.to_thread(_examples_tags, outlines, files)
+    outline_rows = await asyncio.to_thread(_rows_of, outlines, files)
     found = defaultdict(list)
     for scenario in scenarios:
-        tag_sets = [scenario.tags + tags for tags in blocks.get(scenario.id) or [[]]]
-        for id in promise_ids(tag for tags in tag_sets for tag in tags):
-            found[id].append(_promised(scenario, [tags for tags in tag_sets if f"{PROMISE}:{id}" in tags]))
+        rows = outline_rows.get(scenario.id, [])
+        for id in promise_ids([*scenario.tags, *(tag for row in rows for tag in row.pickle.tags)]):
+            found[id].append(_promised(scenario, rows, f"{PROMISE}:{id}"))
     return {id: Promise(id, promised) for id, promised in found.items()}
 
 
@@ -102,9 +122,16 @@ def id_listing(ids: Collection[str]) -> Listing[str]:
     return Listing(sa.select(id), [id])
 
 
-def _promised(scenario: Scenario, tag_sets: Sequence[list[str]]) -> Promised:
+def _is_whole_pass(result: LastResult) -> bool:
+    return result.status == ScenarioStatus.PASSED and not result.rows_missing
+
+
+def _promised(scenario: Scenario, rows: Sequence[Row], tag: str) -> Promised:
+    own = {row.key: row.pickle.tags for row in rows if tag in row.pickle.tags}
+    tag_sets = list(own.values()) or [tuple(scenario.tags)]
     wip = next(filter(None, map(wip_of, tag_sets)), None)
-    return Promised(scenario, wip, "gating" in map(pass_of, tag_sets))
+    passes = {key: pass_of(tags) for key, tags in own.items()} if len(own) < len(rows) else None
+    return Promised(scenario, wip, "gating" in map(pass_of, tag_sets), passes)
 
 
 def _may_tag_examples(scenario: Scenario) -> bool:
@@ -115,11 +142,6 @@ def _may_tag_examples(scenario: Scenario) -> bool:
     return bool(re.search(r"^[ \t]*[^@#\s].*\n\s*@", scenario.current.text, re.MULTILINE))
 
 
-def _examples_tags(outlines: Iterable[Scenario], files: Mapping[str, bytes]) -> dict[UUID, list[list[str]]]:
-    features = {hash: read_feature(hash, content) for hash, content in files.items()}
-    return {
-        row.id: [
-            [tag.name for tag in block.tags] for block in features[row.feature.hash].scenarios[row.position].examples
-        ]
-        for row in outlines
-    }
+def _rows_of(outlines: Iterable[Scenario], files: Mapping[str, bytes]) -> dict[UUID, list[Row]]:
+    features = {hash: FeatureRows(compile_pickles(read_feature(hash, content))) for hash, content in files.items()}
+    return {outline.id: features[outline.feature.hash].by_scenario.get(outline.line, []) for outline in outlines}

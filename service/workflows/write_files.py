@@ -16,6 +16,8 @@ from wayline.service.core.project.working_copy import FileKind, check_size
 from wayline.service.core.text import decode
 from wayline.service.db.database import lock_specification
 from wayline.service.domains.access.actor import Actor
+from wayline.service.domains.alignments import retired_paths
+from wayline.service.domains.files.queries import manifest
 from wayline.service.domains.files.store import Change, store
 from wayline.service.domains.journeys.status import mark_stale
 from wayline.service.domains.monitors import sync as monitors
@@ -95,10 +97,19 @@ async def write_files(db: AsyncSession, actor: Actor, checked: Checked) -> Writt
     indexes = [index for change in features if isinstance(index := checked.read.get(change.path), FeatureIndex)]
     synced = await sync(db, actor.project_id, indexes, [change.path for change in features if change.content is None])
     stale = await mark_stale(db, synced.changed + synced.removed)
+    if stale or any(change.kind == FileKind.JOURNEY_FEATURE for change in changes):
+        await remove_retired_features(db, actor)
     deployed = await _deploy_monitors(
         db, actor, [change for change in changes if change.kind == FileKind.MONITOR], checked
     )
     return Written(changes, synced, [journey.id for journey in stale], deployed)
+
+
+async def remove_retired_features(db: AsyncSession, actor: Actor) -> None:
+    """Removes the aligned features of stale and archived journeys, which `wayline test` would go on running."""
+    present = await manifest(db, actor.project_id, FileKind.JOURNEY_FEATURE)
+    if paths := await retired_paths(db, actor.project_id) & present.keys():
+        await store(db, actor, [Change(path, None, present[path]) for path in paths])
 
 
 async def _deploy_monitors(db: AsyncSession, actor: Actor, changes: Sequence[Change], checked: Checked) -> Deployed:

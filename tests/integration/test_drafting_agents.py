@@ -102,6 +102,12 @@ def test_approval_aligns_into_a_file_that_passes_that_reuse_restores_and_archivi
         project.cli("journey", verb, journey["id"])
     eventually(lambda: alignment["path"] in project.get("{ fileHashes }"))
 
+    cart = "features/customer/cart.feature"
+    assert project.push({cart: project.content(cart).replace(b"as a customer", b"as a regular")})["staleJourneys"]
+    assert alignment["path"] not in project.get("{ fileHashes }")
+    project.push({alignment["path"]: alignment["text"]})
+    assert alignment["path"] not in project.get("{ fileHashes }")
+
 
 def test_a_model_surveys_names_then_reads_and_may_propose(model, model_project):
     model_project.push(LIBRARY)

@@ -82,7 +82,7 @@ def out(tmp_path_factory, demo_shop_url):
     left = dict.fromkeys(["out/gating/allure-results/old-result.json", "out/gating/09-old.png", "out/gating/notes"], "")
     for path, text in (FILES | left).items():
         cli.write(path, text)
-    cli("test", ".", "--base-url", demo_shop_url, "--out", "out", "--pass", "gating", status=1)
+    cli("test", ".", "--base-url", demo_shop_url, "--out", "out", "--pass", "gating", "--cli-version", "9", status=1)
     assert cli.json("test", ".", "--base-url", demo_shop_url, "--out", "out", "--pass", "wip")["result"] == "failed"
     return cli.cwd / "out"
 
@@ -135,7 +135,9 @@ def test_allure_results_have_a_history_each_with_attachments_environment_and_exe
     assert len({it["historyId"] for it in results}) == 7
     attached = [each["source"] for it in results for step in it["steps"] for each in step["attachments"]]
     assert attached and all((folder / name).stat().st_size for name in attached)
-    assert {"pass=gating", "commit_sha=abc"} <= set((folder / "environment.properties").read_text().split())
+    assert {"pass=gating", "commit_sha=abc", "cli_version=9", "runtime=CPython"} <= set(
+        (folder / "environment.properties").read_text().split()
+    )
     assert json.loads((folder / "executor.json").read_text())["buildOrder"] == 7
 
 
@@ -153,6 +155,25 @@ def test_a_run_that_broke_before_its_scenarios_passes_in_no_format(cli, demo_sho
     assert [read(folder / name).result for name in ("cucumber.ndjson", "cucumber.json")] == ["failed", "failed"]
     assert "no loading" in ElementTree.parse(folder / "junit/results.xml").find(".//error").text
     assert "broken" in {json.loads(it.read_text())["status"] for it in folder.glob("allure-results/*-result.json")}
+
+
+def test_namesakes_and_rows_have_ids_of_their_own(cli, demo_shop_url):
+    twins = "Feature: F\nScenario: S\nThen x\nScenario: S\nThen x\nScenario: S\nThen x\nExamples:\n|os|\n|a|\n|b|\n|b|"
+    cli.write("a.feature", twins)
+    cli.write("b.feature", twins)
+    cli("test", ".", "--base-url", demo_shop_url, "--out", "out", "--pass", "gating", status=1)
+    cases = ElementTree.parse(cli.cwd / "out/gating/junit/results.xml").iter("testcase")
+    assert len({(case.get("classname"), case.get("name")) for case in cases}) == 10
+    results = [json.loads(file.read_text()) for file in cli.cwd.glob("out/gating/allure-results/*-result.json")]
+    assert [len({it[key] for it in results}) for key in ("historyId", "testCaseId", "fullName")] == [10, 10, 10]
+
+
+def test_an_outline_with_no_rows_is_refused_or_if_it_is_wip_named(cli):
+    empty = "Feature: F\nScenario: S\nThen x\n{}\nScenario Outline: O\nThen <a>\nExamples:\n|a|"
+    cli.write("a.feature", empty.format(""))
+    assert "a.feature:5: this scenario has no rows of examples" in cli("test", "a.feature", status=2).stderr
+    cli.write("a.feature", empty.format("@wip"))
+    assert "a.feature:5: this scenario has no rows" in cli("test", "a.feature", "--pass", "wip").stderr
 
 
 def test_an_empty_wip_pass_is_fine_and_an_empty_gating_pass_is_not(cli):

@@ -1,4 +1,5 @@
 import json
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -20,6 +21,57 @@ def report(status, name="Borrow"):
 def test_each_case_gives_its_expected_statuses(cli, file):
     shown = cli.json("results", "show", file)["scenarios"]
     assert [each["status"] for each in shown] == json.loads(file.with_name("expect.json").read_text())["statuses"]
+
+
+@pytest.mark.parametrize("folder", sorted((CASES / "reports").iterdir()), ids=lambda folder: folder.name)
+def test_each_unfinished_or_retried_run_reads_as_it_went(cli, folder):
+    expected = json.loads((folder / "expect.json").read_text())
+    shutil.copytree(folder, cli.cwd, dirs_exist_ok=True)
+    shown = json.loads(cli("results", "show", "cucumber.json", "--json", status=expected.get("exit", 0)).stdout)
+    assert [each["status"] for each in shown.get("scenarios", [])] == expected["statuses"]
+    if "outcome" in expected:
+        assert shown["passes"][0]["outcome"] == expected["outcome"]
+    assert any(each["flaky"] for each in shown.get("scenarios", [])) == (folder.name == "passed-on-retry")
+
+
+TAGGED = """\
+Feature: F
+  Scenario: Borrow
+    When I borrow
+  Scenario: Return <n>
+    When I return <n>
+    Examples:
+      | n |
+      | 1 |
+  @wip
+  Scenario: Renew
+    When I borrow
+  @manual
+  Scenario: Browse
+    When I browse
+"""
+
+
+def test_scenarios_of_the_reported_passes_that_have_no_result_are_listed(cli):
+    cli.write("specs/a.feature", TAGGED)
+    cli.write("out/gating/cucumber.json", report("passed"))
+    cli.write("out/wip/cucumber.json", "[]")
+    row = {"path": "a.feature", "line": 8, "name": "Return 1"}
+    bundled = cli.json("results", "bundle", "out", "--features", "specs")
+    assert (bundled["missing"], list(bundled["passes"])) == ([row], ["gating"])
+    said = cli("results", "show", "out/gating/cucumber.json", "--features", "specs").stdout
+    assert "No result for 2 scenarios:\n  a.feature:8: Return 1\n  a.feature:10: Renew\n" in said
+
+
+def test_a_wip_scenario_that_ran_in_the_gating_pass_is_refused_but_not_one_that_was_left_out(cli):
+    cli.write("a.feature", TAGGED)
+    cli.write("out/gating/cucumber.json", report("passed", "Renew"))
+    assert "@wip scenarios, such as 'Renew'" in cli("results", "bundle", "out", status=1).stderr
+    assert not (cli.cwd / "out/evidence.json").exists()
+    cli.write("out/gating/cucumber.json", report("skipped", "Renew"))
+    properties = cli.write("out/gating/allure-results/environment.properties", "cli_version=0\nruntime=JDK 21")
+    cli("results", "bundle", "out", "--cli-version", "2.0")
+    assert properties.read_text() == "runtime=JDK 21\ncli_version=2.0\n"
 
 
 def test_an_undefined_step_that_pytest_bdd_leaves_out_is_no_pass(cli):

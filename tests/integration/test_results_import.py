@@ -5,6 +5,7 @@ import pytest
 from tests.fixtures.monitors import monitor_file
 from wayline.service.client.operations.promises import PROMISE, PROMISES
 from wayline.service.client.operations.results import LAST_RESULTS, RESULTS_IMPORT
+from wayline.service.core.results.history import KEPT_RESULTS
 
 LOANS = """\
 @promise:LOANS
@@ -138,6 +139,55 @@ def test_an_outline_takes_its_worst_row_and_is_marked_only_when_every_row_passed
     assert last(loans, "status", "rowsRun", "rowsPassed", "attempts") == [("Keep it <days> days", "FAILED", 2, 1, 3)]
     assert send(loans, SHORT, SHORT)["markedCount"] == 0
     assert send(loans, SHORT, LONG)["markedCount"] == 1
+
+
+def test_shards_add_up_in_any_order_and_a_promise_on_one_block_stands_alone(loans):
+    send(loans, BORROW)
+    assert send(loans, LONG)["markedCount"] == 0
+    assert last(loans, "rowsRun", "rowsMissing")[1] == ("Keep it <days> days", 1, 1)
+    assert (statuses(loans)["FINES"], statuses(loans)["LOANS"]) == ("KEPT", "UNPROVEN")
+    send(loans, SHORT | {"status": "FAILED"}, startedAt="2020-01-01T00:00:00Z")
+    rows = [{"example": "days: 1", "status": "FAILED"}, {"example": "days: 30", "status": "PASSED"}]
+    assert last(loans, "status", "rows")[1] == ("Keep it <days> days", "FAILED", rows)
+    assert (statuses(loans)["FINES"], statuses(loans)["LOANS"]) == ("KEPT", "BROKEN")
+    (promised,) = loans.get(PROMISE, id="FINES")["scenarios"]
+    assert [it["status"] for it in promised["lastResults"]] == ["PASSED"]
+    assert (send(loans, SHORT)["markedCount"], statuses(loans)["LOANS"]) == (1, "KEPT")
+
+
+def test_what_a_filter_left_out_or_an_abort_cut_off_keeps_its_result(loans):
+    send(loans, BORROW | {"status": "FAILED"}, SHORT, LONG | {"status": "FAILED"})
+    left_out = [result | {"status": "SKIPPED"} for result in (BORROW, RENEW, SHORT)]
+    send(loans, *left_out, LONG, passName="gating")
+    send(loans, BORROW | {"status": "UNKNOWN"})
+    assert last(loans) == [("Borrow", "FAILED"), ("Keep it <days> days", "PASSED")]
+
+
+def test_a_report_that_lists_no_steps_can_pass(loans):
+    assert send(loans, BORROW | {"steps": [], "listsSteps": False})["markedCount"] == 1
+
+
+def test_history_shows_what_is_flaky_slower_and_failing_and_has_a_limit(loans):
+    for run, commit in enumerate(["aaa", "aaa", "bbb", "ccc"]):
+        results = [
+            BORROW | {"status": "FAILED" if run == 0 else "PASSED"},
+            RENEW | {"status": "FAILED" if run > 1 else "PASSED"},
+            SHORT | {"durationMs": 3000 if run > 1 else 1000},
+            LONG | {"status": "UNDEFINED"},
+        ]
+        loans.mutate(RESULTS_IMPORT, reports=reports(*results), os="linux", commitSha=commit)
+    found = loans.acting_as("viewer").cli.json("results", "flaky")
+    assert [(it["scenario"]["name"], it["flakyCommit"]) for it in found["flaky"]] == [("Borrow", "aaa")]
+    assert [(it["usualDurationMs"], it["recentDurationMs"]) for it in found["slower"]] == [(1000, 3000)]
+    assert [it["failingSinceCommit"] for it in found["failing"]] == ["bbb", "aaa"]
+    said = loans.cli("results", "flaky").stdout
+    assert all(part in said for part in ("failed on commit aaa", "from 1.00s to 3.00s", "failing since commit bbb"))
+    assert loans.get("{ scenarios(trend: FLAKY) { nodes { name } } }")["nodes"] == [{"name": "Borrow"}]
+    for run in range(KEPT_RESULTS):
+        send(loans, BORROW | {"durationMs": run})
+    history = loans.cli.json("results", "history", "Borrow")
+    assert [it["durationMs"] for it in history] == list(reversed(range(KEPT_RESULTS)))
+    assert last(loans, trend="FLAKY") == []
 
 
 def test_a_scenario_that_left_wip_loses_its_old_wip_result(loans):

@@ -1,6 +1,7 @@
 from tests.fixtures.project import LIBRARY
 from tests.fixtures.terminal import terminal
 from wayline.service.client.operations.proposals import PROPOSALS
+from wayline.service.client.operations.results import RESULTS_IMPORT
 from wayline.service.client.operations.scenarios import FEATURE
 
 LOANS = "features/loans.feature"
@@ -16,6 +17,22 @@ async def test_a_scenario_shows_its_journeys_and_can_be_marked_and_filtered(libr
         await tui.answer("uncovered")
         await tui.sees("No journey covers it")
         assert "Borrow" not in [row["name"] for row in tui.view.rows.rows]
+
+
+async def test_what_is_flaky_or_failing_shows_as_results_arrive_and_can_be_filtered(library):
+    def imported(status, commit):
+        steps = ["the library is open", "I borrow a book", "it is on my shelf"]
+        scenarios = [{"path": LOANS, "name": "Borrow", "status": status, "steps": steps}]
+        library.mutate(RESULTS_IMPORT, reports=[{"scenarios": scenarios}], os="linux", commitSha=commit)
+
+    async with terminal(library, "scenarios") as tui:
+        await tui.sees("When I borrow a book")
+        for status, commit in (("FAILED", "aaa"), ("PASSED", "aaa"), ("FAILED", "bbb")):
+            imported(status, commit)
+        await tui.sees("failing since commit bbb", "both passed and failed on commit aaa", "History")
+        await tui.press("F")
+        await tui.answer("flaky")
+        await tui.until(lambda: [row["name"] for row in tui.view.rows.rows] == ["Loans", "Borrow"])
 
 
 async def test_an_edit_is_pushed_and_names_what_went_stale(library, editor):

@@ -121,16 +121,22 @@ def test_set_up_is_dropped_only_when_nothing_but_checks_came_since():
     ]
 
 
-def test_a_background_runs_once_as_it_does_in_a_plain_run():
+def test_a_background_runs_again_after_a_step_that_may_have_undone_it():
     assert steps_left("""Feature: F
       Background:
-        Given I sign up
-      Scenario: Act
-        When I act
+        Given I sign in
       Scenario: Look
+        Then I see it
+      Scenario: Leave
+        When I sign out
+      Scenario: Look again
         And it is dry
         Then I see it
-    """) == [["Given I sign up", "When I act"], ["Given it is dry", "Then I see it"]]
+    """) == [
+        ["Given I sign in", "Then I see it"],
+        ["When I sign out"],
+        ["Given I sign in", "And it is dry", "Then I see it"],
+    ]
 
 
 def test_a_lost_or_reworded_action_or_check_is_refused():

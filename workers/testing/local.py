@@ -1,5 +1,6 @@
 """Finds the features, scripts and target of a local run in a working copy."""
 
+import logging
 import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -8,18 +9,20 @@ from pathlib import Path
 import cucumber_tag_expressions
 from pydantic import ValidationError
 
+from wayline.service.core.contract.tags import WIP
 from wayline.service.core.errors import BadFiles, BadInput, Problem
-from wayline.service.core.gherkin.model import Pickle
+from wayline.service.core.gherkin.model import Pickle, Scenario
 from wayline.service.core.gherkin.pickles import compile_pickles
 from wayline.service.core.gherkin.read import read_feature
 from wayline.service.core.project import working_copy
 from wayline.service.core.project.project_file import Target
 from wayline.service.core.project.working_copy import JOURNEY_FEATURES, FileKind, kind_of
-from wayline.service.core.text import decode
+from wayline.service.core.text import decode, printable
 from wayline.service.host import disk
 from wayline.service.host.disk import read_file
 
 MANUAL = "@manual"
+_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,10 +69,18 @@ def read_batches(root: Path, paths: Sequence[Path], tags: str) -> list[Batch]:
     for file in dict.fromkeys(_feature_files(paths or [root / JOURNEY_FEATURES])):
         path = Path(os.path.relpath(file, root)).as_posix()
         try:
-            pickles = compile_pickles(read_feature(path, read_file(file, path)))
+            feature = read_feature(path, read_file(file, path))
         except BadFiles as error:
             problems += error.problems
             continue
+        for outline in filter(_has_no_rows, feature.scenarios):
+            if MANUAL not in outline.tag_names and wanted.evaluate(outline.tag_names):
+                empty = Problem(path, f"{outline.emptiness}; add a row, or remove the outline", outline.line)
+                if WIP in outline.tag_names:
+                    _log.warning("%s", printable(str(empty)))
+                else:
+                    problems.append(empty)
+        pickles = compile_pickles(feature)
         pickles = [pickle for pickle in pickles if MANUAL not in pickle.tags and wanted.evaluate(pickle.tags)]
         if kind_of(path) == FileKind.JOURNEY_FEATURE:
             batches.append(Batch(pickles, journey=True))
@@ -81,6 +92,10 @@ def read_batches(root: Path, paths: Sequence[Path], tags: str) -> list[Batch]:
         where = ", ".join(map(str, paths)) or f"{JOURNEY_FEATURES} (name other features to run them)"
         raise BadInput(f"no scenario to run in {where}" + (f" with the tags {tags}" if tags else ""))
     return [batch for batch in batches if batch.pickles]
+
+
+def _has_no_rows(scenario: Scenario) -> bool:
+    return bool(scenario.examples) and not any(block.rows for block in scenario.examples)
 
 
 def _has_tests(root: Path) -> bool:

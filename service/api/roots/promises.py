@@ -51,8 +51,9 @@ class PromisedScenario(Backed):
 
     @field
     async def last_results(self, info: Info) -> list[LastResult]:
-        """The scenario's newest imported result for each system and pass."""
-        return [LastResult(row=row) for row in await info.context.load(results_of, self.row.scenario.id)]
+        """The scenario's newest imported result for each system and pass. Only the rows with the promise count."""
+        results = await info.context.load(results_of, self.row.scenario.id)
+        return [LastResult(row=row) for row in self.row.own_results(results)]
 
 
 @object_type

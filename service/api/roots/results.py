@@ -6,10 +6,10 @@ from strawberry import ID
 from wayline.service.api.connection import FIRST, Connection, connect
 from wayline.service.api.context import Info
 from wayline.service.api.fields import Payload, described, field, input_type, mutation, object_type
-from wayline.service.api.types.results import LastResult, ResultImport
+from wayline.service.api.types.results import LastResult, PastResult, ResultImport
 from wayline.service.core.reports.provenance import Provenance
 from wayline.service.core.results.model import ExecutionResult, ScenarioResult, reported_error
-from wayline.service.db.tables.results import ScenarioStatus
+from wayline.service.db.tables.results import ResultTrend, ScenarioStatus
 from wayline.service.domains.results import queries
 from wayline.service.domains.scenarios.queries import find_scenario
 from wayline.service.workflows.import_results import import_results
@@ -28,6 +28,8 @@ class ReportedScenarioInput:
     attempts: int = described("How often the scenario ran.", default=1)
     duration_ms: float = described("How long the scenario took.", default=0)
     error: str | None = described("What went wrong in the scenario.", default=None)
+    lists_steps: bool = described("False if the report's format has no steps, as Behat's has not.", default=True)
+    row_label: str | None = described("pytest's name for an outline's row: its values, joined by `-`.", default=None)
 
     def read(self) -> ScenarioResult:
         converted = {
@@ -79,14 +81,24 @@ class Query:
         os: str | None = None,
         pass_name: str | None = None,
         status: ScenarioStatus | None = None,
+        trend: ResultTrend | None = None,
         first: int = FIRST,
         after: str | None = None,
     ) -> Connection[LastResult]:
         """The newest imported result of each scenario, or of one, for every system and pass."""
         async with info.context.read() as db:
             id = (await find_scenario(db, info.context.actor, scenario_id)).id if scenario_id else None
-        listing = queries.result_listing(info.context.actor, id, os, pass_name, status)
+        listing = queries.result_listing(info.context.actor, id, os, pass_name, status, trend)
         return await connect(info, LastResult, listing, first, after)
+
+    @field
+    async def result_history(
+        self, info: Info, scenario_id: ID, first: int = FIRST, after: str | None = None
+    ) -> Connection[PastResult]:
+        """A scenario's imported results, newest first. The last 50 of each row are kept, for every system and pass."""
+        async with info.context.read() as db:
+            scenario = await find_scenario(db, info.context.actor, scenario_id)
+        return await connect(info, PastResult, queries.history_listing(scenario.id), first, after)
 
     @field
     async def result_imports(

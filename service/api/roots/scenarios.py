@@ -4,6 +4,7 @@ from wayline.service.api.connection import FIRST, Connection, connect
 from wayline.service.api.context import Info
 from wayline.service.api.fields import Payload, described, field, mutation, object_type
 from wayline.service.api.types.scenarios import Feature, Persona, Scenario
+from wayline.service.db.tables.results import ResultTrend
 from wayline.service.db.tables.scenarios import FeatureStatus
 from wayline.service.domains.scenarios import mark, queries
 from wayline.service.domains.scenarios.queries import ScenarioFilter
@@ -40,11 +41,15 @@ class Query:
         persona: str | None = None,
         implemented: bool | None = None,
         covered: bool | None = None,
+        trend: ResultTrend | None = None,
         first: int = FIRST,
         after: str | None = None,
     ) -> Connection[Scenario]:
-        """Scenarios by path. `search` wants each of its words in names, steps or tags; `covered`, a journey."""
-        wanted = ScenarioFilter(search, tag, persona, implemented, covered)
+        """Scenarios by path. `search` wants each of its words in names, steps or tags; `covered`, a journey.
+
+        `trend` wants an imported result that has it.
+        """
+        wanted = ScenarioFilter(search, tag, persona, implemented, covered, trend)
         return await connect(info, Scenario, queries.scenario_listing(info.context.actor, wanted), first, after)
 
     @field

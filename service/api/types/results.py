@@ -5,6 +5,7 @@ import strawberry
 from wayline.service.api.context import Info
 from wayline.service.api.fields import Backed, column, field, object_type
 from wayline.service.api.types.scenarios import Scenario
+from wayline.service.core.results import history
 from wayline.service.db.tables import results as tables
 from wayline.service.db.tables.results import ScenarioStatus
 from wayline.service.domains.results import attach, queries
@@ -44,6 +45,50 @@ class ResultImport(Backed):
         return [UnmatchedResult(row=row) for row in await info.context.load(queries.unmatched_of, self.row.id)]
 
 
+def _values(example: dict[str, str]) -> str | None:
+    return ", ".join(f"{name}: {value}" for name, value in sorted(example.items())) or None
+
+
+@object_type
+class PastResult(Backed):
+    """How a scenario, or one row of an outline, ended in one import."""
+
+    row: strawberry.Private[tables.PastResult]
+    os: str = column("The operating system that the scenario was executed on, in lower case.")
+    pass_name: str = column("The pass that the scenario was executed in.")
+    ran_at: datetime = column("When the reported execution started.")
+    commit_sha: str | None = column("The commit under test.")
+    status: ScenarioStatus = column("How the scenario or the row ended.")
+    attempts: int = column("How often the scenario or the row was executed.")
+    duration_ms: float = column("How long the last try took.")
+
+    @field
+    def example(self) -> str | None:
+        """The values of an outline's row, as in `days: 30, fine: 2`; null for a plain scenario."""
+        return _values(self.row.example)
+
+
+@object_type
+class RowResult(Backed):
+    """The newest imported result of one row of an outline."""
+
+    row: strawberry.Private[history.RowResult]
+    ran_at: datetime = column("When the execution that held the row started.")
+    attempts: int = column("How often the row was executed.")
+    duration_ms: float = column("How long the row's last try took.")
+    error: str | None = column("What went wrong in the row, up to 4,000 characters.")
+
+    @field
+    def status(self) -> ScenarioStatus:
+        """How the row ended."""
+        return ScenarioStatus(self.row.status)
+
+    @field
+    def example(self) -> str | None:
+        """The row's values, as in `days: 30, fine: 2`."""
+        return _values(self.row.example)
+
+
 @object_type
 class LastResult(Backed):
     """A scenario's newest imported result on one system in one pass."""
@@ -56,9 +101,22 @@ class LastResult(Backed):
     attempts: int = column("How often the scenario was executed; more than 1 if it was retried.")
     duration_ms: float = column("How long the scenario's last try took; for an outline, all of its rows.")
     error: str | None = column("What went wrong in the scenario, up to 4,000 characters.")
-    rows_run: int = column("How many of an outline's rows the report holds; 1 for a plain scenario.")
+    rows_run: int = column("How many of an outline's rows have a result, from any import; 1 for a plain scenario.")
     rows_passed: int = column("How many of the reported rows passed.")
+    rows_missing: int = column("How many of an outline's rows in this pass have no result.")
     outdated: bool = column("Whether the scenario's steps or examples changed after the import.")
+    flaky: bool = column("Whether the scenario's history has a pass on retry, or a pass and a failure on one commit.")
+    flaky_commit: str | None = column("The newest commit on which the scenario was flaky.")
+    failing_since: datetime | None = column("When the scenario first went wrong since it last passed.")
+    failing_since_commit: str | None = column("The commit on which the scenario first went wrong since it last passed.")
+    usual_duration_ms: float | None = column("How long a pass used to take; null unless it has become slower.")
+    recent_duration_ms: float | None = column("How long a pass takes now; null unless it has become slower.")
+
+    @field
+    def rows(self, info: Info) -> list[RowResult]:
+        """The result of each row of an outline, in the order of its Examples; empty for a plain scenario."""
+        info.context.spend(len(self.row.stored_rows))
+        return [RowResult(row=row) for row in self.row.rows if row.example]
 
     @field
     def scenario(self) -> Scenario:

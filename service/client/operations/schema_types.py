@@ -134,8 +134,10 @@ class ReportedScenarioInput(TypedDict):
     error: NotRequired[str | None]
     feature: NotRequired[str]
     line: NotRequired[int | None]
+    listsSteps: NotRequired[bool]
     name: str
     path: str
+    rowLabel: NotRequired[str | None]
     status: ScenarioStatus
     steps: Sequence[str]
 
@@ -145,6 +147,9 @@ class ReportInput(TypedDict):
     passName: NotRequired[str | None]
     scenarios: Sequence[ReportedScenarioInput]
     startedAt: NotRequired[str | None]
+
+
+ResultTrend = Literal['FAILING', 'FLAKY', 'SLOWER']
 
 
 Receipt = Literal['ACCEPTED', 'DUPLICATE', 'TOO_OLD']

@@ -1,6 +1,7 @@
 """The format of a bundle: a folder of reports for each pass, and an index that says where they came from."""
 
 import json
+from collections.abc import Mapping
 from typing import Any
 
 from wayline.service.core.errors import BadFiles, Problem
@@ -11,6 +12,7 @@ from wayline.service.core.shape import Shape
 from wayline.service.core.text import decode
 
 INDEX_FILE = "evidence.json"
+ENVIRONMENT_FILE = "environment.properties"
 SCHEMA_VERSION = 1
 REPORT_PATHS = {
     "cucumber_messages": "cucumber.ndjson",
@@ -49,3 +51,8 @@ def read_index(path: str, content: bytes) -> BundleIndex:
 def index_text(index: BundleIndex) -> str:
     fields = {"schema_version": SCHEMA_VERSION} | index.model_dump(by_alias=False)
     return json.dumps(fields, indent=2) + "\n"
+
+
+def properties_text(facts: Mapping[str, str | None]) -> str:
+    """The lines of Allure's `environment.properties`. JSON's escapes are also those of a properties file."""
+    return "".join(f"{name}={json.dumps(value)[1:-1]}\n" for name, value in facts.items() if value)

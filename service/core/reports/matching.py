@@ -8,7 +8,8 @@ from itertools import takewhile
 
 from wayline.service.core.gherkin.model import Pickle
 from wayline.service.core.project.working_copy import JOURNEY_FEATURES
-from wayline.service.core.reports.completeness import path_for, pickle_for
+from wayline.service.core.reports.completeness import path_for, plain_path
+from wayline.service.core.reports.rows import FeatureRows, Row
 from wayline.service.core.results.model import ScenarioResult
 
 
@@ -24,14 +25,14 @@ class Matcher:
     """
 
     def __init__(self, names: Mapping[str, str], pickles: Callable[[str], list[Pickle]]) -> None:
-        self.pickles = cache(pickles)
+        self.rows = cache(lambda path: FeatureRows(pickles(path)))
         self._by_file_name: dict[str, list[str]] = defaultdict(list)
         self._by_name: dict[str, list[str]] = defaultdict(list)
         for path, name in names.items():
             self._by_file_name[_from_the_end(path)[0]].append(path)
             self._by_name[name].append(path)
 
-    def match(self, result: ScenarioResult) -> Pickle | NoMatch:
+    def match(self, result: ScenarioResult) -> Row | NoMatch:
         if f"/{JOURNEY_FEATURES}/" in f"/{result.path}":
             return NoMatch("it is in a journey's own feature, which is no source of scenarios")
         paths = self._paths(result)
@@ -39,12 +40,12 @@ class Matcher:
             return NoMatch("the project has no feature of this path or name")
         if len(paths) > 1:
             return NoMatch(f"it fits several features: {', '.join(paths[:5])}")
-        pickle = pickle_for(result, self.pickles(paths[0]))
-        return pickle or NoMatch(f"{paths[0]} has no scenario of this name, or several that fit it alike")
+        row = self.rows(paths[0]).claim(result)
+        return row or NoMatch(f"{paths[0]} has no scenario of this name, or several that fit it alike")
 
     def _paths(self, result: ScenarioResult) -> list[str]:
         """The features that a result may be from. If no path fits, as with a build's copy, the name must."""
-        parts = _from_the_end(result.path)
+        parts = _from_the_end(plain_path(result))
         if path := path_for(result, self._by_file_name.get(parts[0], ())):
             return [path]
         namesakes = self._by_name.get(result.feature, ()) if result.feature else ()

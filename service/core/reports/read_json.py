@@ -1,13 +1,21 @@
 """Reads Cucumber JSON, in the dialects of Cucumber-JVM, -JS and -Ruby, behave and pytest-bdd."""
 
+import base64
+import re
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from typing import Any
 
-from wayline.service.core.reports.fields import feature_path, spaced_keyword
+from wayline.service.core.reports.fields import (
+    feature_path,
+    hooks_of_earlier_attempts,
+    known_status,
+    scenario_status,
+    spaced_keyword,
+)
 from wayline.service.core.results.model import (
     FAULTLESS,
-    STATUSES,
+    Attachment,
     ExecutionResult,
     ScenarioResult,
     Status,
@@ -18,15 +26,21 @@ from wayline.service.core.results.model import (
 )
 
 Node = dict[str, Any]
-_STATUSES: dict[str, Status] = {status: status for status in STATUSES} | {
+_BEHAVE_STATUSES: dict[str, Status] = {
     "error": "failed",
     "hook_error": "failed",
     "cleanup_error": "failed",
-    "untested": "skipped",
+    "untested": "unknown",
     "untested_undefined": "undefined",
     "untested_pending": "pending",
     "pending_warn": "pending",
 }
+_STATED_ERRORS = {
+    "hook_error": "a hook failed",
+    "cleanup_error": "a clean-up failed",
+    "untested": "the run ended before this scenario did",
+}
+_UNFINISHED = "this step never finished; pytest-bdd does not say whether it failed or skipped the scenario"
 
 
 def read_features(features: list[Node]) -> ExecutionResult:
@@ -36,7 +50,8 @@ def read_features(features: list[Node]) -> ExecutionResult:
         for element, steps in _scenarios(feature):
             result = _scenario(feature, element, steps)
             # A retry is written as the same scenario again. pytest-bdd tells an outline's rows apart only by id.
-            identity = (result.path, result.line, result.name, element.get("id"))
+            texts = [step.text for step in result.steps]
+            identity = (feature.get("id"), result.path, result.line, result.name, element.get("id"), *texts)
             if (place := unpassed.pop(identity, None)) is None:
                 place = len(scenarios)
                 scenarios.append(result)
@@ -44,9 +59,20 @@ def read_features(features: list[Node]) -> ExecutionResult:
                 scenarios[place] = result.model_copy(update={"attempts": scenarios[place].attempts + 1})
             if result.status not in FAULTLESS:
                 unpassed[identity] = place
-    broken = [feature for feature in features if feature.get("status") == "hook_error"]
-    errors = [reported_error(f"a hook of {feature.get('name')} failed") for feature in broken]
+    errors = [reported_error(fault) for feature in features if (fault := _fault_of(feature))]
     return ExecutionResult(scenarios=scenarios, outside_errors=errors, started_at=_started_at(features))
+
+
+def _fault_of(feature: Node) -> str | None:
+    """What behave says went wrong in a feature, apart from the scenarios that it lists."""
+    stated = feature.get("status")
+    if stated in {"hook_error", "cleanup_error"}:
+        return f"a hook of {feature.get('name')} failed"
+    if not stated or _status(stated) in FAULTLESS:
+        return None
+    if any(_scenario(feature, *found).status not in FAULTLESS for found in _scenarios(feature)):
+        return None
+    return f"{feature.get('name')} ended as {stated}, which its scenarios do not explain; the run may have been aborted"
 
 
 def _scenarios(feature: Node) -> Iterator[tuple[Node, list[StepResult]]]:
@@ -68,21 +94,23 @@ def _scenario(feature: Node, element: Node, steps: list[StepResult]) -> Scenario
     tags = [
         tag if isinstance(tag, str) else tag["name"] for node in (feature, element) for tag in node.get("tags") or ()
     ]
-    status = worst_status(step.status for step in steps)
+    status = scenario_status(steps)
     error = first_error(steps)
     # behave gives a scenario a status of its own, which is all that shows a failed hook or an undefined step.
     stated = element.get("status")
     if stated and (status in FAULTLESS or stated == "hook_error"):
         status = worst_status([status, _status(stated)])
-    if stated == "hook_error" and not error:
-        error = reported_error("a hook failed")
+    if stated in _STATED_ERRORS and not error:
+        error = reported_error(_STATED_ERRORS[stated])
     return ScenarioResult(
         path=feature_path(feature.get("uri") or feature["location"].rpartition(":")[0]),
         feature=feature.get("name") or "",
         name=element.get("name") or "",
         line=_line(element),
+        row_label=_row_label(element),
         tags=list(dict.fromkeys(f"@{tag.removeprefix('@')}" for tag in tags)),
         status=status,
+        attempts=2 if hooks_of_earlier_attempts(steps) else 1,
         duration_ms=sum(step.duration_ms for step in steps),
         error=error,
         parts=steps,
@@ -105,20 +133,40 @@ def _step(step: Node, hook: str = "") -> StepResult:
     message = result.get("error_message")
     if isinstance(message, list):
         message = "\n".join(message)
+    status = _status(result.get("status") or ("skipped" if is_behave else "unknown"))
+    # pytest-bdd writes a step that pytest.fail, pytest.skip or an interruption ended as passed in no time.
+    if _is_pytest_bdd(step) and status == "passed" and result.get("duration") == 0:
+        status, message = "unknown", _UNFINISHED
     return StepResult(
         keyword=spaced_keyword(hook or step.get("keyword", "")),
         text=step.get("name") or "",
         line=_line(step),
         is_hook=bool(hook or step.get("hidden")),
-        status=_status(result.get("status") or ("skipped" if is_behave else "unknown")),
+        status=status,
         # behave counts seconds; the others, nanoseconds.
         duration_ms=float(result.get("duration") or 0) * (1000 if is_behave else 1e-6),
         error=reported_error(message) if message else None,
+        attachments=[_attachment(embedding) for embedding in step.get("embeddings") or ()],
     )
 
 
+def _attachment(embedding: Node) -> Attachment:
+    content = base64.b64decode(embedding.get("data") or "")
+    return Attachment(name=embedding.get("name") or "", media_type=embedding.get("mime_type") or "", content=content)
+
+
 def _status(word: str) -> Status:
-    return _STATUSES.get(word.lower(), "unknown")
+    return _BEHAVE_STATUSES.get(word) or known_status(word)
+
+
+def _is_pytest_bdd(step: Node) -> bool:
+    return step.get("match") == {"location": ""} and not step.get("keyword", "").endswith(" ")
+
+
+def _row_label(element: Node) -> str | None:
+    """What stands in brackets in a pytest id, such as `test_fines[30-2.50]`."""
+    found = re.fullmatch(r"\w+\[(.*)\]", str(element.get("id")))
+    return found[1] if found else None
 
 
 def _line(node: Node) -> int | None:

@@ -1,14 +1,15 @@
 """Reads a stream of Cucumber Messages."""
 
+import base64
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any
 
-from wayline.service.core.reports.fields import feature_path, spaced_keyword
+from wayline.service.core.reports.fields import CUT_SHORT, feature_path, known_status, scenario_status, spaced_keyword
 from wayline.service.core.results.model import (
-    STATUSES,
+    Attachment,
     ExecutionResult,
     ScenarioResult,
     StepResult,
@@ -26,18 +27,19 @@ class _StartedCase:
 
     case: Message
     results: dict[str, Message] = field(default_factory=dict)
+    attachments: dict[str, list[Attachment]] = field(default_factory=dict)
     count: int = 1
     is_finished: bool = False
 
 
 class MessageReader:
-    """Takes envelopes one by one, and keeps no attachments. Raises `KeyError` for an id that was never declared."""
+    """Takes envelopes one by one. Raises `KeyError` for an id that was never declared."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, attachments: bool = False) -> None:
+        self._keeps_attachments = attachments
         self._about: dict[str, Any] = {}
         self._scenarios: list[ScenarioResult] = []
         self._errors: list[str] = []
-        self.saw_a_run = False
         self._start_stream()
 
     def add(self, envelope: Message) -> None:
@@ -53,6 +55,9 @@ class MessageReader:
                     self._declared[kind][message["id"]] = message
                 case "testCaseStarted" | "testStepFinished" | "testCaseFinished":
                     self._follow_case(kind, message)
+                case "attachment" if self._keeps_attachments and "testStepId" in message:
+                    by_step = self._started[message["testCaseStartedId"]].attachments
+                    by_step.setdefault(message["testStepId"], []).append(_attachment(message))
                 case _:
                     self._follow_run(kind, message)
 
@@ -69,16 +74,19 @@ class MessageReader:
         self._started: dict[str, _StartedCase] = {}
         self._last_started: dict[str, _StartedCase] = {}
         self._is_running = False
-        self._failure: str | None = None
+        self._has_failed = False
 
     def _end_stream(self) -> None:
         """Shards' streams may be joined into one file, and each numbers its ids afresh."""
+        if self._is_running or self._has_failed:
+            for id, case in self._declared["testCase"].items():
+                self._last_started.setdefault(id, _StartedCase(case))
         scenarios = list(map(self._scenario, self._last_started.values()))
         self._scenarios += scenarios
         if self._is_running:
-            self._errors.append("the report stops before the run finished")
-        elif self._failure and not self._errors and ExecutionResult(scenarios=scenarios).result == "passed":
-            self._errors.append(self._failure)
+            self._errors.append(CUT_SHORT)
+        elif self._has_failed and not self._errors and ExecutionResult(scenarios=scenarios).result == "passed":
+            self._errors.append("the runner says that the run failed, but not why")
         self._start_stream()
 
     def _add_document(self, document: Message) -> None:
@@ -94,7 +102,6 @@ class MessageReader:
 
     def _follow_case(self, kind: str, message: Message) -> None:
         if kind == "testCaseStarted":
-            self.saw_a_run = True
             case_id = message["testCaseId"]
             earlier = self._last_started.get(case_id)
             started = _StartedCase(self._declared["testCase"][case_id], count=earlier.count + 1 if earlier else 1)
@@ -106,19 +113,17 @@ class MessageReader:
 
     def _follow_run(self, kind: str, message: Message) -> None:
         if kind == "testRunStarted":
-            self._is_running = self.saw_a_run = True
+            self._is_running = True
             if "timestamp" in message:
                 self._about.setdefault("started_at", datetime.fromtimestamp(_ms(message["timestamp"]) / 1000, UTC))
         elif kind == "testRunFinished":
             self._is_running = False
+            self._has_failed = message.get("success") is False
             if error := _error(message):
                 self._errors.append(error)
-            elif message.get("success") is False:
-                self._failure = "the runner says that the run failed, but not why"
         elif kind == "testRunHookFinished" and message["result"]["status"] == "FAILED":
             self._errors.append(_error(message["result"]) or "a hook around the whole run failed")
         elif kind == "parseError":
-            self.saw_a_run = True
             self._errors.append(f"{message.get('source', {}).get('uri', 'a feature')}: {message['message']}")
 
     def _scenario(self, started: _StartedCase) -> ScenarioResult:
@@ -133,7 +138,7 @@ class MessageReader:
             line=self._nodes.get(node_id, pickle).get("location", {}).get("line"),
             example=self._examples.get(node_id),
             tags=[tag["name"] for tag in pickle.get("tags", ())],
-            status=worst_status([*(step.status for step in steps), "passed" if started.is_finished else "unknown"]),
+            status=worst_status([scenario_status(steps), "passed" if started.is_finished else "unknown"]),
             attempts=started.count,
             duration_ms=sum(step.duration_ms for step in steps),
             error=first_error(steps),
@@ -142,12 +147,12 @@ class MessageReader:
 
     def _step(self, step: Message, written: dict[str, Message], started: _StartedCase) -> StepResult:
         result = started.results.get(step["id"], {})
-        status = next((known for known in STATUSES if known.upper() == result.get("status")), "unknown")
         message = _error(result)
         outcome: Message = {
-            "status": status,
+            "status": known_status(result.get("status", "")),
             "duration_ms": _ms(result.get("duration", {})),
-            "error": reported_error(message) if message else None,
+            "error": reported_error(message, (result.get("exception") or {}).get("type")) if message else None,
+            "attachments": started.attachments.get(step["id"], []),
         }
         if not step.get("pickleStepId"):
             hook = self._declared["hook"].get(step.get("hookId", ""), {})
@@ -165,6 +170,12 @@ def _descendants(parent: Message) -> Iterator[Message]:
         for node in filter(None, map(child.get, ("rule", "background", "scenario"))):
             yield node
             yield from _descendants(node)
+
+
+def _attachment(message: Message) -> Attachment:
+    body = message.get("body", "")
+    content = base64.b64decode(body) if message.get("contentEncoding") == "BASE64" else body.encode(errors="replace")
+    return Attachment(name=message.get("fileName") or "", media_type=message.get("mediaType", ""), content=content)
 
 
 def _ms(time: Message) -> float:

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import Annotated, Literal, get_args
 
-from pydantic import BeforeValidator, ConfigDict, FiniteFloat
+from pydantic import BeforeValidator, ConfigDict, Field, FiniteFloat
 
 from wayline.service.core.gherkin.model import StepKind
 from wayline.service.core.results.verdicts import Cause, Verdict, verdict_of, worst
@@ -37,9 +37,17 @@ class StepError(Shape):
     cause: Cause
     path: str | None = None
     line: int | None = None
+    exception: str | None = Field(default=None, exclude=True)
+    """The type of the exception, where a report gives it."""
 
     def __str__(self) -> str:
         return f"{self.path}:{self.line}: {self.message}" if self.path else self.message
+
+
+class Attachment(Shape):
+    name: str
+    media_type: str
+    content: bytes
 
 
 class Activity(Shape):
@@ -72,6 +80,8 @@ class StepResult(_Result):
     snippet: str | None = None
     """A definition to paste, for an undefined step."""
     activity: Activity = Activity()
+    attachments: list[Attachment] = Field(default=[], exclude=True)
+    """What a Cucumber runner attached to the step, if the report's reader was asked to keep that."""
 
     @property
     def title(self) -> str:
@@ -99,6 +109,8 @@ class ScenarioResult(_Result):
     """The line of an outline's row where that is known, and otherwise the scenario's."""
     example: dict[Text, Text] | None = None
     """An outline's row by column, where a report gives it."""
+    row_label: Text | None = None
+    """pytest's name for an outline's row, which is all that tells some rows apart in pytest-bdd's report."""
     tags: list[Text] = []
     status: Status = "skipped"
     attempts: int = 1
@@ -107,6 +119,12 @@ class ScenarioResult(_Result):
     """The first thing that went wrong in the scenario."""
     parts: list[StepResult] = []
     """The steps, the Background's included, and the hooks, in the order that they ran."""
+    lists_steps: bool = True
+    """False where the report's format has no steps, so that their absence says nothing."""
+
+    @property
+    def flaky(self) -> bool:
+        return self.status == "passed" and self.attempts > 1
 
     @property
     def steps(self) -> list[StepResult]:
@@ -165,9 +183,9 @@ def first_error(parts: Iterable[StepResult]) -> StepError | None:
     return next((part.error for part in parts if part.error and part.status != "skipped"), None)
 
 
-def reported_error(message: str) -> StepError:
+def reported_error(message: str, exception: str | None = None) -> StepError:
     """An error of which a Cucumber runner's report gives only the message."""
-    return StepError(message=storable(message), cause="unknown")
+    return StepError(message=storable(message), cause="unknown", exception=exception)
 
 
 def combine(results: Sequence[ExecutionResult]) -> ExecutionResult:

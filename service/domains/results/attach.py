@@ -1,17 +1,18 @@
 """Turns reports into one result for each scenario and pass. Slow, since it reads features: call it in a thread."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 from uuid import UUID
 
-from wayline.service.core.contract.tags import pass_of
-from wayline.service.core.gherkin.model import Pickle
+from wayline.service.core.contract.tags import PASSES, pass_of
 from wayline.service.core.gherkin.pickles import compile_pickles
 from wayline.service.core.gherkin.read import read_feature
 from wayline.service.core.reports.completeness import held_to, step_texts
 from wayline.service.core.reports.matching import Matcher, NoMatch
-from wayline.service.core.results.model import ExecutionResult, ScenarioResult
+from wayline.service.core.reports.rows import Row
+from wayline.service.core.results.history import RowResult
+from wayline.service.core.results.model import MAX_ERROR_CHARACTERS, ExecutionResult, ScenarioResult
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,28 +35,37 @@ class Unmatched:
 class Attached:
     """All that the reports say of one scenario."""
 
-    rows: list[Pickle]
-    by_pass: dict[str, list[ScenarioResult]] = field(default_factory=lambda: defaultdict(list))
-    _passed: set[tuple[str, ...]] = field(default_factory=set)
-    """The steps of each row that passed, since not every report has a row's line."""
+    rows: list[Row]
+    by_pass: dict[str, list[RowResult]] = field(default_factory=dict)
 
-    def add(self, pass_name: str | None, row: Pickle, result: ScenarioResult) -> None:
-        steps = step_texts(row)
-        held = held_to(result, steps)
-        self.by_pass[pass_name or pass_of(row.tags) or "gating"].append(held)
-        if held.status == "passed":
-            self._passed.add(tuple(steps))
+    def add(self, pass_name: str | None, row: Row, result: ScenarioResult, ran_at: datetime) -> None:
+        held = held_to(result, step_texts(row.pickle))
+        outcome = RowResult(
+            key=row.key,
+            example=row.example,
+            ran_at=ran_at,
+            status=held.status,
+            attempts=held.attempts,
+            duration_ms=held.duration_ms,
+            error=str(held.error)[:MAX_ERROR_CHARACTERS] if held.error else None,
+        )
+        name = pass_name or own_pass(row)
+        # behave lists in each pass the scenarios of the other, which its tags left out.
+        if outcome.has_run or name == own_pass(row) or name not in PASSES:
+            self.by_pass.setdefault(name, []).append(outcome)
 
-    @property
-    def is_proven(self) -> bool:
-        """Every row that can run has passed, and nothing went wrong."""
-        statuses = {result.status for results in self.by_pass.values() for result in results}
-        wanted = [row for row in self.rows if pass_of(row.tags)] or self.rows
-        return statuses <= {"passed", "skipped"} and all(tuple(step_texts(row)) in self._passed for row in wanted)
+    def keys_in(self, pass_name: str) -> list[str]:
+        """The rows that a whole run of the pass has results for."""
+        passes = [pass_name] if pass_name in PASSES else PASSES
+        return [row.key for row in self.rows if pass_of(row.pickle.tags) in passes]
+
+
+def own_pass(row: Row) -> str:
+    return pass_of(row.pickle.tags) or "gating"
 
 
 def attach(
-    reports: Sequence[tuple[str | None, ExecutionResult]], features: Mapping[str, StoredFeature]
+    reports: Sequence[tuple[str | None, ExecutionResult]], features: Mapping[str, StoredFeature], ran_at: datetime
 ) -> tuple[dict[UUID, Attached], list[Unmatched]]:
     """A report comes with its pass; without one, each result is in the pass that its scenario's tags give."""
     names = {path: feature.name for path, feature in features.items()}
@@ -64,14 +74,13 @@ def attach(
     unmatched = []
     for pass_name, report in reports:
         for result in report.scenarios:
-            pickle = matcher.match(result)
-            if isinstance(pickle, NoMatch):
-                unmatched.append(Unmatched(result.path, result.line, result.name, pickle.reason))
+            row = matcher.match(result)
+            if isinstance(row, NoMatch):
+                unmatched.append(Unmatched(result.path, result.line, result.name, row.reason))
                 continue
-            id = features[pickle.path].scenario_ids[pickle.scenario.line]
+            path, line = row.pickle.path, row.pickle.scenario.line
+            id = features[path].scenario_ids[line]
             if id not in attached:
-                attached[id] = Attached(
-                    [row for row in matcher.pickles(pickle.path) if row.scenario is pickle.scenario]
-                )
-            attached[id].add(pass_name, pickle, result)
+                attached[id] = Attached(matcher.rows(path).by_scenario[line])
+            attached[id].add(pass_name, row, result, ran_at)
     return attached, unmatched

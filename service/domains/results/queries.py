@@ -8,7 +8,7 @@ from sqlalchemy.ext.asyncio import AsyncSession
 from wayline.service.db.lookup import among, grouped
 from wayline.service.db.paging import Listing
 from wayline.service.db.tables.files import Blob
-from wayline.service.db.tables.results import LastResult, ResultImport, ScenarioStatus
+from wayline.service.db.tables.results import LastResult, PastResult, ResultImport, ResultTrend, ScenarioStatus
 from wayline.service.db.tables.scenarios import Feature, Scenario
 from wayline.service.domains.access.actor import Actor
 from wayline.service.domains.results.attach import StoredFeature, Unmatched
@@ -20,14 +20,26 @@ async def results_of(db: AsyncSession, scenario_ids: Collection[UUID]) -> dict[U
 
 
 def result_listing(
-    actor: Actor, scenario_id: UUID | None, os: str | None, pass_name: str | None, status: ScenarioStatus | None
+    actor: Actor,
+    scenario_id: UUID | None,
+    os: str | None,
+    pass_name: str | None,
+    status: ScenarioStatus | None,
+    trend: ResultTrend | None,
 ) -> Listing[LastResult]:
     wanted = {"scenario_id": scenario_id, "pass_name": pass_name, "status": status}
     query = sa.select(LastResult).filter_by(**{name: value for name, value in wanted.items() if value})
     query = query.where(LastResult.scenario.has(project_id=actor.project_id, deleted_at=None))
     if os:
         query = query.where(sa.func.lower(LastResult.os) == os.lower())
+    if trend:
+        query = query.where(trend.condition)
     return Listing(query, [LastResult.scenario_id, LastResult.os, LastResult.pass_name])
+
+
+def history_listing(scenario_id: UUID) -> Listing[PastResult]:
+    query = sa.select(PastResult).filter_by(scenario_id=scenario_id)
+    return Listing(query, [PastResult.ran_at, PastResult.id], newest_first=True)
 
 
 def import_listing(actor: Actor) -> Listing[ResultImport]:

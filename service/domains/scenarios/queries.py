@@ -12,6 +12,7 @@ from wayline.service.core.limits import note_of
 from wayline.service.db.lookup import Reference, by_id, find, grouped
 from wayline.service.db.paging import Listing
 from wayline.service.db.tables.journeys import Journey, JourneyStatus, JourneyStep
+from wayline.service.db.tables.results import LastResult, ResultTrend
 from wayline.service.db.tables.scenarios import Feature, Revision, Scenario
 from wayline.service.domains.access.actor import Actor
 
@@ -26,6 +27,7 @@ class ScenarioFilter:
     persona: str | None = None
     implemented: bool | None = None
     covered: bool | None = None
+    trend: ResultTrend | None = None
 
 
 @dataclass(frozen=True)
@@ -94,6 +96,8 @@ def _conditions(wanted: ScenarioFilter) -> list[sa.ColumnElement[bool]]:
         in_use = sa.select(JourneyStep).join(Journey).where(Journey.status != JourneyStatus.ARCHIVED)
         covered = in_use.where(JourneyStep.scenario_id == Scenario.id).exists()
         conditions.append(covered if wanted.covered else ~covered)
+    if wanted.trend:
+        conditions.append(sa.exists().where(LastResult.scenario_id == Scenario.id, wanted.trend.condition))
     return conditions
 
 

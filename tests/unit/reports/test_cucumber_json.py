@@ -5,7 +5,8 @@ import pytest
 from wayline.service.core.gherkin.pickles import compile_pickles
 from wayline.service.core.gherkin.read import parse_feature
 from wayline.service.core.reports.completeness import held_to, path_for, pickle_for, step_texts
-from wayline.service.core.reports.read import read_report
+from wayline.service.core.reports.read import EmptyReport, read_report
+from wayline.service.core.reports.rows import FeatureRows
 
 
 def step(status, name="a step", **more):
@@ -122,3 +123,42 @@ def test_a_result_with_fewer_steps_than_its_scenario_is_no_pass():
 )
 def test_a_result_names_a_feature_only_if_one_path_fits(paths, expected):
     assert path_for(read(scenario())[0], paths) == expected
+
+
+@pytest.mark.parametrize("stated", ["failed", "error", "untested", "cleanup_error"])
+def test_a_feature_that_behave_did_not_finish_fails_the_run_though_its_listed_scenarios_passed(stated):
+    feature = {"location": "a.feature:1", "name": "Loans", "status": stated, "elements": [scenario(step("passed"))]}
+    assert read_report("a.json", json.dumps([feature]).encode()).result == "failed"
+
+
+def test_a_failure_in_one_playwright_project_is_not_retried_by_a_pass_in_another():
+    features = [
+        {"uri": "a.feature", "id": project, "elements": [scenario(step(status))]}
+        for project, status in (("chromium-loans", "failed"), ("firefox-loans", "passed"))
+    ]
+    assert read_report("a.json", json.dumps(features).encode()).result == "failed"
+
+
+def behat(*scenarios, **totals):
+    suites = [{"features": [{"name": "L", "file": "a.feature", "scenarios": scenarios}]}]
+    return read_report("a.json", json.dumps(totals | {"suites": suites}).encode())
+
+
+def test_behats_failed_hook_and_fatal_error_are_no_pass():
+    hooked = {"name": "Borrow", "status": "skipped", "failures": [{"message": "no database", "type": "setup"}]}
+    assert [(each.status, str(each.error)) for each in behat(hooked, tests=1).scenarios] == [("failed", "no database")]
+    passed = {"name": "Borrow", "status": "passed"}
+    assert (behat(passed, tests=1).result, behat(passed).result) == ("passed", "failed")
+    with pytest.raises(EmptyReport):
+        behat()
+
+
+def test_rows_that_share_a_line_and_their_steps_are_told_apart_by_number_or_values_or_in_turn():
+    def claimed(*results):
+        rows = FeatureRows(compile_pickles(parse_feature("a.feature", OUTLINE.replace("<n>", "some"))))
+        return [rows.claim(result).example["n"] for result in results]
+
+    (numbered,) = behat({"name": "Borrow #2", "status": "passed", "line": 4}, tests=1).scenarios
+    labelled, bare = read(scenario(line=4, id="test_borrow[2]"), scenario(line=4))
+    assert (claimed(numbered), claimed(labelled), claimed(bare, bare)) == (["2"], ["2"], ["1", "2"])
+    assert held_to(numbered, ["a card"]).status == "passed"

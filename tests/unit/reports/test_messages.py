@@ -87,6 +87,19 @@ def test_a_stream_that_stops_early_never_passes(kit):
     assert outside_errors(read(b"\n".join(lines[:-1]))) == ["the report stops before the run finished"]
 
 
+def test_scenarios_that_an_aborted_run_never_started_are_unknown(kit):
+    aborted = kit["retry"][: kit["retry"].index(b'{"testCaseStarted"')]
+    assert [each.status for each in read(aborted).scenarios] == ["unknown"] * 4
+
+
+def test_attachments_are_kept_only_when_asked_for(kit):
+    def media_types(**options):
+        scenarios = read_report("a.ndjson", kit["attachments"], **options).scenarios
+        return {each.media_type for scenario in scenarios for part in scenario.parts for each in part.attachments}
+
+    assert (media_types(), "application/pdf" in media_types(attachments=True)) == (set(), True)
+
+
 def test_joined_streams_whose_ids_collide_are_all_kept(kit):
     assert (
         read(kit["retry"] + kit["minimal"]).scenarios == read(kit["retry"]).scenarios + read(kit["minimal"]).scenarios

@@ -22,6 +22,7 @@ from wayline.tui.printing import say
     type=click.Choice(["gating", "wip"]),
     help="Run the scenarios without @wip, or those with it, and write reports to a folder of that name in --out.",
 )
+@click.option("--cli-version", metavar="VERSION", help="With --pass, the version under test, for the reports.")
 @click.option("--reset-before", is_flag=True, help="Reset the target before the first scenario too.")
 @click.option("--prove", "proving", is_flag=True, help="Then show that each scenario fails without its When steps.")
 @click.option("--fresh", is_flag=True, help="With --prove, replay even where an earlier verdict is kept.")
@@ -35,6 +36,7 @@ def command(
     target_name: str | None,
     tags: str,
     pass_name: str | None,
+    cli_version: str | None,
     out: Path | None,
     as_json: bool,
     **flags: bool,
@@ -69,7 +71,7 @@ def command(
     if flags["reset_before"] and not target.reset:
         raise BadInput('--reset-before needs a reset in the target, such as reset = { path = "/reset" }')
     printer = ExecutionPrinter(out, to_stderr=as_json)
-    record = passes.start_pass(pass_name, root, batches) if pass_name else None
+    record = passes.start_pass(pass_name, root, batches, cli_version) if pass_name else None
 
     result, proof = asyncio.run(LocalRun(root, target, printer, record, **flags).run(batches))
     printer.sum_up(result)

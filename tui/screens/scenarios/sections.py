@@ -8,23 +8,28 @@ from textual.content import Content
 from wayline.service.client.client import Client
 from wayline.service.client.operation import Call
 from wayline.service.client.operations.findings import FINDINGS, LAST_CHECK, FindingRow, FindingsReply
-from wayline.service.client.operations.results import LAST_RESULTS, ResultRow
+from wayline.service.client.operations.results import LAST_RESULTS, RESULT_HISTORY, PastResultRow, ResultRow
 from wayline.service.client.operations.tui.scenarios import ScenarioPreviewReply
-from wayline.tui.result_words import gist, remarks
+from wayline.tui.result_words import gist, remarks, rows_at_fault, trends
 from wayline.tui.text import BAD, GOOD, MUTED, WARN, dotted, duration, heading, line, lines, plain, status, when
 
 _SEVERITIES = {"ERROR": ("✗ error", BAD), "WARNING": ("! warning", WARN), "INFO": ("· info", MUTED)}
 _ERROR_LINES = 3
+_HISTORY_LINES = 10
 
 
 async def scenario_sections(client: Client, scenario: ScenarioPreviewReply) -> list[Content]:
-    findings, results = await asyncio.gather(
-        _findings(client, FINDINGS(scenarioId=scenario["id"])), _last_results(client, scenario["id"])
+    findings, results, history = await asyncio.gather(
+        _findings(client, FINDINGS(scenarioId=scenario["id"])),
+        _last_results(client, scenario["id"]),
+        client.get(RESULT_HISTORY(scenarioId=scenario["id"], first=_HISTORY_LINES)),
     )
+    past = history["nodes"]
     return [
         _section("Journeys", _journeys(scenario)),
         _section("Findings", findings),
         _section("Last results", results),
+        *([_section("History", lines(map(_past_result, past)))] if len(past) > 1 else []),
     ]
 
 
@@ -58,7 +63,15 @@ def result_lines(results: Sequence[ResultRow]) -> Iterator[Content]:
             *(line(detail, MUTED) for detail in details),
             *notes,
         )
+        yield from (plain(f"  {text}", WARN) for text in trends(result))
+        yield from (plain(f"  {text}", BAD) for text in rows_at_fault(result))
         yield from (plain(f"  {text}", BAD) for text in gist(result["error"], _ERROR_LINES))
+
+
+def _past_result(past: PastResultRow) -> Content:
+    details = (past["os"], duration(past["durationMs"]), when(past["ranAt"]), (past["commitSha"] or "")[:7])
+    retried = line(f"{past['attempts']} attempts", WARN) if past["attempts"] > 1 else None
+    return dotted(status(past["status"]), *(line(detail, MUTED) for detail in details), retried, past["example"])
 
 
 async def _findings(client: Client, query: Call[FindingsReply]) -> Content:

@@ -12,6 +12,7 @@ from typing_extensions import ReadOnly, TypedDict
 
 from wayline.service.client.operations.common import ActionState
 from wayline.service.client.operations.scenarios import PERSONAS
+from wayline.service.client.operations.schema_types import ResultTrend
 from wayline.service.client.operations.tui.scenarios import (
     FEATURE_LIST,
     FEATURE_PREVIEW,
@@ -59,6 +60,7 @@ class ScenarioFilter(TypedDict, total=False):
     covered: bool
     implemented: bool
     persona: str
+    trend: ResultTrend
 
 
 @dataclass(frozen=True)
@@ -87,7 +89,7 @@ class SpecificationPage(Document[Specification]):
 class ScenariosView(SplitView[TreeRow, Specification, ScenarioFilter]):
     scope, title, key = "scenarios", "Scenarios", "3"
     kinds = ("scenario", "feature")
-    watches = events_about("files", "scenario", "feature", "journey") | {EventKind.PROPOSAL_ACCEPTED}
+    watches = events_about("files", "scenario", "feature", "journey", "results") | {EventKind.PROPOSAL_ACCEPTED}
     list_width = "42%"
     columns = (Column("Feature and scenario"), Column("", 24, needs=70), Column("", 1))
     empty = "No features yet. Run `wayline push` in a folder that has .feature files."
@@ -117,6 +119,9 @@ class ScenariosView(SplitView[TreeRow, Specification, ScenarioFilter]):
             "in a journey": {"covered": True},
             "implemented": {"implemented": True},
             "not implemented": {"implemented": False},
+            "failing": {"trend": "FAILING"},
+            "flaky": {"trend": "FLAKY"},
+            "getting slower": {"trend": "SLOWER"},
         }
         for persona in await self.client.get(PERSONAS()):
             facets[f"persona {persona['name']}"] = {"persona": persona["name"]}

@@ -3,13 +3,19 @@
 import hashlib
 import json
 import os
+from collections import Counter
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
 from wayline.service.core.contract.tags import promise_ids
 from wayline.service.core.gherkin.model import Feature
-from wayline.workers.testing.reporters.record import OUTSIDE, Attachment, Case, Part, PassRecord
+from wayline.service.core.gherkin.pickles import compile_pickles
+from wayline.service.core.reports.bundle import ENVIRONMENT_FILE, properties_text
+from wayline.service.core.reports.rows import FeatureRows
+from wayline.service.core.results.model import Attachment
+from wayline.workers.testing.reporters.record import OUTSIDE, Case, Part, PassRecord, namesake_lines
 
 Node = dict[str, Any]
 _STATUSES = {"passed": "passed", "failed": "failed", "skipped": "skipped"}
@@ -17,49 +23,59 @@ _STATUSES = {"passed": "passed", "failed": "failed", "skipped": "skipped"}
 
 def write(record: PassRecord, folder: Path) -> None:
     folder.mkdir()
-    results = [_result(record, feature, case, folder) for feature, cases in record.by_feature() for case in cases]
+    results = []
+    for feature, cases in record.by_feature():
+        rows = _rows_by_line(feature)
+        results += [_result(record, feature, case, rows[case.pickle.line], folder) for case in cases]
     if record.errors:
         outcome = _outcome("error", "\n".join(record.errors), record.started_ms, record.started_ms)
         results.append({"name": OUTSIDE, "fullName": OUTSIDE, **outcome})
     for result in results:
         id = str(uuid4())
         (folder / f"{id}-result.json").write_text(json.dumps({"uuid": id} | result), "utf-8")
-    (folder / "environment.properties").write_text(_environment(record), "utf-8")
+    (folder / ENVIRONMENT_FILE).write_text(_environment(record), "utf-8")
     (folder / "executor.json").write_text(json.dumps(_executor(record.origin.run_url)), "utf-8")
 
 
-def _result(record: PassRecord, feature: Feature, case: Case, folder: Path) -> Node:
+def _result(record: PassRecord, feature: Feature, case: Case, row: tuple[dict[str, str], int], folder: Path) -> Node:
     pickle, scenario = case.pickle, case.pickle.scenario
     # Allure takes results of one history for retries, so rows, namesakes and systems each need their own.
-    namesakes = [other.line for other in feature.scenarios if other.name == scenario.name]
-    identity = [pickle.path, scenario.name, namesakes.index(scenario.line)]
-    parameters = {**_row(feature, case), "os": record.origin.os, "pass": record.name}
+    # None of the names has a line in it, since lines move.
+    example, repeat = row
+    namesake = namesake_lines(feature, case).index(scenario.line)
+    identity = [pickle.path, scenario.name, namesake, *(row if example else ())]
+    full_name = f"{pickle.path}#{scenario.name}"
+    if namesake:
+        full_name += f" ({namesake + 1})"
+    if example:
+        full_name += f" {json.dumps(list(example.values()), ensure_ascii=False)}"
+    if repeat:
+        full_name += f" ({repeat + 1})"
+    run = {"os": record.origin.os, "pass": record.name}
     labels = [("framework", "wayline"), ("feature", feature.name), ("suite", feature.name), ("story", scenario.name)]
     labels += [("tag", tag.removeprefix("@")) for tag in pickle.tags]
     labels += [("promise", id) for id in promise_ids(pickle.tags)]
     return _outcome(case.result.status, case.error, case.started_ms, case.ended_ms) | {
         "name": pickle.name,
-        "fullName": f"{pickle.path}#{scenario.name}",
+        "fullName": full_name,
         "description": scenario.description,
         "testCaseId": _digest(identity),
-        "historyId": _digest([identity, parameters]),
+        "historyId": _digest([identity, run]),
         "labels": [{"name": name, "value": value} for name, value in labels],
-        "parameters": [{"name": name, "value": value} for name, value in parameters.items()],
+        "parameters": [{"name": name, "value": value} for name, value in (*example.items(), *run.items())],
         "steps": [_step(part, folder) for part in case.parts],
     }
 
 
-def _row(feature: Feature, case: Case) -> dict[str, str]:
-    children = [child.get("rule", {}).get("children", [child]) for child in feature.document["feature"]["children"]]
-    nodes = (child["scenario"] for group in children for child in group if "scenario" in child)
-    return {
-        name["value"]: cell["value"]
-        for node in nodes
-        for block in node["examples"]
-        for row in block["tableBody"]
-        if row["location"]["line"] == case.pickle.line
-        for name, cell in zip(block["tableHeader"]["cells"], row["cells"], strict=True)
-    }
+def _rows_by_line(feature: Feature) -> dict[int, tuple[dict[str, str], int]]:
+    """Each row's values, and how many earlier rows of its scenario have the same."""
+    found = {}
+    for rows in FeatureRows(compile_pickles(feature)).by_scenario.values():
+        repeats: Counter[str] = Counter()
+        for row in rows:
+            found[row.pickle.line] = row.example, repeats[_digest(row.example)]
+            repeats[_digest(row.example)] += 1
+    return found
 
 
 def _step(part: Part, folder: Path) -> Node:
@@ -80,9 +96,9 @@ def _outcome(status: str, error: str | None, start: int, stop: int) -> Node:
 
 
 def _environment(record: PassRecord) -> str:
-    """JSON's escapes are also those of a properties file."""
-    facts = record.origin.model_dump(by_alias=False) | {"pass": record.name}
-    return "".join(f"{name}={json.dumps(value)[1:-1]}\n" for name, value in facts.items() if value)
+    facts = record.origin.model_dump(by_alias=False) | {"pass": record.name, "runtime": record.runtime}
+    facts["wayline_version"] = version("wayline")
+    return properties_text(facts)
 
 
 def _executor(run_url: str | None) -> Node:

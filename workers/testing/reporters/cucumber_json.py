@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from wayline.service.core.gherkin.model import Feature
-from wayline.service.core.results.model import StepError, StepResult
-from wayline.workers.testing.reporters.record import OUTSIDE, Attachment, Case, Part, PassRecord
+from wayline.service.core.results.model import Attachment, StepError, StepResult
+from wayline.workers.testing.reporters.record import OUTSIDE, Case, Part, PassRecord, namesake_lines
 
 Node = dict[str, Any]
 
@@ -30,8 +30,9 @@ def _feature(feature: Feature, cases: list[Case]) -> Node:
 
 def _scenario(feature: Feature, case: Case) -> Node:
     pickle, scenario = case.pickle, case.pickle.scenario
+    is_unique = not scenario.examples and len(namesake_lines(feature, case)) == 1
     return _named(scenario.keyword, pickle.name, pickle.line, scenario.description) | {
-        "id": f"{_slug(feature.name)};{_slug(scenario.name)}" + (f";;{pickle.line}" if scenario.examples else ""),
+        "id": f"{_slug(feature.name)};{_slug(scenario.name)}" + ("" if is_unique else f";;{pickle.line}"),
         "type": "scenario",
         "start_timestamp": _timestamp(case.started_ms),
         "tags": [{"name": tag} for tag in pickle.tags],

@@ -1,10 +1,12 @@
 """JUnit XML: a suite for each feature. As in Cucumber, an undefined or pending step fails its scenario."""
 
+from collections import Counter
 from pathlib import Path
 from xml.etree.ElementTree import Element, ElementTree, SubElement, indent
 
+from wayline.service.core.gherkin.model import Feature
 from wayline.service.core.text import printable
-from wayline.workers.testing.reporters.record import OUTSIDE, Case, PassRecord
+from wayline.workers.testing.reporters.record import OUTSIDE, Case, PassRecord, namesake_lines
 
 _NOT_XML = dict.fromkeys((0xFFFE, 0xFFFF), "\ufffd")
 _COUNTS = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}
@@ -12,11 +14,15 @@ _COUNTS = {"tests": "testcase", "failures": "failure", "errors": "error", "skipp
 
 def write(record: PassRecord, folder: Path) -> None:
     root = Element("testsuites", name=record.name)
+    # Tools take cases of one class and name for one case, so namesakes get their paths or lines.
+    feature_names = Counter(source.feature.name for source in record.sources.values())
     for feature, cases in record.by_feature():
         name = feature.name or feature.path
+        if feature_names[name] > 1:
+            name += f" ({feature.path})"
         suite = _add(root, "testsuite", name=name, time=_seconds(sum(case.result.duration_ms for case in cases)))
         for case in cases:
-            _add_case(suite, name, case)
+            _add_case(suite, name, _case_name(feature, case), case)
     if record.errors:
         outside = _add(_add(root, "testsuite", name="The run"), "testcase", classname="The run", name=OUTSIDE)
         _add(outside, "error", "\n".join(record.errors), message=record.errors[0])
@@ -27,10 +33,15 @@ def write(record: PassRecord, folder: Path) -> None:
     ElementTree(root).write(folder / "results.xml", encoding="utf-8", xml_declaration=True)
 
 
-def _add_case(suite: Element, feature: str, case: Case) -> None:
-    result, scenario = case.result, case.pickle.scenario
-    # Tools take cases of one name for one case, and an outline's rows often share theirs.
-    name = f"{result.name} (line {result.line})" if scenario.examples or not result.name else result.name
+def _case_name(feature: Feature, case: Case) -> str:
+    pickle = case.pickle
+    if pickle.name and not pickle.scenario.examples and len(namesake_lines(feature, case)) == 1:
+        return pickle.name
+    return f"{pickle.name} (line {pickle.line})"
+
+
+def _add_case(suite: Element, feature: str, name: str, case: Case) -> None:
+    result = case.result
     place = {"file": result.path, "line": str(result.line)}
     element = _add(suite, "testcase", classname=feature, name=name, time=_seconds(result.duration_ms), **place)
     if result.status == "skipped":

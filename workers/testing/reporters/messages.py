@@ -4,6 +4,7 @@ import base64
 import json
 import platform
 from collections.abc import Iterator
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -42,7 +43,7 @@ def _envelopes(record: PassRecord) -> Iterator[Message]:
 def _meta(record: PassRecord) -> Message:
     return {
         "protocolVersion": PROTOCOL_VERSION,
-        "implementation": {"name": "wayline", "version": record.origin.cli_version},
+        "implementation": {"name": "wayline", "version": version("wayline")},
         "runtime": {"name": platform.python_implementation(), "version": platform.python_version()},
         "os": {"name": record.origin.os, "version": platform.release()},
         "cpu": {"name": platform.machine()},

@@ -44,11 +44,13 @@ def clear_pass(folder: Path) -> None:
                 path.unlink()
 
 
-def start_pass(name: str, root: Path, batches: Sequence[Batch]) -> PassRecord:
+def start_pass(name: str, root: Path, batches: Sequence[Batch], cli_version: str | None = None) -> PassRecord:
     paths = dict.fromkeys(pickle.path for batch in batches for pickle in batch.pickles)
     texts = {path: decode(path, read_file(root / path, path)) for path in paths}
     sources = {path: Source(text, parse_feature(path, text)) for path, text in texts.items()}
-    return PassRecord(name, provenance(root), sources)
+    origin = provenance(root)
+    origin.cli_version = cli_version or origin.cli_version
+    return PassRecord(name, origin, sources)
 
 
 def write_pass(record: PassRecord, folder: Path) -> None:

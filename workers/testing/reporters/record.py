@@ -1,5 +1,6 @@
 """What the reports are written from, gathered while a pass runs."""
 
+import platform
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -7,18 +8,11 @@ from typing import Any
 
 from wayline.service.core.gherkin.model import Feature, Pickle
 from wayline.service.core.reports.provenance import Provenance
-from wayline.service.core.results.model import ExecutionResult, ScenarioResult, StepResult
+from wayline.service.core.results.model import Attachment, ExecutionResult, ScenarioResult, StepResult
 from wayline.workers.engine_api.events import Event, HookFinished, ScenarioFinished, ScenarioStarted, StepFinished
 from wayline.workers.engine_api.evidence import Evidence
 
 OUTSIDE = "Outside any scenario"
-
-
-@dataclass(frozen=True, slots=True)
-class Attachment:
-    name: str
-    media_type: str
-    content: bytes
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,11 +47,16 @@ class Part:
 
     def attachments(self) -> Iterator[Attachment]:
         if self.result.output:
-            yield Attachment("output.txt", "text/plain", self.result.output.encode(errors="replace"))
+            yield _text("output.txt", self.result.output)
         if self.evidence and self.evidence.screenshot:
-            yield Attachment("screenshot.png", "image/png", self.evidence.screenshot)
+            yield Attachment(name="screenshot.png", media_type="image/png", content=self.evidence.screenshot)
         if self.evidence and self.evidence.snapshot:
-            yield Attachment("snapshot.txt", "text/plain", self.evidence.snapshot.encode(errors="replace"))
+            yield _text("snapshot.txt", self.evidence.snapshot)
+        yield from self.result.attachments
+
+
+def _text(name: str, text: str) -> Attachment:
+    return Attachment(name=name, media_type="text/plain", content=text.encode(errors="replace"))
 
 
 @dataclass(slots=True)
@@ -84,6 +83,11 @@ class Source:
     feature: Feature
 
 
+def namesake_lines(feature: Feature, case: Case) -> list[int]:
+    """The lines of the feature's scenarios that have the name of this case's, its own among them."""
+    return [scenario.line for scenario in feature.scenarios if scenario.name == case.pickle.scenario.name]
+
+
 def now_ms() -> int:
     return time.time_ns() // 1_000_000
 
@@ -103,6 +107,8 @@ class PassRecord:
     errors: list[str] = field(default_factory=list)
     """What went wrong outside any scenario."""
     passed: bool = True
+    runtime: str = f"{platform.python_implementation()} {platform.python_version()}"
+    """What executed the steps."""
     _pickles: Sequence[Pickle] = ()
 
     def begin(self, pickles: Sequence[Pickle]) -> None:

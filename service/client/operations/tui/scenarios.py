@@ -16,6 +16,7 @@ from wayline.service.client.operations.schema_types import JourneyStatus
 from wayline.service.client.operations.schema_types import ProposalAction
 from wayline.service.client.operations.schema_types import ProposalStatus
 from wayline.service.client.operations.schema_types import ProposalSubject
+from wayline.service.client.operations.schema_types import ResultTrend
 
 
 class ScenarioLine(TypedDict):
@@ -92,6 +93,7 @@ class ScenarioListVariables(TypedDict):
     persona: NotRequired[str | None]
     implemented: NotRequired[bool | None]
     covered: NotRequired[bool | None]
+    trend: NotRequired[ResultTrend | None]
     first: NotRequired[int]
     after: NotRequired[str | None]
 
@@ -101,7 +103,7 @@ class _ScenarioList(str):
         return Call(self, variables)
 
 
-SCENARIO_LIST = _ScenarioList('query ScenarioList($search:String!$persona:String$implemented:Boolean$covered:Boolean$first:Int!=60$after:String){scenarios(search:$search persona:$persona implemented:$implemented covered:$covered first:$first after:$after){nodes{...ScenarioLine feature{...FeatureLine}}totalCount pageInfo{...PageCursor}}} fragment FeatureLine on Feature{id name path status} fragment PageCursor on PageInfo{hasNextPage endCursor} fragment ScenarioLine on Scenario{id name implemented}')
+SCENARIO_LIST = _ScenarioList('query ScenarioList($search:String!$persona:String$implemented:Boolean$covered:Boolean$trend:ResultTrend$first:Int!=60$after:String){scenarios(search:$search persona:$persona implemented:$implemented covered:$covered trend:$trend first:$first after:$after){nodes{...ScenarioLine feature{...FeatureLine}}totalCount pageInfo{...PageCursor}}} fragment FeatureLine on Feature{id name path status} fragment PageCursor on PageInfo{hasNextPage endCursor} fragment ScenarioLine on Scenario{id name implemented}')
 
 
 class ScenarioPreviewReplyFeature(TypedDict):

@@ -12,5 +12,5 @@ features_option = click.option(
     "--features",
     metavar="DIR",
     type=click.Path(exists=True, file_okay=False, path_type=Path),
-    help="Where the features are. A result with fewer steps than its scenario there is no pass.",
+    help="Where the features are. Scenarios with no result are listed, and a result with too few steps is no pass.",
 )

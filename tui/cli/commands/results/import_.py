@@ -38,7 +38,7 @@ _STATUSES: dict[str, ScenarioStatus] = {status.lower(): status for status in get
 @click.option("--run-url", metavar="URL", help="The CI run, where PATH does not say.")
 @json_option
 def command(path: Path, pass_name: str | None, as_json: bool, **given: str | None) -> None:
-    """Import PATH: a bundle, Cucumber Messages or Cucumber JSON. Push the features first.
+    """Import PATH: a bundle, Cucumber Messages, Cucumber JSON or Behat's JSON. Push the features first.
 
     Scenarios that passed are marked as implemented. Importing the same results again changes nothing.
     Exits with 1 if no result is for a scenario of the project.
@@ -99,6 +99,8 @@ def _scenario(result: "ScenarioResult") -> ReportedScenarioInput:
         status=_STATUSES[result.status],
         error=str(result.error)[:MAX_ERROR_CHARACTERS] if result.error else None,
         steps=[step.text for step in result.steps],
+        listsSteps=result.lists_steps,
+        rowLabel=result.row_label,
     )
 
 

@@ -7,7 +7,7 @@ from wayline.service.client.operations.schema_types import ScenarioStatus
 from wayline.tui.cli import remote
 from wayline.tui.cli.output import as_enum, json_option, print_json, when
 from wayline.tui.cli.table import print_table
-from wayline.tui.result_words import remarks
+from wayline.tui.result_words import remarks, trends
 
 
 @click.command(epilog="Example: wayline results list --os windows --status failed")
@@ -37,7 +37,7 @@ def command(
             result["os"],
             result["passName"],
             when(result["source"]["ranAt"]),
-            ", ".join(remarks(result)),
+            ", ".join([*remarks(result), *trends(result)]),
         )
         for result in results
     ]

@@ -1,5 +1,6 @@
 """Show the scenarios in a Cucumber report or an evidence bundle."""
 
+from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -7,6 +8,7 @@ import click
 
 from wayline.service.core.text import counted
 from wayline.tui.cli.commands.results import features_option
+from wayline.tui.cli.missing_results import print_missing
 from wayline.tui.cli.output import json_option, print_json
 from wayline.tui.cli.table import print_table
 from wayline.tui.printing import say
@@ -24,18 +26,20 @@ _ERROR_LINES = 5
 @features_option
 @json_option
 def command(path: Path, features: Path | None, as_json: bool) -> None:
-    """Show the results in PATH: Cucumber Messages, Cucumber JSON, or a bundle. Needs no server."""
-    from wayline.service.host.report_files import hold_to_features, read_results
+    """Show the results in PATH: Cucumber Messages, Cucumber JSON, Behat's JSON, or a bundle. Needs no server."""
+    from wayline.service.host.report_files import read_results
+    from wayline.service.host.reported_features import hold_to_features
 
     results = read_results(path)
-    hold_to_features(results.passes.values(), features)
+    missing = hold_to_features(results.passes, features)
     if as_json:
-        print_json(_as_json(results))
+        print_json(_as_json(results) | {"missing": [asdict(scenario) for scenario in missing]})
         return
     if index := results.index:
         say(", ".join(filter(None, (index.os, index.commit_sha, index.cli_version, index.run_url))))
     for name, report in results.passes.items():
         _print(name, report)
+    print_missing(missing)
 
 
 def _as_json(results: "Results") -> dict[str, object]:
@@ -44,7 +48,7 @@ def _as_json(results: "Results") -> dict[str, object]:
     reports = results.passes.items()
     return {
         "scenarios": [
-            reported_scenario_json(scenario) | {"pass": name}
+            reported_scenario_json(scenario) | {"pass": name, "flaky": scenario.flaky}
             for name, report in reports
             for scenario in report.scenarios
         ],
@@ -58,7 +62,7 @@ def _as_json(results: "Results") -> dict[str, object]:
 
 def _print(name: str | None, report: "ExecutionResult") -> None:
     rows = [
-        (scenario.status, scenario.name, _place(scenario), scenario.attempts, f"{scenario.duration_ms / 1000:.2f}s")
+        (_status(scenario), scenario.name, _place(scenario), scenario.attempts, f"{scenario.duration_ms / 1000:.2f}s")
         for scenario in report.scenarios
     ]
     print_table(("status", "scenario", "place", "attempts", "time"), rows, empty="No scenario ran.")
@@ -72,8 +76,14 @@ def _print(name: str | None, report: "ExecutionResult") -> None:
     for error in report.outside_errors:
         say(f"\nOutside any scenario: {error}", "red")
     counts = "".join(f", {count:,} {status}" for status, count in report.counts.items() if count and status != "total")
+    if flaky := sum(scenario.flaky for scenario in report.scenarios):
+        counts += f"; {flaky:,} flaky"
     summary = f"{report.result}: {counted(len(report.scenarios), 'scenario')}{counts}"
     say(f"\n{name or 'The run'} {summary}", "green" if report.result == "passed" else "red")
+
+
+def _status(result: "ScenarioResult") -> str:
+    return "passed, flaky" if result.flaky else result.status
 
 
 def _place(result: "ScenarioResult") -> str:
