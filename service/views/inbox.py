@@ -1,5 +1,6 @@
 """What waits for a person. Each source of items is a query made with `select_items`."""
 
+from collections.abc import Collection
 from enum import StrEnum, auto
 from typing import Any
 from uuid import UUID
@@ -36,11 +37,11 @@ def select_items(kind: InboxKind, **columns: sa.SQLColumnExpression[Any]) -> Ite
     return sa.select(sa.literal(kind.value, AnyText).label("kind"), *ordered)
 
 
-def listing(actor: Actor, search: str = "") -> Listing[Any]:
+def listing(actor: Actor, search: str = "", kinds: Collection[InboxKind] = tuple(InboxKind)) -> Listing[Any]:
     sources = [_failing_monitors, _pending_proposals, _ready_replays, _silent_runners, _stale_journeys]
     items = sa.union_all(*(source(actor.project_id) for source in sources)).subquery()
     words = sa.func.concat(items.c.title, " ", items.c.detail, type_=AnyText)
-    query = sa.select(Bundle[Any]("item", *items.c))
+    query = sa.select(Bundle[Any]("item", *items.c)).where(items.c.kind.in_([kind.value for kind in kinds]))
     query = query.where(*(words.icontains(word, autoescape=True) for word in search.split()))
     return Listing(query, [items.c.since, items.c.subject_id], newest_first=True)
 

@@ -9,6 +9,16 @@ from wayline.service.api.fields import Backed, column, field, object_type
 from wayline.service.views import inbox
 from wayline.service.views.inbox import InboxKind
 
+# The terminal UI of the first release opens with this query, and stops at a kind that it does not know.
+_FIRST_RELEASE_QUERY = "query ($search: String!, $first: Int! = 60, $after: String) {\n  inbox(search: $search,"
+_FIRST_RELEASE_KINDS = (
+    InboxKind.REPLAY_READY,
+    InboxKind.PENDING_PROPOSAL,
+    InboxKind.STALE_JOURNEY,
+    InboxKind.FAILING_MONITOR,
+    InboxKind.SILENT_RUNNER,
+)
+
 
 @object_type
 class InboxItem(Backed):
@@ -33,4 +43,10 @@ class Query:
         self, info: Info, search: str = "", first: int = FIRST, after: str | None = None
     ) -> Connection[InboxItem]:
         """What waits for a person, newest first. `search` reads titles and details."""
-        return await connect(info, InboxItem, inbox.listing(info.context.actor, search), first, after)
+        listing = inbox.listing(info.context.actor, search, _kinds_known_to_caller(info))
+        return await connect(info, InboxItem, listing, first, after)
+
+
+def _kinds_known_to_caller(info: Info) -> tuple[InboxKind, ...]:
+    place = info.operation.loc
+    return _FIRST_RELEASE_KINDS if place and _FIRST_RELEASE_QUERY in place.source.body else tuple(InboxKind)
