@@ -1,21 +1,28 @@
 """Finds the features to check on disk, and the definitions that go with them."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
-from functools import cache
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from wayline.service.core.contract.definitions.model import Definition, File
-from wayline.service.core.contract.definitions.read import SUFFIXES, read_declarations
-from wayline.service.core.contract.suite import Suite
+from wayline.service.core.contract.definitions.model import File
+from wayline.service.core.contract.definitions.read import SUFFIXES
+from wayline.service.core.contract.suite import Profile, Suite
 from wayline.service.core.errors import BadFiles, Problem
+from wayline.service.core.gherkin.tokens import FEATURE_SUFFIXES
 from wayline.service.core.project import working_copy
-from wayline.service.core.project.working_copy import JOURNEY_FEATURES, STEP_DEFINITIONS, SUPPORT, TESTS
+from wayline.service.core.project.working_copy import JOURNEY_FEATURES, NEVER_READ, STEP_DEFINITIONS, SUPPORT, TESTS
 from wayline.service.host import disk
+from wayline.service.host.suites.found import FoundSuite
+from wayline.service.host.suites.recognise import suites_in
+from wayline.service.host.suites.tree import INSTALLED, MANIFESTS, Tree, is_top
+from wayline.service.host.suites.unconfigured import home_of, searched_profile, strays_in, upwards
 
-_MANIFESTS = ("pom.xml", "build.gradle", "build.gradle.kts", "package.json", "Gemfile", "pyproject.toml", "setup.py")
-_TOPS = (".git", working_copy.PROJECT_FILE, *_MANIFESTS)
-_INSTALLED = {"site-packages", "vendor", ".venv", ".tox"}
+if TYPE_CHECKING:
+    from wayline.service.core.contract.bindings import Bindings
+
+_IN_PACKAGES = tuple(f"/{name}/" for name in (*INSTALLED, "gems", "vendor_ruby", "pkg/mod"))
+_NOT_RUN = "no configuration that was read runs this feature, so name its definitions with --steps if it runs"
 
 
 def gather(
@@ -29,98 +36,151 @@ def gather(
     reader = _Reader(base.resolve())
     paths = [path.resolve() for path in paths]
     steps = [path.resolve() for path in steps]
-    features = [file for path in paths for file in reader.features(path)]
+    by_path = {path: reader.features(path) for path in paths}
+    features = [file for files in by_path.values() for file in files]
     journeys = [file for file in features if _is_in(file, JOURNEY_FEATURES)]
-    others = [file for file in features if not _is_in(file, JOURNEY_FEATURES)]
     folders = {_root_of(file) / folder for file in journeys for folder in (STEP_DEFINITIONS, SUPPORT)}
     own = [file for folder in sorted(folders) if folder.is_dir() for file in reader.sources(folder)]
     given = [file for path in steps for file in reader.sources(path)]
     if any(_is_in(path, TESTS) for path in steps):
         return [Suite(reader.read_features(features), reader.read(given + own), ready_made)]
     is_whole = all(any(folder.parent.is_relative_to(path) for path in paths) for folder in folders)
-    wayline = Suite(reader.read_features(journeys), reader.read(own), ready_made, is_whole=is_whole)
-    if steps or not others:
-        return [wayline, Suite(reader.read_features(others), reader.read(_foreign(given)))]
-    return [wayline, reader.discover(others, paths)]
+    suites = [Suite(reader.read_features(journeys), reader.read(own), ready_made, is_whole=is_whole)]
+    by_project: dict[Path, dict[Path, list[Path]]] = {}
+    for path, files in by_path.items():
+        if others := [file for file in files if not _is_in(file, JOURNEY_FEATURES)]:
+            by_project.setdefault(project_around(path), {})[path] = others
+    named = [file for file in given if not _is_in(file, TESTS)] if steps else None
+    for root, wanted in by_project.items():
+        suites += _Project(reader, Tree(root), wanted, named).suites()
+    return suites
+
+
+def bindings_of(found: FoundSuite, *, base: Path) -> "Bindings":
+    """A recognised suite's definitions, with file names relative to `base`."""
+    from wayline.service.core.contract.bindings import Bindings
+
+    return Bindings(_Reader(base.resolve()).suite(found.folder, found.profiles, found.features, found.language))
+
+
+def project_around(path: Path) -> Path:
+    """The top of the project that a path is in. Where nothing marks one, that is the folder around its features."""
+    folders = list(upwards(path if path.is_dir() else path.parent))
+    if is_top(folders[-1]) and folders[-1] != Path.home():
+        return folders[-1]
+    return next((above.parent for above in folders if above.name.lower() == "features"), folders[0])
 
 
 @dataclass
 class _Reader:
     base: Path
-    _listings: dict[Path, list[Path]] = field(default_factory=dict)
+    _names: dict[Path, str] = field(default_factory=dict)
 
     def features(self, path: Path) -> list[Path]:
-        if (path / working_copy.PROJECT_FILE).exists() and disk.project_file(path).features:
-            return [path / name for name in disk.list_files(path) if name.endswith(".feature")]
-        return [file for file in self._files(path) if file.suffix == ".feature" or file == path]
+        if (path / working_copy.PROJECT_FILE).exists() and (folders := disk.project_file(path).features):
+            wanted = [path / folder for folder in (*folders, JOURNEY_FEATURES)]
+            return [file for file in self._files(path, FEATURE_SUFFIXES) if any(map(file.is_relative_to, wanted))]
+        return self._files(path, FEATURE_SUFFIXES)
 
     def sources(self, path: Path) -> list[Path]:
         if path.is_file() and path.suffix not in SUFFIXES:
-            raise BadFiles([Problem(self._shown(path), f"definitions are read only from {', '.join(SUFFIXES)} files")])
-        return [file for file in self._files(path) if file.suffix in SUFFIXES and not file.name.endswith(".min.js")]
+            raise BadFiles([Problem(self.shown(path), f"definitions are read only from {', '.join(SUFFIXES)} files")])
+        return [file for file in self._files(path, SUFFIXES) if not file.name.endswith(".min.js")]
 
-    def discover(self, features: list[Path], paths: Sequence[Path]) -> Suite:
-        homes = list(dict.fromkeys(map(cache(self._home), map(_usual_start, paths))))
-        sources = _foreign(file for home in homes for file in (*self.sources(home), *_conftests_above(home)))
-        modules = {file.parent for home in homes for file in self._files(home) if file.name in _MANIFESTS}
-        prefixes = [f"{self._shown(module)}/".removeprefix("./") for module in sorted(modules)]
-        everything = {file for home in homes for file in self.features(home) if not _is_in(file, TESTS)}
-        return Suite(self.read_features(features), self.read(sources), (), prefixes, everything <= set(features))
+    def suite(self, root: Path, profiles: Sequence[Profile[Path]], features: Iterable[Path], language: str) -> Suite:
+        """The suite of those `features` that the profiles run."""
+        sources = list(dict.fromkeys(file for profile in profiles for file in profile.definitions))
+        everything = {file for profile in profiles for file in profile.features}
+        checked = [file for file in features if file in everything]
+        return Suite(
+            self.read_features(checked),
+            self.read(sources),
+            is_whole=everything <= set(checked),
+            profiles=[profile.shown(self.shown) for profile in profiles],
+            installed=[self.shown(file) for file in sources if _is_installed(file, root)],
+            language=language,
+        )
 
     def read_features(self, files: Iterable[Path]) -> list[File]:
-        names = {file: self._shown(file) for file in files}
-        return [(name, disk.read_file(file, name)) for file, name in names.items()]
+        return [(self.shown(file), disk.read_file(file, self.shown(file))) for file in dict.fromkeys(files)]
 
     def read(self, files: Iterable[Path]) -> list[File]:
-        return [(self._shown(file), file.read_bytes()) for file in dict.fromkeys(files)]
+        return [(self.shown(file), file.read_bytes()) for file in dict.fromkeys(files)]
 
-    def _home(self, start: Path) -> Path:
-        """The folder to search for definitions: the features folder, its parent, or its Maven or Gradle source set."""
-        if start.name.lower() != "features" or _is_top(start) or self._has_definitions(start):
-            return start
-        return start.parent.parent if start.parent.name == "resources" else start.parent
-
-    def _has_definitions(self, folder: Path) -> bool:
-        return any(isinstance(found, Definition) for found in read_declarations(self.read(self.sources(folder))))
-
-    def _files(self, path: Path) -> list[Path]:
-        if not path.exists():
-            raise BadFiles([Problem(self._shown(path), "there is no such file or folder")])
-        if path not in self._listings:
-            names = disk.walk(path) if path.is_dir() else [""]
-            self._listings[path] = [path / name for name in names if _INSTALLED.isdisjoint(name.split("/"))]
-        return self._listings[path]
-
-    def _shown(self, path: Path) -> str:
+    def shown(self, path: Path) -> str:
         """The path as findings show it. It uses strings, since pathlib would take a third of a push's time here."""
-        return "." if path == self.base else path.as_posix().removeprefix(f"{self.base.as_posix().rstrip('/')}/")
+        if path not in self._names:
+            inside = path.as_posix().removeprefix(f"{self.base.as_posix().rstrip('/')}/")
+            self._names[path] = "." if path == self.base else inside
+        return self._names[path]
+
+    def _files(self, path: Path, suffixes: tuple[str, ...]) -> list[Path]:
+        if not path.exists():
+            raise BadFiles([Problem(self.shown(path), "there is no such file or folder")])
+        if not path.is_dir():
+            return [path]
+        return [path / name for name in disk.walk(path, {*NEVER_READ, *INSTALLED}) if name.endswith(suffixes)]
 
 
-def _usual_start(path: Path) -> Path:
-    """The `features` folder around a path, or else the path's own folder."""
-    folder = path if path.is_dir() else path.parent
-    return next((above for above in _upwards(folder) if above.name.lower() == "features"), folder)
+@dataclass
+class _Project:
+    reader: _Reader
+    tree: Tree
+    wanted: dict[Path, list[Path]]
+    """The features to check, by the path that they were asked for with."""
+    given: list[Path] | None
+    """The definitions that were named, which take the place of those that would be found."""
+
+    def suites(self) -> Iterator[Suite]:
+        features = [file for files in self.wanted.values() for file in files]
+        found = suites_in(self.tree)
+        loaded = {file for suite in found for file in suite.definitions}
+        for suite in found:
+            if not set(suite.features).isdisjoint(features):
+                profiles = [self._with_given(profile, loaded) for profile in suite.profiles]
+                yield self.reader.suite(self.tree.root, profiles, features, suite.language)
+        run = {file for suite in found for file in suite.features}
+        if others := [file for file in features if file not in run]:
+            around = [suite for suite in found if suite.profiles and others[0].is_relative_to(suite.folder)]
+            language = around[-1].language if around else "en"
+            if self.given is None:
+                yield self._searched(others, run, [suite.folder for suite in found if suite.profiles], language)
+            else:
+                yield Suite(self.reader.read_features(others), self.reader.read(self.given), language=language)
+
+    def _with_given(self, profile: Profile[Path], loaded: set[Path]) -> Profile[Path]:
+        """The profile on the named definitions. One that the configuration gives to other features stays with those."""
+        if self.given is None:
+            return profile
+        own = set(profile.definitions)
+        named = [file for file in self.given if file in own or file not in loaded]
+        kept = [file for file in profile.definitions if file.suffix == ".csproj" or _is_installed(file, self.tree.root)]
+        # Definitions that the configuration did not lead to are taken to be those that could not be found.
+        unread = profile.unread if own.issuperset(named) else ()
+        return replace(profile, definitions=[*(named or self.given), *kept], unread=unread)
+
+    def _searched(self, features: list[Path], run: set[Path], configured: list[Path], language: str) -> Suite:
+        """The suite of features that no recognised Cucumber runner runs."""
+        tree = self.tree
+        homes = list(dict.fromkeys(home_of(tree, path) for path in self.wanted))
+        siblings = [file for home in homes for file in tree.features(home) if file not in run]
+        profile = searched_profile(tree, list(dict.fromkeys([*features, *siblings])), homes)
+        left_out = [file for file in profile.features if any(map(file.is_relative_to, configured))]
+        profiles = [
+            replace(profile, features=[file for file in profile.features if file not in left_out]),
+            replace(profile, features=left_out, leniency=_NOT_RUN, chooses_among_matches=True),
+        ]
+        modules = {file.parent for home in homes for file in tree.under(home, *(f"/{name}" for name in MANIFESTS))}
+        return replace(
+            self.reader.suite(tree.root, profiles, features, language),
+            modules=[f"{self.reader.shown(module)}/".removeprefix("./") for module in sorted(modules)],
+            strays=list(map(self.reader.shown, strays_in(profile, tree.root))),
+        )
 
 
-def _conftests_above(folder: Path) -> list[Path]:
-    within = list(_upwards(folder))
-    return [file for above in within if _is_top(within[-1]) and (file := above / "conftest.py").is_file()]
-
-
-def _upwards(folder: Path) -> Iterator[Path]:
-    """A folder and those around it, as far as its project's top."""
-    for above in (folder, *folder.parents):
-        yield above
-        if _is_top(above):
-            return
-
-
-def _is_top(folder: Path) -> bool:
-    return any((folder / mark).exists() for mark in _TOPS)
-
-
-def _foreign(files: Iterable[Path]) -> list[Path]:
-    return [file for file in files if not _is_in(file, TESTS)]
+def _is_installed(file: Path, root: Path) -> bool:
+    place = file.as_posix().removeprefix(root.as_posix())
+    return any(folder in place for folder in _IN_PACKAGES)
 
 
 def _is_in(path: Path, folder: str) -> bool:

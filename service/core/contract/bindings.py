@@ -1,70 +1,90 @@
 """Which definitions a step runs, by the rules of the runner that they are written for."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 from wayline.service.core.contract.compiling import Compiler
-from wayline.service.core.contract.definitions.model import Definition, File, ParameterType
+from wayline.service.core.contract.contexts import Context, Contexts
+from wayline.service.core.contract.definitions.model import UNKNOWN, Definition, ParameterType, StepCall
 from wayline.service.core.contract.definitions.read import read_declarations
-from wayline.service.core.contract.findings import Code, Fault
-from wayline.service.core.contract.index import WordIndex
-from wayline.service.core.contract.pattern import MATCH_SECONDS, Pattern
-from wayline.service.core.contract.tags import path_tags
-from wayline.service.core.gherkin.model import StepKind
+from wayline.service.core.contract.findings import Fault
+from wayline.service.core.contract.matching import Matcher
+from wayline.service.core.contract.pattern import Span
+from wayline.service.core.contract.rivals import Rivals
+from wayline.service.core.contract.scopes import in_scope, scope_faults
+from wayline.service.core.contract.suite import Suite
+from wayline.service.core.gherkin.model import Pickle, Step, StepKind
 
 _VALUES = re.compile(r"""("[^"]*"|\B'[^']*'\B)|-?\b\d+\b""")
+_CALLED_FUNCTION = re.compile(rb"(?:^[ \t]*|\.|->|::|= |\(|return |await )(\w+)\(", re.MULTILINE)
 
 
 @dataclass(frozen=True, slots=True)
-class Context:
-    """The file that a step is in, and its scenario's tags."""
+class Served:
+    """A step, and the definition that runs it: none where the step is undefined or ambiguous."""
 
-    path: str
-    tags: Sequence[str]
+    step: Step
+    definition: Definition | None
+    arguments: tuple[Span, ...] = ()
+    """Where the definition's arguments stand in the step's text, without the quotes of a `{string}`."""
 
 
 class Bindings:
-    """The definitions in some files. Those in `fallbacks` count only for steps that no other matches."""
+    """A suite's definitions, and which of them its steps have used."""
 
-    def __init__(self, files: Iterable[File], fallbacks: Sequence[File] = (), modules: Iterable[str] = ()) -> None:
-        declared = list(read_declarations([*files, *fallbacks]))
-        compiler = Compiler([item for item in declared if isinstance(item, ParameterType)])
+    def __init__(self, suite: Suite) -> None:
+        declared = list(read_declarations([*suite.definitions, *suite.ready_made]))
         definitions = [item for item in declared if isinstance(item, Definition)]
-        self._fallback_paths = {path for path, _ in fallbacks}
-        self._modules = sorted(modules, key=len, reverse=True)
-        self._patterns: dict[Definition, Pattern] = {}
-        for definition in definitions:
-            if pattern := compiler.compile(definition):
-                self._patterns[definition] = pattern
-        self._index = WordIndex((pattern.words, definition) for definition, pattern in self._patterns.items())
-        self._matching: dict[str, list[Definition]] = {}
+        types = [item for item in declared if isinstance(item, ParameterType)]
+        compiler = Compiler(types, has_all_types=not any(profile.unread for profile in suite.profiles))
+        self._suite = suite
+        self._calls = [item for item in declared if isinstance(item, StepCall)]
+        self._foreign_paths = {*suite.installed, *(path for path, _ in suite.ready_made)}
         self._used: set[Definition] = set()
-        self._slow: set[Definition] = set()
-        self.own = [definition for definition in definitions if definition.path not in self._fallback_paths]
-        self.faults = [item for item in declared if isinstance(item, Fault)] + compiler.faults
-        self._tag_filters = {definition: self._tag_filter(definition) for definition in definitions if definition.tags}
+        self.matcher = Matcher(definitions, compiler)
+        self.contexts = Contexts(suite)
+        self._rivals = Rivals(self.matcher, suite)
+        self._has_scopes = any(definition.tags or definition.scopes for definition in definitions)
+        self._faults = [item for item in declared if isinstance(item, Fault)]
+        self._faults += [*compiler.faults, *scope_faults(definitions)]
+        self.own = [definition for definition in definitions if definition.path not in self._foreign_paths]
         self.is_empty = not definitions
 
-    def bind(self, kind: StepKind, text: str, context: Context) -> list[Definition]:
-        """The definitions that a step runs: none if it is undefined, and several if it is ambiguous."""
-        found = [match for match in self.matching(text) if match.kind in {None, kind} or kind == "unknown"]
-        if self._tag_filters:
-            tags = [*context.tags, *path_tags(context.path)]
-            tagged = [
-                match for match in found if self._tag_filters.get(match) and self._tag_filters[match].evaluate(tags)
-            ]
-            found = tagged or [match for match in found if not self._tag_filters.get(match)]
-        self._used.update(found)
-        return self._rivals(found, context.path) if len(found) > 1 else found
+    @property
+    def faults(self) -> list[Fault]:
+        return [fault for fault in self._faults + self.matcher.faults if fault.path not in self._foreign_paths]
 
-    def matching(self, text: str) -> list[Definition]:
-        """Every definition whose pattern matches, or may, whatever the step's kind and place."""
-        if text not in self._matching:
-            self._matching[text] = [found for found in self._index.candidates(text) if self._may_match(found, text)]
-        return self._matching[text]
+    @property
+    def has_only_strays(self) -> bool:
+        """Whether no step has used any definition, and all are in files that may be leftovers."""
+        strays = set(self._suite.strays)
+        return not self._used and bool(self.own) and all(definition.path in strays for definition in self.own)
+
+    def bind(self, kind: StepKind, step: Step, context: Context) -> list[Definition]:
+        """The definitions that a step runs: none if it is undefined, and several if it is ambiguous."""
+        found = _available(self.matcher.matching(step.text), kind, context)
+        if self._has_scopes:
+            found = in_scope(found, context)
+        self._used.update(found)
+        return self._rivals.among(found, step, context) if len(found) > 1 else found
+
+    def serving(self, pickle: Pickle, feature_name: str = "") -> list[Served]:
+        """What runs each of the pickle's steps, those of its Backgrounds first."""
+        context = self.contexts.of(pickle, feature_name)[0]
+        served = []
+        for kind, step in steps_with_kinds(pickle):
+            bound = self.bind(kind, step, context)
+            if len(bound) == 1:
+                served.append(Served(step, bound[0], self.matcher.arguments(bound[0], step.text)))
+            else:
+                served.append(Served(step, None))
+        return served
+
+    def unreadable(self, kind: StepKind, context: Context) -> list[Definition]:
+        """The definitions that may run any step of this kind, because nothing is known of their patterns."""
+        return _available(self.matcher.unknown, kind, context)
 
     def nearest(self, text: str) -> Definition | None:
         from rapidfuzz import fuzz, process
@@ -73,57 +93,51 @@ class Bindings:
         best = process.extractOne(general.lower(), self._texts, scorer=fuzz.ratio, score_cutoff=40)
         return best[2] if best else None
 
-    def unused(self) -> list[Definition]:
-        return [definition for definition in self.own if definition not in self._used and self._is_sure(definition)]
+    def in_use(self) -> Iterator[Definition]:
+        """The definitions that a step has used, that code calls, or of which too little is known to say."""
+        yield from self._used
+        idle = [definition for definition in self.own if definition not in self._used]
+        for definition in idle:
+            is_called = definition in self._called or definition.function.encode() in self._called_functions
+            if is_called or not self.matcher.is_sure(definition):
+                yield definition
+
+    @cached_property
+    def _called(self) -> set[Definition]:
+        """The definitions that code runs by a step's text. A part that is filled in at run time may be anything."""
+        called = set()
+        for call in self._calls:
+            for value in ("1", "value"):
+                called.update(self.matcher.matching(call.text.replace(UNKNOWN, value)))
+            known = [part.strip(" \"'") for part in call.text.lower().split(UNKNOWN)]
+            if len(known) > 1 and any(known):
+                called.update(found for found, text in self._texts.items() if all(part in text for part in known))
+        return called
+
+    @cached_property
+    def _called_functions(self) -> set[bytes]:
+        paths = {definition.path for definition in self.own if definition.function}
+        contents = [content for path, content in self._suite.definitions if path in paths]
+        return {name for content in contents for name in _CALLED_FUNCTION.findall(content)}
 
     @cached_property
     def _texts(self) -> dict[Definition, str]:
-        return {definition: definition.pattern.lower() for definition in self._patterns}
+        return {definition: definition.pattern.lower() for definition in self.matcher.known}
 
-    def _is_sure(self, definition: Definition) -> bool:
-        return definition in self._patterns and not self._patterns[definition].is_guess and definition not in self._slow
 
-    def _may_match(self, definition: Definition, text: str) -> bool:
-        if definition in self._slow:
-            return True
-        try:
-            return self._patterns[definition].matches(text)
-        except TimeoutError:
-            self._slow.add(definition)
-            cause = f'backtracks for more than {MATCH_SECONDS} s on "{text[:200]}"; remove its nested repeats'
-            self.faults.append(definition.fault(Code.SLOW_DEFINITION, cause))
-            return True
+def _available(definitions: list[Definition], kind: StepKind, context: Context) -> list[Definition]:
+    return [
+        definition
+        for definition in definitions
+        if definition.path in context.loaded and (definition.kind in (None, kind) or kind == "unknown")
+    ]
 
-    def _tag_filter(self, definition: Definition) -> Any:
-        import cucumber_tag_expressions
 
-        try:
-            return cucumber_tag_expressions.parse(definition.tags)
-        except cucumber_tag_expressions.TagExpressionError as error:
-            cause = f"has tags that are no tag expression: {str(error).splitlines()[0]}"
-            self.faults.append(definition.fault(Code.UNREADABLE_DEFINITION, cause))
-            return None
-
-    def _rivals(self, found: list[Definition], path: str) -> list[Definition]:
-        """Of several matching definitions, those between which their runner would not choose."""
-        sure = sorted(filter(self._is_sure, found), key=lambda definition: (definition.path, definition.line))
-        own = [definition for definition in sure if definition.path not in self._fallback_paths] or sure
-        near = [definition for definition in own if self._module(definition.path) == self._module(path)] or own
-        clashing = [one for one in near if any(self._clash(one, other) for other in near if other is not one)]
-        return clashing or found[:1]
-
-    def _module(self, path: str) -> str:
-        return next(filter(path.startswith, self._modules), "")
-
-    def _clash(self, one: Definition, other: Definition) -> bool:
-        if one.runner != other.runner:
-            return False
-        if one.runner == "pytest-bdd":
-            # Definitions are fixtures: a nearer file's overrides a farther one's.
-            return one.path == other.path and (one.kind is None or other.kind is None or one.kind == other.kind)
-        if one.runner == "behave":
-            # behave runs the first that matches, but refuses to load one whose own text an earlier one matches.
-            first, second = sorted((one, other), key=lambda definition: (definition.path, definition.line))
-            hidden = first.pattern == second.pattern or self._may_match(first, second.pattern.strip("^$"))
-            return one.kind == other.kind and hidden
-        return True
+def steps_with_kinds(pickle: Pickle) -> Iterator[tuple[StepKind, Step]]:
+    """A pickle's steps with their kinds. To runners that tell kinds apart, `*` has the kind of the step before."""
+    kind: StepKind = "unknown"
+    for steps in (*pickle.backgrounds, pickle.steps):
+        for step in steps:
+            if step.kind != "unknown":
+                kind = step.kind
+            yield kind, step

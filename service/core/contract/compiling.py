@@ -7,6 +7,7 @@ from functools import cache
 import regex
 from cucumber_expressions.errors import CucumberExpressionError
 
+from wayline.service.core.contract.behat_patterns import placeholders_as_regex
 from wayline.service.core.contract.definitions.model import UNKNOWN, Definition, ParameterType, Runner
 from wayline.service.core.contract.dialects import translate
 from wayline.service.core.contract.expressions import Expressions
@@ -17,8 +18,10 @@ _REFUSALS = (CucumberExpressionError, re.error, regex.error, ValueError, LookupE
 
 
 class Compiler:
-    def __init__(self, types: list[ParameterType]) -> None:
+    def __init__(self, types: list[ParameterType], *, has_all_types: bool = True) -> None:
         self.faults: list[Fault] = []
+        self._type_names = {type_.name for type_ in types}
+        self._has_all_types = has_all_types and not any(UNKNOWN in name for name in self._type_names)
         self._behave_types = {type_.name: "|".join(type_.regexps) for type_ in types if type_.runner == "behave"}
         self._expressions: Callable[[Runner], Expressions] = cache(
             lambda runner: Expressions(runner, [type_ for type_ in types if type_.runner == runner])
@@ -28,19 +31,26 @@ class Compiler:
         """The definition's pattern. An unknown part matches anything, so that its fault does not recur at each step."""
         is_dynamic = UNKNOWN in definition.pattern
         if is_dynamic:
-            cause = "is only known when the code runs; write it from literals and constants"
-            self.faults.append(definition.fault(Code.UNREADABLE_DEFINITION, cause))
+            cause = "is only known in full when the code runs; to have it checked, write it from literals and constants"
+            self.faults.append(definition.fault(Code.UNREADABLE_DEFINITION, cause, is_certain=False))
         try:
             pattern, unknown_types = self._compile(definition)
         except _REFUSALS as error:
             if not is_dynamic:
                 self.faults.append(definition.fault(Code.UNREADABLE_DEFINITION, f"is not valid: {_cause(error)}"))
             return None
-        for name in unknown_types:
-            cause = f"uses the parameter type {{{name}}}, which no file read here defines with a literal pattern"
-            self.faults.append(definition.fault(Code.UNSUPPORTED_PARAMETER, cause))
-        says_nothing = pattern.is_guess and not pattern.skeleton.replace(VARIES, "").strip()
+        self.faults += [self._type_fault(definition, name) for name in unknown_types]
+        says_nothing = is_dynamic and not pattern.skeleton.replace(VARIES, "").strip()
         return None if says_nothing else pattern
+
+    def _type_fault(self, definition: Definition, name: str) -> Fault:
+        is_declared = name in self._type_names or name in definition.converters or UNKNOWN in definition.converters
+        if self._has_all_types and not is_declared:
+            return definition.fault(
+                Code.UNSUPPORTED_PARAMETER, f"uses the parameter type {{{name}}}, which is not defined"
+            )
+        cause = f"uses the parameter type {{{name}}}, so any text fits there until its pattern is read as a literal"
+        return definition.fault(Code.UNSUPPORTED_PARAMETER, cause, is_certain=False)
 
     def _compile(self, definition: Definition) -> tuple[Pattern, list[str]]:
         runner = definition.runner
@@ -50,6 +60,8 @@ class Compiler:
             source = translate(definition.pattern, runner, definition.flags)
             whole = runner in {"java", "pytest-bdd"}
             return from_regex(source, start=whole or runner == "behave", end=whole), []
+        if definition.syntax == "placeholders":
+            return from_regex(placeholders_as_regex(definition.pattern), start=True, end=True), []
         if definition.syntax == "exact":
             return from_regex(re.escape(definition.pattern), start=True, end=True), []
         converters = self._behave_types if runner == "behave" else definition.converters

@@ -17,10 +17,17 @@ _ENDS = {r"\z": r"\Z", r"\Z": r"(?=\n?\Z)", r"\e": r"\x1b"}
 _ESCAPES: dict[Runner, dict[str, str]] = {
     "java": _ASCII | _ASCII_SPACE | _ENDS | {r"\h": r"[\t\p{Zs}]", r"\H": r"[^\t\p{Zs}]"},
     "ruby": _ASCII | _ASCII_SPACE | _ENDS | {r"\h": "[0-9A-Fa-f]", r"\H": "[^0-9A-Fa-f]"},
+    "go": _ASCII | _ASCII_SPACE | _ENDS,
+    "php": _ASCII | _ASCII_SPACE | _ENDS,
+    "csharp": _ENDS,
     "javascript": _ASCII | {f"\\{letter}": letter for letter in "aehglmqyzACEFGHIJKLMNOQRTUVXYZ"},
 }
 # To JavaScript, [] matches nothing and [^] anything. Elsewhere a bracket in that place is a member.
 _EMPTY_CLASS_ENDS = {"": r"^\x00-\U0010ffff]", "^": r"[^\x00-\U0010ffff]]"}
+_WITH_POSIX_CLASSES = {"ruby", "go", "php"}
+_WITH_QUOTATIONS = {"java", "go", "php"}
+# Inline flags that change no verdict, or that the translation has already heeded.
+_IDLE_FLAGS: dict[Runner, str] = {"java": "[Udu]", "go": "U", "php": "[UJXn]", "csharp": "n"}
 _JAVA_ASCII_CLASSES = "Alnum|Alpha|Blank|Cntrl|Digit|Graph|Lower|Print|Punct|Space|Upper|XDigit"
 
 
@@ -30,6 +37,9 @@ def translate(source: str, runner: Runner, flags: str = "") -> str:
         flags = flags.replace("m", "s") + "m"
     elif runner == "java" and source.lstrip("^").startswith("(?U"):
         flags += "U"
+    elif runner in {"php", "csharp"}:
+        source = re.sub(r"\(\?'(\w+)'", r"(?P<\1>", source)
+        flags = flags.replace("U", "").replace("u", "U")
     elif runner in {"behave", "pytest-bdd"}:
         with warnings.catch_warnings(action="ignore"):
             re.compile(source, re.VERBOSE if "x" in flags else 0)
@@ -48,8 +58,8 @@ def _rewrite(source: str, runner: Runner, flags: str) -> Iterator[str]:
     members = ""
     while pending:
         token = pending.pop()
-        is_false_posix_class = token.startswith("[:") and not (depth and runner == "ruby")
-        is_false_quotation = token.startswith(r"\Q") and runner != "java" and len(token) > 2
+        is_false_posix_class = token.startswith("[:") and not (depth and runner in _WITH_POSIX_CLASSES)
+        is_false_quotation = token.startswith(r"\Q") and runner not in _WITH_QUOTATIONS and len(token) > 2
         if is_false_posix_class or is_false_quotation:
             head = 1 if token[0] == "[" else 2
             pending += tokens(token[head:])[::-1]
@@ -80,13 +90,12 @@ def _escape(token: str, runner: Runner, flags: str, *, in_class: bool) -> str:
             return re.escape(token[1:])
         if token in {r"\b", r"\B"} and not in_class:
             return f"(?a:{token})"
-    if runner == "java":
-        if token.startswith(r"\Q"):
-            return re.escape(token[2:].removesuffix(r"\E"))
-        if posix := re.fullmatch(rf"\\([pP])\{{({_JAVA_ASCII_CLASSES})\}}", token):
-            return f"[{'^' if posix[1] == 'P' else ''}[:{posix[2].lower()}:]&&\\x00-\\x7f]"
-        if "U" in flags and token in _ASCII | _ASCII_SPACE:
-            return token
+    if runner in _WITH_QUOTATIONS and token.startswith(r"\Q"):
+        return re.escape(token[2:].removesuffix(r"\E"))
+    if runner == "java" and (posix := re.fullmatch(rf"\\([pP])\{{({_JAVA_ASCII_CLASSES})\}}", token)):
+        return f"[{'^' if posix[1] == 'P' else ''}[:{posix[2].lower()}:]&&\\x00-\\x7f]"
+    if "U" in flags and token in _ASCII | _ASCII_SPACE:
+        return token
     if token[1] in "xu" and token.endswith("}"):
         return f"\\U{token[3:-1]:0>8}"
     if token.startswith(r"\k<"):
@@ -105,6 +114,6 @@ def _outside_class(token: str, runner: Runner, flags: str) -> str:
         return r"\Z"
     if token.startswith("(?") and runner == "ruby":
         return token.replace("m", "s")
-    if token.startswith("(?") and runner == "java":
-        return re.sub("[Udu]", "", token).replace("(?)", "")
+    if token.startswith("(?") and runner in _IDLE_FLAGS:
+        return re.sub(_IDLE_FLAGS[runner], "", token).replace("(?)", "")
     return token

@@ -16,12 +16,19 @@ from cucumber_expressions.parameter_type_registry import ParameterTypeRegistry
 
 from wayline.service.core.contract.definitions.model import UNKNOWN, ParameterType, Runner
 from wayline.service.core.contract.dialects import translate
-from wayline.service.core.contract.pattern import VARIES, Pattern, compile_regex
+from wayline.service.core.contract.pattern import ARGUMENT, VARIES, Pattern, compile_regex
 
 _WORD = re.compile(r"((?:\\.|\((?:\\.|[^)])*\)|\{[^}]*\}|\S)+)", re.DOTALL)
 _PLAIN = re.compile(rf"[^(){{}}/\\{UNKNOWN}{VARIES}]*")
 _DECIMALS = ("float", "double", "bigdecimal")
 _GROUPED_DECIMAL = r"[-+]?(?:\d+(?:,\d+)*(?:\.\d+)?|\.\d+)(?:E[-+]?\d+)?"
+_REQNROLL_TYPES: dict[str, tuple[str, ...]] = {
+    **dict.fromkeys(("Byte", "Int16", "Int32", "Int64"), (r"-?\d+",)),
+    **dict.fromkeys(
+        ("float", "double", "decimal", "Single", "Double", "Decimal"), (r"[-+]?[\d.,]*\d(?:[eE][-+]?\d+)?",)
+    ),
+    **dict.fromkeys(("Boolean", "Char", "DateTime", "Guid"), (".*",)),
+}
 
 
 class Expressions(CucumberExpression):
@@ -32,7 +39,13 @@ class Expressions(CucumberExpression):
         self._regexps = {type_.name: tuple(type_.regexps) for type_ in ParameterTypeRegistry().parameter_types}
         if runner == "java":
             self._regexps |= dict.fromkeys(_DECIMALS, (_GROUPED_DECIMAL,))
-        self._regexps |= {type_.name: type_.regexps for type_ in types}
+        declared: dict[str, tuple[str, ...]] = {}
+        if runner == "csharp":
+            # Reqnroll's transformations add to its own types, where other runners' types would replace them.
+            declared = self._regexps | _REQNROLL_TYPES
+        for type_ in types:
+            declared[type_.name] = (*declared.get(type_.name, ()), *type_.regexps)
+        self._regexps |= declared
         self._parts: dict[str, tuple[str, list[str]]] = {}
         self._unknown: list[str] = []
 
@@ -74,4 +87,6 @@ class Expressions(CucumberExpression):
             self._unknown.append(node.text)
         # Cucumber-JVM compiles expressions with Unicode classes.
         flags = "U" if self._runner == "java" else ""
-        return "(?:" + "|".join(f"(?:{translate(regexp, self._runner, flags)})" for regexp in regexps) + ")"
+        return (
+            f"(?P<{ARGUMENT}>" + "|".join(f"(?:{translate(regexp, self._runner, flags)})" for regexp in regexps) + ")"
+        )

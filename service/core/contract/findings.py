@@ -21,12 +21,14 @@ class Code(StrEnum):
     UNSUPPORTED_PARAMETER = "UNSUPPORTED_PARAMETER"
     UNREADABLE_DEFINITION = "UNREADABLE_DEFINITION"
     SLOW_DEFINITION = "SLOW_DEFINITION"
+    UNREAD_STEPS = "UNREAD_STEPS"
     MISSPELT_KEYWORD = "MISSPELT_KEYWORD"
     DUPLICATE_NAME = "DUPLICATE_NAME"
     UNUSED_DEFINITION = "UNUSED_DEFINITION"
 
 
 _MILDER: dict[Code, Severity] = {
+    Code.UNREAD_STEPS: "warning",
     Code.MISSPELT_KEYWORD: "warning",
     Code.DUPLICATE_NAME: "warning",
     Code.UNUSED_DEFINITION: "info",
@@ -42,11 +44,15 @@ class Fault:
     line: int
     message: str
     excused: bool = False
-    """Whether only `@wip` scenarios have the fault, which makes it information whatever the settings say."""
+    """Whether only scenarios that gate no build have the fault, which makes it information whatever the settings."""
+    is_certain: bool = True
+    """Whether the Cucumber runner is known to fail on it. If not, it is a warning unless the settings say otherwise."""
+    subject: str = ""
+    """What the fault is about, where its message also holds hints that change as other files do."""
 
     @property
     def default_severity(self) -> Severity:
-        return _MILDER.get(self.code, "error")
+        return _MILDER.get(self.code, "error" if self.is_certain else "warning")
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +62,7 @@ class Finding:
     path: str
     line: int
     message: str
+    subject: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,8 +72,10 @@ class CheckReport:
     """How many scenarios were checked. An outline counts once."""
     definitions: int
     features_with_unchecked_steps: int
-    """How many features had no definitions given or found."""
+    """How many features have steps whose definitions were not found or could not be read."""
     findings: list[Finding]
+    baselined: int = 0
+    """How many findings are left out because the baseline has them."""
 
     def count(self, severity: Severity) -> int:
         return sum(finding.severity == severity for finding in self.findings)

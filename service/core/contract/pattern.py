@@ -15,6 +15,9 @@ MATCH_SECONDS = 0.25
 MAX_REPEATS = 10_000
 VARIES = "\0"
 """Stands in a skeleton for whatever is not literal text."""
+ARGUMENT = "_argument"
+"""The name of the group around each parameter of a Cucumber expression."""
+Span = tuple[int, int]
 _LITERAL = re.compile(rf"[^.^${UNKNOWN}]|\\\W")
 
 
@@ -35,6 +38,26 @@ class Pattern:
     def matches(self, text: str) -> bool:
         """Whether the step's text matches. Raises `TimeoutError` when matching backtracks past the limit."""
         return self.compiled.search(self.preamble + text, timeout=MATCH_SECONDS) is not None
+
+    def arguments(self, text: str) -> tuple[Span, ...]:
+        """Where the arguments stand in a step's text: an expression's parameters, or else the outermost groups."""
+        match = self.compiled.search(self.preamble + text)
+        if match is None:
+            return ()
+        if self.preamble:
+            offset = len(self.preamble)
+            parameters = match.spans(ARGUMENT) if ARGUMENT in self.compiled.groupindex else []
+            return tuple(_unquoted(text, start - offset, end - offset) for start, end in parameters)
+        spans: list[Span] = []
+        for start, end in match.regs[1:]:
+            if start >= (spans[-1][1] if spans else 0):
+                spans.append((start, end))
+        return tuple(spans)
+
+
+def _unquoted(text: str, start: int, end: int) -> Span:
+    is_quoted = end - start > 1 and text[start] == text[end - 1] and text[start] in "\"'"
+    return (start + 1, end - 1) if is_quoted else (start, end)
 
 
 def from_regex(source: str, *, start: bool = False, end: bool = False) -> Pattern:

@@ -1,14 +1,18 @@
-"""The rule that every step outside `@wip` runs exactly one definition."""
+"""The rule that every step that the Cucumber runner runs has exactly one definition."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
-from wayline.service.core.contract.bindings import Bindings, Context
+from wayline.service.core.contract.bindings import Bindings, steps_with_kinds
+from wayline.service.core.contract.contexts import Context
 from wayline.service.core.contract.definitions.model import Definition
 from wayline.service.core.contract.findings import Code, Fault
+from wayline.service.core.contract.suite import Unread
 from wayline.service.core.contract.tags import WIP
-from wayline.service.core.gherkin.model import Feature, Pickle, Step, StepKind
+from wayline.service.core.gherkin.model import Feature, Pickle, Step
 from wayline.service.core.gherkin.pickles import compile_pickles
+from wayline.service.core.text import counted
 
 # Each suggestion reads every definition, and nobody reads this many.
 _MOST_SUGGESTIONS = 500
@@ -18,35 +22,86 @@ class StepRule:
     def __init__(self, bindings: Bindings) -> None:
         self._bindings = bindings
         self._suggestions: dict[str, str] = {}
+        self._unchecked: dict[Unread[str], dict[tuple[str, int], str]] = defaultdict(dict)
+
+    @property
+    def unchecked_features(self) -> set[str]:
+        return {path for steps in self._unchecked.values() for path, _ in steps}
 
     def faults(self, feature: Feature) -> list[Fault]:
-        """A fault for each text that a step expands to. A Background's is excused only if all its scenarios are."""
+        """A fault for each text that a step expands to: the gravest, where several scenarios or profiles run it."""
         faults: dict[tuple[int, str], Fault] = {}
-        for pickle in compile_pickles(feature):
-            context = Context(feature.path, pickle.tags)
-            for kind, step in _steps(pickle):
-                if len(bound := self._bindings.bind(kind, step.text, context)) == 1:
-                    continue
-                earlier = faults.get((step.line, step.text))
-                if not earlier or (earlier.excused and WIP not in pickle.tags):
-                    faults[step.line, step.text] = self._fault(pickle, replace(step, kind=kind), bound)
+        for pickle in _pickles(feature):
+            for context in self._bindings.contexts.of(pickle, feature.name):
+                for step, fault in self._faults_in(context):
+                    earlier = faults.setdefault((step.line, step.text), fault)
+                    faults[step.line, step.text] = max(earlier, fault, key=_gravity)
         return list(faults.values())
 
-    def _fault(self, pickle: Pickle, step: Step, bound: list[Definition]) -> Fault:
-        is_filled_in = any(written.line == step.line and written.text != step.text for written in pickle.scenario.steps)
-        subject = f'"{step.text}"' + (f" (from the row at line {pickle.line})" if is_filled_in else "")
+    def unread_faults(self) -> Iterator[Fault]:
+        """One fault for each package that was not read, in place of one for each step that it may define."""
+        for unread, steps in self._unchecked.items():
+            (path, line), text = next(iter(steps.items()))
+            example = f'such as "{text}" ({path}:{line})'
+            message = (
+                f"{unread.cause}, so {counted(len(steps), 'step')} could not be checked, {example}; {unread.remedy}"
+            )
+            yield Fault(Code.UNREAD_STEPS, unread.path, unread.line, message, subject=unread.cause)
+
+    def _faults_in(self, context: Context) -> Iterator[tuple[Step, Fault]]:
+        for kind, step in steps_with_kinds(context.pickle):
+            bound = self._bindings.bind(kind, step, context)
+            if not bound and context.profile.unread:
+                for unread in context.profile.unread:
+                    self._unchecked[unread][context.pickle.path, step.line] = step.text
+            elif len(bound) != 1:
+                yield step, self._fault(context, replace(step, kind=kind), bound)
+
+    def _fault(self, context: Context, step: Step, bound: list[Definition]) -> Fault:
+        pickle = context.pickle
+        own = [written for written in pickle.scenario.steps if written.line == step.line]
+        subject = f'"{step.text}"'
+        if own and own[0].text != step.text:
+            subject += f" (from the row at line {pickle.line})"
+        if context.profile.name:
+            subject += f" in {context.profile.name}"
         if bound:
             code = Code.AMBIGUOUS_STEP
             message = f"{len(bound)} definitions match {subject}: {', '.join(map(str, bound))}"
         else:
             code = Code.UNDEFINED_STEP
-            message = f"no definition matches {subject}{self._hint(step)}"
-        return Fault(code, pickle.path, step.line, message, excused=WIP in pickle.tags)
+            message = f"no definition matches {subject}{self._hint(step, context)}"
+        doubt = self._doubt(context, step, bound)
+        return Fault(
+            code,
+            pickle.path,
+            step.line,
+            f"{message}; {doubt}" if doubt else message,
+            excused=context.is_left_out or WIP in pickle.tags,
+            is_certain=not doubt,
+            subject=f"{pickle.scenario.name if own else 'Background'}: {step.text}",
+        )
 
-    def _hint(self, step: Step) -> str:
-        for other in self._bindings.matching(step.text):
+    def _doubt(self, context: Context, step: Step, bound: list[Definition]) -> str:
+        """Why the fault may fail no run."""
+        if context.is_left_out:
+            return "the Cucumber runner's configuration leaves this scenario out"
+        if bound:
+            return ""
+        for definition in self._bindings.unreadable(step.kind, context):
+            place = f"{definition.path}:{definition.line}"
+            return f"the pattern at {place} is not known and may match it, so write that one as a literal"
+        return context.profile.leniency
+
+    def _hint(self, step: Step, context: Context) -> str:
+        matching = self._bindings.matcher.matching(step.text)
+        for other in sorted(matching, key=lambda other: other.path not in context.loaded):
+            if other.path not in context.loaded:
+                return f"; {other} is not loaded for this feature"
             if other.tags:
                 return f"; {other} is only for scenarios tagged {other.tags}"
+            if other.kind in {None, step.kind}:
+                return f"; {other} has a scope that this scenario is outside"
             return f" as a {step.kind.title()}; {other} is a {str(other.kind).title()}"
         if step.text not in self._suggestions and len(self._suggestions) < _MOST_SUGGESTIONS:
             nearest = self._bindings.nearest(step.text)
@@ -54,11 +109,16 @@ class StepRule:
         return self._suggestions.get(step.text, "")
 
 
-def _steps(pickle: Pickle) -> Iterator[tuple[StepKind, Step]]:
-    """A pickle's steps with their kinds. To behave and pytest-bdd, a `*` step has the kind of the one before."""
-    kind: StepKind = "unknown"
-    for steps in (*pickle.backgrounds, pickle.steps):
-        for step in steps:
-            if step.kind != "unknown":
-                kind = step.kind
-            yield kind, step
+def _gravity(fault: Fault) -> tuple[bool, bool]:
+    return not fault.excused, fault.is_certain
+
+
+def _pickles(feature: Feature) -> list[Pickle]:
+    """The feature's pickles. Only outlines need Gherkin's compiler, whose messages the check never reads."""
+    if any(scenario.examples for scenario in feature.scenarios):
+        return compile_pickles(feature)
+    return [
+        Pickle(feature.path, each.name, each.line, tuple(each.tag_names), each.backgrounds, each.steps, each, {})
+        for each in feature.scenarios
+        if each.steps
+    ]

@@ -1,7 +1,51 @@
-from collections.abc import Sequence
-from dataclasses import dataclass
+"""What the check is given: features, definitions, and how the team's Cucumber runner pairs them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Generic, TypeVar, cast
 
 from wayline.service.core.contract.definitions.model import File
+
+P = TypeVar("P")
+"""A file's place: a `Path` on disk, and in the check the text that findings show."""
+
+
+@dataclass(frozen=True, slots=True)
+class Unread(Generic[P]):
+    """Definitions that the Cucumber runner loads and the check cannot read, and the place that asks for them."""
+
+    path: P
+    line: int
+    cause: str
+    remedy: str
+
+
+@dataclass(frozen=True, slots=True)
+class Profile(Generic[P]):
+    """One way in which a Cucumber runner pairs features with definitions, such as one of Behat's suites."""
+
+    features: Sequence[P]
+    definitions: Sequence[P]
+    tags: str = ""
+    """The tag expression that selects the scenarios that run. An empty one selects all."""
+    scenarios: Sequence[str] = ()
+    """The names of the scenarios that run, where the profile names them."""
+    name: str = ""
+    is_exact: bool = True
+    """Whether the definitions are known to be loaded together. If not, only those of one file can be ambiguous."""
+    leniency: str = ""
+    """Why an undefined step may fail no run, and how to settle that. It is empty where such a step fails."""
+    chooses_among_matches: bool = False
+    """Whether the Cucumber runner is set to run one of several matching definitions."""
+    unread: Sequence[Unread[P]] = ()
+
+    def shown(self, show: Callable[[P], str]) -> "Profile[str]":
+        changes: dict[str, Any] = {
+            "features": tuple(map(show, self.features)),
+            "definitions": tuple(map(show, self.definitions)),
+            "unread": tuple(Unread(show(gap.path), gap.line, gap.cause, gap.remedy) for gap in self.unread),
+        }
+        return cast("Profile[str]", replace(self, **changes))
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,3 +60,11 @@ class Suite:
     """Path prefixes of separately built parts. A definition in a feature's own module wins over those in others."""
     is_whole: bool = True
     """Whether these are all the features that use the definitions. If not, none can be called unused."""
+    profiles: Sequence[Profile[str]] = ()
+    """Without any, every definition serves every scenario."""
+    installed: Sequence[str] = ()
+    """The paths among `definitions` that belong to installed packages, and so get no findings."""
+    strays: Sequence[str] = ()
+    """The paths among `definitions` that may be leftovers. If only those define steps, and none is used, they are."""
+    language: str = "en"
+    """The language of features that name none."""

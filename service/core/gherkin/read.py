@@ -10,6 +10,7 @@ from gherkin.errors import CompositeParserException, ParserException
 
 from wayline.service.core.errors import BadFiles, Problem
 from wayline.service.core.gherkin.model import DocString, Examples, Feature, Scenario, Step, StepKind, Table, Tag
+from wayline.service.core.gherkin.tokens import token_matcher
 from wayline.service.core.text import decode
 
 Node = dict[str, Any]
@@ -34,15 +35,15 @@ _TOKENS = {
 }
 
 
-def read_feature(path: str, content: bytes) -> Feature:
-    return parse_feature(path, decode(path, content))
+def read_feature(path: str, content: bytes, *, language: str = "en") -> Feature:
+    return parse_feature(path, decode(path, content), language=language)
 
 
-def parse_feature(path: str, text: str) -> Feature:
-    """The feature in `text`. Raises `BadFiles` with every fault that the parser found."""
+def parse_feature(path: str, text: str, *, language: str = "en") -> Feature:
+    """The feature in `text`, in `language` unless it names one. Raises `BadFiles` with every fault that the parser found."""
     text = io.StringIO(text, newline=None).read()
     try:
-        document: Node = dict(Parser().parse(text))
+        document: Node = dict(Parser().parse(text, token_matcher(path, language)))
     except CompositeParserException as composite:
         raise BadFiles(_problem(path, error) for error in composite.errors) from None
     except ParserException as error:
@@ -97,7 +98,7 @@ def _scenarios(
         first = _first_line(node)
         following = bisect_right(starts, first)
         last = starts[following] - 1 if following < len(starts) else len(lines)
-        while lines[last - 1].lstrip()[:1] in {"", "#"}:
+        while last > node["location"]["line"] and lines[last - 1].lstrip()[:1] in {"", "#"}:
             last -= 1
         yield Scenario(
             keyword=node["keyword"],

@@ -201,7 +201,7 @@ def test_python_runners_respect_the_steps_kind(imports):
         ({"a.py": BEHAVE + decorated("given('a cart')", "given('a {thing}')")}, False),
         ({"a.py": BEHAVE + decorated("given('a {thing}')", "given('a cart')")}, True),
         ({"a.py": BEHAVE + decorated("step('a {thing}')", "given('a cart')")}, False),
-        ({"a.py": PYTEST + decorated("given('a cart')", "given(parsers.parse('a {thing}'))")}, True),
+        ({"a.py": PYTEST + decorated("given('a cart')", "given(parsers.parse('a {thing}'))")}, False),
         ({"conftest.py": PYTEST + decorated("given('a cart')"), "a.py": PYTEST + decorated("given('a cart')")}, False),
         ({"a.js": "Given('a cart', f)", "b.ts": "Then('a {word}', f)"}, True),
         ({"a.js": "Given('a cart', f)", "a.rb": "Given('a cart') { }"}, False),

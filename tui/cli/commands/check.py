@@ -1,7 +1,6 @@
 """Check features, tags and step definitions without running them."""
 
 import gc
-from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,6 +14,7 @@ from wayline.tui.printing import progress, say
 if TYPE_CHECKING:
     from wayline.service.core.contract.findings import CheckReport, Finding
 
+_KEYS = ("code", "severity", "path", "line", "message")
 _COLOURS = {"error": "red", "warning": "yellow", "info": None}
 
 
@@ -65,7 +65,7 @@ def _as_json(report: "CheckReport") -> dict[str, object]:
         "scenarios": report.scenarios,
         "definitions": report.definitions,
         "stepsChecked": report.steps_checked,
-        "findings": [asdict(finding) for finding in report.findings],
+        "findings": [{key: getattr(finding, key) for key in _KEYS} for finding in report.findings],
     }
 
 

@@ -2,16 +2,16 @@
 
 import re
 import textwrap
+from collections.abc import Sequence
 
 import tree_sitter_java
 from tree_sitter import Node
 
 from wayline.service.core.contract.definitions.model import UNKNOWN, Declaration, Regex, Value, parameter_type, text_of
-from wayline.service.core.contract.definitions.source import ENGLISH, Source, field, joined, operands, text, unescape
+from wayline.service.core.contract.definitions.source import ENGLISH, Source, field, operands, text, unescaped
 
 _PARAMETER_TYPE = "ParameterType"
 _ANNOTATED = re.compile(rb"@(?:Given|When|Then|And|But|ParameterType)\s*\(|\b(?:Given|When|Then)\(")
-_ESCAPE = re.compile(r"(\\u+[0-9A-Fa-f]{4}|\\.)", re.DOTALL)
 
 
 class JavaSource(Source):
@@ -28,7 +28,7 @@ class JavaSource(Source):
             return {*ENGLISH, _PARAMETER_TYPE}
         return set()
 
-    def declared_at(self, name: Node) -> Declaration | None:
+    def declared_at(self, name: Node) -> Sequence[Declaration]:
         use = name.parent
         if use and use.type == "scoped_identifier":
             use = use.parent
@@ -36,23 +36,31 @@ class JavaSource(Source):
             return self._annotation(name, use)
         arguments = operands(field(use, "arguments"))
         if not use or use.type != "method_invocation" or field(use, "name") != name or len(arguments) < 2:
-            return None
+            return []
         if arguments[-1].type not in {"lambda_expression", "method_reference"} and b"cucumber" not in self.content:
-            return None
-        if text(name) == _PARAMETER_TYPE:
-            return parameter_type(self.runner, self.value(arguments[0]), self.value(arguments[1]))
-        return self.definition(name, _pattern(self.value(arguments[0])))
+            return []
+        return self.called(name, [self.value(argument) for argument in arguments[:2]])
 
-    def _annotation(self, name: Node, annotation: Node) -> Declaration:
+    def called(self, name: Node, arguments: list[Value]) -> Sequence[Declaration]:
+        """What a call with a lambda declares."""
+        if text(name) == _PARAMETER_TYPE:
+            return [parameter_type(self.runner, arguments[0], arguments[-1])]
+        return self.definitions(name, _pattern(arguments[0]))
+
+    def _annotation(self, name: Node, annotation: Node) -> Sequence[Declaration]:
         given = {}
         for argument in operands(field(annotation, "arguments")):
             key = text(field(argument, "key")) or "value"
             value = field(argument, "value") if argument.type == "element_value_pair" else argument
             given[key] = self.value(value)
+        return self.annotated(name, given, annotation.parent and annotation.parent.parent)
+
+    def annotated(self, name: Node, given: dict[str, Value], method: Node | None) -> Sequence[Declaration]:
+        """What an annotation with the `given` arguments declares."""
+        function = text(field(method, "name"))
         if text(name) == _PARAMETER_TYPE:
-            method = annotation.parent and annotation.parent.parent
-            return parameter_type(self.runner, given.get("name") or text(field(method, "name")), given.get("value"))
-        return self.definition(name, _pattern(given.get("value")))
+            return [parameter_type(self.runner, given.get("name") or function, given.get("value"))]
+        return self.definitions(name, _pattern(given.get("value")), function=function)
 
     def literal(self, node: Node) -> Value:
         match node.type:
@@ -76,7 +84,7 @@ class JavaSource(Source):
 
 def _string(literal: str) -> str:
     body = textwrap.dedent(literal[:-2].partition("\n")[2])[:-1] if literal.startswith('"""') else literal[1:-1]
-    return joined(unescape(part, s=" ") if index % 2 else part for index, part in enumerate(_ESCAPE.split(body)))
+    return unescaped(body, s=" ")
 
 
 def _pattern(value: Value | None) -> Value:

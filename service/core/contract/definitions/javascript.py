@@ -1,17 +1,20 @@
-"""Definitions in JavaScript and TypeScript: those of cucumber-js, playwright-bdd and Wayline."""
+"""Definitions in JavaScript and TypeScript: those of cucumber-js, playwright-bdd, Cypress and Wayline."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from importlib import import_module
+from typing import cast
 
 from tree_sitter import Node
 
+from wayline.service.core.contract.definitions.javascript_wrappers import looped_over, wrapper_around
 from wayline.service.core.contract.definitions.model import (
     UNKNOWN,
     Declaration,
     File,
     Regex,
+    StepCall,
     Value,
     parameter_type,
     text_of,
@@ -20,7 +23,8 @@ from wayline.service.core.contract.definitions.source import Source, field, join
 from wayline.service.core.contract.tags import path_tags
 
 _PARAMETER_TYPE = "defineParameterType"
-_MENTIONED = re.compile(rb"\b(?:Given|When|Then|And|But|defineStep|defineParameterType)\b(?=\s*[(<,;:}\r\n]| as )")
+_MENTIONED = re.compile(rb"\b(?:Given|When|Then|And|But|defineStep|defineParameterType)\b(?=\s*[(<,;:}\r\n]| as |\)\()")
+_GIVEN_A_VARIABLE = re.compile(rb"(?:Given|When|Then|defineStep)\(\s*[\w$]+\s*,")
 _IMPORT = re.compile(rb"\{([^{}]*+)\}\s*+(?:from|=\s*require)\b")
 _FUNCTIONS = {"arrow_function", "function_expression", "generator_function"}
 _TYPED = {"as_expression", "satisfies_expression", "non_null_expression"}
@@ -37,7 +41,24 @@ class JavaScriptSource(Source):
         return import_module("tree_sitter_javascript").language()
 
     def names(self) -> set[str]:
-        return self._definers | self.keywords() | ({"Step"} if b"Step(" in self.content else set())
+        wrappers = {name for name in self._suites_wrappers if name.encode() in self.content}
+        return self._definers | wrappers | self.keywords() | ({"Step"} if b"Step(" in self.content else set())
+
+    @property
+    def _suites_wrappers(self) -> set[str]:
+        return cast(JavaScriptSource, self.neighbours[0])._wrappers_in_any_file
+
+    @cached_property
+    def _wrappers_in_any_file(self) -> set[str]:
+        """The team's own functions that hand their first argument on as a pattern."""
+        sources = cast(list[JavaScriptSource], self.neighbours)
+        calls = [
+            _call_of(name)
+            for source in sources
+            if _GIVEN_A_VARIABLE.search(source.content)
+            for name in source.occurrences(source._definers - {_PARAMETER_TYPE})
+        ]
+        return {wrapper for call in calls if call and (wrapper := wrapper_around(call))}
 
     @cached_property
     def _definers(self) -> set[str]:
@@ -47,26 +68,27 @@ class JavaScriptSource(Source):
         aliases = [field(use, _ALIASES[use.type]) for use in uses if use.type in _ALIASES]
         return names | {text(alias) for alias in aliases if alias and alias.type == "identifier"}
 
-    def declared_at(self, name: Node) -> Declaration | None:
-        callee = name.parent if name.type == "property_identifier" else name
-        call = callee and callee.parent
+    def declared_at(self, name: Node) -> Sequence[Declaration]:
+        call = _call_of(name)
         arguments = operands(field(call, "arguments"))
-        if not call or call.type != "call_expression" or field(call, "function") != callee or not arguments:
-            return None
+        if not call or not arguments or wrapper_around(call):
+            return []
+        if text(name) == "Step" and arguments[0].type == "this" and arguments[1:]:
+            return [StepCall(text_of(self.value(arguments[1])))]
         first = self.value(arguments[0])
         if text(name) == _PARAMETER_TYPE:
             options = first if isinstance(first, dict) else {}
-            return parameter_type(self.runner, options.get("name"), options.get("regexp"))
-        is_text = isinstance(first, str | Regex) and first != UNKNOWN
+            return [parameter_type(self.runner, options.get("name"), options.get("regexp"))]
+        is_text = isinstance(first, str | Regex | list) and first != UNKNOWN
         has_body = arguments[-1].type in _FUNCTIONS or (call.parent is not None and call.parent.type == "decorator")
         # Other libraries have an `And` too, and other languages' keywords are everyday names.
         if text(name) in {"And", "But"}:
             is_definition = has_body or (is_text and len(arguments) > 1)
-        elif text(name) in self._definers:
+        elif text(name) in self._definers or text(name) in self._suites_wrappers:
             is_definition = has_body or len(arguments) > 1
         else:
             is_definition = has_body and is_text
-        return self.definition(name, first, self._tags(arguments[1:])) if is_definition else None
+        return self.definitions(name, first, tags=self._tags(arguments[1:])) if is_definition else []
 
     def _tags(self, arguments: list[Node]) -> str:
         return ""
@@ -111,6 +133,8 @@ class JavaScriptSource(Source):
             return None
         if use.type == "variable_declarator" and field(use, "name") == name:
             return field(use, "value") or name
+        if looped := looped_over(name):
+            return looped
         changed = field(use, "left") == name and use.type != "binary_expression"
         is_parameter = "parameter" in use.type or use.type == "array_pattern" or field(use, "parameter") == name
         return name if changed or is_parameter else None
@@ -121,6 +145,15 @@ class JavaScriptSource(Source):
     @cached_property
     def _imported(self) -> set[bytes]:
         return {name for names in _IMPORT.findall(self.content) for name in re.findall(rb"[\w$]+", names)}
+
+
+def _call_of(name: Node) -> Node | None:
+    """The call of the function that `name` names. Compilers write `(0, cucumber.Given)(…)`."""
+    callee = name.parent if name.type == "property_identifier" else name
+    if callee and callee.parent and callee.parent.type == "sequence_expression":
+        callee = callee.parent.parent
+    call = callee and callee.parent
+    return call if call and call.type == "call_expression" and field(call, "function") == callee else None
 
 
 class PlaywrightBddSource(JavaScriptSource):

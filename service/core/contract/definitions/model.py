@@ -1,5 +1,6 @@
 """What a source file declares."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -10,8 +11,8 @@ from wayline.service.core.gherkin.model import StepKind
 File = tuple[str, bytes]
 """A path, as findings show it, and the file's content."""
 
-Runner = Literal["java", "javascript", "ruby", "behave", "pytest-bdd"]
-Syntax = Literal["expression", "regex", "parse", "cfparse", "exact"]
+Runner = Literal["java", "javascript", "ruby", "behave", "pytest-bdd", "go", "php", "csharp"]
+Syntax = Literal["expression", "regex", "parse", "cfparse", "exact", "placeholders"]
 
 UNKNOWN = "\ue000"
 """Stands in a string for a part that only running the code would give."""
@@ -38,6 +39,15 @@ Value = str | Regex | StepParser | list[Any] | dict[str, Any]
 """A constant expression's value."""
 
 
+@dataclass(frozen=True, slots=True)
+class Scope:
+    """The scenarios that one of Reqnroll's `[Scope]` attributes allows. An empty part limits nothing."""
+
+    tag: str = ""
+    feature: str = ""
+    scenario: str = ""
+
+
 @dataclass(frozen=True, slots=True, eq=False)
 class Definition:
     path: str
@@ -52,6 +62,13 @@ class Definition:
     """A tag expression that limits the definition to some scenarios."""
     converters: Mapping[str, str] = field(default_factory=dict)
     """The regular expressions of a parse pattern's own types."""
+    function: str = ""
+    """The name of the function that the definition marks, by which other code may call it."""
+    group: str = ""
+    """What the definition is registered with: its class in C#, and the function around it in Go."""
+    scopes: tuple[Scope, ...] = ()
+    signature: tuple[str, ...] = ()
+    """The types of the function's parameters, where the Cucumber runner chooses between definitions by them."""
 
     @property
     def shown(self) -> str:
@@ -61,8 +78,8 @@ class Definition:
     def __str__(self) -> str:
         return f"{self.shown} ({self.path}:{self.line})"
 
-    def fault(self, code: Code, cause: str) -> Fault:
-        return Fault(code, self.path, self.line, f"{self.shown} {cause}")
+    def fault(self, code: Code, cause: str, *, is_certain: bool = True) -> Fault:
+        return Fault(code, self.path, self.line, f"{self.shown} {cause}", is_certain=is_certain, subject=self.shown)
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,7 +89,25 @@ class ParameterType:
     regexps: tuple[str, ...]
 
 
-Declaration = Definition | ParameterType | Fault
+@dataclass(frozen=True, slots=True)
+class StepCall:
+    """A step that code runs by its text, as Ruby's `step "I sign in"` does."""
+
+    text: str
+
+
+Declaration = Definition | ParameterType | StepCall | Fault
+_CALLED_STEP = re.compile(r"^\s*[^\s|#]+ (.*\S)", re.MULTILINE)
+
+
+def calls_in(steps: Value | None) -> list[Declaration]:
+    """The calls in a text that holds a step, with its keyword, on each line."""
+    return [StepCall(text) for text in _CALLED_STEP.findall(text_of(steps))]
+
+
+def each_of(value: Value | None) -> list[Value | None]:
+    """The items of a list, or else the value alone."""
+    return value if isinstance(value, list) else [value]
 
 
 def text_of(value: Value | None) -> str:
@@ -83,5 +118,4 @@ def text_of(value: Value | None) -> str:
 
 
 def parameter_type(runner: Runner, name: Value | None, regexps: Value | None) -> ParameterType:
-    alternatives = regexps if isinstance(regexps, list) else [regexps]
-    return ParameterType(runner, text_of(name), tuple(map(text_of, alternatives)))
+    return ParameterType(runner, text_of(name), tuple(map(text_of, each_of(regexps))))

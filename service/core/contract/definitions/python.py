@@ -3,6 +3,7 @@
 import ast
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from wayline.service.core.contract.definitions.model import (
     UNKNOWN,
@@ -13,6 +14,9 @@ from wayline.service.core.contract.definitions.model import (
     Runner,
     StepParser,
     Syntax,
+    Value,
+    calls_in,
+    each_of,
     parameter_type,
     text_of,
 )
@@ -21,7 +25,10 @@ from wayline.service.core.contract.findings import Code, Fault
 from wayline.service.core.gherkin.model import StepKind
 
 _MENTIONED = re.compile(
-    rb"^[ \t]*(?:(?:from|import) (?:behave|pytest_bdd)\b|@(?i:given|when|then|step)\()", re.MULTILINE
+    rb"^[ \t]*(?:(?:from|import) (?:behave|pytest_bdd)\b|@(?i:given|when|then|step)\()|register_type\(", re.MULTILINE
+)
+_NEWER_SYNTAX = re.compile(
+    r"""f-string|exception types|^\s*(?:type \w+.*=|(?:async )?(?:def|class) \w+\[)|\b[ft]["']""", re.MULTILINE
 )
 _KINDS: dict[str, StepKind | None] = {"given": "given", "when": "when", "then": "then", "step": None}
 _PACKAGES: dict[str, Runner] = {"behave": "behave", "pytest_bdd": "pytest-bdd"}
@@ -51,7 +58,12 @@ def read(files: list[File]) -> Iterator[Declaration]:
             path = getattr(error, "filename", None) or module.path
             line = getattr(error, "lineno", None) or 1
             cause = f"this is not Python that Wayline's own interpreter can read: {error.args[0]}"
-            yield Fault(Code.UNREADABLE_DEFINITION, path, line, cause)
+            if _NEWER_SYNTAX.search(f"{error.args[0]}\n{getattr(error, 'text', '')}"):
+                remedy = "if it is newer syntax, install Wayline under the project's version of Python"
+                yield Fault(Code.UNREADABLE_DEFINITION, path, line, f"{cause}; {remedy}", is_certain=False)
+                yield Definition(module.path, line, "behave", "exact", UNKNOWN)
+            else:
+                yield Fault(Code.UNREADABLE_DEFINITION, path, line, cause)
         if module.path.endswith("environment.py"):
             default_matchers[module.path.removesuffix("environment.py")] = reader.matcher
 
@@ -63,12 +75,20 @@ class _Reader:
 
     def declarations(self) -> Iterator[Declaration]:
         module = self.module
-        decorators = {decorator for node in module.nodes for decorator in getattr(node, "decorator_list", ())}
+        decorators: dict[ast.AST, str] = {
+            decorator: getattr(node, "name", "")
+            for node in module.nodes
+            for decorator in getattr(node, "decorator_list", ())
+        }
         calls = [node for node in module.nodes if isinstance(node, ast.Call)]
         for call in sorted(calls, key=lambda call: (call.lineno, call.col_offset)):
             name = module.called(call)
             if name.lower() in _KINDS and (runner := self._runner(call, call in decorators)):
-                yield self._definition(call, runner, _KINDS[name.lower()])
+                for pattern in each_of(module.value(_pattern(call))):
+                    definition = self._definition(call, pattern, runner, _KINDS[name.lower()])
+                    yield replace(definition, function=decorators.get(call, ""))
+            elif name == "execute_steps" and call.args:
+                yield from calls_in(module.value(call.args[0]))
             elif name in {"use_step_matcher", "step_matcher", "use_default_step_matcher"}:
                 self.matcher = text_of(module.value(call.args[0])) if call.args else "parse"
             elif name == "use_step_matcher_for_cucumber_expressions":
@@ -91,9 +111,8 @@ class _Reader:
             return None
         return "pytest-bdd" if isinstance(value, StepParser | dict) or b"pytest_bdd" in module.content else "behave"
 
-    def _definition(self, call: ast.Call, runner: Runner, kind: StepKind | None) -> Definition:
+    def _definition(self, call: ast.Call, value: Value | None, runner: Runner, kind: StepKind | None) -> Definition:
         module = self.module
-        value = module.value(_pattern(call))
         if runner == "behave":
             pattern = text_of(value) if self.matcher in _SYNTAXES else UNKNOWN
             if self.matcher == "re" and not pattern.startswith("^"):

@@ -9,6 +9,7 @@ from typing import Any
 from wayline.service.core.contract.definitions.model import UNKNOWN, Regex, StepParser, Value, text_of
 
 _ANYTHING = ".+?"
+_FIELD = re.compile(r"\{(\{)|\}(\})|\{[^{}]*\}")
 _FLAGS = {"I": "i", "IGNORECASE": "i", "S": "s", "DOTALL": "s", "M": "m", "MULTILINE": "m", "X": "x", "VERBOSE": "x"}
 
 
@@ -61,6 +62,10 @@ class Module:
                 return self.value(inner)
             case ast.BinOp(op=ast.Add()):
                 return text_of(self.value(node.left)) + text_of(self.value(node.right))
+            case ast.BinOp(op=ast.Mod()):
+                return re.sub(r"%(?:\(\w+\))?[-.\d]*[a-z]", UNKNOWN, text_of(self.value(node.left))).replace("%%", "%")
+            case ast.Call(func=ast.Attribute(attr="format", value=template)):
+                return _FIELD.sub(lambda found: found[1] or found[2] or UNKNOWN, text_of(self.value(template)))
             case ast.List(elts=items) | ast.Tuple(elts=items):
                 return [self.value(item) for item in items]
             case ast.Dict():
@@ -91,12 +96,16 @@ class Module:
                 table[key] = value
             elif isinstance(value, dict):
                 table |= value
+            else:
+                table[UNKNOWN] = UNKNOWN
         return table
 
     def _call(self, call: ast.Call) -> Value:
         name = self.called(call)
         arguments = [self.value(argument) for argument in call.args]
         first = arguments[0] if arguments else UNKNOWN
+        if name == "dedent":
+            return first
         if name == "dict":
             return (first if isinstance(first, dict) else {}) | self.keywords(call)
         if name in {"parse", "cfparse", "re", "string"} and "parsers" in self.dotted(call.func):
@@ -104,7 +113,8 @@ class Module:
             flags = [_FLAGS.get(part.attr, "") for part in ast.walk(call) if isinstance(part, ast.Attribute)]
             ignores_case = name.endswith("parse") and options.get("case_sensitive") != "True"
             types = options.get("extra_types", arguments[1] if arguments[1:] else {})
-            converters = {key: text_of(regexp) for key, regexp in types.items()} if isinstance(types, dict) else {}
+            known = types if isinstance(types, dict) else {UNKNOWN: UNKNOWN}
+            converters = {key: text_of(regexp) for key, regexp in known.items()}
             pattern = text_of(options.get("name", first))
             return StepParser(name, pattern, "i" if ignores_case else "".join(flags), converters)
         if name in {"make_choice", "make_choice2", "make_enum"} and isinstance(first, list | dict):

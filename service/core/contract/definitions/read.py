@@ -8,9 +8,18 @@ from pathlib import PurePosixPath
 
 from wayline.service.core.contract.definitions.model import Declaration, File
 
-_READERS = {".java": "java", ".rb": "ruby", ".py": "python"} | dict.fromkeys(
-    (".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx"), "javascript"
-)
+JAVASCRIPT = (".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx")
+_READERS = {
+    ".java": "java",
+    ".kt": "kotlin",
+    ".rb": "ruby",
+    ".py": "python",
+    ".go": "go",
+    ".php": "php",
+    ".cs": "csharp",
+    ".csproj": "csharp",
+    **dict.fromkeys(JAVASCRIPT, "javascript"),
+}
 SUFFIXES = tuple(_READERS)
 
 

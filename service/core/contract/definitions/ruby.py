@@ -1,14 +1,25 @@
 """Cucumber-Ruby's definitions."""
 
 import re
+from collections.abc import Sequence
 
 import tree_sitter_ruby
 from tree_sitter import Node
 
-from wayline.service.core.contract.definitions.model import UNKNOWN, Declaration, Regex, Value, parameter_type, text_of
-from wayline.service.core.contract.definitions.source import Source, field, operands, text, unescape
+from wayline.service.core.contract.definitions.model import (
+    UNKNOWN,
+    Declaration,
+    Regex,
+    StepCall,
+    Value,
+    calls_in,
+    parameter_type,
+    text_of,
+)
+from wayline.service.core.contract.definitions.source import Source, enclosing, field, operands, text, unescape
 
 _PARAMETER_TYPE = "ParameterType"
+_MENTIONED = re.compile(rb"""\b(?:ParameterType\b|steps?(?=[ (]+["'%<]))""")
 
 
 class RubySource(Source):
@@ -18,25 +29,31 @@ class RubySource(Source):
         return tree_sitter_ruby.language()
 
     def names(self) -> set[str]:
-        return self.keywords() | ({_PARAMETER_TYPE} if _PARAMETER_TYPE.encode() in self.content else set())
+        return self.keywords() | {name.decode() for name in _MENTIONED.findall(self.content)}
 
-    def declared_at(self, name: Node) -> Declaration | None:
+    def declared_at(self, name: Node) -> Sequence[Declaration]:
         call = name.parent
         arguments = operands(field(call, "arguments"))
         if field(call, "method") != name or field(call, "receiver") or not arguments:
-            return None
+            return []
         if text(name) == _PARAMETER_TYPE:
             options = self.pairs(operands(arguments[0]) if arguments[0].type == "hash" else arguments)
-            return parameter_type(self.runner, options.get("name"), options.get("regexp"))
+            return [parameter_type(self.runner, options.get("name"), options.get("regexp"))]
+        if text(name) == "step":
+            return [StepCall(text_of(self.value(arguments[0])))]
+        if text(name) == "steps":
+            return calls_in(self.value(arguments[0]))
         # rspec-given has `Given(:name) { … }`.
         if arguments[0].type == "simple_symbol" or not (field(call, "block") or arguments[1:]):
-            return None
-        return self.definition(name, self.value(arguments[0]))
+            return []
+        return self.definitions(name, self.value(arguments[0]))
 
     def literal(self, node: Node) -> Value:
         match node.type:
             case "string":
                 return self._string(node)
+            case "heredoc_beginning":
+                return self._heredoc(node)
             case "chained_string":
                 return "".join(map(self._string, operands(node)))
             case "regex":
@@ -66,6 +83,12 @@ class RubySource(Source):
             for part in node.named_children
         )
 
+    def _heredoc(self, beginning: Node) -> str:
+        start = self.content.find(b"\n", beginning.end_byte) + 1
+        part = self.root.descendant_for_byte_range(start, start + 1)
+        body = enclosing(part, "heredoc_body")
+        return "".join(map(self._regex_part, body.named_children[:-1])) if body else UNKNOWN
+
     def _regex_part(self, part: Node) -> str:
         if part.type != "interpolation":
             return self.quoted(part)
@@ -78,7 +101,14 @@ class RubySource(Source):
         use = name.parent
         if field(use, "left") == name and use and use.type.endswith("assignment"):
             return field(use, "right") if use.type == "assignment" else name
+        if use and use.type == "method" and field(use, "name") == name:
+            body = operands(field(use, "body"))
+            return body[0] if len(body) == 1 and not field(use, "parameters") else name
         return name if use and use.type.endswith("parameters") else None
+
+    def is_shared(self, name: str) -> bool:
+        """Constants and helper methods both come from any file."""
+        return name[:1].isupper() or any(f"def {name}".encode() in other.content for other in self.neighbours)
 
 
 read = RubySource.read_all

@@ -1,9 +1,9 @@
-"""What reading Java, JavaScript and Ruby have in common: finding keywords in a tree, and working out constants."""
+"""What the readers of all languages but Python share: finding keywords in a tree, and working out constants."""
 
 import re
 import unicodedata
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property, lru_cache
 from typing import Any, ClassVar
 
@@ -18,6 +18,7 @@ from wayline.service.core.contract.definitions.model import (
     Regex,
     Runner,
     Value,
+    each_of,
     text_of,
 )
 from wayline.service.core.contract.findings import Code, Fault
@@ -27,7 +28,8 @@ from wayline.service.core.project.working_copy import check_size
 ENGLISH = frozenset({"Given", "When", "Then", "And", "But"})
 _WORD = rb"[\w$\x80-\xff]"
 _CAPITALISED_CALL = re.compile(rb"""(?<!%b)[A-Z\x80-\xff]%b*(?=\s*[(<"'/%%]| [A-Z]{2})""" % (_WORD, _WORD))
-_OPENS_A_DEFINITION = re.compile(rb"""^[ \t]*@?((?:Given|When|Then|And|But)) ?\(\s*["'`/]""", re.MULTILINE)
+_OPENS_A_DEFINITION = re.compile(rb"""^[ \t]*(?:@|#?\[)?(Given|When|Then|And|But) ?\(\s*@?["'`/]""", re.MULTILINE)
+_ESCAPE = re.compile(r"(\\u+[0-9A-Fa-f]{4}|\\x[0-9A-Fa-f]{2}|\\.)", re.DOTALL)
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "f": "\f", "v": "\v", "b": "\b", "0": "\0", "\n": ""}
 
 
@@ -35,6 +37,10 @@ class Source(ABC):
     """One file. It is parsed only if it has a word that may start a definition, or a constant that another needs."""
 
     runner: ClassVar[Runner]
+    joiner: ClassVar[str] = "+"
+    """The operator that joins two strings."""
+    has_whole_grammar: ClassVar[bool] = True
+    """Whether the grammar knows all of the language, so that what it cannot parse is a syntax error."""
 
     def __init__(self, path: str, content: bytes, neighbours: list["Source"]) -> None:
         self.path = path
@@ -49,7 +55,7 @@ class Source(ABC):
         sources += [cls(path, content, sources) for path, content in files]
         for source in sources:
             try:
-                yield from source._read()
+                yield from source.declarations()
             except BadFiles as bad:
                 yield from (unreadable(problem.path, problem.line, problem.message) for problem in bad.problems)
             except RecursionError:
@@ -63,7 +69,7 @@ class Source(ABC):
         """The words in this file that may start a definition or a parameter type."""
 
     @abstractmethod
-    def declared_at(self, name: Node) -> Declaration | None: ...
+    def declared_at(self, name: Node) -> Sequence[Declaration]: ...
 
     @abstractmethod
     def literal(self, node: Node) -> Value:
@@ -91,20 +97,25 @@ class Source(ABC):
         if wanted := b"|".join(re.escape(name) for name in map(str.encode, names) if name in self.content):
             for found in re.finditer(rb"(?<!%b)(?:%b)(?!%b)" % (_WORD, wanted, _WORD), self.content):
                 node = self.root.descendant_for_byte_range(*found.span())
-                if node and node.byte_range == found.span() and node.type.endswith(("identifier", "constant")):
+                if node and node.byte_range == found.span() and node.type.endswith(("identifier", "constant", "name")):
                     yield node
 
-    def definition(self, name: Node, pattern: Value, tags: str = "") -> Definition:
-        if isinstance(pattern, Regex):
-            return Definition(self.path, line(name), self.runner, "regex", pattern.source, pattern.flags, tags=tags)
-        return Definition(self.path, line(name), self.runner, "expression", text_of(pattern), tags=tags)
+    def definitions(self, name: Node, patterns: Value, **details: Any) -> list[Definition]:
+        """The definition at `name`, or one for each pattern of a list."""
+        place = (self.path, line(name), self.runner)
+        return [
+            Definition(*place, "regex", pattern.source, pattern.flags, **details)
+            if isinstance(pattern, Regex)
+            else Definition(*place, "expression", text_of(pattern), **details)
+            for pattern in each_of(patterns)
+        ]
 
     def value(self, node: Node | None) -> Value:
         if node is None:
             return UNKNOWN
         if node.type in {"parenthesized_expression", "parenthesized_statements"} and operands(node):
             return self.value(operands(node)[-1])
-        if node.type in {"binary_expression", "binary"} and text(field(node, "operator")) == "+":
+        if node.type in {"binary_expression", "binary"} and text(field(node, "operator")) == self.joiner:
             return text_of(self.value(field(node, "left"))) + text_of(self.value(field(node, "right")))
         if node.type == "array":
             return [self.value(item) for item in operands(node)]
@@ -141,27 +152,35 @@ class Source(ABC):
             self._constants[node.id] = self.value(node)
         return self._constants[node.id]
 
-    def _read(self) -> Iterator[Declaration]:
+    def declarations(self) -> Iterator[Declaration]:
         if not (names := self.names()):
             return
         declared = {name.start_byte: found for name in self.occurrences(names) if (found := self.declared_at(name))}
         if declared:
             check_size(self.path, len(self.content))
-        yield from declared.values()
+        for found in declared.values():
+            yield from found
         if not self.root.has_error:
             return
         for opening in _OPENS_A_DEFINITION.finditer(self.content):
             node = self.root.descendant_for_byte_range(*opening.span(1))
-            if node and opening.start(1) not in declared and not re.search("comment|heredoc", node.type):
+            if not node or opening.start(1) in declared or re.search("comment|heredoc|string_content", node.type):
+                continue
+            if self.has_whole_grammar:
                 number = self.content.count(b"\n", 0, opening.start(1)) + 1
                 yield unreadable(self.path, number, "a syntax error in this file hides the definition here")
+            else:
+                yield from self.definitions(node, UNKNOWN)
 
     def quoted(self, node: Node) -> str:
+        return self.decoded(node.text or b"", line(node))
+
+    def decoded(self, written: bytes, number: int) -> str:
         """A pattern's own text, which must be UTF-8 whatever the comments around it are."""
         try:
-            return (node.text or b"").decode().replace("\r\n", "\n")
+            return written.decode().replace("\r\n", "\n")
         except UnicodeDecodeError:
-            raise BadFiles([Problem(self.path, "this text is not UTF-8; save the file as UTF-8", line(node))]) from None
+            raise BadFiles([Problem(self.path, "this text is not UTF-8; save the file as UTF-8", number)]) from None
 
 
 def unreadable(path: str, number: int | None, cause: str) -> Fault:
@@ -174,6 +193,14 @@ def field(node: Node | None, name: str) -> Node | None:
 
 def operands(node: Node | None) -> list[Node]:
     return [child for child in node.named_children if not child.type.endswith("comment")] if node else []
+
+
+def enclosing(node: Node | None, *types: str) -> Node | None:
+    """The nearest node around this one that has one of the types."""
+    while node and (node := node.parent):
+        if node.type in types:
+            return node
+    return None
 
 
 def text(node: Node | None) -> str:
@@ -189,6 +216,11 @@ def unescape(sequence: str, **own: str) -> str:
     if code := re.fullmatch(r"\\(?:u+|x)\{?([0-9A-Fa-f]{1,5})\}?", sequence):
         return chr(int(code[1], 16))
     return (_ESCAPES | own).get(sequence[1:], sequence[1:])
+
+
+def unescaped(body: str, **own: str) -> str:
+    """The text of a string with backslash sequences, from what stands between its quotes."""
+    return joined(unescape(part, **own) if index % 2 else part for index, part in enumerate(_ESCAPE.split(body)))
 
 
 def joined(parts: Iterable[str]) -> str:

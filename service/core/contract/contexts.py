@@ -1,0 +1,71 @@
+"""Where a scenario runs: under which of its suite's profiles, and so with which definitions."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from wayline.service.core.contract.suite import Profile, Suite
+from wayline.service.core.contract.tags import MANUAL
+from wayline.service.core.gherkin.model import Pickle
+
+
+@dataclass(frozen=True, slots=True)
+class Context:
+    """A scenario under one profile."""
+
+    pickle: Pickle
+    feature_name: str
+    profile: Profile[str]
+    loaded: frozenset[str]
+    """The paths of the definitions that the scenario can use."""
+    is_left_out: bool = False
+    """Whether no profile runs the scenario."""
+
+
+class Contexts:
+    def __init__(self, suite: Suite) -> None:
+        ready_made = [path for path, _ in suite.ready_made]
+        everything = Profile([path for path, _ in suite.features], [path for path, _ in suite.definitions])
+        self._everything = (everything, frozenset([*everything.definitions, *ready_made]))
+        self._by_feature = defaultdict(list)
+        for profile in suite.profiles:
+            loaded = frozenset([*profile.definitions, *ready_made])
+            for path in profile.features:
+                self._by_feature[path].append((profile, loaded))
+
+    def of(self, pickle: Pickle, feature_name: str) -> list[Context]:
+        """A context for each profile that runs the scenario. One that none runs gets all that its file could have."""
+        offered = self._by_feature.get(pickle.path) or [self._everything]
+        running = [
+            Context(pickle, feature_name, profile, loaded) for profile, loaded in offered if _runs(profile, pickle)
+        ]
+        if running:
+            return running
+        profiles = [profile for profile, _ in offered]
+        unread = [gap for profile in profiles for gap in profile.unread]
+        any_profile = Profile((), (), is_exact=len(offered) == 1 and profiles[0].is_exact, unread=unread)
+        loaded = frozenset[str]().union(*(loaded for _, loaded in offered))
+        return [Context(pickle, feature_name, any_profile, loaded, is_left_out=MANUAL not in pickle.tags)]
+
+
+def _runs(profile: Profile[str], pickle: Pickle) -> bool:
+    if profile.scenarios and pickle.scenario.name not in profile.scenarios:
+        return False
+    return selects(profile.tags, pickle.tags)
+
+
+def selects(expression: str, tags: Sequence[str]) -> bool:
+    """Whether a tag expression holds for the tags. One that is empty or unreadable leaves nothing out."""
+    return not expression or _parsed(expression)(tags)
+
+
+@cache
+def _parsed(expression: str) -> Callable[[Sequence[str]], bool]:
+    import cucumber_tag_expressions
+
+    try:
+        parsed = cucumber_tag_expressions.parse(expression)
+    except cucumber_tag_expressions.TagExpressionError:
+        return lambda tags: True
+    return lambda tags: bool(parsed.evaluate(tags))

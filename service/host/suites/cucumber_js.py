@@ -1,0 +1,135 @@
+"""cucumber-js: its profiles, and the scripts of `package.json` that start it."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+from wayline.service.core.contract.contexts import selects
+from wayline.service.core.contract.definitions.model import UNKNOWN
+from wayline.service.core.contract.definitions.read import JAVASCRIPT
+from wayline.service.core.contract.suite import Profile, Unread
+from wayline.service.core.gherkin.tokens import FEATURE_SUFFIXES
+from wayline.service.host.suites.found import FoundSuite
+from wayline.service.host.suites.imports import Import
+from wayline.service.host.suites.node_imports import DEFINES, node_loader
+from wayline.service.host.suites.settings import (
+    Settings,
+    all_of,
+    command_options,
+    known,
+    read_settings,
+    section,
+    strings,
+)
+from wayline.service.host.suites.tree import Tree, normal
+
+Options = dict[str, list[str]]
+_CONFIGURATIONS = [f"cucumber.{suffix}" for suffix in ("js", "cjs", "mjs", "ts", "cts", "mts", "json", "yaml", "yml")]
+_OPTIONS = {
+    **dict.fromkeys(("-r", "--require", "-i", "--import"), "require"),
+    **dict.fromkeys(("-t", "--tags"), "tags"),
+    **dict.fromkeys(("-p", "--profile"), "profile"),
+    **dict.fromkeys(("-c", "--config"), "config"),
+    **dict.fromkeys(("-f", "--format", "--format-options", "--require-module", "--loader", "--name"), "other"),
+    "--language": "language",
+}
+_COMMAND = re.compile(r"(?:^|[\s/])cucumber(?:-js|\.js)?(?=\s|$)([^&|;]*)")
+_PACKAGE = r"""["'](?:@cucumber/)?cucumber["']"""
+_OTHER_RUNNERS = "playwright-bdd|cypress|@wdio/|nightwatch|protractor|codeceptjs|testcafe|jest-cucumber|quickpickle"
+
+
+def recognise(tree: Tree) -> Iterator[FoundSuite]:
+    for folder in _projects(tree):
+        starts = _starts(tree, folder)
+        profiles = [profile for options in starts if (profile := _profile(tree, folder, options))]
+        languages = [language for options in starts for language in options["language"]]
+        if profiles:
+            yield FoundSuite("cucumber-js", folder, profiles, known(next(iter(languages), None), "en"))
+
+
+def _projects(tree: Tree) -> list[Path]:
+    configured = [file.parent for file in tree.named(*_CONFIGURATIONS) if tree.features(file.parent)]
+    manifests = tree.holding(tree.named("package.json"), _PACKAGE + "|cucumber-js")
+    folders = [folder for folder in configured if (folder / "package.json").exists() or (folder / "features").is_dir()]
+    folders += [file.parent for file in manifests if _scripts(tree, file.parent) or _is_plain(tree, file.parent)]
+    for home in {above for file in tree.features(tree.root) for above in file.parents if above.name == "features"}:
+        is_in_a_project = any(home.is_relative_to(file.parent) for file in manifests)
+        if not is_in_a_project and tree.holding(tree.under(home, *JAVASCRIPT), _PACKAGE):
+            folders += [home.parent] if _is_plain(tree, home.parent) else []
+    return sorted(set(folders))
+
+
+def _is_plain(tree: Tree, folder: Path) -> bool:
+    return not tree.holding([folder / "package.json"], _OTHER_RUNNERS)
+
+
+def _scripts(tree: Tree, folder: Path) -> list[Options]:
+    scripts = section(read_settings(tree, folder / "package.json"), "scripts")
+    lines = [line for script in strings(list(scripts.values())) for line in _COMMAND.findall(script)]
+    return [command_options(line, _OPTIONS) for line in lines]
+
+
+def _starts(tree: Tree, folder: Path) -> list[Options]:
+    """The options of each way in which the whole suite is started. A start for some tag alone is not one."""
+    commands = _scripts(tree, folder)
+    wide = [options for options in commands if selects(all_of(options["tags"]), [])]
+    plain: list[Options] = [defaultdict(list, options | {"tags": []}) for options in commands]
+    starts = [_with_profiles(tree, folder, options) for options in wide or plain or [command_options("", {})]]
+    # A profile that no script names still says how its own features are run.
+    covered = {file for options in starts for file in _features(tree, folder, options)}
+    for name in _profiles(tree, folder, []):
+        options = _with_profiles(tree, folder, defaultdict(list, profile=[name]))
+        if (options["paths"] or name == "default") and not covered.issuperset(_features(tree, folder, options)):
+            starts.append(options)
+    return [options for options in starts if selects(all_of(options["tags"]), [])] or starts
+
+
+def _profiles(tree: Tree, folder: Path, named: list[str]) -> Settings:
+    files = [normal(folder / name) for name in named or _CONFIGURATIONS if (folder / name).is_file()]
+    profiles = read_settings(tree, files[0]) if files else {}
+    # An ES module exports the default profile itself.
+    is_one_profile = "default" not in profiles and {"paths", "require", "import", "tags", "language"} & set(profiles)
+    return profiles | {"default": profiles} if is_one_profile else profiles
+
+
+def _with_profiles(tree: Tree, folder: Path, command: Options) -> Options:
+    profiles = _profiles(tree, folder, command["config"])
+    options: Options = defaultdict(list, {name: list(values) for name, values in command.items()})
+    for name in command["profile"] or ["default"]:
+        profile = profiles.get(name)
+        given = command_options(profile, _OPTIONS) if isinstance(profile, str) else section(profile)
+        for key in ("paths", "require", "import", "tags", "language"):
+            options["require" if key == "import" else key] += strings(given.get(key))
+    options["paths"] = [re.sub(r"(:\d+)+$", "", path) for path in options["paths"] if known(path)]
+    return options
+
+
+def _features(tree: Tree, folder: Path, options: Options) -> list[Path]:
+    named = tree.matching(folder, options["paths"], *FEATURE_SUFFIXES) or tree.features(folder / "features")
+    return named or tree.own(folder, ["/package.json"], *FEATURE_SUFFIXES)
+
+
+def _profile(tree: Tree, folder: Path, options: Options) -> Profile[Path] | None:
+    features = _features(tree, folder, options)
+    homes = sorted({str(_features_folder(folder, file)) for file in features})
+    sources = tree.matching(folder, options["require"] or homes, *JAVASCRIPT)
+    missing: list[Import] = [
+        Unread(folder / "package.json", 1, f"{path} is not installed here", "run `npm install`")
+        for path in options["require"]
+        if "node_modules/" in path and not tree.matching(folder, [path], *JAVASCRIPT)
+    ]
+    is_known = not any(UNKNOWN in path for path in options["require"])
+    if not (is_known and (missing or tree.holding(sources, DEFINES))):
+        # The paths lead to what a build makes, or are not known, so any source of the project may be loaded.
+        sources = tree.holding(tree.own(folder, ["/package.json"], *JAVASCRIPT), DEFINES)
+        sources = [file for file in sources if file.name not in _CONFIGURATIONS]
+        is_known = not options["require"]
+    if not features or not (sources or missing):
+        return None
+    return node_loader(tree).profile(features, [*sources, *missing], tags=all_of(options["tags"]), is_exact=is_known)
+
+
+def _features_folder(project: Path, feature: Path) -> Path:
+    inside = (above for above in feature.parents if above.is_relative_to(project))
+    return next((above for above in inside if above.name == "features"), feature.parent)

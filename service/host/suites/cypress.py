@@ -1,0 +1,76 @@
+"""Cypress's Cucumber preprocessor, which pairs each feature with step files of its own."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from wayline.service.core.contract.definitions.read import JAVASCRIPT
+from wayline.service.host.suites.found import FoundSuite
+from wayline.service.host.suites.node_imports import DEFINES, node_loader
+from wayline.service.host.suites.settings import Settings, all_of, known, read_settings, section, strings
+from wayline.service.host.suites.tree import Tree
+
+_NAME = "cypress-cucumber-preprocessor"
+_OWN_FILES = [
+    *(f".{_NAME}rc{suffix}" for suffix in ("", ".json", ".yaml", ".yml", ".js", ".ts", ".cjs", ".mjs")),
+    *(f"{_NAME}.config{suffix}" for suffix in (".js", ".ts", ".cjs", ".mjs")),
+]
+_CYPRESS_FILES = [*(f"cypress.config{suffix}" for suffix in JAVASCRIPT), "cypress.json"]
+_COMMON = "cypress/support/step_definitions"
+_SOURCES = "{js,mjs,ts,tsx}"
+
+
+def recognise(tree: Tree) -> Iterator[FoundSuite]:
+    configured = {file.parent for file in tree.named(*_CYPRESS_FILES)}
+    users = {file.parent for file in tree.holding(tree.named("package.json", *_CYPRESS_FILES), _NAME)}
+    inner = {folder for folder in configured if not users.isdisjoint(tree.upwards(folder))}
+    for folder in sorted(inner | {user for user in users if not any(it.is_relative_to(user) for it in inner)}):
+        yield _suite(tree, folder)
+
+
+def _suite(tree: Tree, folder: Path) -> FoundSuite:
+    cypress = _first(tree, folder, _CYPRESS_FILES)
+    environment = section(cypress, "env") | section(cypress, "e2e", "env")
+    environment |= read_settings(tree, folder / "cypress.env.json")
+    own = section(read_settings(tree, folder / "package.json"), _NAME) or _first(tree, folder, _OWN_FILES)
+    own = own | section(own, "e2e") | environment
+    features = tree.matching(folder, strings(section(cypress, "e2e").get("specPattern")), ".feature")
+    features = features or tree.own(folder, ["/package.json"], ".feature")
+    if not features:
+        return FoundSuite("cypress", folder)
+    specs = Path(os.path.commonpath([file.parent for file in features]))
+    is_old = bool(tree.holding([folder / "package.json"], rf'"{_NAME}"\s*:\s*"'))
+    patterns = _old_patterns(own, specs) if is_old else _patterns(own, specs)
+    tags = all_of([*strings(own.get("tags") or own.get("TAGS")), "not @skip"])
+    loader = node_loader(tree)
+    if not all(map(known, patterns)):
+        sources = tree.holding(tree.own(folder, ["/package.json"], *JAVASCRIPT), DEFINES)
+        return FoundSuite("cypress", folder, [loader.profile(features, sources, tags=tags, is_exact=False)])
+    paired = {file: tree.matching(folder, _filled(patterns, file, specs), *JAVASCRIPT) for file in features}
+    return FoundSuite("cypress", folder, [loader.profile([file], paired[file], tags=tags) for file in features])
+
+
+def _first(tree: Tree, folder: Path, names: list[str]) -> Settings:
+    return next((read_settings(tree, folder / name) for name in names if (folder / name).is_file()), {})
+
+
+def _patterns(settings: Settings, specs: Path) -> list[str]:
+    defaults = [f"{specs}/[filepath]", f"{specs}/[filepath].{_SOURCES}", _COMMON]
+    return strings(settings.get("stepDefinitions")) or defaults
+
+
+def _old_patterns(settings: Settings, specs: Path) -> list[str]:
+    """The folders of the preprocessor's versions that were published without a scope."""
+    shared = known(settings.get("stepDefinitions") or settings.get("step_definitions"))
+    if settings.get("nonGlobalStepDefinitions") not in {True, "true"}:
+        return [shared or _COMMON]
+    base = known(settings.get("nonGlobalStepBaseDir"), str(specs))
+    common = known(settings.get("commonPath"), f"{shared or 'cypress/integration'}/common")
+    return [f"{base}/[filepath]", common, f"{specs}/common"]
+
+
+def _filled(patterns: list[str], feature: Path, specs: Path) -> Iterator[str]:
+    path = feature.relative_to(specs).with_suffix("")
+    for pattern in patterns:
+        for part in (path, *path.parents) if "[filepart]" in pattern else (path,):
+            yield pattern.replace("[filepart]", str(part)).replace("[filepath]", str(part))

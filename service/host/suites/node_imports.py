@@ -1,0 +1,71 @@
+"""What JavaScript and TypeScript files import."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from wayline.service.core.contract.definitions.read import JAVASCRIPT
+from wayline.service.host.suites.imports import Import, Loader, not_installed
+from wayline.service.host.suites.settings import known, read_settings
+from wayline.service.host.suites.tree import Tree, normal
+
+DEFINES = r"\b(?:Given|When|Then|defineStep|createBdd)\b|cucumber"
+_IMPORT = re.compile(r"""(?:\bfrom|\bimport|\brequire)\s*\(?\s*["']([^"'\n]+)["']""")
+_MAY_HOLD_STEPS = re.compile("step|cucumber|gherkin|bdd")
+_HOLDS_NO_STEPS = re.compile(
+    r"^(?:@cucumber|@badeball|@wdio|@serenity-js|@bahmutov|@types)/|^(?:cucumber|playwright-bdd)$"
+    r"|preprocessor|report|format|html|json|allure|tsflow|pretty"
+)
+
+
+def node_loader(tree: Tree) -> Loader:
+    return Loader(lambda file: _imports(tree, file))
+
+
+def _imports(tree: Tree, file: Path) -> Iterator[Import]:
+    text = tree.text(file)
+    for found in _IMPORT.finditer(text):
+        name = found[1]
+        before = text[text.rfind("\n", 0, found.start()) + 1 : found.start()].strip()
+        package = "/".join(name.split("/")[: 2 if name.startswith("@") else 1])
+        if before.startswith(("//", "*")) or _HOLDS_NO_STEPS.search(package):
+            continue
+        if name.startswith("."):
+            yield from _module(tree, normal(file.parent / name))
+            continue
+        may_hold_steps = bool(_MAY_HOLD_STEPS.search(name))
+        is_for_its_effect = not before and not found[0].startswith("from")
+        installed = next((above for above in file.parents if (above / "node_modules" / package).is_dir()), None)
+        if installed and (may_hold_steps or is_for_its_effect):
+            yield from _module(tree, installed / "node_modules" / name) or _exported(tree, installed, package, name)
+        elif not installed and (aliased := _aliased(tree, name)):
+            yield from aliased
+        elif not installed and may_hold_steps:
+            yield not_installed(file, text, found.start(), package, "npm install")
+
+
+def _module(tree: Tree, path: Path) -> list[Path]:
+    """The file that an import of `path` loads. TypeScript imports `a.ts` as `a.js`."""
+    stem = str(path.with_suffix("") if path.suffix in JAVASCRIPT else path)
+    candidates = [path, *(Path(stem + suffix) for suffix in JAVASCRIPT)]
+    if main := known(read_settings(tree, path / "package.json").get("main")):
+        candidates += [normal(path / main), normal(path / f"{main}.js"), normal(path / main / "index.js")]
+    candidates += [path / f"index{suffix}" for suffix in JAVASCRIPT]
+    return [file for file in candidates if file.suffix in JAVASCRIPT and file.is_file()][:1]
+
+
+def _exported(tree: Tree, project: Path, package: str, name: str) -> list[Path]:
+    """The file that a package's `exports` gives for an import."""
+    folder = project / "node_modules" / package
+    target = read_settings(tree, folder / "package.json").get("exports")
+    while isinstance(target, dict):
+        keys = ("." + name.removeprefix(package), "node", "require", "import", "default")
+        target = next((target[key] for key in keys if key in target), None)
+    return _module(tree, normal(folder / target)) if isinstance(target, str) else []
+
+
+def _aliased(tree: Tree, name: str) -> list[Path]:
+    """The project's own file behind an alias such as `@support/texts` or `~/support/texts`."""
+    tail = name.lstrip("@~#/")
+    files = [file for suffix in JAVASCRIPT for end in (suffix, f"/index{suffix}") for file in tree.ending(tail + end)]
+    return files if len(files) == 1 and name != name.rpartition("/")[2].lstrip("@~#") else []

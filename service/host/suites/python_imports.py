@@ -1,0 +1,77 @@
+"""What Python files import."""
+
+import os
+import re
+import sys
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+
+from wayline.service.host.suites.imports import Import, Loader, not_installed
+from wayline.service.host.suites.tree import Tree
+
+_IMPORT = re.compile(
+    r"^[ \t]*(?:from[ \t]+(?P<module>[\w.]+)[ \t]+import[ \t]*(?P<members>\([^)]*\)|.*)"
+    r"|import[ \t]+(?P<modules>[\w., ]+)|pytest_plugins\b[^=\n]*=\s*(?P<plugins>[\[(][^\])]*|.*))",
+    re.MULTILINE,
+)
+_MAY_HOLD_STEPS = re.compile(r"steps|step_?def|(?:behav|bdd).*\*$")
+_HOLD_NO_STEPS = {"behave", "pytest_bdd", "pytest", "parse", "parse_type", "allure", *sys.stdlib_module_names}
+
+
+def python_loader(tree: Tree, project: Path) -> Loader:
+    return Loader(_Imports(tree, project).of)
+
+
+class _Imports:
+    def __init__(self, tree: Tree, project: Path) -> None:
+        self._tree = tree
+        self._project = project
+
+    def of(self, file: Path) -> Iterator[Import]:
+        text = self._tree.text(file)
+        for found in _IMPORT.finditer(text):
+            for name in _names(found):
+                package = name.partition(".")[0]
+                if package in _HOLD_NO_STEPS:
+                    continue
+                may_hold_steps = bool(_MAY_HOLD_STEPS.search(name))
+                is_taken_whole = name.endswith("*") or bool(found["plugins"]) or package in file.parts
+                modules = self._modules(file, name, in_packages=may_hold_steps or is_taken_whole)
+                yield from modules
+                if package and may_hold_steps and not modules:
+                    yield not_installed(file, text, found.start(), package, "pip install")
+
+    def _modules(self, file: Path, name: str, *, in_packages: bool) -> list[Path]:
+        """The files that importing a dotted name runs: each package on the way, and the module."""
+        parts = name.lstrip(".").split(".")
+        if dots := len(name) - len(name.lstrip(".")):
+            roots = list(file.parents)[dots - 1 : dots]
+        else:
+            roots = [*self._tree.upwards(file.parent), self._tree.root / "src", self._project / "src"]
+            roots += self._site_packages if in_packages else []
+        for root in roots:
+            paths = [root.joinpath(*parts[:length]) for length in range(1, len(parts) + 1)]
+            if files := [it for path in paths for it in (Path(f"{path}.py"), path / "__init__.py") if it.is_file()]:
+                return files
+        # The project may put any of its folders on the path.
+        tails = ["/".join(parts), "/".join(parts[:-1])]
+        return [found for tail in tails if tail for found in self._tree.ending(f"{tail}.py")][:1]
+
+    @cached_property
+    def _site_packages(self) -> list[Path]:
+        environments = [
+            above / name for above in self._tree.upwards(self._project) for name in (".venv", "venv", "env")
+        ]
+        environments += [Path(path) for name in ("VIRTUAL_ENV", "CONDA_PREFIX") if (path := os.environ.get(name))]
+        environments.append(Path(sys.prefix))
+        return [folder for environment in environments for folder in environment.glob("lib/python*/site-packages")]
+
+
+def _names(found: re.Match[str]) -> list[str]:
+    if found["plugins"]:
+        return re.findall(r"""["']([\w.]+)["']""", found["plugins"])
+    listed = re.sub(r"#.*| as \w+", "", found["modules"] or found["members"] or "")
+    names = re.findall(r"[\w.]+|\*", listed)
+    module = found["module"] or ""
+    return [f"{module}{'.' if module.strip('.') else ''}{name}" for name in names]
