@@ -5,7 +5,7 @@ from wayline.service.core.gherkin.pickles import compile_pickles
 from wayline.service.core.gherkin.read import parse_feature
 from wayline.workers.browser.contexts import Site
 from wayline.workers.testing.promotion.compile import compile_monitor
-from wayline.workers.testing.promotion.rehearse import rehearse
+from wayline.workers.testing.promotion.rehearse import Rehearsal
 
 STEPS = "user-journey-tests/step_definitions/steps.js"
 MORE_STEPS = "user-journey-tests/step_definitions/more.js"
@@ -32,7 +32,7 @@ def rehearsed(warm_browser, web):
         pass
 
     async def rehearsed(feature, steps="", timeout=30):
-        return await rehearse(warm_browser, Site(web.url), (await compiled(feature, steps)).script, timeout, say)
+        return await Rehearsal(warm_browser, Site(web.url), await compiled(feature, steps), timeout, say).run()
 
     return rehearsed
 
@@ -127,7 +127,11 @@ async def test_a_rehearsal_lists_typed_values_writes_and_secrets(rehearsed, web,
     monkeypatch.setenv("WAYLINE_SECRET_PIN", "hunter2000")
     monkeypatch.setenv("WAYLINE_SECRET_PIN_HOSTS", "127.0.0.1")
     fields = "<input aria-label=Name><input aria-label=Pin>"
-    web.pages |= {"/": f"<form method=post action=/save?x>{fields}<button>Go</button></form>", "/save": "Done"}
+    web.pages |= {
+        "/": f"<form method=post action=/save?x>{fields}<button>Go</button></form>",
+        "/save": (303, {"Location": "/done"}, ""),
+    }
+    web.pages["/done"] = lambda _: "Done" if web.visits[-2].path == "/save?x" else "Lost"
     feature = """Scenario: A
     Given seeds
     When I fill in "Name" with "Ann"

@@ -41,7 +41,7 @@ def proof_of(warm_browser, web):
         target = Target.model_validate({"baseUrl": web.url, "reset": {"path": "/reset"} if reset else None})
         engine = BrowserEngine(lambda _: nullcontext(warm_browser))
         scenarios = Scenarios(pickles_of(text), [(PATH, steps)], target, journey)
-        passing = await engine.execute(scenarios, ExecutionOptions())
+        passing = await engine.execute(scenarios, ExecutionOptions(watch=True))
         assert passing.result.error is None
         web.visits.clear()
         return await prove(engine, scenarios, passing, **options)

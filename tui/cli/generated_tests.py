@@ -30,13 +30,19 @@ def print_test(test: GeneratedTestDetail) -> None:
 def _print_proof(proof: ProofDetail) -> None:
     for scenario in proof["scenarios"]:
         waiver = f" (waived: {scenario['waiver']})" if scenario["waiver"] else ""
-        _detail(f"{words(scenario['verdict'])}: {scenario['name']}{waiver}")
+        has_gap = scenario["gaps"] and scenario["verdict"] == "PROVEN"
+        _detail(f"{'has a gap' if has_gap else words(scenario['verdict'])}: {scenario['name']}{waiver}")
         for then in scenario["thens"]:
             notes = list(then["warnings"])
             if then["verdict"] != "NOTICED":
                 notes.insert(0, then["detail"])
             for note in notes:
                 _detail(f"  {then['keyword']}{then['text']}: {note}")
+        for probe in scenario["probes"]:
+            if probe["verdict"] == "NOT_APPLICABLE":
+                _detail(f"  not tried {probe['probe']}: {probe['detail']}")
+        for gap in scenario["gaps"]:
+            _detail(f"  ✗ gap: {gap['missed']}. {gap['advice']}")
     for warning in proof["warnings"]:
         say(f"warning: {warning}", "yellow")
 

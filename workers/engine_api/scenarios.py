@@ -1,12 +1,14 @@
 """The interface of an engine that executes scenarios."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Protocol
 
 from wayline.service.core.gherkin.model import Pickle
 from wayline.service.core.project.project_file import Target
 from wayline.service.core.results.model import ExecutionResult
+from wayline.workers.engine_api.attendant import Attendant
+from wayline.workers.engine_api.conduct import Conduct, Probe
 from wayline.workers.engine_api.events import Listener, ignore
 from wayline.workers.engine_api.evidence import Trace
 
@@ -30,8 +32,10 @@ class ExecutionOptions:
     listener: Listener = ignore
     reset_before: bool = False
     trace: bool = False
-    check_timeouts: Mapping[int, float] = field(default_factory=dict)
-    """For a probe: how many seconds the last scenario's steps at these lines may wait. A failed check goes on."""
+    watch: bool = False
+    """Whether to note each scenario's conduct, which the proof needs of a passing execution."""
+    probe: Probe | None = None
+    attendant: Attendant | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +45,8 @@ class Execution:
     """If traces were asked for, one for each browser context in the order of their opening."""
     clean: bool
     """Whether the target was left clean. It is not when the last reset failed."""
+    conducts: Sequence[Conduct] = ()
+    """What each scenario did, if the execution was watched or a probe."""
 
 
 class ScenarioEngine(Protocol):

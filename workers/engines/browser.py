@@ -47,5 +47,7 @@ class BrowserEngine:
                 listener=options.listener,
                 reset_before=options.reset_before,
                 trace=options.trace,
-                check_timeouts=options.check_timeouts,
+                watch=options.watch,
+                probe=options.probe,
+                attendant=options.attendant,
             )

@@ -32,6 +32,9 @@ from wayline.workers.tasks.tools import Tools
 from wayline.workers.tasks.traces import keep_traces
 from wayline.workers.testing.local import MANUAL
 
+_PROVEN = {Purpose.GENERATION, Purpose.FULL}
+"""The purposes of the executions that a proof may follow."""
+
 
 @dataclass(frozen=True)
 class Runnable:
@@ -69,7 +72,8 @@ async def run_execution(attempt: Attempt, tools: Tools, execution: Execution) ->
             await attempt.log(f"? Left out, as it is tagged {MANUAL}: {name}")
         if leased.was_cut_short and target.reset:
             await attempt.log("The target's last run was cut short, so it is reset first.")
-        done = await leased.execute(runnable.on(target), ExecutionOptions(listener=listener, trace=execution.traced))
+        options = ExecutionOptions(listener=listener, trace=execution.traced, watch=execution.purpose in _PROVEN)
+        done = await leased.execute(runnable.on(target), options)
     await keep_traces(attempt, tools.evidence, execution, done.traces)
     if execution.test_id:
         await _keep_result(attempt, tools, execution, done.result)

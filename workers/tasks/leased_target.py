@@ -35,12 +35,12 @@ class LeasedTarget:
     @asynccontextmanager
     async def browser_between_resets(self) -> AsyncIterator[Browser]:
         """Lends the browser for work that makes no reset of its own. Raises `Refused` if a reset fails."""
-        await self._reset()
+        await self.reset()
         async with self.engines.browser.borrow() as browser:
             yield browser
-        await self._reset()
+        await self.reset()
 
-    async def _reset(self) -> None:
+    async def reset(self) -> None:
         try:
             await reset_target(self.target)
         except Failure as failure:

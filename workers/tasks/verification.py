@@ -7,6 +7,7 @@ from uuid import UUID
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from wayline.service.core.errors import Refused
+from wayline.service.core.journeys.proof import Proof
 from wayline.service.core.kinds.outcomes import Fixed, NotFixed
 from wayline.service.core.results.model import ExecutionResult
 from wayline.service.core.text import storable
@@ -88,7 +89,7 @@ async def verify(attempt: Attempt, tools: Tools, bug: Bug, test: CurrentTest) ->
     return execution.id
 
 
-async def prove_again(attempt: Attempt, tools: Tools, test: CurrentTest, passing: Execution) -> None:
+async def prove_again(attempt: Attempt, tools: Tools, test: CurrentTest, passing: Execution) -> Proof:
     """Raises `Refused` unless the proof holds. Otherwise a check could be made to pass by taking it out."""
     await attempt.log("Definitions have changed since the test was accepted, so the proof runs again.")
     accepted = test.accepted
@@ -97,11 +98,9 @@ async def prove_again(attempt: Attempt, tools: Tools, test: CurrentTest, passing
     # Another job may have used the target since the passing execution.
     async with lease_target(attempt, tools, accepted.target, reset_first=True) as leased:
         proof = await prove(leased, test.runnable.on(accepted.target), passing, waivers=accepted.waivers, kept=kept)
-    blocking = [
-        f"{scenario.name!r} is {scenario.verdict}: {scenario.reason}" for scenario in proof.scenarios if scenario.blocks
-    ]
-    if blocking:
+    if blocking := [scenario.fault for scenario in proof.scenarios if scenario.blocks]:
         raise Refused(f"the proof no longer holds: {'; '.join(blocking)}")
+    return proof
 
 
 def where_it_failed(result: ExecutionResult) -> str:

@@ -51,9 +51,12 @@ class Definitions:
         self._sources = sorted(map(Source._make, sources), key=lambda source: (not _is_support(source), source.path))
         self.steps: list[Definition] = []
         self._hooks: list[Hook] = []
+        self._replaced: set[Definition | int] = set()
+        """The definitions, and the hooks' indexes, of files that have been loaded anew since."""
 
     async def load(self, sandbox: Sandbox) -> None:
         """Loads every file, or raises `ScriptError`. Only a support file's declarations are visible to the rest."""
+        self._replaced = set()
         await sandbox.run(Source("", GLUE.read_text("utf-8")), shared=True)
         await sandbox.run(Source("", READY_MADE_STEPS.read_text("utf-8")))
         for source in self._sources:
@@ -64,6 +67,17 @@ class Definitions:
             except ScriptError as error:
                 place = error.place or Place(source.path, 1)
                 raise ScriptError(with_remedy(error.message, source, place.line), place) from None
+        await self._describe(sandbox)
+
+    async def replace(self, sandbox: Sandbox, source: Source) -> None:
+        """Loads a file of step definitions in place of its earlier text. `world` and the other files stay."""
+        self._sources = [*(other for other in self._sources if other.path != source.path), source]
+        self._replaced |= {step for step in self.steps if step.place and step.place.path == source.path}
+        self._replaced |= {hook.index for hook in self._hooks if hook.place and hook.place.path == source.path}
+        await sandbox.run(source)
+        await self._describe(sandbox)
+
+    async def _describe(self, sandbox: Sandbox) -> None:
         found = await sandbox.call("__glue.describe")
         self._hooks = [_hook(index, hook, sandbox.place(hook["stack"])) for index, hook in enumerate(found["hooks"])]
         self.steps, outlines = [], []
@@ -82,10 +96,12 @@ class Definitions:
         except TimeoutError:
             raise ScriptError(f"a step pattern took more than {_LOAD_SECONDS}s to match; it backtracks") from None
         candidates = [[self.steps[index] for index in indexes] for indexes in matches]
+        candidates = [[step for step in found if step not in self._replaced] for found in candidates]
         return [[definition for definition in found if definition.place] or found for found in candidates]
 
     def hooks(self, keyword: str, tags: Sequence[str] = ()) -> list[Hook]:
         hooks = [hook for hook in self._hooks if hook.keyword == keyword and hook.tags.evaluate(tags)]
+        hooks = [hook for hook in hooks if hook.index not in self._replaced]
         return hooks[::-1] if keyword.startswith("After") else hooks
 
 

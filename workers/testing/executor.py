@@ -1,7 +1,7 @@
 """Runs pickles against a target."""
 
 import time
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from wayline.service.core.gherkin.model import Pickle
@@ -12,12 +12,16 @@ from wayline.workers.browser.chromium import Browser
 from wayline.workers.browser.contexts import Site
 from wayline.workers.browser.failure import Failure
 from wayline.workers.browser.session import Session
+from wayline.workers.engine_api.attendant import Attendant
+from wayline.workers.engine_api.conduct import Probe
 from wayline.workers.engine_api.events import Listener, Planned, ScenarioFinished, ScenarioStarted, ignore
 from wayline.workers.engine_api.scenarios import Execution
+from wayline.workers.testing.attended import AttendedRun, FailureWatcher
 from wayline.workers.testing.definitions import Definitions
 from wayline.workers.testing.plan import PlannedScenario, plan
 from wayline.workers.testing.reset import reset_target
 from wayline.workers.testing.scenario_run import ScenarioRun, Stage
+from wayline.workers.testing.watching.watcher import StepWatcher, new_run_id
 
 SCENARIO_SECONDS = 60
 
@@ -35,24 +39,40 @@ async def execute(
     timeout: float = SCENARIO_SECONDS,
     wait_timeout: float = 10,
     run_id: str | None = None,
-    check_timeouts: Mapping[int, float] | None = None,
+    watch: bool = False,
+    probe: Probe | None = None,
+    attendant: Attendant | None = None,
 ) -> Execution:
     """Executes pickles in the browser. `sources` are the paths and texts of step definitions and support files.
 
     A journey keeps one page and one `world`, stops at its first failure, and resets the target at its end.
     Otherwise each scenario has its own, and a reset after it. `timeout` bounds a scenario and `wait_timeout` a wait,
     in seconds. Cancelling closes the page and the sandbox, but runs no After hook and no reset.
-    `check_timeouts` make the last scenario a probe of the proof, which takes no evidence.
+    `watch`, `probe` and `attendant` are as in `ExecutionOptions`.
     """
     began = time.monotonic()
     definitions = Definitions(sources)
     site = Site(target.base_url, target.allow_hosts)
     scenarios = plan(pickles, journey=journey)
-    if check_timeouts:
-        scenarios[-1] = replace(scenarios[-1], check_timeouts=check_timeouts)
-    session = Session(browser, site, run_id=run_id, evidence=not check_timeouts, trace=trace, prepare=definitions.load)
+    if probe:
+        scenarios[-1] = replace(scenarios[-1], check_timeouts=probe.check_timeouts)
+        run_id = probe.run_id or run_id
+    run_id = run_id or new_run_id()
+    watcher = FailureWatcher(run_id) if attendant else StepWatcher(run_id, probe.sabotage if probe else None)
+    is_watched = watch or probe or attendant
+    session = Session(
+        browser,
+        site,
+        run_id=run_id,
+        evidence=not (probe or attendant),
+        trace=trace,
+        prepare=definitions.load,
+        watcher=watcher if is_watched else None,
+    )
+    watcher.mask = session.contexts.secrets.mask
     async with session:
-        progress = _Pass(Stage(session, definitions, listener, timeout, wait_timeout), scenarios, target)
+        stage = Stage(session, definitions, listener, timeout, wait_timeout, watcher)
+        progress = _Pass(stage, scenarios, target, attendant)
         await progress.run(journey=journey, reset_before=reset_before)
         result = ExecutionResult(
             duration_ms=round((time.monotonic() - began) * 1000),
@@ -60,13 +80,17 @@ async def execute(
             outside_errors=progress.outside_errors,
             blocked=session.blocked,
         )
-        return Execution(result, session.contexts.traces, progress.clean)
+        conducts = [watcher.conducts[position] for position in range(len(scenarios))] if is_watched else []
+        return Execution(result, session.contexts.traces, progress.clean, conducts)
 
 
 class _Pass:
     """Takes the scenarios in order, with the hooks around them all and the resets between them."""
 
-    def __init__(self, stage: Stage, scenarios: list[PlannedScenario], target: Target) -> None:
+    def __init__(
+        self, stage: Stage, scenarios: list[PlannedScenario], target: Target, attendant: Attendant | None
+    ) -> None:
+        self._attendant = attendant
         self.results = [scenario.blank_result() for scenario in scenarios]
         self.outside_errors: list[StepError] = []
         self.clean = True
@@ -99,7 +123,11 @@ class _Pass:
 
     async def _run_scenario(self, position: int) -> None:
         await self._stage.listener(ScenarioStarted(position, self.results[position]))
-        run = ScenarioRun(self._stage, position, self._scenarios[position])
+        planned = self._scenarios[position]
+        if self._attendant:
+            run: ScenarioRun = AttendedRun(self._stage, position, planned, self._attendant)
+        else:
+            run = ScenarioRun(self._stage, position, planned)
         try:
             self._dirty |= not self._halted
             result = await (run.skip() if self._halted else run.run())

@@ -105,17 +105,6 @@ const __glue = (() => {
       const last = extras.map((extra) => (typeof extra === "string" ? extra : new DataTable(extra)));
       return pending(steps[index].body.call(world, ...captures(steps[index], text), ...last));
     },
-    // The parent shortens only the default wait, so a timeout that the step names is cut here.
-    async hurriedStep(milliseconds, ...step) {
-      const patient = app;
-      const cut = (it) => (it?.timeout > milliseconds ? { ...it, timeout: milliseconds } : it);
-      globalThis.app = Object.freeze({ ...patient, waitFor: (...args) => patient.waitFor(...args.map(cut)) });
-      try {
-        return await __glue.step(...step);
-      } finally {
-        globalThis.app = patient;
-      }
-    },
     hook: (index, scenario) => pending(hooks[index].body.call(world, scenario)),
     forget() {
       globalThis.world = {};

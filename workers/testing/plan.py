@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from wayline.service.core.gherkin.model import Pickle, Step, steps_digest
 from wayline.service.core.results.model import ScenarioResult, StepResult
+from wayline.workers.engine_api.conduct import StepPlace
 
 
 @dataclass(frozen=True, slots=True)
@@ -12,11 +13,14 @@ class PlannedScenario:
     pickle: Pickle
     background: tuple[Step, ...]
     check_timeouts: Mapping[int, float] = field(default_factory=dict)
-    """How many seconds the steps at these lines may wait. A failed check in one does not end the scenario."""
+    """How many seconds the steps at these positions may wait. A failed check in one does not end the scenario."""
 
     @property
     def steps(self) -> tuple[Step, ...]:
         return self.background + self.pickle.steps
+
+    def place_of(self, step: Step) -> StepPlace:
+        return StepPlace(step.line, "given" if step in self.background else step.kind)
 
     def blank_result(self) -> ScenarioResult:
         """The result before anything has run, in which every step is skipped."""

@@ -11,6 +11,7 @@ from wayline.workers.engine_api.events import HookFinished, Listener, StepFinish
 from wayline.workers.engine_api.evidence import Evidence
 from wayline.workers.testing.definitions import Definition, Definitions, Hook, snippet
 from wayline.workers.testing.plan import PlannedScenario
+from wayline.workers.testing.watching.watcher import StepWatcher
 
 
 @dataclass
@@ -22,6 +23,8 @@ class Stage:
     listener: Listener
     timeout: float
     wait_timeout: float
+    watcher: StepWatcher
+    """It is told of every step, but sees nothing unless the session has it too."""
 
     def budget(self) -> Budget:
         return Budget(self.timeout, self.wait_timeout)
@@ -78,6 +81,7 @@ class ScenarioRun:
                 await self._run_hook(hook, budget)
         for index, (step, found) in enumerate(zip(steps, matches, strict=True)):
             await self._run_step(index, step, found, budget)
+        await self._stage.watcher.end_scenario()
         # Clean-up gets bounds of its own, since the scenario may have failed by spending its own.
         budget = self._stage.budget()
         for hook in definitions.hooks("After", self._blank.tags):
@@ -112,24 +116,28 @@ class ScenarioRun:
         self._add(await self._stage.run_hook(hook, budget, self._position, about))
 
     async def _run_step(self, index: int, step: Step, found: list[Definition], budget: Budget) -> None:
-        result = self._blank.parts[index]
-        evidence = None
-        here = Place(self._blank.path, step.line)
-        check_timeout = self._planned.check_timeouts.get(step.line)
-        if len(found) != 1:
-            result = _unbound(result, step, found, here)
-            evidence = await self._page_ahead(budget) if self._going else None
-        elif self._going:
-            await self._stage.listener(StepStarted(self._position, index, result))
-            [definition] = found
-            extras = [extra.rows if isinstance(extra, Table) else extra.content for extra in step.arguments]
-            call = ("__glue.step",) if check_timeout is None else ("__glue.hurriedStep", check_timeout * 1000)
-            budget.wait_timeout = min(self._stage.wait_timeout, check_timeout or self._stage.wait_timeout)
-            place = definition.place or here
-            result, evidence = await self._stage.run(result, budget, place, *call, definition.index, step.text, extras)
+        check_timeout = self._planned.check_timeouts.get(index)
+        self._stage.watcher.begin_step(self._position, self._planned.place_of(step), check_timeout)
+        result, evidence = await self._perform(index, step, found, budget)
+        self._stage.watcher.end_step()
         failed_a_check = result.error is not None and result.error.cause == "check"
         self._add(result, go_on=bool(check_timeout) and failed_a_check)
         await self._stage.listener(StepFinished(self._position, index, result, evidence))
+
+    async def _perform(
+        self, index: int, step: Step, found: list[Definition], budget: Budget
+    ) -> tuple[StepResult, Evidence | None]:
+        blank = self._blank.parts[index]
+        here = Place(self._blank.path, step.line)
+        if len(found) != 1:
+            return _unbound(blank, step, found, here), await self._page_ahead(budget) if self._going else None
+        if not self._going:
+            return blank, None
+        await self._stage.listener(StepStarted(self._position, index, blank))
+        [definition] = found
+        extras = [extra.rows if isinstance(extra, Table) else extra.content for extra in step.arguments]
+        place = definition.place or here
+        return await self._stage.run(blank, budget, place, "__glue.step", definition.index, step.text, extras)
 
     async def _page_ahead(self, budget: Budget) -> Evidence | None:
         """The page that an unbound step's definition would find. Before the first action, no page is open yet."""

@@ -48,12 +48,20 @@ def step_lines(step: StepResult) -> list[str]:
 
 def proof_lines(scenario: ScenarioProof) -> list[str]:
     kept = " (kept from an earlier run)" if scenario.kept else ""
-    lines = [f"{scenario.verdict}: {scenario.name}  {scenario.path}:{scenario.line}", f"  {scenario.reason}{kept}"]
+    verdict = "has a gap" if scenario.gaps and not scenario.lacks_proof else scenario.verdict
+    lines = [f"{verdict}: {scenario.name}  {scenario.path}:{scenario.line}", f"  {scenario.reason}{kept}"]
     for then in scenario.thens:
         lines.append(f"  {THEN_MARKS[then.verdict]} {then.keyword}{then.text}: {then.verdict}")
         details = [] if then.verdict == "noticed" else [then.detail]
         details += [f"warning: {warning}" for warning in then.warnings]
         lines += [textwrap.indent(detail, " " * 6) for detail in details]
+    for probe in scenario.probes:
+        if probe.verdict == "noticed":
+            lines.append(f"  ✓ {probe.detail}")
+        elif probe.verdict == "not applicable":
+            lines.append(f"  - not tried {probe.probe}: {probe.detail}")
+    for gap in scenario.gaps:
+        lines += [f"  ✗ gap: {gap.missed}", f"      {gap.advice}"]
     if scenario.waiver:
         lines.append(f"  waived: {scenario.waiver}")
     if scenario.waiver_lapsed:
@@ -62,8 +70,16 @@ def proof_lines(scenario: ScenarioProof) -> list[str]:
 
 
 def proof_summary(proof: Proof) -> list[str]:
-    verdicts = Counter("waived" if scenario.waiver else scenario.verdict for scenario in proof.scenarios)
+    verdicts = Counter(map(_standing, proof.scenarios))
     counts = ", ".join(f"{count} {verdict}" for verdict, count in verdicts.items())
     outcome = "holds" if proof.holds else "does not hold"
+    if proof.holds and not proof.holds_strictly:
+        outcome = "has gaps"
     summary = f"the proof {outcome}: {counted(len(proof.scenarios), 'scenario')} ({counts})"
     return [*(f"warning: {warning}" for warning in proof.warnings), summary]
+
+
+def _standing(scenario: ScenarioProof) -> str:
+    if scenario.waiver:
+        return "waived"
+    return "with a gap" if scenario.gaps and not scenario.lacks_proof else scenario.verdict

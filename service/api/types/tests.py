@@ -49,6 +49,33 @@ class ThenProof(Backed):
     warnings: list[str] = column("Warnings that the step performs actions, or judges absence without waiting.")
 
 
+class ProbeVerdict(StrEnum):
+    NOTICED = auto()
+    MISSED = auto()
+    INCONCLUSIVE = auto()
+    NOT_APPLICABLE = "not applicable"
+
+
+@object_type
+class ProbeProof(Backed):
+    """What a scenario did without its last action, or with its writes lost."""
+
+    row: strawberry.Private[proof.ProbeProof]
+    probe: str = column("How the probe changed the scenario, such as `with its writes lost`.")
+    verdict: ProbeVerdict = column("The scenario in the probe. NOTICED: it failed. MISSED: it passed.")
+    detail: str = column("What the probe left out or lost, or why it does not apply.")
+
+
+@object_type
+class Gap(Backed):
+    """A fault that a scenario would not notice."""
+
+    row: strawberry.Private[proof.Gap]
+    probe: str = column("The probe that found the gap, such as `with its writes lost`.")
+    missed: str = column("What the scenario missed.")
+    advice: str = column("A sentence on what to check instead.")
+
+
 @object_type
 class ScenarioProof(Backed):
     """Whether a scenario notices when its actions do not happen."""
@@ -60,7 +87,7 @@ class ScenarioProof(Backed):
         "What the proof found. UNPROVEN and INCONCLUSIVE block acceptance unless the scenario is waived."
     )
     reason: str = column("The reason for the verdict.")
-    blocks: bool = column("Whether the scenario keeps the test from being accepted.")
+    blocks: bool = column("Whether the scenario keeps the test from being accepted, by its verdict or a gap.")
     waiver: str | None = column("A person's reason for accepting the scenario without proof.")
     waiver_lapsed: bool = column("Whether the scenario had a waiver before it or its definitions changed.")
 
@@ -69,14 +96,28 @@ class ScenarioProof(Backed):
         """What the proof found for each of the scenario's `Then` steps."""
         return [ThenProof(row=row) for row in self.row.thens]
 
+    @field
+    def probes(self) -> list[ProbeProof]:
+        """What came of leaving out the scenario's last action, and of losing its writes."""
+        return [ProbeProof(row=row) for row in self.row.probes]
+
+    @field
+    def gaps(self) -> list[Gap]:
+        """The faults that the scenario would not notice. Each blocks acceptance unless the scenario is waived."""
+        return [Gap(row=row) for row in self.row.gaps]
+
 
 @object_type
 class Proof(Backed):
-    """What replaying a test's scenarios without their `When` steps showed."""
+    """What replaying a test's scenarios without their actions, and with their writes lost, showed."""
 
     row: strawberry.Private[proof.Proof]
-    holds: bool = column("Whether no scenario blocks the test from being accepted.")
     warnings: list[str] = column("Warnings about the proof, such as that the target has no reset.")
+
+    @field
+    def holds(self) -> bool:
+        """Whether no scenario blocks the test from being accepted."""
+        return self.row.holds_strictly
 
     @field
     def scenarios(self) -> list[ScenarioProof]:

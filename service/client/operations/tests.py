@@ -10,6 +10,7 @@ from wayline.service.client.operations.common import PayloadError
 from wayline.service.client.operations.jobs import JobRow
 from wayline.service.client.operations.schema_types import Gate
 from wayline.service.client.operations.schema_types import JourneyTestStatus
+from wayline.service.client.operations.schema_types import ProbeVerdict
 from wayline.service.client.operations.schema_types import ProofVerdict
 from wayline.service.client.operations.schema_types import ReviewCriterion
 from wayline.service.client.operations.schema_types import ThenVerdict
@@ -32,6 +33,18 @@ class ProofDetailScenariosThens(TypedDict):
     warnings: ReadOnly[Sequence[str]]
 
 
+class ProofDetailScenariosProbes(TypedDict):
+    probe: ReadOnly[str]
+    verdict: ReadOnly[ProbeVerdict]
+    detail: ReadOnly[str]
+
+
+class ProofDetailScenariosGaps(TypedDict):
+    probe: ReadOnly[str]
+    missed: ReadOnly[str]
+    advice: ReadOnly[str]
+
+
 class ProofDetailScenarios(TypedDict):
     name: ReadOnly[str]
     line: ReadOnly[int]
@@ -41,6 +54,8 @@ class ProofDetailScenarios(TypedDict):
     waiver: ReadOnly[str | None]
     waiverLapsed: ReadOnly[bool]
     thens: ReadOnly[Sequence[ProofDetailScenariosThens]]
+    probes: ReadOnly[Sequence[ProofDetailScenariosProbes]]
+    gaps: ReadOnly[Sequence[ProofDetailScenariosGaps]]
 
 
 class ProofDetail(TypedDict):
@@ -92,7 +107,7 @@ class _Test(str):
         return Call(self, variables)
 
 
-TEST = _Test('query Test($id:ID!){journeyTest(id:$id){...GeneratedTestDetail}} fragment GeneratedTestDetail on JourneyTest{id journeyVersion status label blockedBy outdated gatesPassed model path files texts changedFiles acceptedAt job{id}execution{id}proof{...ProofDetail}review{criterion met comment}stepsLeft{scenario step reason blocks}} fragment ProofDetail on Proof{holds warnings scenarios{name line verdict reason blocks waiver waiverLapsed thens{keyword text line verdict detail warnings}}}')
+TEST = _Test('query Test($id:ID!){journeyTest(id:$id){...GeneratedTestDetail}} fragment GeneratedTestDetail on JourneyTest{id journeyVersion status label blockedBy outdated gatesPassed model path files texts changedFiles acceptedAt job{id}execution{id}proof{...ProofDetail}review{criterion met comment}stepsLeft{scenario step reason blocks}} fragment ProofDetail on Proof{holds warnings scenarios{name line verdict reason blocks waiver waiverLapsed thens{keyword text line verdict detail warnings}probes{probe verdict detail}gaps{probe missed advice}}}')
 
 
 class JourneyTestReply(TypedDict):
@@ -109,7 +124,7 @@ class _JourneyTest(str):
         return Call(self, variables)
 
 
-JOURNEY_TEST = _JourneyTest('query JourneyTest($id:ID!){journey(id:$id){name test{...GeneratedTestDetail}}} fragment GeneratedTestDetail on JourneyTest{id journeyVersion status label blockedBy outdated gatesPassed model path files texts changedFiles acceptedAt job{id}execution{id}proof{...ProofDetail}review{criterion met comment}stepsLeft{scenario step reason blocks}} fragment ProofDetail on Proof{holds warnings scenarios{name line verdict reason blocks waiver waiverLapsed thens{keyword text line verdict detail warnings}}}')
+JOURNEY_TEST = _JourneyTest('query JourneyTest($id:ID!){journey(id:$id){name test{...GeneratedTestDetail}}} fragment GeneratedTestDetail on JourneyTest{id journeyVersion status label blockedBy outdated gatesPassed model path files texts changedFiles acceptedAt job{id}execution{id}proof{...ProofDetail}review{criterion met comment}stepsLeft{scenario step reason blocks}} fragment ProofDetail on Proof{holds warnings scenarios{name line verdict reason blocks waiver waiverLapsed thens{keyword text line verdict detail warnings}probes{probe verdict detail}gaps{probe missed advice}}}')
 
 
 class JourneyGenerateReplyTest(TypedDict):
@@ -152,4 +167,4 @@ class _JourneyWaive(str):
         return Call(self, variables)
 
 
-JOURNEY_WAIVE = _JourneyWaive('mutation JourneyWaive($id:ID!$scenario:String!$reason:String!){journeyWaive(id:$id scenario:$scenario reason:$reason){test{...GeneratedTestDetail}errors{...PayloadError}}} fragment GeneratedTestDetail on JourneyTest{id journeyVersion status label blockedBy outdated gatesPassed model path files texts changedFiles acceptedAt job{id}execution{id}proof{...ProofDetail}review{criterion met comment}stepsLeft{scenario step reason blocks}} fragment PayloadError on UserError{code field message path line column} fragment ProofDetail on Proof{holds warnings scenarios{name line verdict reason blocks waiver waiverLapsed thens{keyword text line verdict detail warnings}}}')
+JOURNEY_WAIVE = _JourneyWaive('mutation JourneyWaive($id:ID!$scenario:String!$reason:String!){journeyWaive(id:$id scenario:$scenario reason:$reason){test{...GeneratedTestDetail}errors{...PayloadError}}} fragment GeneratedTestDetail on JourneyTest{id journeyVersion status label blockedBy outdated gatesPassed model path files texts changedFiles acceptedAt job{id}execution{id}proof{...ProofDetail}review{criterion met comment}stepsLeft{scenario step reason blocks}} fragment PayloadError on UserError{code field message path line column} fragment ProofDetail on Proof{holds warnings scenarios{name line verdict reason blocks waiver waiverLapsed thens{keyword text line verdict detail warnings}probes{probe verdict detail}gaps{probe missed advice}}}')

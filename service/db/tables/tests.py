@@ -84,7 +84,11 @@ class JourneyTest(Owned):
     @property
     def gates_passed(self) -> list[Gate]:
         proof, review = self.proof, self.review
-        passed = {Gate.RUN: self.passed, Gate.PROOF: proof and proof.holds, Gate.REVIEW: review and review.accepted}
+        passed = {
+            Gate.RUN: self.passed,
+            Gate.PROOF: proof and proof.holds_strictly,
+            Gate.REVIEW: review and review.accepted,
+        }
         return [gate for gate in Gate if passed[gate]]
 
     @property

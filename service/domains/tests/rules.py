@@ -27,7 +27,7 @@ def why_not_waive(actor: Actor, test: JourneyTest | None) -> WaylineError | None
         return Refused("there is no test yet; generate one first")
     if test.status == JourneyTestStatus.GENERATING:
         return Refused("the test is still being generated")
-    if not (proof := test.proof) or proof.holds:
+    if not (proof := test.proof) or proof.holds_strictly:
         return Refused("the proof blocks no scenario of this test")
     return _moved_on(test)
 
@@ -47,8 +47,8 @@ def why_not_accept(test: JourneyTest) -> str | None:
     faults = [refusal.message] if (refusal := _moved_on(test)) else []
     if not (proof := test.proof):
         faults.append("it has not been proven")
-    elif blocking := [f"{scenario.name!r} is {scenario.verdict}" for scenario in proof.scenarios if scenario.blocks]:
-        faults.append(f"the proof does not hold: {', '.join(blocking)} (fix it, or use `wayline journey waive`)")
+    elif blocking := [scenario.fault for scenario in proof.scenarios if scenario.blocks]:
+        faults.append(f"the proof does not hold: {'; '.join(blocking)} (fix it, or use `wayline journey waive`)")
     if review := test.review:
         faults += [f"the review objects on {objection}" for objection in review.objections]
     elif test.model:

@@ -111,17 +111,25 @@ def _test(test: GeneratedTestDetail) -> Iterator[Content]:
 
 def _proof(proof: ProofDetail) -> Iterator[Content]:
     for scenario in proof["scenarios"]:
-        yield Content("    ") + status(scenario["verdict"]) + " " + line(scenario["name"])
+        has_gap = bool(scenario["gaps"]) and scenario["verdict"] == "PROVEN"
+        verdict = line("! has a gap", WARN) if has_gap else status(scenario["verdict"])
+        yield Content("    ") + verdict + " " + line(scenario["name"])
+        for gap in scenario["gaps"]:
+            yield plain(f"      ✗ {gap['missed']}. {gap['advice']}", WARN if scenario["waiver"] else BAD)
         if scenario["waiver"]:
             yield plain(f"      waived: {scenario['waiver']}", WARN)
         elif scenario["blocks"]:
             lapsed = " Its waiver has lapsed." * scenario["waiverLapsed"]
-            yield plain(f"      {scenario['reason']}.{lapsed} Fix it, or waive it from the palette.", BAD)
+            reason = "The gap blocks the test" if has_gap else scenario["reason"]
+            yield plain(f"      {reason}.{lapsed} Fix it, or waive it from the palette.", BAD)
         for then in scenario["thens"]:
             notes = list(then["warnings"])
             if then["detail"] and then["verdict"] != "NOTICED":
                 notes.insert(0, then["detail"])
             yield from (plain(f"      {then['keyword']}{then['text']}: {note}", MUTED) for note in notes)
+        for probe in scenario["probes"]:
+            if probe["verdict"] == "NOT_APPLICABLE":
+                yield plain(f"      not tried {probe['probe']}: {probe['detail']}", MUTED)
     yield from (plain(f"    ! {warning}", WARN) for warning in proof["warnings"])
 
 

@@ -31,7 +31,9 @@ async def waive(journeys: JourneysView) -> None:
     scenarios = test["proof"]["scenarios"] if test and test["proof"] else []
     blocking = [scenario for scenario in scenarios if scenario["blocks"]]
     choices = [
-        Choice(scenario["name"], scenario["name"], words(scenario["verdict"]), plain(scenario["reason"]))
+        Choice(scenario["name"], scenario["name"], "has a gap", plain(scenario["gaps"][0]["missed"]))
+        if scenario["gaps"]
+        else Choice(scenario["name"], scenario["name"], words(scenario["verdict"]), plain(scenario["reason"]))
         for scenario in blocking
     ]
     scenario = await choose(journeys.app, "Waive which scenario?", choices)

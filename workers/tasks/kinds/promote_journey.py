@@ -3,23 +3,20 @@
 import asyncio
 
 from wayline.service.core.errors import Refused
+from wayline.service.core.journeys.proof import Proof
 from wayline.service.core.kinds.outcomes import NotPromoted, Rehearsed
 from wayline.service.core.monitors.authoring import PromotionOptions
 from wayline.service.core.project.project_file import Target
 from wayline.service.core.text import counted, storable
-from wayline.service.core.traces.effects import Effects
 from wayline.service.domains.bugs.queries import open_bugs_of
 from wayline.service.domains.jobs.attempt import Attempt
 from wayline.service.workflows.promote import Blueprint, blueprint, install
 from wayline.service.workflows.write_files import check
-from wayline.workers.browser.contexts import Site
 from wayline.workers.engine_api.scenarios import ExecutionOptions
 from wayline.workers.tasks.leased_target import lease_target
+from wayline.workers.tasks.rehearsal import compile_test, rehearse
 from wayline.workers.tasks.tools import Tools
 from wayline.workers.tasks.verification import CurrentTest, prove_again, requester, where_it_failed
-from wayline.workers.testing.local import MANUAL
-from wayline.workers.testing.promotion.compile import compile_monitor
-from wayline.workers.testing.promotion.rehearse import rehearse
 
 
 async def run(attempt: Attempt, tools: Tools, options: PromotionOptions) -> None:
@@ -38,13 +35,11 @@ async def _promote(attempt: Attempt, tools: Tools, options: PromotionOptions) ->
         test = await CurrentTest.read(db, attempt, journey_id)
         plan = await blueprint(db, test.accepted.journey, options)
         bugs = (await open_bugs_of(db, [journey_id]))[journey_id]
-    runnable, target = test.runnable, test.accepted.target
-    if runnable.manual:
-        raise Refused(f"the scenario {runnable.manual[0].name!r} is tagged {MANUAL}, and nobody attends a monitor")
-    compiled = await compile_monitor(runnable.pickles, list(map(str, runnable.scenario_ids)), runnable.scripts)
-    if await test.changed_since_proof():
-        await _run_and_prove(attempt, tools, test)
-    effects, duration_ms = await _rehearse(attempt, tools, target, compiled.script, plan.monitor.spec.timeout_seconds)
+    target = test.accepted.target
+    compiled = await compile_test(test.runnable)
+    proof = await _run_and_prove(attempt, tools, test) if await test.changed_since_proof() else test.accepted.test.proof
+    rehearsed = await rehearse(attempt, tools, target, compiled, plan.monitor.spec.timeout_seconds, proof)
+    effects, duration_ms = rehearsed.effects, rehearsed.duration_ms
     warnings = _warnings(plan, target, duration_ms, len(bugs))
     checked = await asyncio.to_thread(check, [plan.finished(compiled.script, compiled.steps)])
     async with attempt.transaction() as db:
@@ -65,22 +60,13 @@ async def _promote(attempt: Attempt, tools: Tools, options: PromotionOptions) ->
         await attempt.succeed(db, outcome)
 
 
-async def _run_and_prove(attempt: Attempt, tools: Tools, test: CurrentTest) -> None:
+async def _run_and_prove(attempt: Attempt, tools: Tools, test: CurrentTest) -> Proof:
     target = test.accepted.target
     async with lease_target(attempt, tools, target, reset_first=True) as leased:
-        done = await leased.execute(test.runnable.on(target), ExecutionOptions())
+        done = await leased.execute(test.runnable.on(target), ExecutionOptions(watch=True))
     if done.result.error:
         raise Refused(f"with the definitions as they are now, the test fails{where_it_failed(done.result)}")
-    await prove_again(attempt, tools, test, done)
-
-
-async def _rehearse(attempt: Attempt, tools: Tools, target: Target, script: str, timeout: float) -> tuple[Effects, int]:
-    """The target is reset around the two passes, never between them. A refusal leaves that to its next user."""
-    site = Site(target.base_url, target.allow_hosts)
-    async with lease_target(attempt, tools, target, reset_first=True) as leased:
-        await attempt.log(f"Rehearsing on {target.base_url}")
-        async with leased.browser_between_resets() as browser:
-            return await rehearse(browser, site, script, timeout, attempt.log)
+    return await prove_again(attempt, tools, test, done)
 
 
 def _warnings(plan: Blueprint, tested_on: Target, duration_ms: int, open_bugs: int) -> list[str]:

@@ -16,6 +16,7 @@ from wayline.workers.browser.budget import MAX_MARKS
 from wayline.workers.browser.chromium import Browser
 from wayline.workers.browser.contexts import Site
 from wayline.workers.browser.session import Session
+from wayline.workers.engine_api.conduct import StepPlace
 from wayline.workers.testing.definitions import GLUE, READY_MADE_STEPS, Definition, Definitions, outline
 from wayline.workers.testing.plan import PlannedScenario, plan
 from wayline.workers.testing.promotion.prune import prune
@@ -28,15 +29,19 @@ _LONGEST_NAME = 180
 class Compiled:
     script: str
     steps: list[SourceStep]
+    scenarios: list[PlannedScenario]
+    places: dict[str, tuple[int, StepPlace]]
+    """For the name of each Gherkin step: its scenario's position, and its place there."""
 
 
 async def compile_monitor(pickles: Sequence[Pickle], scenario_ids: Sequence[str], files: Mapping[str, str]) -> Compiled:
     """Compiles the script without opening a page, or raises `Refused`. `scenario_ids` has one entry a pickle."""
     definitions = Definitions(files.items())
+    scenarios = plan(pickles, journey=True)
     try:
         async with Session(Browser(), Site("about:blank"), prepare=definitions.load) as session:
             compiler = _Compiler(definitions, await session.sandbox())
-            journey = await compiler.journey(plan(pickles, journey=True), scenario_ids)
+            journey = await compiler.journey(scenarios, scenario_ids)
     except ScriptError as error:
         place = error.place
         raise Refused(str(Problem(place.path, error.message, place.line)) if place else error.message) from None
@@ -46,7 +51,7 @@ async def compile_monitor(pickles: Sequence[Pickle], scenario_ids: Sequence[str]
         raise Refused(f"the test has {len(compiler.names)} steps, but a monitor may have {MAX_MARKS}; split it")
     if (size := len(script.encode())) > MAX_SCRIPT_BYTES:
         raise Refused(f"the script would have {size:,} bytes, but a monitor's limit is {MAX_SCRIPT_BYTES >> 10} KiB")
-    return Compiled(script, compiler.steps)
+    return Compiled(script, compiler.steps, scenarios, compiler.places)
 
 
 @dataclass
@@ -56,10 +61,14 @@ class _Compiler:
     used: set[Definition] = field(default_factory=set)
     names: set[str] = field(default_factory=set)
     steps: list[SourceStep] = field(default_factory=list)
+    places: dict[str, tuple[int, StepPlace]] = field(default_factory=dict)
 
     async def journey(self, scenarios: list[PlannedScenario], scenario_ids: Sequence[str]) -> str:
         before = self._hooks("BeforeAll")
-        written = [await self._scenario(*pair) for pair in zip(scenarios, scenario_ids, strict=True)]
+        written = [
+            await self._scenario(position, planned, scenario_ids[position])
+            for position, planned in enumerate(scenarios)
+        ]
         parts = [
             f"beforeAll: {_listed(before)}",
             f"scenarios: {_listed(written)}",
@@ -68,7 +77,7 @@ class _Compiler:
         ]
         return f"// The journey\n__journey({_listed(parts, '{}')});\n"
 
-    async def _scenario(self, planned: PlannedScenario, scenario_id: str) -> str:
+    async def _scenario(self, position: int, planned: PlannedScenario, scenario_id: str) -> str:
         pickle = planned.pickle
         origin = (scenario_id, pickle)
         matches = await self.definitions.match(self.sandbox, [step.text for step in planned.steps])
@@ -78,7 +87,9 @@ class _Compiler:
                 cause = f"{len(found)} definitions match" if found else "no definition matches"
                 raise Refused(f"{pickle.path}:{step.line}: {cause}: {step.text}")
             self.used.add(found[0])
-            steps.append(_step(self._name(step.keyword + step.text, origin), step))
+            name = self._name(step.keyword + step.text, origin)
+            self.places[name] = (position, planned.place_of(step))
+            steps.append(_step(name, step))
         fields = [f"name: {_js(pickle.name)}", f"tags: {_js(pickle.tags)}", f"steps: {_listed(steps)}"]
         return _listed([*fields, f"after: {_listed(self._hooks('After', origin))}"], "{}")
 

@@ -1,90 +1,76 @@
-"""Runs a compiled script twice with no reset between, as its monitor will, and says what it does to a target."""
+"""Runs a compiled script as its monitor will, again and again with no reset, and says what it does to a target."""
 
-import asyncio
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from pathlib import Path
-from urllib.parse import urlsplit
 
 from wayline.service.core.errors import Refused
-from wayline.service.core.monitors.model import MAX_TIMEOUT_SECONDS
-from wayline.service.core.traces.convert import convert
-from wayline.service.core.traces.effects import Effects, TypedValue, Write
-from wayline.service.core.traces.model import Replay
-from wayline.workers.browser.budget import Budget
+from wayline.service.core.journeys.proof import ProbeProof
+from wayline.service.core.traces.effects import Effects
 from wayline.workers.browser.chromium import Browser
 from wayline.workers.browser.contexts import Site
-from wayline.workers.browser.script_run import UNNAMED_STEP, run_script
-from wayline.workers.browser.session import Session
+from wayline.workers.browser.script_run import run_script
+from wayline.workers.engine_api.conduct import Sabotage
+from wayline.workers.testing import sabotage
+from wayline.workers.testing.promotion.compile import Compiled
+from wayline.workers.testing.promotion.watched_pass import WatchedPass, watched_pass
 
-_WATCH = Path(__file__).with_name("watch.js")
-# Tracing is slow, so only the pass without it is held to the monitor's timeout.
-_TRACED_SECONDS = 2 * MAX_TIMEOUT_SECONDS
-_TYPING = {"fill", "select"}
-_READING = {"GET", "HEAD", "OPTIONS"}
-
-
-@dataclass(frozen=True, slots=True)
-class _Note:
-    step: str
-    call: str
-    target: str = ""
-    value: str = ""
+_NEW_DATA = "A monitor never resets its target, so use app.runId for data that must be new, or clean up after it"
 
 
-async def rehearse(
-    browser: Browser, site: Site, script: str, timeout: float, say: Callable[[str], Awaitable[None]]
-) -> tuple[Effects, int]:
-    """What the script does, and how many milliseconds it takes. Raises `Refused` unless both passes succeed."""
-    await say("First pass, as a runner would make it.")
-    first = (await run_script(browser, site, script, timeout=timeout, evidence="none")).result
-    if first.error:
-        raise Refused(f"the first pass did not succeed as a monitor, at {first.steps[-1].name}: {first.error.message}")
-    await say(f"Passed in {first.duration_ms / 1000:.1f} s. Second pass, with no reset.")
-    return await _watched_pass(browser, site, script), first.duration_ms
+@dataclass(frozen=True)
+class Rehearsal:
+    browser: Browser
+    site: Site
+    compiled: Compiled
+    timeout: float
+    say: Callable[[str], Awaitable[None]]
+    reset: Callable[[], Awaitable[None]] | None = None
+    """Resets the target, if it has a reset."""
 
+    async def run(self, waived: frozenset[int] = frozenset()) -> tuple[Effects, int]:
+        """What the script does, and how many milliseconds it takes. `waived` are scenarios' positions.
 
-async def _watched_pass(browser: Browser, site: Site, script: str) -> Effects:
-    step = UNNAMED_STEP
+        Raises `Refused` unless both passes succeed, and the second fails whenever a scenario's writes are lost.
+        """
+        await self.say("First pass, as a runner would make it.")
+        duration_ms = await self._first_pass()
+        await self.say(f"Passed in {duration_ms / 1000:.1f} s. Second pass, with no reset.")
+        second = await watched_pass(self.browser, self.site, self.compiled)
+        if second.error:
+            raise Refused(f"the second pass failed at {second.last_step}: {second.error.message}. {_NEW_DATA}")
+        for position, scenario in enumerate(self.compiled.scenarios):
+            if position not in waived:
+                await self._lose_writes(position, scenario.pickle.name, second)
+        return second.effects, duration_ms
 
-    async def begin(name: str) -> None:
-        nonlocal step
-        if step != UNNAMED_STEP:
-            await session.contexts.group(None)
-        await session.contexts.group(step := name)
+    async def _first_pass(self) -> int:
+        script = self.compiled.script
+        first = (await run_script(self.browser, self.site, script, timeout=self.timeout, evidence="none")).result
+        if first.error:
+            where = first.steps[-1].name
+            raise Refused(f"the first pass did not succeed as a monitor, at {where}: {first.error.message}")
+        return first.duration_ms
 
-    async with Session(browser, site, evidence=False, trace=True) as session:
-        budget = Budget(_TRACED_SECONDS)
-        await session.run(_WATCH.read_text("utf-8"), budget)
-        if error := (await session.run(script, budget, marks={"step": begin})).error:
-            raise Refused(
-                f"the second pass failed at {step}: {error.message}. A monitor never resets its target, "
-                "so use app.runId for data that must be new, or an After hook to clean up"
-            )
-        noted = session.contexts.secrets.mask_within((await session.call("__notes", budget=budget)).value)
-        await session.contexts.discard()
-    notes = [_Note(**note) for note in noted]
-    traces = [(trace.context, trace.archive) for trace in session.contexts.traces]
-    replay = await asyncio.to_thread(convert, traces)
-    typed = [note for note in notes if note.call in _TYPING]
-    return Effects(
-        typed_values=[TypedValue(step=note.step, field=note.target, value=note.value) for note in typed],
-        writes=_writes(replay, [note for note in notes if note.call == "request"], site),
-        secrets=sorted({note.value for note in notes if note.call == "secret"}),
-    )
+    async def _lose_writes(self, position: int, name: str, second: WatchedPass) -> None:
+        texts = {step.line: step.text for step in self.compiled.scenarios[position].steps}
+        conduct, *later = second.conducts[position:]
+        plan = sabotage.losing_writes(position, name, texts, conduct, later)
+        if isinstance(plan, ProbeProof):
+            await self.say(f"- {name}: not tried with its writes lost: {plan.detail}")
+            return
+        found = await self._probe(plan, None)
+        if found.verdict != "noticed" and self.reset:
+            # The recorded answers may lead to what the second pass made, and an earlier probe may have left litter.
+            await self.reset()
+            await self._first_pass()
+            found = await self._probe(plan, conduct.run_id)
+        if found.verdict == "missed":
+            blind = f"on the data of an earlier pass, {name!r} cannot fail: {found.detail}"
+            raise Refused(f"{blind}. {_NEW_DATA}, and check that data on a page that is loaded after the write")
+        if found.verdict == "inconclusive":
+            raise Refused(f"nothing shows that {name!r} can fail on a later pass: {found.detail}. {_NEW_DATA}")
+        await self.say(f"{'✓' if found.verdict == 'noticed' else '-'} {name}: on a later pass, {found.detail}")
 
-
-def _writes(replay: Replay, requests: list[_Note], site: Site) -> list[Write]:
-    """The requests of each step that may change data: those of pages from the trace, and the script's own."""
-    writes = []
-    for step in replay.steps:
-        sent = [(note.value, note.target) for note in requests if note.step == step.title]
-        sent += [(request.method, request.url) for action in step.actions for request in action.network]
-        if changes := [f"{method} {_place(url, site)}" for method, url in sent if method not in _READING]:
-            writes.append(Write(step=step.title, requests=list(dict.fromkeys(changes))))
-    return writes
-
-
-def _place(url: str, site: Site) -> str:
-    parts = urlsplit(url)
-    return parts.path if parts.netloc in {"", urlsplit(site.start_url).netloc} else parts.netloc + parts.path
+    async def _probe(self, plan: Sabotage, run_id: str | None) -> ProbeProof:
+        probed = await watched_pass(self.browser, self.site, self.compiled, plan, run_id)
+        return sabotage.judge(plan, probed.conducts[plan.scenario], probed.error)

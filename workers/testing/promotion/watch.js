@@ -1,4 +1,4 @@
-// Notes, step by step, what a script types, requests and keeps secret.
+// Notes, step by step, what a script types and keeps secret.
 const watched = app;
 const notes = [];
 let step = "";
@@ -21,7 +21,6 @@ globalThis.app = Object.freeze({
   step: (name) => watched.step((step = String(name))),
   fill: noting("fill", entered),
   select: noting("select", entered),
-  request: noting("request", (method, url) => ({ target: written(url), value: String(method).toUpperCase() })),
   secret: noting("secret", (name) => ({ value: written(name) })),
 });
 globalThis.__notes = () => notes;

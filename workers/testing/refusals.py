@@ -1,0 +1,44 @@
+"""Tells a scenario that is about a refusal. Nothing is saved in one, so it rightly passes with its writes lost."""
+
+import json
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+
+from wayline.workers.engine_api.conduct import Answer, Conduct, Write
+
+_OUTRIGHT = r"refus\w+|reject\w+|denied|forbidden|not allowed|cannot|can't|could not|couldn't"
+_IN_A_NAME = re.compile(
+    r"\b(?:(?:is|are|gets?) (?:refused|rejected|denied|forbidden|not allowed)|cannot|can't)\b", re.I
+)
+_IN_A_MESSAGE = re.compile(
+    rf"\b(?:{_OUTRIGHT}|errors?|invalid|incorrect|wrong|failed|warned|required|must|already|is taken|at least"
+    r"|too (?:short|long|many|few|late|large|small)|not (?:be )?(?:valid|saved|added|created|changed|sent))\b",
+    re.IGNORECASE,
+)
+_CHECKS_ABSENCE = re.compile(r"\b(?:not see|n't see|no longer|no|without)\b", re.IGNORECASE)
+_QUOTED = re.compile(r'"[^"]*"')
+
+
+def why_a_refusal(name: str, thens: Sequence[str], conduct: Conduct, writes: Sequence[Write]) -> str | None:
+    """The sign that the last of `writes` was refused, if there is one. `thens` are the steps that follow it."""
+    last = [write.answer for write in writes if write.action is writes[-1].action and write.answer]
+    if all(400 <= answer.status < 500 for answer in last):
+        return f"the server answered {last[-1].status}"
+    if all(map(_reports_an_error, last)):
+        return "the server's answer reports an error"
+    if conduct.marks_an_error:
+        return "the page marks an error"
+    expected = [text for text in thens if not _CHECKS_ABSENCE.search(_QUOTED.sub("", text))]
+    for text in [*expected, *conduct.alerts]:
+        if found := _IN_A_MESSAGE.search(text):
+            return f"a check or an alert says {found[0]!r}"
+    return f"its name says {found[0]!r}" if (found := _IN_A_NAME.search(name)) else None
+
+
+def _reports_an_error(answer: Answer) -> bool:
+    with suppress(ValueError, RecursionError):
+        if isinstance(said := json.loads(answer.body), dict):
+            denies = said.get("ok") is False or said.get("success") is False
+            return denies or bool(said.get("error") or said.get("errors"))
+    return False
