@@ -17,3 +17,11 @@ def upgrade() -> None:
     op.add_column("runs", sa.Column("flaky", sa.Boolean(), server_default=sa.false(), nullable=False))
     op.add_column("runs", sa.Column("degraded", sa.Boolean(), server_default=sa.false(), nullable=False))
     op.add_column("runs", sa.Column("degraded_reason", sa.Text(), nullable=True))
+
+
+def downgrade() -> None:
+    op.drop_column("runners", "abilities")
+    for column in ("retries", "degraded_after_seconds", "needs"):
+        op.drop_column("monitors", column)
+    for column in ("earlier_attempts", "flaky", "degraded", "degraded_reason"):
+        op.drop_column("runs", column)

@@ -18,12 +18,6 @@ def flag(name: str) -> bool:
     return (get(name) or "").lower() in {"1", "true", "yes", "on"}
 
 
-def secret_names() -> list[str]:
-    """The names that `app.secret` takes in this process. Each has a value, and the hosts that may get it."""
-    names = (key.removeprefix("WAYLINE_SECRET_") for key in os.environ if key.startswith("WAYLINE_SECRET_"))
-    return sorted(name for name in names if get(f"SECRET_{name}") and get(f"SECRET_{name}_HOSTS"))
-
-
 def home() -> Path:
     data = os.environ.get("XDG_DATA_HOME") or "~/.local/share"
     return Path(get("HOME") or f"{data}/wayline").expanduser().absolute()

@@ -74,8 +74,15 @@ class Sandbox:
             *child_command(), stdin=pipe, stdout=pipe, stderr=null, env={}, limit=MAX_MESSAGE_BYTES
         )
         sandbox = cls(process)
-        await sandbox.run(Source("", _PRELUDE + library), shared=True)
+        await sandbox.renew(library)
         return sandbox
+
+    async def renew(self, library: str) -> None:
+        """Drops the JavaScript runtime with all that ran in it, and loads `library` into a new one."""
+        text = _PRELUDE + library
+        self._files = []
+        self._next_line = len(text.splitlines()) + 2
+        await self._exchange(request(f"{text}\n;undefined", fresh=True), _no_host)
 
     @property
     def alive(self) -> bool:

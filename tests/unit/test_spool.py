@@ -17,7 +17,7 @@ def report(output):
 async def drained(spool):
     outputs = []
     while len(spool):
-        name, sent = await spool.oldest()
+        name, sent = (await spool.oldest())[0]
         outputs.append(sent["result"]["output"][0])
         spool.remove(name)
     return "".join(outputs)
@@ -43,8 +43,16 @@ async def test_a_result_that_the_service_stumbles_over_lets_the_others_past(tmp_
     spool = Spool(Folder(tmp_path))
     for output in "abc":
         spool.add(report(output))
-    spool.put_last((await spool.oldest())[0])
+    spool.put_last((await spool.oldest())[0][0])
     assert await drained(spool) == "bca"
+
+
+async def test_results_travel_together_only_up_to_a_second_one_of_the_same_monitor(tmp_path):
+    spool = Spool(Folder(tmp_path))
+    first = report("a")
+    for delivery in (first, report("b"), report("c").model_copy(update={"monitor_id": first.monitor_id}), report("d")):
+        spool.add(delivery)
+    assert [sent["result"]["output"] for _, sent in await spool.oldest()] == ["a", "b"]
 
 
 def test_a_file_that_found_no_room_is_written_once_there_is_some(tmp_path):

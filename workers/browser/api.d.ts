@@ -76,6 +76,8 @@ interface RequestOptions {
   form?: Record<string, string | number | boolean | string[]>;
   body?: string;
   headers?: Record<string, string>;
+  /** Basic authentication. Either part may hold a secret. */
+  auth?: { username: string; password?: string };
 }
 
 interface AppResponse {
@@ -89,6 +91,12 @@ interface AppResponse {
   text: string;
   /** The parsed body, or null when it is not JSON. */
   json: any;
+  /** The size of the body, after unpacking. */
+  bytes: number;
+  /** `totalMs` covers all redirects, and the others the last request. `connectMs` includes looking the host up. */
+  timings: { connectMs: number; tlsMs: number; firstByteMs: number; downloadMs: number; totalMs: number };
+  /** How long the server's certificate is still valid; null without TLS. */
+  certificateDaysLeft: number | null;
 }
 
 interface App {
@@ -148,6 +156,8 @@ interface App {
   as(name: string): void;
   /** A stand-in for `WAYLINE_SECRET_<NAME>` that `fill` and `request` replace, also inside a longer string. */
   secret(name: string): string;
+  /** A plain variable of the target's `env`, or of the monitor's `spec.env`. One that is not set is an error. */
+  env(name: string): string;
 
   /** A pop-up or new tab is the current page until it closes. This closes it. */
   closePopup(): void;

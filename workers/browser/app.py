@@ -13,7 +13,7 @@ from pydantic import ConfigDict, Field, ValidationError, validate_call
 from pydantic.alias_generators import to_camel
 
 from wayline.service.core.results.model import Activity
-from wayline.workers.browser import requests, waiting
+from wayline.workers.browser import waiting
 from wayline.workers.browser.budget import Budget
 from wayline.workers.browser.contexts import Contexts
 from wayline.workers.browser.driver import Driver, Element, Gesture
@@ -27,6 +27,8 @@ Method = Callable[..., Awaitable[Any]]
 M = TypeVar("M", bound=Method)
 Tally = Literal["actions", "reads", "checks"]
 CALLS: dict[str, tuple[Method, tuple[Tally, ...]]] = {}
+PAGELESS_CALLS = {"request", "secret", "env", "wait", "as"}
+"""The calls of `CALLS` that work without a browser."""
 
 
 class File(Options):
@@ -184,7 +186,7 @@ class App:
         self._activity.actions += method not in {"GET", "HEAD"}
         url = urljoin(contexts.site.start_url, url)
         options = options or RequestOptions()
-        return asdict(await requests.send(self._driver, contexts.guard, contexts.secrets, method, url, options))
+        return (await contexts.requests.send(contexts.visitor, method, url, options)).model_dump()
 
     @_call("reads", "checks")
     async def wait_for(self, target: dict[str, Any] | str, options: Expectation | None = None) -> None:
@@ -251,6 +253,15 @@ class App:
     @_call()
     async def secret(self, name: str) -> str:
         return self._contexts.secrets.stand_in(name)
+
+    @_call()
+    async def env(self, name: str) -> str:
+        variables = self._contexts.site.env
+        if name not in variables:
+            known = ", ".join(variables) or "none"
+            remedy = "set it in the target's env or the monitor's spec.env"
+            raise Failure("script", f"there is no variable {name}; {remedy}. The variables here are: {known}")
+        return variables[name]
 
     @_call()
     async def wait(self, milliseconds: Annotated[float, Field(ge=0)]) -> None:

@@ -1,7 +1,6 @@
 """All that the engine asks of a browser context, done with or through Playwright. Nothing here waits for an element."""
 
 import asyncio
-import re
 import tempfile
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -15,11 +14,10 @@ from wayline.workers.browser import in_page, reading
 from wayline.workers.browser.direct import Direct
 from wayline.workers.browser.failure import Failure
 from wayline.workers.browser.guard import Guard
-from wayline.workers.browser.playwright_errors import explain, headline_of
+from wayline.workers.browser.playwright_errors import explain
 from wayline.workers.browser.selectors import ENTER_FRAME, RegExp, Selector
 
 Gesture = Literal["click", "hover", "fill", "press", "set_checked", "select_option", "set_input_files"]
-MAX_RESPONSE_BYTES = 4 << 20
 _ERROR_PAGE = "chrome-error:"
 _ANSWER_SECONDS = 3
 _POPUP_SECONDS = 3
@@ -33,14 +31,6 @@ class Element:
     checked: bool
     enabled: bool
     attributes: dict[str, str]
-
-
-@dataclass(frozen=True, slots=True)
-class Response:
-    url: str
-    status: int
-    headers: dict[str, str]
-    text: str
 
 
 class Driver:
@@ -183,24 +173,6 @@ class Driver:
             raise Failure("action", "no pop-up is open")
         with self._translated():
             await self._page.close()
-
-    async def fetch(self, method: str, url: str, headers: dict[str, str], body: bytes | None) -> Response:
-        """One request with the context's cookies. Redirects are the caller's to follow."""
-        try:
-            reply = await self._context.request.fetch(
-                url, method=method, headers=headers, data=body, max_redirects=0, timeout=0
-            )
-            content = await reply.body()
-            await reply.dispose()
-        except playwright.Error as error:
-            self.check()
-            if re.search(r"valid HTTP token|Invalid character in header", error.message):
-                raise Failure("script", f"app.request: {headline_of(error)}") from None
-            raise self._guard.explain(url, headline_of(error)) from None
-        if len(content) > MAX_RESPONSE_BYTES:
-            raise Failure("bound", f"{url} answered with more than {MAX_RESPONSE_BYTES >> 20} MiB")
-        text = reading.response_text(content, reply.headers.get("content-type", ""))
-        return Response(url, reply.status, reply.headers, text)
 
     async def tree(self, selector: Selector | None = None) -> list[Any]:
         """The accessibility tree. A frame's own tree is under its node's `content`."""

@@ -81,7 +81,7 @@ class Guard:
             if link.forwarded:
                 status = await link.reader.readline()
                 if status.split()[1:2] == [b"407"]:
-                    self._faults[host] = Failure("runner", "the proxy of HTTP_PROXY answered 407: it wants a login")
+                    self._faults[host] = upstream.login_wanted()
                     return
                 writer.write(status)
             await _pump(link.reader, writer)

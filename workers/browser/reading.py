@@ -1,6 +1,5 @@
-"""Turns what Playwright reads from a page or a response into what scripts see."""
+"""Turns what Playwright reads from a page into what scripts see."""
 
-import re
 from contextlib import suppress
 from typing import Any
 
@@ -43,13 +42,3 @@ async def masked_screenshot(page: playwright.Page, hide: list[str]) -> bytes:
         values = await fields.evaluate_all("(fields) => fields.map((field) => field.value)")
         covered += [fields.nth(n) for n, value in enumerate(values) if any(text in value for text in hide)]
     return await page.screenshot(mask=covered, caret="initial")
-
-
-def response_text(content: bytes, content_type: str) -> str:
-    """Decodes a body as a browser does: in the declared charset or else UTF-8, and without a byte order mark."""
-    declared = re.search(r"""charset=["']?([\w-]+)""", content_type, re.IGNORECASE)
-    try:
-        text = content.decode(declared[1] if declared else "utf-8", "replace")
-    except (LookupError, UnicodeError):
-        text = content.decode(errors="replace")
-    return text.removeprefix("\ufeff")

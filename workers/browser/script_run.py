@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from wayline.service.core.results.model import StepError
 from wayline.service.core.results.runs import RunError, RunResult, StepTiming
+from wayline.service.sandbox.pool import SandboxPool
 from wayline.workers.browser.budget import Budget
 from wayline.workers.browser.chromium import Browser
 from wayline.workers.browser.contexts import Site
@@ -17,7 +18,7 @@ UNNAMED_STEP = "start"
 
 
 async def run_script(
-    browser: Browser,
+    browser: Browser | None,
     site: Site,
     script: str,
     *,
@@ -26,9 +27,10 @@ async def run_script(
     stop_after: str | None = None,
     on_step: OnStep | None = None,
     run_id: str | None = None,
+    sandboxes: SandboxPool | None = None,
 ) -> MonitorRun:
     """Whatever the script, the page or the browser does, this returns a result. `timeout` is in seconds."""
-    async with Session(browser, site, run_id=run_id, evidence=evidence != "none") as session:
+    async with Session(browser, site, run_id=run_id, evidence=evidence != "none", sandboxes=sandboxes) as session:
         steps = _Steps(session, Budget(timeout), evidence == "steps", stop_after, on_step)
         outcome = await session.run(script, steps.budget, marks={"step": steps.begin, "screenshot": steps.picture})
         duration = steps.now()
@@ -42,6 +44,7 @@ async def run_script(
             error=RunError(message=outcome.error.message, line=outcome.error.line) if outcome.error else None,
             output=outcome.output,
             blocked=session.blocked,
+            certificate_days_left=session.contexts.requests.certificate_days_left,
         )
         return MonitorRun(result, steps.evidence)
 

@@ -7,8 +7,10 @@ import re
 from typing import Any
 from urllib.parse import quote, quote_plus
 
+from wayline.service.core.monitors.secret_use import secret_key
 from wayline.service.core.text import storable
 from wayline.service.host import settings
+from wayline.service.host.secret_values import SecretValue, hosts_by_secret, values_of
 from wayline.workers.browser import hosts
 from wayline.workers.browser.failure import Failure
 
@@ -17,24 +19,30 @@ MASK = "***"
 
 class Secrets:
     def __init__(self) -> None:
-        self._values: dict[str, str] = {}
+        self._values: dict[str, list[SecretValue]] = {}
+        self._hidden: set[str] = set()
         self._forms: re.Pattern[str] | None = None
 
     @property
     def values(self) -> list[str]:
-        return list(self._values.values())
+        """Every text that is masked."""
+        return sorted(self._hidden)
 
     def stand_in(self, name: str) -> str:
-        key = re.sub(r"\W", "_", name.upper(), flags=re.ASCII)
-        for setting, holding in ((f"SECRET_{key}", "its value"), (f"SECRET_{key}_HOSTS", "the hosts that may get it")):
-            if not settings.get(setting):
-                known = ", ".join(settings.secret_names()) or "none"
-                needs = f"the secret {name} needs WAYLINE_{setting}, holding {holding}"
-                raise Failure("script", f"{needs}; the secrets here are: {known}")
-        self._values[key] = settings.get(f"SECRET_{key}") or ""
-        forms = {form for value in self.values for form in _written_forms(value)}
-        self._forms = re.compile("|".join(map(re.escape, sorted(forms, key=len, reverse=True))), re.IGNORECASE)
+        key = secret_key(name)
+        if not (values := values_of(key)):
+            raise _unset(name, key)
+        self._values[key] = values
+        self.hide(*(secret.value for secret in values))
         return _stand_in(key)
+
+    def hide(self, *texts: str) -> None:
+        """Masks these texts from now on."""
+        if self._hidden.issuperset(texts):
+            return
+        self._hidden.update(texts)
+        forms = {form for text in self._hidden for form in _written_forms(text)}
+        self._forms = re.compile("|".join(map(re.escape, sorted(forms, key=len, reverse=True))), re.IGNORECASE)
 
     def held_in(self, value: object) -> bool:
         return any(_stand_in(key) in str(value) for key in self._values)
@@ -56,14 +64,35 @@ class Secrets:
         return re.sub(self._forms.pattern.encode(), MASK.encode(), content, flags=re.I) if self._forms else content
 
     def _reveal(self, text: str, host: str) -> str:
-        for key, value in self._values.items():
+        for key, values in self._values.items():
             if _stand_in(key) in text:
-                allowed = settings.get(f"SECRET_{key}_HOSTS") or ""
-                if not hosts.matches(host, allowed.replace(",", " ").split()):
-                    hint = ", which takes bare hosts, with no scheme or port" if re.search(r"/|\w:\d", allowed) else ""
-                    raise Failure("guard", f"{host or 'this page'} is not in WAYLINE_SECRET_{key}_HOSTS{hint}")
-                text = text.replace(_stand_in(key), value)
+                text = text.replace(_stand_in(key), _value_for(host, values))
         return text
+
+
+def _value_for(host: str, values: list[SecretValue]) -> str:
+    """The value whose hosts name this one most closely: exactly, or else by the longest wildcard."""
+    fitting = [
+        ((not pattern.startswith("*"), len(hosts.canonical(pattern))), secret)
+        for secret in values
+        for pattern in secret.hosts
+        if hosts.matches(host, [pattern])
+    ]
+    if fitting:
+        return max(fitting, key=lambda pair: pair[0])[1].value
+    names = " or ".join(f"WAYLINE_SECRET_{secret.key}_HOSTS" for secret in values)
+    has_address = any(re.search(r"/|\w:\d", pattern) for secret in values for pattern in secret.hosts)
+    hint = ", which takes bare hosts, with no scheme or port" if has_address else ""
+    raise Failure("guard", f"{host or 'this page'} is not in {names}{hint}")
+
+
+def _unset(name: str, key: str) -> Failure:
+    if settings.get(f"SECRET_{key}"):
+        needs = f"WAYLINE_SECRET_{key}_HOSTS, holding the hosts that may get it"
+    else:
+        needs = f"WAYLINE_SECRET_{key}, holding its value"
+    known = ", ".join(hosts_by_secret()) or "none"
+    return Failure("script", f"the secret {name} needs {needs}; the secrets here are: {known}")
 
 
 def _stand_in(key: str) -> str:

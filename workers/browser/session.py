@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable
 from pathlib import Path
 from typing import Any, Self
 
+from wayline.service.sandbox.pool import SandboxPool
 from wayline.service.sandbox.protocol import Source
 from wayline.service.sandbox.sandbox import Host, Sandbox
 from wayline.workers.browser.app import CALLS
@@ -25,7 +26,7 @@ class Session:
 
     def __init__(
         self,
-        browser: Browser,
+        browser: Browser | None,
         site: Site,
         *,
         run_id: str | None = None,
@@ -33,13 +34,18 @@ class Session:
         trace: bool = False,
         prepare: Callable[[Sandbox], Awaitable[None]] | None = None,
         watcher: Watcher | None = None,
+        sandboxes: SandboxPool | None = None,
     ) -> None:
-        """`prepare` loads code into the sandbox, and again into its successor if a script gets it killed."""
+        """`prepare` loads code into the sandbox, and again into its successor if a script gets it killed.
+
+        Without a browser, only the calls that need no page work.
+        """
         self.contexts = Contexts(browser, site, trace=trace, watcher=watcher)
         self._watcher = watcher
         self._run_id = run_id or uuid.uuid4().hex[:12]
         self._evidence = evidence
         self._prepare = prepare
+        self._sandboxes = sandboxes or SandboxPool(most_idle=0)
         self._sandbox: Sandbox | None = None
 
     async def __aenter__(self) -> Self:
@@ -69,7 +75,7 @@ class Session:
 
     async def sandbox(self) -> Sandbox:
         if not self._sandbox or not self._sandbox.alive:
-            self._sandbox = await Sandbox.start(_APP)
+            self._sandbox = await self._sandboxes.take(_APP)
             await self._sandbox.call("__install", list(CALLS), self._run_id)
             if self._prepare:
                 await self._prepare(self._sandbox)
@@ -80,7 +86,8 @@ class Session:
 
     async def _close(self) -> None:
         if self._sandbox:
-            await self._sandbox.close()
+            await self._sandboxes.give_back(self._sandbox)
+            self._sandbox = None
         await self.contexts.discard(keep_traces=False)
         await self.contexts.guard.close()
 

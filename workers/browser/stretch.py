@@ -10,7 +10,7 @@ from typing import Any
 from wayline.service.core.results.model import Activity, StepError
 from wayline.service.core.results.verdicts import Verdict, verdict_of
 from wayline.service.sandbox.sandbox import Call, Host, Place, ScriptError
-from wayline.workers.browser.app import CALLS, App
+from wayline.workers.browser.app import CALLS, PAGELESS_CALLS, App
 from wayline.workers.browser.budget import Budget
 from wayline.workers.browser.contexts import Contexts
 from wayline.workers.browser.failure import Failure
@@ -78,7 +78,8 @@ class Stretch:
                     self.outcome.value = await script(self._answer)
                 if not self.outcome.error:
                     await self._start()
-                    self._contexts.driver.check()
+                    if not self._contexts.pageless:
+                        self._contexts.driver.check()
         except TimeoutError:
             after = f" after line {self._place.line}" if self._place else ""
             raise self._budget.timed_out(f"while the script was computing{after}; does it loop for ever?") from None
@@ -102,6 +103,9 @@ class Stretch:
     async def _carry_out(self, call: Call) -> object:
         if call.name in CALLS:
             self._budget.spend_action()
+            if self._contexts.pageless and call.name not in PAGELESS_CALLS:
+                with self._off_the_clock():
+                    await self._contexts.need_page(call.name)
             await self._start()
             return await self._in_time(f"in app.{call.name}", self._app.dispatch(call.name, call.arguments))
         match call.name, self._contexts.secrets.mask_within(call.arguments):
@@ -147,7 +151,7 @@ class Stretch:
     async def _fail(self, failure: Failure, place: Place | None) -> None:
         if self.outcome.error:
             return
-        if failure.cause in {"timeout", "action"}:
+        if failure.cause in {"timeout", "action"} and not self._contexts.pageless:
             with self._off_the_clock():
                 if not await self._contexts.driver.browser_answers():
                     failure = Failure("runner", "the browser stopped answering")

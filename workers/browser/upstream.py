@@ -23,8 +23,12 @@ class Link(NamedTuple):
     """Whether the answer comes from a proxy, in which case it may be the proxy's own refusal."""
 
 
+def is_this_machine(host: str) -> bool:
+    return host in _THIS_MACHINE or host.endswith(".localhost")
+
+
 def proxy_for(host: str, port: int, scheme: Scheme = "https") -> str | None:
-    if host in _THIS_MACHINE or host.endswith(".localhost"):
+    if is_this_machine(host):
         return None
     proxies = getproxies_environment()
     if scheme not in proxies or proxy_bypass_environment(f"{host}:{port}", proxies):
@@ -47,29 +51,46 @@ async def connect(host: str, port: int) -> Link:
         raise Failure("action", f"{_address(host, port)} cannot be reached: {error}") from None
 
 
+async def open_link(host: str, port: int, scheme: Scheme) -> Link:
+    """Connects for one request. If the link is `forwarded`, the request must pass through `forwarded` first."""
+    if not (proxy := proxy_for(host, port, scheme)):
+        return await connect(host, port)
+    if scheme == "https":
+        return await _tunnel(proxy, scheme, _address(host, port))
+    # Many proxies allow tunnels to port 443 alone.
+    return Link(*await _reach(proxy, scheme), forwarded=True)
+
+
+def forwarded(request: bytes, host: str, port: int) -> bytes:
+    """A plain request as its proxy takes it, with the whole address. The connection must end with it."""
+    head, _, body = request.partition(b"\r\n\r\n")
+    start, *headers = head.decode("latin-1").split("\r\n")
+    start = start.replace(" ", f" http://{_address(host, port).removesuffix(':80')}", 1)
+    kept = [header for header in headers if not re.match(r"(proxy-)?connection:", header, re.IGNORECASE)]
+    return _head(start, *kept, "Connection: close", *_login(proxy_for(host, port, "http") or "")) + body
+
+
+def login_wanted() -> Failure:
+    return Failure("runner", "the proxy of HTTP_PROXY answered 407: it wants a login")
+
+
+def basic_login(username: str, password: str) -> str:
+    """The value of an Authorization header."""
+    return f"Basic {base64.b64encode(f'{username}:{password}'.encode()).decode()}"
+
+
 async def route(host: str, port: int, browser: asyncio.StreamReader) -> Link:
     """Connects to the host. SOCKS names no scheme, so the browser's first bytes, passed on, choose the way."""
     opening = await browser.readexactly(1)
     scheme: Scheme = "https" if opening == _TLS_HANDSHAKE else "http"
     if scheme == "http":
         opening += await browser.readuntil(b"\r\n\r\n")
-    if not (proxy := proxy_for(host, port, scheme)):
-        link = await connect(host, port)
-    elif scheme == "https" or b"\r\nupgrade:" in opening.lower():
+    if b"\r\nupgrade:" in opening.lower() and (proxy := proxy_for(host, port, scheme)):
         link = await _tunnel(proxy, scheme, _address(host, port))
     else:
-        # Many proxies allow tunnels to port 443 alone.
-        link = Link(*await _reach(proxy, scheme), forwarded=True)
-        opening = _for_proxy(opening, proxy, _address(host, port).removesuffix(":80"))
-    link.writer.write(opening)
+        link = await open_link(host, port, scheme)
+    link.writer.write(forwarded(opening, host, port) if link.forwarded else opening)
     return link
-
-
-def _for_proxy(head: bytes, proxy: str, address: str) -> bytes:
-    """A request's head with the whole address. Only the first is rewritten, so the connection must end with it."""
-    start, *headers = head.decode("latin-1").removesuffix("\r\n\r\n").split("\r\n")
-    kept = [header for header in headers if not re.match(r"(proxy-)?connection:", header, re.IGNORECASE)]
-    return _head(start.replace(" ", f" http://{address}", 1), *kept, "Connection: close", *_login(proxy))
 
 
 async def _tunnel(proxy: str, scheme: Scheme, address: str) -> Link:
@@ -102,8 +123,8 @@ async def _reach(proxy: str, scheme: Scheme) -> tuple[asyncio.StreamReader, asyn
 
 def _login(proxy: str) -> list[str]:
     parts = urlsplit(proxy)
-    login = f"{unquote(parts.username or '')}:{unquote(parts.password or '')}"
-    return [f"Proxy-Authorization: Basic {base64.b64encode(login.encode()).decode()}"] if parts.username else []
+    login = basic_login(unquote(parts.username or ""), unquote(parts.password or ""))
+    return [f"Proxy-Authorization: {login}"] if parts.username else []
 
 
 def _head(*lines: str) -> bytes:

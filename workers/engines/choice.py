@@ -7,6 +7,7 @@ from wayline.workers.browser.warm import WarmBrowser
 from wayline.workers.engine_api.monitors import MonitorEngine, MonitorRun, RunOptions
 from wayline.workers.engine_api.scenarios import Execution, ExecutionOptions, ScenarioEngine, Scenarios
 from wayline.workers.engines.browser import BrowserEngine
+from wayline.workers.engines.http import HttpEngine
 
 
 class Engines:
@@ -15,6 +16,7 @@ class Engines:
     def __init__(self, *, headed: bool = False, warm_seconds: float = 20) -> None:
         self.browser = WarmBrowser(warm_seconds, headed=headed)
         self._in_browser = BrowserEngine(self.browser.borrow)
+        self._over_http = HttpEngine()
 
     async def __aenter__(self) -> Self:
         return self
@@ -24,7 +26,7 @@ class Engines:
 
     async def run(self, spec: Spec, options: RunOptions) -> MonitorRun:
         """Makes one attempt at a monitor. `retries.run_with_retries` makes as many as the monitor allows."""
-        engine: MonitorEngine = self._in_browser
+        engine: MonitorEngine = self._over_http if spec.http else self._in_browser
         run = await engine.run(spec, options)
         run.result.degraded = run.result.why_degraded(spec.degraded_after_seconds)
         return run
@@ -34,4 +36,5 @@ class Engines:
         return await engine.execute(scenarios, options)
 
     async def close(self) -> None:
+        await self._over_http.close()
         await self.browser.close()

@@ -41,7 +41,7 @@ async def _run_monitor(runner: "Runner", request: Request) -> None:
                 await held.enter_async_context(entry.turn)
         except TimeoutError:
             raise Refused(f"its run in progress did not end within the interval of {spec.interval}") from None
-        async with runner.engine.slots:
+        async with runner.engine.slots_for(spec):
             delivery = await runner.scheduler.run(entry, on_step=on_step)
     delivery.request_id = UUID(request.id)
     await request.flush()

@@ -26,12 +26,17 @@ __all__ = ["Engine", "OnStep"]
 _WARM_SECONDS = 10
 # Beyond a run's own timeout: starting a browser, taking evidence, and closing the context.
 _OVERHEAD_SECONDS = 120
+# A check holds one connection, and a script also a process.
+_HTTP_CHECKS_AT_ONCE = 512
+_HTTP_SCRIPTS_AT_ONCE = 32
 
 
 class Engine:
     def __init__(self, concurrency: int) -> None:
         self.concurrency = concurrency
-        self.slots = asyncio.Semaphore(concurrency)
+        self._slots = asyncio.Semaphore(concurrency)
+        self._http_slots = asyncio.Semaphore(_HTTP_CHECKS_AT_ONCE)
+        self._http_script_slots = asyncio.Semaphore(_HTTP_SCRIPTS_AT_ONCE)
         self.engines = Engines(warm_seconds=_WARM_SECONDS)
         self.problem: str | None = None
         """Why the browser did not start for the latest run, if it did not."""
@@ -45,6 +50,12 @@ class Engine:
     def browser_sandboxed(self) -> bool | None:
         return self.engines.browser.sandboxed
 
+    def slots_for(self, spec: Spec) -> asyncio.Semaphore:
+        """The slots of which a run needs one. Monitors without a browser never wait for those with one."""
+        if not spec.http:
+            return self._slots
+        return self._http_script_slots if spec.script.strip() else self._http_slots
+
     def browser(self) -> AbstractAsyncContextManager["Browser"]:
         """Lends the browser itself, for an exploration's session."""
         return self.engines.browser.borrow()
@@ -52,7 +63,7 @@ class Engine:
     async def run(
         self, spec: Spec, run_id: UUID, *, again_in: float = 0, on_step: OnStep | None = None
     ) -> tuple[RunResult, PageEvidence | None]:
-        """Runs a monitor, and gives a result whatever happens. The caller holds one of the `slots`."""
+        """Runs a monitor, and gives a result whatever happens. The caller holds one of its slots."""
         began = time.monotonic()
         options = RunOptions(
             evidence="failure" if spec.evidence else "none", on_step=on_step, run_id=run_id.hex[:12], again_in=again_in
@@ -66,7 +77,8 @@ class Engine:
             fault = RunError(message=f"the runner could not finish the run ({type(error).__name__})")
             duration_ms = round((time.monotonic() - began) * 1000)
             return RunResult(result="error", duration_ms=duration_ms, error=fault), None
-        self.problem = _launch_problem(run.result)
+        if spec.browser:
+            self.problem = _launch_problem(run.result)
         return run.result, evidence
 
     async def close(self) -> None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from wayline.service.core.exploration.protocol import Page
 from wayline.service.core.results.runs import RunError
-from wayline.service.host import settings
+from wayline.service.host.secret_values import hosts_by_secret
 from wayline.workers.browser.budget import Budget
 from wayline.workers.browser.session import FRAGMENT_SECONDS, Session
 from wayline.workers.runner.evidence import for_a_look
@@ -31,7 +31,7 @@ class OpenPage:
             output=outcome.output,
             blocked=self.session.blocked,
             browser_lost=bool(error and error.cause == "runner"),
-            secrets=settings.secret_names(),
+            secrets=list(hosts_by_secret()),
         )
         if seen := await self.session.capture(screenshot=look):
             page.url, page.snapshot = seen.url[:2000], _NO_SNAPSHOT if seen.snapshot is None else seen.snapshot

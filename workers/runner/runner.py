@@ -36,6 +36,7 @@ from wayline.workers.runner.spool import Spool, deliver
 from wayline.workers.runner.status import Process, Status
 
 _STATUS_PAUSE = 0.25
+_STATUS_PAUSE_PER_MONITOR = 0.0025
 _log = logging.getLogger(__name__)
 
 
@@ -197,7 +198,7 @@ class Runner:
             logged = problems
             if self._problems() != self._reported:
                 self._check_in_due.set()
-            await asyncio.sleep(_STATUS_PAUSE)
+            await asyncio.sleep(max(_STATUS_PAUSE, len(self.scheduler.monitors) * _STATUS_PAUSE_PER_MONITOR))
 
     def _write_status(self) -> Status:
         monitors = self.scheduler.monitors.values()

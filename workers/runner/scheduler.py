@@ -107,7 +107,7 @@ class Scheduler:
                     entry.running = self.spawn(self._run_scheduled(entry))
 
     async def _run_scheduled(self, entry: Scheduled) -> None:
-        async with entry.turn, self.engine.slots:
+        async with entry.turn, self.engine.slots_for(entry.monitor.spec):
             if entry.id not in self.monitors:
                 return
             delivery = await self.run(entry, again_in=entry.monitor.spec.interval_seconds)

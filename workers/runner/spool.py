@@ -10,6 +10,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from itertools import islice
 
 from wayline.service.client.client import Client
 from wayline.service.client.failures import Unreachable
@@ -23,6 +24,7 @@ MAX_RESULTS = 10_000
 MAX_BYTES = 256 * 1024 * 1024
 MAX_BYTES_IN_MEMORY = 32 * 1024 * 1024
 MAX_REFUSED = 100
+_DELIVERIES_AT_ONCE = 16
 _log = logging.getLogger(__name__)
 
 
@@ -63,17 +65,31 @@ class Spool:
         held = {name: entry.size for name, entry in self._entries.items() if entry.unwritten}
         return next(iter(held)) if sum(held.values()) > MAX_BYTES_IN_MEMORY else None
 
-    async def oldest(self) -> tuple[str, object]:
-        """The oldest delivery's name and JSON, as soon as there is one. It stays until it is removed or set aside."""
+    async def oldest(self) -> list[tuple[str, object]]:
+        """The name and JSON of the oldest deliveries, as soon as there is one. Each stays until it is removed.
+
+        They may travel together. No two are of one monitor, so a monitor's runs arrive in their order.
+        """
         while True:
             while not self._entries:
                 self._filled.clear()
                 await self._filled.wait()
-            name, entry = next(iter(self._entries.items()))
+            if front := self._front():
+                return front
+
+    def _front(self) -> list[tuple[str, object]]:
+        found: dict[str, tuple[str, object]] = {}
+        for name, entry in list(islice(self._entries.items(), _DELIVERIES_AT_ONCE)):
             try:
-                return name, json.loads(entry.unwritten or (self._folder.path / SPOOL / name).read_bytes())
-            except (OSError, ValueError):
+                delivery = json.loads(entry.unwritten or (self._folder.path / SPOOL / name).read_bytes())
+                monitor_id = str(delivery["monitorId"])
+            except (OSError, ValueError, LookupError, TypeError):
                 self.set_aside(name)
+                continue
+            if monitor_id in found:
+                break
+            found[monitor_id] = (name, delivery)
+        return list(found.values())
 
     def remove(self, name: str) -> None:
         self._entries.pop(name, None)
@@ -95,19 +111,25 @@ class Spool:
 async def deliver(client: Client, spool: Spool, on_change: Callable[[], None]) -> None:
     """Delivers until cancelled, or until the service no longer takes this runner's token."""
     while True:
-        name, delivery = await spool.oldest()
-        call = RUN_REPORT(report=delivery, sentAt=datetime.now(UTC).isoformat())
-        try:
-            payload = await in_time(client.mutate(call))
-        except Broken as error:
-            if not isinstance(error, Unreachable):
-                spool.put_last(name)  # the service may be stumbling over this very result
-            await asyncio.sleep(RETRY_SECONDS)
-        except (BadInput, NotFound, Conflict) as error:
-            _log.warning("the service refused %s, which is set aside: %s", name, error)
-            spool.set_aside(name)
-        else:
-            if payload["receipt"] == "TOO_OLD":
-                _log.warning("the service dropped %s, which is more than 24 hours old", name)
-            spool.remove(name)
+        deliveries = [_deliver_one(client, spool, name, delivery) for name, delivery in await spool.oldest()]
+        for outcome in await asyncio.gather(*deliveries, return_exceptions=True):
+            if outcome:
+                raise outcome
         on_change()
+
+
+async def _deliver_one(client: Client, spool: Spool, name: str, delivery: object) -> None:
+    call = RUN_REPORT(report=delivery, sentAt=datetime.now(UTC).isoformat())
+    try:
+        payload = await in_time(client.mutate(call))
+    except Broken as error:
+        if not isinstance(error, Unreachable):
+            spool.put_last(name)  # the service may be stumbling over this very result
+        await asyncio.sleep(RETRY_SECONDS)
+    except (BadInput, NotFound, Conflict) as error:
+        _log.warning("the service refused %s, which is set aside: %s", name, error)
+        spool.set_aside(name)
+    else:
+        if payload["receipt"] == "TOO_OLD":
+            _log.warning("the service dropped %s, which is more than 24 hours old", name)
+        spool.remove(name)

@@ -5,6 +5,7 @@ one of the first release names none. A new setting or script call adds an entry 
 """
 
 import copy
+import re
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from typing import Any
@@ -23,6 +24,10 @@ class Ability:
     """The keys under `spec`, with dots between levels, that the monitor can run without. With none, it cannot run."""
 
 
+def _uses_details(script: str) -> bool:
+    return bool(re.search(r"\.timings\.\w+Ms\b|\.certificateDaysLeft\b|\bauth\s*[:=]\s*\{\s*username\b", script))
+
+
 ABILITIES = (
     Ability("retries", "retries", lambda spec: spec.retries > 0, ("retries",)),
     Ability("degraded-after", "degradedAfter", lambda spec: spec.degraded_after is not None, ("degradedAfter",)),
@@ -32,6 +37,8 @@ ABILITIES = (
         lambda spec: spec.timeout_seconds > DEFAULT_TIMEOUT_SECONDS,
     ),
     Ability("http", "spec.http", lambda spec: spec.http is not None),
+    Ability("env", "spec.env", lambda spec: bool(spec.env)),
+    Ability("request-details", "a request's auth, timings or certificate", lambda spec: _uses_details(spec.script)),
 )
 _BY_NAME = {ability.name: ability for ability in ABILITIES}
 

@@ -12,6 +12,7 @@ from wayline.service.core.monitors.durations import parse_duration
 from wayline.service.core.monitors.selector import LabelText, Selector
 from wayline.service.core.project.project_file import HostPattern, WebUrl
 from wayline.service.core.project.toml_file import Section
+from wayline.service.core.project.variables import Variables
 from wayline.service.core.text import storable
 
 MIN_INTERVAL_SECONDS = 5
@@ -130,6 +131,7 @@ class HttpSettings(Section):
 
     base_url: Annotated[WebUrl, AfterValidator(_text)]
     allow_hosts: list[HostPattern] = []
+    min_certificate_days: int = Field(default=0, ge=0, le=3650)
 
 
 class Spec(Section):
@@ -140,6 +142,7 @@ class Spec(Section):
     selector: Selector
     browser: BrowserSettings | None = None
     http: HttpSettings | None = None
+    env: Variables = {}
     evidence: bool = True
     script: Annotated[Text, AfterValidator(_script)] = ""
 
@@ -169,6 +172,11 @@ class Spec(Section):
     def start_url(self) -> str:
         """The address that the monitor watches."""
         return self.http.base_url if self.http else self.in_browser.start_url
+
+    @property
+    def allow_hosts(self) -> list[str]:
+        settings = self.http or self.browser
+        return settings.allow_hosts if settings else []
 
     @property
     def interval_seconds(self) -> float:

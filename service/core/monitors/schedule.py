@@ -42,5 +42,9 @@ class Schedule:
 
 
 def worst_case_load(monitors: Iterable[Monitor]) -> float:
-    """The runs in progress, on average, if each took its whole timeout. Above its concurrency, a runner skips runs."""
-    return round(sum(monitor.spec.timeout_seconds / monitor.spec.interval_seconds for monitor in monitors), 9)
+    """The runs in progress, on average, if each took its whole timeout. Above its concurrency, a runner skips runs.
+
+    Monitors with `spec.http` have slots of their own, and do not count.
+    """
+    specs = [monitor.spec for monitor in monitors if not monitor.spec.http]
+    return round(sum(spec.timeout_seconds / spec.interval_seconds for spec in specs), 9)

@@ -1,5 +1,7 @@
 """The result of one run of a monitor. Runners spool and deliver it in this form."""
 
+from pydantic import Field
+
 from wayline.service.core.results.verdicts import Verdict
 from wayline.service.core.shape import Shape
 
@@ -38,6 +40,8 @@ class RunResult(Shape):
     output: str = ""
     blocked: list[str] = []
     earlier_attempts: list[FailedAttempt] = []
+    certificate_days_left: float | None = Field(default=None, ge=-1e7, le=1e7)
+    """The fewest days left of any certificate that the run's own requests met."""
     flaky: bool = False
     """Whether the run passed only on a retry."""
     degraded: str | None = None

@@ -39,6 +39,17 @@ class Message(Shape):
         return self.level in {"error", "uncaught"}
 
 
+class ScriptRequest(Shape):
+    """A request that a script sent itself. The browser did not see it, so it is added to the trace afterwards."""
+
+    method: str
+    url: str
+    wall_time: float
+    """When it was sent, in milliseconds since the Unix epoch."""
+    status: int | None = None
+    duration_ms: int = 0
+
+
 class Request(Shape):
     method: str
     url: str

@@ -18,8 +18,9 @@ async def assign(db: AsyncSession, runner: Runner, monitors: Sequence[Monitor]) 
     if hash != runner.desired_hash:
         runner.desired_hash = hash
         runner.monitor_count = len(monitors)
+        in_slots = [monitor for monitor in monitors if "http" not in monitor.needs]
         runner.worst_case_runs = round(
-            sum(monitor.timeout_seconds / monitor.interval_seconds for monitor in monitors), 9
+            sum(monitor.timeout_seconds / monitor.interval_seconds for monitor in in_slots), 9
         )
         await wake(db, runner)
 
