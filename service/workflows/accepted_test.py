@@ -34,6 +34,9 @@ def why_not_use(actor: Actor, journey: Journey, accepted: JourneyTest | None) ->
         return refusal
     if not accepted or accepted.outdated:
         return Refused(f"{journey.name!r} has no accepted test of version {journey.version}; generate one first")
+    if suite := accepted.suite:
+        way_on = f"in a checkout, give `wayline journey run` or `promote` the option --suite {suite}"
+        return Refused(f"the test of {journey.name!r} is the suite {suite}, which no worker runs; {way_on}")
     return None
 
 

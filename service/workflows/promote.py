@@ -11,11 +11,13 @@ from pydantic import ValidationError
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from wayline.service.core.errors import BadInput, Conflict, Refused, WaylineError
+from wayline.service.core.journeys.suite_journey import SuitePlan
 from wayline.service.core.kinds.events import EventKind
 from wayline.service.core.kinds.jobs import PROMOTE_JOURNEY
 from wayline.service.core.monitors.authoring import DEFAULT_INTERVAL, WRITTEN_RETRIES, PromotionOptions
-from wayline.service.core.monitors.model import Monitor, SourceStep
+from wayline.service.core.monitors.model import ENGINES, Monitor, SourceStep
 from wayline.service.core.monitors.selector import LOCAL_RUNNER
+from wayline.service.core.monitors.suite import suite_address
 from wayline.service.core.monitors.write import write_monitor
 from wayline.service.db.lookup import Reference
 from wayline.service.db.tables import monitors as tables
@@ -46,6 +48,22 @@ class Blueprint:
         whole["metadata"]["source"]["steps"] = steps
         return Change(self.path, write_monitor(_valid(whole)).encode(), self.base_hash)
 
+    def pace_warnings(self, seconds: float) -> list[str]:
+        """Warnings about a pass that took so long."""
+        spec = self.monitor.spec
+        warnings = []
+        if seconds > spec.timeout_seconds / 2:
+            warnings.append(f"a pass took {seconds:.0f} s, more than half of its timeout of {spec.timeout}")
+        if seconds > spec.interval_seconds:
+            warnings.append(f"a pass took {seconds:.0f} s, so at an interval of {spec.interval} runs will be skipped")
+        return warnings
+
+    def ending(self, *, dry_run: bool) -> str:
+        """The last line of a promotion's log."""
+        if dry_run:
+            return "A dry run, so no monitor was written."
+        return f"✓ Promoted to the monitor {self.monitor.name}, in {self.path}."
+
 
 def why_not_promote(
     actor: Actor, journey: Journey, accepted: JourneyTest | None, latest: Job | None
@@ -69,7 +87,27 @@ async def promote(db: AsyncSession, actor: Actor, reference: Reference, options:
 
 async def blueprint(db: AsyncSession, journey: Journey, options: PromotionOptions) -> Blueprint:
     target = (await project_settings(db, journey.project_id)).choose_target(options.target)
-    row = await _earlier(db, journey, options, target.base_url)
+    whole, path, base_hash = await _starting_point(db, journey, options, target.base_url)
+    browser = whole["spec"].get("browser", {}) | {"startUrl": target.base_url, "allowHosts": target.allow_hosts}
+    whole["spec"] = _without_engine(whole["spec"]) | {"browser": browser, "script": ";"}
+    return Blueprint(_valid(whole), path, base_hash)
+
+
+async def suite_blueprint(
+    db: AsyncSession, journey: Journey, options: PromotionOptions, suite: str, plan: SuitePlan, timeout: str
+) -> Blueprint:
+    """`timeout` is for a monitor that has none and is given none."""
+    whole, path, base_hash = await _starting_point(db, journey, options, suite_address(suite))
+    pinned = plan.model_dump(include={"scenarios", "aligned"})
+    whole["spec"] = {"timeout": timeout} | _without_engine(whole["spec"]) | {"suite": suite} | pinned
+    return Blueprint(_valid(whole), path, base_hash)
+
+
+async def _starting_point(
+    db: AsyncSession, journey: Journey, options: PromotionOptions, start_url: str
+) -> tuple[dict[str, Any], str, str | None]:
+    """The earlier monitor or a new one, with the options and its source; its path; and that file's hash."""
+    row = await _earlier(db, journey, options, start_url)
     name = row.name if row else options.name or _default_name(journey, options.target)
     path = row.path if row else f"monitors/{name}.toml"
     hashes = await manifest(db, journey.project_id)
@@ -79,11 +117,16 @@ async def blueprint(db: AsyncSession, journey: Journey, options: PromotionOption
         (await db.get_one(tables.MonitorVersion, (row.id, row.version))).definition if row else _new(name)
     )
     source = {"journeyId": str(journey.id), "journeyName": journey.name, "version": journey.version}
-    browser = whole["spec"].get("browser", {}) | {"startUrl": target.base_url, "allowHosts": target.allow_hosts}
     metadata = whole["metadata"] | options.model_dump(include={"owner"}, exclude_none=True) | {"source": source}
     given = options.model_dump(include={"interval", "timeout", "selector"}, exclude_none=True)
-    spec = whole["spec"] | given | {"browser": browser}
-    return Blueprint(_valid(whole | {"metadata": metadata, "spec": spec}), path, hashes.get(path))
+    return whole | {"metadata": metadata, "spec": whole["spec"] | given}, path, hashes.get(path)
+
+
+def _without_engine(spec: dict[str, Any]) -> dict[str, Any]:
+    """A journey's test may have moved from the browser to a suite, or back, since it was last promoted."""
+    return {
+        key: value for key, value in spec.items() if key not in {*ENGINES, "script", "scenarios", "aligned", "tags"}
+    }
 
 
 async def install(db: AsyncSession, actor: Actor, journey_id: UUID, plan: Blueprint, checked: Checked) -> list[str]:
@@ -97,7 +140,8 @@ async def install(db: AsyncSession, actor: Actor, journey_id: UUID, plan: Bluepr
     actor.did(db, EventKind.JOURNEY_PROMOTED, journey.id, f"Promoted {journey.name} to the monitor {monitor.name}")
     warnings = [f"the runner {runner.name} is overloaded" for runner in deployed.overloaded]
     if any(not rollout.runners for rollout in deployed.monitors):
-        warnings.append(f"no runner matches its selector ({monitor.spec.selector}), so it does not run yet")
+        suite = f" and was started with --suite {monitor.spec.suite}=FOLDER" if monitor.spec.suite else ""
+        warnings.append(f"no runner matches its selector ({monitor.spec.selector}){suite}, so it does not run yet")
     return warnings
 
 
@@ -130,7 +174,6 @@ def _new(name: str) -> dict[str, Any]:
         "interval": DEFAULT_INTERVAL,
         "retries": WRITTEN_RETRIES,
         "selector": LOCAL_RUNNER.model_dump(),
-        "script": ";",
     }
     return {"apiVersion": "v1alpha1", "kind": "Monitor", "metadata": {"name": name}, "spec": spec}
 

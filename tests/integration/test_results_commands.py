@@ -23,7 +23,9 @@ def test_each_case_gives_its_expected_statuses(cli, file):
     assert [each["status"] for each in shown] == json.loads(file.with_name("expect.json").read_text())["statuses"]
 
 
-@pytest.mark.parametrize("folder", sorted((CASES / "reports").iterdir()), ids=lambda folder: folder.name)
+@pytest.mark.parametrize(
+    "folder", [file.parent for file in sorted(CASES.glob("suites/*/cucumber.json"))], ids=lambda folder: folder.name
+)
 def test_each_unfinished_or_retried_run_reads_as_it_went(cli, folder):
     expected = json.loads((folder / "expect.json").read_text())
     shutil.copytree(folder, cli.cwd, dirs_exist_ok=True)

@@ -49,7 +49,7 @@ class ExecutionStep(Backed):
 
 @object_type
 class Execution(Backed):
-    """One run of a journey in a browser."""
+    """One run of a journey, in a browser or under a team's suite."""
 
     row: strawberry.Private[tables.Execution]
     id: strawberry.ID = column("The execution's id.")
@@ -72,8 +72,13 @@ class Execution(Backed):
 
     @field
     def base_url(self) -> str:
-        """The address of the execution's target."""
+        """The address of the execution's target; `suite:NAME` for a suite, which knows its own."""
         return str(self.row.target["baseUrl"])
+
+    @field
+    def suite(self) -> str | None:
+        """The team's suite under which a checkout ran the journey; null if a worker ran it."""
+        return self.row.target.get("suite")
 
     @field
     def job(self) -> Job:

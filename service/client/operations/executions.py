@@ -28,6 +28,7 @@ class ExecutionRow(TypedDict):
     durationMs: ReadOnly[int | None]
     createdAt: ReadOnly[str]
     baseUrl: ReadOnly[str]
+    suite: ReadOnly[str | None]
     journeyVersion: ReadOnly[int]
     journey: ReadOnly[ExecutionRowJourney]
 
@@ -75,6 +76,7 @@ class ExecutionWithSteps(TypedDict):
     durationMs: ReadOnly[int | None]
     createdAt: ReadOnly[str]
     baseUrl: ReadOnly[str]
+    suite: ReadOnly[str | None]
     journeyVersion: ReadOnly[int]
     journey: ReadOnly[ExecutionRowJourney]
     job: ReadOnly[ExecutionWithStepsJob]
@@ -91,7 +93,7 @@ class _Execution(str):
         return Call(self, variables)
 
 
-EXECUTION = _Execution('query Execution($id:ID!){execution(id:$id){...ExecutionWithSteps}} fragment ExecutionRow on Execution{id status result error durationMs createdAt baseUrl journeyVersion journey{id name}} fragment ExecutionWithSteps on Execution{...ExecutionRow job{id}evidence{id kind name url}steps{position scenarioPosition scenarioId scenarioName keyword text path line status durationMs error output snippet evidence{id kind name url}}}')
+EXECUTION = _Execution('query Execution($id:ID!){execution(id:$id){...ExecutionWithSteps}} fragment ExecutionRow on Execution{id status result error durationMs createdAt baseUrl suite journeyVersion journey{id name}} fragment ExecutionWithSteps on Execution{...ExecutionRow job{id}evidence{id kind name url}steps{position scenarioPosition scenarioId scenarioName keyword text path line status durationMs error output snippet evidence{id kind name url}}}')
 
 
 class ExecutionsReply(TypedDict):
@@ -109,7 +111,7 @@ class _Executions(str):
         return Call(self, variables)
 
 
-EXECUTIONS = _Executions('query Executions($journeyId:ID$after:String){executions(journeyId:$journeyId first:200 after:$after){nodes{...ExecutionRow}pageInfo{...PageCursor}}} fragment ExecutionRow on Execution{id status result error durationMs createdAt baseUrl journeyVersion journey{id name}} fragment PageCursor on PageInfo{hasNextPage endCursor}')
+EXECUTIONS = _Executions('query Executions($journeyId:ID$after:String){executions(journeyId:$journeyId first:200 after:$after){nodes{...ExecutionRow}pageInfo{...PageCursor}}} fragment ExecutionRow on Execution{id status result error durationMs createdAt baseUrl suite journeyVersion journey{id name}} fragment PageCursor on PageInfo{hasNextPage endCursor}')
 
 
 class JourneyRunReply(TypedDict):
@@ -128,4 +130,4 @@ class _JourneyRun(str):
         return Call(self, variables)
 
 
-JOURNEY_RUN = _JourneyRun('mutation JourneyRun($id:ID!$target:String){journeyRun(id:$id target:$target){execution{...ExecutionRow}job{...JobRow}errors{...PayloadError}}} fragment ExecutionRow on Execution{id status result error durationMs createdAt baseUrl journeyVersion journey{id name}} fragment JobRow on Job{id kind title subjectId status attempt outcome error requestedBy createdAt startedAt finishedAt} fragment PayloadError on UserError{code field message path line column}')
+JOURNEY_RUN = _JourneyRun('mutation JourneyRun($id:ID!$target:String){journeyRun(id:$id target:$target){execution{...ExecutionRow}job{...JobRow}errors{...PayloadError}}} fragment ExecutionRow on Execution{id status result error durationMs createdAt baseUrl suite journeyVersion journey{id name}} fragment JobRow on Job{id kind title subjectId status attempt outcome error requestedBy createdAt startedAt finishedAt} fragment PayloadError on UserError{code field message path line column}')

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from wayline.service.core.monitors.model import DEFAULT_TIMEOUT_SECONDS, Spec
+from wayline.service.core.monitors.suite import suite_address, suite_in
 
 
 @dataclass(frozen=True)
@@ -43,13 +44,14 @@ ABILITIES = (
 _BY_NAME = {ability.name: ability for ability in ABILITIES}
 
 
-def own_abilities() -> list[str]:
-    """What every runner of this release can do."""
-    return list(_BY_NAME)
+def own_abilities(suites: Iterable[str] = ()) -> list[str]:
+    """What a runner of this release can do, given the names of the suites that it was started with."""
+    return [*_BY_NAME, *map(suite_address, suites)]
 
 
 def needs_of(spec: Spec) -> list[str]:
-    return [ability.name for ability in ABILITIES if ability.used_by(spec)]
+    needs = [ability.name for ability in ABILITIES if ability.used_by(spec)]
+    return [*needs, suite_address(spec.suite)] if spec.suite else needs
 
 
 @dataclass(frozen=True)
@@ -85,6 +87,8 @@ class Fit:
 
     def remark(self, runner: str) -> str | None:
         """What a person should know about the monitor on this runner; None if it fits whole."""
+        if suite := next(filter(None, map(suite_in, self.obstacles)), None):
+            return f"the runner {runner} does not have the suite {suite}; start it with --suite {suite}=FOLDER"
         if self.obstacles:
             return f"the runner {runner} cannot run it, as it does not support {_settings(self.obstacles)}; upgrade it"
         if self.lacking:

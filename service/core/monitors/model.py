@@ -10,6 +10,14 @@ from pydantic_core import PydanticCustomError
 from wayline.service.core.errors import Refused
 from wayline.service.core.monitors.durations import parse_duration
 from wayline.service.core.monitors.selector import LabelText, Selector
+from wayline.service.core.monitors.suite import (
+    MAX_SUITE_TIMEOUT_SECONDS,
+    PinnedFile,
+    PinnedScenario,
+    SuiteName,
+    TagExpression,
+    suite_address,
+)
 from wayline.service.core.project.project_file import HostPattern, WebUrl
 from wayline.service.core.project.toml_file import Section
 from wayline.service.core.project.variables import Variables
@@ -23,7 +31,7 @@ MAX_RETRIES = 5
 MAX_SCRIPT_BYTES = 256 * 1024
 MIN_VIEWPORT_PIXELS = 100
 MAX_VIEWPORT_PIXELS = 4096
-ENGINES = ("browser", "http")
+ENGINES = ("browser", "http", "suite")
 """The keys of a spec that choose its engine. A monitor sets exactly one."""
 
 
@@ -45,10 +53,7 @@ def _interval(text: object) -> object:
 
 
 def _timeout(text: object) -> object:
-    seconds = parse_duration(text)
-    if seconds > MAX_TIMEOUT_SECONDS:
-        raise ValueError(f"is {text}, but a run may take at most {MAX_TIMEOUT_SECONDS // 60}m")
-    if not seconds:
+    if not parse_duration(text):
         raise ValueError(f"is {text}, which leaves a run no time")
     return text
 
@@ -143,6 +148,12 @@ class Spec(Section):
     browser: BrowserSettings | None = None
     http: HttpSettings | None = None
     env: Variables = {}
+    suite: SuiteName | None = None
+    tags: TagExpression | None = None
+    scenarios: list[PinnedScenario] = Field(default=[], max_length=200)
+    """A journey's scenarios in the suite, which run in this order as one."""
+    aligned: PinnedFile | None = None
+    """The file that holds the steps of `scenarios` as a model aligned them."""
     evidence: bool = True
     script: Annotated[Text, AfterValidator(_script)] = ""
 
@@ -156,10 +167,25 @@ class Spec(Section):
         if self.browser and not self.script.strip():
             state = "empty" if "script" in self.model_fields_set else "missing"
             raise _fault_at("script", f'is {state}; start with app.waitFor({{ role: "heading", name: "…" }});')
+        self._check_suite_keys()
+        longest = MAX_SUITE_TIMEOUT_SECONDS if self.suite else MAX_TIMEOUT_SECONDS
+        if self.timeout_seconds > longest:
+            raise _fault_at("timeout", f"is {self.timeout}, but a run may take at most {longest // 60}m")
         if self.degraded_after and not 0 < parse_duration(self.degraded_after) < self.timeout_seconds:
             rule = f"it must lie between 0 and the timeout of {self.timeout}"
             raise _fault_at("degradedAfter", f"is {self.degraded_after}, but {rule}")
         return self
+
+    def _check_suite_keys(self) -> None:
+        for key in ("script", "env"):
+            if self.suite and getattr(self, key):
+                raise _fault_at(key, "cannot stand beside suite, whose steps and environment are its checkout's")
+        if not self.suite and (self.tags is not None or self.scenarios):
+            raise _fault_at("scenarios" if self.scenarios else "tags", "chooses among a suite's scenarios; set suite")
+        if self.scenarios and self.tags is not None:
+            raise _fault_at("tags", "cannot stand beside scenarios; keep one of them")
+        if self.aligned and not self.scenarios:
+            raise _fault_at("aligned", "goes with scenarios")
 
     @property
     def in_browser(self) -> BrowserSettings:
@@ -171,6 +197,8 @@ class Spec(Section):
     @property
     def start_url(self) -> str:
         """The address that the monitor watches."""
+        if self.suite:
+            return suite_address(self.suite)
         return self.http.base_url if self.http else self.in_browser.start_url
 
     @property

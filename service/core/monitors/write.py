@@ -14,6 +14,7 @@ def write_monitor(monitor: Monitor) -> str:
     metadata = top.pop("metadata")
     spec = {"interval": monitor.spec.interval, "timeout": monitor.spec.timeout} | top.pop("spec")
     script = spec.pop("script", None)
+    scenarios = spec.pop("scenarios", [])
     if monitor.spec.browser and "viewport" in spec["browser"]:
         spec["browser"]["viewport"] = monitor.spec.browser.viewport.model_dump()
     source = metadata.pop("source", {})
@@ -24,6 +25,7 @@ def write_monitor(monitor: Monitor) -> str:
     tables += [f"[[metadata.source.steps]]\n{_pairs(step)}" for step in steps]
     script_pair = f"script = {_block(script)}\n" if script else ""
     tables.append(f"[spec]\n{_pairs(spec)}{script_pair}")
+    tables += [f"[[spec.scenarios]]\n{_pairs(scenario)}" for scenario in scenarios]
     return "\n".join(tables)
 
 

@@ -58,6 +58,11 @@ class JourneyTest(Owned):
     journey: Mapped[Journey] = relationship(lazy="joined", innerjoin=True, viewonly=True)
 
     @property
+    def suite(self) -> str | None:
+        """The team's suite that the test runs under; None if its steps are Wayline's own."""
+        return self.target.get("suite")
+
+    @property
     def proof(self) -> Proof | None:
         return Proof.model_validate(self.proof_json) if self.proof_json else None
 
@@ -99,6 +104,8 @@ class JourneyTest(Owned):
     def label(self) -> str:
         if not self.accepted_at:
             return self.status.value
+        if self.suite:
+            return f"accepted: it passes under the suite {self.suite}, and the proof holds"
         if Gate.REVIEW in self.gates_passed:
             return "accepted: it passes, the proof holds, and the review agrees"
         return "accepted on the first two gates only: it passes and the proof holds, but no model reviewed it"

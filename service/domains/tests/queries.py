@@ -27,9 +27,9 @@ async def accepted_tests(db: AsyncSession, journey_ids: Collection[UUID]) -> dic
 
 
 async def current_test(db: AsyncSession, journey: Journey) -> JourneyTest | None:
-    """The accepted test of the journey as it stands."""
+    """The accepted test of the journey as it stands, unless that is a team's suite, which no worker runs."""
     test = (await accepted_tests(db, [journey.id])).get(journey.id)
-    return test if test and not test.outdated else None
+    return test if test and not test.outdated and not test.suite else None
 
 
 async def _latest(

@@ -43,10 +43,9 @@ async def _promote(attempt: Attempt, tools: Tools, options: PromotionOptions) ->
     warnings = _warnings(plan, target, duration_ms, len(bugs))
     checked = await asyncio.to_thread(check, [plan.finished(compiled.script, compiled.steps)])
     async with attempt.transaction() as db:
-        ending = "A dry run, so no monitor was written."
         if not options.dry_run:
             warnings += await install(db, requester(attempt), journey_id, plan, checked)
-            ending = f"✓ Promoted to the monitor {plan.monitor.name}, in {plan.path}."
+        ending = plan.ending(dry_run=options.dry_run)
         warning_lines = [f"? Warning: {warning}" for warning in warnings]
         await attempt.log("\n".join([*effects.lines(), *warning_lines, ending]), db)
         outcome = Rehearsed(
@@ -70,14 +69,8 @@ async def _run_and_prove(attempt: Attempt, tools: Tools, test: CurrentTest) -> P
 
 
 def _warnings(plan: Blueprint, tested_on: Target, duration_ms: int, open_bugs: int) -> list[str]:
-    spec = plan.monitor.spec
-    seconds = duration_ms / 1000
-    warnings = []
-    if seconds > spec.timeout_seconds / 2:
-        warnings.append(f"a pass took {seconds:.0f} s, more than half of its timeout of {spec.timeout}")
-    if seconds > spec.interval_seconds:
-        warnings.append(f"a pass took {seconds:.0f} s, so at an interval of {spec.interval} runs will be skipped")
-    if tested_on.reset and tested_on.base_url == spec.start_url:
+    warnings = plan.pace_warnings(duration_ms / 1000)
+    if tested_on.reset and tested_on.base_url == plan.monitor.spec.start_url:
         warnings.append("it watches the target that tests use and reset, so its runs and theirs may upset each other")
     if open_bugs:
         warnings.append(f"the journey has {counted(open_bugs, 'open bug')}")
