@@ -27,7 +27,7 @@ class MaintenanceWindow(Owned):
     reason: Mapped[str]
     created_by: Mapped[str]
     recurrence: Mapped[str | None]
-    """The entry of `wayline.toml` that it is an occurrence of, in words."""
+    """The entry of `wayline.toml` that it is an occurrence of, in words, while that entry exists."""
 
 
 class QuietPeriod(Base):
