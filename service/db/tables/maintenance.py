@@ -5,12 +5,18 @@ from enum import StrEnum, auto
 import sqlalchemy as sa
 from sqlalchemy.orm import Mapped, mapped_column
 
-from wayline.service.db.base import Base, Owned
+from wayline.service.db.base import Base, Owned, now
 
 
 class QuietReason(StrEnum):
     MAINTENANCE = auto()
     PAUSE = auto()
+
+
+class MaintenanceStatus(StrEnum):
+    SCHEDULED = auto()
+    ACTIVE = auto()
+    ENDED = auto()
 
 
 class MaintenanceWindow(Owned):
@@ -28,6 +34,12 @@ class MaintenanceWindow(Owned):
     created_by: Mapped[str]
     recurrence: Mapped[str | None]
     """The entry of `wayline.toml` that it is an occurrence of, in words, while that entry exists."""
+
+    @property
+    def status(self) -> MaintenanceStatus:
+        if self.ends_at <= max(now(), self.starts_at):
+            return MaintenanceStatus.ENDED
+        return MaintenanceStatus.SCHEDULED if self.starts_at > now() else MaintenanceStatus.ACTIVE
 
 
 class QuietPeriod(Base):

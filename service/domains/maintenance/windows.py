@@ -18,7 +18,7 @@ from wayline.service.db import events
 from wayline.service.db.base import now
 from wayline.service.db.lookup import Reference, among, find
 from wayline.service.db.paging import Listing
-from wayline.service.db.tables.maintenance import MaintenanceWindow, QuietPeriod, QuietReason
+from wayline.service.db.tables.maintenance import MaintenanceStatus, MaintenanceWindow, QuietPeriod, QuietReason
 from wayline.service.db.tables.monitors import Monitor
 from wayline.service.domains.access.actor import Actor, Right
 
@@ -54,7 +54,7 @@ async def add(
 
 
 def why_not_end(actor: Actor, window: MaintenanceWindow) -> WaylineError | None:
-    over = window.ends_at <= max(now(), window.starts_at)
+    over = window.status == MaintenanceStatus.ENDED
     return actor.lacks(Right.EDIT) or (Refused("this maintenance window has ended") if over else None)
 
 
