@@ -1,0 +1,1 @@
+"""Incidents, and what keeps them from paging: maintenance, pauses and channels."""
