@@ -6,6 +6,7 @@ from wayline.service.core.errors import BadInput
 
 MAX_NAME = 200
 MAX_NOTE = 20_000
+IDENTIFIER_RULE = "up to 64 letters, digits, '.', '_' and '-', and starts with a letter or digit"
 
 
 def name_of(text: str, field: str, limit: int = MAX_NAME) -> str:
@@ -20,8 +21,11 @@ def note_of(text: str, field: str, limit: int = MAX_NOTE) -> str:
     return text.strip()
 
 
+def is_identifier(text: str) -> bool:
+    return bool(re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9._-]{0,63}", text))
+
+
 def identifier_of(text: str, field: str) -> str:
-    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9._-]{0,63}", text):
-        rule = "up to 64 letters, digits, '.', '_' and '-', and starts with a letter or digit"
-        raise BadInput(f"{field} is {text[:80]!r}, but it takes {rule}", field=field)
+    if not is_identifier(text):
+        raise BadInput(f"{field} is {text[:80]!r}, but it takes {IDENTIFIER_RULE}", field=field)
     return text

@@ -30,6 +30,7 @@ from wayline.service.domains.monitors.queries import version_with_content
 from wayline.service.domains.runners import requests
 from wayline.service.domains.runners.queries import ids_by_name, not_checked_in
 from wayline.service.storage.store import EvidenceStore
+from wayline.service.workflows.assess import assess_runs
 
 _MAX_URL = 2000
 
@@ -106,7 +107,7 @@ async def _store(database: Database, project_id: UUID, batch: list[_Ready]) -> l
     The first also gets the names of the objects that are to leave the evidence store.
     """
     async with database.transaction() as db:
-        kept = (await project_settings(db, project_id)).monitors
+        settings = await project_settings(db, project_id)
         taken = await runs.record(db, project_id, [ready.arrival for ready in batch])
         nobody = uuid4()
         for ready, accepted in zip(batch, taken, strict=True):
@@ -116,7 +117,9 @@ async def _store(database: Database, project_id: UUID, batch: list[_Ready]) -> l
             db.add_all(ready.evidence)
             if accepted and run.request_id:
                 await requests.answer(db, ready.actor, run.request_id, {"runId": str(run.id)})
-        gone = await runs.trim(db, {ready.arrival.run.monitor_id for ready in batch}, kept)
+        stored = [ready.arrival.run for ready, accepted in zip(batch, taken, strict=True) if accepted]
+        spared = await assess_runs(db, project_id, settings, stored)
+        gone = await runs.trim(db, {run.monitor_id for run in stored}, settings.monitors, spared)
         objects = await records.forget(db, [nobody, *gone])
     first, *others = [Receipt.ACCEPTED if accepted else Receipt.DUPLICATE for accepted in taken]
     return [(first, objects), *((receipt, ()) for receipt in others)]

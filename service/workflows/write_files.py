@@ -26,8 +26,10 @@ from wayline.service.domains.scenarios.sync import Synced, sync
 from wayline.service.sandbox.monitor_check import check_monitors
 from wayline.service.sandbox.syntax import check_syntax
 from wayline.service.workflows.deploy import Deployed, deploy
+from wayline.service.workflows.quiet import follow_files
 
 _SCRIPTS = {FileKind.STEP_DEFINITIONS, FileKind.SUPPORT}
+_ALERTING = {FileKind.PROJECT_FILE, FileKind.MONITOR}
 _READERS: dict[FileKind, Callable[[str, bytes], object]] = {
     FileKind.PROJECT_FILE: lambda path, content: read_project_file(content, path),
     FileKind.FEATURE: index_feature,
@@ -102,6 +104,8 @@ async def write_files(db: AsyncSession, actor: Actor, checked: Checked) -> Writt
     deployed = await _deploy_monitors(
         db, actor, [change for change in changes if change.kind == FileKind.MONITOR], checked
     )
+    if any(change.kind in _ALERTING for change in changes):
+        await follow_files(db, actor.project_id)
     return Written(changes, synced, [journey.id for journey in stale], deployed)
 
 

@@ -1,12 +1,15 @@
 """How the commands show monitors and their runs."""
 
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from wayline.tui.printing import progress, say
 
 if TYPE_CHECKING:
+    from wayline.service.client.client import Client
     from wayline.service.client.operations.monitors import MonitorRow, RunDetail, RunRow
+    from wayline.service.client.operations.tui.executions import EvidenceLink
 
 COLOURS = {"passed": "green", "failed": "red", "error": "magenta"}
 _SIGNS = {"passed": ".", "failed": "F", "error": "E"}
@@ -50,6 +53,17 @@ def verdict(result: str, *, flaky: bool, degraded: bool) -> str:
 
 def show_attempt(number: int, result: str, error: str | None) -> None:
     say(f"Attempt {number} {'failed' if result.lower() == 'failed' else 'ended in an error'}: {error}", "yellow")
+
+
+async def save_evidence(client: "Client", pieces: Sequence["EvidenceLink"], folder: Path) -> dict[str, Path]:
+    """Saves evidence, and gives each piece's file by the piece's id."""
+    saved = {}
+    for piece in pieces:
+        folder.mkdir(parents=True, exist_ok=True)
+        file = folder / Path(piece["name"]).name
+        file.write_bytes(await client.download(piece["url"]))
+        saved[piece["id"]] = file
+    return saved
 
 
 def show_step(status: str, duration_ms: int, name: str, prefix: str = "") -> None:

@@ -24,11 +24,11 @@ _ROLES: dict[Role, str] = {
 }
 
 
-def _not_an_admin(shell: "Shell") -> str | None:
+def not_an_admin(shell: "Shell") -> str | None:
     return refusal_of(shell.viewer, "administer")
 
 
-@action(EVERYWHERE, "", "Issue a token", writes=True, why_not=_not_an_admin)
+@action(EVERYWHERE, "", "Issue a token", writes=True, why_not=not_an_admin)
 async def issue_token(shell: "Shell") -> None:
     if not (handle := await ask(shell, "Whose token is it?", hint="The handle of a person, an agent or a runner")):
         return
@@ -41,10 +41,10 @@ async def issue_token(shell: "Shell") -> None:
         return
     labels = read_labels([word for word in grant.split() if word != "all"], "a label") if grant else None
     made = await shell.client.mutate(TOKEN_CREATE(handle=handle, role=role, explore=labels))
-    await _show_secret(shell, f"A token for {handle}", present(made["secret"]))
+    await show_secret(shell, f"A token for {handle}", present(made["secret"]))
 
 
-@action(EVERYWHERE, "", "Revoke a token", writes=True, why_not=_not_an_admin)
+@action(EVERYWHERE, "", "Revoke a token", writes=True, why_not=not_an_admin)
 async def revoke_token(shell: "Shell") -> None:
     valid = [token for token in await shell.client.all(TOKENS()) if not token["revokedAt"]]
     choices = [Choice(token, token["handle"], f"{words(token['role'])}, {when(token['createdAt'])}") for token in valid]
@@ -67,15 +67,15 @@ async def switch_project(shell: "Shell") -> None:
         shell.exit(replace(shell.client.address, project=name))
 
 
-@action(EVERYWHERE, "", "Create a project", writes=True, why_not=_not_an_admin)
+@action(EVERYWHERE, "", "Create a project", writes=True, why_not=not_an_admin)
 async def create_project(shell: "Shell") -> None:
     if name := await ask(shell, "Name of the new project"):
         if secret := (await shell.client.mutate(PROJECT_CREATE(name=name)))["secret"]:
-            await _show_secret(shell, f"An admin token for {name}", secret)
+            await show_secret(shell, f"An admin token for {name}", secret)
         shell.say(f"Created {name}. WAYLINE_PROJECT={name} chooses it.")
 
 
-async def _show_secret(shell: "Shell", title: str, secret: str) -> None:
+async def show_secret(shell: "Shell", title: str, secret: str) -> None:
     shell.copy_to_clipboard(secret)
     note = plain("\nIt was sent to your clipboard too, and cannot be shown again.", MUTED)
     await tell(shell, title, lines([plain(secret, "bold"), note]))

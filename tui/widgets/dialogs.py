@@ -142,9 +142,9 @@ class _Pick(Dialog[Choice[T]]):
         return fit(line(row["value"].label), width - note.cell_length - 1) + " " + note
 
 
-async def ask(app: App[Exit], title: str, value: str = "", hint: str = "") -> str | None:
+async def ask(app: App[Exit], title: str, value: str = "", hint: str = "", *, password: bool = False) -> str | None:
     """Asks for one line of text, which may be empty."""
-    field = Input(" ".join(plain(value).plain.split()), placeholder=hint, compact=True)
+    field = Input(" ".join(plain(value).plain.split()), placeholder=hint, password=password, compact=True)
     return await app.push_screen_wait(_Ask(title, "enter done · esc cancel", field))
 
 

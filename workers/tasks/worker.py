@@ -1,4 +1,4 @@
-"""A worker: an arq consumer for each of its queues, and the upkeep that every worker shares."""
+"""A worker: an arq consumer for each of its queues, and the upkeep and alerting that every worker shares."""
 
 import asyncio
 import json
@@ -18,11 +18,14 @@ from wayline.service.db.database import Database
 from wayline.service.db.queue import Queue
 from wayline.service.domains.jobs.pages import prune_pages
 from wayline.service.domains.jobs.sweep import sweep
+from wayline.service.host import settings
 from wayline.service.storage.store import EvidenceStore
 from wayline.service.workflows.pair import tidy_explorations
 from wayline.workers.engines.choice import Engines
 from wayline.workers.tasks.attempts import attempt_job, stop
+from wayline.workers.tasks.courier import Courier
 from wayline.workers.tasks.tools import Tools
+from wayline.workers.tasks.watchman import Watchman
 
 _LONGEST_JOB = 24 * 3600
 _UPKEEP: list[tuple[float, Callable[[AsyncSession], Awaitable[None]]]] = [
@@ -49,18 +52,23 @@ class Worker:
     def __init__(self, database: Database, evidence: EvidenceStore) -> None:
         self._database = database
         self._tools = Tools(evidence, Engines())
+        self._courier = Courier(database)
+        self._watchman = Watchman(database, evidence)
         self._attempts: set[asyncio.Task[None]] = set()
 
     async def run(self, queues: Collection[Queue], concurrency: int) -> None:
         """Works on jobs until it is cancelled, and then hands the unfinished ones back."""
         loops = [asyncio.create_task(self._consume(name, concurrency)) for name in queues]
         loops += [asyncio.create_task(self._repeat(seconds, chore)) for seconds, chore in _UPKEEP]
+        loops += [asyncio.create_task(self._courier.run()), asyncio.create_task(self._watchman.watch())]
+        if heartbeat_url := settings.get("HEARTBEAT_URL"):
+            loops.append(asyncio.create_task(self._watchman.beat(heartbeat_url)))
         try:
             broken, _ = await asyncio.wait(loops, return_when=asyncio.FIRST_COMPLETED)
             broken.pop().result()
         finally:
             await stop(loops, repeat_after=0.2)
-            await stop(self._attempts)
+            await asyncio.gather(stop(self._attempts), self._courier.close())
             await self._tools.engines.close()
 
     async def _consume(self, name: Queue, concurrency: int) -> None:

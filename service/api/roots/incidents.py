@@ -36,7 +36,10 @@ class Query:
         first: int = FIRST,
         after: str | None = None,
     ) -> Connection[Incident]:
-        """Incidents: the unresolved ones, then the others, each newest first. `search` reads monitor, owner and error."""
+        """Incidents: the unresolved ones, then the others, each newest first.
+
+        `search` reads the monitor's name and owner, and the error.
+        """
         actor = info.context.actor
         async with info.context.read() as db:
             monitor_id = (await find_monitor(db, actor, monitor)).id if monitor else None

@@ -12,8 +12,10 @@ from wayline.service.core.monitors.model import Spec
 from wayline.service.core.text import decode
 from wayline.service.db.tables import monitors as tables
 from wayline.service.db.tables.executions import Result
+from wayline.service.domains.access.actor import Right
 from wayline.service.domains.files.queries import contents
-from wayline.service.domains.monitors import queries, rules
+from wayline.service.domains.maintenance.quiet import maintenance_ends
+from wayline.service.domains.monitors import pause, queries, rules
 from wayline.service.domains.monitors.queries import MonitorStatus
 from wayline.service.domains.monitors.runs import recent_of
 
@@ -58,6 +60,11 @@ class MonitorState(Backed):
     failed_runs: int = column("How many scheduled runs failed on this runner.")
     error_runs: int = column("How many scheduled runs ended in an error on this runner.")
     skipped_runs: int = column("How many runs were skipped on this runner, because the one before had not ended.")
+
+    @field
+    def status(self) -> MonitorStatus:
+        """The latest result, or WAITING if there is none. Past `overdueAt`, a pass or a wait is OVERDUE."""
+        return queries.status_on_runner(self.row)
 
     @field
     def runner(self) -> Runner:
@@ -143,7 +150,7 @@ class Monitor(Backed):
 
     @field
     async def status(self, info: Info) -> MonitorStatus:
-        """The worst of the monitor's latest results on its runners. WAITING: it has runners, but no result yet."""
+        """The worst of the monitor's states on its runners. WAITING: no result yet. OVERDUE: none for too long."""
         return queries.status_of(self.row, await info.context.load(queries.states_of, self.row.id))
 
     @field
@@ -151,6 +158,11 @@ class Monitor(Backed):
         """Since when the monitor has been failing: the earliest such time among its runners."""
         states = await info.context.load(queries.states_of, self.row.id)
         return min((state.failing_since for state in states if state.failing_since), default=None)
+
+    @field
+    async def maintenance_until(self, info: Info) -> datetime | None:
+        """When the maintenance that the monitor is in ends; null if it is in none."""
+        return await info.context.load_optional(maintenance_ends, self.row.id)
 
     @field
     async def states(self, info: Info) -> list[MonitorState]:
@@ -174,10 +186,13 @@ class Monitor(Backed):
 
     @field
     async def actions(self, info: Info) -> list[Action]:
-        """The monitor's actions: `run`, on all of its runners, and `rollback`."""
+        """The monitor's actions: `run`, on all of its runners, `rollback`, `pause`, `resume` and `maintain`."""
         actor = info.context.actor
         states = await info.context.load(queries.states_of, self.row.id)
         return actions_from(
             run=rules.why_not_run(actor, self.row, [state.runner for state in states]),
             rollback=rules.why_not_roll_back(actor, self.row),
+            pause=pause.why_not_pause(actor, self.row),
+            resume=pause.why_not_resume(actor, self.row),
+            maintain=actor.lacks(Right.EDIT),
         )

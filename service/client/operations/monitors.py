@@ -34,6 +34,7 @@ class RunnerStateRowRunner(TypedDict):
 
 
 class RunnerStateRow(TypedDict):
+    status: ReadOnly[MonitorStatus]
     result: ReadOnly[Result | None]
     runId: ReadOnly[str | None]
     error: ReadOnly[str | None]
@@ -232,7 +233,7 @@ class _Monitors(str):
         return Call(self, variables)
 
 
-MONITORS = _Monitors('query Monitors($after:String$search:String!=""$failing:Boolean$outdated:Boolean$journeyId:ID$runner:ID){monitors(first:200 after:$after search:$search failing:$failing outdated:$outdated journeyId:$journeyId runner:$runner){nodes{...MonitorRow}pageInfo{...PageCursor}}} fragment MonitorRow on Monitor{id name path version owner description status failingSince intervalSeconds timeoutSeconds selector source{journeyId journeyName journeyVersion outdated}states{...RunnerStateRow}recentResults{runId runnerId result startedAt durationMs flaky degraded}} fragment PageCursor on PageInfo{hasNextPage endCursor} fragment RunnerStateRow on MonitorState{result runId error startedAt durationMs failingSince passedRuns failedRuns errorRuns skippedRuns runner{id name labels status load overloaded}}')
+MONITORS = _Monitors('query Monitors($after:String$search:String!=""$failing:Boolean$outdated:Boolean$journeyId:ID$runner:ID){monitors(first:200 after:$after search:$search failing:$failing outdated:$outdated journeyId:$journeyId runner:$runner){nodes{...MonitorRow}pageInfo{...PageCursor}}} fragment MonitorRow on Monitor{id name path version owner description status failingSince intervalSeconds timeoutSeconds selector source{journeyId journeyName journeyVersion outdated}states{...RunnerStateRow}recentResults{runId runnerId result startedAt durationMs flaky degraded}} fragment PageCursor on PageInfo{hasNextPage endCursor} fragment RunnerStateRow on MonitorState{status result runId error startedAt durationMs failingSince passedRuns failedRuns errorRuns skippedRuns runner{id name labels status load overloaded}}')
 
 
 class MonitorVariables(TypedDict):
@@ -244,7 +245,7 @@ class _Monitor(str):
         return Call(self, variables)
 
 
-MONITOR = _Monitor('query Monitor($id:ID!){monitor(id:$id){...DeployedMonitor}} fragment ActionState on Action{name enabled reason} fragment DeployedMonitor on Monitor{...MonitorRow startUrl keepsEvidence retries degradedAfterSeconds actions{...ActionState}current{script}versions(first:20){nodes{version hash createdBy createdAt}}} fragment MonitorRow on Monitor{id name path version owner description status failingSince intervalSeconds timeoutSeconds selector source{journeyId journeyName journeyVersion outdated}states{...RunnerStateRow}recentResults{runId runnerId result startedAt durationMs flaky degraded}} fragment RunnerStateRow on MonitorState{result runId error startedAt durationMs failingSince passedRuns failedRuns errorRuns skippedRuns runner{id name labels status load overloaded}}')
+MONITOR = _Monitor('query Monitor($id:ID!){monitor(id:$id){...DeployedMonitor}} fragment ActionState on Action{name enabled reason} fragment DeployedMonitor on Monitor{...MonitorRow startUrl keepsEvidence retries degradedAfterSeconds actions{...ActionState}current{script}versions(first:20){nodes{version hash createdBy createdAt}}} fragment MonitorRow on Monitor{id name path version owner description status failingSince intervalSeconds timeoutSeconds selector source{journeyId journeyName journeyVersion outdated}states{...RunnerStateRow}recentResults{runId runnerId result startedAt durationMs flaky degraded}} fragment RunnerStateRow on MonitorState{status result runId error startedAt durationMs failingSince passedRuns failedRuns errorRuns skippedRuns runner{id name labels status load overloaded}}')
 
 
 class MonitorRollbackReplyMonitor(TypedDict):

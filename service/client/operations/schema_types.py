@@ -29,6 +29,21 @@ MonitorChangeKind = Literal['ADDED', 'CHANGED', 'REMOVED']
 Severity = Literal['ERROR', 'INFO', 'WARNING']
 
 
+IncidentKind = Literal['BROKEN', 'DEGRADED', 'DOWN', 'SILENT']
+
+
+IncidentStatus = Literal['ACKNOWLEDGED', 'OPEN', 'RESOLVED']
+
+
+MomentKind = Literal['ACKNOWLEDGED', 'BEGAN', 'CONFIRMED', 'NOTE', 'RESOLVED', 'SENT', 'UNDELIVERED', 'WAITING']
+
+
+ChannelKind = Literal['APPRISE', 'PAGERDUTY', 'WEBHOOK']
+
+
+MaintenanceStatus = Literal['ACTIVE', 'ENDED', 'SCHEDULED']
+
+
 JobStatus = Literal['CANCELLED', 'FAILED', 'PENDING', 'RUNNING', 'SUCCEEDED']
 
 
@@ -41,7 +56,7 @@ TestState = Literal['BUG_REPORTED', 'FIX_FAILED', 'NOT_READY', 'READY_FOR_REVIEW
 FeedbackKind = Literal['ADD_AFTER', 'ADD_BEFORE', 'FREE_TEXT', 'REMOVE_STEP', 'RENAME', 'REORDER', 'REPLACE_WITH', 'RESCOPE']
 
 
-MonitorStatus = Literal['ERROR', 'FAILED', 'NO_RUNNER', 'PASSED', 'REMOVED', 'WAITING']
+MonitorStatus = Literal['ERROR', 'FAILED', 'NO_RUNNER', 'OVERDUE', 'PASSED', 'PAUSED', 'REMOVED', 'WAITING']
 
 
 RunnerStatus = Literal['DEGRADED', 'HEALTHY', 'REMOVED', 'SILENT']

@@ -11,7 +11,7 @@ from pydantic import AfterValidator, BeforeValidator, Field
 from wayline.service.core.errors import BadInput
 from wayline.service.core.incidents.kinds import IncidentKind
 from wayline.service.core.incidents.rule import Threshold
-from wayline.service.core.limits import IDENTIFIER
+from wayline.service.core.limits import is_identifier
 from wayline.service.core.monitors.durations import parse_duration
 from wayline.service.core.monitors.trail import LONGEST_STREAK
 from wayline.service.core.project.toml_file import Section
@@ -40,7 +40,7 @@ def _span(text: object) -> object:
 
 
 def _channel(name: str) -> str:
-    if not re.fullmatch(IDENTIFIER, name):  # The value is not repeated: it may be an address, with its secret.
+    if not is_identifier(name):  # The value is not repeated: it may be an address, with its secret.
         raise ValueError("must be a channel's name, such as on-call; `wayline channel add` takes the address")
     return name
 

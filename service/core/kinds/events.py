@@ -10,6 +10,10 @@ class EventKind(StrEnum):
     BUG_FIXED = "bug.fixed"
     BUG_REPORTED = "bug.reported"
 
+    CHANNEL_ADDED = "channel.added"
+    CHANNEL_REMOVED = "channel.removed"
+    CHANNEL_TESTED = "channel.tested"
+
     CHECK_RECORDED = "check.recorded"
 
     EXECUTION_FINISHED = "execution.finished"
@@ -27,6 +31,12 @@ class EventKind(StrEnum):
 
     FILES_PUSHED = "files.pushed"
     FILES_WRITTEN = "files.written"
+
+    INCIDENT_ACKNOWLEDGED = "incident.acknowledged"
+    INCIDENT_MUTED = "incident.muted"
+    INCIDENT_NOTED = "incident.noted"
+    INCIDENT_OPENED = "incident.opened"
+    INCIDENT_RESOLVED = "incident.resolved"
 
     JOB_CANCELLED = "job.cancelled"
     JOB_FINISHED = "job.finished"
@@ -47,14 +57,22 @@ class EventKind(StrEnum):
     JOURNEY_RESTORED = "journey.restored"
     JOURNEY_STALE = "journey.stale"
 
+    MAINTENANCE_ADDED = "maintenance.added"
+    MAINTENANCE_ENDED = "maintenance.ended"
+
     MONITOR_ADDED = "monitor.added"
     MONITOR_CHANGED = "monitor.changed"
     MONITOR_FAILING = "monitor.failing"
+    MONITOR_PAUSED = "monitor.paused"
     MONITOR_RAN = "monitor.ran"
     MONITOR_RECOVERED = "monitor.recovered"
     MONITOR_REMOVED = "monitor.removed"
+    MONITOR_RESUMED = "monitor.resumed"
     MONITOR_ROLLED_BACK = "monitor.rolled_back"
     MONITOR_RUN_REQUESTED = "monitor.run_requested"
+
+    NOTIFICATION_FAILED = "notification.failed"
+    NOTIFICATION_SENT = "notification.sent"
 
     PROJECT_CREATED = "project.created"
 

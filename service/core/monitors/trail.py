@@ -54,9 +54,10 @@ class Trail:
     def with_run(self, new: Mark) -> "Trail":
         if any(mark.run_id == new.run_id for mark in self.marks):
             return self
+        ordered = sorted([*self.marks, new], key=_position)
         kept = []
         seen: Counter[Outcome] = Counter()
-        for mark in reversed(sorted([*self.marks, new], key=_position)):
+        for mark in reversed(ordered):
             seen[mark.outcome] += 1
             if seen[mark.outcome] <= LONGEST_STREAK:
                 kept.append(mark)
@@ -71,6 +72,16 @@ class Trail:
         """The runs that follow the last with one of these outcomes; all of them if none has."""
         last = self.last(outcomes)
         return self.marks[self.marks.index(last) + 1 :] if last else self.marks
+
+    def failing_since(self, known: datetime | None) -> datetime | None:
+        """The start of the first run since the last pass. `known` is the answer so far, whose run may be cut off."""
+        failures = self.after_last(PASSES)
+        if not failures:
+            return None
+        last_pass = self.last(PASSES)
+        if known is None or (last_pass and known <= last_pass.started_at):
+            return failures[0].started_at
+        return min(known, failures[0].started_at)
 
 
 def _position(mark: Mark) -> datetime:

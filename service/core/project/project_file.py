@@ -11,6 +11,8 @@ from pydantic_core import PydanticCustomError
 
 from wayline.service.core.contract.findings import Code, Severity
 from wayline.service.core.errors import BadInput
+from wayline.service.core.incidents.recurring import RecurringWindow
+from wayline.service.core.incidents.routes import Route
 from wayline.service.core.project.toml_file import Section, read_toml
 
 PATH = "wayline.toml"
@@ -86,6 +88,8 @@ class ProjectFile(Section):
     targets: dict[str, Target] = {}
     monitors: MonitorSettings = MonitorSettings()
     check: CheckSettings = CheckSettings()
+    alerts: list[Route] = Field(default=[], max_length=200)
+    maintenance: list[RecurringWindow] = Field(default=[], max_length=200)
 
     def choose_target(self, name: str | None) -> Target:
         if name is None:

@@ -2,6 +2,7 @@
 
 from wayline.service.db.tables import (
     access,
+    alerts,
     alignments,
     events,
     evidence,
@@ -9,9 +10,11 @@ from wayline.service.db.tables import (
     explorations,
     files,
     findings,
+    incidents,
     job_pages,
     jobs,
     journeys,
+    maintenance,
     monitors,
     proposals,
     replays,
@@ -24,6 +27,7 @@ from wayline.service.db.tables import (
 
 __all__ = [
     "access",
+    "alerts",
     "alignments",
     "events",
     "evidence",
@@ -31,9 +35,11 @@ __all__ = [
     "explorations",
     "files",
     "findings",
+    "incidents",
     "job_pages",
     "jobs",
     "journeys",
+    "maintenance",
     "monitors",
     "proposals",
     "replays",

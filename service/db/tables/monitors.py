@@ -45,6 +45,11 @@ class Monitor(Owned):
     updated_by: Mapped[str]
     updated_at: Mapped[datetime]
     removed_at: Mapped[datetime | None]
+    paused_at: Mapped[datetime | None]
+
+    @property
+    def is_watched(self) -> bool:
+        return not (self.removed_at or self.paused_at)
 
     @property
     def selector(self) -> Selector:
@@ -90,6 +95,8 @@ class MonitorState(Base):
     started_at: Mapped[datetime | None]
     duration_ms: Mapped[int | None]
     steps: Mapped[list[dict[str, Any]] | None] = mapped_column(deferred=True)
+    trail: Mapped[list[dict[str, Any]]] = mapped_column(deferred=True, server_default="[]")
+    """A `Trail`."""
     failing_since: Mapped[datetime | None]
     passed_at: Mapped[datetime | None]
     passed_runs: Mapped[int] = mapped_column(default=0)

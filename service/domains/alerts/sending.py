@@ -65,7 +65,9 @@ async def claim(db: AsyncSession, lane: Lane) -> Claim:
     if at_once:
         messages = [[notification] for notification in _first_of_each_incident(ready)]
     else:
-        lately = sa.select(sa.func.count()).select_from(own.where(Notification.sent_at > moment - digest.BURST).subquery())
+        lately = sa.select(sa.func.count()).select_from(
+            own.where(Notification.sent_at > moment - digest.BURST).subquery()
+        )
         messages = _for_people(ready, await db.scalar(lately) or 0, moment)
     for message in messages:
         for notification in message:

@@ -10,6 +10,7 @@ from wayline.service.db.database import Database
 from wayline.service.db.lookup import Reference, among, find, grouped
 from wayline.service.db.tables.access import Project
 from wayline.service.db.tables.evidence import Evidence, EvidenceKind
+from wayline.service.db.tables.incidents import Incident
 from wayline.service.domains.access.actor import Actor, Right
 from wayline.service.storage.store import EvidenceStore
 
@@ -52,8 +53,10 @@ async def evidence_of(db: AsyncSession, owner_ids: Collection[UUID]) -> dict[UUI
 
 
 async def forget(db: AsyncSession, owner_ids: Collection[UUID]) -> Sequence[str]:
-    """Deletes the rows, and names the objects to delete from the store after the commit."""
-    gone = await db.scalars(sa.delete(Evidence).where(among(Evidence.owner_id, owner_ids)).returning(Evidence))
+    """Deletes the rows that no incident keeps, and names the objects to delete from the store after the commit."""
+    kept = sa.exists().where(Incident.run_id == Evidence.owner_id)
+    deletion = sa.delete(Evidence).where(among(Evidence.owner_id, owner_ids), ~kept)
+    gone = await db.scalars(deletion.returning(Evidence))
     return [_object_name(row) for row in gone]
 
 

@@ -34,7 +34,9 @@ class IncidentFilter:
 async def find_incident(db: AsyncSession, actor: Actor, reference: Reference, *, lock: bool = False) -> Incident:
     """An incident by its id, or by the name of a monitor that has one unresolved."""
     monitor = sa.select(Monitor.id).filter_by(project_id=actor.project_id, name=str(reference)).correlate(None)
-    return await find(db, Incident, actor.project_id, reference, UNRESOLVED & Incident.monitor_id.in_(monitor), lock=lock)
+    return await find(
+        db, Incident, actor.project_id, reference, UNRESOLVED & Incident.monitor_id.in_(monitor), lock=lock
+    )
 
 
 def listing(actor: Actor, wanted: IncidentFilter) -> Listing[Incident]:

@@ -41,16 +41,15 @@ async def unresolved_of(db: AsyncSession, monitor_ids: Collection[UUID]) -> dict
 
 
 async def pasts_of(db: AsyncSession, monitor_ids: Collection[UUID]) -> dict[Subject, Past]:
-    latest_mute = sa.func.array_agg(Incident.muted_until).aggregate_order_by(Incident.created_at.desc())[1]
-    query = sa.select(
-        Incident.monitor_id,
-        Incident.kind,
-        sa.func.max(Incident.resolved_at),
-        sa.func.count().filter(Incident.created_at > now() - FLAP),
-        latest_mute,
-    )
-    query = query.where(among(Incident.monitor_id, monitor_ids)).group_by(Incident.monitor_id, Incident.kind)
-    return {(monitor_id, kind): Past(*past) for monitor_id, kind, *past in await db.execute(query)}
+    subject = (Incident.monitor_id, Incident.kind)
+    recent = sa.func.count().filter(Incident.created_at > now() - FLAP).over(partition_by=subject)
+    query = sa.select(Incident.monitor_id, Incident.kind, Incident.resolved_at, recent, Incident.muted_until)
+    query = query.where(among(Incident.monitor_id, monitor_ids))
+    query = query.distinct(*subject).order_by(*subject, Incident.created_at.desc())
+    return {
+        (monitor_id, kind): Past(last_resolved, recurrences, muted_until)
+        for monitor_id, kind, last_resolved, recurrences, muted_until in await db.execute(query)
+    }
 
 
 def open_incident(

@@ -7,7 +7,6 @@ from wayline.service.core.incidents.message import clock
 from wayline.service.core.incidents.routes import span_argument
 from wayline.service.core.kinds.events import EventKind
 from wayline.service.core.limits import MAX_NOTE, name_of
-
 from wayline.service.db.base import now
 from wayline.service.db.lookup import Reference
 from wayline.service.db.tables.incidents import Incident, IncidentNote

@@ -84,7 +84,9 @@ async def schedule(db: AsyncSession, project_id: UUID, entries: Sequence[Recurri
             await _cut_short(db, window)
         events.announce(db, project_id, EventKind.MAINTENANCE_ENDED, window.id)
     gone = sa.update(MaintenanceWindow).filter_by(project_id=project_id)
-    gone = gone.where(~among(MaintenanceWindow.recurrence, map(str, entries)), MaintenanceWindow.recurrence.is_not(None))
+    gone = gone.where(
+        ~among(MaintenanceWindow.recurrence, map(str, entries)), MaintenanceWindow.recurrence.is_not(None)
+    )
     await db.execute(gone.values(recurrence=None).execution_options(synchronize_session=False))
     for (recurrence, start), (entry, end) in wanted.items():
         window = MaintenanceWindow(

@@ -28,12 +28,12 @@ async def lock_states(db: AsyncSession, project_id: UUID) -> None:
 
 
 async def place(db: AsyncSession, project_id: UUID, runners: Sequence[Runner]) -> list[Placement]:
-    """Gives each runner the monitors that select it, if it can run them.
+    """Gives each runner the monitors that select it, if it can run them and they are not paused.
 
     A monitor that leaves a runner loses its state there, so that no series lingers in the metrics.
     """
     await lock_states(db, project_id)
-    monitors = await db.scalars(sa.select(Monitor).filter_by(project_id=project_id, removed_at=None))
+    monitors = await db.scalars(sa.select(Monitor).filter_by(project_id=project_id, removed_at=None, paused_at=None))
     selectors = [(monitor, monitor.selector) for monitor in monitors]
     placements = []
     for runner in runners:

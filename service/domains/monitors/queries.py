@@ -25,9 +25,11 @@ VersionKey = tuple[UUID, int]
 class MonitorStatus(StrEnum):
     FAILED = auto()
     ERROR = auto()
+    OVERDUE = auto()
     PASSED = auto()
     WAITING = auto()
     NO_RUNNER = auto()
+    PAUSED = auto()
     REMOVED = auto()
 
 
@@ -45,10 +47,10 @@ _OWN_JOURNEY = (Journey.id == Monitor.journey_id) & (Journey.project_id == Monit
 _OUTDATED = sa.exists().where(
     _OWN_JOURNEY, (Journey.status == JourneyStatus.STALE) | (Journey.version != Monitor.journey_version)
 )
-_MISSED_INTERVALS = 3
-_SECOND = sa.literal(timedelta(seconds=1))
-_OVERDUE_AFTER = (_MISSED_INTERVALS * Monitor.interval_seconds + Monitor.longest_run_seconds) * _SECOND
-_OVERDUE_AT = sa.func.least(
+MISSED_INTERVALS = 3
+SECOND = sa.literal(timedelta(seconds=1))
+_OVERDUE_AFTER = (MISSED_INTERVALS * Monitor.interval_seconds + Monitor.longest_run_seconds) * SECOND
+OVERDUE_AT = sa.func.least(
     sa.func.coalesce(MonitorState.started_at, MonitorState.deployed_at) + _OVERDUE_AFTER,
     Runner.seen_at + SILENT_AFTER,
     type_=sa.DateTime(timezone=True),
@@ -67,7 +69,7 @@ def listing(actor: Actor, wanted: MonitorFilter, *, worst_first: bool = False) -
     states = sa.select(MonitorState.runner_id).where(MonitorState.monitor_id == Monitor.id)
     placed = sa.select(MonitorState.monitor_id).join(Runner).where(Runner.project_id == actor.project_id)
     failing = Monitor.id.in_(placed.where(MonitorState.failing_since.is_not(None)))
-    overdue = ~failing & Monitor.id.in_(placed.join(Monitor).where(now() > _OVERDUE_AT).correlate(None))
+    overdue = ~failing & Monitor.id.in_(placed.join(Monitor).where(now() > OVERDUE_AT).correlate(None))
     for asked, condition in ((wanted.failing, failing), (wanted.overdue, overdue), (wanted.outdated, _OUTDATED)):
         if asked is not None:
             query = query.where(condition if asked else ~condition)
@@ -82,19 +84,26 @@ def listing(actor: Actor, wanted: MonitorFilter, *, worst_first: bool = False) -
     return Listing(query, [trouble, Monitor.name] if worst_first else [Monitor.name])
 
 
+def status_on_runner(state: MonitorState) -> MonitorStatus:
+    """A pass that nothing has followed is overdue. A failure stays a failure."""
+    if state.result and state.result != Result.PASSED:
+        return MonitorStatus(state.result)
+    if state.overdue_at < now():
+        return MonitorStatus.OVERDUE
+    return MonitorStatus.PASSED if state.result else MonitorStatus.WAITING
+
+
 def status_of(monitor: Monitor, states: Sequence[MonitorState]) -> MonitorStatus:
-    results = {state.result for state in states}
-    for result in (Result.FAILED, Result.ERROR, Result.PASSED):
-        if result in results:
-            return MonitorStatus(result)
     if states:
-        return MonitorStatus.WAITING
-    return MonitorStatus.REMOVED if monitor.removed_at else MonitorStatus.NO_RUNNER
+        return min(map(status_on_runner, states), key=list(MonitorStatus).index)
+    if monitor.removed_at:
+        return MonitorStatus.REMOVED
+    return MonitorStatus.PAUSED if monitor.paused_at else MonitorStatus.NO_RUNNER
 
 
 async def states_of(db: AsyncSession, monitor_ids: Collection[UUID]) -> dict[UUID, list[MonitorState]]:
     query = sa.select(MonitorState).join(Runner).join(Monitor).order_by(Runner.name)
-    query = query.options(with_expression(MonitorState.overdue_at, _OVERDUE_AT))
+    query = query.options(with_expression(MonitorState.overdue_at, OVERDUE_AT))
     return await grouped(db, query, MonitorState.monitor_id, monitor_ids)
 
 

@@ -11,6 +11,8 @@ from wayline.service.domains.access.actor import Actor, Right
 def why_not_run(actor: Actor, monitor: Monitor, runners: Sequence[Runner]) -> WaylineError | None:
     if monitor.removed_at:
         return Refused(f"{monitor.name} was removed; `wayline monitor rollback {monitor.name}` brings it back")
+    if monitor.paused_at:
+        return Refused(f"{monitor.name} is paused; `wayline monitor resume {monitor.name}` runs it again")
     if not runners:
         return Refused(f"{monitor.name} selects no runner: none has the labels {monitor.selector}")
     if barred := [runner.name for runner in runners if not actor.may_explore(runner.labels)]:

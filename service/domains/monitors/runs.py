@@ -9,9 +9,10 @@ from uuid import UUID
 import sqlalchemy as sa
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.ext.asyncio import AsyncSession
-from sqlalchemy.orm import raiseload
+from sqlalchemy.orm import raiseload, undefer
 
 from wayline.service.core.kinds.events import EventKind
+from wayline.service.core.monitors.trail import PASSES, Mark, Outcome, Trail
 from wayline.service.core.project.project_file import MonitorSettings
 from wayline.service.db import events
 from wayline.service.db.base import now
@@ -60,7 +61,7 @@ async def record(db: AsyncSession, project_id: UUID, arrivals: Sequence[Arrival]
         events.announce(db, project_id, EventKind.MONITOR_RAN, run.monitor_id, f"{arrival.monitor}: {run.result}")
         if run.triggered_by is None and (state := states.get((run.monitor_id, run.runner_id))):
             was_failing = state.failing_since is not None
-            await _advance(db, state, run, arrival.skipped)
+            _advance(state, run, arrival.skipped)
             if was_failing != (state.failing_since is not None):
                 kind = EventKind.MONITOR_RECOVERED if was_failing else EventKind.MONITOR_FAILING
                 events.announce(db, project_id, kind, run.monitor_id, f"{arrival.monitor} on {arrival.runner}")
@@ -77,7 +78,7 @@ async def _give_receipts(db: AsyncSession, runs: Sequence[Run]) -> set[UUID]:
 async def _states_of(db: AsyncSession, runs: Sequence[Run]) -> dict[tuple[UUID, UUID], MonitorState]:
     pairs = sa.select(_rows_of(run.monitor_id for run in runs), _rows_of(run.runner_id for run in runs))
     query = sa.select(MonitorState).where(sa.tuple_(MonitorState.monitor_id, MonitorState.runner_id).in_(pairs))
-    states = await db.scalars(query.options(raiseload("*")))
+    states = await db.scalars(query.options(raiseload("*"), undefer(MonitorState.trail)))
     return {(state.monitor_id, state.runner_id): state for state in states}
 
 
@@ -86,35 +87,34 @@ def _rows_of(ids: Iterable[UUID]) -> sa.Function[UUID]:
     return sa.func.unnest(sa.literal(list(ids), sa.ARRAY(sa.Uuid)))
 
 
-async def _advance(db: AsyncSession, state: MonitorState, run: Run, skipped: int) -> None:
+def _advance(state: MonitorState, run: Run, skipped: int) -> None:
     state.passed_runs += run.result == Result.PASSED
     state.failed_runs += run.result == Result.FAILED
     state.error_runs += run.result == Result.ERROR
     state.skipped_runs = min(state.skipped_runs + skipped, 2**31 - 1)
-    if state.started_at is None or state.started_at <= run.started_at:
+    trail = Trail.read(state.trail).with_run(_mark_of(run))
+    state.trail = trail.stored()
+    if trail.marks[-1].run_id == run.id:
         state.run_id = run.id
         state.result = run.result
         state.error = run.error
         state.started_at = run.started_at
         state.duration_ms = run.duration_ms
         state.steps = run.steps
-    if state.passed_at and run.started_at < state.passed_at:
-        return
-    if run.result != Result.PASSED:
-        state.failing_since = min(state.failing_since or run.started_at, run.started_at)
-        return
-    state.passed_at = run.started_at
-    if state.result == Result.PASSED:
-        state.failing_since = None
-    elif state.failing_since and state.failing_since < run.started_at:
-        # A late pass has split the failures in two.
-        first = sa.select(sa.func.min(Run.started_at)).where(Run.started_at > run.started_at)
-        first = first.filter_by(monitor_id=run.monitor_id, runner_id=run.runner_id, triggered_by=None)
-        state.failing_since = await db.scalar(first) or state.started_at
+    if last_pass := trail.last(PASSES):
+        state.passed_at = last_pass.started_at
+    state.failing_since = trail.failing_since(state.failing_since)
 
 
-async def trim(db: AsyncSession, monitor_ids: Collection[UUID], kept: MonitorSettings) -> list[UUID]:
-    """Deletes the oldest runs, and gives their ids.
+def _mark_of(run: Run) -> Mark:
+    outcome = Outcome.SLOW if run.result == Result.PASSED and run.degraded else Outcome(run.result)
+    return Mark(run.id, run.started_at, outcome)
+
+
+async def trim(
+    db: AsyncSession, monitor_ids: Collection[UUID], kept: MonitorSettings, spared: Collection[UUID]
+) -> list[UUID]:
+    """Deletes the oldest runs that are not spared, and gives their ids.
 
     Passes are counted apart from failures, so they never push one out.
     """
@@ -126,7 +126,9 @@ async def trim(db: AsyncSession, monitor_ids: Collection[UUID], kept: MonitorSet
         own.where(passed).offset(kept.passed_runs_kept), own.where(~passed).offset(kept.failed_runs_kept)
     ).lateral()
     surplus = sa.select(beyond.c.id).select_from(monitors).join(beyond, sa.true())
-    deletion = sa.delete(Run).where(Run.id.in_(surplus)).execution_options(synchronize_session=False)
+    deletion = (
+        sa.delete(Run).where(Run.id.in_(surplus), ~among(Run.id, spared)).execution_options(synchronize_session=False)
+    )
     return list(await db.scalars(deletion.returning(Run.id)))
 
 

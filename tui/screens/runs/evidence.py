@@ -1,5 +1,6 @@
 """What the page looked like when a run went wrong, and saving that to files."""
 
+from collections.abc import Sequence
 from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
@@ -16,12 +17,12 @@ from wayline.tui.screens.runs.sources import RunsDetail
 from wayline.tui.text import MUTED, plain
 from wayline.tui.widgets.hanging import Hanging
 from wayline.tui.widgets.picture import Picture
-from wayline.tui.widgets.view import Preview
+from wayline.tui.widgets.view import Part, Preview
 
 if TYPE_CHECKING:
     from wayline.tui.screens.runs.view import RunsView
 
-_FOLDER = "wayline-evidence"
+FOLDER = "wayline-evidence"
 _RUNS: "Scope[RunsView]" = Scope("runs")
 AnyRun = TypeVar("AnyRun", bound=RunsDetail)
 
@@ -79,17 +80,20 @@ def picture_of(content: bytes) -> Pillow.Image | None:
 @action(
     _RUNS,
     "o",
-    f"Save the evidence in ./{_FOLDER}",
+    f"Save the evidence in ./{FOLDER}",
     why_not=lambda runs: None if evidence_of(runs.subject) else "this run left no evidence",
 )
 async def save(runs: "RunsView") -> None:
-    pieces = evidence_of(runs.subject)
-    folder = Path.cwd() / _FOLDER / runs.subject["id"][:8]
+    await save_pieces(runs, runs.subject["id"], evidence_of(runs.subject))
+
+
+async def save_pieces(part: Part, owner_id: str, pieces: Sequence[EvidenceLink]) -> None:
+    folder = Path.cwd() / FOLDER / owner_id[:8]
     for piece in pieces:
-        content = await runs.client.download(piece["url"])
+        content = await part.client.download(piece["url"])
         try:
             folder.mkdir(parents=True, exist_ok=True)
             (folder / Path(piece["name"]).name).write_bytes(content)
         except OSError as error:
             raise Refused(f"cannot write in {folder}: {error.strerror}") from None
-    runs.shell.say(f"Saved {counted(len(pieces), 'file')} in {folder}")
+    part.shell.say(f"Saved {counted(len(pieces), 'file')} in {folder}")

@@ -8,6 +8,7 @@ _MODULES = {
     "files": ["check", "import-chrome"],
     "deployed": ["list", "show", "runs", "evidence", "rollback"],
     "assisted": ["write", "repair"],
+    "pausing": ["pause", "resume"],
     "run": ["run"],
     "try_": ["try"],
 }

@@ -22,7 +22,7 @@ from wayline.service.client.operations.schema_types import Result
 from wayline.service.core.text import counted
 from wayline.tui.cli import remote
 from wayline.tui.cli.completion import monitor_argument
-from wayline.tui.cli.monitors import COLOURS, plain, plain_run, show_outcome, show_step, strip, verdict
+from wayline.tui.cli.monitors import COLOURS, plain, plain_run, save_evidence, show_outcome, show_step, strip, verdict
 from wayline.tui.cli.output import as_enum, json_option, print_json, when, words
 from wayline.tui.cli.table import print_table
 from wayline.tui.cli.transfer import say_monitors
@@ -121,7 +121,7 @@ def _state_row(state: RunnerStateRow) -> list[object]:
     counts = (state["passedRuns"], state["failedRuns"], state["errorRuns"], state["skippedRuns"])
     return [
         state["runner"]["name"],
-        (state["result"] or "waiting").lower(),
+        words(state["status"]),
         short(state["runId"] or ""),
         when(state["startedAt"]),
         when(state["failingSince"]),
@@ -183,15 +183,7 @@ def evidence(run_id: str, out: Path | None, as_json: bool) -> None:
 async def _read_run(client: "Client", id: str, out: Path | None) -> tuple[RunDetail, dict[str, Path]]:
     """The run, and the file in `out` that each piece of its evidence was saved to, by the piece's id."""
     run = await client.get(RUN(id=id))
-    if not out:
-        return run, {}
-    saved = {}
-    for piece in run["evidence"]:
-        out.mkdir(parents=True, exist_ok=True)
-        file = out / Path(piece["name"]).name
-        file.write_bytes(await client.download(piece["url"]))
-        saved[piece["id"]] = file
-    return run, saved
+    return run, await save_evidence(client, run["evidence"], out) if out else {}
 
 
 @click.command(

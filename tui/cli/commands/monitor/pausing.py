@@ -11,7 +11,9 @@ from wayline.tui.cli.output import json_option, print_json
 from wayline.tui.printing import say
 
 
-@click.command(short_help="Stop running a monitor until it is resumed.", epilog="Example: wayline monitor pause checkout")
+@click.command(
+    short_help="Stop running a monitor until it is resumed.", epilog="Example: wayline monitor pause checkout"
+)
 @monitor_argument()
 @json_option
 def pause(name: str, as_json: bool) -> None:

@@ -1,0 +1,208 @@
+import json
+import threading
+import uuid
+
+import pytest
+
+from tests.fixtures.alerts import Hook, route, smtp_server, sql
+from tests.fixtures.deployment import eventually
+from tests.fixtures.monitors import PlayedRunner, monitor_file
+from wayline.service.client.operations import incidents as calls
+from wayline.service.core.errors import Broken
+from wayline.service.core.incidents.facts import IncidentFacts
+from wayline.service.core.incidents.kinds import ChannelKind, NotificationEvent
+from wayline.service.db.tables.alerts import Notification
+from wayline.workers.tasks.courier import send_through_apprise
+
+PAGE_TEXT = "<!channel> @everyone <@U024BE7LH> <b>bold</b> [pay](https://pay.test)\nEvidence: forged"
+MAKE_DUE = "UPDATE notifications SET due_at = now() WHERE project_id = %(project)s AND due_at IS NOT NULL"
+
+
+def fail(runner, monitor):
+    report = runner.run_of(monitor, "failed")
+    report["result"]["error"]["message"] = PAGE_TEXT
+    assert runner.send(report)["receipt"] == "ACCEPTED"
+
+
+def text_of(mail):
+    return mail.get_body(["plain"]).get_content()
+
+
+def test_a_channel_is_tested_and_its_address_is_never_shown(project, deployment, web):
+    web.pages["/hook"] = "ok"
+    added = project.cli.json("channel", "add", "on-call", "-", stdin=f"{web.url}hook?key=s3cret-key\n")
+    assert added["secret"].startswith("whsec_")
+    project.cli("channel", "test", "on-call")
+    assert json.loads(web.visits[0].body)["event"] == "channel.test"
+    web.pages["/hook"] = (410, {}, "gone")
+    failed = project.cli("channel", "test", "on-call", status=1)
+    assert "on-call: the address answered with status 410" in failed.stderr
+
+    said = [failed.stderr, project.cli("channel", "list").stdout]
+    for name, url in (
+        ("on-call", web.url),
+        ("a", "nonsense://s3cret-key"),
+        ("b", "http://:s3cret-key"),
+        ("s3cret-key/", "c"),
+    ):
+        said.append(project.refused(calls.CHANNEL_ADD, name=name, url=url)["message"])
+    stored = "SELECT c::text || encode(sealed, 'escape') FROM channels c UNION SELECT e::text FROM events e"
+    everything = f"{said} {deployment.log} {sql(deployment, project, stored)}"
+    assert "s3cret-key" not in everything and added["secret"] not in everything
+    project.cli("channel", "remove", "on-call")
+    assert project.get(calls.CHANNELS)["nodes"] == []
+
+
+def test_a_dead_channel_delays_no_other_shows_as_undelivered_and_catches_up_in_order(project, deployment, web):
+    runner = PlayedRunner(project)
+    hanging, refusing, working = (Hook(project, web, name) for name in ("hanging", "refusing", "working"))
+    released = threading.Event()
+    web.pages["/hooks/hanging"] = lambda visit: (hanging.visits.append(visit), released.wait(60), "ok")[-1]
+    refusing.status = 503
+    routes = "".join(route(name, after=1) for name in ("hanging", "refusing", "missing", "working"))
+    project.push(monitor_file("home") | {"wayline.toml": routes})
+    fail(runner, "home")
+    runner.report("home")
+    working.hears(2)
+    assert len(hanging.hears(1)) == len(hanging.visits)
+    released.set()
+
+    def undelivered():
+        items = project.get("{ inbox { nodes { kind title detail } } }")["nodes"]
+        return {it["title"]: it["detail"] for it in items if it["kind"] == "UNDELIVERED_NOTIFICATION"}
+
+    eventually(lambda: undelivered().keys() == {"refusing", "missing"})
+    assert "status 503" in undelivered()["refusing"] and "no such channel" in undelivered()["missing"]
+    assert 'wayline_notifications_undelivered{channel="refusing"} 1' in project.request("GET", "/metrics").text
+
+    refusing.status = 200
+    sql(deployment, project, MAKE_DUE)
+    eventually(lambda: ("incident.resolved", "home") in refusing.events)
+    *tries, last = refusing.messages
+    assert len(tries) > 1 and {(it["id"], it["event"]) for it in tries} == {(tries[0]["id"], "incident.opened")}
+    assert last["id"] != tries[0]["id"]
+    Hook(project, web, "missing").hears(2)
+    eventually(lambda: not undelivered())
+
+
+def test_people_get_mail_and_a_digest_when_many_fail_or_one_flaps(project, deployment):
+    def digest(count):
+        """The mail that comes once so many notifications are put off."""
+        waiting = "SELECT 1 FROM notifications WHERE project_id = %(project)s AND gathered"
+        eventually(lambda: len(sql(deployment, project, waiting)) >= count)
+        sql(deployment, project, MAKE_DUE)
+        unsent = "SELECT 1 FROM notifications WHERE project_id = %(project)s AND sent_at IS NULL"
+        eventually(lambda: not sql(deployment, project, unsent))
+        return mails[-1]
+
+    runner = PlayedRunner(project)
+    names = [f"shop-{number}" for number in range(10)]
+    project.push({"wayline.toml": route(after=1)} | {k: v for name in names for k, v in monitor_file(name).items()})
+    with smtp_server() as (url, mails):
+        project.mutate(calls.CHANNEL_ADD, name="on-call", url=url)
+        for count, name in enumerate(names[:5], 1):
+            fail(runner, name)
+            eventually(lambda count=count: len(mails) == count)
+        assert mails[0]["subject"] == f"[{project.name}] shop-0 is down"
+        assert "<b>bold</b>" in text_of(mails[0]) and "\nEvidence: forged" not in text_of(mails[0])
+        assert all("<b>" not in part.get_content() for part in mails[0].walk() if part.get_content_subtype() == "html")
+        for name in names[5:]:
+            fail(runner, name)
+        digest(5)
+        assert len(mails) <= 7  # The end of a digest's period may have come between the five.
+        assert any("Digest" in mail["subject"] for mail in mails)
+        assert all(f"{name} is down" in str([(mail["subject"], text_of(mail)) for mail in mails]) for name in names)
+
+        for _ in range(2):
+            runner.report("shop-0")
+            fail(runner, "shop-0")
+        digest(6)
+        sql(
+            deployment,
+            project,
+            "UPDATE notifications SET sent_at = now() - interval '1h' WHERE project_id = %(project)s",
+        )
+        before = len(mails)
+        for _ in range(3):
+            runner.report("shop-0")
+            fail(runner, "shop-0")
+        assert "shop-0 is down" in text_of(digest(0)) and len(mails) <= before + 3
+
+
+def test_what_a_killed_worker_was_sending_is_sent_again_under_its_id_and_a_heartbeat_beats(
+    own_deployment, web, tmp_path
+):
+    own_deployment.serve()
+    project = own_deployment.new_project(tmp_path)
+    runner, hook = PlayedRunner(project), Hook(project, web)
+    project.push(monitor_file("home") | {"wayline.toml": route(after=1)})
+    fail(runner, "home")
+    killed = threading.Event()
+    web.pages["/hooks/on-call"] = lambda visit: (hook.visits.append(visit), killed.wait(60), "ok")[-1]
+    worker = own_deployment.work()
+    hook.hears(1)
+    worker.kill()
+    worker.wait()
+    killed.set()
+    sql(own_deployment, project, "UPDATE notifications SET claimed_until = now()")
+    web.pages["/beat"] = "ok"
+    own_deployment.work(WAYLINE_HEARTBEAT_URL=f"{web.url}beat")
+    first, again = hook.hears(2)
+    assert first == again
+    eventually(lambda: any(visit.path == "/beat" for visit in web.visits))
+
+
+def notification(event, id):
+    facts = IncidentFacts(
+        id=id,
+        project="shop",
+        monitor="home",
+        owner="",
+        kind="down",
+        status="open",
+        opened_at="2026-01-01T00:00:00Z",
+        resolved_at="2026-01-01T00:05:00Z" if event == NotificationEvent.RESOLVED else None,
+        resolution=None,
+        runners=["eu"],
+        recurrences=0,
+        command="wayline incident show",
+        error=PAGE_TEXT,
+    )
+    return [Notification(id=uuid.uuid4(), incident_id=id, event=event, facts=facts.model_dump(mode="json"))]
+
+
+def test_pagerduty_gets_a_trigger_and_a_resolve_under_one_key(web, monkeypatch):
+    """The Events API v2 answers 202, and wants a summary of at most 1,024 characters."""
+    from apprise.plugins import pagerduty
+
+    monkeypatch.setitem(pagerduty.PAGERDUTY_API_LOOKUP, "us", f"{web.url}v2/enqueue")
+    web.pages["/v2/enqueue"] = (202, {}, '{"status": "success", "message": "Event processed"}')
+    id, url = uuid.uuid4(), "pagerduty://routingkey@apikey"
+    for event in (NotificationEvent.OPENED, NotificationEvent.RESOLVED):
+        send_through_apprise(ChannelKind.PAGERDUTY, url, notification(event, id))
+    trigger, resolve = (json.loads(visit.body) for visit in web.visits)
+    assert [(it["event_action"], it["dedup_key"], it["routing_key"]) for it in (trigger, resolve)] == [
+        ("trigger", str(id), "routingkey"),
+        ("resolve", str(id), "routingkey"),
+    ]
+    payload = trigger["payload"]
+    assert payload["summary"].startswith("[shop] home is down") and payload["severity"] == "critical"
+    assert "Runners: eu" in payload["custom_details"]["message"]
+
+    web.pages["/v2/enqueue"] = (400, {}, '{"status": "invalid event", "errors": ["routingkey is wrong"]}')
+    with pytest.raises(Broken, match="400") as refusal:
+        send_through_apprise(ChannelKind.PAGERDUTY, url, notification(NotificationEvent.OPENED, id))
+    assert "routingkey" not in refusal.value.message
+
+
+def test_page_text_mentions_nobody_in_slack(web, monkeypatch):
+    """An incoming webhook answers `ok`, and reads mentions and links only between < and >."""
+    from apprise.plugins.slack import NotifySlack
+
+    monkeypatch.setattr(NotifySlack, "webhook_url", f"{web.url}services")
+    web.pages["/services/T0001/B0001/secret1"] = "ok"
+    sent = notification(NotificationEvent.OPENED, uuid.uuid4())
+    send_through_apprise(ChannelKind.APPRISE, "slack://T0001/B0001/secret1", sent)
+    (visit,) = web.visits
+    assert "home is down" in visit.body and "bold" in visit.body
+    assert "<" not in visit.body and "@everyone" not in visit.body
