@@ -1,0 +1,28 @@
+"""Any other runner, through a command that writes Cucumber Messages or Cucumber JSON."""
+
+import shlex
+
+from wayline.service.core.project.suite_settings import FEATURES, REPORT
+from wayline.service.core.reports.read import read_report
+from wayline.service.core.results.model import ExecutionResult
+from wayline.workers.suites.adapters.adapter import Adapter, Request
+
+
+class AnyCommand(Adapter):
+    finish_mark = b'{"testCaseFinished"'
+
+    def commands(self, request: Request) -> list[list[str]]:
+        features = self.feature_arguments(request)
+        command = []
+        for word in self.suite.settings.command:
+            if word == FEATURES:
+                command += features
+            elif " " in word:
+                # A word with spaces is a line for a shell, or a list of options that the runner splits.
+                command.append(word.replace(REPORT, shlex.quote(str(self.report))).replace(FEATURES, shlex.join(features)))
+            else:
+                command.append(word.replace(REPORT, str(self.report)).replace(FEATURES, ",".join(features)))
+        return [command]
+
+    def read(self, content: bytes) -> ExecutionResult:
+        return read_report("its report", content, attachments=True)

@@ -1,0 +1,33 @@
+// Turns a team's configuration for playwright-bdd into the one that Wayline runs.
+
+const shorter = (teams, waitMs) => Math.min(teams || Infinity, waitMs);
+
+// A noticed change would otherwise cost a whole timeout.
+function withShortWaits(settings, inherited, waitMs) {
+  const timeout = shorter(settings.expect?.timeout ?? inherited.expect?.timeout ?? 5000, waitMs);
+  const actionTimeout = shorter(settings.use?.actionTimeout ?? inherited.use?.actionTimeout, waitMs);
+  return {
+    ...settings,
+    expect: { ...inherited.expect, ...settings.expect, timeout },
+    use: { ...settings.use, actionTimeout },
+  };
+}
+
+// A step with no definition fails its own scenario, and does not stop the others from being generated.
+function failMissingStepsWhenRun() {
+  const configs = JSON.parse(process.env.PLAYWRIGHT_BDD_CONFIGS ?? '{}');
+  for (const config of Object.values(configs)) {
+    if (config.missingSteps === 'fail-on-gen') config.missingSteps = 'fail-on-run';
+  }
+  process.env.PLAYWRIGHT_BDD_CONFIGS = JSON.stringify(configs);
+}
+
+function configured(teams, waitMs) {
+  failMissingStepsWhenRun();
+  const config = { ...(teams.default ?? teams), maxFailures: 0 };
+  if (!waitMs) return config;
+  const projects = config.projects?.map((project) => withShortWaits(project, config, waitMs));
+  return { ...withShortWaits(config, {}, waitMs), ...(projects && { projects }) };
+}
+
+module.exports = { configured };

@@ -1,0 +1,41 @@
+"""Finds a Cucumber runner where the project installed it, and gives it its environment."""
+
+import os
+import shutil
+from collections.abc import Mapping
+from pathlib import Path
+
+from wayline.service.core.errors import Broken
+from wayline.workers.suites.suite import Suite
+
+_PROGRAM_FOLDERS = (
+    *(f"{name}/{programs}" for name in (".venv", "venv", "env") for programs in ("bin", "Scripts")),
+    "node_modules/.bin",
+)
+
+
+def environment_of(suite: Suite, folder: Path) -> dict[str, str]:
+    """This process's environment without Wayline's token, with the suite's own variables and programs."""
+    environment = {name: value for name, value in os.environ.items() if name != "WAYLINE_TOKEN"}
+    environment |= {"PWD": str(folder), "NO_COLOR": "1"}
+    if any((above / ".venv").is_dir() for above in _upwards(suite)):
+        # `uv run` would otherwise install the copy into the team's virtual environment, which is only linked.
+        environment["UV_NO_SYNC"] = "1"
+    environment |= suite.settings.env
+    installed = [above / name for above in _upwards(suite) for name in _PROGRAM_FOLDERS]
+    installed += [above / "node_modules/.bin" for above in suite.root.parents]
+    path = [*map(str, filter(Path.is_dir, installed)), environment.get("PATH", os.defpath)]
+    return environment | {"PATH": os.pathsep.join(path)}
+
+
+def find_program(suite: Suite, name: str, folder: Path, environment: Mapping[str, str]) -> str:
+    is_path = Path(name).name != name
+    if found := shutil.which(folder / name if is_path else name, path=environment["PATH"]):
+        return str(found)
+    where = "is no program in the suite's folder" if is_path else "is in no virtual environment, node_modules or PATH"
+    way_on = "install it, or set the suite's command in wayline.toml"
+    raise Broken(f"the suite {suite.name} cannot start: {name} {where}; {way_on}")
+
+
+def _upwards(suite: Suite) -> list[Path]:
+    return [above for above in (suite.folder, *suite.folder.parents) if above.is_relative_to(suite.root)]
