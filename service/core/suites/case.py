@@ -33,6 +33,9 @@ class Case:
             steps = [step for pickle in pickles for step in all_steps(pickle)]
         return cls(pickles[-1], name, tuple(steps), start, tuple(pickles[:-1]))
 
+    def with_step(self, position: int, step: Step) -> Self:
+        return replace(self, steps=(*self.steps[:position], step, *self.steps[position + 1 :]))
+
     @property
     def is_as_written(self) -> bool:
         return not self.others and self.name == self.source.name and self.steps == all_steps(self.source)

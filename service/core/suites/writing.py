@@ -60,12 +60,12 @@ def rewritten(feature: Feature, cases: Sequence[Case]) -> Written:
     placed = []
     namesakes: Counter[str] = Counter()
     for case in cases:
-        name = case.source.scenario.name if case.name == case.source.name else " ".join(case.name.split())
-        namesakes[case.name] += 1
-        namesakes[name] += name != case.name
-        if (count := max(namesakes[name], namesakes[case.name])) > 1:
-            name = f"{name} ({count}.{len(placed)})"
-        keyword = (dialect.scenario_outline_keywords if case.row else dialect.scenario_keywords)[-1 + bool(case.row)]
+        name = " ".join(case.name.split())
+        namesakes[name] += 1
+        if namesakes[name] > 1:
+            # Playwright refuses two tests of one name.
+            name = f"{name} (case {len(placed) + 1})"
+        keyword = dialect.scenario_outline_keywords[0] if case.row else dialect.scenario_keywords[-1]
         lines += ["", _tag_line([tag for tag in case.tags if tag not in inherited]), f"  {keyword}: {name}"]
         scenario_line = len(lines)
         lines += render_steps([_as_template(step, case, dialect) for step in case.steps], "    ").split("\n")[:-1]
