@@ -2,12 +2,14 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import get_args
 
 import cucumber_tag_expressions
 
+from wayline.service.core.contract.suite import Profile
 from wayline.service.core.contract.tags import MANUAL
 from wayline.service.core.errors import BadFiles, BadInput, Problem
 from wayline.service.core.gherkin.model import Feature, Pickle
@@ -19,6 +21,8 @@ from wayline.service.core.text import decode
 from wayline.service.host import disk
 from wayline.service.host.suites.found import FoundSuite
 from wayline.service.host.suites.recognise import recognise
+from wayline.service.host.suites.tree import Tree
+from wayline.service.host.suites.unconfigured import searched_profile
 
 _ADAPTED: dict[str, SuiteRunner] = {runner: runner for runner in get_args(SuiteRunner)}
 
@@ -30,27 +34,39 @@ class Suite:
     root: Path
     """The working copy. It is copied whole, and every path in a result is relative to it."""
     settings: SuiteSettings
-    found: FoundSuite
+    folder: Path
+    """Where the runner is started."""
+    features: Sequence[Path]
+    profiles: Sequence[Profile[Path]]
+    """Which definitions serve which features. They may hold features that `wayline.toml` leaves out of the suite."""
+    language: str
     _sources: dict[str, tuple[str, Feature]] = field(default_factory=dict, repr=False)
-
-    @property
-    def folder(self) -> Path:
-        return self.found.folder
+    _pickles: dict[str, list[Pickle]] = field(default_factory=dict, repr=False)
 
     @property
     def timeout(self) -> float:
         return self.settings.timeout
 
-    @property
+    @cached_property
     def feature_paths(self) -> list[str]:
-        return [file.relative_to(self.root).as_posix() for file in self.found.features]
+        return [file.relative_to(self.root).as_posix() for file in self.features if file.is_relative_to(self.root)]
+
+    @cached_property
+    def found(self) -> FoundSuite:
+        """The suite in the form that bindings take. They go by each definition's own runner."""
+        return FoundSuite("cucumber-ruby", self.folder, self.profiles, self.language)
 
     def source(self, path: str) -> tuple[str, Feature]:
         """A feature's text and its parsed form, as they were when first asked for."""
         if path not in self._sources:
             text = decode(path, disk.read_file(self.root / path, path))
-            self._sources[path] = text, parse_feature(path, text, language=self.found.language)
+            self._sources[path] = text, parse_feature(path, text, language=self.language)
         return self._sources[path]
+
+    def pickles_of(self, path: str) -> list[Pickle]:
+        if path not in self._pickles:
+            self._pickles[path] = compile_pickles(self.source(path)[1])
+        return self._pickles[path]
 
     def features_in(self, paths: Sequence[Path]) -> list[str]:
         """The suite's features that lie in those files and folders. With none given, that is all of them."""
@@ -64,7 +80,7 @@ class Suite:
         problems: list[Problem] = []
         for path in self.features_in(paths):
             try:
-                pickles += compile_pickles(self.source(path)[1])
+                pickles += self.pickles_of(path)
             except BadFiles as error:
                 problems += error.problems
         if problems:
@@ -123,7 +139,7 @@ def _recognised(root: Path) -> Iterator[Suite]:
         has_namesake = sum(other.runner == found.runner for other in adapted) > 1
         place = "-".join(found.folder.relative_to(root).parts)
         name = f"{found.runner}-{place}" if has_namesake and place else found.runner
-        yield Suite(name, _ADAPTED[found.runner], root, SuiteSettings(), found)
+        yield Suite(name, _ADAPTED[found.runner], root, SuiteSettings(), found.folder, found.features, found.profiles, found.language)
 
 
 def _configured(root: Path, name: str, settings: SuiteSettings) -> Suite:
@@ -132,19 +148,29 @@ def _configured(root: Path, name: str, settings: SuiteSettings) -> Suite:
     for path in (folder, *(folder / path for path in settings.features)):
         if not (path.exists() and path.resolve().is_relative_to(root)):
             raise BadInput(f"{table} names {os.path.relpath(path, root)}, which is not in the working copy")
-    forced = None if settings.runner == "command" else settings.runner
-    candidates = recognise(folder, runner=forced)
     features = _feature_files([folder / path for path in settings.features])
-    found = max(candidates, key=lambda found: len(set(found.features) & set(features)), default=None)
+    candidates = recognise(folder, runner=None if settings.runner == "command" else settings.runner)
+    found = max(candidates, key=lambda found: len(set(found.features) & set(features or found.features)), default=None)
     runner = settings.runner or _ADAPTED.get(found.runner if found else "")
     if not runner:
         raise BadInput(f"{table} names no runner, and none that Wayline can start is recognised in its folder")
-    found = found or FoundSuite("cucumber-ruby", folder, _feature_files([folder]), [])
+    features = features or (found.features if found else _feature_files([folder]))
+    profiles = _profiles_of(features, found, folder)
     # A command's own paths are relative to the folder that the table names.
-    start = folder if settings.command or "folder" in settings.model_fields_set else found.folder
-    return Suite(name, runner, root, settings, replace(found, folder=start, features=features or found.features))
+    is_named = settings.command or settings.features or "folder" in settings.model_fields_set
+    start = found.folder if found and not is_named else folder
+    language = found.language if found else "en"
+    return Suite(name, runner, root, settings, start, features, profiles, language)
+
+
+def _profiles_of(features: list[Path], found: FoundSuite | None, folder: Path) -> Sequence[Profile[Path]]:
+    """Which definitions serve the features: as the runner's configuration says, or else any in the folder."""
+    known = found.profiles if found else []
+    if others := [file for file in features if not any(file in profile.features for profile in known)]:
+        return [*known, searched_profile(Tree(folder), others, [folder])]
+    return known
 
 
 def _feature_files(paths: Sequence[Path]) -> list[Path]:
     files = [path / name for path in paths for name in (disk.walk(path) if path.is_dir() else [""])]
-    return [file for file in dict.fromkeys(files) if file.suffix == ".feature" and TESTS not in file.parts]
+    return [file for file in dict.fromkeys(files) if file.name.endswith((".feature", ".feature.md")) and TESTS not in file.parts]

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from wayline.service.core.gherkin.model import Step
 from wayline.service.core.reports.completeness import held_to, path_for
-from wayline.service.core.results.model import STATUSES, ScenarioResult, StepResult, first_error
+from wayline.service.core.results.model import STATUSES, ScenarioResult, StepResult, first_error, reported_error
 from wayline.service.core.suites.assertions import is_assertion
 from wayline.service.core.suites.case import Case
 from wayline.service.core.suites.writing import Placed
@@ -41,6 +41,8 @@ def _badness(result: ScenarioResult) -> int:
 
 def _aligned(result: ScenarioResult, case: Case) -> ScenarioResult:
     """The result with the source's place, and with one step for each of the case's."""
+    if not result.lists_steps:
+        result = result.model_copy(update={"parts": _implied_steps(result, case), "lists_steps": True})
     result = held_to(result, [step.text for step in case.steps])
     unreported = list(enumerate(case.steps))[::-1]
     parts = []
@@ -53,6 +55,20 @@ def _aligned(result: ScenarioResult, case: Case) -> ScenarioResult:
     source = {"path": case.source.path, "line": case.source.line, "name": case.name, "tags": case.tags}
     outcome = {"example": case.row or None, "parts": parts, "error": first_error(parts) or result.error}
     return result.model_copy(update=source | outcome)
+
+
+def _implied_steps(result: ScenarioResult, case: Case) -> list[StepResult]:
+    """Behat's report lists no steps, but a failure's message starts with its step."""
+    if result.status == "passed":
+        return [StepResult(text=step.text, status="passed") for step in case.steps]
+    message = result.error.message if result.error else ""
+    steps = []
+    for step in case.steps:
+        before, found, cause = message.partition(f" {step.text}: ")
+        if found and len(before.split()) <= 2:
+            return [*steps, StepResult(text=step.text, status=result.status, error=reported_error(cause))]
+        steps.append(StepResult(text=step.text, status="passed"))
+    return []
 
 
 def _written(step: Step, background: bool) -> dict[str, object]:

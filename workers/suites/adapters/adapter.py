@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from wayline.service.core.results.model import ExecutionResult
@@ -48,9 +49,8 @@ class Adapter(ABC):
         by_path: dict[str, list[Case]] = defaultdict(list)
         for case in cases:
             by_path[case.source.path].append(case)
-        for path in self.suite.feature_paths:
-            if path not in by_path:
-                self.copy.write(path, "")
+        for path in self._loaded_features - by_path.keys():
+            self.copy.write(path, "")
         placed = {}
         for path, here in by_path.items():
             text, feature = self.suite.source(path)
@@ -59,6 +59,11 @@ class Adapter(ABC):
             self.copy.write(path, written.text)
             placed[path] = written.placed
         return placed
+
+    @cached_property
+    def _loaded_features(self) -> set[str]:
+        inside = [file for file in self.suite.found.features if file.is_relative_to(self.suite.root)]
+        return {file.relative_to(self.suite.root).as_posix() for file in inside}
 
     @abstractmethod
     def commands(self, request: Request) -> list[list[str]]:

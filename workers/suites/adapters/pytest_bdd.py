@@ -9,7 +9,6 @@ from functools import cached_property
 from wayline.service.core.gherkin.model import Pickle
 from wayline.service.core.suites.case import Case
 from wayline.service.core.suites.writing import Placed, rewritten
-from wayline.service.host import disk
 from wayline.workers.suites.adapters.adapter import PythonAdapter, Request
 
 _BINDS_SCENARIOS = re.compile(rb"^\s*@?(\w+\.)?scenarios?\(", re.MULTILINE)
@@ -43,6 +42,8 @@ class PytestBdd(PythonAdapter):
     @cached_property
     def _modules(self) -> list[str]:
         """The test modules that bind scenarios. Naming them keeps pytest from collecting every other test."""
-        names = [name for name in disk.walk(self.suite.folder) if name.endswith(".py") and "site-packages" not in name]
-        sources = {name: (self.suite.folder / name).read_bytes() for name in names if "conftest" not in name}
-        return [name for name, source in sources.items() if b"pytest_bdd" in source and _BINDS_SCENARIOS.search(source)]
+        folder = self.suite.folder
+        own = [file for file in self.suite.found.definitions if file.is_relative_to(folder) and file.stem != "conftest"]
+        installed = {"site-packages", "dist-packages"}
+        tests = [file for file in own if installed.isdisjoint(file.parts) and _BINDS_SCENARIOS.search(file.read_bytes())]
+        return [file.relative_to(folder).as_posix() for file in tests]
