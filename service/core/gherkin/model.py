@@ -43,6 +43,7 @@ class Examples:
     tags: tuple[Tag, ...]
     header: tuple[str, ...]
     rows: tuple[tuple[str, ...], ...]
+    row_lines: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

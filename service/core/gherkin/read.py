@@ -137,7 +137,9 @@ def step_arguments(node: Node) -> tuple[Table | DocString, ...]:
 
 def _examples(node: Node) -> Examples:
     header = _cells(node["tableHeader"]) if "tableHeader" in node else ()
-    return Examples(node["location"]["line"], _tags(node), header, tuple(map(_cells, node.get("tableBody", ()))))
+    rows = node.get("tableBody", ())
+    row_lines = tuple(row["location"]["line"] for row in rows)
+    return Examples(node["location"]["line"], _tags(node), header, tuple(map(_cells, rows)), row_lines)
 
 
 def _cells(row: Node) -> tuple[str, ...]:

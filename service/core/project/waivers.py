@@ -67,8 +67,14 @@ def with_waivers(proof: Proof, waivers: Sequence[Waiver]) -> Proof:
     return proof.model_copy(update={"scenarios": [_waived(scenario, waivers) for scenario in proof.scenarios]})
 
 
+def waiver_for(waivers: Sequence[Waiver], feature: str, name: str, fingerprint: str) -> tuple[str | None, bool]:
+    """The reason of the waiver that holds for a scenario; and where none does, whether one has lapsed."""
+    here = [waiver for waiver in waivers if waiver.feature == feature]
+    reason = next((waiver.reason for waiver in here if waiver.fingerprint == fingerprint), None)
+    return reason, reason is None and any(waiver.scenario == name for waiver in here)
+
+
 def _waived(scenario: ScenarioProof, waivers: Sequence[Waiver]) -> ScenarioProof:
-    here = [waiver for waiver in waivers if waiver.feature == scenario.path and scenario.needs_waiver]
-    reason = next((waiver.reason for waiver in here if waiver.fingerprint == scenario.fingerprint), None)
-    lapsed = reason is None and any(waiver.scenario == scenario.name for waiver in here)
+    needed = waivers if scenario.needs_waiver else ()
+    reason, lapsed = waiver_for(needed, scenario.path, scenario.name, scenario.fingerprint)
     return scenario.model_copy(update={"waiver": reason, "waiver_lapsed": lapsed})
