@@ -35,7 +35,9 @@ class SuiteExecution:
 
     def unless_broken(self) -> Self:
         if self.fault:
-            output = f"; its last lines:\n{textwrap.indent(self.output, '  ')}" if self.output else "; it printed nothing"
+            output = (
+                f"; its last lines:\n{textwrap.indent(self.output, '  ')}" if self.output else "; it printed nothing"
+            )
             raise Broken(self.fault + output)
         return self
 

@@ -135,7 +135,9 @@ def _not_probed(rows: list[Case], plain: SuiteExecution) -> ScenarioVerdict:
     if failure := _first_failure(rows, plain):
         step = next((f" at «{step.text}»" for step in failure.steps if step.status not in FAULTLESS), "")
         cause = crashed(failure.error.message).detail if failure.error else failure.status
-        return ScenarioVerdict(**place, verdict="inconclusive", reason=f"it fails as it stands{step}: {cause}", failing=True)
+        return ScenarioVerdict(
+            **place, verdict="inconclusive", reason=f"it fails as it stands{step}: {cause}", failing=True
+        )
     return ScenarioVerdict(**place, verdict="not applicable", reason="its runner skips it or leaves it out")
 
 

@@ -139,7 +139,16 @@ def _recognised(root: Path) -> Iterator[Suite]:
         has_namesake = sum(other.runner == found.runner for other in adapted) > 1
         place = "-".join(found.folder.relative_to(root).parts)
         name = f"{found.runner}-{place}" if has_namesake and place else found.runner
-        yield Suite(name, _ADAPTED[found.runner], root, SuiteSettings(), found.folder, found.features, found.profiles, found.language)
+        yield Suite(
+            name,
+            _ADAPTED[found.runner],
+            root,
+            SuiteSettings(),
+            found.folder,
+            found.features,
+            found.profiles,
+            found.language,
+        )
 
 
 def _configured(root: Path, name: str, settings: SuiteSettings) -> Suite:
@@ -173,4 +182,8 @@ def _profiles_of(features: list[Path], found: FoundSuite | None, folder: Path) -
 
 def _feature_files(paths: Sequence[Path]) -> list[Path]:
     files = [path / name for path in paths for name in (disk.walk(path) if path.is_dir() else [""])]
-    return [file for file in dict.fromkeys(files) if file.name.endswith((".feature", ".feature.md")) and TESTS not in file.parts]
+    return [
+        file
+        for file in dict.fromkeys(files)
+        if file.name.endswith((".feature", ".feature.md")) and TESTS not in file.parts
+    ]

@@ -13,6 +13,7 @@ from wayline.service.core.contract.findings import Code, Severity
 from wayline.service.core.errors import BadInput
 from wayline.service.core.incidents.recurring import RecurringWindow
 from wayline.service.core.incidents.routes import Route
+from wayline.service.core.project.suite_settings import SuiteSettings
 from wayline.service.core.project.toml_file import Section, read_toml
 
 PATH = "wayline.toml"
@@ -88,6 +89,7 @@ class ProjectFile(Section):
     targets: dict[str, Target] = {}
     monitors: MonitorSettings = MonitorSettings()
     check: CheckSettings = CheckSettings()
+    suites: dict[str, SuiteSettings] = {}
     alerts: list[Route] = Field(default=[], max_length=200)
     maintenance: list[RecurringWindow] = Field(default=[], max_length=200)
 

@@ -140,7 +140,9 @@ def _invented_variants(use: Use) -> Iterator[Step]:
 
 def _invented_argument(argument: Table | DocString, round_: int) -> Table | DocString:
     if isinstance(argument, DocString):
-        return replace(argument, content=re.sub(r"\w+(?=\W*\Z)", lambda word: _invented(word[0], round_), argument.content))
+        return replace(
+            argument, content=re.sub(r"\w+(?=\W*\Z)", lambda word: _invented(word[0], round_), argument.content)
+        )
     *rows, last = argument.rows
     return Table((*rows, (*last[:-1], *(_invented(cell, round_) for cell in last[-1:]))))
 

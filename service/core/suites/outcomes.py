@@ -26,7 +26,9 @@ def outcome_of(probe: Probe, result: ScenarioResult) -> Outcome:
     """Only a failed assertion in a watched check notices. Whatever else goes wrong is a crash, and proves nothing."""
     if result.status == "passed":
         return Outcome(ending="missed")
-    position, step = next(((at, step) for at, step in enumerate(result.steps) if step.status not in FAULTLESS), (0, None))
+    position, step = next(
+        ((at, step) for at, step in enumerate(result.steps) if step.status not in FAULTLESS), (0, None)
+    )
     if step and step.error and step.error.cause == "check" and position in probe.watched:
         return Outcome(ending="noticed", position=position)
     return crashed(result.error.message if result.error else f"it was {result.status}")

@@ -45,7 +45,9 @@ class DefinitionJudge:
         for judge, check in self.users:
             row = judge.rows[0]
             values = [
-                probe for probe in missed if probe.change == "value" and (probe.original, *probe.watched) == (row, check)
+                probe
+                for probe in missed
+                if probe.change == "value" and (probe.original, *probe.watched) == (row, check)
             ]
             if counts_against(self.usage.of(row)[check], values):
                 return f"it passes {all_of(values)}"

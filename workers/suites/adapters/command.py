@@ -19,7 +19,9 @@ class AnyCommand(Adapter):
                 command += features
             elif " " in word:
                 # A word with spaces is a line for a shell, or a list of options that the runner splits.
-                command.append(word.replace(REPORT, shlex.quote(str(self.report))).replace(FEATURES, shlex.join(features)))
+                command.append(
+                    word.replace(REPORT, shlex.quote(str(self.report))).replace(FEATURES, shlex.join(features))
+                )
             else:
                 command.append(word.replace(REPORT, str(self.report)).replace(FEATURES, ",".join(features)))
         return [command]

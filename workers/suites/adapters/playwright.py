@@ -45,7 +45,9 @@ class PlaywrightBdd(Playwright):
         for file in (start, *(start / name for name in _CONFIGS)):
             if file.is_file():
                 return file
-        raise BadInput(f"the suite {self.suite.name} has no playwright.config file in its folder; set folder or command")
+        raise BadInput(
+            f"the suite {self.suite.name} has no playwright.config file in its folder; set folder or command"
+        )
 
     def _wrap_config(self, config: Path, wait_seconds: float | None) -> Path:
         """Writes a configuration beside the team's, since its paths are relative to its folder."""

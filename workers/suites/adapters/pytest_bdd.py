@@ -45,5 +45,7 @@ class PytestBdd(PythonAdapter):
         folder = self.suite.folder
         own = [file for file in self.suite.found.definitions if file.is_relative_to(folder) and file.stem != "conftest"]
         installed = {"site-packages", "dist-packages"}
-        tests = [file for file in own if installed.isdisjoint(file.parts) and _BINDS_SCENARIOS.search(file.read_bytes())]
+        tests = [
+            file for file in own if installed.isdisjoint(file.parts) and _BINDS_SCENARIOS.search(file.read_bytes())
+        ]
         return [file.relative_to(folder).as_posix() for file in tests]

@@ -152,5 +152,7 @@ def _share_definitions(session: Any, items: list[Any]) -> None:
     ]
     for number, module in enumerate(dict.fromkeys(modules)):
         shared = type(module)(f"wayline_shared_{number}")
-        vars(shared).update({name: value for name, value in vars(module).items() if not name.startswith(("pytest_", "__"))})
+        vars(shared).update(
+            {name: value for name, value in vars(module).items() if not name.startswith(("pytest_", "__"))}
+        )
         session.config.pluginmanager.register(shared)
