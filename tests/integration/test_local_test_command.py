@@ -36,7 +36,13 @@ def test_a_failure_exits_1_and_writes_its_evidence(cli, web):
     assert "step_definitions/s.js:1: \ufffd[2Jbad" in done.stdout
     assert 'Then("I pay {int}", (int) => {' in done.stdout
     out = cli.cwd / "out"
-    assert sorted(file.name for file in out.iterdir()) == ["01-odd.png", "01-odd.snapshot.txt", "result.json"]
+    assert sorted(file.name for file in out.iterdir()) == [
+        "01-odd.png",
+        "01-odd.snapshot.txt",
+        "cucumber.ndjson",
+        "report.html",
+        "result.json",
+    ]
     assert [each["status"] for each in json.loads((out / "result.json").read_text())["scenarios"]] == ["failed"]
 
 

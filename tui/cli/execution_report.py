@@ -54,8 +54,12 @@ class ExecutionPrinter:
         steps = [step for scenario in result.scenarios for step in scenario.steps]
         if snippets := dict.fromkeys(step.snippet for step in steps if step.snippet):
             self._say(f"\nPaste into a file under {STEP_DEFINITIONS}/:\n\n" + "\n\n".join(snippets), "yellow")
+        for scenario in result.scenarios:
+            if scenario.flaky:
+                place = f"{scenario.path}:{scenario.line}"
+                self._say(f"\nflaky: {scenario.name} ({place}) passed on attempt {scenario.attempts}", "yellow")
         statuses = Counter(scenario.status for scenario in result.scenarios)
-        counts = ", ".join(f"{count} {status}" for status, count in statuses.items())
+        counts = ", ".join(f"{count} {status}" for status, count in statuses.items()) or "none is in this shard"
         summary = f"{counted(len(result.scenarios), 'scenario')} ({counts}) in {result.duration_ms / 1000:.1f}s"
         self._say(f"\n{result.result}: {summary}", "green" if result.result == "passed" else "red")
         if self._out:

@@ -7,8 +7,9 @@ import click
 
 from wayline.service.core.errors import BadInput
 from wayline.service.core.project.working_copy import REPORTS
+from wayline.tui.cli.gate_options import clear_junit, jobs_option, junit_option
 from wayline.tui.cli.output import json_option, print_json
-from wayline.tui.printing import say
+from wayline.tui.printing import progress, say
 
 
 @click.command(epilog="Example: wayline test features/cart.feature --base-url http://127.0.0.1:8000/ --out reports")
@@ -25,8 +26,15 @@ from wayline.tui.printing import say
 @click.option("--cli-version", metavar="VERSION", help="With --pass, the version under test, for the reports.")
 @click.option("--reset-before", is_flag=True, help="Reset the target before the first scenario too.")
 @click.option("--prove", "proving", is_flag=True, help="Then show that each scenario fails without its When steps.")
+@click.option("--strict", is_flag=True, help="With --prove, also exit with 1 on a gap.")
 @click.option("--fresh", is_flag=True, help="With --prove, replay even where an earlier verdict is kept.")
-@click.option("--out", type=click.Path(file_okay=False, path_type=Path), help="Write result.json and evidence here.")
+@jobs_option(default=1, help="Run N scenarios or journeys at once, unless the target has a reset.")
+@click.option("--shard", metavar="I/N", help="Run only the I-th of N parts, as in 2/4.")
+@click.option("--retries", type=click.IntRange(0, 10), default=0, metavar="N", help="Try a failure up to N times more.")
+@junit_option
+@click.option(
+    "--out", type=click.Path(file_okay=False, path_type=Path), help="Write report.html, result.json and evidence here."
+)
 @click.option("--trace", is_flag=True, help="Also write Playwright traces to --out.")
 @click.option("--headed", is_flag=True, help="Show the browser.")
 @json_option
@@ -37,6 +45,11 @@ def command(
     tags: str,
     pass_name: str | None,
     cli_version: str | None,
+    strict: bool,
+    jobs: int,
+    shard: str | None,
+    retries: int,
+    junit_file: Path | None,
     out: Path | None,
     as_json: bool,
     **flags: bool,
@@ -52,13 +65,16 @@ def command(
     from wayline.service.core.results.verdicts import EXIT_STATUS
     from wayline.tui.cli.execution_report import ExecutionPrinter
     from wayline.tui.cli.local_run import LocalRun
-    from wayline.workers.testing import local
-    from wayline.workers.testing.reporters import passes
+    from wayline.workers.testing import local, sharing
+    from wayline.workers.testing.reporters import junit, passes
 
     if flags["trace"] and not (out or pass_name):
         raise BadInput("--trace needs --out DIR")
-    if flags["fresh"] and not flags["proving"]:
-        raise BadInput("--fresh needs --prove")
+    if (flags["fresh"] or strict) and not flags["proving"]:
+        raise BadInput(f"{'--strict' if strict else '--fresh'} needs --prove")
+    if retries and flags["proving"]:
+        raise BadInput("--prove takes no --retries: the proof of a scenario that fails by chance would mean nothing")
+    clear_junit(junit_file)
     root = local.find_root(paths)
     if pass_name:
         out = (out or root / REPORTS) / pass_name
@@ -70,20 +86,30 @@ def command(
     target = local.choose_target(root, target_name, base_url)
     if flags["reset_before"] and not target.reset:
         raise BadInput('--reset-before needs a reset in the target, such as reset = { path = "/reset" }')
+    if shard:
+        batches = sharing.batches_of(sharing.read_shard(shard), batches)
+    if jobs > 1 and target.reset:
+        progress("The target has a reset, which would wipe other scenarios' data, so they run one at a time.", "yellow")
+        jobs = 1
     printer = ExecutionPrinter(out, to_stderr=as_json)
-    record = passes.start_pass(pass_name, root, batches, cli_version) if pass_name else None
+    record = passes.start_pass(pass_name or "wayline", root, batches, cli_version)
 
-    result, proof = asyncio.run(LocalRun(root, target, printer, record, **flags).run(batches))
+    result, proof = asyncio.run(LocalRun(root, target, printer, record, jobs, retries, **flags).run(batches))
     printer.sum_up(result)
     if flags["proving"]:
-        printer.sum_up_proof(proof)
-    if record and out:
+        printer.sum_up_proof(proof, strict=strict)
+    if junit_file:
+        junit.write_file(record, junit_file)
+    if out:
+        say(f"Wrote {passes.write_for_people(record, out)}", err=as_json)
+    if pass_name and out:
         passes.write_pass(record, out)
         say(f"Wrote the {pass_name} pass's reports to {out}", err=as_json)
     if as_json:
         print_json(execution_json(result) | ({"proof": proof and proof.model_dump()} if flags["proving"] else {}))
     if pass_name != "wip":
-        sys.exit(1 if proof and not proof.holds else EXIT_STATUS[result.result])
+        is_unproven = proof and not (proof.holds_strictly if strict else proof.holds)
+        sys.exit(1 if is_unproven else EXIT_STATUS[result.result])
 
 
 def _nothing_to_run(pass_name: str, as_json: bool) -> None:

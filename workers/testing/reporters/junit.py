@@ -1,10 +1,13 @@
 """JUnit XML: a suite for each feature. As in Cucumber, an undefined or pending step fails its scenario."""
 
 from collections import Counter
+from collections.abc import Iterable
 from pathlib import Path
 from xml.etree.ElementTree import Element, ElementTree, SubElement, indent
 
 from wayline.service.core.gherkin.model import Feature
+from wayline.service.core.monitors.read import MonitorFile
+from wayline.service.core.results.runs import RunResult
 from wayline.service.core.text import printable
 from wayline.workers.testing.reporters.record import OUTSIDE, Case, PassRecord, namesake_lines
 
@@ -13,6 +16,11 @@ _COUNTS = {"tests": "testcase", "failures": "failure", "errors": "error", "skipp
 
 
 def write(record: PassRecord, folder: Path) -> None:
+    folder.mkdir()
+    write_file(record, folder / "results.xml")
+
+
+def write_file(record: PassRecord, file: Path) -> None:
     root = Element("testsuites", name=record.name)
     # Tools take cases of one class and name for one case, so namesakes get their paths or lines.
     feature_names = Counter(source.feature.name for source in record.sources.values())
@@ -26,11 +34,30 @@ def write(record: PassRecord, folder: Path) -> None:
     if record.errors:
         outside = _add(_add(root, "testsuite", name="The run"), "testcase", classname="The run", name=OUTSIDE)
         _add(outside, "error", "\n".join(record.errors), message=record.errors[0])
+    _save(root, file)
+
+
+def write_runs(runs: Iterable[tuple[MonitorFile, RunResult]], file: Path) -> None:
+    """Writes a case for the run of each monitor. `failed` is a failure, and `error` an error."""
+    root = Element("testsuites", name="monitors")
+    suite = _add(root, "testsuite", name="monitors")
+    for monitor, run in runs:
+        name = monitor.monitor.name
+        case = _add(
+            suite, "testcase", classname="monitors", name=name, time=_seconds(run.duration_ms), file=monitor.path
+        )
+        if run.result != "passed":
+            error = str(monitor.problem(run.error.message, run.error.line)) if run.error else run.result
+            _add(case, "failure" if run.result == "failed" else "error", error, message=error.partition("\n")[0])
+        _add(case, "system-out", run.output)
+    _save(root, file)
+
+
+def _save(root: Element, file: Path) -> None:
     for element in (root, *root):
         element.attrib |= {name: str(len(list(element.iter(tag)))) for name, tag in _COUNTS.items()}
     indent(root)
-    folder.mkdir()
-    ElementTree(root).write(folder / "results.xml", encoding="utf-8", xml_declaration=True)
+    ElementTree(root).write(file, encoding="utf-8", xml_declaration=True)
 
 
 def _case_name(feature: Feature, case: Case) -> str:

@@ -12,7 +12,7 @@ from wayline.service.core.text import decode
 from wayline.service.host.disk import read_file
 from wayline.service.host.provenance import provenance
 from wayline.workers.testing.local import Batch
-from wayline.workers.testing.reporters import allure, cucumber_json, junit, messages
+from wayline.workers.testing.reporters import allure, cucumber_json, html, junit, messages
 from wayline.workers.testing.reporters.record import PassRecord, Source
 
 _WRITERS = {
@@ -21,7 +21,14 @@ _WRITERS = {
     "junit": junit.write,
     "allure_results": allure.write,
 }
-_OF_ANY_RUN = ("result.json", "proof.json", "trace-[0-9]*.zip", "[0-9][0-9]*-*.png", "[0-9][0-9]*-*.snapshot.txt")
+_OF_ANY_RUN = (
+    html.FILE_NAME,
+    "result.json",
+    "proof.json",
+    "trace-[0-9]*.zip",
+    "[0-9][0-9]*-*.png",
+    "[0-9][0-9]*-*.snapshot.txt",
+)
 
 
 def batches_in(name: str, batches: Sequence[Batch]) -> list[Batch]:
@@ -56,3 +63,10 @@ def start_pass(name: str, root: Path, batches: Sequence[Batch], cli_version: str
 def write_pass(record: PassRecord, folder: Path) -> None:
     for key, write in _WRITERS.items():
         write(record, folder / REPORT_PATHS[key])
+
+
+def write_for_people(record: PassRecord, folder: Path) -> Path:
+    """Writes the HTML report and gives its path. Cucumber's own formatters read the Messages beside it."""
+    messages.write(record, folder / REPORT_PATHS["cucumber_messages"])
+    html.write(record, folder / html.FILE_NAME)
+    return folder / html.FILE_NAME
