@@ -6,4 +6,4 @@
   additional_dependencies: [".[check]"]
   # A changed definition can break a feature that did not change, so the whole suite is checked.
   pass_filenames: false
-  files: (\.(feature|java|[cm]?[jt]sx?|py|rb)|(^|/)wayline\.toml)$
+  files: \.(feature(\.md)?|java|kt|[cm]?[jt]sx?|py|rb|go|php|cs|csproj|toml|json|ya?ml|dist|ini|cfg|properties)$

@@ -138,7 +138,8 @@ class _Project:
         for suite in found:
             if not set(suite.features).isdisjoint(features):
                 profiles = [self._with_given(profile, loaded) for profile in suite.profiles]
-                yield self.reader.suite(self.tree.root, profiles, features, suite.language)
+                read = self.reader.suite(self.tree.root, profiles, features, suite.language)
+                yield replace(read, runner=suite.runner)
         run = {file for suite in found for file in suite.features}
         if others := [file for file in features if file not in run]:
             around = [suite for suite in found if suite.profiles and others[0].is_relative_to(suite.folder)]

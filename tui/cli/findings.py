@@ -16,6 +16,7 @@ from wayline.service.core.contract.suite import Suite
 from wayline.service.core.project.file_path import content_hash
 from wayline.service.core.text import counted, storable
 from wayline.service.host import extras
+from wayline.service.host.baseline_file import BaselineFile
 from wayline.tui.cli.check_inputs import check_inputs
 from wayline.tui.printing import progress, say
 
@@ -26,10 +27,11 @@ async def send_findings(client: Client, root: Path) -> CheckSummary | None:
     """The project's check, run again if what it reads has changed. None if that failed, which the push survives."""
     try:
         suites, severity = check_inputs([root], base=root)
-        digest = _digest(suites, severity)
+        baseline = BaselineFile.for_paths([root], root)
+        digest = _digest(suites, severity, baseline)
         stored = await client.get(LAST_CHECK())
         if not stored or stored["inputsDigest"] != digest:
-            recorded = await client.mutate(_check_and_record(suites, severity, digest))
+            recorded = await client.mutate(_check_and_record(suites, severity, baseline, digest))
             stored = present(recorded["check"])
     except Exception as error:
         cause = extras.missing(error.name or "") if isinstance(error, ModuleNotFoundError) else error
@@ -44,11 +46,11 @@ def say_check(check: CheckSummary | None) -> None:
         say(f"The check finds {found}; `wayline check` lists them.", "yellow")
 
 
-def _check_and_record(suites: Sequence[Suite], severity: Mapping[str, Severity], digest: str) -> Call[CheckRecordReply]:
+def _check_and_record(suites: Sequence[Suite], severity: Mapping[str, Severity], baseline: BaselineFile, digest: str) -> Call[CheckRecordReply]:
     """Runs the check, and gives the call that stores its findings."""
     from wayline.service.core.contract.check import check
 
-    report = check(suites, severity)
+    report = baseline.apply(check(suites, severity))
     hashes = {path: content_hash(content) for suite in suites for path, content in suite.features}
     findings = [
         schema_types.FindingInput(
@@ -66,6 +68,7 @@ def _check_and_record(suites: Sequence[Suite], severity: Mapping[str, Severity],
     )
 
 
-def _digest(suites: Sequence[Suite], severity: Mapping[str, Severity]) -> str:
-    inputs = json.dumps([version("wayline"), severity, list(map(astuple, suites))], default=content_hash)
+def _digest(suites: Sequence[Suite], severity: Mapping[str, Severity], baseline: BaselineFile) -> str:
+    known = sorted(baseline.read().elements())
+    inputs = json.dumps([version("wayline"), severity, known, list(map(astuple, suites))], default=content_hash)
     return hashlib.sha256(inputs.encode()).hexdigest()

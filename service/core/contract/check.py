@@ -1,7 +1,8 @@
 """Checks features, and the definitions that they run, against the whole contract."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from wayline.service.core.contract.bindings import Bindings
 from wayline.service.core.contract.definitions.model import Definition
@@ -11,6 +12,7 @@ from wayline.service.core.contract.steps import StepRule
 from wayline.service.core.contract.structure import structure_faults
 from wayline.service.core.contract.suite import Suite
 from wayline.service.core.errors import BadFiles
+from wayline.service.core.gherkin.model import Feature
 from wayline.service.core.gherkin.read import parse_feature
 from wayline.service.core.text import decode
 
@@ -59,17 +61,16 @@ def _suite_faults(suite: Suite, tally: _Tally) -> Iterator[Fault]:
         tally.scenarios.setdefault(path, 0)
         try:
             text = decode(path, content)
-            feature = parse_feature(path, text, language=suite.language)
+            feature = parse_feature(path, text, language=suite.language, runner=suite.runner)
         except BadFiles as bad:
             for problem in bad.problems:
                 yield Fault(Code.PARSE_ERROR, path, problem.line or 1, problem.message)
             is_whole = False
             continue
         tally.scenarios[path] = len(feature.scenarios)
-        yield from structure_faults(feature)
-        yield from misspelt_keywords(feature, text)
+        yield from _with_scenarios(feature, [*structure_faults(feature), *misspelt_keywords(feature, text)])
         if can_bind:
-            step_faults += steps.faults(feature)
+            step_faults += _with_scenarios(feature, steps.faults(feature))
     if not can_bind or bindings.has_only_strays:
         tally.unchecked.update(path for path, _ in suite.features)
     else:
@@ -80,6 +81,13 @@ def _suite_faults(suite: Suite, tally: _Tally) -> Iterator[Fault]:
     yield from bindings.faults
 
 
+def _with_scenarios(feature: Feature, faults: Iterable[Fault]) -> Iterator[Fault]:
+    for fault in faults:
+        index = bisect_left(feature.scenarios, fault.line, key=lambda scenario: scenario.last_line)
+        around = [scenario for scenario in feature.scenarios[index : index + 1] if scenario.first_line <= fault.line]
+        yield replace(fault, scenario=around[0].name) if around else fault
+
+
 def _finding(fault: Fault, overrides: Mapping[str, Severity]) -> Finding:
     severity = "info" if fault.excused else overrides.get(fault.code, fault.default_severity)
-    return Finding(fault.code, severity, fault.path, fault.line, fault.message, fault.subject)
+    return Finding(fault.code, severity, fault.path, fault.line, fault.message, fault.subject, fault.scenario)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from wayline.service.core.contract.suite import Profile, Suite
-from wayline.service.core.contract.tags import MANUAL
+from wayline.service.core.contract.tags import MANUAL, path_tags
 from wayline.service.core.gherkin.model import Pickle
 
 
@@ -52,7 +52,7 @@ class Contexts:
 def _runs(profile: Profile[str], pickle: Pickle) -> bool:
     if profile.scenarios and pickle.scenario.name not in profile.scenarios:
         return False
-    return selects(profile.tags, pickle.tags)
+    return not profile.tags or selects(profile.tags, [*pickle.tags, *path_tags(pickle.path)])
 
 
 def selects(expression: str, tags: Sequence[str]) -> bool:

@@ -49,6 +49,8 @@ class Fault:
     """Whether the Cucumber runner is known to fail on it. If not, it is a warning unless the settings say otherwise."""
     subject: str = ""
     """What the fault is about, where its message also holds hints that change as other files do."""
+    scenario: str = ""
+    """The name of the scenario that the fault is in."""
 
     @property
     def default_severity(self) -> Severity:
@@ -63,6 +65,7 @@ class Finding:
     line: int
     message: str
     subject: str = ""
+    scenario: str = ""
 
 
 @dataclass(frozen=True, slots=True)

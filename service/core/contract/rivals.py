@@ -67,6 +67,9 @@ class Rivals:
                 first, second = sorted((one, other), key=_place)
                 hidden = first.pattern == second.pattern or self._matcher.may_match(first, second.pattern.strip("^$"))
                 return one.kind == other.kind and hidden
+            case "javascript":
+                # playwright-bdd takes a list of patterns as aliases of one definition.
+                return not one.group or (one.path, one.group) != (other.path, other.group)
             case "csharp":
                 # Two attributes of one method are no rivals.
                 return (one.group, one.function, one.signature) != (other.group, other.function, other.signature)

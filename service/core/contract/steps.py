@@ -79,7 +79,7 @@ class StepRule:
             f"{message}; {doubt}" if doubt else message,
             excused=context.is_left_out or WIP in pickle.tags,
             is_certain=not doubt,
-            subject=f"{pickle.scenario.name if own else 'Background'}: {step.text}",
+            subject=step.text,
         )
 
     def _doubt(self, context: Context, step: Step, bound: list[Definition]) -> str:

@@ -68,3 +68,5 @@ class Suite:
     """The paths among `definitions` that may be leftovers. If only those define steps, and none is used, they are."""
     language: str = "en"
     """The language of features that name none."""
+    runner: str = ""
+    """The name of the Cucumber runner, where it was recognised."""

@@ -35,15 +35,18 @@ _TOKENS = {
 }
 
 
-def read_feature(path: str, content: bytes, *, language: str = "en") -> Feature:
-    return parse_feature(path, decode(path, content), language=language)
+def read_feature(path: str, content: bytes, *, language: str = "en", runner: str = "") -> Feature:
+    return parse_feature(path, decode(path, content), language=language, runner=runner)
 
 
-def parse_feature(path: str, text: str, *, language: str = "en") -> Feature:
-    """The feature in `text`, in `language` unless it names one. Raises `BadFiles` with every fault that the parser found."""
+def parse_feature(path: str, text: str, *, language: str = "en", runner: str = "") -> Feature:
+    """The feature in `text`, as that Cucumber runner reads it, in `language` unless it names one.
+
+    Raises `BadFiles` with every fault that the parser found.
+    """
     text = io.StringIO(text, newline=None).read()
     try:
-        document: Node = dict(Parser().parse(text, token_matcher(path, language)))
+        document: Node = dict(Parser().parse(text, token_matcher(path, language, runner)))
     except CompositeParserException as composite:
         raise BadFiles(_problem(path, error) for error in composite.errors) from None
     except ParserException as error:

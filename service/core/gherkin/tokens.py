@@ -3,7 +3,9 @@
 import re
 
 from gherkin.dialect import DIALECTS
+from gherkin.gherkin_line import GherkinLine
 from gherkin.parser_types import Location
+from gherkin.token import Token
 from gherkin.token_matcher import TokenMatcher
 from gherkin.token_matcher_markdown import GherkinInMarkdownTokenMatcher
 
@@ -27,6 +29,25 @@ class _PlainMatcher(TokenMatcher):
         super()._change_dialect(dialect_of(dialect_name) or dialect_name, location)
 
 
-def token_matcher(path: str, language: str) -> TokenMatcher:
-    matcher_class = GherkinInMarkdownTokenMatcher if path.endswith(".md") else _PlainMatcher
-    return matcher_class(dialect_of(language) or "en")
+class _BehaveMatcher(_PlainMatcher):
+    """behave's own parser also takes three single quotes around a doc string, and step keywords in any case."""
+
+    def match_DocStringSeparator(self, token: Token) -> bool:
+        opens = not self._active_doc_string_separator and self._match_DocStringSeparator(token, "'''", True)
+        return opens or super().match_DocStringSeparator(token)
+
+    def match_StepLine(self, token: Token) -> bool:
+        line = token.line.get_line_text()
+        for keyword in self._sorted_step_keywords:
+            if line.lower().startswith(keyword.lower()):
+                respelt = " " * token.line.indent + keyword + line[len(keyword) :]
+                token.line = GherkinLine(respelt, token.location["line"])
+                return super().match_StepLine(token)
+        return False
+
+
+def token_matcher(path: str, language: str, runner: str) -> TokenMatcher:
+    dialect = dialect_of(language) or "en"
+    if path.endswith(".md"):
+        return GherkinInMarkdownTokenMatcher(dialect)
+    return _BehaveMatcher(dialect) if runner == "behave" else _PlainMatcher(dialect)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from wayline.service.core.contract.suite import Profile, Unread
@@ -33,24 +33,48 @@ class _Suite:
     contexts: list[str] = field(default_factory=list)
     paths: list[str] = field(default_factory=list)
     tags: list[str] = field(default_factory=list)
+    varies: bool = False
+    """Whether profiles give the suite different contexts, so that not all of them are loaded together."""
 
 
 @dataclass
 class _Configuration:
     suites: dict[str, _Suite] = field(default_factory=dict)
+    """The suites of the default profile."""
+    others: list[tuple[str, _Suite]] = field(default_factory=list)
+    """The suites of the other profiles."""
     tags: list[str] = field(default_factory=list)
     is_strict: bool = False
     missing: list[Import] = field(default_factory=list)
     files: set[Path] = field(default_factory=set)
 
+    def suite(self, profile: str, name: str, file: Path) -> _Suite:
+        if profile == "default":
+            return self.suites.setdefault(name, _Suite(file))
+        self.others.append((name, _Suite(file)))
+        return self.others[-1][1]
+
+    def all_suites(self) -> dict[str, _Suite]:
+        """Each suite with the contexts and paths that any profile gives it."""
+        suites = dict(self.suites)
+        for name, other in self.others:
+            if suite := suites.get(name):
+                contexts = suite.contexts + other.contexts
+                paths = (suite.paths or ["features"]) + other.paths
+                varies = suite.varies or bool(other.contexts)
+                suites[name] = replace(suite, contexts=contexts, paths=paths, varies=varies)
+            elif other.contexts:
+                suites[name] = other
+        return suites
+
 
 def recognise(tree: Tree) -> Iterator[FoundSuite]:
-    files = {
-        file.parent: file for file in reversed(tree.named(*_CONFIGURATIONS)) if tree.holding([file], "default|Config")
-    }
+    named = tree.holding(tree.named(*_CONFIGURATIONS), r"default|suites|imports|Behat\\Config")
+    files = {file.parent: file for file in reversed(named)}
     for context in tree.ending("features/bootstrap/FeatureContext.php"):
-        if not any(context.is_relative_to(folder) for folder in files):
-            files[context.parents[2]] = context.parents[2] / "behat.yml"
+        folder = context.parents[2]
+        if not any(other.is_relative_to(folder) or folder.is_relative_to(other) for other in files):
+            files[folder] = folder / "behat.yml"
     for folder, file in sorted(files.items()):
         configuration = _Configuration()
         _read(tree, file, configuration)
@@ -61,21 +85,33 @@ def _profiles(tree: Tree, folder: Path, file: Path, configuration: _Configuratio
     classes = PhpClasses(tree, folder)
     loader = Loader(classes.inherited_by)
     is_strict = configuration.is_strict or is_started_strict(tree, folder, "behat")
-    suites = configuration.suites or {"default": _Suite(file)}
+    suites = configuration.all_suites() or {"default": _Suite(file)}
     for name, suite in suites.items():
         features = tree.matching(folder, suite.paths or ["features"], ".feature")
         contexts = [classes.context(context, suite.file) for context in suite.contexts or ["FeatureContext"]]
-        yield loader.profile(
+        profile = loader.profile(
             features or tree.matching(folder.parent, suite.paths, ".feature"),
             [*contexts, *configuration.missing],
             tags=all_of(map(from_old_tags, [*configuration.tags, *suite.tags])),
             name=f"the suite {name}" if len(suites) > 1 else "",
+            is_exact=not suite.varies,
             leniency="" if is_strict else _LENIENT,
         )
+        yield from _by_translation(tree, profile)
+
+
+def _by_translation(tree: Tree, profile: Profile[Path]) -> Iterator[Profile[Path]]:
+    """The profile, split where a context translates its patterns and some features are not in English."""
+    translating = tree.holding(profile.definitions, "function getTranslationResources")
+    foreign = tree.holding(profile.features, r"^\s*#\s*language\s*:\s*(?!en\b)\w") if translating else []
+    yield replace(profile, features=[file for file in profile.features if file not in foreign])
+    if foreign:
+        unread = Unread(foreign[0], 1, "translated patterns are not read", "run Behat with --dry-run to check them")
+        yield replace(profile, features=foreign, unread=[*profile.unread, unread])
 
 
 def _read(tree: Tree, file: Path, configuration: _Configuration) -> None:
-    """Adds a file's default profile, and what the file imports, to the configuration."""
+    """Adds a file's profiles, and what the file imports, to the configuration."""
     if file in configuration.files:
         return
     configuration.files.add(file)
@@ -93,9 +129,10 @@ def _read_yaml(tree: Tree, file: Path, configuration: _Configuration) -> list[st
     profile = section(settings, "default")
     configuration.tags += strings(section(profile, "gherkin", "filters").get("tags"))
     configuration.is_strict |= section(profile, "testers").get("strict") is True
-    for name, given in section(profile, "suites").items():
+    suites = [(key, name, given) for key in settings for name, given in section(settings, key, "suites").items()]
+    for key, name, given in suites:
         if given is not False and section(given).get("enabled") is not False:
-            suite = configuration.suites.setdefault(str(name), _Suite(file))
+            suite = configuration.suite(key, str(name), file)
             suite.contexts += _listed(section(given), "contexts")
             suite.paths += _listed(section(given), "paths")
             suite.tags += strings(section(given, "filters").get("tags"))
@@ -113,18 +150,17 @@ def _read_php(tree: Tree, file: Path, configuration: _Configuration) -> list[str
     source = re.sub(r"(?m)^\s*(?://|#(?!\[)).*", "", tree.text(file))
     configuration.is_strict |= bool(re.search(r"withStrictResultInterpretation\((?!false)", source))
     for profile in re.split(r"new Profile\(", source):
-        if re.match(r"""\s*["'](?!default["'])""", profile):
-            continue
+        key = next(iter(_texts(profile.partition(")")[0])), "") if "new Profile(" in source else "default"
         for name, code in re.findall(r"""(?s)new Suite\(\s*["'](.+?)["'](.*?)(?=new Suite\(|\Z)""", profile):
             own = _until_closed(code)
-            suite = configuration.suites.setdefault(name, _Suite(file))
+            suite = configuration.suite(key, name, file)
             for listed in re.findall(r"(?s)withContexts\((.*?)\)|addContext\(([^,)]*)", own):
                 suite.contexts += _texts("".join(listed))
                 suite.contexts += [full_name(source, it) for it in re.findall(r"([\w\\]+)::class", "".join(listed))]
             suite.paths += [path.replace("%paths.base%", ".").lstrip("/") for path in _arguments(own, "withPaths")]
             suite.tags += _arguments(own, "TagFilter")
             profile = profile.replace(own, "", 1)
-        configuration.tags += _arguments(profile, "TagFilter")
+        configuration.tags += _arguments(profile, "TagFilter") if key == "default" else []
     return _arguments(source, "->import")
 
 

@@ -60,10 +60,8 @@ def _profiles(tree: Tree, folder: Path, users: list[Path]) -> Iterator[Profile[P
 def _settings(tree: Tree, folder: Path) -> Settings:
     for file in tree.holding([folder / name for name in _CONFIGURATIONS], r"^\[(?:tool[.:])?pytest"):
         settings = read_settings(tree, file)
-        in_toml = section(settings, "tool", "pytest")
-        return (
-            section(settings, "pytest") | section(settings, "tool:pytest") | in_toml | section(in_toml, "ini_options")
-        )
+        in_ini = section(settings, "pytest") or section(settings, "tool:pytest")
+        return in_ini or section(settings, "tool", "pytest", "ini_options") or section(settings, "tool", "pytest")
     return {}
 
 
@@ -84,9 +82,9 @@ def _bound_by(tree: Tree, test: Path, base: Path) -> Iterator[tuple[list[Path], 
 
 
 def _features(tree: Tree, module: Module, path: ast.expr, base: Path) -> list[Path]:
-    if written := known(module.value(path)):
-        if found := tree.matching(base, [written], ".feature"):
-            return found
+    written = known(module.value(path))
+    if found := tree.matching(base, strings(written), ".feature"):
+        return found
     # A path that is put together, or that starts from another folder, is still known by its end.
     names = re.findall(r"[\w -]+\.feature\b", written or ast.unparse(path))
     found = tree.named(*names[-1:])

@@ -12,6 +12,8 @@ from wayline.service.core.gherkin.model import StepKind
 
 _KINDS: dict[str, StepKind | None] = {"Step": None, "Given": "given", "When": "when", "Then": "then"}
 _DEFINES = re.compile(rb'\.(?:Step|Given|When|Then)\(\s*(?:`|"\^)|ScenarioContext\b|godog\.S(?:uite|teps)\b')
+_INITIALIZER = re.compile(r"func\(\w+ \*(?:\w+\.)?(?:ScenarioContext|Suite)\)")
+_OWN_FEATURES = re.compile(r"\bFeatureContents\b|\bFeature:|\bParseGherkinDocument\b")
 _VERB = re.compile(r"%[-+#\d.]*[a-z%]")
 
 
@@ -38,7 +40,10 @@ class GoSource(Source):
         # Mocks have a When and a Then too, but take no pattern.
         if pattern == UNKNOWN and text(name) != "Step":
             return []
-        group = text(field(enclosing(name, "function_declaration", "method_declaration"), "name"))
+        function = enclosing(name, "function_declaration", "method_declaration")
+        group = text(field(function, "name"))
+        if group.startswith(("Test", "Example")) and not _serves_feature_files(text(function)):
+            return []
         return self.definitions(name, Regex(pattern), kind=_KINDS[text(name)], group=group)
 
     def literal(self, node: Node) -> Value:
@@ -84,6 +89,11 @@ class GoSource(Source):
     def is_shared(self, name: str) -> bool:
         """A package's files share all their names."""
         return True
+
+
+def _serves_feature_files(test: str) -> bool:
+    """Whether a test function hands its steps to godog, and with no features of its own in strings."""
+    return bool(_INITIALIZER.search(test)) and not _OWN_FEATURES.search(test)
 
 
 def _formatted(verb: str, value: str) -> str:

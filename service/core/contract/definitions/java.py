@@ -11,6 +11,7 @@ from wayline.service.core.contract.definitions.model import UNKNOWN, Declaration
 from wayline.service.core.contract.definitions.source import ENGLISH, Source, field, operands, text, unescaped
 
 _PARAMETER_TYPE = "ParameterType"
+_OLD_REGEX = re.compile(r"(?<!\\)\([^)]*[\\.*+|?\[][^)]*\)")
 _ANNOTATED = re.compile(rb"@(?:Given|When|Then|And|But|ParameterType)\s*\(|\b(?:Given|When|Then)\(")
 
 
@@ -45,7 +46,7 @@ class JavaSource(Source):
         """What a call with a lambda declares."""
         if text(name) == _PARAMETER_TYPE:
             return [parameter_type(self.runner, arguments[0], arguments[-1])]
-        return self.definitions(name, _pattern(arguments[0]))
+        return self.definitions(name, self._pattern(arguments[0]))
 
     def _annotation(self, name: Node, annotation: Node) -> Sequence[Declaration]:
         given = {}
@@ -60,7 +61,17 @@ class JavaSource(Source):
         function = text(field(method, "name"))
         if text(name) == _PARAMETER_TYPE:
             return [parameter_type(self.runner, given.get("name") or function, given.get("value"))]
-        return self.definitions(name, _pattern(given.get("value")), function=function)
+        return self.definitions(name, self._pattern(given.get("value")), function=function)
+
+    def _pattern(self, value: Value | None) -> Value:
+        """The value as a pattern. Java has no literal for regular expressions, so anchors or slashes mark one."""
+        pattern = text_of(value)
+        if pattern.startswith("^") or pattern.endswith("$"):
+            return Regex(pattern)
+        if len(pattern) > 1 and pattern[0] == pattern[-1] == "/":
+            return Regex(pattern[1:-1])
+        # Before version 5, whose packages have other names, a group that holds more than letters marked one too.
+        return Regex(pattern) if b"cucumber.api." in self.content and _OLD_REGEX.search(pattern) else pattern
 
     def literal(self, node: Node) -> Value:
         match node.type:
@@ -85,14 +96,6 @@ class JavaSource(Source):
 def _string(literal: str) -> str:
     body = textwrap.dedent(literal[:-2].partition("\n")[2])[:-1] if literal.startswith('"""') else literal[1:-1]
     return unescaped(body, s=" ")
-
-
-def _pattern(value: Value | None) -> Value:
-    """The value as a pattern. Java has no literal for regular expressions, so anchors or slashes mark one."""
-    pattern = text_of(value)
-    if pattern.startswith("^") or pattern.endswith("$"):
-        return Regex(pattern)
-    return Regex(pattern[1:-1]) if len(pattern) > 1 and pattern[0] == pattern[-1] == "/" else pattern
 
 
 read = JavaSource.read_all

@@ -19,7 +19,7 @@ from wayline.service.core.contract.definitions.model import (
     parameter_type,
     text_of,
 )
-from wayline.service.core.contract.definitions.source import Source, field, joined, operands, text, unescape
+from wayline.service.core.contract.definitions.source import Source, enclosing, field, joined, operands, text, unescape
 from wayline.service.core.contract.tags import path_tags
 
 _PARAMETER_TYPE = "defineParameterType"
@@ -88,10 +88,10 @@ class JavaScriptSource(Source):
             is_definition = has_body or len(arguments) > 1
         else:
             is_definition = has_body and is_text
-        return self.definitions(name, first, tags=self._tags(arguments[1:])) if is_definition else []
+        return self._defined(name, first, arguments[1:]) if is_definition else []
 
-    def _tags(self, arguments: list[Node]) -> str:
-        return ""
+    def _defined(self, name: Node, patterns: Value, options: list[Node]) -> Sequence[Declaration]:
+        return self.definitions(name, patterns)
 
     def literal(self, node: Node) -> Value:
         match node.type:
@@ -157,20 +157,27 @@ def _call_of(name: Node) -> Node | None:
 
 
 class PlaywrightBddSource(JavaScriptSource):
-    """playwright-bdd limits a definition to tags given in its options, to `createBdd`, or in its path."""
+    """playwright-bdd limits a definition to tags given in its options, to `createBdd` or `@Fixture`, or in its path."""
 
-    def _tags(self, arguments: list[Node]) -> str:
-        limits = [*path_tags(self.path), *self._default_tags, *self._tags_in(arguments)]
-        return " and ".join(f"({limit})" for limit in limits if limit and UNKNOWN not in limit)
+    def _defined(self, name: Node, patterns: Value, options: list[Node]) -> Sequence[Declaration]:
+        limits = [*path_tags(self.path), *self._tags_in([*self._default_options(name), *options])]
+        tags = " and ".join(f"({limit})" for limit in limits if limit and UNKNOWN not in limit)
+        aliases = f"the list at {name.start_byte}" if isinstance(patterns, list) else ""
+        return self.definitions(name, patterns, tags=tags, group=aliases)
+
+    def _default_options(self, name: Node) -> list[Node]:
+        """The arguments of the `createBdd` that made this function, or of the `@Fixture` on its class."""
+        for maker in self._makers:
+            made = field(enclosing(maker, "variable_declarator"), "name")
+            class_ = enclosing(maker, "export_statement", "class_declaration") if text(maker) == "Fixture" else None
+            is_inside = class_ is not None and class_.start_byte < name.start_byte < class_.end_byte
+            if is_inside or text(name) in re.findall(r"[\w$]+(?=\s*[,}])", text(made)):
+                return operands(field(_call_of(maker), "arguments"))
+        return []
 
     @cached_property
-    def _default_tags(self) -> list[str]:
-        calls = [
-            operands(arguments)
-            for name in self.occurrences(["createBdd"])
-            if (arguments := field(name.parent, "arguments"))
-        ]
-        return self._tags_in(calls[0]) if len(calls) == 1 else []
+    def _makers(self) -> list[Node]:
+        return [name for name in self.occurrences(["createBdd", "Fixture"]) if _call_of(name)]
 
     def _tags_in(self, arguments: list[Node]) -> list[str]:
         values = map(self.value, arguments)

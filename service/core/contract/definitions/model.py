@@ -65,7 +65,7 @@ class Definition:
     function: str = ""
     """The name of the function that the definition marks, by which other code may call it."""
     group: str = ""
-    """What the definition is registered with: its class in C#, and the function around it in Go."""
+    """What the definition is registered with: its class in C#, the function around it in Go, or its aliases."""
     scopes: tuple[Scope, ...] = ()
     signature: tuple[str, ...] = ()
     """The types of the function's parameters, where the Cucumber runner chooses between definitions by them."""
