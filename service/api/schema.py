@@ -53,6 +53,7 @@ from wayline.service.api.roots import (
     runner_link,
     runners,
     scenarios,
+    suite_journeys,
     tests,
 )
 from wayline.service.core.errors import BadInput, Broken, WaylineError
@@ -140,6 +141,7 @@ _ROOTS = [
     runner_link,
     runners,
     scenarios,
+    suite_journeys,
     tests,
 ]
 

@@ -14,7 +14,8 @@ from wayline.service.client.operations.files import FILE_HASHES, FILES, PUSH, Pr
 from wayline.service.client.operations.schema_types import FileChangeInput
 from wayline.service.core.errors import BadFiles, Conflict, Problem
 from wayline.service.core.project.file_path import checked_kind, content_hash
-from wayline.service.host.disk import list_files, read_file
+from wayline.service.host.aligned_files import on_disk, synced_paths
+from wayline.service.host.disk import read_file
 
 _FILES_PER_REQUEST = 200
 
@@ -88,7 +89,7 @@ async def push(service: Client, root: Path, *, dry_run: bool = False, force: boo
 async def pull(service: Client, root: Path, *, force: bool = False) -> Moved:
     sides = await _compare(service, root)
     for path in sides.there.keys() - sides.here.keys() - sides.agreed.keys():
-        if (root / path).exists():  # ignored here, but still someone's work
+        if on_disk(root, path).exists():  # ignored here, but still someone's work
             del sides.there[path]
     if not force:
         sides.refuse_conflicts("`wayline pull --force` takes the service's side; `wayline push --force` keeps yours.")
@@ -99,7 +100,7 @@ async def pull(service: Client, root: Path, *, force: bool = False) -> Moved:
         _place(root, path, contents.get(path))
     _copy(paths, sides.there, sides.here)
     # Were an ignored file remembered, the next push would take its absence from the list for a removal.
-    listed = list_files(root)
+    listed = set(synced_paths(root))
     sides.here = {path: hash for path, hash in sides.here.items() if path in listed}
     sides.agreed = {path: hash for path, hash in sides.agreed.items() if path not in paths}
     sides.remember(root)
@@ -110,13 +111,13 @@ async def pull_one(service: Client, root: Path, path: str, content: bytes, *, fo
     """Writes a file of the service's as a pull would. False, unless forced, if it has changes of its own here."""
     checked_kind(path)
     project = present((await service.get(VIEWER()))["project"])["id"]
-    file = root / path
+    file = on_disk(root, path)
     agreed = read_agreed(root, project)
     hash = content_hash(content)
     if not force and file.exists() and content_hash(file.read_bytes()) not in {agreed.get(path), hash}:
         return False
     _place(root, path, content)
-    if path in list_files(root):
+    if path in synced_paths(root):
         write_agreed(root, project, agreed | {path: hash})
     return True
 
@@ -131,10 +132,10 @@ async def create_project(address: Address) -> bool:
 
 def read_local(root: Path) -> dict[str, bytes]:
     contents, problems = {}, list[Problem]()
-    for path in list_files(root):
+    for path in synced_paths(root):
         try:
             checked_kind(path)
-            contents[path] = read_file(root / path, path)
+            contents[path] = read_file(on_disk(root, path), path)
         except BadFiles as error:
             problems += error.problems
     if problems:
@@ -163,7 +164,7 @@ async def _fetch(service: Client, paths: list[str], expected: Hashes) -> dict[st
 
 
 def _place(root: Path, path: str, content: bytes | None) -> None:
-    file = root / path
+    file = on_disk(root, path)
     if content is None:
         file.unlink()
     else:

@@ -10,6 +10,7 @@ from wayline.service.core.journeys.suite_journey import Rehearsal, SuitePlan
 from wayline.service.core.kinds.jobs import PROMOTE_JOURNEY
 from wayline.service.core.kinds.outcomes import Rehearsed
 from wayline.service.core.monitors.suite import MAX_SUITE_TIMEOUT_SECONDS
+from wayline.service.core.project.waivers import with_waivers
 from wayline.service.db.lookup import Reference
 from wayline.service.db.tables.jobs import Job
 from wayline.service.db.tables.journeys import Journey
@@ -18,6 +19,7 @@ from wayline.service.domains.jobs.ledger import add_finished
 from wayline.service.domains.journeys.queries import lock_journey
 from wayline.service.domains.journeys.rules import why_not_run
 from wayline.service.domains.tests.queries import accepted_tests
+from wayline.service.workflows.generate_test import project_waivers
 from wayline.service.workflows.promote import install, suite_blueprint
 from wayline.service.workflows.suite_journey import suite_plan
 from wayline.service.workflows.write_files import check
@@ -44,6 +46,9 @@ async def promote_in_suite(db: AsyncSession, actor: Actor, reference: Reference,
     plan = await suite_plan(db, journey)
     if refusal := await why_not_promote_in(db, actor, journey, plan, rehearsal.suite):
         raise refusal
+    proof = with_waivers(rehearsal.proof, await project_waivers(db, actor.project_id))
+    if faults := [scenario.fault for scenario in proof.scenarios if scenario.blocks]:
+        raise Refused(f"with the definitions as they are now, the proof does not hold: {'; '.join(faults)}")
     options = rehearsal.options
     if options.target:
         raise BadInput("a suite knows its own target, so it takes none", field="target")

@@ -56,6 +56,7 @@ PASSWORD = "the-servers-password"
 
 def examples(url, runner):
     (monitor,) = monitor_file("new", url=url, interval="31d").values()
+    broken = {"result": "error", "error": "", "durationMs": 0, "steps": []}
     return {
         "url": url,
         "text": "Scenario: Other\nWhen I wait",
@@ -65,6 +66,8 @@ def examples(url, runner):
         "monitorTry.text": monitor,
         "recording": json.dumps({"title": "Home", "steps": [{"type": "navigate", "url": url}]}),
         "runnerCheckIn.input": {"labels": runner.labels, "sentAt": ago()},
+        "suiteExecutionRecord.execution": {"suite": "own", "version": 1} | broken,
+        "rehearsal": {"suite": "own", "version": 1, "options": {}, "steps": [], "durationMs": 0, "proof": {}},
         "runReport.report": runner.run_of("dark"),
     }
 

@@ -19,6 +19,7 @@ from wayline.service.core.project.project_file import Target
 from wayline.service.core.project.working_copy import JOURNEY_FEATURES, FileKind, kind_of
 from wayline.service.core.text import decode, printable
 from wayline.service.host import disk
+from wayline.service.host.aligned_files import is_set_aside
 from wayline.service.host.disk import read_file
 
 MANUAL = "@manual"
@@ -82,7 +83,7 @@ def read_batches(root: Path, paths: Sequence[Path], tags: str) -> list[Batch]:
                     problems.append(empty)
         pickles = compile_pickles(feature)
         pickles = [pickle for pickle in pickles if MANUAL not in pickle.tags and wanted.evaluate(pickle.tags)]
-        if kind_of(path) == FileKind.JOURNEY_FEATURE:
+        if kind_of(path) == FileKind.JOURNEY_FEATURE or is_set_aside(path):
             batches.append(Batch(pickles, journey=True))
         else:
             batches[0].pickles.extend(pickles)

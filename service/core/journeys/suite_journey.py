@@ -78,6 +78,8 @@ class RecordedExecution(OfSuite):
 class Rehearsal(OfSuite):
     """Two passes of a journey, one after the other, and the monitor that is asked for."""
 
+    proof: Proof
+    """What the proof finds with the definitions as they are now."""
     options: PromotionOptions
     steps: list[SourceStep]
     duration_ms: Count

@@ -23,16 +23,19 @@ def command(folder: Path | None, force: bool, as_json: bool) -> None:
     """
     from wayline.service.client import sync
     from wayline.service.client.address import find_address
+    from wayline.tui.cli.set_aside import say_set_aside, set_aside_aligned
 
     root = root_for(folder)
     address = find_address(root)
     root.mkdir(parents=True, exist_ok=True)
     with waiting("Pulling"):
         moved = with_client(lambda client: sync.pull(client, root, force=force), address)
+        aside = set_aside_aligned(root)
     if as_json:
-        print_json(moved_json(moved))
+        print_json(moved_json(moved) | {"setAside": aside})
         return
     list_paths(moved)
     say(f"Pulled {describe(moved)} from {moved.project}." if moved.written or moved.removed else "Nothing to pull.")
+    say_set_aside(aside)
     if moved.left:
         say(f"{counted(len(moved.left), 'file')} changed here; `wayline push` sends that.", "yellow")

@@ -66,6 +66,7 @@ def align(id: str, reuse: bool, model: str | None, wait: bool, as_json: bool) ->
     """Join an approved journey's scenarios into one feature again, and show what that changed."""
     from wayline.service.client.sync import pull_one
     from wayline.service.core.kinds.outcomes import Aligned
+    from wayline.tui.cli.set_aside import say_set_aside, set_aside_aligned
 
     if reuse and not wait:
         raise BadInput("--reuse writes the file when the job ends, so it cannot go with --no-wait")
@@ -76,6 +77,7 @@ def align(id: str, reuse: bool, model: str | None, wait: bool, as_json: bool) ->
     if reuse:
         content = alignment["text"].encode()
         remote.with_client(lambda client: pull_one(client, root_for(None), alignment["path"], content, force=True))
+        say_set_aside(set_aside_aligned(root_for(None)))
     if as_json:
         print_json(alignment)
     else:
