@@ -73,7 +73,7 @@ async def test_a_fill_replaces_the_value_of_each_kind_of_field(run_either_way):
 
 
 async def test_plain_calls_stay_direct_across_sites_and_under_a_strict_content_policy(run_on_web, web, monkeypatch):
-    for method in ("count", "click", "fill"):
+    for method in ("count", "evaluate_all"):
         monkeypatch.delattr(Locator, method)
     web.pages["/form"] = (200, {"Content-Security-Policy": "default-src 'none'"}, "<form action=/><input><button>")
     page = f"<a href=http://localhost:{web.server_port}/form>Go</a>"

@@ -15,7 +15,7 @@ SAME = "const same = (got, want) => app.assert(JSON.stringify(got) === JSON.stri
 @pytest.mark.quick
 async def test_the_declarations_and_the_api_have_the_same_calls(run_on_web):
     declared = Path(browser.__file__).with_name("api.d.ts").read_text().partition("interface App {")[2]
-    names = set(re.findall(r"^  (?:readonly )?(\w+)[(:]", declared.partition("\n}")[0], re.MULTILINE))
+    names = set(re.findall(r"^  (?:readonly )?(\w+)[(:<]", declared.partition("\n}")[0], re.MULTILINE))
     assert set((await run_on_web("print(...Object.keys(app))")).output.split()) == names
 
 
@@ -134,7 +134,7 @@ async def test_requests_share_the_cookies_of_their_own_context(run_on_web, web):
         ('app.waitFor("p", { text: "three", timeout: 50 })', "failed", '<p> "one"'),
         ('app.navigate("/p/12"); app.waitFor({ url: "/p/1", timeout: 50 })', "failed", "/p/12"),
         ('try { app.assert(false, "no\\0\\ud800") } catch {}', "failed", "no\ufffd\ufffd"),
-        ('app.click("p")', "error", 'nth: 1  <p> "two"'),
+        ('app.click("p", { timeout: 0 })', "error", 'nth: 1  <p> "two"'),
         ('app.click({ rol: "link" })', "error", "no option rol"),
         ('app.waitFor("a[[")', "error", "css selector"),
         ('app.fill("input", "2030-01-02"); app.clear("input"); app.fill("input", "1/2/30")', "error", "2030-12-31"),

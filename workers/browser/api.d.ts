@@ -3,7 +3,7 @@
 
 type Pattern = string | RegExp;
 
-/** A string is CSS. Only visible elements match. */
+/** A string is CSS. Only what a person sees matches: nothing hidden, and nothing fully transparent. */
 type Selector = string | ElementSelector;
 
 /** Give one of: `role` and `name` (either alone works too), `text`, `label`, `testId`, `css`, `xpath`. */
@@ -24,7 +24,7 @@ interface ElementSelector {
   hasText?: Pattern;
   /** Look only inside these elements. */
   within?: Selector;
-  /** Look inside this iframe. */
+  /** Look inside every iframe that this matches. */
   frame?: Selector;
   /** One of several matches, from 0; -1 is the last. */
   nth?: number;
@@ -42,8 +42,27 @@ interface Click extends Patience {
   modifiers?: ("Alt" | "Control" | "ControlOrMeta" | "Meta" | "Shift")[];
 }
 
-interface Expectation extends Patience {
-  /** "visible" by default. "hidden" holds when no visible element fits, on a page that has loaded. */
+interface Typing extends Patience {
+  /** Milliseconds between keys; 0 by default. */
+  delay?: number;
+}
+
+interface Scrolling extends Patience {
+  /** "down" by default. */
+  direction?: "down" | "up" | "left" | "right";
+  /** Pixels for each turn of the wheel; most of the view by default. */
+  by?: number;
+  /** Keep turning until this shows. */
+  until?: Selector;
+}
+
+interface Lasting extends Patience {
+  /** Milliseconds for which the condition must last once it holds. The check fails as soon as it ends. */
+  holdFor?: number;
+}
+
+interface Expectation extends Lasting {
+  /** "visible" by default. "hidden" holds when no visible element fits, in a page or frame that has loaded. */
   state?: "visible" | "hidden" | "enabled" | "disabled" | "checked" | "unchecked";
   /** A part of the element's text, in any case. */
   text?: Pattern;
@@ -71,7 +90,37 @@ interface UploadedFile {
   mimeType?: string;
 }
 
-interface RequestOptions {
+interface DownloadedFile {
+  name: string;
+  /** In bytes. `text` and `base64` hold the first 4 MiB. */
+  size: number;
+  text: string;
+  base64: string;
+}
+
+interface Emulation {
+  /** A language tag, such as "de-DE". */
+  locale?: string;
+  /** A time zone's name, such as "Europe/Berlin". */
+  timezone?: string;
+  /** A phone's screen, touch and user agent. */
+  phone?: boolean;
+}
+
+interface Answering {
+  /** Milliseconds that the server may take; 30000 by default. */
+  timeout?: number;
+}
+
+interface WantedResponse {
+  /** Matched as `waitFor` matches an address. */
+  url: Pattern;
+  method?: string;
+  /** Any status below 400 by default. */
+  status?: number;
+}
+
+interface RequestOptions extends Answering {
   json?: unknown;
   form?: Record<string, string | number | boolean | string[]>;
   body?: string;
@@ -80,7 +129,7 @@ interface RequestOptions {
   auth?: { username: string; password?: string };
 }
 
-interface AppResponse {
+interface PageResponse {
   status: number;
   /** The status is 2xx. */
   ok: boolean;
@@ -91,6 +140,9 @@ interface AppResponse {
   text: string;
   /** The parsed body, or null when it is not JSON. */
   json: any;
+}
+
+interface AppResponse extends PageResponse {
   /** The size of the body, after unpacking. */
   bytes: number;
   /** `totalMs` covers all redirects, and the others the last request. `connectMs` includes looking the host up. */
@@ -106,33 +158,49 @@ interface App {
   step(name: string): void;
 
   /** Load an address, which may be relative to the start address. */
-  navigate(url: string): void;
-  reload(): void;
+  navigate(url: string, options?: Answering): void;
+  reload(options?: Answering): void;
+  /** The browser's Back button. */
+  back(): void;
   /** An action waits for exactly one element, and returns once a navigation that it started has loaded. */
   click(selector: Selector, options?: Click): void;
   /** Click a point of the viewport. It breaks when the layout changes, so prefer `click`. */
   clickAt(x: number, y: number): void;
   hover(selector: Selector, options?: Patience): void;
-  /** Replace a field's value. */
+  /** Bring an element into view, or with options turn the wheel over it. */
+  scroll(selector: Selector, options?: Scrolling): void;
+  /** Turn the wheel over the page. */
+  scroll(options?: Scrolling): void;
+  /** Replace the value of a field, or the text of an editor. */
   fill(selector: Selector, value: string | number, options?: Patience): void;
   clear(selector: Selector, options?: Patience): void;
+  /** Press a key for each character, after what the field holds. For fields that ignore `fill`. */
+  type(selector: Selector, text: string | number, options?: Typing): void;
   /** Press a key, such as "Enter" or "Control+A", on an element or wherever the focus is. */
   press(selector: Selector, key: string, options?: Patience): void;
   press(key: string): void;
-  /** Choose options of a `<select>` by label or value. */
+  /** Choose options of a `<select>` or an ARIA drop-down by label or value. */
   select(selector: Selector, choice: string | string[], options?: Patience): void;
   check(selector: Selector, options?: Patience): void;
   uncheck(selector: Selector, options?: Patience): void;
-  /** Give files to a file input, which may be hidden. */
+  /** Give files to a file input, which may be hidden, or to the chooser that a click on the element opens. */
   upload(selector: Selector, files: UploadedFile | UploadedFile[], options?: Patience): void;
+  /** Click the element, and read the file that the page then gives. */
+  download(selector: Selector, options?: Patience): DownloadedFile;
   drag(source: Selector, target: Selector, options?: Patience): void;
 
   /** The check that retries. It fails the run if the expectation does not come to hold. */
   waitFor(selector: Selector, expectation?: Expectation): void;
   /** "/cart" or a full address matches that page and those below it. Other text matches any part. */
-  waitFor(address: { url: Pattern }, options?: Patience): void;
+  waitFor(address: { url: Pattern }, options?: Lasting): void;
+  /** Do `action`, and check the response to the first fitting request that the page sends from then on. */
+  waitForResponse(wanted: Pattern | WantedResponse, action: () => void, options?: Patience): PageResponse;
   /** Fails the run unless `condition` is truthy, even if the script catches the error. */
   assert(condition: unknown, message?: string): void;
+  /** Call `check` again, every `interval` ms (500), until its checks pass. One with no check must return something true. */
+  eventually<T>(check: () => T, options?: Patience & { interval?: number }): T;
+  /** Go on if `check` fails. The run still fails, and its error lists every failure. Says whether it passed. */
+  soft(check: () => unknown): boolean;
   /** Pause. A run may pause for 10 s in all; prefer `waitFor`. */
   wait(milliseconds: number): void;
 
@@ -154,11 +222,21 @@ interface App {
   request(method: string, url: string, options?: RequestOptions): AppResponse;
   /** Switch to a browser context with its own cookies, opening it if need be. The first is "default". */
   as(name: string): void;
-  /** A stand-in for `WAYLINE_SECRET_<NAME>` that `fill` and `request` replace, also inside a longer string. */
+  /** A stand-in for `WAYLINE_SECRET_<NAME>` that `fill`, `type`, `authenticate` and `request` replace, also inside a longer string. */
   secret(name: string): string;
+  /** A stand-in, used like a secret's, for the current one-time code (TOTP) of the seed in that secret. */
+  oneTimeCode(name: string): string;
+  /** Answer HTTP Basic authentication, for pages and requests, at the start address's origin or at that of `url`. */
+  authenticate(username: string, password: string, at?: { url: string }): void;
+  /** Be another kind of visitor. A page that is open is loaded again, with its cookies and local storage. */
+  emulate(emulation: Emulation): void;
   /** A plain variable of the target's `env`, or of the monitor's `spec.env`. One that is not set is an error. */
   env(name: string): string;
 
+  /** From now on, click this whenever it shows while a call waits: a cookie banner's button, say. */
+  dismiss(selector: Selector): void;
+  /** Switch to an open tab: by its place, from 0 for the first and -1 for the newest, or by its address. */
+  tab(which: number | { url: Pattern }, options?: Patience): void;
   /** A pop-up or new tab is the current page until it closes. This closes it. */
   closePopup(): void;
   /** How to answer later alerts, confirms and prompts. By default they are accepted. */

@@ -21,16 +21,57 @@ function __install(calls, runId) {
     }
     __host("assert", Boolean(condition), show(message));
   };
-  app.request = (...args) => {
-    const response = __host("request", ...args);
+
+  const responses = new WeakSet();
+  const parsed = (response) => {
     response.ok = response.status >= 200 && response.status < 300;
     try {
       response.json = JSON.parse(response.text);
     } catch {
       response.json = null;
     }
+    responses.add(response);
     return response;
   };
+  app.request = (...args) => parsed(__host("request", ...args));
+  // A probe of the proof leaves an action out, and then there is no file.
+  app.download = (...args) => __host("download", ...args) ?? { name: "", size: 0, text: "", base64: "" };
+
+  const needFunction = (body, call) => {
+    if (typeof body !== "function" || body.constructor.name === "AsyncFunction") {
+      throw new TypeError(`app.${call} takes a function that is not async, such as () => app.waitFor("h1")`);
+    }
+  };
+
+  const { watchResponse, awaitResponse } = app;
+  delete app.watchResponse;
+  delete app.awaitResponse;
+  app.waitForResponse = (wanted, action, options) => {
+    needFunction(action, "waitForResponse");
+    const watch = watchResponse(typeof wanted === "string" || wanted instanceof RegExp ? { url: wanted } : wanted);
+    action();
+    return parsed(awaitResponse(watch, options));
+  };
+
+  const leniently = (kind, body, options) => {
+    needFunction(body, kind);
+    __host("open", { ...options, kind });
+    for (;;) {
+      let value, error;
+      let threw = false;
+      try {
+        value = body();
+      } catch (thrown) {
+        [threw, error] = [true, thrown];
+      }
+      const isTruthy = responses.has(value) ? value.ok : Boolean(value) && !(value instanceof Promise);
+      const next = __host("close", { threw, isFalse: value === false, isTruthy });
+      if (next === "rethrow") throw error;
+      if (next !== "again") return { held: next === "return", value };
+    }
+  };
+  app.eventually = (body, options) => leniently("eventually", body, options).value;
+  app.soft = (body) => leniently("soft", body).held;
 
   // QuickJS would say only "not a function".
   const missing = new Proxy({}, {

@@ -1,9 +1,8 @@
 """The parent's side of `app`: each call of `api.d.ts` that touches the browser, with its arguments checked."""
 
 import asyncio
-import base64
-import mimetypes
 from collections.abc import Awaitable, Callable
+from contextlib import closing
 from dataclasses import asdict
 from functools import cache
 from typing import Annotated, Any, Literal, TypeVar
@@ -12,30 +11,53 @@ from urllib.parse import urljoin
 from pydantic import ConfigDict, Field, ValidationError, validate_call
 from pydantic.alias_generators import to_camel
 
+from wayline.service.core.monitors.emulation import Emulation
 from wayline.service.core.results.model import Activity
-from wayline.workers.browser import waiting
+from wayline.service.core.text import counted
+from wayline.workers.browser import keyboard, pointer, transfers, waiting
+from wayline.workers.browser.addresses import is_at
 from wayline.workers.browser.budget import Budget
 from wayline.workers.browser.contexts import Contexts
-from wayline.workers.browser.driver import Driver, Element, Gesture
+from wayline.workers.browser.documents import Element, Purpose, find
+from wayline.workers.browser.driver import NAVIGATION_SECONDS, Driver
 from wayline.workers.browser.failure import Failure
-from wayline.workers.browser.requests import RequestOptions
-from wayline.workers.browser.selectors import Options, Selector, show
+from wayline.workers.browser.hosts import origin_of
+from wayline.workers.browser.pointer import Direction
+from wayline.workers.browser.polling import Deadline, once_settled, poll
+from wayline.workers.browser.requests import Login, RequestOptions
+from wayline.workers.browser.selectors import Options, Selector, Text, own_part, show
 from wayline.workers.browser.snapshot import snapshot_text
-from wayline.workers.browser.waiting import Address, Expectation, WaitOptions
+from wayline.workers.browser.target import Target
+from wayline.workers.browser.transfers import File, ResponseWatch, WantedResponse
+from wayline.workers.browser.waiting import Address, Expectation, Milliseconds, WaitOptions
 
 Method = Callable[..., Awaitable[Any]]
 M = TypeVar("M", bound=Method)
+_MOST_OVERLAYS = 16
 Tally = Literal["actions", "reads", "checks"]
 CALLS: dict[str, tuple[Method, tuple[Tally, ...]]] = {}
-PAGELESS_CALLS = {"request", "secret", "env", "wait", "as"}
+SETUP_CALLS = {"secret", "oneTimeCode", "env", "authenticate", "emulate", "dismiss"}
+"""The calls of `CALLS` that do not load the start page, so that they can come before it."""
+PAGELESS_CALLS = {"request", "wait", "as", *SETUP_CALLS}
 """The calls of `CALLS` that work without a browser."""
 
 
-class File(Options):
-    name: str
-    content: str = ""
-    base64: str | None = None
-    mime_type: str | None = None
+class Typing(WaitOptions):
+    delay: Annotated[Milliseconds, Field(le=1000)] = 0
+
+
+class Scrolling(WaitOptions):
+    direction: Direction = "down"
+    by: Annotated[float, Field(gt=0, le=1e7)] | None = None
+    until: Selector | None = None
+
+
+class At(Options):
+    url: Text
+
+
+class Realm(Options):
+    url: str
 
 
 class Click(WaitOptions):
@@ -67,6 +89,7 @@ class App:
         self._contexts = contexts
         self._budget = budget
         self._activity = activity
+        self._watches: dict[int, ResponseWatch] = {}
 
     async def dispatch(self, name: str, arguments: list[Any]) -> object:
         method, tallies = CALLS[name]
@@ -75,7 +98,11 @@ class App:
         try:
             return await _validated(method)(self, *arguments)
         except ValidationError as error:
-            raise Failure("script", f"app.{name}: {_complaint(error)}") from None
+            raise Failure("script", f"app.{name}: {complaint(error)}") from None
+
+    def close(self) -> None:
+        while self._watches:
+            self._watches.popitem()[1].close()
 
     @property
     def _driver(self) -> Driver:
@@ -84,100 +111,145 @@ class App:
     def _seconds(self, options: WaitOptions | None) -> float:
         return self._budget.wait_timeout if options is None or options.timeout is None else options.timeout / 1000
 
-    async def _perform(
-        self, gesture: Gesture, selector: Selector, options: WaitOptions | None, *values: object, **how: object
-    ) -> None:
-        seconds = self._seconds(options)
-        await waiting.only_match(self._driver, selector, seconds, hidden_too=gesture == "set_input_files")
-        try:
-            await self._driver.perform(gesture, selector, max(seconds, 2), *values, **how)
-        except Failure as failure:
-            raise Failure(failure.cause, f"{selector}: {failure.message}") from None
+    def _target(self, selector: Selector, options: WaitOptions | None) -> Target:
+        hurried = options is not None and options.timeout is not None
+        return Target(self._driver, selector, Deadline(self._seconds(options)), hurried)
 
-    async def _element(self, selector: Selector, options: WaitOptions | None) -> Element:
-        await waiting.only_match(self._driver, selector, self._seconds(options))
-        if not (found := await self._look(selector)):
+    async def _element(self, selector: Selector, options: WaitOptions | None, purpose: Purpose) -> Element:
+        await self._target(selector, options).ready("hold", purpose=purpose)
+        if not (found := await self._look(selector, purpose)):
             raise Failure("action", f"{selector} went away while it was read")
         return found[0]
 
-    async def _look(self, selector: Selector) -> list[Element]:
-        return await waiting.once_settled(self._driver, lambda: self._driver.describe(selector))
+    async def _look(self, selector: Selector, purpose: Purpose) -> list[Element]:
+        async def describe() -> list[Element]:
+            return await (await find(self._driver, selector, purpose)).describe(front=True)
+
+        return await once_settled(self._driver, describe)
 
     @_call("actions")
-    async def navigate(self, url: str) -> None:
+    async def navigate(self, url: str, options: WaitOptions | None = None) -> None:
         url = urljoin(self._contexts.site.start_url, url)
         if self._contexts.secrets.held_in(url):
-            raise Failure("script", "app.navigate takes no secret; only app.fill and app.request do")
+            raise Failure("script", "app.navigate takes no secret; for a login in the address, use app.authenticate")
         self._contexts.guard.require(url)
-        await self._driver.navigate(url)
+        await self._driver.navigate(url, _answering_seconds(options))
 
     @_call("actions")
-    async def reload(self) -> None:
-        await self._driver.navigate(None)
+    async def reload(self, options: WaitOptions | None = None) -> None:
+        await self._driver.navigate(None, _answering_seconds(options))
+
+    @_call("actions")
+    async def back(self) -> None:
+        await self._driver.back()
+
+    @_call()
+    async def tab(self, which: int | At, options: WaitOptions | None = None) -> None:
+        driver = self._driver
+        fitting = []
+
+        async def is_open() -> bool:
+            nonlocal fitting
+            tabs = driver.tabs
+            if isinstance(which, At):
+                fitting = [tab for tab in tabs if await is_at(driver, tab.page.url, which.url)]
+            else:
+                fitting = [tabs[which]] if -len(tabs) <= which < len(tabs) else []
+            return bool(fitting)
+
+        if not await poll(driver, is_open, Deadline(self._seconds(options))):
+            wanted = f"at {show(which.url)}" if isinstance(which, At) else which
+            addresses = ", ".join(tab.page.url for tab in driver.tabs)
+            raise Failure("action", f"there is no tab {wanted}, only {counted(len(driver.tabs), 'tab')}: {addresses}")
+        await driver.switch_to(fitting[-1])
 
     @_call("actions")
     async def click(self, selector: Selector, options: Click | None = None) -> None:
-        how = options.model_dump(exclude={"timeout"}, exclude_defaults=True, by_alias=False) if options else {}
-        await self._perform("click", selector, options, **how)
+        how = options or Click()
+        await self._target(selector, how).click(tuple(how.modifiers), button=how.button, click_count=how.click_count)
 
     @_call("actions")
     async def click_at(self, x: float, y: float) -> None:
-        await self._driver.click_at(x, y)
+        await pointer.click_at(self._driver, x, y)
 
     @_call("actions")
     async def hover(self, selector: Selector, options: WaitOptions | None = None) -> None:
-        await self._perform("hover", selector, options)
+        await pointer.hover(self._target(selector, options))
+
+    @_call("actions")
+    async def scroll(self, where: dict[str, Any] | str | None = None, options: Scrolling | None = None) -> None:
+        if where is None or (isinstance(where, dict) and where.keys() <= Scrolling.model_fields.keys()):
+            options = options or Scrolling.model_validate(where or {})
+            where = None
+        how = options or Scrolling()
+        target = self._target(Selector.model_validate(where or ":root"), how)
+        if where and how.model_fields_set <= {"timeout"}:
+            await target.ready("reveal")
+        else:
+            await pointer.scroll(target, how.direction, how.by, how.until)
 
     @_call("actions")
     async def fill(self, selector: Selector, value: str, options: WaitOptions | None = None) -> None:
-        secrets = self._contexts.secrets
-        if not secrets.held_in(value):
-            await self._perform("fill", selector, options, value)
-            return
-        seconds = self._seconds(options)
-        await waiting.only_match(self._driver, selector, seconds)
-        await self._driver.fill_secret(selector, max(seconds, 2), lambda url: secrets.reveal(value, url))
+        await keyboard.fill(self._target(selector, options), value, self._contexts.secrets)
 
     @_call("actions")
     async def clear(self, selector: Selector, options: WaitOptions | None = None) -> None:
-        await self._perform("fill", selector, options, "")
+        await keyboard.fill(self._target(selector, options), "", self._contexts.secrets)
+
+    @_call("actions")
+    async def type_(self, selector: Selector, text: str, options: Typing | None = None) -> None:
+        delay = options.delay if options else 0
+        await keyboard.type_text(self._target(selector, options), text, self._contexts.secrets, delay)
 
     @_call("actions")
     async def press(self, target: str | Selector, key: str | None = None, options: WaitOptions | None = None) -> None:
         if key is not None:
-            await self._perform("press", Selector.model_validate(target), options, key)
+            await keyboard.press_on(self._target(Selector.model_validate(target), options), key)
         elif isinstance(target, str):
-            await self._driver.press(target)
+            await keyboard.press(self._driver, target, NAVIGATION_SECONDS)
         else:
             raise Failure("script", 'app.press needs a key, such as "Enter"')
 
     @_call("actions")
     async def select(self, selector: Selector, choice: str | list[str], options: WaitOptions | None = None) -> None:
-        await self._perform("select_option", selector, options, choice)
+        await pointer.select(self._target(selector, options), [choice] if isinstance(choice, str) else choice)
 
     @_call("actions")
     async def check(self, selector: Selector, options: WaitOptions | None = None) -> None:
-        await self._perform("set_checked", selector, options, True)
+        await pointer.set_checked(self._target(selector, options), True)
 
     @_call("actions")
     async def uncheck(self, selector: Selector, options: WaitOptions | None = None) -> None:
-        await self._perform("set_checked", selector, options, False)
+        await pointer.set_checked(self._target(selector, options), False)
 
     @_call("actions")
     async def upload(self, selector: Selector, files: File | list[File], options: WaitOptions | None = None) -> None:
-        payloads = [_payload(file) for file in (files if isinstance(files, list) else [files])]
-        await self._perform("set_input_files", selector, options, payloads)
+        await transfers.upload(self._target(selector, options), files if isinstance(files, list) else [files])
+
+    @_call("actions", "reads")
+    async def download(self, selector: Selector, options: WaitOptions | None = None) -> object:
+        return await transfers.download(self._target(selector, options))
 
     @_call("actions")
     async def drag(self, source: Selector, target: Selector, options: WaitOptions | None = None) -> None:
-        seconds = self._seconds(options)
-        for selector in (source, target):
-            await waiting.only_match(self._driver, selector, seconds)
-        await self._driver.drag(source, target, max(seconds, 2))
+        await pointer.drag(self._target(source, options), self._target(target, options))
 
     @_call("actions")
     async def close_popup(self) -> None:
-        await self._driver.close_page()
+        await self._driver.close_popup()
+
+    @_call()
+    async def watch_response(self, wanted: WantedResponse) -> int:
+        if not wanted.url:
+            raise Failure("script", "app.waitForResponse: url is empty, so every response would match")
+        number = max(self._watches, default=0) + 1
+        self._watches[number] = ResponseWatch(self._driver, wanted)
+        return number
+
+    @_call("reads", "checks")
+    async def await_response(self, number: int, options: WaitOptions | None = None) -> object:
+        with closing(self._watches.pop(number)) as watch:
+            return await watch.response(Deadline(self._seconds(options)))
 
     @_call("reads")
     async def request(self, method: str, url: str, options: RequestOptions | None = None) -> object:
@@ -186,7 +258,14 @@ class App:
         self._activity.actions += method not in {"GET", "HEAD"}
         url = urljoin(contexts.site.start_url, url)
         options = options or RequestOptions()
-        return (await contexts.requests.send(contexts.visitor, method, url, options)).model_dump()
+        login = contexts.habits.logins.get(origin_of(url))
+        if login and "authorization" not in map(str.lower, options.headers):
+            options.auth = options.auth or Login(username=login[0], password=login[1])
+        try:
+            async with asyncio.timeout(seconds := _answering_seconds(options)):
+                return (await contexts.requests.send(contexts.visitor, method, url, options)).model_dump()
+        except TimeoutError:
+            raise Failure("action", f"{method} {url} did not answer within {seconds:g}s") from None
 
     @_call("reads", "checks")
     async def wait_for(self, target: dict[str, Any] | str, options: Expectation | None = None) -> None:
@@ -194,36 +273,40 @@ class App:
             address = Address.model_validate(target)
             if not address.url:
                 raise Failure("script", "app.waitFor: url is empty, so every address would match")
-            if extra := sorted(options.model_fields_set - {"timeout"}) if options else []:
+            if extra := sorted(options.model_fields_set - {"timeout", "hold_for"}) if options else []:
                 raise Failure("script", f"app.waitFor: an address takes no option {extra[0]}")
-            await waiting.expect_address(self._driver, address.url, self._seconds(options or address))
+            how = options or address
+            await waiting.expect_address(self._driver, address.url, self._seconds(how), how.hold_for)
         else:
             selector = Selector.model_validate(target)
             await waiting.expect(self._driver, selector, options or Expectation(), self._seconds(options))
 
     @_call("reads")
     async def find(self, selector: Selector) -> object:
-        found = await self._look(selector)
+        found = await self._look(selector, "see")
         self._activity.glances += not found
         return asdict(found[0]) if found else None
 
     @_call("reads")
     async def count(self, selector: Selector) -> int:
-        count = await waiting.once_settled(self._driver, lambda: self._driver.count(selector))
+        async def read() -> int:
+            return await (await find(self._driver, selector)).count()
+
+        count = await once_settled(self._driver, read)
         self._activity.glances += not count
         return count
 
     @_call("reads")
     async def text(self, selector: Selector, options: WaitOptions | None = None) -> str:
-        return (await self._element(selector, options)).text
+        return (await self._element(selector, options, "read")).text
 
     @_call("reads")
     async def value(self, selector: Selector, options: WaitOptions | None = None) -> str | None:
-        return (await self._element(selector, options)).value
+        return (await self._element(selector, options, "read")).value
 
     @_call("reads")
     async def attribute(self, selector: Selector, name: str, options: WaitOptions | None = None) -> str | None:
-        return (await self._element(selector, options)).attributes.get(name)
+        return (await self._element(selector, options, "read")).attributes.get(name)
 
     @_call("reads")
     async def url(self) -> str:
@@ -231,9 +314,11 @@ class App:
 
     @_call("reads")
     async def snapshot(self, selector: Selector | None = None) -> str:
+        frame, root = None, ":root"
         if selector:
-            await waiting.only_match(self._driver, selector, self._budget.wait_timeout)
-        tree = await waiting.once_settled(self._driver, lambda: self._driver.tree(selector))
+            document, _ = await self._target(selector, None).ready("hold", purpose="see", direct=False)
+            frame, root = document.frame, own_part(held="element")
+        tree = await once_settled(self._driver, lambda: self._driver.tree(frame, root))
         return snapshot_text(self._contexts.secrets.mask_within(tree))
 
     @_call("reads")
@@ -242,8 +327,27 @@ class App:
 
     @_call()
     async def answer_dialogs(self, answer: DialogAnswer) -> None:
-        self._driver.accept_dialogs = answer.accept
-        self._driver.dialog_answer = answer.text
+        self._contexts.habits.accept_dialogs = answer.accept
+        self._contexts.habits.dialog_answer = answer.text
+
+    @_call()
+    async def dismiss(self, selector: Selector) -> None:
+        overlays = self._contexts.habits.overlays
+        overlays[str(selector)] = selector
+        if len(overlays) > _MOST_OVERLAYS:
+            raise Failure("bound", f"app.dismiss may watch for {_MOST_OVERLAYS} overlays")
+
+    @_call()
+    async def emulate(self, emulation: Emulation) -> None:
+        await self._contexts.emulate(emulation)
+
+    @_call()
+    async def authenticate(self, username: str, password: str, realm: Realm | None = None) -> None:
+        await self._contexts.authenticate(username, password, realm.url if realm else None)
+
+    @_call()
+    async def one_time_code(self, name: str) -> str:
+        return self._contexts.secrets.code_stand_in(name)
 
     @_call()
     async def as_(self, name: str) -> None:
@@ -269,16 +373,12 @@ class App:
         await asyncio.sleep(milliseconds / 1000)
 
 
-def _payload(file: File) -> dict[str, object]:
-    try:
-        content = file.content.encode() if file.base64 is None else base64.b64decode(file.base64)
-    except ValueError as error:
-        raise Failure("script", f"app.upload: {file.name} is not base64: {error}") from None
-    mime_type = file.mime_type or mimetypes.guess_type(file.name)[0] or "application/octet-stream"
-    return {"name": file.name, "mimeType": mime_type, "buffer": content}
+def _answering_seconds(options: WaitOptions | RequestOptions | None) -> float:
+    """How long a server may take to answer."""
+    return NAVIGATION_SECONDS if options is None or options.timeout is None else options.timeout / 1000
 
 
-def _complaint(error: ValidationError) -> str:
+def complaint(error: ValidationError) -> str:
     details = error.errors()[0]
     # The first positional argument is the App itself, so a script's arguments count from 1.
     place = " ".join(

@@ -20,6 +20,8 @@ class Budget:
     started: float = field(default_factory=time.monotonic)
     paused: float = 0
     actions: int = 0
+    setups: int = 0
+    """How many of the actions only set something up, and so make no step of their own."""
     marks: int = 0
     waited_ms: float = 0
     printed: int = 0

@@ -41,7 +41,9 @@ def _context(authorities: Path | None, client: Path | None, key: Path | None, _:
         if authorities:
             context.load_verify_locations(authorities)
     except OSError as error:
-        raise Failure("runner", f"WAYLINE_CA_FILE must name a PEM file of certificates: {authorities}: {error}") from None
+        raise Failure(
+            "runner", f"WAYLINE_CA_FILE must name a PEM file of certificates: {authorities}: {error}"
+        ) from None
     try:
         if client:
             context.load_cert_chain(client, key, password="")

@@ -8,14 +8,17 @@ import uuid
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import psutil
 from playwright import async_api as playwright
 
 from wayline.service.core.errors import BadInput, WaylineError
+from wayline.service.core.monitors.emulation import Emulation
 from wayline.service.host import settings
 from wayline.service.host.browser_path import find_browser
+from wayline.workers.browser import in_page
+from wayline.workers.browser.emulation import context_options
 from wayline.workers.browser.failure import Failure
 
 RECYCLE_AFTER = 200
@@ -62,6 +65,7 @@ class _Instance:
 
     async def launch(self, headed: bool) -> None:
         self._driver = await playwright.async_playwright().start()
+        await self._driver.selectors.register(in_page.ENGINE_NAME, in_page.ENGINE)
         try:
             await self._launch(self._driver.chromium, headed)
         except playwright.Error as error:
@@ -135,8 +139,10 @@ class Browser:
         await asyncio.gather(*(instance.close() for instance in instances))
 
     @asynccontextmanager
-    async def page(self, proxy: str, viewport: tuple[int, int]) -> AsyncIterator[playwright.Page]:
-        """A blank page in a context of its own, whose traffic all goes to `proxy`."""
+    async def page(
+        self, proxy: str, viewport: tuple[int, int], emulation: Emulation, **options: Any
+    ) -> AsyncIterator[playwright.Page]:
+        """A blank page in a context of its own, whose traffic all goes to `proxy`. `options` are Playwright's."""
         instance = await self._current()
         instance.opened += 1
         instance.users += 1
@@ -147,8 +153,8 @@ class Browser:
                 async with asyncio.timeout(_OPEN_SECONDS):
                     context = await instance.browser.new_context(
                         proxy={"server": proxy, "bypass": "<-loopback>"},
-                        viewport={"width": viewport[0], "height": viewport[1]},
-                        accept_downloads=False,
+                        **context_options(emulation, viewport, instance.browser.version),
+                        **options,
                     )
                     page = await context.new_page()
             except Exception as error:

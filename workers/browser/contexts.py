@@ -1,23 +1,30 @@
 """A session's browser contexts, one for each name given to `app.as`, with their guard, secrets and evidence."""
 
 import asyncio
+import time
 from collections import defaultdict
 from collections.abc import Awaitable, Mapping, Sequence
 from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass, field
-from typing import TypeVar
+from typing import Any, TypeVar
+from urllib.parse import urljoin
 
-from wayline.service.core.traces.archive import with_script_requests
+from wayline.service.core.monitors.emulation import Emulation
+from wayline.service.core.results.page_log import PageLog
+from wayline.service.core.results.runs import Vitals
+from wayline.service.core.traces.model import CallNote
 from wayline.workers.browser.chromium import Browser
 from wayline.workers.browser.cookies import PagelessVisitor, PageVisitor, Visitor
-from wayline.workers.browser.driver import Driver
+from wayline.workers.browser.driver import Driver, Habits
 from wayline.workers.browser.failure import Failure
 from wayline.workers.browser.guard import Guard
-from wayline.workers.browser.hosts import host_of
+from wayline.workers.browser.hosts import host_of, origin_of
 from wayline.workers.browser.requests import Requests
 from wayline.workers.browser.secrets import Secrets
 from wayline.workers.browser.snapshot import snapshot_text
 from wayline.workers.browser.trace import mask_trace
+from wayline.workers.browser.upstream import basic_login
+from wayline.workers.browser.vitals import VitalsMeter
 from wayline.workers.browser.watcher import Watcher
 from wayline.workers.engine_api.evidence import Evidence, Trace
 
@@ -25,6 +32,7 @@ T = TypeVar("T")
 DEFAULT = "default"
 MAX_CONTEXTS = 8
 _EVIDENCE_SECONDS = 5
+_NOTE_SECONDS = 2
 _TRACE_SECONDS = 30
 
 
@@ -37,6 +45,7 @@ class Site:
     viewport: tuple[int, int] = (1280, 800)
     env: Mapping[str, str] = field(default_factory=dict)
     """The plain variables that `app.env` reads."""
+    emulation: Emulation = field(default_factory=Emulation)
 
 
 class Contexts:
@@ -57,7 +66,9 @@ class Contexts:
         self._visitors: dict[str, PageVisitor] = {}
         self._pageless_visitors: dict[str, PagelessVisitor] = defaultdict(PagelessVisitor)
         self._started: set[str] = set()
-        self._open = AsyncExitStack()
+        self._habits: dict[str, Habits] = defaultdict(lambda: Habits(site.emulation))
+        self._exits: dict[str, AsyncExitStack] = defaultdict(AsyncExitStack)
+        self._meter = VitalsMeter()
 
     @property
     def driver(self) -> Driver:
@@ -67,6 +78,10 @@ class Contexts:
     def visitor(self) -> Visitor:
         """Whom the current context's requests come from."""
         return self._pageless_visitors[self._name] if self.pageless else self._visitors[self._name]
+
+    @property
+    def habits(self) -> Habits:
+        return self._habits[self._name]
 
     def go_without_page(self) -> None:
         """Opens no page until a call needs one. It has no effect once one is open."""
@@ -84,28 +99,99 @@ class Contexts:
         if self._browser and not self.pageless and name not in self._drivers:
             if len(self._drivers) == MAX_CONTEXTS:
                 raise Failure("bound", f"app.as may open at most {MAX_CONTEXTS} contexts")
-            page = await self._open.enter_async_context(
-                self._browser.page(await self.guard.address(), self.site.viewport)
-            )
-            self._drivers[name] = driver = Driver(page, self.guard)
-            self._visitors[name] = PageVisitor(page.context)
-            for cookie in self._pageless_visitors[name].cookies.values():
-                await self._visitors[name].keep(cookie)
-            await _optional(driver.attach(direct=not self._tracing))
-            if self._watcher:
-                await self._watcher.watch(page)
-            if self._tracing:
-                await _optional(driver.start_trace())
-                if self._group:
-                    await _optional(driver.trace_group(self._group))
+            await self._open_page(name)
         self._name = name
+
+    async def _open_page(self, name: str, **options: Any) -> None:
+        assert self._browser
+        habits = self._habits[name]
+        options |= {"ignore_https_errors": self.guard.ends_tls, "http_credentials": self._credentials(habits) or None}
+        opening = self._browser.page(await self.guard.address(), self.site.viewport, habits.emulation, **options)
+        page = await self._exits[name].enter_async_context(opening)
+        self._drivers[name] = driver = Driver(page, self.guard, habits, direct=not self._tracing)
+        await _optional(driver.tab.attached())
+        own_agent = await _optional(driver.tab.call("() => navigator.userAgent")) if habits.emulation.phone else None
+        self._visitors[name] = PageVisitor(page.context, own_agent)
+        for cookie in self._pageless_visitors.pop(name, PagelessVisitor()).cookies.values():
+            await self._visitors[name].keep(cookie)
+        if self._watcher:
+            await self._watcher.watch(page)
+        if self._tracing:
+            await _optional(driver.start_trace())
+            if self._group:
+                await _optional(driver.trace_group(self._group))
 
     async def start(self) -> None:
         """Load the start page, once in each context."""
         if not self.pageless and self._name not in self._started:
             self._started.add(self._name)
             self.guard.require(self.site.start_url)
-            await self.driver.navigate(self.site.start_url)
+            began = time.monotonic()
+            try:
+                await self.driver.navigate(self.site.start_url)
+            finally:
+                took = round((time.monotonic() - began) * 1000)
+                await self.note(CallNote(verb="navigate", target=self.site.start_url, duration_ms=took))
+
+    async def emulate(self, changes: Emulation) -> None:
+        """A context cannot change what it pretends to be, so a new one takes over its cookies, storage and address."""
+        name, habits = self._name, self.habits
+        before = habits.emulation
+        habits.emulation = before.model_copy(update=changes.model_dump(exclude_unset=True, by_alias=False))
+        if name not in self._drivers or habits.emulation.model_dump() == before.model_dump():
+            return
+        url = self.driver.url
+        with self.driver.translated():
+            state = await self.driver.context.storage_state(indexed_db=True)
+        await self._close(name, keep_trace=name in self._started)
+        await self._open_page(name, storage_state=state)
+        if url.startswith("http"):
+            await self.driver.navigate(url)
+
+    async def authenticate(self, username: str, password: str, url: str | None) -> None:
+        """Gives a login to one origin. A page that has just asked for it is loaded again."""
+        driver = self._drivers.get(self._name)
+        refused = driver.url if driver and driver.log.status(driver.tab.page) == 401 else None
+        url = urljoin(self.site.start_url, url or refused or "")
+        self.guard.require(url)
+        self.secrets.reveal([username, password], url)
+        self.habits.logins[origin_of(url)] = (username, password)
+        if driver:
+            with driver.translated():
+                await driver.context.set_http_credentials(self._credentials(self.habits))
+            if refused and origin_of(refused) == origin_of(url):
+                await driver.navigate(None)
+
+    def _credentials(self, habits: Habits) -> list[Any]:
+        credentials = []
+        for origin, login in habits.logins.items():
+            username, password = self.secrets.reveal(list(login), origin)
+            if self.secrets.held_in(login):
+                self.secrets.hide(basic_login(username, password).removeprefix("Basic "))
+            credentials.append({"username": username, "password": password, "origin": origin})
+        return credentials
+
+    @property
+    def is_traced(self) -> bool:
+        return self._tracing and self._name in self._drivers
+
+    async def note(self, note: CallNote) -> None:
+        """Writes a call that has just ended into the trace, with the page as the call left it."""
+        if self.is_traced:
+            await _optional(self.driver.trace_group(note.title))
+            await _optional(self.driver.trace_page(), _NOTE_SECONDS)
+            await _optional(self.driver.trace_group(None))
+
+    async def vitals(self) -> Vitals | None:
+        """The current page's figures since they were last asked for."""
+        if self._name not in self._drivers or not self.driver.url.startswith("http") or self.driver.tab.leaving:
+            return None
+        return await _optional(self._meter.read(self.driver.tab), _NOTE_SECONDS)
+
+    async def page_log(self) -> PageLog | None:
+        if self._name not in self._drivers or not (log := await _optional(self.driver.log.read(self.driver.tab.page))):
+            return None
+        return PageLog.model_validate(self.secrets.mask_within(log.model_dump())).shortened()
 
     async def group(self, title: str | None) -> None:
         """Gather the traces' next actions under a title; None ends the group."""
@@ -125,19 +211,22 @@ class Contexts:
 
     async def discard(self, *, keep_traces: bool = True) -> None:
         """Close every context, so that the next script starts afresh."""
-        drivers = self._drivers
-        self._drivers = {}
         self._started = set()
         self._name = DEFAULT
         self.pageless = self._browser is None
         self._pageless_visitors.clear()
-        sent = self.requests.start_afresh()
-        async with self._open:
-            for name, driver in drivers.items() if self._tracing and keep_traces else ():
-                if archive := await _optional(driver.stop_trace(), _TRACE_SECONDS):
-                    own = [request for visitor, request in sent if visitor is self._visitors[name]]
-                    archive = with_script_requests(archive, own) if own else archive
-                    self.traces.append(Trace(name, await asyncio.to_thread(mask_trace, archive, self.secrets)))
+        self._habits.clear()
+        self.requests.start_afresh()
+        async with AsyncExitStack() as closing:
+            for name in reversed(list(self._exits)):
+                closing.push_async_callback(self._close, name, keep_trace=keep_traces)
+
+    async def _close(self, name: str, *, keep_trace: bool) -> None:
+        driver = self._drivers.pop(name, None)
+        async with self._exits.pop(name):
+            wanted = driver and self._tracing and keep_trace
+            if driver and wanted and (archive := await _optional(driver.stop_trace(), _TRACE_SECONDS)):
+                self.traces.append(Trace(name, await asyncio.to_thread(mask_trace, archive, self.secrets)))
 
 
 async def _optional(work: Awaitable[T], seconds: float = _EVIDENCE_SECONDS) -> T | None:

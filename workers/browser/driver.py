@@ -1,80 +1,82 @@
-"""All that the engine asks of a browser context, done with or through Playwright. Nothing here waits for an element."""
+"""One browser context: its tabs, their navigations and dialogs, and its evidence. Nothing here looks for an element."""
 
 import asyncio
 import tempfile
-from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager, suppress
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Literal
 
 from playwright import async_api as playwright
 
-from wayline.workers.browser import in_page, reading
-from wayline.workers.browser.direct import Direct
-from wayline.workers.browser.failure import Failure
+from wayline.service.core.monitors.emulation import Emulation
+from wayline.workers.browser import reading
+from wayline.workers.browser.failure import Failure, Unsettled
 from wayline.workers.browser.guard import Guard
 from wayline.workers.browser.playwright_errors import explain
-from wayline.workers.browser.selectors import ENTER_FRAME, RegExp, Selector
+from wayline.workers.browser.selectors import RegExp, Selector
+from wayline.workers.browser.snapshot import Node
+from wayline.workers.browser.tab import PageScriptError, Tab
+from wayline.workers.browser.traffic_log import TrafficLog, frame_loaded_by
 
-Gesture = Literal["click", "hover", "fill", "press", "set_checked", "select_option", "set_input_files"]
+NAVIGATION_SECONDS = 30
 _ERROR_PAGE = "chrome-error:"
 _ANSWER_SECONDS = 3
 _POPUP_SECONDS = 3
 
 
-@dataclass(frozen=True, slots=True)
-class Element:
-    tag: str
-    text: str
-    value: str | None
-    checked: bool
-    enabled: bool
-    attributes: dict[str, str]
+@dataclass
+class Habits:
+    """What a script has asked a context to do from now on."""
+
+    emulation: Emulation
+    accept_dialogs: bool = True
+    dialog_answer: str | None = None
+    overlays: dict[str, Selector] = field(default_factory=dict)
+    """What to click whenever it shows, by its description."""
+    logins: dict[str, tuple[str, str]] = field(default_factory=dict)
+    """The user name and password of Basic authentication, by origin. A secret in them is still a stand-in."""
 
 
 class Driver:
-    """One context. Its current page is the newest one still open, so a pop-up takes over until it closes."""
+    """A new tab is the current one until it closes, or until the script switches."""
 
-    def __init__(self, page: playwright.Page, guard: Guard) -> None:
-        self.accept_dialogs = True
-        self.dialog_answer: str | None = None
+    def __init__(self, page: playwright.Page, guard: Guard, habits: Habits, *, direct: bool) -> None:
+        """`direct` asks the first tab over the DevTools protocol, which is cheaper, but which no trace shows."""
+        self.context = page.context
+        self.habits = habits
+        self.log = TrafficLog(self.context, guard)
         self.dialogs: list[str] = []
+        self.dismissed_at: dict[str, float] = {}
+        self.wanted_download: asyncio.Future[playwright.Download] | None = None
         self._guard = guard
-        self._context = page.context
-        self._pages: list[playwright.Page] = []
+        self._tabs: list[Tab] = []
+        self._recent_tabs: list[Tab] = []
         self._failed_load: Failure | None = None
         self._crashed = False
-        self.navigations = 0
-        self._direct: Direct | None = None
+        self._navigating = False
         self._no_popup_due = asyncio.Event()
-        self._adopt(page)
-        self._context.on("page", self._adopt)
-        self._context.on("requestfailed", self._note_failed_request)
-        self._context.on("dialog", self._answer)
+        self._adopt(page, direct=direct)
+        self.context.on("page", lambda page: self._adopt(page))
+        self.context.on("requestfailed", self._note_failed_request)
+        self.context.on("dialog", self._answer)
 
     @property
-    def _page(self) -> playwright.Page:
-        return next((page for page in reversed(self._pages) if not page.is_closed()), self._pages[0])
+    def tab(self) -> Tab:
+        return next((tab for tab in reversed(self._recent_tabs) if not tab.closed), self._tabs[0])
+
+    @property
+    def tabs(self) -> list[Tab]:
+        """The open tabs, oldest first."""
+        return [tab for tab in self._tabs if not tab.closed]
 
     @property
     def url(self) -> str:
-        return self._page.url
-
-    async def attach(self, *, direct: bool) -> None:
-        """Hear of pop-ups before they load. `direct` does the commonest calls cheaply, where no trace shows them."""
-        session = await self._context.new_cdp_session(self._page)
-        session.on("Page.windowOpen", lambda _: self._no_popup_due.clear())
-        await session.send("Page.enable")
-        if direct:
-            self._direct = await Direct.attach(self._page, session)
-
-    def _direct_for(self, selector: str) -> Direct | None:
-        return self._direct if self._page is self._pages[0] and ENTER_FRAME not in selector else None
+        return self.tab.page.url
 
     def check(self) -> None:
         """Raise what has gone wrong in the background: a page that did not load, or a browser that died."""
-        if self._crashed or self._page.is_closed():
+        if self._crashed or self.tab.closed:
             raise Failure("runner", "the page crashed" if self._crashed else "the browser closed unexpectedly")
         failure, self._failed_load = self._failed_load, None
         if failure:
@@ -83,202 +85,176 @@ class Driver:
     async def browser_answers(self) -> bool:
         """Tells a page that is slow or frozen from a browser that is stuck: cookies are not kept by the page."""
         with suppress(Exception):
-            await asyncio.wait_for(self._context.cookies(), _ANSWER_SECONDS)
+            await asyncio.wait_for(self.context.cookies(), _ANSWER_SECONDS)
             return True
         return False
 
-    async def navigate(self, url: str | None) -> None:
+    async def navigate(self, url: str | None, seconds: float = NAVIGATION_SECONDS) -> None:
         """Load an address, or the current one again."""
-        with self._translated():
+        page = self.tab.page
+        async with self._navigation(f"{url or page.url} did not answer", seconds):
+            if not url:
+                await page.reload(timeout=0, wait_until="commit")
+                return
             try:
-                await (self._page.goto(url, timeout=0) if url else self._page.reload(timeout=0))
+                await page.goto(url, timeout=0, wait_until="commit")
             except playwright.Error as error:
                 # The error page of an earlier failure can arrive late.
-                if not url or f'another navigation to "{_ERROR_PAGE}' not in error.message:
+                if f'another navigation to "{_ERROR_PAGE}' not in error.message:
                     raise
-                await self._page.goto(url, timeout=0)
+                await page.goto(url, timeout=0, wait_until="commit")
+
+    async def back(self) -> None:
+        async with self._navigation("the earlier page did not answer", NAVIGATION_SECONDS):
+            history = await self.tab.send("Page.getNavigationHistory")
+            earlier = history["entries"][: history["currentIndex"]]
+            if not earlier or earlier[-1]["url"] == "about:blank":
+                raise Failure("action", "there is no earlier page to go back to")
+            await self.tab.page.go_back(timeout=0, wait_until="commit")
+
+    async def switch_to(self, tab: Tab) -> None:
+        self._recent_tabs.remove(tab)
+        self._recent_tabs.append(tab)
+        with suppress(Unsettled), self.translated():
+            await tab.page.bring_to_front()
+        await self.loaded()
+
+    async def close_popup(self) -> None:
+        if self.tab is self._tabs[0]:
+            raise Failure("action", "no pop-up is open" if len(self.tabs) == 1 else "the current tab is no pop-up")
+        with suppress(Unsettled), self.translated():
+            await self.tab.page.close()
+
+    @asynccontextmanager
+    async def gesture(self, seconds: float = NAVIGATION_SECONDS) -> AsyncIterator[Tab]:
+        """For input. Leaving the block waits for a navigation or a pop-up that the input started."""
+        tab = self.tab
+        self._no_popup_due.set()
+        try:
+            async with asyncio.timeout(seconds):
+                # A pop-up may close itself in answer to the input.
+                with suppress(Unsettled), self.translated():
+                    yield tab
+                await tab.arrival()
+        except TimeoutError:
+            trouble = "the page that this opened did not answer" if tab.leaving else "the page did not respond"
+            await self._stop_loading(tab)
+            raise Failure("action", f"{trouble} within {seconds:g}s") from None
+        if not self._no_popup_due.is_set():
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._no_popup_due.wait(), _POPUP_SECONDS)
+        await self.loaded()
 
     async def loaded(self) -> None:
-        with self._translated():
-            await self._page.wait_for_load_state(timeout=0)
+        page = self.tab.page
+        with suppress(Unsettled), self.translated():
+            await self.tab.load(lambda: self.log.awaits_own_script(page))
         self.check()
-
-    async def count(self, selector: Selector, *, hidden_too: bool = False) -> int:
-        compiled = selector.compile(hidden_too=hidden_too)
-        if (direct := self._direct_for(compiled)) and (count := await direct.count(compiled)) is not None:
-            return count
-        with self._translated():
-            return await self._page.locator(compiled).count()
-
-    async def describe(self, selector: Selector, *, hidden_too: bool = False) -> list[Element]:
-        compiled = selector.compile(hidden_too=hidden_too)
-        with self._translated():
-            found = await self._page.locator(compiled).evaluate_all(in_page.DESCRIBE)
-        return [Element(**element) for element in found]
-
-    async def count_fitting(self, selector: Selector, wanted: dict[str, Any]) -> int:
-        """How many matches have the `state`, `text` and `value` of an expectation."""
-        with self._translated():
-            return int(await self._page.locator(selector.compile()).evaluate_all(in_page.COUNT_FITTING, wanted))
 
     async def test(self, pattern: RegExp, text: str) -> bool:
         """Whether `text` matches. The page decides, since a pattern that backtracks must not stall this process."""
-        with self._translated():
-            code = "([source, flags, text]) => new RegExp(source, flags).test(text)"
-            return bool(await self._page.evaluate(code, [pattern.source, pattern.flags, text]))
+        code = "(source, flags, text) => new RegExp(source, flags).test(text)"
+        try:
+            return bool(await self.tab.call(code, pattern.source, pattern.flags, text))
+        except PageScriptError as error:
+            raise Failure("script", str(error)) from None
 
-    async def perform(
-        self, gesture: Gesture, selector: Selector, timeout: float, *arguments: object, **options: object
-    ) -> None:
-        compiled = selector.compile(hidden_too=gesture == "set_input_files")
-        locator = self._page.locator(compiled)
-        direct = self._direct_for(compiled)
-
-        async def act() -> None:
-            try:
-                if direct and gesture == "click" and not options and await direct.click(compiled, timeout):
-                    return
-                if direct and gesture == "fill" and await direct.fill(compiled, str(*arguments), timeout):
-                    return
-            except TimeoutError:
-                raise Failure("action", "the page does not respond") from None
-            if gesture == "fill" and (form := await locator.evaluate_all(in_page.FORM_WANTED, *arguments)):
-                raise Failure("script", f"this field takes a value in the form {form}, however the page shows it")
-            await getattr(locator, gesture)(*arguments, **options, timeout=timeout * 1000)
-
-        # A click or a key itself waits for a navigation that it starts, and watching costs CPU.
-        await self._settling(act, watch=gesture not in {"click", "press", "fill", "hover"})
-
-    async def fill_secret(self, selector: Selector, timeout: float, reveal: Callable[[str], str]) -> None:
-        """Types a secret. The field is held from the check of its address on, so no navigation can come between."""
-        with self._translated():
-            field = await self._page.locator(selector.compile()).element_handle(timeout=timeout * 1000)
-            frame = await field.owner_frame()
-            value = reveal(frame.url if frame else "")
-            await field.evaluate("(field) => field.style.setProperty('-webkit-text-security', 'disc', 'important')")
-            await field.fill(value, timeout=timeout * 1000)
-
-    async def drag(self, source: Selector, target: Selector, timeout: float) -> None:
-        origin, goal = self._page.locator(source.compile()), self._page.locator(target.compile())
-        await self._settling(lambda: origin.drag_to(goal, steps=5, timeout=timeout * 1000))
-
-    async def press(self, key: str) -> None:
-        await self._settling(lambda: self._page.keyboard.press(key))
-
-    async def click_at(self, x: float, y: float) -> None:
-        await self._settling(lambda: self._page.mouse.click(x, y))
-
-    async def close_page(self) -> None:
-        if self._page is self._pages[0]:
-            raise Failure("action", "no pop-up is open")
-        with self._translated():
-            await self._page.close()
-
-    async def tree(self, selector: Selector | None = None) -> list[Any]:
-        """The accessibility tree. A frame's own tree is under its node's `content`."""
-        with self._translated():
-            root = self._page.locator(selector.compile() if selector else ":root")
-            tree = await reading.own_tree(root)
-        await reading.add_frames(root, tree)
-        return tree
+    async def tree(self, frame: playwright.Frame | None = None, root: str = ":root") -> list[Node | str]:
+        with self.translated():
+            return await reading.tree(frame or self.tab.page.main_frame, root)
 
     async def screenshot(self, hide: list[str]) -> bytes:
         """A PNG of the viewport, with every element that shows one of the `hide` texts painted over."""
-        with self._translated():
-            return await reading.masked_screenshot(self._page, hide)
+        with self.translated():
+            return await reading.masked_screenshot(self.tab.page, hide)
 
     async def start_trace(self) -> None:
-        with self._translated():
-            await self._context.tracing.start(screenshots=True, snapshots=True, aria_snapshots=True)
+        with self.translated():
+            await self.context.tracing.start(screenshots=True, snapshots=True, aria_snapshots=True)
 
     async def trace_group(self, title: str | None) -> None:
         """Open a group of actions, or with None close it."""
-        with self._translated():
-            await (self._context.tracing.group(title) if title else self._context.tracing.group_end())
+        with self.translated():
+            await (self.context.tracing.group(title) if title else self.context.tracing.group_end())
+
+    async def trace_page(self) -> None:
+        """Puts the page as it is now into the trace, which Playwright does for each of its calls."""
+        with self.translated():
+            await self.tab.page.locator(":root").count()
 
     async def stop_trace(self) -> bytes:
-        with self._translated(), tempfile.TemporaryDirectory(prefix="wayline-") as folder:
+        with self.translated(), tempfile.TemporaryDirectory(prefix="wayline-") as folder:
             file = Path(folder, "trace.zip")
-            await self._context.tracing.stop(path=file)
+            await self.context.tracing.stop(path=file)
             return file.read_bytes()
 
-    async def _settling(self, act: Callable[[], Awaitable[object]], *, watch: bool = True) -> None:
-        """Act, and return once a navigation or a pop-up that the act started has loaded."""
-        page = self._page
-        before = self.navigations
-        slow = False
-        requests: list[playwright.Request] = []
-        self._no_popup_due.set()
-
-        def note(request: playwright.Request) -> None:
-            if _loads(request, page):
-                requests.append(request)
-
-        if watch:
-            page.on("request", note)
-        try:
-            with self._translated():
-                try:
-                    await act()
-                except playwright.Error as error:
-                    slow = "waiting for scheduled navigations" in error.message
-                    if not slow and not (page.is_closed() and page is not self._pages[0]):
-                        raise
-            if watch:
-                with suppress(playwright.Error):
-                    await page.evaluate("new Promise((done) => setTimeout(done, 30))")
-            while self.navigations == before and not page.is_closed() and (slow or requests):
-                if self._failed_load or (requests and requests[-1].failure):
-                    break
-                await asyncio.sleep(0.01)
-        finally:
-            if watch:
-                page.remove_listener("request", note)
-        with suppress(TimeoutError):
-            async with asyncio.timeout(_POPUP_SECONDS):
-                await self._no_popup_due.wait()
-        await self.loaded()
-
-    def _adopt(self, page: playwright.Page) -> None:
-        self._no_popup_due.set()
-        # A tab that was opened for a download has no address, and never loads.
-        if page.url and not page.url.startswith(_ERROR_PAGE):
-            self._pages.append(page)
-            page.on("crash", self._note_crash)
-            page.on("framenavigated", self._note_navigation)
-
-    def _note_crash(self, _: playwright.Page) -> None:
-        self._crashed = True
-
-    def _note_navigation(self, frame: playwright.Frame) -> None:
-        self.navigations += frame.parent_frame is None
-
-    def _note_failed_request(self, request: playwright.Request) -> None:
-        if request.is_navigation_request():
-            self._no_popup_due.set()
-        # A download, an empty answer and a navigation that another replaced all count as aborted.
-        if _loads(request, self._page) and request.failure != "net::ERR_ABORTED":
-            self._failed_load = self._guard.explain(request.url, request.failure or "no answer")
-
-    async def _answer(self, dialog: playwright.Dialog) -> None:
-        self.dialogs = [*self.dialogs[-9:], dialog.message]
-        with suppress(playwright.Error):
-            if self.accept_dialogs or dialog.type == "beforeunload":
-                await dialog.accept(dialog.default_value if self.dialog_answer is None else self.dialog_answer)
-            else:
-                await dialog.dismiss()
-
     @contextmanager
-    def _translated(self) -> Iterator[None]:
+    def translated(self) -> Iterator[None]:
         try:
             yield
         except playwright.Error as error:
             self.check()
             raise explain(error, self._guard) from None
 
+    @asynccontextmanager
+    async def _navigation(self, trouble: str, seconds: float) -> AsyncIterator[None]:
+        """For a navigation that the script itself asks for, which no warning about unsaved work holds back."""
+        self._navigating = True
+        try:
+            async with asyncio.timeout(seconds):
+                with self.translated():
+                    yield
+        except TimeoutError:
+            await self._stop_loading(self.tab)
+            raise Failure("action", f"{trouble} within {seconds:g}s") from None
+        finally:
+            self._navigating = False
+        await self.loaded()
 
-def _loads(request: playwright.Request, page: playwright.Page) -> bool:
-    # A pop-up's first request has no frame yet.
-    with suppress(playwright.Error):
-        return request.is_navigation_request() and request.frame == page.main_frame
-    return False
+    async def _stop_loading(self, tab: Tab) -> None:
+        """A page gives no evidence while it waits for the next one."""
+        with suppress(Exception):
+            await asyncio.wait_for(tab.send("Page.stopLoading"), _ANSWER_SECONDS)
+
+    def _adopt(self, page: playwright.Page, *, direct: bool = False) -> None:
+        self._no_popup_due.set()
+        page.on("download", self._note_download)
+        # A tab that was opened for a download has no address, and never loads.
+        if page.url and not page.url.startswith(_ERROR_PAGE):
+            tab = Tab(page, self._no_popup_due.clear, direct=direct)
+            self._tabs.append(tab)
+            self._recent_tabs.append(tab)
+            page.on("crash", self._note_crash)
+
+    def _note_crash(self, _: playwright.Page) -> None:
+        self._crashed = True
+
+    async def _note_download(self, download: playwright.Download) -> None:
+        self._no_popup_due.set()
+        if self.wanted_download and not self.wanted_download.done():
+            self.wanted_download.set_result(download)
+        else:
+            with suppress(playwright.Error):
+                await download.cancel()
+
+    def _note_failed_request(self, request: playwright.Request) -> None:
+        if request.is_navigation_request():
+            self._no_popup_due.set()
+        if frame_loaded_by(request) is self.tab.page.main_frame:
+            # A download, an empty answer and a navigation that another replaced all count as aborted.
+            if request.failure != "net::ERR_ABORTED":
+                self._failed_load = self._guard.explain(request.url, request.failure or "no answer")
+            elif not self.log.is_loading(request.frame):
+                self.tab.rest()
+
+    async def _answer(self, dialog: playwright.Dialog) -> None:
+        self.dialogs = [*self.dialogs[-9:], dialog.message]
+        warns_of_leaving = dialog.type == "beforeunload"
+        answer = self.habits.dialog_answer
+        with suppress(playwright.Error):
+            if self.habits.accept_dialogs or (warns_of_leaving and self._navigating):
+                await dialog.accept(dialog.default_value if answer is None else answer)
+                return
+            await dialog.dismiss()
+            if warns_of_leaving:
+                self.tab.rest()

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable
 from contextlib import closing, suppress
 
-from wayline.workers.browser import hosts, upstream
+from wayline.workers.browser import certificates, hosts, tls_relay, upstream
 from wayline.workers.browser.failure import Failure
 
 MAX_CONNECTION_BYTES = 256 << 20
@@ -18,6 +18,8 @@ _GRANTED, _NOT_ALLOWED, _UNREACHABLE = 0, 2, 4
 class Guard:
     def __init__(self, allow_hosts: Iterable[str]) -> None:
         self.blocked: list[str] = []
+        self.ends_tls = certificates.in_use()
+        """Whether the guard checks every server's certificate, in which case the browser must not."""
         self._allow_hosts = list(allow_hosts)
         self._faults: dict[str, Failure] = {}
         self._server: asyncio.Server | None = None
@@ -54,11 +56,17 @@ class Guard:
             self.require(url)
         except Failure as failure:
             return failure
+        if "ERR_CERT_AUTHORITY_INVALID" in browser_says:
+            browser_says += f"; {certificates.TRUST_ADVICE}"
+        if "ERR_SSL_CLIENT_AUTH_CERT_NEEDED" in browser_says:
+            browser_says += "; name a client certificate in WAYLINE_CLIENT_CERT"
         fault = self._faults.get(hosts.host_of(url), Failure("action", browser_says))
         return Failure(fault.cause, f"{url} did not load: {fault.message}")
 
     def _accept(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        connection = asyncio.create_task(self._serve(reader, writer))
+        self._keep(asyncio.create_task(self._serve(reader, writer)))
+
+    def _keep(self, connection: asyncio.Task[None]) -> None:
         self._connections.add(connection)
         connection.add_done_callback(self._connections.discard)
 
@@ -69,12 +77,49 @@ class Guard:
                 _reply(writer, _NOT_ALLOWED)
                 return
             try:
-                link = await _connect(host, port, reader, writer)
+                link = await self._connect(host, port, reader, writer)
             except Failure as fault:
                 self._faults[host] = fault
                 return
             self._faults.pop(host, None)
             await asyncio.gather(_pump(reader, link.writer), self._pump_back(host, link, writer))
+
+    async def _connect(
+        self, host: str, port: int, reader: asyncio.StreamReader, writer: asyncio.StreamWriter
+    ) -> upstream.Link:
+        if self.ends_tls or upstream.proxy_for(host, port, "https") or upstream.proxy_for(host, port, "http"):
+            _reply(writer, _GRANTED)
+            opening = await reader.readexactly(1)
+            if self.ends_tls and opening == upstream.TLS_HANDSHAKE:
+                return await self._relay_tls(host, port, opening)
+            return await upstream.route(host, port, reader, opening)
+        try:
+            link = await upstream.connect(host, port)
+        except Failure:
+            _reply(writer, _UNREACHABLE)
+            raise
+        _reply(writer, _GRANTED)
+        return link
+
+    async def _relay_tls(self, host: str, port: int, opening: bytes) -> upstream.Link:
+        """A link that takes the browser's TLS, and carries what is inside it over a TLS connection of our own."""
+        server = await tls_relay.secure_link(host, port)
+        link, unwrapping = await tls_relay.unwrapping_pair()
+        link.writer.write(opening)
+
+        async def carry_back(browser: upstream.Link) -> None:
+            await _pump(server.reader, browser.writer)
+            # A server says only after the handshake that it misses a client certificate.
+            if refusal := certificates.explain_tls(server.reader.exception()):
+                self._faults[host] = Failure("action", refusal)
+
+        async def carry() -> None:
+            with closing(server.writer), suppress(OSError):
+                browser = await unwrapping
+                await asyncio.gather(_pump(browser.reader, server.writer), carry_back(browser))
+
+        self._keep(asyncio.create_task(carry()))
+        return link
 
     async def _pump_back(self, host: str, link: upstream.Link, writer: asyncio.StreamWriter) -> None:
         with closing(writer):
@@ -85,19 +130,6 @@ class Guard:
                     return
                 writer.write(status)
             await _pump(link.reader, writer)
-
-
-async def _connect(host: str, port: int, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> upstream.Link:
-    if upstream.proxy_for(host, port, "https") or upstream.proxy_for(host, port, "http"):
-        _reply(writer, _GRANTED)
-        return await upstream.route(host, port, reader)
-    try:
-        link = await upstream.connect(host, port)
-    except Failure:
-        _reply(writer, _UNREACHABLE)
-        raise
-    _reply(writer, _GRANTED)
-    return link
 
 
 async def _handshake(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> tuple[int, str, int]:

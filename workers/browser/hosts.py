@@ -21,6 +21,14 @@ def host_of(url: str) -> str:
         return ""
 
 
+def origin_of(url: str) -> str:
+    """The scheme, host and port of an address, as a browser writes them."""
+    parts = urlsplit(url)
+    host = host_of(url)
+    port = "" if parts.port in {None, {"http": 80, "https": 443}.get(parts.scheme)} else f":{parts.port}"
+    return f"{parts.scheme}://{f'[{host}]' if ':' in host else host}{port}"
+
+
 def matches(host: str, patterns: Iterable[str]) -> bool:
     return bool(host) and any(
         host.endswith(pattern[1:]) if pattern.startswith("*.") else host == pattern

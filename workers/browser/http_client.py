@@ -142,7 +142,7 @@ async def _exchange(request: Request, address: httpx.URL, headers: dict[str, str
         url=request.url,
         status=head.status_code,
         headers=received,
-        text=_text(content, received.get("content-type", "")),
+        text=body_text(content, received.get("content-type", "")),
         bytes=len(content),
         timings=timings,
         certificate_days_left=days_left,
@@ -193,7 +193,7 @@ def _certificate_days_left(writer: asyncio.StreamWriter) -> float:
     return round((expires_at - time.time()) / 86_400, 3)
 
 
-def _text(content: bytes, content_type: str) -> str:
+def body_text(content: bytes, content_type: str) -> str:
     """Decodes a body as a browser does: in the declared charset or else UTF-8, and without a byte order mark."""
     declared = re.search(r"""charset=["']?([\w-]+)""", content_type, re.IGNORECASE)
     try:

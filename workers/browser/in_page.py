@@ -1,46 +1,43 @@
-"""The JavaScript that the driver runs in a page. Each function is given what a selector matches."""
+"""The JavaScript that Wayline runs in a page. One library, in `page/`, serves the direct path and Playwright's."""
 
-_READ = """(element) => ({
-  text: (element.innerText ?? element.textContent).trim(),
-  value: element.isContentEditable ? element.innerText
-    : "value" in element && element.localName !== "li" ? String(element.value) : null,
-  checked: element.checked ?? element.ariaChecked === "true",
-  enabled: !element.matches(":disabled") && !element.closest("[aria-disabled=true]"),
-})"""
+from pathlib import Path
 
-DESCRIBE = f"""(elements) => elements.slice(0, 100).map((element) => {{
-  const read = ({_READ})(element);
-  const attributes = Object.fromEntries([...element.attributes].map(({{ name, value }}) => [name, value]));
-  return {{ ...read, tag: element.localName, text: read.text.slice(0, 100000), attributes }};
-}})"""
+ENGINE_NAME = "wayline"
+_FOLDER = Path(__file__).with_name("page")
 
-COUNT_FITTING = rf"""(elements, wanted) => {{
-  const plain = (text) => text.replace(/\s+/g, " ").trim().toUpperCase().toLowerCase();
-  const fits = (pattern, text, fitsString) =>
-    pattern === null ||
-    (typeof pattern === "string" ? fitsString() : new RegExp(pattern.source, pattern.flags).test(text ?? ""));
-  return elements.map({_READ}).filter(({{ text, value, checked, enabled }}) =>
-    ["visible", "hidden", enabled ? "enabled" : "disabled", checked ? "checked" : "unchecked"].includes(wanted.state) &&
-    fits(wanted.text, text, () => plain(text).includes(plain(wanted.text))) &&
-    fits(wanted.value, value, () => value === wanted.value)).length;
-}}"""
 
-# A date or time field empties itself, without a word, when it is given a value in another form than its own.
-FORM_WANTED = """([field], value) => {
-  const forms = {
-    date: "2030-12-31", time: "23:59", "datetime-local": "2030-12-31T23:59", month: "2030-12", week: "2030-W52",
-  };
-  if (!value.trim() || field?.localName !== "input" || !(field.type in forms)) return null;
-  const probe = Object.assign(document.createElement("input"), { type: field.type, value: value.trim() });
-  return probe.value ? null : forms[field.type];
+def source(name: str) -> str:
+    return (_FOLDER / f"{name}.js").read_text("utf-8")
+
+
+def library(*, isolated: bool) -> str:
+    """An expression that gives `{ queryAll, looks, steps }`, for an isolated world or for the page's own."""
+    parts = "\n".join(map(source, ("seeing", "controls", "pointing", "finding", "calls")))
+    return f"((isolated) => {{\n{parts}\nreturn {{ queryAll, looks, steps }};\n}})({str(isolated).lower()})"
+
+
+_PUBLISHED = 'globalThis[Symbol.for("wayline")]'
+# Playwright loads a selector engine into each document, which is how the library gets there on its path.
+ENGINE = f"({_PUBLISHED} = {library(isolated=False)})"
+LOOK = f"(matches, [name, ...rest]) => {_PUBLISHED}.looks[name](matches, ...rest)"
+STEP = f"([name, ...rest]) => {_PUBLISHED}?.steps[name](...rest)"
+VITALS = source("vitals")
+
+BOX = """(element) => {
+  const { x, y, width, height } = element.getBoundingClientRect();
+  return [x, y, width, height].map(Math.round).join();
 }"""
 
-# Playwright's tree leaves out what a closed list holds in an <optgroup>.
-GROUPED_OPTIONS = """(root) => [root, ...root.querySelectorAll("select")]
-.filter((it) => it.matches("select:has(optgroup)")).map((list) => ({
-  x: Math.round(list.getBoundingClientRect().x),
-  y: Math.round(list.getBoundingClientRect().y),
-  options: [...list.options].filter((it) => it.selected || !it.hidden).map(({ label, selected }) => ({
-    role: "option", name: label, selected, box: { width: 0, height: 0 },
-  })),
-}))"""
+# Where a point of a frame lies in the document around it, and what covers the frame there.
+OUTWARDS = """(frame, { x, y }) => {
+  const [box, style] = [frame.getBoundingClientRect(), getComputedStyle(frame)];
+  const scale = box.width / frame.offsetWidth;
+  const point = {
+    x: box.x + (frame.clientLeft + parseFloat(style.paddingLeft) + x) * scale,
+    y: box.y + (frame.clientTop + parseFloat(style.paddingTop) + y) * scale,
+  };
+  const hit = frame.getRootNode().elementFromPoint(point.x, point.y);
+  if (hit === frame) return { point };
+  scrollBy({ top: point.y - innerHeight / 2, behavior: "instant" });
+  return { whyNot: hit ? `<${hit.localName}> intercepts pointer events` : "element is outside of the viewport" };
+}"""

@@ -2,10 +2,11 @@
 
 import json
 import time
-from typing import Any
+from typing import Annotated, Any
 from urllib.parse import urlencode, urljoin, urlsplit
 
-from wayline.service.core.traces.model import ScriptRequest
+from pydantic import Field
+
 from wayline.workers.browser.cookies import Visitor, read_cookie
 from wayline.workers.browser.failure import Failure
 from wayline.workers.browser.guard import Guard
@@ -28,6 +29,7 @@ class Login(Options):
 class RequestOptions(Options):
     headers: dict[str, str] = {}
     auth: Login | None = None
+    timeout: Annotated[float, Field(ge=0)] | None = None
     form: dict[str, str | bool | list[str]] | None = None
     body: str | None = None
     json_body: Any = None
@@ -41,7 +43,6 @@ class Requests:
     def __init__(self, guard: Guard, secrets: Secrets) -> None:
         self.certificate_days_left: float | None = None
         """The fewest days that any certificate had left."""
-        self._sent: list[tuple[Visitor, ScriptRequest]] = []
         self._guard = guard
         self._secrets = secrets
         self._latest: tuple[str, Response] | None = None
@@ -70,12 +71,8 @@ class Requests:
                 options = options.model_copy(update={"headers": {}, "auth": None})
         raise Failure("action", f"{url} redirects more than {_MOST_REDIRECTS} times")
 
-    def start_afresh(self) -> list[tuple[Visitor, ScriptRequest]]:
-        """Forgets the requests so far, and gives each with its visitor."""
-        sent = self._sent
-        self._sent = []
+    def start_afresh(self) -> None:
         self._latest = None
-        return sent
 
     def evidence(self) -> Evidence | None:
         """The latest answer, which stands in for the page where there is none. Its cookies are left out."""
@@ -93,11 +90,7 @@ class Requests:
         content_type, body = _encode(options, self._secrets, url)
         headers = await visitor.headers_for(url) | content_type | self._own_headers(options, url)
         request = Request(method, self._secrets.reveal(url, url), host_of(url), headers, body)
-        noted = ScriptRequest(method=method, url=self._secrets.mask(request.url), wall_time=time.time() * 1000)
-        self._sent.append((visitor, noted))
         response = await exchange(request)
-        noted.status = response.status
-        noted.duration_ms = round(response.timings.total_ms)
         self._latest = (method, response)
         if (days := response.certificate_days_left) is not None:
             self.certificate_days_left = min(days, self.certificate_days_left or days)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from wayline.service.core.results.model import StepError
-from wayline.service.core.results.runs import RunError, RunResult, StepTiming
+from wayline.service.core.results.runs import RunError, RunResult, StepTiming, Vitals
 from wayline.service.sandbox.pool import SandboxPool
 from wayline.workers.browser.budget import Budget
 from wayline.workers.browser.chromium import Browser
@@ -28,11 +28,14 @@ async def run_script(
     on_step: OnStep | None = None,
     run_id: str | None = None,
     sandboxes: SandboxPool | None = None,
+    trace: bool = False,
 ) -> MonitorRun:
     """Whatever the script, the page or the browser does, this returns a result. `timeout` is in seconds."""
-    async with Session(browser, site, run_id=run_id, evidence=evidence != "none", sandboxes=sandboxes) as session:
+    session = Session(browser, site, run_id=run_id, evidence=evidence != "none", trace=trace, sandboxes=sandboxes)
+    async with session:
         steps = _Steps(session, Budget(timeout), evidence == "steps", stop_after, on_step)
-        outcome = await session.run(script, steps.budget, marks={"step": steps.begin, "screenshot": steps.picture})
+        marks = {"step": steps.begin, "screenshot": steps.picture, "failure": steps.note_failure}
+        outcome = await session.run(script, steps.budget, marks=marks)
         duration = steps.now()
         if stop_after is not None and stop_after != steps.current and not outcome.error:
             outcome.error = StepError(message=f"the script has no step named {stop_after!r}", cause="script")
@@ -42,11 +45,14 @@ async def run_script(
             duration_ms=duration,
             steps=steps.timings,
             error=RunError(message=outcome.error.message, line=outcome.error.line) if outcome.error else None,
+            page=outcome.page,
             output=outcome.output,
             blocked=session.blocked,
             certificate_days_left=session.contexts.requests.certificate_days_left,
         )
-        return MonitorRun(result, steps.evidence)
+        if trace:
+            await session.contexts.discard()
+        return MonitorRun(result, steps.evidence, session.contexts.traces)
 
 
 @dataclass
@@ -60,6 +66,8 @@ class _Steps:
     listener: OnStep | None
     current: str | None = None
     began: int = 0
+    failures: dict[int, str] = field(default_factory=dict)
+    """The name of each step with a failure, by its number. After a soft check the run goes on."""
     timings: list[StepTiming] = field(default_factory=list)
     evidence: list[StepEvidence] = field(default_factory=list)
 
@@ -70,8 +78,11 @@ class _Steps:
         if self.current is not None and self.current == self.stop_after:
             raise Stop
         now = self.now()
-        if self.current is not None or self.budget.actions:
+        if self.current is not None or self.budget.actions > self.budget.setups:
             await self.finish(Outcome())
+        if self.current is not None:
+            await self.session.contexts.group(None)
+        await self.session.contexts.group(name or UNNAMED_STEP)
         self.current, self.began = name, now
         await self._tell(StepEvent(len(self.timings) + 1, name, "started"))
 
@@ -79,14 +90,26 @@ class _Steps:
         if self.capture_each:
             self._keep(await self.session.capture(), label)
 
+    async def note_failure(self, _: str) -> None:
+        self.failures[len(self.timings) + 1] = self._name
+
     async def finish(self, outcome: Outcome) -> None:
-        timing = StepTiming(name=self._name, duration_ms=max(self.now() - self.began, 0))
-        if self.capture_each and not outcome.error:
+        """Ends the current step. The outcome is the run's for its last step, and an empty one for the others."""
+        number = len(self.timings) + 1
+        duration = max(self.now() - self.began, 0)
+        vitals = await self.session.contexts.vitals() or Vitals()
+        first_failure = min(self.failures, default=number)
+        if outcome.evidence:
+            self.evidence.append(StepEvidence(first_failure, self.failures[first_failure], outcome.evidence))
+        if self.capture_each and not (self.failures and number == first_failure):
             self._keep(await self.session.capture())
-        else:
-            self._keep(outcome.evidence)
-        self.timings.append(timing)
-        await self._tell(StepEvent(len(self.timings), timing.name, outcome.result, timing.duration_ms))
+        status = "passed" if outcome.soft else outcome.result
+        if number in self.failures and status == "passed":
+            status = "failed"
+        self.timings.append(
+            StepTiming(name=self._name, duration_ms=duration, failed=status != "passed", **dict(vitals))
+        )
+        await self._tell(StepEvent(number, self.timings[-1].name, status, duration))
 
     @property
     def _name(self) -> str:

@@ -36,6 +36,14 @@ class Secrets:
         self.hide(*(secret.value for secret in values))
         return _stand_in(key)
 
+    def code_stand_in(self, name: str) -> str:
+        """A stand-in for the one-time code of a secret seed. The code is made at the moment that it is used."""
+        self.stand_in(name)
+        key = secret_key(name)
+        for seed in self._values[key]:
+            _code_of(seed.value, key)
+        return _stand_in(key, "code")
+
     def hide(self, *texts: str) -> None:
         """Masks these texts from now on."""
         if self._hidden.issuperset(texts):
@@ -45,7 +53,7 @@ class Secrets:
         self._forms = re.compile("|".join(map(re.escape, sorted(forms, key=len, reverse=True))), re.IGNORECASE)
 
     def held_in(self, value: object) -> bool:
-        return any(_stand_in(key) in str(value) for key in self._values)
+        return any(_stand_in(key, kind) in str(value) for key in self._values for kind in ("secret", "code"))
 
     def reveal(self, value: Any, url: str) -> Any:
         """`value` with its stand-ins replaced, if every one of those secrets may go to `url`."""
@@ -67,6 +75,9 @@ class Secrets:
         for key, values in self._values.items():
             if _stand_in(key) in text:
                 text = text.replace(_stand_in(key), _value_for(host, values))
+            if _stand_in(key, "code") in text:
+                self.hide(code := _code_of(_value_for(host, values), key))
+                text = text.replace(_stand_in(key, "code"), code)
         return text
 
 
@@ -95,8 +106,20 @@ def _unset(name: str, key: str) -> Failure:
     return Failure("script", f"the secret {name} needs {needs}; the secrets here are: {known}")
 
 
-def _stand_in(key: str) -> str:
-    return f"«secret {key}»"
+def _stand_in(key: str, kind: str = "secret") -> str:
+    return f"«{kind} {key}»"
+
+
+def _code_of(seed: str, key: str) -> str:
+    import pyotp
+
+    try:
+        codes = pyotp.parse_uri(seed) if seed.startswith("otpauth:") else pyotp.TOTP(re.sub(r"[\s-]", "", seed))
+        if isinstance(codes, pyotp.TOTP):
+            return codes.now()
+    except ValueError:
+        pass
+    raise Failure("runner", f"WAYLINE_SECRET_{key} must hold a seed in base32, or an otpauth://totp address")
 
 
 def _written_forms(value: str) -> set[str]:

@@ -8,15 +8,19 @@ from typing import Any, Self
 from pydantic import ConfigDict, model_validator
 
 from wayline.service.core.shape import Shape
+from wayline.workers.browser.in_page import ENGINE_NAME
 
-ENTER_FRAME = "internal:control=enter-frame"
 # What `{ name }` alone can mean. Rows and cells are left out: they repeat the name of what they hold.
 NAMED_ROLES = [
     *("button", "link", "textbox", "searchbox", "combobox", "listbox", "option", "checkbox", "radio", "switch"),
     *("slider", "spinbutton", "tab", "menuitem", "menuitemcheckbox", "menuitemradio", "treeitem", "heading", "img"),
     *("dialog", "alertdialog", "alert", "status", "navigation", "region", "form", "group", "table", "list"),
 ]
-_HOLDERS = (("select", "combobox"), ("select", "listbox"), ("textarea", "textbox"))
+_BOXES = {
+    "checkbox": "input[type=checkbox]:not([role=switch])",
+    "radio": "input[type=radio]",
+    "switch": "input[type=checkbox][role=switch]",
+}
 
 _ARIA_ROLES = re.findall(
     r"\w+",
@@ -89,54 +93,61 @@ class Selector(Options):
             "{ " + ", ".join(f"{fields[key].alias}: {show(value)}" for key, value in self if value is not None) + " }"
         )
 
-    def compile(self, *, hidden_too: bool = False) -> str:
-        return " >> ".join(self._parts([], hidden_too))
+    @property
+    def words(self) -> str:
+        """The selector for a reader, such as `button "Save"`. Of several roles, it names the first."""
+        ways = {"text": self.text, "label": self.label, "testId": self.test_id}
+        parts = [f"{way} {show(value)}" for way, value in ways.items() if value]
+        parts += filter(None, [self.css, self.xpath, self.role and self.roles[0], self.name and show(self.name)])
+        parts += [] if self.has_text is None else [f"with {show(self.has_text)}"]
+        parts += [] if self.nth is None else [f"#{self.nth}"]
+        parts += [f"in {outer.words}" for outer in (self.within, self.frame) if outer]
+        return " ".join(parts)
 
-    def _parts(self, scope: list[str], hidden_too: bool = False) -> list[str]:
-        if self.frame:
-            scope = [*self.frame._parts(scope), ENTER_FRAME]
+    @property
+    def frames(self) -> "list[Selector]":
+        """The iframes to enter, outermost first."""
+        return [*([*self.frame.frames, self.frame] if self.frame else []), *(self.within.frames if self.within else [])]
+
+    def compile(self) -> str:
+        """The matches inside one document, seen or not, and before `nth`."""
+        parts = [self._engine()]
         if self.within:
-            scope = self.within._parts(scope)
-        first, *others = self._engines()
-        # An alternative is looked up from the top of its frame, so it repeats the scope inside that frame.
-        entered = [index for index, part in enumerate(scope, 1) if part == ENTER_FRAME]
-        inside = scope[max(entered, default=0) :]
-        parts = [*scope, first, *(f"internal:or={show(' >> '.join([*inside, other]))}" for other in others)]
+            scope = [self.within.seen(), *([] if self.within.nth is None else [f"nth={self.within.nth}"])]
+            # Playwright's own engines do not look into what a slot shows.
+            slotted = [own_part(inside=True), f"internal:and={show(parts[0])}"]
+            parts = [*scope, *(slotted if self.roles or self.test_id else parts)]
         if self.has_text is not None:
-            parts.append(f"internal:has-text={_pattern(self.has_text, 'i')}")
-        if not hidden_too:
-            parts.append("visible=true")
-        return parts if self.nth is None else [*parts, f"nth={self.nth}"]
+            parts.append(own_part(hasText=self.has_text))
+        return " >> ".join(parts)
 
-    def _engines(self) -> list[str]:
+    def seen(self) -> str:
+        return f"{self.compile()} >> {own_part(seen=True)}"
+
+    def _engine(self) -> str:
         if self.roles:
             name = "" if self.name is None else f"[name={_attribute(self.name)}]"
-            return [f"internal:role={role}{name}" for role in self.roles]
+            first, *others = [f"internal:role={role}{name}" for role in self.roles]
+            if self.name and (boxes := [_BOXES[role] for role in self.roles if role in _BOXES]):
+                others.append(own_part(undrawn={"name": self.name, "css": ", ".join(boxes)}))
+            return " >> ".join([first, *(f"internal:or={show(other)}" for other in others)])
         if self.text:
-            return [f"internal:text={_pattern(self.text, 'i')}"]
+            return own_part(text=self.text)
         if self.label:
-            # To Playwright, a label around a list or a text area also says what that field holds.
-            named = f"[name={_attribute(self.label)}]"
-            wrapped = [
-                f"css=label {tag} >> internal:and={show(f'internal:role={role}{named}')}" for tag, role in _HOLDERS
-            ]
-            return [f"internal:label={_pattern(self.label, 's')}", *wrapped]
+            return own_part(label=self.label)
         if self.test_id:
-            return [f"internal:testid=[data-testid={_attribute(self.test_id)}]"]
-        return [f"css={self.css}" if self.css else f"xpath={self.xpath}"]
+            return f"internal:testid=[data-testid={_attribute(self.test_id)}]"
+        return f"css={self.css}" if self.css else f"xpath={self.xpath}"
+
+
+def own_part(**part: object) -> str:
+    """A part of a selector that our own engine answers: one of `PARTS` in `page/finding.js`, with its argument."""
+    return f"{ENGINE_NAME}={json.dumps(part, default=lambda pattern: pattern.model_dump(exclude={'words'}))}"
 
 
 def show(value: object) -> str:
     """A value as a script would write it."""
     return str(value) if isinstance(value, RegExp | Selector) else json.dumps(value, ensure_ascii=False)
-
-
-def _pattern(text: Text, strictness: str) -> str:
-    if isinstance(text, str):
-        return show(text) + strictness
-    # Playwright splits a selector at ">>" and pairs up quotes before it sees a regular expression.
-    source = re.sub(r"""\\?(["'`])|(?<=>)(>)|\\.""", _as_hex, text.source)
-    return f"/{source}/{re.sub('[gy]', '', text.flags)}"
 
 
 def _as_hex(match: re.Match[str]) -> str:
@@ -146,5 +157,7 @@ def _as_hex(match: re.Match[str]) -> str:
 
 def _attribute(text: Text) -> str:
     if isinstance(text, RegExp):
-        return _pattern(text, "")
+        # Playwright splits a selector at ">>" and pairs up quotes before it sees a regular expression.
+        source = re.sub(r"""\\?(["'`])|(?<=>)(>)|\\.""", _as_hex, text.source)
+        return f"/{source}/{re.sub('[gy]', '', text.flags)}"
     return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"s'

@@ -1,5 +1,6 @@
 """The accessibility tree as text: one element a line, with roles and names as selectors take them."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from typing import Any
@@ -54,6 +55,36 @@ def visible_only(nodes: list[Node | str]) -> list[Node | str]:
         else:
             kept += children or filter(None, [node.get("text")])
     return kept
+
+
+def without_transparent(nodes: list[Node | str], elements: list[Node], texts: list[str]) -> list[Node | str]:
+    """Drops the transparent elements, each given by its `box` and if need be its `text`, and the transparent texts."""
+
+    def cleared(text: str) -> str:
+        for unseen in sorted(texts, key=len, reverse=True):
+            text = re.sub(rf"(?<!\w){re.escape(unseen)}(?!\w) ?", "", text).strip() if unseen in text else text
+        return text
+
+    kept: list[Node | str] = []
+    for node in nodes:
+        if isinstance(node, str):
+            kept += filter(None, [cleared(node)])
+            continue
+        words = {None, node.get("name"), node.get("text")}
+        if "box" in node and any(it["box"] == box_key(node) and it["text"] in words for it in elements):
+            continue
+        if "children" in node:
+            node["children"] = without_transparent(node["children"], elements, texts)
+        if "text" in node and node["role"] not in _FIELDS:
+            node["text"] = cleared(node["text"])
+        if node["role"] != "text" or node["text"]:
+            kept.append(node)
+    return kept
+
+
+def box_key(node: Node) -> str:
+    """A node's box as the page writes it."""
+    return ",".join(str(node["box"][side]) for side in ("x", "y", "width", "height"))
 
 
 def _boxless(box: dict[str, int]) -> bool:

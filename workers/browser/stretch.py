@@ -2,23 +2,31 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from contextlib import asynccontextmanager, contextmanager, suppress
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeVar
+
+from pydantic import ValidationError
 
 from wayline.service.core.results.model import Activity, StepError
+from wayline.service.core.results.page_log import PageLog
 from wayline.service.core.results.verdicts import Verdict, verdict_of
 from wayline.service.sandbox.sandbox import Call, Host, Place, ScriptError
-from wayline.workers.browser.app import CALLS, PAGELESS_CALLS, App
+from wayline.workers.browser.app import CALLS, PAGELESS_CALLS, SETUP_CALLS, App, complaint
 from wayline.workers.browser.budget import Budget
+from wayline.workers.browser.call_notes import note_of
 from wayline.workers.browser.contexts import Contexts
 from wayline.workers.browser.failure import Failure
+from wayline.workers.browser.leniency import Ending, Leniency, Opening
 from wayline.workers.engine_api.evidence import Evidence
 
+T = TypeVar("T")
 MAX_MESSAGE_CHARACTERS = 4000
 # A call that runs out of time gets to say so before the script's process is killed.
 _GRACE_SECONDS = 0.2
+
+_OWN_WORDS = {"secret", "oneTimeCode", "close"}
 
 Mark = Callable[[str], Awaitable[None]]
 
@@ -35,6 +43,10 @@ class Outcome:
     activity: Activity = field(default_factory=Activity)
     evidence: Evidence | None = None
     """The page at the moment of the failure."""
+    page: PageLog | None = None
+    """What that page had met."""
+    soft: bool = False
+    """Whether every failure was that of a soft check, so that what follows may still run."""
 
     @property
     def result(self) -> Verdict:
@@ -45,13 +57,14 @@ class Stretch:
     """Runs one script, fragment, step or hook within its budget, and answers its calls."""
 
     def __init__(self, contexts: Contexts, budget: Budget, *, evidence: bool, marks: dict[str, Mark]) -> None:
-        """`marks` may hold listeners for the script's `step` and `screenshot` calls, whose time does not count."""
+        """`marks` may hold listeners for `step` and `screenshot` calls, and for a `failure`. Their time is free."""
         self.outcome = Outcome()
         self._contexts = contexts
         self._budget = budget
         self._evidence = evidence
         self._marks = marks
         self._app = App(contexts, budget, self.outcome.activity)
+        self._leniency = Leniency(budget, self.outcome.activity)
         self._clock: asyncio.Timeout | None = None
         self._place: Place | None = None
         self._halted = False
@@ -66,6 +79,8 @@ class Stretch:
             await self._fail(failure, None)
         except ScriptError as error:
             await self._fail(Failure("script", error.message), error.place)
+        finally:
+            self._app.close()
         for host in self._contexts.guard.blocked[already_blocked:]:
             self.outcome.output += f"blocked a request to {host}, which is not in allowHosts\n"
         self.outcome.output = self._contexts.secrets.mask(self.outcome.output)
@@ -76,7 +91,9 @@ class Stretch:
             async with asyncio.timeout(self._budget.left + _GRACE_SECONDS) as self._clock:
                 with suppress(Stop):
                     self.outcome.value = await script(self._answer)
-                if not self.outcome.error:
+                if held := self._leniency.unresolved:
+                    await self._fail(held.failure, held.place)
+                if not self._has_ended:
                     await self._start()
                     if not self._contexts.pageless:
                         self._contexts.driver.check()
@@ -93,12 +110,36 @@ class Stretch:
         try:
             value = await self._carry_out(call)
             # A secret's stand-in holds its name, which may well contain a weak value.
-            return value if call.name == "secret" else self._contexts.secrets.mask_within(value)
+            return value if call.name in _OWN_WORDS else self._contexts.secrets.mask_within(value)
         except Failure as failure:
             # After a failed check or action, a `finally` block may still clean up.
             self._halted = failure.cause not in {"check", "action", "script"}
-            await self._fail(failure, call.place)
+            if not self._leniency.holds_back(failure, self._place):
+                await self._fail(failure, self._place)
             raise ScriptError(self._contexts.secrets.mask(failure.message)) from None
+
+    @property
+    def _has_ended(self) -> bool:
+        return self.outcome.error is not None and not self.outcome.soft
+
+    @asynccontextmanager
+    async def _noted(self, call: Call) -> AsyncIterator[list[object]]:
+        """Writes the call into the trace, if there is one. The block puts the call's answer into the list."""
+        answers: list[object] = [None]
+        began = time.monotonic()
+        failure = None
+        try:
+            yield answers
+        except Failure as error:
+            failure = error
+        if self._contexts.is_traced:
+            took = round((time.monotonic() - began) * 1000)
+            told = self._contexts.secrets.mask_within([call.arguments, answers[-1], failure and failure.message])
+            if note := note_of(call.name, told[0], told[1], told[2], took):
+                with self._off_the_clock():
+                    await self._contexts.note(note)
+        if failure:
+            raise failure
 
     async def _carry_out(self, call: Call) -> object:
         if call.name in CALLS:
@@ -106,8 +147,17 @@ class Stretch:
             if self._contexts.pageless and call.name not in PAGELESS_CALLS:
                 with self._off_the_clock():
                     await self._contexts.need_page(call.name)
-            await self._start()
-            return await self._in_time(f"in app.{call.name}", self._app.dispatch(call.name, call.arguments))
+            if call.name in SETUP_CALLS:
+                self._budget.setups += 1
+            else:
+                await self._start()
+            async with self._noted(call) as answers:
+                answers.append(
+                    await self._in_time(f"in app.{call.name}", self._app.dispatch(call.name, call.arguments))
+                )
+            return answers[-1]
+        if call.name in {"open", "close"}:
+            return await self._open_or_close(call)
         match call.name, self._contexts.secrets.mask_within(call.arguments):
             case "print", [str(text)]:
                 self._budget.spend_output(f"{text}\n")
@@ -115,19 +165,39 @@ class Stretch:
             case "assert", [holds, str(message)]:
                 self.outcome.activity.checks += 1
                 await self._start()
-                if not holds:
-                    raise Failure("check", message)
+                async with self._noted(call):
+                    if not holds:
+                        raise Failure("check", message)
             case "step" | "screenshot", [str(label)]:
                 await self._mark(call.name, label)
             case _:
                 raise Failure("script", f"{call.name} cannot be used here")
         return None
 
+    async def _open_or_close(self, call: Call) -> str | None:
+        """Begins `app.eventually` or `app.soft`, or ends one try of it and tells the script what comes next."""
+        given = call.arguments[0] if call.arguments else None
+        try:
+            if call.name == "open":
+                self._leniency.open(Opening.model_validate(given))
+                return None
+            ending = Ending.model_validate(given)
+        except ValidationError as error:
+            raise Failure("script", f"app.eventually: {complaint(error)}") from None
+        closing = self._leniency.close(ending, call.place, has_failed=self._has_ended)
+        following, held = await self._in_time("in app.eventually", closing)
+        if held and following == "give up":
+            self._place = held.place
+            raise held.failure
+        if held:
+            await self._fail(held.failure, held.place, soft=True)
+        return following
+
     async def _mark(self, kind: str, label: str) -> None:
         self._budget.spend_mark()
         if kind == "screenshot":
             await self._start()
-        if kind in self._marks and not self.outcome.error:
+        if kind in self._marks and not self._has_ended:
             with self._off_the_clock():
                 await self._marks[kind](label[:200])
         await self._start()
@@ -135,7 +205,7 @@ class Stretch:
     async def _start(self) -> None:
         await self._in_time(f"while {self._contexts.site.start_url} was loading", self._contexts.start())
 
-    async def _in_time(self, doing: str, work: Awaitable[object]) -> object:
+    async def _in_time(self, doing: str, work: Awaitable[T]) -> T:
         try:
             async with asyncio.timeout(self._budget.left):
                 return await work
@@ -148,14 +218,28 @@ class Stretch:
         except Exception as error:
             raise Failure("runner", f"the browser failed {doing}: {error}") from error
 
-    async def _fail(self, failure: Failure, place: Place | None) -> None:
-        if self.outcome.error:
+    async def _fail(self, failure: Failure, place: Place | None, *, soft: bool = False) -> None:
+        if self._has_ended:
             return
+        self.outcome.soft = soft
+        if "failure" in self._marks:
+            await self._marks["failure"](failure.cause)
+        if first := self.outcome.error:
+            also = f"\nalso{f', on line {place.line}' if place else ''}: {failure.message}"
+            first.message = (first.message + self._contexts.secrets.mask(also))[:MAX_MESSAGE_CHARACTERS]
+            return
+        if failure.cause == "timeout" and (held := self._leniency.unresolved):
+            failure = Failure("timeout", f"{failure.message}; the last try ended with: {held.failure.message}")
         if failure.cause in {"timeout", "action"} and not self._contexts.pageless:
             with self._off_the_clock():
                 if not await self._contexts.driver.browser_answers():
                     failure = Failure("runner", "the browser stopped answering")
-        message = self._contexts.secrets.mask(failure.message)[:MAX_MESSAGE_CHARACTERS]
+        message = self._contexts.secrets.mask(failure.message)
+        if verdict_of(failure.cause) == "failed":
+            with self._off_the_clock():
+                self.outcome.page = page = await self._contexts.page_log()
+            message = page.explain(message[: MAX_MESSAGE_CHARACTERS // 2]) if page else message
+        message = message[:MAX_MESSAGE_CHARACTERS]
         path, line = (place.path, place.line) if place else (None, None)
         self.outcome.error = StepError(message=message, cause=failure.cause, path=path, line=line)
         if self._evidence:

@@ -13,7 +13,7 @@ from wayline.workers.browser.failure import Failure
 
 Scheme = Literal["http", "https"]
 _THIS_MACHINE = {"localhost", "127.0.0.1", "::1"}
-_TLS_HANDSHAKE = b"\x16"
+TLS_HANDSHAKE = b"\x16"
 
 
 class Link(NamedTuple):
@@ -79,10 +79,9 @@ def basic_login(username: str, password: str) -> str:
     return f"Basic {base64.b64encode(f'{username}:{password}'.encode()).decode()}"
 
 
-async def route(host: str, port: int, browser: asyncio.StreamReader) -> Link:
+async def route(host: str, port: int, browser: asyncio.StreamReader, opening: bytes) -> Link:
     """Connects to the host. SOCKS names no scheme, so the browser's first bytes, passed on, choose the way."""
-    opening = await browser.readexactly(1)
-    scheme: Scheme = "https" if opening == _TLS_HANDSHAKE else "http"
+    scheme: Scheme = "https" if opening == TLS_HANDSHAKE else "http"
     if scheme == "http":
         opening += await browser.readuntil(b"\r\n\r\n")
     if b"\r\nupgrade:" in opening.lower() and (proxy := proxy_for(host, port, scheme)):

@@ -1,12 +1,12 @@
 """The interface of an engine that runs monitors."""
 
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, Protocol
 
 from wayline.service.core.monitors.model import Spec
 from wayline.service.core.results.runs import RunResult
-from wayline.workers.engine_api.evidence import Evidence
+from wayline.workers.engine_api.evidence import Evidence, Trace
 
 KeptEvidence = Literal["none", "failure", "steps"]
 """Whether a run keeps no evidence, that of its failing step, or that of every step."""
@@ -53,6 +53,8 @@ class StepEvidence:
 class MonitorRun:
     result: RunResult
     evidence: list[StepEvidence]
+    traces: list[Trace] = field(default_factory=list)
+    """If the run was traced, as a retry is, one for each browser context."""
 
 
 class MonitorEngine(Protocol):

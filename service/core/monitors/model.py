@@ -9,6 +9,7 @@ from pydantic_core import PydanticCustomError
 
 from wayline.service.core.errors import Refused
 from wayline.service.core.monitors.durations import parse_duration
+from wayline.service.core.monitors.emulation import Emulation
 from wayline.service.core.monitors.selector import LabelText, Selector
 from wayline.service.core.monitors.suite import (
     MAX_SUITE_TIMEOUT_SECONDS,
@@ -125,7 +126,7 @@ class Viewport(Section):
     height: Pixels = 800
 
 
-class BrowserSettings(Section):
+class BrowserSettings(Emulation):
     start_url: Annotated[WebUrl, AfterValidator(_text)]
     allow_hosts: list[HostPattern] = []
     viewport: Viewport = Viewport()

@@ -2,13 +2,27 @@
 
 from pydantic import Field
 
+from wayline.service.core.results.page_log import PageLog
 from wayline.service.core.results.verdicts import Verdict
 from wayline.service.core.shape import Shape
 
 
-class StepTiming(Shape):
+class Vitals(Shape):
+    """The Web Vitals of a step. Only a step that loaded a page has the first two, which are of the last page."""
+
+    ttfb_ms: int | None = Field(default=None, ge=0, lt=2**31)
+    """The time from the start of the navigation to the page's first byte."""
+    lcp_ms: int | None = Field(default=None, ge=0, lt=2**31)
+    """The time from the start of the navigation to the largest contentful paint."""
+    cls: float | None = Field(default=None, ge=0, le=1e6)
+    """The cumulative layout shift during the step."""
+
+
+class StepTiming(Vitals):
     name: str
     duration_ms: int
+    failed: bool = False
+    """Whether something went wrong in the step. A runner of the first release never says so."""
 
 
 class RunError(Shape):
@@ -28,7 +42,7 @@ class FailedAttempt(Shape):
 
 
 class RunResult(Shape):
-    """One run of a monitor's script. When it did not pass, the last step is the one that failed.
+    """One run of a monitor's script.
 
     With retries, everything but `earlier_attempts` is of the last attempt.
     """
@@ -39,6 +53,8 @@ class RunResult(Shape):
     error: RunError | None = None
     output: str = ""
     blocked: list[str] = []
+    page: PageLog | None = None
+    """What the page had met when the run failed."""
     earlier_attempts: list[FailedAttempt] = []
     certificate_days_left: float | None = Field(default=None, ge=-1e7, le=1e7)
     """The fewest days left of any certificate that the run's own requests met."""
@@ -46,6 +62,13 @@ class RunResult(Shape):
     """Whether the run passed only on a retry."""
     degraded: str | None = None
     """Why a run that passed is not healthy, such as being slow."""
+
+    @property
+    def failed_step(self) -> str | None:
+        """The name of the step at fault: the last one, unless a soft check failed before it."""
+        if self.result == "passed" or not self.steps:
+            return None
+        return next((step for step in self.steps if step.failed), self.steps[-1]).name
 
     def why_degraded(self, degraded_after_seconds: float | None) -> str | None:
         """The engine's reason, or else that the run was slow. Only a pass can be degraded."""

@@ -9,10 +9,9 @@ from typing import Any
 
 from wayline.service.core.errors import BadInput
 from wayline.service.core.text import storable
-from wayline.service.core.traces.model import Message, Request, ScriptRequest
+from wayline.service.core.traces.model import Message, Request
 
 TRACE_FORMAT = 10
-_SCRIPT_REQUESTS = "wayline-requests.jsonl"
 _NAVIGATED = re.compile(r'\s*navigated to "(.*)"')
 Event = dict[str, Any]
 
@@ -46,26 +45,9 @@ def read_archive(content: bytes) -> Archive:
         if name.endswith(".trace"):
             _read_trace(archive, _events(archive, name))
         elif name.endswith(".network"):
-            archive.network += [_request(event["snapshot"]) for event in _events(archive, name)]
+            entries = [event["snapshot"] for event in _events(archive, name)]
+            archive.network += [_request(entry) for entry in entries if not _is_unheard(entry)]
     return archive
-
-
-def with_script_requests(content: bytes, requests: list[ScriptRequest]) -> bytes:
-    """Playwright's zip with one more file, which its own viewer ignores."""
-    extended = io.BytesIO(content)
-    with zipfile.ZipFile(extended, "a", zipfile.ZIP_DEFLATED) as files:
-        files.writestr(_SCRIPT_REQUESTS, "\n".join(request.model_dump_json() for request in requests))
-    return extended.getvalue()
-
-
-def _add_script_requests(archive: Archive, header: Event) -> None:
-    for number, event in enumerate(_events(archive, _SCRIPT_REQUESTS)):
-        sent = ScriptRequest.model_validate(event)
-        start = sent.wall_time - header["wallTime"] + header["monotonicTime"]
-        params = {"method": sent.method, "url": sent.url}
-        archive.calls[f"request {number}"] = Call("fetch", "", params, start, start + sent.duration_ms)
-        request = Request(method=sent.method, url=sent.url, status=sent.status, duration_ms=sent.duration_ms)
-        archive.network.append((start, request))
 
 
 def _events(archive: Archive, name: str) -> list[Event]:
@@ -79,8 +61,6 @@ def _read_trace(archive: Archive, events: list[Event]) -> None:
             f"Playwright {header.get('playwrightVersion', '')} wrote trace format {header['version']}, "
             f"but Wayline reads format {TRACE_FORMAT}; install the Playwright version that Wayline pins"
         )
-    if _SCRIPT_REQUESTS in archive.files.namelist():
-        _add_script_requests(archive, header)
     calls = archive.calls
     for event in events:
         match event:
@@ -103,6 +83,12 @@ def _read_trace(archive: Archive, events: list[Event]) -> None:
             case {"type": "event", "method": "pageError", "params": {"error": thrown}}:
                 text = thrown.get("error", {}).get("message") or json.dumps(thrown.get("value"))
                 archive.console.append((event["time"], Message(level="uncaught", text=storable(text))))
+
+
+def _is_unheard(entry: Event) -> bool:
+    """Whether a trace cannot know a request's fate: a shared worker's script is answered to the worker."""
+    is_script = entry.get("_resourceType") == "script" and entry["request"]["method"] == "GET"
+    return is_script and entry["response"]["status"] <= 0 and not entry["response"].get("_failureText")
 
 
 def _request(entry: Event) -> tuple[float, Request]:

@@ -1,7 +1,6 @@
-"""Elements and selectors of a trace, in the words of the script API."""
+"""The elements of a trace's page, each with the selector that a script would write."""
 
 import json
-import re
 from collections import Counter
 from collections.abc import Iterator
 from typing import Any
@@ -10,27 +9,6 @@ from wayline.service.core.text import storable
 from wayline.service.core.traces.model import Element
 
 _LONGEST_TEXT = 80
-_QUOTED = r'"(?:[^"\\]|\\.)*"'
-_LOOSE_NAME = re.compile(r"/\^\\s\*(.*?)\[\\s:\*\]\*\$/i")
-"""How a ready-made step looks for a name."""
-_PLAINER = [
-    (re.compile(rf" >> (?:visible=true|internal:or={_QUOTED})"), ""),
-    (re.compile(rf"internal:role=(\w+)\[name=({_QUOTED}|/.*?/\w*?)s?\]"), r"\1 \2"),
-    (re.compile(rf"internal:testid=\[data-testid=({_QUOTED})s\]"), r"testId \1"),
-    (re.compile(rf"internal:(label|text|has-text)=({_QUOTED})[si]"), r"\1 \2"),
-    (re.compile(r"internal:(?:role=|control=)?|^css="), ""),
-]
-
-
-def plain_selector(selector: str) -> str:
-    """Playwright's selector without its machinery. Of several roles that a name may have, the first is shown."""
-    for pattern, replacement in _PLAINER:
-        selector = pattern.sub(replacement, selector)
-    return _LOOSE_NAME.sub(lambda found: json.dumps(_unescaped(found[1]), ensure_ascii=False), selector)
-
-
-def _unescaped(source: str) -> str:
-    return re.sub(r"\\(?:x(\w\w)|(.))", lambda found: found[2] or chr(int(found[1], 16)), source)
 
 
 def elements_of(tree: list[Any]) -> list[Element]:

@@ -1,10 +1,14 @@
 """A replay: what a traced execution did, in a form of our own that outlives Playwright's."""
 
+from contextlib import suppress
 from typing import Literal
 
-from pydantic import ConfigDict
+from pydantic import ConfigDict, ValidationError
 
 from wayline.service.core.shape import Shape
+
+LOOK = "look for"
+_NOTE_MARK = "app: "
 
 
 class Element(Shape):
@@ -39,23 +43,14 @@ class Message(Shape):
         return self.level in {"error", "uncaught"}
 
 
-class ScriptRequest(Shape):
-    """A request that a script sent itself. The browser did not see it, so it is added to the trace afterwards."""
-
-    method: str
-    url: str
-    wall_time: float
-    """When it was sent, in milliseconds since the Unix epoch."""
-    status: int | None = None
-    duration_ms: int = 0
-
-
 class Request(Shape):
     method: str
     url: str
     status: int | None
     """The response's status, or None if no answer came."""
     duration_ms: int
+    failure: str | None = None
+    """Why no answer came, if that is known."""
 
     @property
     def failed(self) -> bool:
@@ -63,7 +58,30 @@ class Request(Shape):
 
     @property
     def title(self) -> str:
-        return f"{self.status or 'no answer'} {self.method} {self.url}"
+        return f"{self.status or self.failure or 'no answer'} {self.method} {self.url}"
+
+
+class CallNote(Shape):
+    """A call of a script. It is written into a trace as the title of a group, once the call has ended."""
+
+    verb: str
+    target: str = ""
+    value: str | None = None
+    duration_ms: int
+    error: str | None = None
+    request: Request | None = None
+    """What `app.request` sent, which the browser did not see."""
+
+    @property
+    def title(self) -> str:
+        return _NOTE_MARK + self.model_dump_json(exclude_defaults=True)
+
+    @classmethod
+    def from_title(cls, title: str) -> "CallNote | None":
+        """None for the title of a step."""
+        with suppress(ValidationError):
+            return cls.model_validate_json(title.removeprefix(_NOTE_MARK)) if title.startswith(_NOTE_MARK) else None
+        return None
 
 
 class Action(Shape):
