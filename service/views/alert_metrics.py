@@ -1,0 +1,51 @@
+"""Incidents, monitors without a runner, and the outbox, as Prometheus series."""
+
+from uuid import UUID
+
+import sqlalchemy as sa
+from prometheus_client.core import GaugeMetricFamily, Metric
+from sqlalchemy.ext.asyncio import AsyncSession
+
+from wayline.service.db.tables.alerts import Channel, Notification
+from wayline.service.db.tables.incidents import Incident
+from wayline.service.db.tables.monitors import Monitor, MonitorState
+from wayline.service.domains.alerts.outbox import is_undelivered
+from wayline.service.domains.incidents.queries import UNRESOLVED
+
+
+async def alert_metrics(db: AsyncSession, project_id: UUID) -> list[Metric]:
+    return [await _runners(db, project_id), await _incidents(db, project_id), *await _outbox(db, project_id)]
+
+
+async def _runners(db: AsyncSession, project_id: UUID) -> Metric:
+    text = "How many runners have the monitor. A paused monitor has no series."
+    runners = GaugeMetricFamily("wayline_monitor_runners", text, labels=["monitor", "owner"])
+    query = sa.select(Monitor.name, Monitor.owner, sa.func.count(MonitorState.runner_id))
+    query = query.select_from(Monitor).filter_by(project_id=project_id, removed_at=None, paused_at=None)
+    for name, owner, count in await db.execute(query.outerjoin(MonitorState).group_by(Monitor.id)):
+        runners.add_metric([name, owner], count)
+    return runners
+
+
+async def _incidents(db: AsyncSession, project_id: UUID) -> Metric:
+    text = "1 for each incident that is not resolved."
+    incidents = GaugeMetricFamily("wayline_incident_open", text, labels=["monitor", "owner", "kind"])
+    query = sa.select(Monitor.name, Monitor.owner, Incident.kind).select_from(Incident).join(Monitor)
+    for name, owner, kind in await db.execute(query.where(Incident.project_id == project_id, UNRESOLVED)):
+        incidents.add_metric([name, owner, kind], 1)
+    return incidents
+
+
+async def _outbox(db: AsyncSession, project_id: UUID) -> list[Metric]:
+    query = sa.select(Notification.channel, sa.func.count(Notification.due_at), sa.func.count().filter(is_undelivered()))
+    query = query.where(Notification.project_id == project_id, Notification.sent_at.is_(None))
+    counts = dict.fromkeys(await db.scalars(sa.select(Channel.name).filter_by(project_id=project_id)), (0, 0))
+    for channel, due, failed in await db.execute(query.group_by(Notification.channel)):
+        counts[channel] = due, failed
+    waiting = GaugeMetricFamily("wayline_notifications_waiting", "Notifications yet to be sent.", labels=["channel"])
+    text = "Notifications of the past week whose last attempt failed."
+    undelivered = GaugeMetricFamily("wayline_notifications_undelivered", text, labels=["channel"])
+    for channel, (due, failed) in counts.items():
+        waiting.add_metric([channel], due)
+        undelivered.add_metric([channel], failed)
+    return [waiting, undelivered]
