@@ -7,15 +7,17 @@ from collections import defaultdict
 import psycopg
 from psycopg.rows import dict_row
 
+from tests.fixtures.alerts import Hook, route
 from tests.fixtures.deployment import eventually
 from tests.fixtures.lamp import Lamp
 from tests.fixtures.model_server import KEY, Status
-from tests.fixtures.monitors import monitor_file
+from tests.fixtures.monitors import PlayedRunner, monitor_file
 from wayline.service.client.operations import (
     agents,
     assistant,
     explorations,
     findings,
+    incidents,
     journeys,
     monitors,
     proposals,
@@ -51,6 +53,8 @@ def fill(project, web, model):
         project.mutate(monitors.MONITOR_RUN, id=monitor)
     eventually(lambda: len(project.get(monitors.RUNS)["nodes"]) == 2)
 
+    _page_somebody(project, web)
+
     session = project.mutate(explorations.EXPLORATION_START, url=web.url)["exploration"]["id"]
     project.mutate(explorations.EXPLORATION_DO, id=session, fragment='app.click({ text: "Switch" });')
     project.mutate(explorations.EXPLORATION_STOP, id=session)
@@ -76,6 +80,22 @@ def fill(project, web, model):
     report.write_text(json.dumps(REPORT))
     project.cli("results", "import", report, "--os", "linux")
     return lamp
+
+
+def _page_somebody(project, web):
+    """Leaves an open incident, a maintenance window, and a paused monitor."""
+    hook = Hook(project, web)
+    settings = project.content("wayline.toml").decode() + "\n" + route(monitors=["paging"])
+    selector = '{ matchLabels = { role = "pager" } }'
+    runner = PlayedRunner(project, "pager", role="pager")
+    for name in ("paging", "paused"):
+        project.push(monitor_file(name, url=web.url, interval="31d", selector=selector) | {"wayline.toml": settings})
+    for _ in range(2):
+        runner.report("paging", "failed")
+    hook.hears(1)
+    project.mutate(incidents.INCIDENT_NOTE, id="paging", text=f"The {MARK} is out")
+    project.mutate(incidents.MAINTENANCE_ADD, monitors=["paused"], duration="1d")
+    project.mutate(incidents.MONITOR_PAUSE, id="paused")
 
 
 _MORE = f"Feature: More of the {MARK}\n  As a member\n\n  Scenario: Dust\n    When I dust it\n"

@@ -214,7 +214,15 @@ class Shell(App[Address]):
         if self.view:
             link, width = self.connection, self.size.width
             url, readonly = self.client.address.url, self.readonly
-            top = bars.header(url, self.viewer, width - 2, live=link.live, waiting=link.waiting, readonly=readonly)
+            top = bars.header(
+                url,
+                self.viewer,
+                width - 2,
+                live=link.live,
+                waiting=link.waiting,
+                incidents=link.incidents,
+                readonly=readonly,
+            )
             self._header.update(top, layout=False)
 
     def show_keys(self) -> None:

@@ -26,6 +26,7 @@ class Connection:
         self.viewer: SessionViewer | None = None
         self.live = False
         self.waiting = 0
+        self.incidents = 0
         self._shell = shell
         self._kinds: set[str] = set()
         self._reloader, self._counter = Coalesced(shell, self._reload), Coalesced(shell, self._count)
@@ -73,6 +74,8 @@ class Connection:
 
     async def _count(self) -> None:
         with suppress(WaylineError):  # the subscription reports a loss, and counts again when it is over
-            self.waiting = (await self._shell.client.get(WAITING()))["totalCount"]
+            counts = await self._shell.client.get(WAITING())
+            self.waiting = counts["inbox"]["totalCount"]
+            self.incidents = counts["incidents"]["totalCount"]
         self._shell.show_header()
         await asyncio.sleep(_BETWEEN_COUNTS)

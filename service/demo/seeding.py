@@ -55,6 +55,13 @@ def orders(call: Call) -> object:
     return [_order_json(order) for order in call.shop.orders]
 
 
+def quote(call: Call) -> object:
+    """What an order of the cheapest product would come to."""
+    cheapest = sorted(call.shop.products.values(), key=lambda product: product.price)[:1]
+    bill = call.shop.bill({product.slug: 1 for product in cheapest})
+    return {"billed": money(bill.total), "charged": money(call.shop.charge(bill))}
+
+
 def add_order(call: Call) -> object:
     if not (customer := call.shop.accounts.get(call.fields["email"].lower())):
         raise Rejected(f"There is no account for {call.fields['email']}.")
@@ -110,6 +117,7 @@ ROUTES = [
     _route("DELETE", "/api/products/{name}", delete_product),
     _route("PUT", "/api/accounts/{email}", put_account),
     _route("DELETE", "/api/accounts/{email}", delete_account),
+    _route("GET", "/api/quote", quote),
     _route("GET", "/api/orders", orders),
     _route("POST", "/api/orders", add_order),
     _route("POST", "/api/orders/{number:int}/ship", ship_order),

@@ -120,6 +120,9 @@ class Shop:
         held = [(self.products[slug], quantity) for slug, quantity in cart.items() if slug in self.products]
         return Bill([Line(product, quantity, product.price) for product, quantity in held])
 
+    def charge(self, bill: Bill) -> int:
+        return bill.total + (bill.delivery if self.fault is Fault.OVERCHARGE else 0)
+
     def place_order(self, customer: Account, cart: Mapping[str, int], address: str) -> Order:
         bill = self.bill(cart)
         if not bill.lines:
@@ -131,8 +134,7 @@ class Shop:
         if self.fault is not Fault.STOCK_DRIFT:
             for line in bill.lines:
                 line.product.stock -= line.quantity
-        charged = bill.total + (bill.delivery if self.fault is Fault.OVERCHARGE else 0)
-        self.orders.appendleft(Order(next(self._numbers), customer, address.strip(), bill, charged))
+        self.orders.appendleft(Order(next(self._numbers), customer, address.strip(), bill, self.charge(bill)))
         return self.orders[0]
 
     def order(self, number: int, asker: Account | None = None) -> Order:

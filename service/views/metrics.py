@@ -10,19 +10,21 @@ import sqlalchemy as sa
 from prometheus_client import generate_latest
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 from sqlalchemy.ext.asyncio import AsyncSession
-from sqlalchemy.orm import undefer
+from sqlalchemy.orm import undefer, with_expression
 
 from wayline.service.db.tables.executions import Result
 from wayline.service.db.tables.monitors import Monitor, MonitorState
 from wayline.service.db.tables.runners import Runner
 from wayline.service.domains.access.actor import Actor, Right
 from wayline.service.domains.files.queries import project_settings
+from wayline.service.domains.monitors.queries import OVERDUE_AT, MonitorStatus, status_on_runner
 from wayline.service.domains.runners.queries import all_runners
+from wayline.service.views.alert_metrics import alert_metrics
 
 MAX_STEPS = 32
 _TAKEN_LABELS = {"monitor", "owner", "runner", "result", "step", "job", "instance", "le", "quantile"}
 _GAUGES = {
-    "up": "Whether the latest scheduled run passed.",
+    "up": "Whether the latest scheduled run passed. A pass has no series once it is overdue.",
     "duration_seconds": "How long the latest scheduled run took.",
     "step_duration_seconds": "How long each step of the latest scheduled run took.",
     "last_run_timestamp_seconds": "When the latest scheduled run ended.",
@@ -33,12 +35,14 @@ _GAUGES = {
 
 async def exposition(db: AsyncSession, actor: Actor) -> bytes:
     actor.require(Right.READ)
-    query = sa.select(MonitorState, Monitor).join(Monitor).where(Monitor.project_id == actor.project_id)
-    query = query.options(undefer(MonitorState.steps)).order_by(Monitor.name, MonitorState.runner_id)
+    query = sa.select(MonitorState, Monitor).join(Monitor).join(Runner, Runner.id == MonitorState.runner_id)
+    query = query.where(Monitor.project_id == actor.project_id).order_by(Monitor.name, MonitorState.runner_id)
+    query = query.options(undefer(MonitorState.steps), with_expression(MonitorState.overdue_at, OVERDUE_AT))
     series = _Series(
         states=[(state, monitor) for state, monitor in await db.execute(query)],
         runners=await all_runners(db, actor.project_id),
         labels=_label_names((await project_settings(db, actor.project_id)).monitors.metric_labels),
+        alerting=await alert_metrics(db, actor.project_id),
     )
     return await asyncio.to_thread(generate_latest, series)
 
@@ -48,6 +52,7 @@ class _Series:
     states: Sequence[tuple[MonitorState, Monitor]]
     runners: Sequence[Runner]
     labels: dict[str, str]
+    alerting: Sequence[Metric]
 
     def collect(self) -> Iterator[Metric]:
         names = ["monitor", "owner", "runner", *self.labels]
@@ -68,7 +73,7 @@ class _Series:
         load = GaugeMetricFamily("wayline_runner_load", "Worst-case load over concurrency.", labels=["runner"])
         for runner in self.runners:
             load.add_metric([runner.name], runner.load)
-        yield from (*gauges.values(), runs, load)
+        yield from (*gauges.values(), runs, load, *self.alerting)
 
 
 def _readings(state: MonitorState, monitor: Monitor) -> dict[str, float]:
@@ -77,7 +82,8 @@ def _readings(state: MonitorState, monitor: Monitor) -> dict[str, float]:
         "deployed_timestamp_seconds": state.deployed_at.timestamp(),
     }
     if state.started_at and state.duration_ms is not None:
-        readings["up"] = state.result == Result.PASSED
+        if status_on_runner(state) != MonitorStatus.OVERDUE:
+            readings["up"] = state.result == Result.PASSED
         readings["duration_seconds"] = state.duration_ms / 1000
         readings["last_run_timestamp_seconds"] = state.started_at.timestamp() + state.duration_ms / 1000
     return readings

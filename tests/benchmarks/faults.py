@@ -1,7 +1,8 @@
 """Faults with nothing lost: `python -m tests.benchmarks.faults [SEED]`.
 
 Two service replicas, two workers, two runners, PostgreSQL and Valkey run on loopback, while clients save journeys,
-push files, run journeys and subscribe. Each fault of `tests/faults/faults.py` strikes twice, once on either of a
+push files, run journeys and subscribe, and a webhook hears of monitors that go down and come back.
+Each fault of `tests/faults/faults.py` strikes twice, once on either of a
 pair, in an order that the seed gives; a killed part is started again at once. A job's time to resume runs from the
 SIGKILL of its worker to the start of its next attempt, and includes whatever fault strikes meanwhile.
 """
@@ -29,6 +30,9 @@ def main(seed):
     figure("acknowledged writes", len(record.acknowledged))
     figure("jobs", len(record.jobs))
     figure("runs", len(record.runs))
+    figure("incidents", len(record.incidents))
+    figure("messages", len(record.messages))
+    figure("messages that came again", len(record.messages) - len({message["id"] for _, message in record.messages}))
     figure("events that each subscriber heard", len(record.events))
     assert None not in record.resume_seconds, "no job resumed after a worker's death"
     figure(

@@ -4,6 +4,8 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 
+from tests.faults.paging import each_incident_is_told_once, each_outage_is_one_incident
+
 RESUME_SECONDS = 30
 
 
@@ -23,6 +25,9 @@ class Record:
     """The short ids in the runners' own logs."""
     runs: list
     counted_runs: int
+    incidents: list
+    messages: list
+    """What the webhook got, each with its time."""
     heard_events: dict
     heard_logs: dict
     ended_unasked: list
@@ -113,6 +118,8 @@ CHECKS = [
     killed_jobs_resume,
     runs_are_stored_once,
     verdicts_are_true,
+    each_outage_is_one_incident,
+    each_incident_is_told_once,
     subscribers_hear_everything_once,
     only_the_killed_die_and_nothing_is_left,
     logs_hold_no_secret_and_no_traceback,

@@ -6,6 +6,7 @@ import itertools
 import time
 from contextlib import aclosing, suppress
 
+from tests.faults.paging import ROUTE, flapping_monitor
 from tests.fixtures.monitors import monitor_file
 from wayline.service.client.follow import follow_events, follow_log
 from wayline.service.client.operations.executions import JOURNEY_RUN
@@ -40,10 +41,10 @@ class Gate:
 
 
 def project_files(sites, runners):
-    """Each site is a target, and each runner has a monitor that passes and one that fails with evidence."""
+    """Each site is a target. A runner has a monitor that passes, one that fails with evidence, and one that flaps."""
     targets = "".join(f'[targets.t{number}]\nbaseUrl = "{site.url}"\n' for number, site in enumerate(sites))
     files = {
-        "wayline.toml": f"[monitors]\nfailedRunsKept = 10000\npassedRunsKept = 10000\n{targets}",
+        "wayline.toml": f"[monitors]\nfailedRunsKept = 10000\npassedRunsKept = 10000\n{targets}{ROUTE}",
         "gate.feature": FEATURE,
         "user-journey-tests/step_definitions/gate.js": f'When("I pass the gate", () => {{ {PASS % "jobs"} }});',
     }
@@ -52,6 +53,7 @@ def project_files(sites, runners):
         spec = {"url": sites[0].url, "interval": "5s", "timeout": "60s", "selector": selector}
         files |= monitor_file(f"passing-{runner}", PASS % runner, **spec)
         files |= monitor_file(f"failing-{runner}", 'app.assert(false, "as planned");', **spec)
+        files |= flapping_monitor(runner, sites[0])
     return files
 
 

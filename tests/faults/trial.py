@@ -14,9 +14,11 @@ from psycopg.rows import dict_row
 from tests.faults.cluster import Cluster, until
 from tests.faults.invariants import Record
 from tests.faults.load import Gate, Load, project_files
+from tests.faults.paging import Pager
 from tests.faults.relay import Relay
 from tests.fixtures.project import Project
 from tests.fixtures.web_pages import serve_pages
+from wayline.service.client.operations.incidents import CHANNEL_ADD
 from wayline.service.client.service import Service
 
 SERVICES, WORKERS, RUNNERS = ([f"{kind}-1", f"{kind}-2"] for kind in ("service", "worker", "runner"))
@@ -35,6 +37,7 @@ class Trial:
     def __init__(self, cluster, stack, random):
         self.cluster, self._stack, self.random = cluster, stack, random
         self.gate = Gate()
+        self.pager = Pager()
         self.lines = {}
         self.worker_kills = []
         self._secrets = [cluster.settings["WAYLINE_MASTER_KEY"]]
@@ -48,8 +51,11 @@ class Trial:
             site.pages["/gate"] = self.gate
         self._secrets += [(cluster.home / name / "token").read_text().strip() for name in SERVICES]
         project = Project.create(f"http://127.0.0.1:{cluster.ports[0]}", self._secrets[-1], cluster.home / "copy")
+        sites[0].pages["/pager"] = self.pager
+        channel = project.mutate(CHANNEL_ADD, name="pager", url=f"{sites[0].url}pager?key=the-pagers-key")
         project.push(project_files(sites, RUNNERS))
         self.load = Load(project.scenarios()[0]["id"], project.journey("Pass", approved=True)["id"])
+        self._secrets += [channel["secret"], "the-pagers-key"]
         self._clients = []
         for name, ports in zip(RUNNERS, [cluster.ports, cluster.ports[::-1]], strict=True):
             self.lines[name], balancer = [await stack.enter_async_context(Relay(ports)) for _ in range(2)]
@@ -80,7 +86,9 @@ class Trial:
             finished = self._finished_runs()
             await until(lambda: not any(map(self.spooled, RUNNERS)), "the spools are empty")
             ended_unasked = self.cluster.ended
-            await self.cluster.stop(*RUNNERS, *WORKERS)
+            await self.cluster.stop(*RUNNERS)
+            await until(lambda: not self.rows("SELECT id FROM notifications WHERE sent_at IS NULL"), "all are paged")
+            await self.cluster.stop(*WORKERS)
             await until(self._subscribers_are_up_to_date, "the subscribers have heard the last event")
             for listener in listeners:
                 listener.cancel()
@@ -91,6 +99,7 @@ class Trial:
             **stored,
             acknowledged=load.acknowledged,
             worker_kills=self.worker_kills,
+            messages=self.pager.messages,
             finished_runs=finished,
             heard_events=load.events,
             heard_logs=load.logs,
@@ -112,7 +121,7 @@ class Trial:
         await until(lambda: self.load.last_write > since, "writes are taken again")
 
     async def _all_work_again(self):
-        passed = "SELECT 1 FROM monitor_states WHERE passed_at > %s"
+        passed = "SELECT 1 FROM monitor_states JOIN monitors ON id = monitor_id WHERE passed_at > %s AND name ~ '^pass'"
         since = self.rows("SELECT now()")[0]["now"]
         await until(lambda: len(self.rows(passed, since)) == 2, "a monitor passes on each runner again")
 
@@ -127,7 +136,10 @@ class Trial:
         written = """
             SELECT 'journey' AS kind, id::text FROM journeys UNION SELECT 'job', id::text FROM jobs
             UNION SELECT 'file', path FROM files JOIN features USING (project_id, path)"""
-        runs = "SELECT r.id::text, name AS monitor, result, error FROM runs r JOIN monitors m ON m.id = monitor_id"
+        runs = """
+            SELECT r.id::text, name AS monitor, result, error, started_at
+            FROM runs r JOIN monitors m ON m.id = monitor_id"""
+        incidents = "SELECT id::text, kind, run_id::text, resolved_at IS NOT NULL AS resolved FROM incidents"
         counted = "SELECT sum(passed_runs + failed_runs + error_runs) FROM monitor_states"
         log_lines = defaultdict(list)
         for line in self.rows("SELECT job_id::text, number, text FROM log_lines ORDER BY number"):
@@ -139,5 +151,6 @@ class Trial:
             "executions": self.rows("SELECT id::text, verdict AS result, fault AS error FROM executions"),
             "log_lines": log_lines,
             "runs": self.rows(runs),
+            "incidents": self.rows(incidents),
             "counted_runs": self.rows(counted)[0]["sum"],
         }

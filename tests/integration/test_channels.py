@@ -86,47 +86,49 @@ def test_a_dead_channel_delays_no_other_shows_as_undelivered_and_catches_up_in_o
 
 
 def test_people_get_mail_and_a_digest_when_many_fail_or_one_flaps(project, deployment):
-    def digest(count):
-        """The mail that comes once so many notifications are put off."""
-        waiting = "SELECT 1 FROM notifications WHERE project_id = %(project)s AND gathered"
-        eventually(lambda: len(sql(deployment, project, waiting)) >= count)
-        sql(deployment, project, MAKE_DUE)
-        unsent = "SELECT 1 FROM notifications WHERE project_id = %(project)s AND sent_at IS NULL"
-        eventually(lambda: not sql(deployment, project, unsent))
-        return mails[-1]
+    def notifications(condition):
+        return sql(deployment, project, f"SELECT 1 FROM notifications WHERE project_id = %(project)s AND {condition}")
+
+    def digests(gathered):
+        """The text of the mails that follow once so many were put off. A digest's period may end among them."""
+        eventually(lambda: len(notifications("gathered")) >= gathered)
+        eventually(lambda: sql(deployment, project, MAKE_DUE) or not notifications("sent_at IS NULL"))
+        assert 1 <= len(mails) <= 2
+        return "".join(mail["subject"] + text_of(mail) for mail in mails)
+
+    def alone():
+        eventually(lambda: not notifications("sent_at IS NULL"))
+        (mail,) = mails
+        mails.clear()
+        return mail
 
     runner = PlayedRunner(project)
     names = [f"shop-{number}" for number in range(10)]
     project.push({"wayline.toml": route(after=1)} | {k: v for name in names for k, v in monitor_file(name).items()})
     with smtp_server() as (url, mails):
         project.mutate(calls.CHANNEL_ADD, name="on-call", url=url)
-        for count, name in enumerate(names[:5], 1):
+        for name in names[:5]:
             fail(runner, name)
-            eventually(lambda count=count: len(mails) == count)
-        assert mails[0]["subject"] == f"[{project.name}] shop-0 is down"
-        assert "<b>bold</b>" in text_of(mails[0]) and "\nEvidence: forged" not in text_of(mails[0])
-        assert all("<b>" not in part.get_content() for part in mails[0].walk() if part.get_content_subtype() == "html")
+            mail = alone()
+            assert mail["subject"] == f"[{project.name}] {name} is down"
+        assert "<b>bold</b>" in text_of(mail) and "\nEvidence: forged" not in text_of(mail)
+        assert all("<b>" not in part.get_content() for part in mail.walk() if part.get_content_subtype() == "html")
         for name in names[5:]:
             fail(runner, name)
-        digest(5)
-        assert len(mails) <= 7  # The end of a digest's period may have come between the five.
-        assert any("Digest" in mail["subject"] for mail in mails)
-        assert all(f"{name} is down" in str([(mail["subject"], text_of(mail)) for mail in mails]) for name in names)
+        said = digests(5)
+        assert "Digest" in said and all(f"{name} is down" in said for name in names[5:])
 
-        for _ in range(2):
-            runner.report("shop-0")
-            fail(runner, "shop-0")
-        digest(6)
-        sql(
-            deployment,
-            project,
-            "UPDATE notifications SET sent_at = now() - interval '1h' WHERE project_id = %(project)s",
-        )
-        before = len(mails)
-        for _ in range(3):
-            runner.report("shop-0")
-            fail(runner, "shop-0")
-        assert "shop-0 is down" in text_of(digest(0)) and len(mails) <= before + 3
+        mails.clear()
+        long_ago = "UPDATE notifications SET sent_at = now() - interval '1 hour' WHERE project_id = %(project)s"
+        sql(deployment, project, long_ago)
+        for result in ("passed", "failed") * 2:
+            runner.report("shop-0", result)
+            mail = alone()
+        assert "Flapping: 3 incidents within an hour" in text_of(mail)
+        sql(deployment, project, long_ago)
+        for result in ("passed", "failed") * 2:
+            runner.report("shop-0", result)
+        assert "shop-0 is down" in digests(5 + 3)
 
 
 def test_what_a_killed_worker_was_sending_is_sent_again_under_its_id_and_a_heartbeat_beats(

@@ -4,6 +4,11 @@ import psutil
 def test_the_demo_fails_at_its_planted_fault_then_passes_and_leaves_no_process(cli):
     failed = cli.json("demo", "--fault", status=1, WAYLINE_PORT="0")
     assert [step["text"] for step in failed["steps"] if step["status"] == "failed"] == ["I am charged $16.90"]
+    assert failed["incident"].items() >= {"monitor": "order-price", "kind": "down", "status": "open"}.items()
+    assert (
+        "[demo] order-price is down" in failed["incident"]["message"]
+        and "is charged $" in failed["incident"]["message"]
+    )
     assert list(cli.cwd.parent.glob("home/demo/user-journey-tests/reports/*.png"))
     assert "✓ And I am charged $16.90" in cli("demo", WAYLINE_PORT="0").stdout
     homes = [(process.info["environ"] or {}).get("WAYLINE_HOME") for process in psutil.process_iter(["environ"])]

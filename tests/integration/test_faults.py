@@ -44,6 +44,8 @@ def test_each_check_notices_its_breach(record):
     heard = record.heard_events["subscriber-1"]
     job_id, lines = next(iter(record.heard_logs.items()))
     passed = next(run for run in record.runs if run["result"] == "PASSED")
+    outage = next(it for it in record.incidents if it["kind"] == "DOWN" and it["resolved"])
+    at, message = record.messages[0]
     breaches = {
         "acknowledged_writes_are_there": [{"stored": record.stored - {min(record.acknowledged)}}],
         "jobs_end_once": [
@@ -61,6 +63,15 @@ def test_each_check_notices_its_breach(record):
         "verdicts_are_true": [
             {"runs": [passed | {"result": "FAILED"}]},
             {"executions": [record.executions[0] | {"result": "FAILED"}]},
+        ],
+        "each_outage_is_one_incident": [
+            {"incidents": [it for it in record.incidents if it is not outage]},
+            {"incidents": [*record.incidents, outage]},
+        ],
+        "each_incident_is_told_once": [
+            {"messages": [it for it in record.messages if it[1]["id"] != message["id"]]},
+            {"messages": [*record.messages, (at, message | {"id": "another"})]},
+            {"messages": [*record.messages, (at, dict(message))], "worker_kills": []},
         ],
         "subscribers_hear_everything_once": [
             {"heard_events": {"a gap": heard[:3] + heard[4:]}},

@@ -108,7 +108,7 @@ def test_passes_never_push_failures_out_and_evidence_goes_with_its_run(project, 
     assert run_ids(project) == (failures + passes[2:])[::-1]
     assert run_ids(project, result="ERROR", monitor="home", runner="one", search="no heading") == failures[:1]
     assert (run_ids(project, search="HOM one heading"), run_ids(project, search="home two")) == (failures[::-1], [])
-    assert len(stored_objects(deployment, project)) == 4
+    assert len(stored_objects(deployment, project)) == 4 + 2, "those of the runs, and of the incident's first failure"
     assert runner.send(first)["receipt"] == "DUPLICATE"
 
 

@@ -7,13 +7,17 @@ from urllib.parse import urlsplit
 from textual.content import Content
 
 from wayline.service.client.operations.tui.shell import SessionViewer
-from wayline.tui.text import ACCENT, FAINT, GOOD, MUTED, WARN, dotted, fit, line, lines
+from wayline.service.core.text import counted
+from wayline.tui.text import ACCENT, BAD, FAINT, GOOD, MUTED, WARN, dotted, fit, line, lines
 from wayline.tui.widgets.view import VIEWS
 
 
-def header(url: str, viewer: SessionViewer, width: int, *, live: bool, waiting: int, readonly: bool) -> Content:
+def header(
+    url: str, viewer: SessionViewer, width: int, *, live: bool, waiting: int, incidents: int, readonly: bool
+) -> Content:
     state = dotted(
         line(f"read-only {datetime.now(UTC).astimezone():%H:%M}", MUTED) if readonly else None,
+        line(f"✗ {counted(incidents, 'incident')}", f"bold {BAD}") if incidents else None,
         line(f"{waiting:,} waiting", WARN if waiting else MUTED),
         line("● live", GOOD) if live else line("○ reconnecting", f"bold {WARN}"),
     )
@@ -24,7 +28,7 @@ def header(url: str, viewer: SessionViewer, width: int, *, live: bool, waiting: 
 
 def view_bar(active: str, width: int) -> Content:
     """The titles of the views. They take two lines where one is too short, and are bare numbers where two are."""
-    views = sorted((view for view in VIEWS.values() if view.key), key=lambda view: "1234567890".index(view.key))
+    views = sorted((view for view in VIEWS.values() if view.key), key=lambda view: "1234567890!".index(view.key))
     titles = [_view(view.key, view.title, view.scope == active) for view in views]
     if (bar := Content().join(titles)).cell_length <= width:
         return bar

@@ -105,6 +105,7 @@ class ChannelRow(TypedDict):
 class NotificationFate(TypedDict):
     id: ReadOnly[str]
     channel: ReadOnly[str]
+    incidentId: ReadOnly[str | None]
     sentAt: ReadOnly[str | None]
     error: ReadOnly[str | None]
 
@@ -235,7 +236,7 @@ class _Notification(str):
         return Call(self, variables)
 
 
-NOTIFICATION = _Notification('query Notification($id:ID!){notification(id:$id){...NotificationFate}} fragment NotificationFate on Notification{id channel sentAt error}')
+NOTIFICATION = _Notification('query Notification($id:ID!){notification(id:$id){...NotificationFate}} fragment NotificationFate on Notification{id channel incidentId sentAt error}')
 
 
 class ChannelAddReply(TypedDict):
@@ -273,7 +274,7 @@ class _ChannelTest(str):
         return Call(self, variables)
 
 
-CHANNEL_TEST = _ChannelTest('mutation ChannelTest($id:ID!){channelTest(id:$id){notification{...NotificationFate}errors{...PayloadError}}} fragment NotificationFate on Notification{id channel sentAt error} fragment PayloadError on UserError{code field message path line column}')
+CHANNEL_TEST = _ChannelTest('mutation ChannelTest($id:ID!){channelTest(id:$id){notification{...NotificationFate}errors{...PayloadError}}} fragment NotificationFate on Notification{id channel incidentId sentAt error} fragment PayloadError on UserError{code field message path line column}')
 
 
 class ChannelRemoveReply(TypedDict):

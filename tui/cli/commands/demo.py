@@ -16,8 +16,9 @@ from wayline.service.core.errors import Conflict
 from wayline.service.host import extras, settings
 from wayline.tui.cli import remote
 from wayline.tui.cli.executions import execution_json, exit_status, hand_over_evidence, run_journey
+from wayline.tui.cli.incidents import plain_incident, show_incident
 from wayline.tui.cli.output import json_option, print_json
-from wayline.tui.printing import progress
+from wayline.tui.printing import progress, say
 
 if TYPE_CHECKING:
     from wayline.service.client.address import Address
@@ -28,7 +29,7 @@ _SHOP_PORT = 8471
 
 @click.command(epilog="Example: wayline demo --headless --fault")
 @click.option("--headless", is_flag=True, help="Run the main journey and print its steps, instead of opening the TUI.")
-@click.option("--fault", is_flag=True, help="Plant a bug in the shop, to see the journey fail.")
+@click.option("--fault", is_flag=True, help="Plant a bug in the shop, to see the journey fail and an incident open.")
 @json_option
 def command(headless: bool, fault: bool, as_json: bool) -> None:
     """Start everything with a demo shop, and open the TUI on a project that has features and journeys.
@@ -39,7 +40,7 @@ def command(headless: bool, fault: bool, as_json: bool) -> None:
     extras.require("server")
     from wayline.service.demo.faults import DEFAULT_FAULT, plant_fault
     from wayline.service.demo.project_files import copy_project, demo_journeys
-    from wayline.tui.cli.demo_project import fill
+    from wayline.tui.cli.demo_project import fill, planted_incident
 
     home = settings.home()
     with _running(home) as (address, shop_url):
@@ -50,7 +51,7 @@ def command(headless: bool, fault: bool, as_json: bool) -> None:
         if sys.stdin.isatty() and sys.stdout.isatty() and not (headless or as_json):
             from wayline.tui.app import run_app
 
-            run_app(address, view="journeys")
+            run_app(address, view="incidents" if fault else "journeys")
             return
 
         async def run(client: "Client") -> ExecutionWithSteps:
@@ -59,8 +60,12 @@ def command(headless: bool, fault: bool, as_json: bool) -> None:
             return execution
 
         execution = remote.with_client(run, address)
+        incident = remote.with_client(planted_incident, address) if fault else None
     if as_json:
-        print_json(execution_json(execution))
+        print_json({**execution_json(execution), "incident": incident and plain_incident(incident)})
+    elif incident:
+        say("\nA monitor has noticed too, and opened an incident. Whoever is on call would read:\n")
+        show_incident(incident)
     sys.exit(exit_status(execution))
 
 

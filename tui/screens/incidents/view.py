@@ -6,6 +6,7 @@ from datetime import datetime
 from textual.content import Content
 from typing_extensions import TypedDict
 
+from wayline.service.client.operation import present
 from wayline.service.client.operations.common import ActionState
 from wayline.service.client.operations.incidents import (
     INCIDENT,
@@ -13,6 +14,7 @@ from wayline.service.client.operations.incidents import (
     INCIDENT_MUTE,
     INCIDENT_NOTE,
     INCIDENTS,
+    NOTIFICATION,
     IncidentDetail,
     IncidentMomentRow,
     IncidentRow,
@@ -61,7 +63,7 @@ class IncidentPage(Document[IncidentDetail]):
 @view
 class IncidentsView(PacedView[IncidentRow, IncidentDetail, IncidentFilter]):
     scope, title, key = "incidents", "Incidents", "!"
-    kinds = ("incident",)
+    kinds = ("incident", "notification")
     watches = events_about("incident", "notification")
     shortest_rest = 0.25
     list_width = "50%"
@@ -84,6 +86,8 @@ class IncidentsView(PacedView[IncidentRow, IncidentDetail, IncidentFilter]):
         return await read_page(self.client, lambda: INCIDENTS(search=self.search, first=self.page_size, **self.filter))
 
     async def fetch(self, kind: str, id: str) -> IncidentDetail:
+        if kind == "notification":
+            id = present((await self.client.get(NOTIFICATION(id=id)))["incidentId"])
         return await self.client.get(INCIDENT(id=id))
 
     def permissions(self) -> Sequence[ActionState]:

@@ -56,7 +56,7 @@ class MonitorFilter(TypedDict, total=False):
 class MonitorsView(PacedView[MonitorLine, MonitorPreviewReply, MonitorFilter]):
     scope, title, key = "monitors", "Monitors", "5"
     kinds = ("monitor", "monitors")
-    watches = events_about("monitor", "runner", "journey")
+    watches = events_about("monitor", "maintenance", "runner", "journey")
     list_width = "1fr"
     empty = "No monitors yet. Press 2, then P on a reviewed journey; or put a file in monitors/ and `wayline push`."
     preview: MonitorPage
@@ -202,6 +202,8 @@ def _notes(monitor: MonitorLine) -> Content:
     notes = []
     if monitor["failingSince"]:
         notes.append(line(since(monitor["failingSince"]), BAD))
+    if monitor["maintenanceUntil"]:
+        notes.append(line("maintenance", MUTED))
     if monitor["status"] == "NO_RUNNER":
         notes.append(line("selects nobody", WARN))
     if monitor["source"] and monitor["source"]["outdated"]:

@@ -16,6 +16,7 @@ _LOOKS = {
     "PASSED": ("✓", GOOD),
     "WAITING": ("○", MUTED),
     "NO_RUNNER": ("?", WARN),
+    "PAUSED": ("-", MUTED),
     "REMOVED": ("-", MUTED),
     "HEALTHY": ("✓", GOOD),
     "DEGRADED": ("!", WARN),

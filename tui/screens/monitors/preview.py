@@ -56,6 +56,10 @@ def outcome_of(request: RunRequest) -> str:
 def _warnings(monitor: MonitorPreviewReply) -> Iterator[Content]:
     if monitor["status"] == "NO_RUNNER":
         yield line(f"? It runs nowhere: no runner has {monitor['selector']}. Press 7 for their labels.", WARN)
+    if monitor["status"] == "PAUSED":
+        yield line("It is paused, and runs nowhere. The palette resumes it.", WARN)
+    if until := monitor["maintenanceUntil"]:
+        yield line(f"In maintenance until {when(until)}: it runs, but pages nobody.", WARN)
     if monitor["status"] == "REMOVED":
         yield line("Its file was removed. A rollback, in the palette, brings it back.", WARN)
     if monitor["source"] and monitor["source"]["outdated"]:

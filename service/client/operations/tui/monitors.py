@@ -46,6 +46,7 @@ class MonitorLine(TypedDict):
     name: ReadOnly[str]
     status: ReadOnly[MonitorStatus]
     failingSince: ReadOnly[str | None]
+    maintenanceUntil: ReadOnly[str | None]
     source: ReadOnly[MonitorLineSource | None]
     states: ReadOnly[Sequence[MonitorLineStates]]
     recentResults: ReadOnly[Sequence[RecentResult]]
@@ -120,7 +121,7 @@ class _Board(str):
         return Call(self, variables)
 
 
-BOARD = _Board('query Board($search:String!$failing:Boolean$overdue:Boolean$outdated:Boolean$runner:ID$first:Int!$after:String){monitors(search:$search failing:$failing overdue:$overdue outdated:$outdated runner:$runner worstFirst:true first:$first after:$after){nodes{...MonitorLine}totalCount pageInfo{...PageCursor}}} fragment LatestResult on MonitorState{result overdueAt} fragment MonitorLine on Monitor{id name status failingSince source{outdated}states{...LatestResult runner{id name status overloaded}}recentResults{...RecentResult}} fragment PageCursor on PageInfo{hasNextPage endCursor} fragment RecentResult on RecentResult{result durationMs}')
+BOARD = _Board('query Board($search:String!$failing:Boolean$overdue:Boolean$outdated:Boolean$runner:ID$first:Int!$after:String){monitors(search:$search failing:$failing overdue:$overdue outdated:$outdated runner:$runner worstFirst:true first:$first after:$after){nodes{...MonitorLine}totalCount pageInfo{...PageCursor}}} fragment LatestResult on MonitorState{result overdueAt} fragment MonitorLine on Monitor{id name status failingSince maintenanceUntil source{outdated}states{...LatestResult runner{id name status overloaded}}recentResults{...RecentResult}} fragment PageCursor on PageInfo{hasNextPage endCursor} fragment RecentResult on RecentResult{result durationMs}')
 
 
 class TallyReplyAll(TypedDict):
@@ -196,6 +197,7 @@ class MonitorPreviewReply(TypedDict):
     selector: ReadOnly[str]
     intervalSeconds: ReadOnly[float]
     timeoutSeconds: ReadOnly[float]
+    maintenanceUntil: ReadOnly[str | None]
     actions: ReadOnly[Sequence[ActionState]]
     source: ReadOnly[MonitorPreviewReplySource | None]
     states: ReadOnly[Sequence[StateOnRunner]]
@@ -211,7 +213,7 @@ class _MonitorPreview(str):
         return Call(self, variables)
 
 
-MONITOR_PREVIEW = _MonitorPreview('query MonitorPreview($id:ID!){monitor(id:$id){id name status failingSince path version owner description startUrl selector intervalSeconds timeoutSeconds actions{...ActionState}source{outdated journeyName journeyVersion journey{id}}states{...StateOnRunner}recentResults{result durationMs runnerId}}} fragment ActionState on Action{name enabled reason} fragment LatestResult on MonitorState{result overdueAt} fragment StateOnRunner on MonitorState{...LatestResult runId startedAt error durationMs failingSince skippedRuns runner{id name status overloaded load seenAt}}')
+MONITOR_PREVIEW = _MonitorPreview('query MonitorPreview($id:ID!){monitor(id:$id){id name status failingSince path version owner description startUrl selector intervalSeconds timeoutSeconds maintenanceUntil actions{...ActionState}source{outdated journeyName journeyVersion journey{id}}states{...StateOnRunner}recentResults{result durationMs runnerId}}} fragment ActionState on Action{name enabled reason} fragment LatestResult on MonitorState{result overdueAt} fragment StateOnRunner on MonitorState{...LatestResult runId startedAt error durationMs failingSince skippedRuns runner{id name status overloaded load seenAt}}')
 
 
 class MonitorSearchReplyNodes(TypedDict):

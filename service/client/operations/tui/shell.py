@@ -36,8 +36,17 @@ class _Session(str):
 SESSION = _Session('query Session{eventCursor viewer{...SessionViewer}} fragment ActionState on Action{name enabled reason} fragment SessionViewer on Viewer{handle role scenarioProposalsEnabled project{id name}actions{...ActionState}}')
 
 
-class WaitingReply(TypedDict):
+class WaitingReplyInbox(TypedDict):
     totalCount: ReadOnly[int]
+
+
+class WaitingReplyIncidents(TypedDict):
+    totalCount: ReadOnly[int]
+
+
+class WaitingReply(TypedDict):
+    inbox: ReadOnly[WaitingReplyInbox]
+    incidents: ReadOnly[WaitingReplyIncidents]
 
 
 class _Waiting(str):
@@ -45,4 +54,4 @@ class _Waiting(str):
         return Call(self, {})
 
 
-WAITING = _Waiting('query Waiting{inbox(first:0){totalCount}}')
+WAITING = _Waiting('query Waiting{inbox(first:0){totalCount}incidents(resolved:false first:0){totalCount}}')
