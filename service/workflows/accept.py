@@ -36,7 +36,9 @@ async def _apply_to_monitor(db: AsyncSession, reviewer: Actor, proposal: Proposa
     if conflict := monitor_edit.conflict(proposal, current):
         raise conflict
     change = Change(proposal.path, proposal.text.encode() or None, content_hash(current.encode()) if current else None)
-    return await write_files(db, reviewer, await asyncio.to_thread(check, [change]))
+    scripts = monitor_edit.details_of(proposal).scripts
+    changes = [change, *(Change(script.path, script.text.encode(), script.base_hash) for script in scripts)]
+    return await write_files(db, reviewer, await asyncio.to_thread(check, changes))
 
 
 async def _apply_to_feature(db: AsyncSession, reviewer: Actor, proposal: Proposal) -> Written:

@@ -11,7 +11,7 @@ from wayline.service.core.project.working_copy import WAIVERS, FileKind
 from wayline.service.db.lookup import Reference
 from wayline.service.db.tables.journeys import Journey
 from wayline.service.db.tables.tests import JourneyTest
-from wayline.service.domains.access.actor import Actor
+from wayline.service.domains.access.actor import Actor, Right
 from wayline.service.domains.files.queries import content_at, manifest, project_settings
 from wayline.service.domains.journeys.queries import find_journey
 from wayline.service.domains.journeys.rules import why_not_run
@@ -29,8 +29,8 @@ class AcceptedTest:
     waivers: list[Waiver]
 
 
-def why_not_use(actor: Actor, journey: Journey, accepted: JourneyTest | None) -> WaylineError | None:
-    if refusal := why_not_run(actor, journey):
+def why_not_use(actor: Actor, journey: Journey, accepted: JourneyTest | None, right: Right = Right.EDIT) -> WaylineError | None:
+    if refusal := why_not_run(actor, journey, right):
         return refusal
     if not accepted or accepted.outdated:
         return Refused(f"{journey.name!r} has no accepted test of version {journey.version}; generate one first")
@@ -40,10 +40,10 @@ def why_not_use(actor: Actor, journey: Journey, accepted: JourneyTest | None) ->
     return None
 
 
-async def accepted_test(db: AsyncSession, actor: Actor, reference: Reference) -> AcceptedTest:
+async def accepted_test(db: AsyncSession, actor: Actor, reference: Reference, right: Right = Right.EDIT) -> AcceptedTest:
     journey = await find_journey(db, actor, reference)
     test = (await accepted_tests(db, [journey.id])).get(journey.id)
-    if refusal := why_not_use(actor, journey, test):
+    if refusal := why_not_use(actor, journey, test, right):
         raise refusal
     assert test
     settings = await project_settings(db, actor.project_id)

@@ -79,3 +79,10 @@ async def failed_run(db: AsyncSession, monitor: tables.Monitor) -> tables.Run:
         return run
     nothing = f"version {monitor.version} of {monitor.name} has no failed run to start from"
     raise Refused(f"{nothing}; `wayline monitor run {monitor.name}` runs it now")
+
+
+async def passes_since(db: AsyncSession, failed: tables.Run) -> int:
+    """How often the run's monitor has passed on the same runner after it."""
+    later = sa.select(sa.func.count()).select_from(tables.Run).where(tables.Run.started_at > failed.started_at)
+    passed = later.filter_by(monitor_id=failed.monitor_id, runner_id=failed.runner_id, result=Result.PASSED)
+    return await db.scalar(passed) or 0

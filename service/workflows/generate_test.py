@@ -5,7 +5,7 @@ from uuid import UUID, uuid4
 
 from sqlalchemy.ext.asyncio import AsyncSession
 
-from wayline.service.core.errors import NotFound
+from wayline.service.core.errors import BadInput, NotFound
 from wayline.service.core.journeys.model_name import model_name_of
 from wayline.service.core.kinds.events import EventKind
 from wayline.service.core.kinds.jobs import GENERATE_TEST, GenerateArguments
@@ -16,7 +16,7 @@ from wayline.service.db.base import now
 from wayline.service.db.database import lock_specification
 from wayline.service.db.lookup import Reference
 from wayline.service.db.tables.tests import JourneyTest
-from wayline.service.domains.access.actor import Actor
+from wayline.service.domains.access.actor import Actor, Right
 from wayline.service.domains.files.queries import content_at, contents, manifest, project_settings
 from wayline.service.domains.files.store import Change
 from wayline.service.domains.jobs.enqueue import enqueue
@@ -25,18 +25,24 @@ from wayline.service.domains.journeys.rules import why_not_run
 from wayline.service.domains.tests import record, rules
 from wayline.service.domains.tests.queries import latest_tests
 from wayline.service.workflows.write_files import check, write_files
+from wayline.service.core.monitors.model import MAX_SCRIPT_BYTES
+from wayline.service.core.text import storable
+
+MAX_DEFINITIONS = 100
 
 
 async def request_test(
-    db: AsyncSession, actor: Actor, reference: Reference, model: str | None, target_name: str | None
+    db: AsyncSession, actor: Actor, reference: Reference, model: str | None, target_name: str | None, *, test_only: bool = False, definitions: list[str] | None = None
 ) -> JourneyTest:
+    """Queues a generation. An agent may ask for one only by giving `definitions` of its own."""
+    right = Right.EDIT if definitions is None else Right.DRAFT
     journey = await queries.lock_journey(db, actor, reference, None)
     latest = (await latest_tests(db, [journey.id])).get(journey.id)
-    if refusal := why_not_run(actor, journey) or rules.why_not_generate(await queries.steps(db, journey), latest):
+    if refusal := why_not_run(actor, journey, right) or rules.why_not_generate(await queries.steps(db, journey), latest):
         raise refusal
     target = (await project_settings(db, actor.project_id)).choose_target(target_name)
     id = uuid4()
-    arguments = GenerateArguments(test=id, model=model_name_of(model))
+    arguments = GenerateArguments(test=id, model=model_name_of(model), test_only=test_only, definitions=definitions and _checked(definitions))
     job = await enqueue(db, actor, GENERATE_TEST, arguments, f"Generate the test of {journey.name}", journey.id)
     db.add(
         JourneyTest(
@@ -49,6 +55,13 @@ async def request_test(
         )
     )
     return await record.changing(db, id)
+
+
+def _checked(definitions: list[str]) -> list[str]:
+    if len(definitions) > MAX_DEFINITIONS or sum(map(len, definitions)) > MAX_SCRIPT_BYTES:
+        limit = f"{MAX_DEFINITIONS} definitions and {MAX_SCRIPT_BYTES >> 10} KiB"
+        raise BadInput(f"one submission takes at most {limit}; later ones add to it", field="definitions")
+    return list(map(storable, definitions))
 
 
 async def script_hashes(db: AsyncSession, project_id: UUID) -> dict[str, str]:

@@ -1,6 +1,7 @@
 """Proposals about monitors: a file as someone would have it, or as it was before an accepted proposal."""
 
 import asyncio
+from collections.abc import Sequence
 
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncSession
@@ -20,9 +21,12 @@ GIVEN = "monitor.toml"
 
 
 async def propose_monitor(
-    db: AsyncSession, actor: Actor, text: str, reason: str, expected_version: int | None = None
+    db: AsyncSession, actor: Actor, text: str, reason: str, expected_version: int | None = None, proven_with: Sequence[monitor_edit.ScriptChange] = ()
 ) -> Proposal:
-    """Updates the monitor that the file names, or else creates it. Version 0 expects that there is none."""
+    """Updates the monitor that the file names, or else creates it. Version 0 expects that there is none.
+
+    A worker gives `proven_with` for a script that it has compiled from those changed definitions, and proven.
+    """
     actor.require(Right.DRAFT)
     text = storable(text)
     check_size(GIVEN, len(text.encode()))
@@ -37,6 +41,8 @@ async def propose_monitor(
     if base and not monitor:
         raise Refused(f"{path} holds another monitor; choose another name", field="text")
     edit = await monitor_edit.edit_of(path, (base or b"").decode(), text)
+    edit.details.scripts = list(proven_with)
+    edit.details.proven = bool(proven_with)
     return await monitor_edit.propose(db, actor, edit, reason)
 
 
@@ -44,6 +50,7 @@ async def revert_monitor(db: AsyncSession, actor: Actor, accepted: Proposal, rea
     if (await monitor_edit.current_texts(db, [accepted.id]))[accepted.id] != accepted.text:
         raise Conflict(f"{accepted.path} has changed again since that proposal; use `wayline monitor rollback`")
     edit = await monitor_edit.edit_of(accepted.path, accepted.text, accepted.base_text)
+    edit.details.scripts = [script.reverted() for script in monitor_edit.details_of(accepted).scripts]
     return await monitor_edit.propose(db, actor, edit, reason, accepted.id)
 
 

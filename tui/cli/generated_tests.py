@@ -19,6 +19,9 @@ def print_test(test: GeneratedTestDetail) -> None:
         say(f"{'✓' if passed else '-'} {meaning}", "green" if passed else None)
     if test["proof"]:
         _print_proof(test["proof"])
+    if rehearsal := test["rehearsal"]:
+        passed = not rehearsal["refusal"]
+        say(f"{'✓' if passed else '-'} it runs twice with no reset", "green" if passed else None)
     for judgement in test["review"] or ():
         _detail(f"{'✓' if judgement['met'] else '✗'} {words(judgement['criterion'])}: {judgement['comment']}")
     for step in test["stepsLeft"]:

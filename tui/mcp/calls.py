@@ -14,10 +14,14 @@ from wayline.service.client.client import AnyPayload, Client
 from wayline.service.client.operation import Call, Connection, Reply
 from wayline.service.core.errors import WaylineError
 from wayline.service.core.text import storable
-from wayline.service.host.authoring import data_notice, fenced
+from wayline.tui.mcp.paging import PAGE_CHARACTERS, first_page
+from pydantic import Field
+from typing import Annotated
+from itertools import accumulate
+from collections.abc import Sequence
 
 Result = list[str | Image]
-LONGEST_TEXT = 40_000
+Start = Annotated[int, Field(ge=0, description="How many rows to skip: the `next` of the page before.")]
 
 
 @asynccontextmanager
@@ -27,7 +31,11 @@ async def connected() -> AsyncIterator[Client]:
         async with Client(replace(find_address(), as_agent=True)) as client:
             yield client
     except WaylineError as error:
-        raise ToolError(f"{error.code}. {data_notice()}\n{fenced(storable(error.message))}") from None
+        raise refusal(error) from None
+
+
+def refusal(error: WaylineError) -> ToolError:
+    return ToolError(f"{error.code}. {first_page(storable(error.message))}")
 
 
 async def get(call: Call[Reply]) -> Reply:
@@ -40,23 +48,24 @@ async def mutate(call: Call[AnyPayload]) -> AnyPayload:
         return await client.mutate(call)
 
 
-async def listed(call: Call[Connection[object]], limit: int) -> Result:
-    """The first `limit` rows of a list, and whether it has more."""
+async def listed(call: Call[Connection[object]], limit: int, start: int) -> Result:
     async with connected() as client:
-        rows = await client.all(call, limit=limit + 1)
-    return result({"rows": rows[:limit], "more": len(rows) > limit})
+        return page_of(await client.all(call, limit=start + limit + 1), limit, start)
+
+
+def page_of(rows: Sequence[object], limit: int, start: int) -> Result:
+    """As many of the `limit` rows from `start` as fit a result, and where the next page starts."""
+    wanted = rows[start : start + limit]
+    sizes = accumulate(len(json.dumps(row, ensure_ascii=False)) + 2 for row in wanted)
+    end = start + max(1, sum(size < PAGE_CHARACTERS - 100 for size in sizes))
+    more = len(rows) > end
+    return result({"rows": rows[start:end], "more": more, "next": end if more else None})
 
 
 def result(facts: object, text: str | None = None, image: Image | None = None) -> Result:
     """Facts as one line of JSON. A file or a snapshot follows as it is, since escaping would hide its quotes."""
     body = json.dumps(facts, ensure_ascii=False) + (f"\n\n{text}" if text else "")
-    return [f"{data_notice()}\n{fenced(storable(body))}", *([image] if image else [])]
-
-
-def shortened(snapshot: str | None) -> str | None:
-    if snapshot and len(snapshot) > LONGEST_TEXT:
-        return f"{snapshot[:LONGEST_TEXT]}\n… (cut short; print(app.snapshot(selector)) shows one part)"
-    return snapshot
+    return [first_page(storable(body)), *([image] if image else [])]
 
 
 def jpeg(encoded: str | None) -> Image | None:

@@ -13,7 +13,7 @@ from wayline.service.client.operations.explorations import (
     ExploredPage,
 )
 from wayline.service.core.results.runs import RunResult
-from wayline.tui.mcp.calls import Result, jpeg, mutate, result, shortened
+from wayline.tui.mcp.calls import Result, jpeg, mutate, result
 
 
 class Sessions:
@@ -27,7 +27,8 @@ class Sessions:
     ) -> Result:
         """Opens a page in a fresh browser context, and gives a session id and a snapshot. `look` adds a screenshot.
 
-        Only the host of `url` and `allow_hosts` can be reached. A session ends after 10 idle minutes, or 30 in all.
+        Only the host of `url` and `allow_hosts` can be reached. `secrets` lists what `app.secret` takes.
+        A session ends after 10 idle minutes, or 30 in all.
         """
         started = await mutate(EXPLORATION_START(url=url, allowHosts=allow_hosts, runner=runner, look=look))
         session = present(started["exploration"])
@@ -65,9 +66,9 @@ async def try_monitor(text: str, runner: str | None = None, look: bool = False) 
     }
     snapshot = last_page["snapshot"] if last_page else None
     image = jpeg(trial["screenshot"]) if look else None
-    return result(facts, shortened(snapshot), image)
+    return result(facts, snapshot, image)
 
 
 def _page(page: ExploredPage, **session: object) -> Result:
     facts = session | without(page, "snapshot", "screenshot") | {"result": page["result"].lower()}
-    return result(facts, shortened(page["snapshot"]), jpeg(page["screenshot"]))
+    return result(facts, page["snapshot"], jpeg(page["screenshot"]))

@@ -9,7 +9,8 @@ from wayline.service.core.monitors.model import BrowserSettings, Metadata, Spec,
 from wayline.service.core.monitors.selector import LOCAL_RUNNER
 from wayline.service.core.monitors.write import write_monitor
 from wayline.service.host.authoring import authoring_guide, monitor_api
-from wayline.tui.mcp.calls import Result, connected, get, result, shortened
+from wayline.tui.mcp.calls import Result, Start, page_of, connected, get, result
+from wayline.tui.mcp.paging import first_page
 from wayline.tui.mcp.specification import Limit, proposed
 
 _NOT_PASSED: tuple[schema_types.Result, ...] = ("FAILED", "ERROR")
@@ -27,14 +28,15 @@ _EXAMPLE = new_monitor(
 async def read_authoring_guide() -> Result:
     """How to write and repair a monitor, the format of its file, and the script API. Read it before you write one."""
     file = f"## The file\n\n`selector` chooses runners by their labels.\n\n```toml\n{write_monitor(_EXAMPLE)}```"
-    return [f"{authoring_guide()}\n{file}\n\n## The script API\n\n```ts\n{monitor_api()}\n```"]
+    api = f"## The script API\n\n```ts\n{monitor_api()}\n```"
+    return [first_page(f"{authoring_guide()}\n{file}\n\n{api}", is_data=False)]
 
 
-async def list_monitors(words: str = "", failing: bool | None = None, limit: Limit = 50) -> Result:
+async def list_monitors(words: str = "", failing: bool | None = None, limit: Limit = 50, start: Start = 0) -> Result:
     """The deployed monitors, with their status."""
     async with connected() as client:
-        rows = await client.all(monitors.MONITORS(search=words, failing=failing), limit=limit + 1)
-    return result({"rows": [_summary(row) for row in rows[:limit]], "more": len(rows) > limit})
+        rows = await client.all(monitors.MONITORS(search=words, failing=failing), limit=start + limit + 1)
+    return page_of([_summary(row) for row in rows], limit, start)
 
 
 async def read_monitor(name: str) -> Result:
@@ -43,16 +45,16 @@ async def read_monitor(name: str) -> Result:
     return result(without(found, "current"), found["current"]["text"])
 
 
-async def list_failures(monitor: str | None = None, limit: Limit = 10) -> Result:
+async def list_failures(monitor: str | None = None, limit: Limit = 10, start: Start = 0) -> Result:
     """Runs that did not pass, newest first. FAILED: the target is at fault. ERROR: the script or the runner is."""
     async with connected() as client:
         rows = [
             row
             for kind in _NOT_PASSED
-            for row in await client.all(monitors.RUNS(monitor=monitor, result=kind), limit=limit + 1)
+            for row in await client.all(monitors.RUNS(monitor=monitor, result=kind), limit=start + limit + 1)
         ]
     rows.sort(key=lambda row: row["startedAt"], reverse=True)
-    return result({"rows": rows[:limit], "more": len(rows) > limit})
+    return page_of(rows, limit, start)
 
 
 async def read_failure(run: str, look: bool = False) -> Result:
@@ -69,7 +71,7 @@ async def read_failure(run: str, look: bool = False) -> Result:
     lines = found["version"]["script"].split("\n")
     number = found["scriptLine"]
     failing_line = number and "".join(lines[number - 1 : number])
-    return result(without(found, "evidence", "version") | {"failingLine": failing_line}, shortened(snapshot), image)
+    return result(without(found, "evidence", "version") | {"failingLine": failing_line}, snapshot, image)
 
 
 async def check_monitor(text: str) -> Result:

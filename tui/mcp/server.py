@@ -12,14 +12,17 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import CallToolResult, InputRequiredResult, ToolAnnotations
 
 from wayline.service.host.authoring import data_notice
-from wayline.tui.mcp import exploring, monitors, specification
+from wayline.tui.mcp import journey_tests, paging, prompts, working_copy, exploring, monitors, specification
 
 _INSTRUCTIONS = """\
 Wayline holds a team's Gherkin scenarios, the journeys composed of them, and the browser monitors that watch them in \
 production. You can read these, draft journeys and make proposals; only a person approves or accepts.
 
 To write a monitor: read_authoring_guide, explore_start, explore_do a fragment at a time, explore_stop, try_monitor, \
-propose_monitor. To repair one, begin with list_failures, read_failure and read_monitor."""
+propose_monitor. To repair one, begin with list_failures, read_failure and read_monitor.
+
+To make an approved journey a monitor: read_definitions_guide, submit_definitions, read_test, propose_promotion. On \
+the files here: check_features, run_features, read_scenario_failure, prove_features, import_recording."""
 _SHUTDOWN_TIMEOUT = 5
 
 
@@ -37,6 +40,7 @@ class _Server(MCPServer[None]):
 
 def make_server() -> MCPServer[None]:
     sessions = exploring.Sessions()
+    runs = working_copy.LocalRuns()
 
     @asynccontextmanager
     async def lifespan(_: MCPServer[None]) -> AsyncIterator[None]:
@@ -55,9 +59,13 @@ def make_server() -> MCPServer[None]:
     browses = ToolAnnotations(open_world_hint=True)
     for hints, tools in (
         (reads, (*specification.READING, *monitors.READING)),
+        (reads, (*working_copy.READING, runs.read_scenario_failure, *journey_tests.READING, paging.read_more)),
+        (browses, (runs.run_features, working_copy.prove_features, *journey_tests.RUNNING)),
         (drafts, (*specification.DRAFTING, *monitors.DRAFTING, sessions.explore_stop)),
         (browses, (sessions.explore_start, sessions.explore_do, exploring.try_monitor)),
     ):
         for tool in tools:
             server.add_tool(tool, description=inspect.getdoc(tool), annotations=hints, structured_output=False)
+    for prompt in prompts.PROMPTS:
+        server.prompt(description=inspect.getdoc(prompt))(prompt)
     return server

@@ -8,16 +8,16 @@ from wayline.service.client.operation import Call, present, without
 from wayline.service.client.operations import journeys, proposals, scenarios
 from wayline.service.client.operations.schema_types import JourneyInput, StepInput
 from wayline.service.core.journeys.journey_file import StepEntry
-from wayline.tui.mcp.calls import Result, get, listed, mutate, result
+from wayline.tui.mcp.calls import Result, Start, page_of, get, listed, mutate, result
 
 Limit = Annotated[int, Field(ge=1, le=500)]
 
 
 async def search_scenarios(
-    words: str = "", tag: str | None = None, persona: str | None = None, covered: bool | None = None, limit: Limit = 50
+    words: str = "", tag: str | None = None, persona: str | None = None, covered: bool | None = None, limit: Limit = 50, start: Start = 0
 ) -> Result:
     """Scenarios with all of `words` in their names, steps or tags. `covered`: whether a journey uses them."""
-    return await listed(scenarios.SCENARIOS(search=words, tag=tag, persona=persona, covered=covered), limit)
+    return await listed(scenarios.SCENARIOS(search=words, tag=tag, persona=persona, covered=covered), limit, start)
 
 
 async def read_scenario(scenario: str) -> Result:
@@ -26,14 +26,14 @@ async def read_scenario(scenario: str) -> Result:
     return result(without(found, "text"), found["text"])
 
 
-async def list_features(limit: Limit = 200) -> Result:
+async def list_features(limit: Limit = 200, start: Start = 0) -> Result:
     """The feature files, with their languages and personas."""
-    return await listed(scenarios.FEATURES(), limit)
+    return await listed(scenarios.FEATURES(), limit, start)
 
 
-async def list_journeys(words: str = "", persona: str | None = None, limit: Limit = 20) -> Result:
+async def list_journeys(words: str = "", persona: str | None = None, limit: Limit = 20, start: Start = 0) -> Result:
     """Journeys with their steps. A journey is one persona's ordered path through scenarios."""
-    return await listed(journeys.JOURNEYS(search=words, persona=persona), limit)
+    return await listed(journeys.JOURNEYS(search=words, persona=persona), limit, start)
 
 
 async def read_journey(journey: str) -> Result:
@@ -75,14 +75,14 @@ async def propose_scenario_deletion(scenario: str, reason: str) -> Result:
 
 
 async def list_proposals(
-    status: Literal["PENDING", "ACCEPTED", "REJECTED", "SUPERSEDED"] | None = None, limit: Limit = 20
+    status: Literal["PENDING", "ACCEPTED", "REJECTED", "SUPERSEDED"] | None = None, limit: Limit = 20, start: Start = 0
 ) -> Result:
     """Proposals for scenarios and monitors, newest first."""
-    return await listed(proposals.PROPOSALS(status=status), limit)
+    return await listed(proposals.PROPOSALS(status=status), limit, start)
 
 
 async def read_proposal(proposal: str) -> Result:
-    """A proposal's texts, and what its reviewer decided and said."""
+    """A proposal's texts, whether it is proven, and what its reviewer decided and said."""
     return result(await get(proposals.PROPOSAL(id=proposal)))
 
 

@@ -2,11 +2,11 @@
 
 from wayline.service.core.journeys.critique import Critique, ReviewCriterion
 from wayline.service.core.journeys.proof import Proof
-from wayline.service.core.results.model import ExecutionResult
+from wayline.workers.engine_api.scenarios import Execution
 from wayline.service.db.tables.alignments import Alignment
 from wayline.workers.agents.llm import Complaint, Conversation, Model, render
 from wayline.workers.agents.steps import Scripts
-from wayline.workers.testing.transcript import proof_lines
+from wayline.workers.testing.transcript import proof_lines, trace_lines
 
 
 # The model is sent this class's name and docstring, and its prompts call the task a review.
@@ -15,11 +15,11 @@ class Review(Critique):
 
 
 async def critique_test(
-    model: Model, alignment: Alignment, scripts: Scripts, run: ExecutionResult, proof: Proof
+    model: Model, alignment: Alignment, scripts: Scripts, passing: Execution, proof: Proof
 ) -> Critique:
     """The model's critique of a test. Raises `ModelFailed` if no answer is well formed."""
     verdicts = [line for scenario in proof.scenarios for line in proof_lines(scenario)]
-    question = render("review_test", alignment=alignment, scripts=scripts, run=run, verdicts=verdicts)
+    question = render("review_test", alignment=alignment, scripts=scripts, trace=trace_lines(passing), verdicts=verdicts)
     return await Conversation(model, render("review")).ask(question, Review, check=_check)
 
 

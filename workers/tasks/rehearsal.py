@@ -31,13 +31,13 @@ async def compile_test(runnable: Runnable) -> Compiled:
 async def rehearse(
     attempt: Attempt, tools: Tools, target: Target, compiled: Compiled, timeout: float, proof: Proof | None
 ) -> Rehearsed:
-    """Raises `Refused` unless the script is fit to be a monitor. A scenario that `proof` has waived need not fail.
+    """Raises `Refused` unless the script is fit to be a monitor. A scenario that `proof` faults is left to a waiver.
 
     The target is reset around the rehearsal. A refusal leaves the last reset to the target's next user.
     """
     site = Site(target.base_url, target.allow_hosts)
     judged = proof.scenarios if proof else []
-    waived = frozenset(position for position, scenario in enumerate(judged) if scenario.waiver)
+    waived = frozenset(position for position, scenario in enumerate(judged) if scenario.needs_waiver)
     async with lease_target(attempt, tools, target, reset_first=True) as leased:
         await attempt.log(f"Rehearsing on {target.base_url}")
         async with leased.browser_between_resets() as browser:

@@ -20,7 +20,7 @@ from wayline.service.domains.bugs.queries import find_bug
 from wayline.service.domains.jobs.attempt import Attempt
 from wayline.service.workflows.accepted_test import AcceptedTest, accepted_test
 from wayline.service.workflows.run_journey import RunPlan
-from wayline.workers.engine_api.scenarios import Execution
+from wayline.workers.engine_api.scenarios import Execution, ExecutionOptions
 from wayline.workers.tasks.executions import Runnable, read_runnable, run_and_record
 from wayline.workers.tasks.leased_target import lease_target
 from wayline.workers.tasks.tools import Tools
@@ -57,6 +57,14 @@ class CurrentTest:
         return proven != [scenario.fingerprint for scenario in bound.scenarios]
 
 
+@dataclass(frozen=True)
+class Verified:
+    replay_id: UUID
+    """The id of the full execution, which is the new replay."""
+    passing: Execution
+    proof: Proof
+
+
 async def read_bug(attempt: Attempt) -> tuple[Bug, CurrentTest]:
     assert attempt.job.subject_id
     async with attempt.database.read() as db:
@@ -66,8 +74,8 @@ async def read_bug(attempt: Attempt) -> tuple[Bug, CurrentTest]:
         return bug, await CurrentTest.read(db, attempt, bug.journey_id)
 
 
-async def verify(attempt: Attempt, tools: Tools, bug: Bug, test: CurrentTest) -> UUID:
-    """Gives the id of the full execution, which is the new replay. Raises `Refused` if the fix does not hold."""
+async def verify(attempt: Attempt, tools: Tools, bug: Bug, test: CurrentTest) -> Verified:
+    """Raises `Refused` if the fix does not hold."""
     accepted = test.accepted
     full = RunPlan(accepted.journey, accepted.target, Purpose.FULL, accepted.test, test.runnable.scripts)
     places = [
@@ -84,9 +92,19 @@ async def verify(attempt: Attempt, tools: Tools, bug: Bug, test: CurrentTest) ->
     for name, run in (("full", done), ("targeted", targeted)):
         if run and run.result.error:
             raise Refused(f"the {name} verification failed{where_it_failed(run.result)}")
-    if await test.changed_since_proof():
-        await prove_again(attempt, tools, test, done)
-    return execution.id
+    proof = await prove_again(attempt, tools, test, done) if await test.changed_since_proof() else accepted.test.proof
+    assert proof
+    return Verified(execution.id, done, proof)
+
+
+async def run_and_prove(attempt: Attempt, tools: Tools, test: CurrentTest) -> Proof:
+    """Raises `Refused` unless the test passes from a reset, and its proof holds."""
+    target = test.accepted.target
+    async with lease_target(attempt, tools, target, reset_first=True) as leased:
+        done = await leased.execute(test.runnable.on(target), ExecutionOptions(watch=True))
+    if done.result.error:
+        raise Refused(f"with the definitions as they are now, the test fails{where_it_failed(done.result)}")
+    return await prove_again(attempt, tools, test, done)
 
 
 async def prove_again(attempt: Attempt, tools: Tools, test: CurrentTest, passing: Execution) -> Proof:

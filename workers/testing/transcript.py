@@ -8,6 +8,8 @@ from wayline.service.core.project.working_copy import STEP_DEFINITIONS
 from wayline.service.core.results.model import Status, StepResult
 from wayline.service.core.text import counted
 from wayline.workers.engine_api.events import Event, HookFinished, ScenarioStarted, StepFinished
+from wayline.workers.engine_api.scenarios import Execution
+from wayline.workers.testing.sabotage import action_title, write_title
 
 MARKS: dict[Status, str] = {
     "passed": "✓",
@@ -44,6 +46,20 @@ def step_lines(step: StepResult) -> list[str]:
         textwrap.indent(str(detail).rstrip(), " " * 6) for detail in (step.output, step.error, snippet) if detail
     ]
     return [f"  {MARKS[step.status]} {step.title}", *details]
+
+
+def trace_lines(watched: Execution) -> list[str]:
+    """What each step of a watched execution did, and what the server answered to its writes."""
+    lines = []
+    for scenario, conduct in zip(watched.result.scenarios, watched.conducts, strict=True):
+        lines.append(f"Scenario: {scenario.name}")
+        for step in scenario.steps:
+            lines.append(f"  {step.title}: {step.activity.reads} reads, {step.activity.checks} checks")
+            lines += [f"    {action_title(action)}" for action in conduct.actions if action.step.line == step.line]
+            for write in conduct.writes:
+                if write.step and write.step.line == step.line:
+                    lines.append(f"    {write_title(write)} answered {write.answer.status if write.answer else 'nothing'}")
+    return lines
 
 
 def proof_lines(scenario: ScenarioProof) -> list[str]:

@@ -6,13 +6,14 @@ from strawberry.scalars import JSON
 from wayline.service.api.context import Info
 from wayline.service.api.fields import described, field, mutation, object_type
 from wayline.service.api.types.jobs import Job, JobPayload
-from wayline.service.core.monitors.authoring import Brief
+from wayline.service.core.monitors.authoring import Brief, PromotionOptions
 from wayline.service.core.project.working_copy import check_size
 from wayline.service.core.text import storable
 from wayline.service.domains.access.actor import Right
 from wayline.service.sandbox.monitor_check import check_monitors
 from wayline.service.workflows.assist import assistant_options, request_repair, request_writing
 from wayline.service.workflows.propose_monitor import GIVEN
+from wayline.service.workflows.propose_promotion import request_proposal
 
 
 @object_type
@@ -90,3 +91,22 @@ class Mutation:
         async with info.context.transaction() as db:
             job = await request_repair(db, info.context.actor, id, assistant_options(model, runner, look, local_run))
         return JobPayload(job=Job(row=job))
+
+    @mutation
+    async def journey_propose_promotion(
+        self,
+        info: Info,
+        id: ID,
+        target: str | None = None,
+        name: str | None = None,
+        interval: str | None = None,
+        selector: JSON | None = None,
+        owner: str | None = None,
+    ) -> JobPayload:
+        """Makes the checks of `journeyPromote`, and proposes the monitor instead of deploying it. An agent may ask.
+
+        The job's outcome is that of a promotion, with `proposalId`.
+        """
+        options = PromotionOptions(target=target, name=name, interval=interval, selector=selector, owner=owner)
+        async with info.context.transaction() as db:
+            return JobPayload(job=Job(row=await request_proposal(db, info.context.actor, id, options)))

@@ -28,11 +28,26 @@ class Query:
 class Mutation:
     @mutation
     async def journey_generate(
-        self, info: Info, id: ID, model: str | None = None, target: str | None = None
+        self, info: Info, id: ID, model: str | None = None, target: str | None = None, test_only: bool = False
     ) -> JourneyTestPayload:
-        """Generates the test of an approved, fully implemented journey, and takes it through the gates."""
+        """Generates the test of an approved, fully implemented journey, and takes it through the gates.
+
+        With `testOnly`, a test that a model writes need not pass twice with no reset, as a monitor must.
+        """
         async with info.context.transaction() as db:
-            row = await request_test(db, info.context.actor, id, model, target)
+            row = await request_test(db, info.context.actor, id, model, target, test_only=test_only)
+        return JourneyTestPayload(test=JourneyTest(row=row), job=Job(row=row.job))
+
+    @mutation
+    async def journey_submit(
+        self, info: Info, id: ID, definitions: list[str], target: str | None = None
+    ) -> JourneyTestPayload:
+        """Takes an outside agent's step definitions through the gates of an approved journey's test.
+
+        Each is one whole call of Given, When or Then. They enter the project's files only if the test is accepted.
+        """
+        async with info.context.transaction() as db:
+            row = await request_test(db, info.context.actor, id, None, target, definitions=definitions)
         return JourneyTestPayload(test=JourneyTest(row=row), job=Job(row=row.job))
 
     @mutation

@@ -62,6 +62,7 @@ class ExploredPage(Backed):
     url: str = column("The page's address.")
     snapshot: str = column("The page as text: an element a line, with its role and name as selectors take them.")
     screenshot: Base64 | None = column("A JPEG of the page, at most 1024 pixels a side; null unless `look` was set.")
+    secrets: list[str] = column("The names that `app.secret` takes on the session's runner.")
 
     @field
     def result(self) -> Result:

@@ -23,8 +23,8 @@ class AssertionChange(Backed):
 
     row: strawberry.Private[assertions.AssertionChange]
     kind: AssertionChangeKind = column(
-        "What happens to the assertion. AFFECTED: it reads the same, but a condition around it or a value that it "
-        "reads does not. MOVED: it now comes before an action that it followed."
+        "What happens to the assertion. AFFECTED: it reads the same, but a condition around it, a value that it "
+        "reads or the Then that holds it does not. MOVED: it now comes before an action that it followed."
     )
     line: int = column("The assertion's line in `baseText`.")
     text: str = column("The assertion, on one line and shortened if long.")
@@ -76,6 +76,16 @@ class Proposal(Backed):
     def warnings(self) -> list[str]:
         """For a monitor, the warnings of `wayline monitor check`."""
         return monitor_edit.details_of(self.row).warnings
+
+    @field
+    def proven(self) -> bool:
+        """For a monitor, whether the service has shown that it fails without its actions and with its writes lost."""
+        return monitor_edit.details_of(self.row).proven
+
+    @field
+    def definition_paths(self) -> list[str]:
+        """For the repair of a promoted monitor, the files of step definitions that accepting it also changes."""
+        return [script.path for script in monitor_edit.details_of(self.row).scripts]
 
     @field
     async def scenario(self, info: Info) -> Scenario | None:

@@ -126,6 +126,14 @@ class Proof(Backed):
 
 
 @object_type
+class Rehearsal(Backed):
+    """How a test ran twice with no reset, as its monitor would."""
+
+    row: strawberry.Private[proof.Rehearsal]
+    refusal: str | None = column("Why a promotion would refuse the test; null if it has passed this gate.")
+
+
+@object_type
 class Judgement(Backed):
     """The review agent's view of a test by one criterion."""
 
@@ -177,6 +185,11 @@ class JourneyTest(Backed):
     def proof(self) -> Proof | None:
         """The test's proof; null until the test has passed its execution and been probed."""
         return Proof(row=row) if (row := self.row.proof) else None
+
+    @field
+    def rehearsal(self) -> Rehearsal | None:
+        """The gate that a test with an agent's definitions meets after its proof; null if it does not apply."""
+        return Rehearsal(row=row) if (row := self.row.rehearsal) else None
 
     @field
     def review(self) -> list[Judgement] | None:

@@ -13,5 +13,5 @@ def model_name_of(text: str | None, field: str = "model") -> str | None:
     """`provider:model`, `rules`, or None for the worker's own choice. A name can never hold an address."""
     if not text or text == RULES or _NAME.fullmatch(text):
         return text or None
-    rule = f"provider:model, such as anthropic:claude-sonnet-4-5 or ollama:qwen3, or {RULES} for no model"
+    rule = f"provider:model, such as anthropic:claude-sonnet-5-5 or ollama:qwen3, or {RULES} for no model"
     raise BadInput(f"{field} is not a model's name; it takes {rule}", field=field)

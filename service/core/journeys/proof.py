@@ -104,6 +104,13 @@ class Proof(Shape):
         return not any(scenario.blocks for scenario in self.scenarios)
 
 
+class Rehearsal(Shape):
+    """How a test ran twice with no reset, as its monitor would."""
+
+    refusal: str | None
+    """Why a promotion would refuse the test."""
+
+
 def join(proofs: Sequence[Proof]) -> Proof:
     return Proof(
         scenarios=[scenario for proof in proofs for scenario in proof.scenarios],

@@ -55,6 +55,10 @@ class DiscoverArguments(ModelArguments):
 
 class GenerateArguments(ModelArguments):
     test: UUID
+    test_only: bool = False
+    """Whether the test need not be fit to become a monitor."""
+    definitions: list[str] | None = None
+    """Definitions that an outside agent has written, so that the model only reviews."""
 
 
 class RunArguments(Shape):

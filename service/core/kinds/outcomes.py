@@ -61,6 +61,10 @@ class Rehearsed(Effects):
     duration_ms: int
 
 
+class PromotionProposed(Rehearsed):
+    proposal_id: UUID
+
+
 class NotPromoted(Shape):
     promoted: Literal[False] = False
     cause: str

@@ -1,8 +1,8 @@
 """Which assertions of a script another version of it changes or removes.
 
 An assertion is a call of `waitFor` or `assert`, a `throw`, or a call of a function that holds one of these. Its grounds
-are the conditions, loops and functions around it, and whatever sets the variables that it reads. Layout, comments and
-the kind of quotes make no difference.
+are the conditions, loops and functions around it, whatever sets the variables that it reads, and all of a `Then`
+that holds it. Layout, comments and the kind of quotes make no difference.
 """
 
 from bisect import bisect_left
@@ -186,6 +186,8 @@ class _Script:
 
     def _grounds(self, assertion: Node) -> int:
         around = [it for node in (assertion, *self._above(assertion)) for it in self._around(node)]
+        # Any edit in a Then can bring about what it checks, or take it to a page where that always holds.
+        around += [it for it in self._above(assertion) if it.type == "call_expression" and _callee(it) == "Then"]
         # What a helper checks is compared inside it, so its other lines do not count against each of its calls.
         direct = _callee(assertion) in {"throw", *_CHECKS}
         own = assertion if direct else assertion.child_by_field_name("arguments") or assertion

@@ -66,3 +66,5 @@ class PromotionOptions(Shape):
     selector: UncheckedSelector = None
     owner: str | None = None
     dry_run: bool = False
+    propose: bool = False
+    """Whether the monitor is proposed to a person, and not deployed."""

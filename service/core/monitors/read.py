@@ -13,8 +13,9 @@ _OPENING = re.compile(r"""script["']?\s*=\s*(?P<quote>["'])(?:(?P=quote){2}(?P<n
 _LITERAL_BREAKS = re.compile(r"(?P<ends_line>\n)")
 _BASIC_BREAKS = re.compile(r"(?P<ends_line>\n|\\n|\\u000[Aa]|\\U0000000[Aa])|\\\s+|\\.")
 # Comments and strings are matched only so that the search steps over them.
-_CLICK_AT = re.compile(
+_TELLING_CALLS = re.compile(
     r"""//.*|/\*(?s:.*?)(?:\*/|\Z)|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?|(?P<call>\.\s*clickAt\b)"""
+    r"|(?P<check>\b(?:waitFor\w*|assert|eventually|expect\w*|download|throw)\b)"
 )
 
 
@@ -33,7 +34,11 @@ class MonitorFile:
 
     def warnings(self) -> list[Problem]:
         advice = "clickAt clicks coordinates, which break when the layout moves; click a role and name instead"
-        return [self.problem(advice, line) for line in _click_at_lines(self.monitor.spec.script)]
+        script = self.monitor.spec.script
+        warnings = [self.problem(advice, line) for line in _click_at_lines(script)]
+        if script and not any(found["check"] for found in _TELLING_CALLS.finditer(script)):
+            warnings.append(self.problem("the script checks nothing, so it passes on a broken page; add app.waitFor", 1))
+        return warnings
 
     @cached_property
     def _file_lines(self) -> list[int]:
@@ -59,5 +64,5 @@ def read_monitor(path: str, content: bytes) -> MonitorFile:
 
 
 def _click_at_lines(script: str) -> list[int]:
-    calls = (found.end() for found in _CLICK_AT.finditer(script) if found["call"])
+    calls = (found.end() for found in _TELLING_CALLS.finditer(script) if found["call"])
     return sorted({script.count("\n", 0, position) + 1 for position in calls})

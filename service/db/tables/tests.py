@@ -7,7 +7,7 @@ import sqlalchemy as sa
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from wayline.service.core.journeys.critique import Critique, StepLeft
-from wayline.service.core.journeys.proof import Proof
+from wayline.service.core.journeys.proof import Proof, Rehearsal
 from wayline.service.db.base import Owned
 from wayline.service.db.tables.jobs import Job
 from wayline.service.db.tables.journeys import Journey, JourneyStatus
@@ -49,6 +49,8 @@ class JourneyTest(Owned):
     """The hashes of the project's scripts that the drafts are known to fit."""
     passed: Mapped[bool] = mapped_column(default=False)
     proof_json: Mapped[dict[str, Any] | None] = mapped_column("proof")
+    rehearsal_json: Mapped[dict[str, Any] | None] = mapped_column("rehearsal")
+    """None for a test that need not be fit to become a monitor."""
     review_json: Mapped[dict[str, Any] | None] = mapped_column("review")
     steps_left_json: Mapped[list[dict[str, Any]]] = mapped_column("steps_left", default=list)
     fault: Mapped[str | None]
@@ -65,6 +67,10 @@ class JourneyTest(Owned):
     @property
     def proof(self) -> Proof | None:
         return Proof.model_validate(self.proof_json) if self.proof_json else None
+
+    @property
+    def rehearsal(self) -> Rehearsal | None:
+        return Rehearsal.model_validate(self.rehearsal_json) if self.rehearsal_json else None
 
     @property
     def review(self) -> Critique | None:
@@ -108,4 +114,6 @@ class JourneyTest(Owned):
             return f"accepted: it passes under the suite {self.suite}, and the proof holds"
         if Gate.REVIEW in self.gates_passed:
             return "accepted: it passes, the proof holds, and the review agrees"
+        if self.rehearsal:
+            return "accepted: it passes twice and the proof holds, but no model reviewed it"
         return "accepted on the first two gates only: it passes and the proof holds, but no model reviewed it"

@@ -43,8 +43,8 @@ def why_not_restore(actor: Actor, journey: Journey) -> WaylineError | None:
     return actor.lacks(Right.EDIT) or (None if _archived(journey) else Refused(f"{journey.name!r} is not archived"))
 
 
-def why_not_run(actor: Actor, journey: Journey) -> WaylineError | None:
-    if refusal := actor.lacks(Right.EDIT) or _archived(journey):
+def why_not_run(actor: Actor, journey: Journey, right: Right = Right.EDIT) -> WaylineError | None:
+    if refusal := actor.lacks(right) or _archived(journey):
         return refusal
     if journey.status == JourneyStatus.STALE:
         return Refused(f"{journey.name!r} is stale: a scenario changed. Look at the change and approve it again")

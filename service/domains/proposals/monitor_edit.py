@@ -13,6 +13,7 @@ from wayline.service.core.kinds.events import EventKind
 from wayline.service.core.limits import note_of
 from wayline.service.core.monitors.assertions import AssertionChange, changed_assertions
 from wayline.service.core.monitors.read import MonitorFile, read_monitor
+from wayline.service.core.project.file_path import content_hash
 from wayline.service.core.shape import Shape
 from wayline.service.db.lookup import among
 from wayline.service.db.tables.access import Role
@@ -21,12 +22,28 @@ from wayline.service.db.tables.proposals import Proposal, ProposalAction, Propos
 from wayline.service.domains.access.actor import Actor
 
 
+class ScriptChange(Shape):
+    """A change to a file of step definitions, which is written along with the monitor that was compiled from it."""
+
+    path: str
+    base_hash: str
+    base_text: str
+    text: str
+
+    def reverted(self) -> "ScriptChange":
+        base_hash = content_hash(self.text.encode())
+        return ScriptChange(path=self.path, base_hash=base_hash, base_text=self.text, text=self.base_text)
+
+
 class Details(Shape):
     """A monitor proposal's `details`."""
 
     assertions: list[AssertionChange] = []
     """The assertions that the proposal changes, with their lines in the two files."""
     warnings: list[str] = []
+    scripts: list[ScriptChange] = []
+    proven: bool = False
+    """Whether a worker has compiled the script from a journey's test, proven that, and rehearsed it."""
 
 
 @dataclass(frozen=True)
@@ -65,7 +82,8 @@ async def propose(db: AsyncSession, actor: Actor, edit: Edit, reason: str, rever
     if edit.text == edit.base_text:
         raise Conflict(f"{name} reads like that already", field="text")
     source = new and new.monitor.metadata.source
-    if actor.role == Role.AGENT and source and source != (old and old.monitor.metadata.source):
+    links = source and source != (old and old.monitor.metadata.source)
+    if actor.role == Role.AGENT and links and not edit.details.proven:
         why = "only promotion links a monitor to a journey and its promises"
         raise Forbidden(f"an agent may not add or change [metadata.source]; {why}", field="text")
     proposal = Proposal(

@@ -46,3 +46,10 @@ async def earlier_proof(db: AsyncSession, journey_id: UUID) -> Proof | None:
     """The latest proof that any of the journey's generations came to."""
     test = (await _latest(db, [journey_id], JourneyTest.proof_json.is_not(None))).get(journey_id)
     return test.proof if test else None
+
+
+async def unfinished_test(db: AsyncSession, journey_id: UUID) -> JourneyTest | None:
+    """The latest generation that wrote definitions, unless it or a later one was accepted."""
+    got_somewhere = (JourneyTest.drafts != []) | JourneyTest.accepted_at.is_not(None)
+    test = (await _latest(db, [journey_id], got_somewhere)).get(journey_id)
+    return test if test and not test.accepted_at else None

@@ -6,7 +6,7 @@ from uuid import UUID
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from wayline.service.core.journeys.critique import Critique, StepLeft
-from wayline.service.core.journeys.proof import Proof
+from wayline.service.core.journeys.proof import Proof, Rehearsal
 from wayline.service.core.kinds.events import EventKind
 from wayline.service.db import events
 from wayline.service.db.tables.alignments import Alignment
@@ -33,6 +33,10 @@ def draft(test: JourneyTest, files: Mapping[str, str], drafts: Sequence[str], le
 
 def proven(test: JourneyTest, proof: Proof) -> None:
     test.proof_json = proof.model_dump()
+
+
+def rehearsed(test: JourneyTest, rehearsal: Rehearsal | None) -> None:
+    test.rehearsal_json = rehearsal.model_dump() if rehearsal else None
 
 
 def reviewed(test: JourneyTest, review: Critique) -> None:

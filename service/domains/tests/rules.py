@@ -49,6 +49,8 @@ def why_not_accept(test: JourneyTest) -> str | None:
         faults.append("it has not been proven")
     elif blocking := [scenario.fault for scenario in proof.scenarios if scenario.blocks]:
         faults.append(f"the proof does not hold: {'; '.join(blocking)} (fix it, or use `wayline journey waive`)")
+    if test.rehearsal and test.rehearsal.refusal:
+        faults.append(f"it cannot be a monitor: {test.rehearsal.refusal} (`--test-only` leaves this gate out)")
     if review := test.review:
         faults += [f"the review objects on {objection}" for objection in review.objections]
     elif test.model:

@@ -14,15 +14,27 @@ _COLOURS = {"ok": "green", "warning": "yellow", "failed": "red"}
 
 @click.command(epilog="Example: wayline doctor --fix")
 @click.option("--fix", is_flag=True, help="Install what is missing.")
+@click.option(
+    "--model",
+    is_flag=False,
+    flag_value="",
+    metavar="[NAME]",
+    help="Check only the language model, by default WAYLINE_MODEL, with one small request.",
+)
 @json_option
-def command(fix: bool, as_json: bool) -> None:
+def command(fix: bool, model: str | None, as_json: bool) -> None:
     """Check Chromium, PostgreSQL, Valkey and WAYLINE_HOME. Exits with 1 if any fails.
 
     --fix needs no root. What is not a system package goes into a cache that all homes share (WAYLINE_CACHE).
     """
     from wayline.service.stack.doctor import examine
 
-    checks = list(examine(settings.home(), fix=fix, report=progress))
+    if model is None:
+        checks = list(examine(settings.home(), fix=fix, report=progress))
+    else:
+        from wayline.workers.agents.llm.doctor import examine_model
+
+        checks = examine_model(model)
     healthy = all(check.status != "failed" for check in checks)
     if as_json:
         print_json({"ok": healthy, "checks": [asdict(check) for check in checks]})

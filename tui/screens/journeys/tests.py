@@ -96,10 +96,14 @@ def _test(test: GeneratedTestDetail) -> Iterator[Content]:
     for gate, title in _GATES.items():
         passed = gate in test["gatesPassed"]
         skipped = gate == "REVIEW" and test["status"] == "ACCEPTED" and not passed
-        title = "No model reviewed it: it has passed the first two gates only" if skipped else title
+        if skipped:
+            title = "No model reviewed it" + ("" if test["rehearsal"] else ": it has passed the first two gates only")
         yield plain(f"  ✓ {title}", GOOD) if passed else plain(f"  ○ {title}", MUTED)
         if gate == "PROOF" and test["proof"]:
             yield from _proof(test["proof"])
+        if gate == "PROOF" and test["rehearsal"]:
+            twice = "It runs twice with no reset"
+            yield plain(f"  ○ {twice}", MUTED) if test["rehearsal"]["refusal"] else plain(f"  ✓ {twice}", GOOD)
     for verdict in test["review"] or ():
         yield plain(
             f"    {'✓' if verdict['met'] else '✗'} {words(verdict['criterion'])}: {verdict['comment']}",

@@ -179,7 +179,7 @@ class Moves(Generic[M]):
         tried = await self._explorer.try_whole(self._text)
         result = tried.trial.result
         where = f"Trial run on {tried.runner.name}: {result.result}, {counted(len(result.steps), 'step')}"
-        await self._log(f"✗ {where}\n  {result.error.message}" if result.error else f"✓ {where}")
+        await self._log(f"✗ {where}\n  {result.error.message}" if result.error else f"· {where}")
         return tried
 
     def _failed(self, tried: Tried) -> News:

@@ -1,15 +1,17 @@
 """How the assistant's jobs end."""
 
+from collections.abc import Sequence
+
 from wayline.service.core.kinds.outcomes import Assisted
 from wayline.service.domains.jobs.attempt import Attempt
-from wayline.service.domains.proposals.monitor_edit import details_of
+from wayline.service.domains.proposals.monitor_edit import ScriptChange, details_of
 from wayline.service.workflows.propose_monitor import propose_monitor
 
 
-async def submit(attempt: Attempt, text: str, reason: str, version: int) -> None:
+async def submit(attempt: Attempt, text: str, reason: str, version: int, proven_with: Sequence[ScriptChange] = ()) -> None:
     """Proposes the monitor and ends the job. `version` is the one that it changes, or 0 for a new monitor."""
     async with attempt.transaction() as db:
-        proposal = await propose_monitor(db, attempt.agent, text, reason, version)
+        proposal = await propose_monitor(db, attempt.agent, text, reason, version, proven_with)
         if changes := details_of(proposal).assertions:
             await attempt.log(f"? Assertions that it changes or removes: {len(changes):,}.", db)
         await attempt.log(f"Proposed to {proposal.action} {proposal.path}, as {str(proposal.id)[:8]}.", db)

@@ -17,14 +17,14 @@ class Choice:
     timeout: int
 
 
-def choose(wanted: str | None) -> Choice | None:
+def choose(wanted: str | None, *, any_provider: bool = False) -> Choice | None:
     """The job's model, or None for rules. Only the operator's providers are allowed: some borrow another's key."""
     default = model_name_of(settings.get("MODEL"), "WAYLINE_MODEL") or RULES
     name = model_name_of(wanted) or default
     if name == RULES:
         return None
     allowed = [_provider(default), *(settings.get("MODEL_PROVIDERS") or "").replace(",", " ").split()]
-    if _provider(name) not in allowed:
+    if _provider(name) not in allowed and not any_provider:
         raise Refused(f"this worker may not use {_provider(name)}; name it in WAYLINE_MODEL or WAYLINE_MODEL_PROVIDERS")
     return Choice(name, _number("TOKEN_BUDGET", DEFAULT_BUDGET), _number("MODEL_TIMEOUT", DEFAULT_TIMEOUT))
 

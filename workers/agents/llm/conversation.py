@@ -8,7 +8,7 @@ from typing import TypeVar
 from pydantic import BaseModel, ValidationError
 
 from wayline.service.core.text import storable
-from wayline.workers.agents.llm.model import Model, ModelFailed
+from wayline.workers.agents.llm.model import Model, ModelFailed, TooLong
 from wayline.workers.agents.llm.prompts import render
 from wayline.workers.agents.llm.wire import Image, Question, Reply, Turn
 
@@ -47,10 +47,10 @@ class Conversation:
         """
         exchange = [Turn(role="user", text=storable(text), images=list(images))]
         for number in range(1, answers + 1):
-            reply = await self._model.answer(self._question(exchange, shape))
+            reply = await self._answer(exchange, shape)
             said = Turn(role="model", text=reply.text or "(nothing)")
             try:
-                answer = _read(reply, shape)
+                answer = read_answer(reply, shape)
                 if check and inspect.isawaitable(checking := check(answer)):
                     await checking
             except Complaint as complaint:
@@ -62,6 +62,18 @@ class Conversation:
                 return answer
         raise ModelFailed(f"{self._model.name} gave no usable answer in {answers} tries; the last: {fault}")
 
+    async def _answer(self, exchange: list[Turn], shape: type[BaseModel]) -> Reply:
+        """When the model's context overflows, the older half of the conversation is forgotten, as often as needed."""
+        while True:
+            try:
+                return await self._model.answer(self._question(exchange, shape))
+            except TooLong:
+                if not self.turns:
+                    raise
+            exchanges = len(self.turns) // 2
+            del self.turns[: 2 * (exchanges - exchanges // 2)]
+            await self._model.attempt.log("The model's context is full, so it forgets the older half of its work.")
+
     def _question(self, exchange: list[Turn], shape: type[BaseModel]) -> Question:
         return Question(
             instructions=self._instructions,
@@ -71,7 +83,7 @@ class Conversation:
         )
 
 
-def _read(reply: Reply, shape: type[A]) -> A:
+def read_answer(reply: Reply, shape: type[A]) -> A:
     if reply.cut_short:
         raise Complaint("the answer was cut off at its length limit")
     fenced = None if reply.text.lstrip().startswith("{") else _FENCED.search(reply.text)

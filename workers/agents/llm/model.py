@@ -10,18 +10,23 @@ from wayline.service.domains.jobs.token_use import open_account, spend
 from wayline.service.host import extras
 from wayline.workers.agents.llm.choice import Choice, choose
 from wayline.workers.agents.llm.process import ModelProcess
-from wayline.workers.agents.llm.wire import Question, Reply, Request
+from wayline.workers.agents.llm.wire import Question, Reply, Request, tokens_in
 
 TRIES = 4
+BUSY_TRIES = 10
 LONGEST_WAIT = 60
-LONGEST_ANSWER = 16_000
 
-_CHARACTERS_PER_TOKEN = 4
+_LITTLE_ROOM = 16_000
+"""With fewer tokens than this left in the budget, an answer is held to them. Every model can give as many."""
 _process = ModelProcess()
 
 
 class ModelFailed(Broken):
     """The model gave no usable answer, and asking again will not help."""
+
+
+class TooLong(ModelFailed):
+    """The question does not fit the model's context. A shorter one may."""
 
 
 class Model:
@@ -32,28 +37,33 @@ class Model:
         self._use = use
 
     async def answer(self, question: Question) -> Reply:
-        sent = _tokens(question.instructions, str(question.answer_schema), *(turn.text for turn in question.turns))
-        if sent >= self._use.left:
-            raise ModelFailed(
-                f"the next request needs about {sent:,} tokens, but {max(self._use.left, 0):,} of this job's "
-                f"{self._use.budget:,} are left; raise WAYLINE_TOKEN_BUDGET on the worker"
-            )
-        room = min(LONGEST_ANSWER, self._use.left - sent)
-        reply = await self._send_with_retries(
-            Request(model=self.name, question=question, timeout=self._timeout, max_tokens=room)
-        )
-        self._use = await spend(self.attempt, reply.input_tokens or sent, reply.output_tokens or _tokens(reply.text))
-        return reply
-
-    async def _send_with_retries(self, request: Request) -> Reply:
         tries = itertools.count(1)
-        while (reply := await _process.send(request)).failure:
+        while (reply := await self._send(question)).failure:
             tried = next(tries)
-            if reply.retry_after is None or tried == TRIES:
+            if reply.too_long:
+                raise TooLong(f"{self.name} {reply.failure}")
+            if reply.retry_after is None or tried >= (BUSY_TRIES if reply.is_busy else TRIES):
                 raise ModelFailed(f"{self.name} {reply.failure}" + (f" (tried {tried} times)" if tried > 1 else ""))
             wait = min(reply.retry_after or 2 ** (tried - 1), LONGEST_WAIT)
             await self.attempt.log(f"{self.name} {reply.failure}; trying again in {wait:g} s.")
             await asyncio.sleep(wait)
+        return reply
+
+    async def _send(self, question: Question) -> Reply:
+        sent = question.tokens
+        room = self._use.left - sent
+        if room <= 0:
+            raise ModelFailed(
+                f"the next request needs about {sent:,} tokens, but {max(self._use.left, 0):,} of this job's "
+                f"{self._use.budget:,} are left; raise WAYLINE_TOKEN_BUDGET on the worker"
+            )
+        max_tokens = room if room < _LITTLE_ROOM else None
+        request = Request(model=self.name, question=question, timeout=self._timeout, max_tokens=max_tokens)
+        reply = await _process.send(request)
+        # A provider charges for a request that it was still working on when we stopped waiting.
+        if not reply.failure or reply.input_tokens or reply.timed_out:
+            answered = reply.output_tokens or tokens_in(reply.text)
+            self._use = await spend(self.attempt, reply.input_tokens or sent, answered)
         return reply
 
 
@@ -66,7 +76,3 @@ async def model_for(attempt: Attempt) -> Model | None:
     extras.require("agents")
     await attempt.log(f"Working with the model {choice.name}.")
     return Model(attempt, choice, await open_account(attempt, choice.name, choice.budget))
-
-
-def _tokens(*texts: str) -> int:
-    return sum(map(len, texts)) // _CHARACTERS_PER_TOKEN

@@ -5,6 +5,11 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict
 
 LONGEST_LINE = 64 * 2**20
+_CHARACTERS_PER_TOKEN = 4
+
+
+def tokens_in(*texts: str) -> int:
+    return sum(map(len, texts)) // _CHARACTERS_PER_TOKEN
 
 
 class Image(BaseModel):
@@ -26,12 +31,18 @@ class Question(BaseModel):
     answer_name: str
     answer_schema: dict[str, Any]
 
+    @property
+    def tokens(self) -> int:
+        """An estimate of the question's size."""
+        return tokens_in(self.instructions, str(self.answer_schema), *(turn.text for turn in self.turns))
+
 
 class Request(BaseModel):
     model: str
     question: Question
     timeout: int
-    max_tokens: int
+    max_tokens: int | None = None
+    """The longest answer, thinking included. None leaves that to the model."""
 
 
 class Reply(BaseModel):
@@ -42,6 +53,11 @@ class Reply(BaseModel):
     failure: str | None = None
     retry_after: float | None = None
     """Seconds to wait before another try. It is set, if only to 0, when the failure may pass."""
+    is_busy: bool = False
+    """Whether the provider is overloaded or limits the rate, which can last minutes."""
+    timed_out: bool = False
+    too_long: bool = False
+    """Whether the question does not fit the model's context."""
 
 
 class Envelope(BaseModel):

@@ -1,6 +1,7 @@
 """A project's scripts as an agent may change them: one whole definition at a time, and never another step's."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
@@ -65,6 +66,10 @@ class Scripts:
     def _used_definitions(self) -> list[Definition]:
         return [definition for _, _, found in self.steps for definition in found]
 
+    def bodies(self, texts: Collection[str]) -> list[str]:
+        """The code of the definitions that the steps with these texts use."""
+        return [definition.body for _, step, found in self.steps if step.text in texts for definition in found]
+
     def excerpts(self) -> dict[str, str]:
         """The journey's files, without the definitions that it does not use."""
         places = [definition.place for definition in self._used_definitions if definition.place]
@@ -80,6 +85,21 @@ class Scripts:
         scripts = self
         for code in codes:
             scripts = await scripts._with(storable(code).replace("\r\n", "\n").strip())
+        return scripts
+
+    async def with_draft(self, draft: str) -> "Scripts":
+        """The scripts with those definitions of an earlier draft of the journey's own file that still fit."""
+        codes = []
+
+        def collect(_: range, code: str) -> bool:
+            codes.append(code)
+            return True
+
+        prune(draft, collect)
+        scripts = self
+        for code in codes:
+            with suppress(Complaint):
+                scripts = await scripts._with(code)
         return scripts
 
     def is_own(self, definition: Definition) -> bool:

@@ -1,87 +1,161 @@
-"""One conversation in which a model writes a journey's definitions, step by step, and revises them."""
+"""Takes a model through a journey in a live session, which waits at each step that it has to write or mend."""
 
+import textwrap
 from collections import Counter
-from importlib import resources
-from itertools import chain
+from collections.abc import Awaitable, Callable, Collection
+from dataclasses import dataclass, field
 
-from pydantic import BaseModel, Field
-
-from wayline.service.core.gherkin.render import render_steps
-from wayline.service.core.journeys.critique import StepLeft
-from wayline.service.core.project.project_file import Target
-from wayline.workers.agents.llm import Complaint, Conversation, Model, Turn, render
+from wayline.service.core.errors import Broken
+from wayline.service.core.results.model import ExecutionResult, StepResult
+from wayline.workers.agents.steps.conversation import StepConversation, StepDefinitions
 from wayline.workers.agents.steps.scripts import Scripts
-from wayline.workers.agents.steps.trial import Execute, Stop, try_out
-from wayline.workers.engine_api.evidence import Evidence
+from wayline.workers.agents.steps.stops import Stop, require_browser, stop_at
+from wayline.workers.engine_api.attendant import Attendant, Pause, Resume, Sight
 
 TRIES_PER_STEP = 5
+LOOKS = 60
+_PAGES_SHOWN = 4
+
+Execute = Callable[[Scripts, Attendant], Awaitable[ExecutionResult]]
+"""Executes a journey's scripts against its target, from a reset."""
 
 
-class ImpossibleStep(BaseModel):
-    step: str = Field(description="The step's text, without its keyword.")
-    reason: str = Field(min_length=1, max_length=1000)
+@dataclass(frozen=True)
+class LeftPage:
+    """The page that a `When` left."""
+
+    scenario: str
+    step: str
+    sight: Sight
 
 
-class StepDefinitions(BaseModel):
-    """Definitions to add or replace, or the reason for giving none."""
+@dataclass
+class _Run:
+    """One run of the journey from its start."""
 
-    explanation: str = Field(max_length=2000, description="What you changed, or why you change nothing.")
-    definitions: list[str] = Field(max_length=50, description="Each is one whole call of Given, When or Then.")
-    impossible: list[ImpossibleStep] = Field(default=[], max_length=50)
+    is_faithful: bool = True
+    """Whether it has gone as the present definitions would go by themselves."""
+    step_has_acted: bool = False
+    """Whether a try or a fragment has changed the page since the present step began."""
+    done: set[str] = field(default_factory=set)
+    """The texts of the steps that are behind it."""
+    pages: list[LeftPage] = field(default_factory=list)
+    pages_shown: int = 0
+    gave_up_at: Stop | None = None
 
 
 class StepWriter:
-    def __init__(self, model: Model, execute: Execute, target: Target, scripts: Scripts) -> None:
-        self.scripts = scripts
-        self.left: list[StepLeft] = []
-        """The steps that the model says no script can perform."""
-        self.explanation = ""
-        self._attempt = model.attempt
+    def __init__(self, conversation: StepConversation, execute: Execute) -> None:
+        self.conversation = conversation
         self._execute = execute
-        api = resources.files("wayline.workers.browser").joinpath("api.d.ts").read_text("utf-8")
-        steps = [render_steps([*chain(*pickle.backgrounds), *pickle.steps], "  ") for pickle in scripts.pickles]
-        instructions = render("steps", api=api, steps=steps, target=target, scripts=scripts)
-        self._conversation = Conversation(model, instructions)
+        self._run = _Run()
+        self._tries = Counter[tuple[int, int]]()
+        self._looks_left = LOOKS
+
+    @property
+    def scripts(self) -> Scripts:
+        return self.conversation.scripts
 
     async def complete(self) -> Stop | None:
         """Works until the journey passes. Gives the step at which it had to give up, if it did."""
-        tries = Counter[tuple[int, int]]()
-        pages: dict[tuple[int, int], Evidence | None] = {}
-        while stop := await try_out(self._execute, self.scripts):
-            await self._attempt.log(f"? {stop.step.keyword}{stop.step.text}\n    {stop.problem}")
-            tries[stop.place] += 1
-            if tries[stop.place] > TRIES_PER_STEP or not (self.scripts.undefined or self.scripts.own_definitions):
-                return stop
-            about = {"stop": stop, "scripts": self.scripts, "tries_left": TRIES_PER_STEP - tries[stop.place]}
-            # A step that only pretended has passed, and so brings no page of its own.
-            pages[stop.place] = stop.page or pages.get(stop.place)
-            changed = await self._ask(render("steps_stop", page=pages[stop.place], **about))
-            # Pages are by far the most of a conversation, and only the present one matters.
-            self._conversation.turns[-2] = Turn(role="user", text=render("steps_stop", page=None, **about))
-            if self.left or not changed:
-                return stop
-        return None
+        self._tries.clear()
+        while True:
+            await self.conversation.log("Running the journey from its start.")
+            self._run = _Run()
+            result = await self._execute(self.scripts, self._attend)
+            if result.error and result.error.cause == "runner":
+                raise Broken(result.error.message)
+            if self._run.gave_up_at or self._run.is_faithful:
+                return self._run.gave_up_at
 
-    async def revise(self, source: str, feedback: str) -> bool:
-        """Whether the feedback made it change a definition or give up a step. Call `complete` afterwards."""
-        if not self.scripts.own_definitions:
-            return False
-        return await self._ask(render("steps_feedback", source=source, feedback=feedback, scripts=self.scripts))
+    async def revise(self, source: str, feedback: str, scenarios: Collection[str] = ()) -> bool:
+        """Whether the feedback made it change a definition or give up a step. Call `complete` afterwards.
 
-    async def _ask(self, question: str) -> bool:
+        The model is shown the pages that the `When` steps of `scenarios` left.
+        """
         before = self.scripts
+        if not before.own_definitions:
+            return False
+        pages = [page for page in self._run.pages if page.scenario in scenarios][-_PAGES_SHOWN:]
+        await self.conversation.ask("steps_feedback", has_page=False, source=source, feedback=feedback, pages=pages)
+        return self.scripts.texts != before.texts or bool(self.conversation.left)
 
-        async def check(answer: StepDefinitions) -> None:
-            self.left = [self._left(step) for step in answer.impossible]
-            self.scripts = await before.with_definitions(answer.definitions)
+    async def _attend(self, pause: Pause) -> Resume:
+        run = self._run
+        stop = stop_at(pause, self.scripts)
+        resume = await self._mend(pause, stop) if stop else "next"
+        if resume == "next":
+            run.done.add(pause.result.text)
+            run.step_has_acted = False
+            if pause.result.kind == "when":
+                await self._keep_page(pause)
+        return resume
 
-        self.explanation = (await self._conversation.ask(question, StepDefinitions, check=check)).explanation
-        await self._attempt.log(f"The agent: {self.explanation}")
-        return self.scripts.texts != before.texts or bool(self.left)
+    async def _keep_page(self, pause: Pause) -> None:
+        scenario = self.scripts.pickles[pause.scenario].name
+        self._run.pages.append(LeftPage(scenario, pause.result.title, await pause.look()))
 
-    def _left(self, impossible: ImpossibleStep) -> StepLeft:
-        for pickle, step, found in self.scripts.steps:
-            mine = all(map(self.scripts.is_own, found))
-            if mine and impossible.step.strip() in {step.text, step.keyword + step.text}:
-                return StepLeft(scenario=pickle.name, step=step.keyword + step.text, reason=impossible.reason)
-        raise Complaint(f"{impossible.step!r} is not a step of this journey that is yours to define")
+    async def _mend(self, pause: Pause, stop: Stop) -> Resume:
+        """Lets the model look and write, until it says how the journey goes on."""
+        run = self._run
+        before = self.scripts
+        await self.conversation.log(f"? {stop.step.title}\n    {stop.problem}")
+        run.step_has_acted |= bool(stop.step.activity.actions)
+        if stop.step.status == "pending":
+            self._looks_left -= 1
+        else:
+            self._tries[pause.scenario, pause.step] += 1
+        tries_left = TRIES_PER_STEP - self._tries[pause.scenario, pause.step]
+        fragment = None
+        while tries_left >= 0 and self._looks_left >= 0 and (before.undefined or before.own_definitions):
+            answer = await self._ask(pause, stop, fragment, tries_left)
+            if self.conversation.left:
+                break
+            has_changed = self.scripts.texts != before.texts
+            fragment = await self._run_fragment(pause, answer.fragment) if answer.fragment.strip() else None
+            if fragment and (fragment.error or not (answer.definitions or answer.resume)):
+                continue
+            if not (has_changed or answer.resume):
+                break
+            return await self._resume(pause, answer, before)
+        run.gave_up_at = stop
+        return "end"
+
+    async def _ask(self, pause: Pause, stop: Stop, fragment: StepResult | None, tries_left: int) -> StepDefinitions:
+        run = self._run
+        unseen = run.pages[run.pages_shown :][-_PAGES_SHOWN:]
+        run.pages_shown = len(run.pages)
+        return await self.conversation.ask(
+            "steps_stop",
+            has_page=True,
+            stop=stop,
+            fragment=fragment,
+            sight=await pause.look(),
+            pages=unseen,
+            has_acted=run.step_has_acted,
+            tries_left=tries_left,
+            looks_left=self._looks_left,
+        )
+
+    async def _run_fragment(self, pause: Pause, code: str) -> StepResult:
+        self._looks_left -= 1
+        result = await pause.run(code)
+        require_browser(result)
+        self._run.step_has_acted |= bool(result.activity.actions)
+        fault = f"\n  {result.error.message}" if result.error else ""
+        await self.conversation.log(f"{'✗' if fault else '✓'} Fragment\n{textwrap.indent(code.strip(), '    ')}{fault}")
+        return result
+
+    async def _resume(self, pause: Pause, answer: StepDefinitions, before: Scripts) -> Resume:
+        run = self._run
+        scripts = self.scripts
+        where = answer.resume or ("start" if run.step_has_acted else "this step")
+        if where != "start" and scripts.texts != before.texts:
+            is_loaded = await pause.redefine(scripts.own_path, scripts.texts[scripts.own_path])
+            where = where if is_loaded else "start"
+        changed_behind = scripts.bodies(run.done) != before.bodies(run.done)
+        if where != "this step" or run.step_has_acted or changed_behind:
+            run.is_faithful = False
+        if where == "start" or (changed_behind and not answer.resume):
+            return "end"
+        return "again" if where == "this step" else "next"

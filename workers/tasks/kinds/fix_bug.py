@@ -1,4 +1,4 @@
-"""Has the agent fix a bug in the step definitions. Its changes reach the project only once they are verified."""
+"""Has the agent fix a bug in the step definitions. Its changes reach the project only once verified and reviewed."""
 
 import asyncio
 from contextlib import suppress
@@ -13,9 +13,12 @@ from wayline.service.domains.jobs.attempt import Attempt
 from wayline.service.domains.replays.queries import read_replay
 from wayline.service.workflows.write_files import check, write_files
 from wayline.workers.agents.bug_fixing import Fixer
-from wayline.workers.agents.llm import model_for, needs_a_model
+from wayline.workers.agents.critique import critique_test
+from wayline.workers.agents.steps import Scripts
+from wayline.service.domains.alignments import latest_alignment
+from wayline.workers.agents.llm import Model, model_for, needs_a_model
 from wayline.workers.tasks.tools import Tools
-from wayline.workers.tasks.verification import end_fixed, end_unfixed, read_bug, verify
+from wayline.workers.tasks.verification import CurrentTest, Verified, end_fixed, end_unfixed, read_bug, verify
 
 TRIES = 3
 
@@ -33,7 +36,9 @@ async def run(attempt: Attempt, tools: Tools, arguments: ModelArguments) -> None
             break
         await attempt.log(f"Changing {', '.join(fix.scripts)}: {fix.explanation}")
         try:
-            replay_id = await verify(attempt, tools, bug, test.with_scripts(fix.scripts))
+            fixed = test.with_scripts(fix.scripts)
+            verified = await verify(attempt, tools, bug, fixed)
+            await _review(model, fixed, verified)
         except Refused as refusal:
             cause = refusal.message
             continue
@@ -42,10 +47,23 @@ async def run(attempt: Attempt, tools: Tools, arguments: ModelArguments) -> None
         async with attempt.transaction() as db:
             await write_files(db, attempt.agent, checked)
             attempt.agent.did(db, EventKind.FILES_WRITTEN, bug.id, f"Changed {', '.join(fix.scripts)} to fix a bug")
-            await end_fixed(attempt, db, attempt.agent, bug, replay_id, fix.explanation)
+            await end_fixed(attempt, db, attempt.agent, bug, verified.replay_id, fix.explanation)
         return
     assert cause
     await end_unfixed(attempt, bug, cause)
+
+
+async def _review(model: Model, test: CurrentTest, verified: Verified) -> None:
+    """Raises `Refused` if the review agent objects to the fixed test, as it may to a generated one."""
+    accepted = test.accepted.test
+    async with model.attempt.database.read() as db:
+        alignment = await latest_alignment(db, accepted.journey_id, accepted.journey_version)
+    assert alignment
+    await model.attempt.log("The review agent reads the fix.")
+    scripts = await Scripts.load(test.runnable.scripts, test.runnable.pickles)
+    critique = await critique_test(model, alignment, scripts, verified.passing, verified.proof)
+    if critique.objections:
+        raise Refused(f"the review objects on {'; '.join(map(str, critique.objections))}")
 
 
 async def _page(attempt: Attempt, tools: Tools, bug: Bug) -> Page | None:

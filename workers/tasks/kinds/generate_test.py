@@ -21,11 +21,12 @@ from wayline.service.domains.files.queries import contents, manifest
 from wayline.service.domains.jobs.attempt import Attempt
 from wayline.service.domains.journeys.queries import steps
 from wayline.service.domains.tests import record
-from wayline.service.domains.tests.queries import earlier_proof
+from wayline.service.domains.tests.queries import earlier_proof, unfinished_test
 from wayline.service.workflows.generate_test import script_hashes, settle
 from wayline.workers.agents.alignment import alignment_for
-from wayline.workers.agents.llm import Model, model_for, needs_a_model
-from wayline.workers.agents.steps import Scripts, StepWriter
+from wayline.workers.agents.llm import Complaint, Model, model_for, needs_a_model
+from wayline.workers.agents.steps import Scripts, StepConversation, StepWriter
+from wayline.service.workflows.propose_promotion import refused_promotion
 from wayline.workers.engine_api.scenarios import Execution
 from wayline.workers.tasks.executions import runnable_of
 from wayline.workers.tasks.gates import Gates
@@ -33,9 +34,9 @@ from wayline.workers.tasks.tools import Tools
 from wayline.workers.testing.local import MANUAL
 from wayline.workers.testing.transcript import proof_lines
 
-ROUNDS = 3
+ROUNDS = 4
 """How often a test may meet the gates; between two rounds the agent gets their feedback."""
-_PROOF = "the proof, which replayed each scenario without its When steps and needs a Then to fail at a check"
+_PROOF = "the proof, which needs each scenario to fail without its actions, and when its writes are lost"
 
 
 class _Blocked(Exception):
@@ -49,27 +50,47 @@ async def run(attempt: Attempt, tools: Tools, arguments: GenerateArguments) -> N
         test.fault = None
     alignment = await _alignment(attempt, test)
     model = await model_for(attempt)
+    by_an_agent = model is not None or arguments.definitions is not None
     async with attempt.transaction() as db:
+        hashes = await script_hashes(db, test.project_id)
+        drafts = await _unfinished_drafts(db, test.journey_id, hashes) if by_an_agent else []
         test = await record.changing(db, test_id)
-        record.begin(test, alignment, model.name if model else None, await script_hashes(db, test.project_id))
+        record.begin(test, alignment, model.name if model else None, hashes)
         texts = await _texts(db, test.base)
         features = await _texts(db, await manifest(db, test.project_id, FileKind.JOURNEY_FEATURE))
         earlier = await earlier_proof(db, test.journey_id)
     runnable = await asyncio.to_thread(runnable_of, {alignment.path: alignment.text.encode()}, test.scenarios)
-    neighbours = await asyncio.to_thread(_neighbours, features, alignment.path) if model else []
+    neighbours = await asyncio.to_thread(_neighbours, features, alignment.path) if by_an_agent else []
     judged = earlier.scenarios if earlier else []
     kept = {scenario.inputs: scenario for scenario in judged if not scenario.needs_waiver}
-    gates = Gates(attempt, tools, test, alignment, texts, kept)
+    monitor = by_an_agent and not (arguments.test_only or runnable.manual)
+    gates = Gates(attempt, tools, test, alignment, texts, monitor, kept)
     reason = f"its scenario is tagged {MANUAL}"
     manual = [_left(pickle, step, reason, blocks=False) for pickle in runnable.manual for step in pickle.steps]
     fault = None
     try:
         scripts = await Scripts.load(texts, runnable.pickles, neighbours)
-        scripts = await (_with_model(gates, model, scripts, manual) if model else _by_rules(gates, scripts, manual))
+        for draft in drafts:
+            await attempt.log("Going on from the definitions of an earlier job.")
+            scripts = await scripts.with_draft(draft)
+        # The browser stays warm from one gate to the next, and while the model thinks.
+        async with tools.engines.browser.borrow():
+            if model and arguments.definitions is None:
+                scripts = await _with_model(gates, model, scripts, manual)
+            else:
+                scripts = await _as_given(gates, model, scripts, arguments.definitions or [], manual)
         await _rebase(gates, scripts)
     except _Blocked as blocked:
         fault = str(blocked)
     await _end(attempt, test_id, fault)
+
+
+async def _unfinished_drafts(db: AsyncSession, journey_id: UUID, hashes: Mapping[str, str]) -> list[str]:
+    """What a job that failed, was cancelled or was blocked had written, unless a person has changed that file since."""
+    if not (test := await unfinished_test(db, journey_id)):
+        return []
+    untouched = {path: test.files[path] for path in test.drafts if test.base.get(path) == hashes.get(path)}
+    return list((await _texts(db, untouched)).values())
 
 
 async def _alignment(attempt: Attempt, test: JourneyTest) -> Alignment:
@@ -81,45 +102,66 @@ async def _alignment(attempt: Attempt, test: JourneyTest) -> Alignment:
     return await alignment_for(attempt, test.journey_id, test.journey_version, reuse=reuse)
 
 
-async def _by_rules(gates: Gates, scripts: Scripts, manual: list[StepLeft]) -> Scripts:
+async def _as_given(
+    gates: Gates, model: Model | None, scripts: Scripts, definitions: Sequence[str], manual: list[StepLeft]
+) -> Scripts:
+    """Takes the project's definitions, and any that an outside agent gives, through the gates once."""
+    try:
+        scripts = await scripts.with_definitions(definitions)
+    except Complaint as complaint:
+        raise _Blocked(str(complaint)) from None
     undefined = [_left(pickle, step, "no definition matches it") for pickle, step in scripts.undefined]
     await gates.enter(scripts, undefined + manual)
     if undefined:
-        raise _Blocked(
-            f"{_listed(undefined)}. Push definitions for them; {needs_a_model('to have them written').message}"
-        )
-    await gates.prove(scripts, await _passing(gates, scripts))
+        way_on = f"Push definitions for them; {needs_a_model('to have them written').message}"
+        raise _Blocked(f"{_listed(undefined)}. {'Submit definitions for them too' if definitions else way_on}")
+    passing = await _passing(gates, scripts)
+    proof = await gates.prove(scripts, passing)
+    if not await gates.rehearse(scripts, proof) and model:
+        await gates.critique(model, scripts, passing, proof)
     return scripts
 
 
 async def _with_model(gates: Gates, model: Model, scripts: Scripts, manual: list[StepLeft]) -> Scripts:
-    # The browser stays warm while the model thinks.
-    async with gates.tools.engines.browser.borrow():
-        writer = StepWriter(model, gates.try_out, gates.target, scripts)
-        for rounds_left in reversed(range(ROUNDS)):
-            await _write(gates, writer, manual)
-            passing = await _passing(gates, writer.scripts)
-            proof = await gates.prove(writer.scripts, passing)
-            unproven = [line for scenario in proof.scenarios if scenario.blocks for line in proof_lines(scenario)]
-            if unproven and rounds_left and await writer.revise(_PROOF, "\n".join(unproven)):
-                continue
-            critique = await gates.critique(model, writer.scripts, passing, proof)
-            objections = "\n".join(map(str, critique.objections))
-            if not objections or not rounds_left:
-                break
-            if not await writer.revise("the review, which rejects the test", objections):
-                break
+    conversation = StepConversation(model, gates.target, scripts, gates.enter, monitor=gates.monitor)
+    writer = StepWriter(conversation, gates.try_out)
+    async with gates.attempt.database.read() as db:
+        refusal = await refused_promotion(db, gates.test.journey_id) if gates.monitor else None
+    if refusal:
+        await writer.revise("the promotion of this journey's last test, which was refused", refusal)
+    for rounds_left in reversed(range(ROUNDS)):
+        await _write(gates, writer, manual)
+        if not await _revised_at_a_gate(gates, model, writer, may_revise=rounds_left > 0):
+            break
     return writer.scripts
 
 
+async def _revised_at_a_gate(gates: Gates, model: Model, writer: StepWriter, *, may_revise: bool) -> bool:
+    """Takes the test through the gates, until one's feedback makes the agent change it."""
+    scripts = writer.scripts
+    passing = await _passing(gates, scripts)
+    proof = await gates.prove(scripts, passing)
+    blocking = [scenario for scenario in proof.scenarios if scenario.blocks]
+    faults = "\n".join(line for scenario in blocking for line in proof_lines(scenario))
+    if faults and may_revise and await writer.revise(_PROOF, faults, [scenario.name for scenario in blocking]):
+        return True
+    refusal = await gates.rehearse(scripts, proof)
+    if refusal and may_revise and await writer.revise("running it twice with no reset, as its monitor will", refusal):
+        return True
+    critique = await gates.critique(model, scripts, passing, proof)
+    objections = "\n".join(map(str, critique.objections))
+    return bool(objections) and may_revise and await writer.revise("the review, which rejects the test", objections)
+
+
 async def _write(gates: Gates, writer: StepWriter, manual: list[StepLeft]) -> None:
+    conversation = writer.conversation
     has_work = writer.scripts.undefined or writer.scripts.own_definitions
-    stop = await writer.complete() if has_work and not writer.left else None
-    await gates.enter(writer.scripts, writer.left + manual)
-    if writer.left:
-        raise _Blocked(f"{_listed(writer.left)}. Push definitions for them, or tag their scenarios {MANUAL}")
+    stop = await writer.complete() if has_work and not conversation.left else None
+    await gates.enter(writer.scripts, conversation.left + manual)
+    if conversation.left:
+        raise _Blocked(f"{_listed(conversation.left)}. Push definitions for them, or tag their scenarios {MANUAL}")
     if stop:
-        raise _Blocked(f"the agent gave up at {stop}. It says: {writer.explanation}")
+        raise _Blocked(f"the agent gave up at {stop}. It says: {conversation.explanation}")
 
 
 async def _passing(gates: Gates, scripts: Scripts) -> Execution:

@@ -4,7 +4,7 @@ import asyncio
 
 from wayline.service.core.errors import Refused
 from wayline.service.core.journeys.proof import Proof
-from wayline.service.core.kinds.outcomes import NotPromoted, Rehearsed
+from wayline.service.core.kinds.outcomes import NotPromoted, PromotionProposed, Rehearsed
 from wayline.service.core.monitors.authoring import PromotionOptions
 from wayline.service.core.project.project_file import Target
 from wayline.service.core.text import counted, storable
@@ -16,7 +16,11 @@ from wayline.workers.engine_api.scenarios import ExecutionOptions
 from wayline.workers.tasks.leased_target import lease_target
 from wayline.workers.tasks.rehearsal import compile_test, rehearse
 from wayline.workers.tasks.tools import Tools
-from wayline.workers.tasks.verification import CurrentTest, prove_again, requester, where_it_failed
+from wayline.workers.tasks.verification import CurrentTest, requester, run_and_prove
+from wayline.service.domains.files.store import Change
+from wayline.service.workflows.propose_promotion import propose_promoted
+
+_LONGEST_REASON = 3000
 
 
 async def run(attempt: Attempt, tools: Tools, options: PromotionOptions) -> None:
@@ -37,35 +41,38 @@ async def _promote(attempt: Attempt, tools: Tools, options: PromotionOptions) ->
         bugs = (await open_bugs_of(db, [journey_id]))[journey_id]
     target = test.accepted.target
     compiled = await compile_test(test.runnable)
-    proof = await _run_and_prove(attempt, tools, test) if await test.changed_since_proof() else test.accepted.test.proof
+    proof = await run_and_prove(attempt, tools, test) if await test.changed_since_proof() else test.accepted.test.proof
     rehearsed = await rehearse(attempt, tools, target, compiled, plan.monitor.spec.timeout_seconds, proof)
-    effects, duration_ms = rehearsed.effects, rehearsed.duration_ms
-    warnings = _warnings(plan, target, duration_ms, len(bugs))
-    checked = await asyncio.to_thread(check, [plan.finished(compiled.script, compiled.steps)])
+    outcome = Rehearsed(
+        promoted=not (options.dry_run or options.propose),
+        name=plan.monitor.name,
+        path=plan.path,
+        warnings=_warnings(plan, target, rehearsed.duration_ms, len(bugs)),
+        duration_ms=rehearsed.duration_ms,
+        **dict(rehearsed.effects),
+    )
+    file = plan.finished(compiled.script, compiled.steps)
+    checked = await asyncio.to_thread(check, [file])
+    if options.propose:
+        await _propose(attempt, plan, file, outcome)
+        return
     async with attempt.transaction() as db:
-        if not options.dry_run:
-            warnings += await install(db, requester(attempt), journey_id, plan, checked)
-        ending = plan.ending(dry_run=options.dry_run)
-        warning_lines = [f"? Warning: {warning}" for warning in warnings]
-        await attempt.log("\n".join([*effects.lines(), *warning_lines, ending]), db)
-        outcome = Rehearsed(
-            promoted=not options.dry_run,
-            name=plan.monitor.name,
-            path=plan.path,
-            warnings=warnings,
-            duration_ms=duration_ms,
-            **dict(effects),
-        )
+        if outcome.promoted:
+            outcome.warnings += await install(db, requester(attempt), journey_id, plan, checked)
+        warning_lines = [f"? Warning: {warning}" for warning in outcome.warnings]
+        await attempt.log("\n".join([*outcome.lines(), *warning_lines, plan.ending(dry_run=options.dry_run)]), db)
         await attempt.succeed(db, outcome)
 
 
-async def _run_and_prove(attempt: Attempt, tools: Tools, test: CurrentTest) -> Proof:
-    target = test.accepted.target
-    async with lease_target(attempt, tools, target, reset_first=True) as leased:
-        done = await leased.execute(test.runnable.on(target), ExecutionOptions(watch=True))
-    if done.result.error:
-        raise Refused(f"with the definitions as they are now, the test fails{where_it_failed(done.result)}")
-    return await prove_again(attempt, tools, test, done)
+async def _propose(attempt: Attempt, plan: Blueprint, file: Change, outcome: Rehearsed) -> None:
+    assert file.content
+    source = plan.monitor.metadata.source
+    account = [*outcome.lines(), *(f"Warning: {warning}" for warning in outcome.warnings)]
+    reason = "\n".join([f"Promotes the journey {source.journey_name if source else ''}.", *account])
+    async with attempt.transaction() as db:
+        proposal = await propose_promoted(db, attempt.agent, plan.path, file.content.decode(), reason[:_LONGEST_REASON])
+        await attempt.log("\n".join([*account, f"Proposed {plan.path}, as {str(proposal.id)[:8]}."]), db)
+        await attempt.succeed(db, PromotionProposed(proposal_id=proposal.id, **dict(outcome)))
 
 
 def _warnings(plan: Blueprint, tested_on: Target, duration_ms: int, open_bugs: int) -> list[str]:

@@ -2,7 +2,7 @@
 
 import asyncio
 
-from wayline.service.core.errors import Broken, NotFound
+from wayline.service.core.errors import Broken, NotFound, Refused
 from wayline.service.core.monitors.authoring import AssistantOptions
 from wayline.service.core.monitors.read import MonitorFile, read_monitor
 from wayline.service.core.monitors.seen_run import SeenPage, SeenRun
@@ -12,8 +12,10 @@ from wayline.service.db.tables.monitors import Monitor, Run
 from wayline.service.domains.evidence.records import download, evidence_of
 from wayline.service.domains.jobs.attempt import Attempt
 from wayline.service.domains.monitors.queries import version_with_content
-from wayline.service.workflows.assist import failed_run
-from wayline.workers.agents.assistant.repairing import repair
+from wayline.service.workflows.assist import failed_run, passes_since
+from wayline.workers.agents.assistant.repairing import Repair
+from wayline.workers.tasks.promoted_origin import PromotedOrigin
+from wayline.service.core.text import counted
 from wayline.workers.agents.llm import model_for, needs_a_model
 from wayline.workers.runner.evidence import for_a_look
 from wayline.workers.tasks.tools import Tools
@@ -29,7 +31,25 @@ async def run(attempt: Attempt, tools: Tools, options: AssistantOptions) -> None
     file = MonitorFile(monitor.path, content.decode(), read_monitor(monitor.path, content).monitor)
     seen = failed if isinstance(failed, SeenRun) else await _seen(attempt, tools, failed, options.look)
     seen.script = seen.script or file.monitor.spec.script
-    await repair(model, file, monitor.version, seen, options)
+    cautions = [] if isinstance(failed, SeenRun) else await _if_it_passes_again(attempt, monitor, failed)
+    origin = None
+    if monitor.journey_id:
+        try:
+            origin = await PromotedOrigin.of(attempt, tools, file.monitor, monitor.journey_id)
+        except Refused as refusal:
+            cautions.append(f"The repair is not proven, and the next promotion undoes it: {refusal.message}.")
+    for caution in cautions:
+        await attempt.log(f"? {caution}")
+    await Repair(file, monitor.version, seen, origin, cautions).run(model, options)
+
+
+async def _if_it_passes_again(attempt: Attempt, monitor: Monitor, failed: Run) -> list[str]:
+    async with attempt.database.read() as db:
+        passes = await passes_since(db, failed)
+    if not passes:
+        return []
+    since = f"{monitor.name} has passed {counted(passes, 'time')} on {failed.runner.name} since"
+    return [f"The failure is old: it is from {failed.started_at:%Y-%m-%d %H:%M %Z}, and {since}."]
 
 
 async def _seen(attempt: Attempt, tools: Tools, run: Run, look: bool) -> SeenRun:

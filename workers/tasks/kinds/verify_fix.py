@@ -10,9 +10,9 @@ from wayline.workers.tasks.verification import end_fixed, end_unfixed, read_bug,
 async def run(attempt: Attempt, tools: Tools, arguments: VerifyArguments) -> None:
     bug, test = await read_bug(attempt)
     try:
-        replay_id = await verify(attempt, tools, bug, test)
+        verified = await verify(attempt, tools, bug, test)
     except Refused as refusal:
         await end_unfixed(attempt, bug, refusal.message)
         return
     async with attempt.transaction() as db:
-        await end_fixed(attempt, db, requester(attempt), bug, replay_id, arguments.note)
+        await end_fixed(attempt, db, requester(attempt), bug, verified.replay_id, arguments.note)

@@ -56,13 +56,14 @@ def run(id: str, target: str | None, out: Path | None, wait: bool, as_json: bool
 @journey_argument
 @model_option
 @click.option("--target", metavar="NAME", help="A [targets.NAME] of the pushed wayline.toml.")
+@click.option("--test-only", is_flag=True, help="It is not to become a monitor, so it need not pass twice with no reset.")
 @wait_option
 @json_option
-def generate(id: str, model: str | None, target: str | None, wait: bool, as_json: bool) -> None:
+def generate(id: str, model: str | None, target: str | None, test_only: bool, wait: bool, as_json: bool) -> None:
     """Generate an approved journey's test, and prove that it can fail."""
 
     async def queue_and_read(client: "Client") -> GeneratedTestDetail:
-        queued = await client.mutate(JOURNEY_GENERATE(id=id, model=model, target=target))
+        queued = await client.mutate(JOURNEY_GENERATE(id=id, model=model, target=target, testOnly=test_only))
         if wait:
             require_success(await follow_job(client, present(queued["job"]), as_json=as_json))
         return await client.get(TEST(id=present(queued["test"])["id"]))
