@@ -29,7 +29,9 @@ class AcceptedTest:
     waivers: list[Waiver]
 
 
-def why_not_use(actor: Actor, journey: Journey, accepted: JourneyTest | None, right: Right = Right.EDIT) -> WaylineError | None:
+def why_not_use(
+    actor: Actor, journey: Journey, accepted: JourneyTest | None, right: Right = Right.EDIT
+) -> WaylineError | None:
     if refusal := why_not_run(actor, journey, right):
         return refusal
     if not accepted or accepted.outdated:
@@ -40,7 +42,9 @@ def why_not_use(actor: Actor, journey: Journey, accepted: JourneyTest | None, ri
     return None
 
 
-async def accepted_test(db: AsyncSession, actor: Actor, reference: Reference, right: Right = Right.EDIT) -> AcceptedTest:
+async def accepted_test(
+    db: AsyncSession, actor: Actor, reference: Reference, right: Right = Right.EDIT
+) -> AcceptedTest:
     journey = await find_journey(db, actor, reference)
     test = (await accepted_tests(db, [journey.id])).get(journey.id)
     if refusal := why_not_use(actor, journey, test, right):

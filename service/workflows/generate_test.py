@@ -9,9 +9,11 @@ from wayline.service.core.errors import BadInput, NotFound
 from wayline.service.core.journeys.model_name import model_name_of
 from wayline.service.core.kinds.events import EventKind
 from wayline.service.core.kinds.jobs import GENERATE_TEST, GenerateArguments
+from wayline.service.core.monitors.model import MAX_SCRIPT_BYTES
 from wayline.service.core.project.file_path import content_hash
 from wayline.service.core.project.waivers import Waiver, add_waivers, checked_reason, read_waivers, with_waivers
 from wayline.service.core.project.working_copy import WAIVERS, FileKind
+from wayline.service.core.text import storable
 from wayline.service.db.base import now
 from wayline.service.db.database import lock_specification
 from wayline.service.db.lookup import Reference
@@ -25,24 +27,33 @@ from wayline.service.domains.journeys.rules import why_not_run
 from wayline.service.domains.tests import record, rules
 from wayline.service.domains.tests.queries import latest_tests
 from wayline.service.workflows.write_files import check, write_files
-from wayline.service.core.monitors.model import MAX_SCRIPT_BYTES
-from wayline.service.core.text import storable
 
 MAX_DEFINITIONS = 100
 
 
 async def request_test(
-    db: AsyncSession, actor: Actor, reference: Reference, model: str | None, target_name: str | None, *, test_only: bool = False, definitions: list[str] | None = None
+    db: AsyncSession,
+    actor: Actor,
+    reference: Reference,
+    model: str | None,
+    target_name: str | None,
+    *,
+    test_only: bool = False,
+    definitions: list[str] | None = None,
 ) -> JourneyTest:
     """Queues a generation. An agent may ask for one only by giving `definitions` of its own."""
     right = Right.EDIT if definitions is None else Right.DRAFT
     journey = await queries.lock_journey(db, actor, reference, None)
     latest = (await latest_tests(db, [journey.id])).get(journey.id)
-    if refusal := why_not_run(actor, journey, right) or rules.why_not_generate(await queries.steps(db, journey), latest):
+    if refusal := why_not_run(actor, journey, right) or rules.why_not_generate(
+        await queries.steps(db, journey), latest
+    ):
         raise refusal
     target = (await project_settings(db, actor.project_id)).choose_target(target_name)
     id = uuid4()
-    arguments = GenerateArguments(test=id, model=model_name_of(model), test_only=test_only, definitions=definitions and _checked(definitions))
+    arguments = GenerateArguments(
+        test=id, model=model_name_of(model), test_only=test_only, definitions=definitions and _checked(definitions)
+    )
     job = await enqueue(db, actor, GENERATE_TEST, arguments, f"Generate the test of {journey.name}", journey.id)
     db.add(
         JourneyTest(

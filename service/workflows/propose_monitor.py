@@ -21,7 +21,12 @@ GIVEN = "monitor.toml"
 
 
 async def propose_monitor(
-    db: AsyncSession, actor: Actor, text: str, reason: str, expected_version: int | None = None, proven_with: Sequence[monitor_edit.ScriptChange] = ()
+    db: AsyncSession,
+    actor: Actor,
+    text: str,
+    reason: str,
+    expected_version: int | None = None,
+    proven_with: Sequence[monitor_edit.ScriptChange] = (),
 ) -> Proposal:
     """Updates the monitor that the file names, or else creates it. Version 0 expects that there is none.
 

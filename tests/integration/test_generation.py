@@ -3,11 +3,10 @@
 import pytest
 
 from tests.fixtures.deployment import eventually
-from tests.fixtures.model_server import SILENCE
+from tests.fixtures.model_server import SILENCE, review
 from wayline.service.client.operations.executions import JOURNEY_RUN
 from wayline.service.client.operations.journeys import JOURNEY_APPROVE
 from wayline.service.client.operations.tests import JOURNEY_GENERATE, JOURNEY_TEST, JOURNEY_WAIVE, TEST
-from wayline.service.core.journeys.critique import ReviewCriterion
 
 STEPS = "user-journey-tests/step_definitions/steps.js"
 WAIVERS = "user-journey-tests/waivers.toml"
@@ -41,13 +40,6 @@ def generate(project, model=None):
 
 def answer(*definitions, explanation="As asked.", **more):
     return {"explanation": explanation, "definitions": definitions, **more}
-
-
-def review(**objections):
-    judgements = [
-        {"criterion": it, "met": it not in objections, "comment": objections.get(it, "")} for it in ReviewCriterion
-    ]
-    return {"judgements": judgements}
 
 
 def scripts(project):
@@ -121,8 +113,9 @@ def test_the_agent_works_from_snapshots_and_one_conversation_takes_the_proofs_an
     better = LIT.replace('"p"', '{ role: "paragraph" }')
     model.script(
         "StepDefinitions",
-        answer('When("I switch", () => { app.click("button"); print("looked"); return "pending"; });'),
-        answer(SWITCH),
+        answer(fragment='app.secret("PIN");'),
+        answer(fragment='app.click("button"); print("looked");'),
+        answer(SWITCH, resume="next step"),
         answer(ALWAYS),
         answer(LIT),
         answer(better),
@@ -130,15 +123,60 @@ def test_the_agent_works_from_snapshots_and_one_conversation_takes_the_proofs_an
     model.script("Review", review(maintainability="Select the paragraph by role."), review())
     test = generate(model_project)
     assert (test["status"], test["gatesPassed"]) == ("ACCEPTED", ["RUN", "PROOF", "REVIEW"])
-    first, looked, _, unproven, rejected = model.asked("StepDefinitions")
+    first, guessed, looked, _, unproven, rejected = model.asked("StepDefinitions")
     assert 'button "Switch"' in first.last
+    assert "The test becomes a monitor" in first.prompt and "The names of the secrets are:" in first.prompt
+    assert "the secret PIN needs WAYLINE_SECRET_PIN" in guessed.last
     assert "Printed: looked" in looked.last and 'text="lit"' in looked.last
     assert "passes without the When steps" in unproven.last
+    assert 'The page that "When I switch" left' in unproven.last
     assert "Select the paragraph by role." in rejected.last and unproven.last in rejected.texts
     assert 'button "Switch"' not in rejected.prompt
     assert better in model.asked("Review")[1].last
+    assert 'click({"role": "button", "name": "Switch"})' in model.asked("Review")[1].last
     (written,) = set(scripts(model_project)) - {STEPS}
     assert model_project.content(written).decode().endswith(f"\n\n{SWITCH}\n\n{better}\n")
+
+
+def test_eight_pages_are_seen_in_one_run_and_a_second_pass_that_fails_feeds_back(lamp, model_project, model, web):
+    names = []
+    for number in range(8):
+        web.pages[f"/{number}"] = f"<h1>Page {number}</h1><a href=/{number + 1}>Next</a><img src=/gone>"
+    web.pages |= {
+        "/8": "<form method=post action=/join><input name=n><button>Join</button></form>",
+        "/join": lambda visit: names.append(visit.body) or (303, {"Location": "/members"}, ""),
+        "/members": lambda _: f"<p>{names}</p>",
+        "/reset": lambda _: names.clear() or (204, {}, ""),
+    }
+    lamp("Scenario: Join\nWhen I join\nThen I am a member\n")
+    walk = 'app.navigate("/0"); for (let page = 0; page < 8; page++) app.click("a");'
+    enter = 'app.fill("input", world.name = NAME); app.click("button");'
+    join = f'When("I join", () => {{ {walk} {enter} }});'
+    member = 'Then("I am a member", () => app.waitFor("p", { text: world.name }));'
+    runs_before_the_gates = []
+
+    def count_runs(_):
+        runs_before_the_gates.append(sum(visit.path == "/" for visit in web.visits))
+        return answer(member)
+
+    model.script(
+        "StepDefinitions",
+        answer(fragment='app.navigate("/0");'),
+        *[answer(fragment='app.click("a");')] * 8,
+        answer(join.replace("NAME", '"Ann"'), fragment=enter.replace("NAME", '"Ann"'), resume="next step"),
+        count_runs,
+        answer(join.replace("NAME", '"Ann" + app.runId')),
+    )
+    model.script("Review", review())
+    test = generate(model_project)
+    assert (test["status"], test["rehearsal"]) == ("ACCEPTED", {"refusal": None})
+    asked = model.asked("StepDefinitions")
+    assert all(f'heading "Page {number}"' in asked[number + 1].last for number in range(8))
+    assert f"Failed request: GET {web.url}gone answered 404" in asked[1].last
+    assert "on the data of an earlier pass, 'Join' cannot fail" in asked[-1].last
+    log = model_project.cli("job", "log", test["job"]["id"])
+    before_the_gates = (log.stdout + log.stderr).partition("Gate 1")[0]
+    assert (runs_before_the_gates, before_the_gates.count("Running the journey from its start")) == ([1], 2)
 
 
 def test_a_misbehaving_model_is_corrected_and_then_fails_the_job_with_nothing_written(lamp, model_project, model):
@@ -171,7 +209,7 @@ def test_a_step_that_is_only_pretended_is_given_up_after_bounded_tries(lamp, mod
     assert scripts(model_project) == [STEPS]
 
 
-def test_a_malformed_review_blocks(lamp, model_project, model):
+def test_a_malformed_review_blocks_and_the_next_job_goes_on_from_the_definitions(lamp, model_project, model):
     lamp(steps=SWITCH)
     model.script("StepDefinitions", answer(LIT))
     model.script("Review", "Looks good!", {"judgements": []}, review(false_passes=""))
@@ -179,6 +217,9 @@ def test_a_malformed_review_blocks(lamp, model_project, model):
     assert (test["status"], test["gatesPassed"], test["review"]) == ("BLOCKED", ["RUN", "PROOF"], None)
     assert LIT in "".join(test["texts"].values())
     assert scripts(model_project) == [STEPS]
+    model.script("Review", review())
+    test = model_project.cli.json("journey", "generate", "Lamp", "--test-only")
+    assert (test["status"], test["rehearsal"], len(model.asked("StepDefinitions"))) == ("ACCEPTED", None, 1)
 
 
 def test_a_waiver_does_not_overrule_the_review(lamp, model_project, model):
@@ -216,7 +257,7 @@ def test_a_killed_workers_generation_is_finished_by_the_next(lamp, own_deploymen
     worker = own_deployment.work(**model.settings)
     project = own_deployment.new_project(tmp_path / "own")
     lamp(steps=SWITCH, project=project)
-    model.always("StepDefinitions", answer(LIT))
+    model.script("StepDefinitions", answer(LIT))
     model.script("Review", SILENCE, review())
     queued = project.mutate(JOURNEY_GENERATE, id="Lamp")
     eventually(lambda: model.asked("Review"))

@@ -5,6 +5,7 @@ import zipfile
 import pytest
 
 from tests.fixtures.lamp import FEATURE, LIT, STEPS, Lamp
+from tests.fixtures.model_server import review
 from wayline.service.client.operations.executions import JOURNEY_RUN
 from wayline.service.client.operations.replays import (
     BUG,
@@ -108,12 +109,16 @@ def test_the_agents_fix_is_kept_only_once_it_passes_and_is_proven_again(agents_l
         "BugFix",
         replacing("x", "y", "../secrets.js"),
         replacing('"p", { text: "lit", timeout: 1000 }', '"h1"'),
-        lambda _: project.content(STEPS) == LIT.encode() and replacing('text: "lit"', "text: /^lit$/"),
+        lambda _: project.content(STEPS) == LIT.encode() and replacing('text: "lit"', "text: /lit/"),
+        replacing('text: "lit"', "text: /^lit$/"),
     )
+    model.script("Review", review(false_passes="It would take 'unlit' too."), review())
     assert lamp.outcome(BUG_FIX, id=bug)["fixed"]
-    first, corrected, again = model.asked("BugFix")
+    first, corrected, again, reviewed = model.asked("BugFix")
     assert all(it in first.last for it in ("Too dim", '{ text: "lit" }', 'heading "Lamp"', LIT, "Scenario: Name it"))
     assert "is not one of the files" in corrected.last and "the proof no longer holds" in again.last
+    assert "It would take 'unlit' too." in reviewed.last
+    assert "POST /named answered 303" in model.asked("Review")[0].last
     assert project.content(STEPS).decode() == LIT.replace('"lit"', "/^lit$/")
     assert lamp.waiting == [project.get(BUG, id=bug)["replayId"]]
 

@@ -2,12 +2,15 @@
 
 import base64
 import json
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import replace
+from itertools import accumulate
+from typing import Annotated
 
 from mcp.server.mcpserver import Image
 from mcp.server.mcpserver.exceptions import ToolError
+from pydantic import Field
 
 from wayline.service.client.address import find_address
 from wayline.service.client.client import AnyPayload, Client
@@ -15,10 +18,6 @@ from wayline.service.client.operation import Call, Connection, Reply
 from wayline.service.core.errors import WaylineError
 from wayline.service.core.text import storable
 from wayline.tui.mcp.paging import PAGE_CHARACTERS, first_page
-from pydantic import Field
-from typing import Annotated
-from itertools import accumulate
-from collections.abc import Sequence
 
 Result = list[str | Image]
 Start = Annotated[int, Field(ge=0, description="How many rows to skip: the `next` of the page before.")]

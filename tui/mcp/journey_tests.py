@@ -60,7 +60,9 @@ async def propose_promotion(
     """
     selector = {"matchLabels": labels} if labels else None
     queued = await mutate(
-        JOURNEY_PROPOSE_PROMOTION(id=journey, target=target, name=name, interval=interval, owner=owner, selector=selector)
+        JOURNEY_PROPOSE_PROMOTION(
+            id=journey, target=target, name=name, interval=interval, owner=owner, selector=selector
+        )
     )
     return await read_job(present(queued["job"])["id"], wait)
 

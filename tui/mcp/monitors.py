@@ -9,7 +9,7 @@ from wayline.service.core.monitors.model import BrowserSettings, Metadata, Spec,
 from wayline.service.core.monitors.selector import LOCAL_RUNNER
 from wayline.service.core.monitors.write import write_monitor
 from wayline.service.host.authoring import authoring_guide, monitor_api
-from wayline.tui.mcp.calls import Result, Start, page_of, connected, get, result
+from wayline.tui.mcp.calls import Result, Start, connected, get, page_of, result
 from wayline.tui.mcp.paging import first_page
 from wayline.tui.mcp.specification import Limit, proposed
 

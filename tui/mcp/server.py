@@ -12,7 +12,7 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import CallToolResult, InputRequiredResult, ToolAnnotations
 
 from wayline.service.host.authoring import data_notice
-from wayline.tui.mcp import journey_tests, paging, prompts, working_copy, exploring, monitors, specification
+from wayline.tui.mcp import exploring, journey_tests, monitors, paging, prompts, specification, working_copy
 
 _INSTRUCTIONS = """\
 Wayline holds a team's Gherkin scenarios, the journeys composed of them, and the browser monitors that watch them in \

@@ -8,13 +8,18 @@ from wayline.service.client.operation import Call, present, without
 from wayline.service.client.operations import journeys, proposals, scenarios
 from wayline.service.client.operations.schema_types import JourneyInput, StepInput
 from wayline.service.core.journeys.journey_file import StepEntry
-from wayline.tui.mcp.calls import Result, Start, page_of, get, listed, mutate, result
+from wayline.tui.mcp.calls import Result, Start, get, listed, mutate, result
 
 Limit = Annotated[int, Field(ge=1, le=500)]
 
 
 async def search_scenarios(
-    words: str = "", tag: str | None = None, persona: str | None = None, covered: bool | None = None, limit: Limit = 50, start: Start = 0
+    words: str = "",
+    tag: str | None = None,
+    persona: str | None = None,
+    covered: bool | None = None,
+    limit: Limit = 50,
+    start: Start = 0,
 ) -> Result:
     """Scenarios with all of `words` in their names, steps or tags. `covered`: whether a journey uses them."""
     return await listed(scenarios.SCENARIOS(search=words, tag=tag, persona=persona, covered=covered), limit, start)

@@ -63,7 +63,11 @@ class LocalRuns:
         self._failures: dict[int, _Failure] = {}
 
     async def run_features(
-        self, paths: list[str] | None = None, tags: str | None = None, target: str | None = None, suite: str | None = None
+        self,
+        paths: list[str] | None = None,
+        tags: str | None = None,
+        target: str | None = None,
+        suite: str | None = None,
     ) -> Result:
         """Runs features in a browser here, or under the team's `suite`. read_scenario_failure explains one."""
         with tempfile.TemporaryDirectory(prefix="wayline-") as out:

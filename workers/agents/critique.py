@@ -2,10 +2,10 @@
 
 from wayline.service.core.journeys.critique import Critique, ReviewCriterion
 from wayline.service.core.journeys.proof import Proof
-from wayline.workers.engine_api.scenarios import Execution
 from wayline.service.db.tables.alignments import Alignment
 from wayline.workers.agents.llm import Complaint, Conversation, Model, render
 from wayline.workers.agents.steps import Scripts
+from wayline.workers.engine_api.scenarios import Execution
 from wayline.workers.testing.transcript import proof_lines, trace_lines
 
 
@@ -19,7 +19,9 @@ async def critique_test(
 ) -> Critique:
     """The model's critique of a test. Raises `ModelFailed` if no answer is well formed."""
     verdicts = [line for scenario in proof.scenarios for line in proof_lines(scenario)]
-    question = render("review_test", alignment=alignment, scripts=scripts, trace=trace_lines(passing), verdicts=verdicts)
+    question = render(
+        "review_test", alignment=alignment, scripts=scripts, trace=trace_lines(passing), verdicts=verdicts
+    )
     return await Conversation(model, render("review")).ask(question, Review, check=_check)
 
 

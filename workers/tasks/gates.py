@@ -3,8 +3,10 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from wayline.service.core.errors import Refused
 from wayline.service.core.journeys.critique import Critique, StepLeft
 from wayline.service.core.journeys.proof import Proof, Rehearsal, ScenarioProof
+from wayline.service.core.monitors.model import MAX_TIMEOUT_SECONDS
 from wayline.service.core.project.project_file import Target
 from wayline.service.core.results.model import ExecutionResult
 from wayline.service.core.text import storable
@@ -20,14 +22,12 @@ from wayline.workers.agents.critique import critique_test
 from wayline.workers.agents.llm import Model
 from wayline.workers.agents.steps import Scripts
 from wayline.workers.engine_api.attendant import Attendant
-from wayline.service.core.errors import Refused
-from wayline.service.core.monitors.model import MAX_TIMEOUT_SECONDS
-from wayline.workers.tasks.rehearsal import rehearse
-from wayline.workers.testing.promotion.compile import compile_monitor
 from wayline.workers.engine_api.scenarios import Execution, ExecutionOptions, Scenarios
 from wayline.workers.tasks.executions import run_and_record
 from wayline.workers.tasks.leased_target import lease_target
+from wayline.workers.tasks.rehearsal import rehearse
 from wayline.workers.tasks.tools import Tools
+from wayline.workers.testing.promotion.compile import compile_monitor
 from wayline.workers.testing.proof import prove
 from wayline.workers.testing.transcript import proof_lines, proof_summary
 

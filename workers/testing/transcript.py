@@ -58,7 +58,9 @@ def trace_lines(watched: Execution) -> list[str]:
             lines += [f"    {action_title(action)}" for action in conduct.actions if action.step.line == step.line]
             for write in conduct.writes:
                 if write.step and write.step.line == step.line:
-                    lines.append(f"    {write_title(write)} answered {write.answer.status if write.answer else 'nothing'}")
+                    lines.append(
+                        f"    {write_title(write)} answered {write.answer.status if write.answer else 'nothing'}"
+                    )
     return lines
 
 

@@ -43,6 +43,7 @@ class ExploredPage(TypedDict):
     url: ReadOnly[str]
     snapshot: ReadOnly[str]
     screenshot: ReadOnly[str | None]
+    secrets: ReadOnly[Sequence[str]]
 
 
 class TrialDetailRunner(TypedDict):
@@ -82,7 +83,9 @@ class _Explorations(str):
         return Call(self, variables)
 
 
-EXPLORATIONS = _Explorations('query Explorations($after:String){explorations(first:200 after:$after){nodes{...ExplorationRow}pageInfo{...PageCursor}}} fragment ExplorationRow on Exploration{id runner{name labels}openedBy trial browser open createdAt endsAt ending} fragment PageCursor on PageInfo{hasNextPage endCursor}')
+EXPLORATIONS = _Explorations(
+    "query Explorations($after:String){explorations(first:200 after:$after){nodes{...ExplorationRow}pageInfo{...PageCursor}}} fragment ExplorationRow on Exploration{id runner{name labels}openedBy trial browser open createdAt endsAt ending} fragment PageCursor on PageInfo{hasNextPage endCursor}"
+)
 
 
 class ExplorationStartReply(TypedDict):
@@ -104,7 +107,9 @@ class _ExplorationStart(str):
         return Call(self, variables)
 
 
-EXPLORATION_START = _ExplorationStart('mutation ExplorationStart($url:String!$allowHosts:[String!]$viewport:ViewportInput$runner:ID$look:Boolean!=false){explorationStart(url:$url allowHosts:$allowHosts viewport:$viewport runner:$runner look:$look){exploration{...ExplorationRow}page{...ExploredPage}errors{...PayloadError}}} fragment ExplorationRow on Exploration{id runner{name labels}openedBy trial browser open createdAt endsAt ending} fragment ExploredPage on ExploredPage{result durationMs error{message line}output blocked url snapshot screenshot} fragment PayloadError on UserError{code field message path line column}')
+EXPLORATION_START = _ExplorationStart(
+    "mutation ExplorationStart($url:String!$allowHosts:[String!]$viewport:ViewportInput$runner:ID$look:Boolean!=false){explorationStart(url:$url allowHosts:$allowHosts viewport:$viewport runner:$runner look:$look){exploration{...ExplorationRow}page{...ExploredPage}errors{...PayloadError}}} fragment ExplorationRow on Exploration{id runner{name labels}openedBy trial browser open createdAt endsAt ending} fragment ExploredPage on ExploredPage{result durationMs error{message line}output blocked url snapshot screenshot secrets} fragment PayloadError on UserError{code field message path line column}"
+)
 
 
 class ExplorationDoReply(TypedDict):
@@ -123,7 +128,9 @@ class _ExplorationDo(str):
         return Call(self, variables)
 
 
-EXPLORATION_DO = _ExplorationDo('mutation ExplorationDo($id:ID!$fragment:String!$look:Boolean!=false){explorationDo(id:$id fragment:$fragment look:$look){page{...ExploredPage}errors{...PayloadError}}} fragment ExploredPage on ExploredPage{result durationMs error{message line}output blocked url snapshot screenshot} fragment PayloadError on UserError{code field message path line column}')
+EXPLORATION_DO = _ExplorationDo(
+    "mutation ExplorationDo($id:ID!$fragment:String!$look:Boolean!=false){explorationDo(id:$id fragment:$fragment look:$look){page{...ExploredPage}errors{...PayloadError}}} fragment ExploredPage on ExploredPage{result durationMs error{message line}output blocked url snapshot screenshot secrets} fragment PayloadError on UserError{code field message path line column}"
+)
 
 
 class ExplorationStopReply(TypedDict):
@@ -140,7 +147,9 @@ class _ExplorationStop(str):
         return Call(self, variables)
 
 
-EXPLORATION_STOP = _ExplorationStop('mutation ExplorationStop($id:ID!){explorationStop(id:$id){exploration{...ExplorationRow}errors{...PayloadError}}} fragment ExplorationRow on Exploration{id runner{name labels}openedBy trial browser open createdAt endsAt ending} fragment PayloadError on UserError{code field message path line column}')
+EXPLORATION_STOP = _ExplorationStop(
+    "mutation ExplorationStop($id:ID!){explorationStop(id:$id){exploration{...ExplorationRow}errors{...PayloadError}}} fragment ExplorationRow on Exploration{id runner{name labels}openedBy trial browser open createdAt endsAt ending} fragment PayloadError on UserError{code field message path line column}"
+)
 
 
 class PairingCreateReply(TypedDict):
@@ -154,7 +163,9 @@ class _PairingCreate(str):
         return Call(self, {})
 
 
-PAIRING_CREATE = _PairingCreate('mutation PairingCreate{pairingCreate{code expiresAt errors{...PayloadError}}} fragment PayloadError on UserError{code field message path line column}')
+PAIRING_CREATE = _PairingCreate(
+    "mutation PairingCreate{pairingCreate{code expiresAt errors{...PayloadError}}} fragment PayloadError on UserError{code field message path line column}"
+)
 
 
 class MonitorTryReply(TypedDict):
@@ -175,7 +186,9 @@ class _MonitorTry(str):
         return Call(self, variables)
 
 
-MONITOR_TRY = _MonitorTry('mutation MonitorTry($text:String!$path:String!="monitor.toml"$runner:ID$look:Boolean!=false$trees:Boolean!=false){monitorTry(text:$text path:$path runner:$runner look:$look){trial{...TrialDetail}errors{...PayloadError}}} fragment PayloadError on UserError{code field message path line column} fragment TrialDetail on Trial{runner{name}result fileLine warnings screenshot screenshotType pages{number name label url snapshot tree@include(if:$trees)}}')
+MONITOR_TRY = _MonitorTry(
+    'mutation MonitorTry($text:String!$path:String!="monitor.toml"$runner:ID$look:Boolean!=false$trees:Boolean!=false){monitorTry(text:$text path:$path runner:$runner look:$look){trial{...TrialDetail}errors{...PayloadError}}} fragment PayloadError on UserError{code field message path line column} fragment TrialDetail on Trial{runner{name}result fileLine warnings screenshot screenshotType pages{number name label url snapshot tree@include(if:$trees)}}'
+)
 
 
 class MonitorImportChromeReply(TypedDict):
@@ -195,4 +208,6 @@ class _MonitorImportChrome(str):
         return Call(self, variables)
 
 
-MONITOR_IMPORT_CHROME = _MonitorImportChrome('mutation MonitorImportChrome($name:String!$recording:String!){monitorImportChrome(name:$name recording:$recording){text warnings typedValues errors{...PayloadError}}} fragment PayloadError on UserError{code field message path line column}')
+MONITOR_IMPORT_CHROME = _MonitorImportChrome(
+    "mutation MonitorImportChrome($name:String!$recording:String!){monitorImportChrome(name:$name recording:$recording){text warnings typedValues errors{...PayloadError}}} fragment PayloadError on UserError{code field message path line column}"
+)

@@ -37,7 +37,9 @@ class MonitorFile:
         script = self.monitor.spec.script
         warnings = [self.problem(advice, line) for line in _click_at_lines(script)]
         if script and not any(found["check"] for found in _TELLING_CALLS.finditer(script)):
-            warnings.append(self.problem("the script checks nothing, so it passes on a broken page; add app.waitFor", 1))
+            warnings.append(
+                self.problem("the script checks nothing, so it passes on a broken page; add app.waitFor", 1)
+            )
         return warnings
 
     @cached_property

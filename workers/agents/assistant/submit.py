@@ -8,7 +8,9 @@ from wayline.service.domains.proposals.monitor_edit import ScriptChange, details
 from wayline.service.workflows.propose_monitor import propose_monitor
 
 
-async def submit(attempt: Attempt, text: str, reason: str, version: int, proven_with: Sequence[ScriptChange] = ()) -> None:
+async def submit(
+    attempt: Attempt, text: str, reason: str, version: int, proven_with: Sequence[ScriptChange] = ()
+) -> None:
     """Proposes the monitor and ends the job. `version` is the one that it changes, or 0 for a new monitor."""
     async with attempt.transaction() as db:
         proposal = await propose_monitor(db, attempt.agent, text, reason, version, proven_with)

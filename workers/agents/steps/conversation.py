@@ -36,7 +36,13 @@ class StepDefinitions(BaseModel):
 
 class StepConversation:
     def __init__(
-        self, model: Model, target: Target, scripts: Scripts, keep: Callable[[Scripts], Awaitable[None]], *, monitor: bool
+        self,
+        model: Model,
+        target: Target,
+        scripts: Scripts,
+        keep: Callable[[Scripts], Awaitable[None]],
+        *,
+        monitor: bool,
     ) -> None:
         """`keep` stores the scripts after each change. `monitor` is whether the test is to become one."""
         self.scripts = scripts

@@ -8,15 +8,15 @@ from wayline.service.core.kinds.events import EventKind
 from wayline.service.core.kinds.jobs import ModelArguments
 from wayline.service.core.traces.model import Page
 from wayline.service.db.tables.replays import Bug
+from wayline.service.domains.alignments import latest_alignment
 from wayline.service.domains.files.store import Change
 from wayline.service.domains.jobs.attempt import Attempt
 from wayline.service.domains.replays.queries import read_replay
 from wayline.service.workflows.write_files import check, write_files
 from wayline.workers.agents.bug_fixing import Fixer
 from wayline.workers.agents.critique import critique_test
-from wayline.workers.agents.steps import Scripts
-from wayline.service.domains.alignments import latest_alignment
 from wayline.workers.agents.llm import Model, model_for, needs_a_model
+from wayline.workers.agents.steps import Scripts
 from wayline.workers.tasks.tools import Tools
 from wayline.workers.tasks.verification import CurrentTest, Verified, end_fixed, end_unfixed, read_bug, verify
 

@@ -23,10 +23,10 @@ from wayline.service.domains.journeys.queries import steps
 from wayline.service.domains.tests import record
 from wayline.service.domains.tests.queries import earlier_proof, unfinished_test
 from wayline.service.workflows.generate_test import script_hashes, settle
+from wayline.service.workflows.propose_promotion import refused_promotion
 from wayline.workers.agents.alignment import alignment_for
 from wayline.workers.agents.llm import Complaint, Model, model_for, needs_a_model
 from wayline.workers.agents.steps import Scripts, StepConversation, StepWriter
-from wayline.service.workflows.propose_promotion import refused_promotion
 from wayline.workers.engine_api.scenarios import Execution
 from wayline.workers.tasks.executions import runnable_of
 from wayline.workers.tasks.gates import Gates

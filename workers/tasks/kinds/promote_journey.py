@@ -3,24 +3,20 @@
 import asyncio
 
 from wayline.service.core.errors import Refused
-from wayline.service.core.journeys.proof import Proof
 from wayline.service.core.kinds.outcomes import NotPromoted, PromotionProposed, Rehearsed
+from wayline.service.core.limits import MAX_NOTE
 from wayline.service.core.monitors.authoring import PromotionOptions
 from wayline.service.core.project.project_file import Target
 from wayline.service.core.text import counted, storable
 from wayline.service.domains.bugs.queries import open_bugs_of
+from wayline.service.domains.files.store import Change
 from wayline.service.domains.jobs.attempt import Attempt
 from wayline.service.workflows.promote import Blueprint, blueprint, install
+from wayline.service.workflows.propose_promotion import propose_promoted
 from wayline.service.workflows.write_files import check
-from wayline.workers.engine_api.scenarios import ExecutionOptions
-from wayline.workers.tasks.leased_target import lease_target
 from wayline.workers.tasks.rehearsal import compile_test, rehearse
 from wayline.workers.tasks.tools import Tools
 from wayline.workers.tasks.verification import CurrentTest, requester, run_and_prove
-from wayline.service.domains.files.store import Change
-from wayline.service.workflows.propose_promotion import propose_promoted
-
-_LONGEST_REASON = 3000
 
 
 async def run(attempt: Attempt, tools: Tools, options: PromotionOptions) -> None:
@@ -70,7 +66,7 @@ async def _propose(attempt: Attempt, plan: Blueprint, file: Change, outcome: Reh
     account = [*outcome.lines(), *(f"Warning: {warning}" for warning in outcome.warnings)]
     reason = "\n".join([f"Promotes the journey {source.journey_name if source else ''}.", *account])
     async with attempt.transaction() as db:
-        proposal = await propose_promoted(db, attempt.agent, plan.path, file.content.decode(), reason[:_LONGEST_REASON])
+        proposal = await propose_promoted(db, attempt.agent, plan.path, file.content.decode(), reason[:MAX_NOTE])
         await attempt.log("\n".join([*account, f"Proposed {plan.path}, as {str(proposal.id)[:8]}."]), db)
         await attempt.succeed(db, PromotionProposed(proposal_id=proposal.id, **dict(outcome)))
 

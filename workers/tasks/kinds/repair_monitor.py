@@ -7,6 +7,7 @@ from wayline.service.core.monitors.authoring import AssistantOptions
 from wayline.service.core.monitors.read import MonitorFile, read_monitor
 from wayline.service.core.monitors.seen_run import SeenPage, SeenRun
 from wayline.service.core.results.runs import RunResult
+from wayline.service.core.text import counted
 from wayline.service.db.tables.evidence import EvidenceKind
 from wayline.service.db.tables.monitors import Monitor, Run
 from wayline.service.domains.evidence.records import download, evidence_of
@@ -14,10 +15,9 @@ from wayline.service.domains.jobs.attempt import Attempt
 from wayline.service.domains.monitors.queries import version_with_content
 from wayline.service.workflows.assist import failed_run, passes_since
 from wayline.workers.agents.assistant.repairing import Repair
-from wayline.workers.tasks.promoted_origin import PromotedOrigin
-from wayline.service.core.text import counted
 from wayline.workers.agents.llm import model_for, needs_a_model
 from wayline.workers.runner.evidence import for_a_look
+from wayline.workers.tasks.promoted_origin import PromotedOrigin
 from wayline.workers.tasks.tools import Tools
 
 

@@ -56,7 +56,9 @@ def run(id: str, target: str | None, out: Path | None, wait: bool, as_json: bool
 @journey_argument
 @model_option
 @click.option("--target", metavar="NAME", help="A [targets.NAME] of the pushed wayline.toml.")
-@click.option("--test-only", is_flag=True, help="It is not to become a monitor, so it need not pass twice with no reset.")
+@click.option(
+    "--test-only", is_flag=True, help="It is not to become a monitor, so it need not pass twice with no reset."
+)
 @wait_option
 @json_option
 def generate(id: str, model: str | None, target: str | None, test_only: bool, wait: bool, as_json: bool) -> None:
