@@ -3,11 +3,15 @@
 - A discovered draft is valid if it passes in a browser with the application's reference definitions.
 - A test passes if it is accepted. The journeys are fixed, and a model gets none of the reference definitions.
 - A planted fault is caught if an accepted test fails with it.
+
+The proof is scored first, as `proof.py` describes.
 """
 
 import os
+import sys
 
 from tests.benchmarks.embedded import embedded_stack
+from tests.evals import proof
 from tests.evals.applications import demo_shop, django_admin
 from tests.fixtures.project import Project
 
@@ -42,6 +46,7 @@ def faults_caught(project, application, journey_ids):
 
 
 def main():
+    is_proof_good = proof.main()
     model = os.environ.get("WAYLINE_MODEL")
     print(f"Scoring {model or 'the rules (WAYLINE_MODEL is not set)'}")
     with embedded_stack() as (stack, folder):
@@ -55,7 +60,8 @@ def main():
                 f"{start.__name__}: valid drafts {valid}/{drafted}, tests that pass {len(accepted)}/"
                 f"{len(application.journeys)}, planted faults caught {caught}/{len(application.faults)}"
             )
+    return is_proof_good
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(0 if main() else 1)

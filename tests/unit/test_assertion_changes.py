@@ -63,3 +63,9 @@ def test_a_script_too_intricate_to_compare_is_refused_rather_than_passed():
     tangle = "".join(f"x = x + {number}; app.assert(x);\n" for number in range(2000))
     with pytest.raises(BadInput, match="too intricate"):
         changed_assertions(tangle, "")
+
+
+@pytest.mark.parametrize(("old", "new"), [("open(); ", 'open(); app.click("a"); '), ('"/cart"', '"/"')])
+def test_any_edit_in_a_then_or_its_helpers_marks_its_assertions(old, new):
+    script = 'const open = () => app.navigate("/cart");\nThen("it shows", () => { open(); app.waitFor("p"); });'
+    assert [change.kind for change in changed_assertions(script, script.replace(old, new))] == ["affected"]

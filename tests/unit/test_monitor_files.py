@@ -119,7 +119,15 @@ def test_script_lines_map_to_file_lines_in_every_kind_of_string(script, lines):
 
 def test_click_at_is_flagged_in_code_but_not_in_comments_or_strings():
     script = '// app.clickAt(1, 2)\nprint("app.clickAt(");\n/* app.clickAt(\n*/ app.navigate("//a"); app.clickAt(1, 2);'
-    assert [warning.line for warning in read(EXAMPLE.replace(SCRIPT, script)).warnings()] == [18]
+    assert [
+        warning.line for warning in read(EXAMPLE.replace(SCRIPT, script)).warnings() if "clickAt" in warning.message
+    ] == [18]
+
+
+def test_a_script_that_checks_nothing_is_warned_of():
+    [warning] = read(EXAMPLE.replace(SCRIPT, '// app.waitFor("p");\napp.click({ text: "assert" });')).warnings()
+    assert "checks nothing" in warning.message
+    assert read(EXAMPLE).warnings() == []
 
 
 def test_a_written_file_looks_like_a_handwritten_one():
