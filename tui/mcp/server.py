@@ -12,7 +12,7 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import CallToolResult, InputRequiredResult, ToolAnnotations
 
 from wayline.service.host.authoring import data_notice
-from wayline.tui.mcp import exploring, journey_tests, monitors, paging, prompts, specification, working_copy
+from wayline.tui.mcp import exploring, incidents, journey_tests, monitors, paging, prompts, specification, working_copy
 
 _INSTRUCTIONS = """\
 Wayline holds a team's Gherkin scenarios, the journeys composed of them, and the browser monitors that watch them in \
@@ -58,7 +58,7 @@ def make_server() -> MCPServer[None]:
     drafts = ToolAnnotations(destructive_hint=False, open_world_hint=False)
     browses = ToolAnnotations(open_world_hint=True)
     for hints, tools in (
-        (reads, (*specification.READING, *monitors.READING)),
+        (reads, (*specification.READING, *monitors.READING, *incidents.READING)),
         (reads, (*working_copy.READING, runs.read_scenario_failure, *journey_tests.READING, paging.read_more)),
         (browses, (runs.run_features, working_copy.prove_features, *journey_tests.RUNNING)),
         (drafts, (*specification.DRAFTING, *monitors.DRAFTING, sessions.explore_stop)),

@@ -15,8 +15,8 @@ from mcp.server.mcpserver.exceptions import ToolError
 
 from wayline.service.core.errors import WaylineError
 from wayline.service.core.recordings.convert import convert_recording
-from wayline.service.host import settings
 from wayline.service.host.disk import read_file
+from wayline.service.host.secret_values import hosts_by_secret
 from wayline.tui.mcp.calls import Result, refusal, result
 
 
@@ -46,7 +46,7 @@ async def import_recording(path: str, name: str) -> Result:
 
 async def list_secrets() -> Result:
     """The names that `app.secret` takes when features run here. explore_start gives those of its runner."""
-    return result({"names": settings.secret_names()})
+    return result({"names": list(hosts_by_secret())})
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field
 from wayline.service.core.gherkin.render import render_steps
 from wayline.service.core.journeys.critique import StepLeft
 from wayline.service.core.project.project_file import Target
-from wayline.service.host import settings
+from wayline.service.host.secret_values import hosts_by_secret
 from wayline.workers.agents.llm import Complaint, Conversation, Model, Turn, render
 from wayline.workers.agents.steps.scripts import Scripts
 
@@ -58,7 +58,7 @@ class StepConversation:
             target=target,
             scripts=scripts,
             monitor=monitor,
-            secrets=settings.secret_names(),
+            secrets=list(hosts_by_secret()),
         )
         self._conversation = Conversation(model, instructions)
 
