@@ -32,9 +32,7 @@ class _MonitorWrite(str):
         return Call(self, variables)
 
 
-MONITOR_WRITE = _MonitorWrite(
-    "mutation MonitorWrite($intent:String!$url:String!$allowHosts:[String!]$name:String$owner:String$interval:String$selector:JSON$runner:ID$look:Boolean!=false$localRun:JSON$model:String){monitorWrite(intent:$intent url:$url allowHosts:$allowHosts name:$name owner:$owner interval:$interval selector:$selector runner:$runner look:$look localRun:$localRun model:$model){...QueuedJob}} fragment JobRow on Job{id kind title subjectId status attempt outcome error requestedBy createdAt startedAt finishedAt} fragment PayloadError on UserError{code field message path line column} fragment QueuedJob on JobPayload{job{...JobRow}errors{...PayloadError}}"
-)
+MONITOR_WRITE = _MonitorWrite('mutation MonitorWrite($intent:String!$url:String!$allowHosts:[String!]$name:String$owner:String$interval:String$selector:JSON$runner:ID$look:Boolean!=false$localRun:JSON$model:String){monitorWrite(intent:$intent url:$url allowHosts:$allowHosts name:$name owner:$owner interval:$interval selector:$selector runner:$runner look:$look localRun:$localRun model:$model){...QueuedJob}} fragment JobRow on Job{id kind title subjectId status attempt outcome error requestedBy createdAt startedAt finishedAt} fragment PayloadError on UserError{code field message path line column} fragment QueuedJob on JobPayload{job{...JobRow}errors{...PayloadError}}')
 
 
 class MonitorRepairVariables(TypedDict):
@@ -50,9 +48,7 @@ class _MonitorRepair(str):
         return Call(self, variables)
 
 
-MONITOR_REPAIR = _MonitorRepair(
-    "mutation MonitorRepair($id:ID!$runner:ID$look:Boolean!=false$localRun:JSON$model:String){monitorRepair(id:$id runner:$runner look:$look localRun:$localRun model:$model){...QueuedJob}} fragment JobRow on Job{id kind title subjectId status attempt outcome error requestedBy createdAt startedAt finishedAt} fragment PayloadError on UserError{code field message path line column} fragment QueuedJob on JobPayload{job{...JobRow}errors{...PayloadError}}"
-)
+MONITOR_REPAIR = _MonitorRepair('mutation MonitorRepair($id:ID!$runner:ID$look:Boolean!=false$localRun:JSON$model:String){monitorRepair(id:$id runner:$runner look:$look localRun:$localRun model:$model){...QueuedJob}} fragment JobRow on Job{id kind title subjectId status attempt outcome error requestedBy createdAt startedAt finishedAt} fragment PayloadError on UserError{code field message path line column} fragment QueuedJob on JobPayload{job{...JobRow}errors{...PayloadError}}')
 
 
 class MonitorCheckReply(TypedDict):
@@ -69,7 +65,7 @@ class _MonitorCheck(str):
         return Call(self, variables)
 
 
-MONITOR_CHECK = _MonitorCheck("query MonitorCheck($text:String!){monitorCheck(text:$text){errors warnings}}")
+MONITOR_CHECK = _MonitorCheck('query MonitorCheck($text:String!){monitorCheck(text:$text){errors warnings}}')
 
 
 class MonitorFileReplyCurrent(TypedDict):
@@ -83,6 +79,7 @@ class MonitorFileReplyStatesRunner(TypedDict):
 class MonitorFileReplyStates(TypedDict):
     runner: ReadOnly[MonitorFileReplyStatesRunner]
     result: ReadOnly[Result | None]
+    status: ReadOnly[MonitorStatus]
     runId: ReadOnly[str | None]
     error: ReadOnly[str | None]
     startedAt: ReadOnly[str | None]
@@ -107,9 +104,7 @@ class _MonitorFile(str):
         return Call(self, variables)
 
 
-MONITOR_FILE = _MonitorFile(
-    "query MonitorFile($id:ID!){monitor(id:$id){name path version status failingSince current{text}states{runner{name}result runId error startedAt}}}"
-)
+MONITOR_FILE = _MonitorFile('query MonitorFile($id:ID!){monitor(id:$id){name path version status failingSince current{text}states{runner{name}result status runId error startedAt}}}')
 
 
 class JourneySubmitReply(TypedDict):
@@ -128,9 +123,7 @@ class _JourneySubmit(str):
         return Call(self, variables)
 
 
-JOURNEY_SUBMIT = _JourneySubmit(
-    "mutation JourneySubmit($id:ID!$definitions:[String!]!$target:String){journeySubmit(id:$id definitions:$definitions target:$target){job{...JobRow}errors{...PayloadError}}} fragment JobRow on Job{id kind title subjectId status attempt outcome error requestedBy createdAt startedAt finishedAt} fragment PayloadError on UserError{code field message path line column}"
-)
+JOURNEY_SUBMIT = _JourneySubmit('mutation JourneySubmit($id:ID!$definitions:[String!]!$target:String){journeySubmit(id:$id definitions:$definitions target:$target){job{...JobRow}errors{...PayloadError}}} fragment JobRow on Job{id kind title subjectId status attempt outcome error requestedBy createdAt startedAt finishedAt} fragment PayloadError on UserError{code field message path line column}')
 
 
 class JourneyProposePromotionVariables(TypedDict):
@@ -147,6 +140,4 @@ class _JourneyProposePromotion(str):
         return Call(self, variables)
 
 
-JOURNEY_PROPOSE_PROMOTION = _JourneyProposePromotion(
-    "mutation JourneyProposePromotion($id:ID!$target:String$name:String$interval:String$selector:JSON$owner:String){journeyProposePromotion(id:$id target:$target name:$name interval:$interval selector:$selector owner:$owner){...QueuedJob}} fragment JobRow on Job{id kind title subjectId status attempt outcome error requestedBy createdAt startedAt finishedAt} fragment PayloadError on UserError{code field message path line column} fragment QueuedJob on JobPayload{job{...JobRow}errors{...PayloadError}}"
-)
+JOURNEY_PROPOSE_PROMOTION = _JourneyProposePromotion('mutation JourneyProposePromotion($id:ID!$target:String$name:String$interval:String$selector:JSON$owner:String){journeyProposePromotion(id:$id target:$target name:$name interval:$interval selector:$selector owner:$owner){...QueuedJob}} fragment JobRow on Job{id kind title subjectId status attempt outcome error requestedBy createdAt startedAt finishedAt} fragment PayloadError on UserError{code field message path line column} fragment QueuedJob on JobPayload{job{...JobRow}errors{...PayloadError}}')

@@ -83,9 +83,7 @@ class _Explorations(str):
         return Call(self, variables)
 
 
-EXPLORATIONS = _Explorations(
-    "query Explorations($after:String){explorations(first:200 after:$after){nodes{...ExplorationRow}pageInfo{...PageCursor}}} fragment ExplorationRow on Exploration{id runner{name labels}openedBy trial browser open createdAt endsAt ending} fragment PageCursor on PageInfo{hasNextPage endCursor}"
-)
+EXPLORATIONS = _Explorations('query Explorations($after:String){explorations(first:200 after:$after){nodes{...ExplorationRow}pageInfo{...PageCursor}}} fragment ExplorationRow on Exploration{id runner{name labels}openedBy trial browser open createdAt endsAt ending} fragment PageCursor on PageInfo{hasNextPage endCursor}')
 
 
 class ExplorationStartReply(TypedDict):
@@ -107,9 +105,7 @@ class _ExplorationStart(str):
         return Call(self, variables)
 
 
-EXPLORATION_START = _ExplorationStart(
-    "mutation ExplorationStart($url:String!$allowHosts:[String!]$viewport:ViewportInput$runner:ID$look:Boolean!=false){explorationStart(url:$url allowHosts:$allowHosts viewport:$viewport runner:$runner look:$look){exploration{...ExplorationRow}page{...ExploredPage}errors{...PayloadError}}} fragment ExplorationRow on Exploration{id runner{name labels}openedBy trial browser open createdAt endsAt ending} fragment ExploredPage on ExploredPage{result durationMs error{message line}output blocked url snapshot screenshot secrets} fragment PayloadError on UserError{code field message path line column}"
-)
+EXPLORATION_START = _ExplorationStart('mutation ExplorationStart($url:String!$allowHosts:[String!]$viewport:ViewportInput$runner:ID$look:Boolean!=false){explorationStart(url:$url allowHosts:$allowHosts viewport:$viewport runner:$runner look:$look){exploration{...ExplorationRow}page{...ExploredPage}errors{...PayloadError}}} fragment ExplorationRow on Exploration{id runner{name labels}openedBy trial browser open createdAt endsAt ending} fragment ExploredPage on ExploredPage{result durationMs error{message line}output blocked url snapshot screenshot secrets} fragment PayloadError on UserError{code field message path line column}')
 
 
 class ExplorationDoReply(TypedDict):
@@ -128,9 +124,7 @@ class _ExplorationDo(str):
         return Call(self, variables)
 
 
-EXPLORATION_DO = _ExplorationDo(
-    "mutation ExplorationDo($id:ID!$fragment:String!$look:Boolean!=false){explorationDo(id:$id fragment:$fragment look:$look){page{...ExploredPage}errors{...PayloadError}}} fragment ExploredPage on ExploredPage{result durationMs error{message line}output blocked url snapshot screenshot secrets} fragment PayloadError on UserError{code field message path line column}"
-)
+EXPLORATION_DO = _ExplorationDo('mutation ExplorationDo($id:ID!$fragment:String!$look:Boolean!=false){explorationDo(id:$id fragment:$fragment look:$look){page{...ExploredPage}errors{...PayloadError}}} fragment ExploredPage on ExploredPage{result durationMs error{message line}output blocked url snapshot screenshot secrets} fragment PayloadError on UserError{code field message path line column}')
 
 
 class ExplorationStopReply(TypedDict):
@@ -147,9 +141,7 @@ class _ExplorationStop(str):
         return Call(self, variables)
 
 
-EXPLORATION_STOP = _ExplorationStop(
-    "mutation ExplorationStop($id:ID!){explorationStop(id:$id){exploration{...ExplorationRow}errors{...PayloadError}}} fragment ExplorationRow on Exploration{id runner{name labels}openedBy trial browser open createdAt endsAt ending} fragment PayloadError on UserError{code field message path line column}"
-)
+EXPLORATION_STOP = _ExplorationStop('mutation ExplorationStop($id:ID!){explorationStop(id:$id){exploration{...ExplorationRow}errors{...PayloadError}}} fragment ExplorationRow on Exploration{id runner{name labels}openedBy trial browser open createdAt endsAt ending} fragment PayloadError on UserError{code field message path line column}')
 
 
 class PairingCreateReply(TypedDict):
@@ -163,9 +155,7 @@ class _PairingCreate(str):
         return Call(self, {})
 
 
-PAIRING_CREATE = _PairingCreate(
-    "mutation PairingCreate{pairingCreate{code expiresAt errors{...PayloadError}}} fragment PayloadError on UserError{code field message path line column}"
-)
+PAIRING_CREATE = _PairingCreate('mutation PairingCreate{pairingCreate{code expiresAt errors{...PayloadError}}} fragment PayloadError on UserError{code field message path line column}')
 
 
 class MonitorTryReply(TypedDict):
@@ -186,9 +176,7 @@ class _MonitorTry(str):
         return Call(self, variables)
 
 
-MONITOR_TRY = _MonitorTry(
-    'mutation MonitorTry($text:String!$path:String!="monitor.toml"$runner:ID$look:Boolean!=false$trees:Boolean!=false){monitorTry(text:$text path:$path runner:$runner look:$look){trial{...TrialDetail}errors{...PayloadError}}} fragment PayloadError on UserError{code field message path line column} fragment TrialDetail on Trial{runner{name}result fileLine warnings screenshot screenshotType pages{number name label url snapshot tree@include(if:$trees)}}'
-)
+MONITOR_TRY = _MonitorTry('mutation MonitorTry($text:String!$path:String!="monitor.toml"$runner:ID$look:Boolean!=false$trees:Boolean!=false){monitorTry(text:$text path:$path runner:$runner look:$look){trial{...TrialDetail}errors{...PayloadError}}} fragment PayloadError on UserError{code field message path line column} fragment TrialDetail on Trial{runner{name}result fileLine warnings screenshot screenshotType pages{number name label url snapshot tree@include(if:$trees)}}')
 
 
 class MonitorImportChromeReply(TypedDict):
@@ -208,6 +196,4 @@ class _MonitorImportChrome(str):
         return Call(self, variables)
 
 
-MONITOR_IMPORT_CHROME = _MonitorImportChrome(
-    "mutation MonitorImportChrome($name:String!$recording:String!){monitorImportChrome(name:$name recording:$recording){text warnings typedValues errors{...PayloadError}}} fragment PayloadError on UserError{code field message path line column}"
-)
+MONITOR_IMPORT_CHROME = _MonitorImportChrome('mutation MonitorImportChrome($name:String!$recording:String!){monitorImportChrome(name:$name recording:$recording){text warnings typedValues errors{...PayloadError}}} fragment PayloadError on UserError{code field message path line column}')

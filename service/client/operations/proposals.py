@@ -95,9 +95,7 @@ class _Proposals(str):
         return Call(self, variables)
 
 
-PROPOSALS = _Proposals(
-    "query Proposals($status:ProposalStatus$after:String){proposals(status:$status first:200 after:$after){nodes{...ProposalRow}pageInfo{...PageCursor}}} fragment PageCursor on PageInfo{hasNextPage endCursor} fragment ProposalRow on Proposal{id subject action status name path scenarioId author reason createdAt conflict}"
-)
+PROPOSALS = _Proposals('query Proposals($status:ProposalStatus$after:String){proposals(status:$status first:200 after:$after){nodes{...ProposalRow}pageInfo{...PageCursor}}} fragment PageCursor on PageInfo{hasNextPage endCursor} fragment ProposalRow on Proposal{id subject action status name path scenarioId author reason createdAt conflict}')
 
 
 class ProposalVariables(TypedDict):
@@ -109,9 +107,7 @@ class _Proposal(str):
         return Call(self, variables)
 
 
-PROPOSAL = _Proposal(
-    "query Proposal($id:ID!){proposal(id:$id){...ProposalDetail}} fragment ProposalDetail on Proposal{...ProposalRow baseText text currentText reviewedBy reviewedAt reviewNote supersededById revertsId wouldGoStale{id name}waitingJourneys{id name}warnings proven definitionPaths assertionChanges{kind line text newLine newText}} fragment ProposalRow on Proposal{id subject action status name path scenarioId author reason createdAt conflict}"
-)
+PROPOSAL = _Proposal('query Proposal($id:ID!){proposal(id:$id){...ProposalDetail}} fragment ProposalDetail on Proposal{...ProposalRow baseText text currentText reviewedBy reviewedAt reviewNote supersededById revertsId wouldGoStale{id name}waitingJourneys{id name}warnings proven definitionPaths assertionChanges{kind line text newLine newText}} fragment ProposalRow on Proposal{id subject action status name path scenarioId author reason createdAt conflict}')
 
 
 class ProposeCreateVariables(TypedDict):
@@ -126,9 +122,7 @@ class _ProposeCreate(str):
         return Call(self, variables)
 
 
-PROPOSE_CREATE = _ProposeCreate(
-    'mutation ProposeCreate($feature:ID!$text:String!$reason:String!=""$rule:String){proposalCreateScenario(featureId:$feature text:$text reason:$reason rule:$rule){...ChangedProposal}} fragment ChangedProposal on ProposalPayload{proposal{...ProposalDetail}errors{...PayloadError}} fragment PayloadError on UserError{code field message path line column} fragment ProposalDetail on Proposal{...ProposalRow baseText text currentText reviewedBy reviewedAt reviewNote supersededById revertsId wouldGoStale{id name}waitingJourneys{id name}warnings proven definitionPaths assertionChanges{kind line text newLine newText}} fragment ProposalRow on Proposal{id subject action status name path scenarioId author reason createdAt conflict}'
-)
+PROPOSE_CREATE = _ProposeCreate('mutation ProposeCreate($feature:ID!$text:String!$reason:String!=""$rule:String){proposalCreateScenario(featureId:$feature text:$text reason:$reason rule:$rule){...ChangedProposal}} fragment ChangedProposal on ProposalPayload{proposal{...ProposalDetail}errors{...PayloadError}} fragment PayloadError on UserError{code field message path line column} fragment ProposalDetail on Proposal{...ProposalRow baseText text currentText reviewedBy reviewedAt reviewNote supersededById revertsId wouldGoStale{id name}waitingJourneys{id name}warnings proven definitionPaths assertionChanges{kind line text newLine newText}} fragment ProposalRow on Proposal{id subject action status name path scenarioId author reason createdAt conflict}')
 
 
 class ProposeUpdateVariables(TypedDict):
@@ -142,9 +136,7 @@ class _ProposeUpdate(str):
         return Call(self, variables)
 
 
-PROPOSE_UPDATE = _ProposeUpdate(
-    'mutation ProposeUpdate($scenario:ID!$text:String!$reason:String!=""){proposalUpdateScenario(scenarioId:$scenario text:$text reason:$reason){...ChangedProposal}} fragment ChangedProposal on ProposalPayload{proposal{...ProposalDetail}errors{...PayloadError}} fragment PayloadError on UserError{code field message path line column} fragment ProposalDetail on Proposal{...ProposalRow baseText text currentText reviewedBy reviewedAt reviewNote supersededById revertsId wouldGoStale{id name}waitingJourneys{id name}warnings proven definitionPaths assertionChanges{kind line text newLine newText}} fragment ProposalRow on Proposal{id subject action status name path scenarioId author reason createdAt conflict}'
-)
+PROPOSE_UPDATE = _ProposeUpdate('mutation ProposeUpdate($scenario:ID!$text:String!$reason:String!=""){proposalUpdateScenario(scenarioId:$scenario text:$text reason:$reason){...ChangedProposal}} fragment ChangedProposal on ProposalPayload{proposal{...ProposalDetail}errors{...PayloadError}} fragment PayloadError on UserError{code field message path line column} fragment ProposalDetail on Proposal{...ProposalRow baseText text currentText reviewedBy reviewedAt reviewNote supersededById revertsId wouldGoStale{id name}waitingJourneys{id name}warnings proven definitionPaths assertionChanges{kind line text newLine newText}} fragment ProposalRow on Proposal{id subject action status name path scenarioId author reason createdAt conflict}')
 
 
 class ProposeDeleteVariables(TypedDict):
@@ -157,9 +149,7 @@ class _ProposeDelete(str):
         return Call(self, variables)
 
 
-PROPOSE_DELETE = _ProposeDelete(
-    'mutation ProposeDelete($scenario:ID!$reason:String!=""){proposalDeleteScenario(scenarioId:$scenario reason:$reason){...ChangedProposal}} fragment ChangedProposal on ProposalPayload{proposal{...ProposalDetail}errors{...PayloadError}} fragment PayloadError on UserError{code field message path line column} fragment ProposalDetail on Proposal{...ProposalRow baseText text currentText reviewedBy reviewedAt reviewNote supersededById revertsId wouldGoStale{id name}waitingJourneys{id name}warnings proven definitionPaths assertionChanges{kind line text newLine newText}} fragment ProposalRow on Proposal{id subject action status name path scenarioId author reason createdAt conflict}'
-)
+PROPOSE_DELETE = _ProposeDelete('mutation ProposeDelete($scenario:ID!$reason:String!=""){proposalDeleteScenario(scenarioId:$scenario reason:$reason){...ChangedProposal}} fragment ChangedProposal on ProposalPayload{proposal{...ProposalDetail}errors{...PayloadError}} fragment PayloadError on UserError{code field message path line column} fragment ProposalDetail on Proposal{...ProposalRow baseText text currentText reviewedBy reviewedAt reviewNote supersededById revertsId wouldGoStale{id name}waitingJourneys{id name}warnings proven definitionPaths assertionChanges{kind line text newLine newText}} fragment ProposalRow on Proposal{id subject action status name path scenarioId author reason createdAt conflict}')
 
 
 class ProposeMonitorVariables(TypedDict):
@@ -173,9 +163,7 @@ class _ProposeMonitor(str):
         return Call(self, variables)
 
 
-PROPOSE_MONITOR = _ProposeMonitor(
-    'mutation ProposeMonitor($text:String!$reason:String!=""$version:Int){proposalSaveMonitor(text:$text reason:$reason expectedVersion:$version){...ChangedProposal}} fragment ChangedProposal on ProposalPayload{proposal{...ProposalDetail}errors{...PayloadError}} fragment PayloadError on UserError{code field message path line column} fragment ProposalDetail on Proposal{...ProposalRow baseText text currentText reviewedBy reviewedAt reviewNote supersededById revertsId wouldGoStale{id name}waitingJourneys{id name}warnings proven definitionPaths assertionChanges{kind line text newLine newText}} fragment ProposalRow on Proposal{id subject action status name path scenarioId author reason createdAt conflict}'
-)
+PROPOSE_MONITOR = _ProposeMonitor('mutation ProposeMonitor($text:String!$reason:String!=""$version:Int){proposalSaveMonitor(text:$text reason:$reason expectedVersion:$version){...ChangedProposal}} fragment ChangedProposal on ProposalPayload{proposal{...ProposalDetail}errors{...PayloadError}} fragment PayloadError on UserError{code field message path line column} fragment ProposalDetail on Proposal{...ProposalRow baseText text currentText reviewedBy reviewedAt reviewNote supersededById revertsId wouldGoStale{id name}waitingJourneys{id name}warnings proven definitionPaths assertionChanges{kind line text newLine newText}} fragment ProposalRow on Proposal{id subject action status name path scenarioId author reason createdAt conflict}')
 
 
 class ProposalAcceptReply(TypedDict):
@@ -193,9 +181,7 @@ class _ProposalAccept(str):
         return Call(self, variables)
 
 
-PROPOSAL_ACCEPT = _ProposalAccept(
-    "mutation ProposalAccept($id:ID!){proposalAccept(id:$id){proposal{...ProposalDetail}errors{...PayloadError}report{...WriteSummary}}} fragment PayloadError on UserError{code field message path line column} fragment ProposalDetail on Proposal{...ProposalRow baseText text currentText reviewedBy reviewedAt reviewNote supersededById revertsId wouldGoStale{id name}waitingJourneys{id name}warnings proven definitionPaths assertionChanges{kind line text newLine newText}} fragment ProposalRow on Proposal{id subject action status name path scenarioId author reason createdAt conflict} fragment RolloutRow on MonitorRollout{name path kind version selector runners runnersLeft warnings diff} fragment WriteSummary on WriteReport{filesWritten filesRemoved scenariosAdded scenariosChanged scenariosRemoved staleJourneys{id name}monitors{...RolloutRow}overloadedRunners{name load concurrency}}"
-)
+PROPOSAL_ACCEPT = _ProposalAccept('mutation ProposalAccept($id:ID!){proposalAccept(id:$id){proposal{...ProposalDetail}errors{...PayloadError}report{...WriteSummary}}} fragment PayloadError on UserError{code field message path line column} fragment ProposalDetail on Proposal{...ProposalRow baseText text currentText reviewedBy reviewedAt reviewNote supersededById revertsId wouldGoStale{id name}waitingJourneys{id name}warnings proven definitionPaths assertionChanges{kind line text newLine newText}} fragment ProposalRow on Proposal{id subject action status name path scenarioId author reason createdAt conflict} fragment RolloutRow on MonitorRollout{name path kind version selector runners runnersLeft warnings diff} fragment WriteSummary on WriteReport{filesWritten filesRemoved scenariosAdded scenariosChanged scenariosRemoved staleJourneys{id name}monitors{...RolloutRow}overloadedRunners{name load concurrency}}')
 
 
 class ProposalRejectVariables(TypedDict):
@@ -208,9 +194,7 @@ class _ProposalReject(str):
         return Call(self, variables)
 
 
-PROPOSAL_REJECT = _ProposalReject(
-    'mutation ProposalReject($id:ID!$note:String!=""){proposalReject(id:$id note:$note){...ChangedProposal}} fragment ChangedProposal on ProposalPayload{proposal{...ProposalDetail}errors{...PayloadError}} fragment PayloadError on UserError{code field message path line column} fragment ProposalDetail on Proposal{...ProposalRow baseText text currentText reviewedBy reviewedAt reviewNote supersededById revertsId wouldGoStale{id name}waitingJourneys{id name}warnings proven definitionPaths assertionChanges{kind line text newLine newText}} fragment ProposalRow on Proposal{id subject action status name path scenarioId author reason createdAt conflict}'
-)
+PROPOSAL_REJECT = _ProposalReject('mutation ProposalReject($id:ID!$note:String!=""){proposalReject(id:$id note:$note){...ChangedProposal}} fragment ChangedProposal on ProposalPayload{proposal{...ProposalDetail}errors{...PayloadError}} fragment PayloadError on UserError{code field message path line column} fragment ProposalDetail on Proposal{...ProposalRow baseText text currentText reviewedBy reviewedAt reviewNote supersededById revertsId wouldGoStale{id name}waitingJourneys{id name}warnings proven definitionPaths assertionChanges{kind line text newLine newText}} fragment ProposalRow on Proposal{id subject action status name path scenarioId author reason createdAt conflict}')
 
 
 class ProposalRevertVariables(TypedDict):
@@ -223,6 +207,4 @@ class _ProposalRevert(str):
         return Call(self, variables)
 
 
-PROPOSAL_REVERT = _ProposalRevert(
-    'mutation ProposalRevert($id:ID!$reason:String!=""){proposalRevert(id:$id reason:$reason){...ChangedProposal}} fragment ChangedProposal on ProposalPayload{proposal{...ProposalDetail}errors{...PayloadError}} fragment PayloadError on UserError{code field message path line column} fragment ProposalDetail on Proposal{...ProposalRow baseText text currentText reviewedBy reviewedAt reviewNote supersededById revertsId wouldGoStale{id name}waitingJourneys{id name}warnings proven definitionPaths assertionChanges{kind line text newLine newText}} fragment ProposalRow on Proposal{id subject action status name path scenarioId author reason createdAt conflict}'
-)
+PROPOSAL_REVERT = _ProposalRevert('mutation ProposalRevert($id:ID!$reason:String!=""){proposalRevert(id:$id reason:$reason){...ChangedProposal}} fragment ChangedProposal on ProposalPayload{proposal{...ProposalDetail}errors{...PayloadError}} fragment PayloadError on UserError{code field message path line column} fragment ProposalDetail on Proposal{...ProposalRow baseText text currentText reviewedBy reviewedAt reviewNote supersededById revertsId wouldGoStale{id name}waitingJourneys{id name}warnings proven definitionPaths assertionChanges{kind line text newLine newText}} fragment ProposalRow on Proposal{id subject action status name path scenarioId author reason createdAt conflict}')

@@ -58,9 +58,7 @@ class _Tests(str):
         return Call(self, variables)
 
 
-TESTS = _Tests(
-    "query Tests($id:ID!){journey(id:$id){test{...GeneratedTestDetail}}journeyReplay(journeyId:$id){...ReplayDetail}bugs(journeyId:$id first:30){nodes{...BugDetail}}alignment(journeyId:$id){...AlignmentDiff}jobs(subjectId:$id first:30){nodes{...JobState}}} fragment ActionState on Action{name enabled reason} fragment AlignmentDiff on Alignment{journeyVersion model sourceText text notes outdated} fragment BugDetail on Bug{id status description executionId actionNumber action step scenarioId scenarioName locator pageUrl reportedBy createdAt fixFailure replayId note closedBy closedAt journey{id name}job{id}actions{...ActionState}} fragment GeneratedTestDetail on JourneyTest{id journeyVersion status label blockedBy outdated gatesPassed model path files texts changedFiles acceptedAt job{id}execution{id}proof{...ProofDetail}rehearsal{refusal}review{criterion met comment}stepsLeft{scenario step reason blocks}} fragment JobState on Job{id kind status error} fragment ProofDetail on Proof{holds warnings scenarios{name line verdict reason blocks waiver waiverLapsed thens{keyword text line verdict detail warnings}probes{probe verdict detail}gaps{probe missed advice}}} fragment ReplayDetail on Replay{opened reviewedBy reviewedAt evidence{url}execution{id createdAt}actions{...ActionState}}"
-)
+TESTS = _Tests('query Tests($id:ID!){journey(id:$id){test{...GeneratedTestDetail}}journeyReplay(journeyId:$id){...ReplayDetail}bugs(journeyId:$id first:30){nodes{...BugDetail}}alignment(journeyId:$id){...AlignmentDiff}jobs(subjectId:$id first:30){nodes{...JobState}}} fragment ActionState on Action{name enabled reason} fragment AlignmentDiff on Alignment{journeyVersion model sourceText text notes outdated} fragment BugDetail on Bug{id status description executionId actionNumber action step scenarioId scenarioName locator pageUrl reportedBy createdAt fixFailure replayId note closedBy closedAt journey{id name}job{id}actions{...ActionState}} fragment GeneratedTestDetail on JourneyTest{id journeyVersion status label blockedBy outdated gatesPassed model path files texts changedFiles acceptedAt job{id}execution{id}proof{...ProofDetail}rehearsal{refusal}review{criterion met comment}stepsLeft{scenario step reason blocks}} fragment JobState on Job{id kind status error} fragment ProofDetail on Proof{holds warnings scenarios{name line verdict reason blocks waiver waiverLapsed thens{keyword text line verdict detail warnings}probes{probe verdict detail}gaps{probe missed advice}}} fragment ReplayDetail on Replay{opened reviewedBy reviewedAt evidence{url}execution{id createdAt}actions{...ActionState}}')
 
 
 class PromotionReplyJob(TypedDict):
@@ -85,6 +83,4 @@ class _Promotion(str):
         return Call(self, variables)
 
 
-PROMOTION = _Promotion(
-    "query Promotion($id:ID!){promotion(journeyId:$id){job{id status outcome error createdAt}actions{...ActionState}}} fragment ActionState on Action{name enabled reason}"
-)
+PROMOTION = _Promotion('query Promotion($id:ID!){promotion(journeyId:$id){job{id status outcome error createdAt}actions{...ActionState}}} fragment ActionState on Action{name enabled reason}')

@@ -72,9 +72,7 @@ class _FeatureList(str):
         return Call(self, variables)
 
 
-FEATURE_LIST = _FeatureList(
-    "query FeatureList($first:Int!$after:String){features(first:$first after:$after){nodes{...FeatureLine scenarios{...ScenarioLine}}pageInfo{...PageCursor}}scenarios(first:0){totalCount}} fragment FeatureLine on Feature{id name path status} fragment PageCursor on PageInfo{hasNextPage endCursor} fragment ScenarioLine on Scenario{id name implemented}"
-)
+FEATURE_LIST = _FeatureList('query FeatureList($first:Int!$after:String){features(first:$first after:$after){nodes{...FeatureLine scenarios{...ScenarioLine}}pageInfo{...PageCursor}}scenarios(first:0){totalCount}} fragment FeatureLine on Feature{id name path status} fragment PageCursor on PageInfo{hasNextPage endCursor} fragment ScenarioLine on Scenario{id name implemented}')
 
 
 class ScenarioListReplyNodes(TypedDict):
@@ -105,9 +103,7 @@ class _ScenarioList(str):
         return Call(self, variables)
 
 
-SCENARIO_LIST = _ScenarioList(
-    "query ScenarioList($search:String!$persona:String$implemented:Boolean$covered:Boolean$trend:ResultTrend$first:Int!=60$after:String){scenarios(search:$search persona:$persona implemented:$implemented covered:$covered trend:$trend first:$first after:$after){nodes{...ScenarioLine feature{...FeatureLine}}totalCount pageInfo{...PageCursor}}} fragment FeatureLine on Feature{id name path status} fragment PageCursor on PageInfo{hasNextPage endCursor} fragment ScenarioLine on Scenario{id name implemented}"
-)
+SCENARIO_LIST = _ScenarioList('query ScenarioList($search:String!$persona:String$implemented:Boolean$covered:Boolean$trend:ResultTrend$first:Int!=60$after:String){scenarios(search:$search persona:$persona implemented:$implemented covered:$covered trend:$trend first:$first after:$after){nodes{...ScenarioLine feature{...FeatureLine}}totalCount pageInfo{...PageCursor}}} fragment FeatureLine on Feature{id name path status} fragment PageCursor on PageInfo{hasNextPage endCursor} fragment ScenarioLine on Scenario{id name implemented}')
 
 
 class ScenarioPreviewReplyFeature(TypedDict):
@@ -148,9 +144,7 @@ class _ScenarioPreview(str):
         return Call(self, variables)
 
 
-SCENARIO_PREVIEW = _ScenarioPreview(
-    "query ScenarioPreview($id:ID!){scenario(id:$id){...ScenarioLine path line rule tags text background implementedMark deletedAt actions{...ActionState}feature{id name language}journeys{id name status}}} fragment ActionState on Action{name enabled reason} fragment ScenarioLine on Scenario{id name implemented}"
-)
+SCENARIO_PREVIEW = _ScenarioPreview('query ScenarioPreview($id:ID!){scenario(id:$id){...ScenarioLine path line rule tags text background implementedMark deletedAt actions{...ActionState}feature{id name language}journeys{id name status}}} fragment ActionState on Action{name enabled reason} fragment ScenarioLine on Scenario{id name implemented}')
 
 
 class FeaturePreviewReply(TypedDict):
@@ -174,9 +168,7 @@ class _FeaturePreview(str):
         return Call(self, variables)
 
 
-FEATURE_PREVIEW = _FeaturePreview(
-    "query FeaturePreview($id:ID!){feature(id:$id){...FeatureLine language personas frozenAt text actions{...ActionState}}} fragment ActionState on Action{name enabled reason} fragment FeatureLine on Feature{id name path status}"
-)
+FEATURE_PREVIEW = _FeaturePreview('query FeaturePreview($id:ID!){feature(id:$id){...FeatureLine language personas frozenAt text actions{...ActionState}}} fragment ActionState on Action{name enabled reason} fragment FeatureLine on Feature{id name path status}')
 
 
 class ProposalListReply(TypedDict):
@@ -197,9 +189,7 @@ class _ProposalList(str):
         return Call(self, variables)
 
 
-PROPOSAL_LIST = _ProposalList(
-    "query ProposalList($search:String!$status:ProposalStatus$first:Int!=60$after:String){proposals(search:$search status:$status first:$first after:$after){nodes{...ProposalLine}totalCount pageInfo{...PageCursor}}} fragment PageCursor on PageInfo{hasNextPage endCursor} fragment ProposalLine on Proposal{id name action status conflict}"
-)
+PROPOSAL_LIST = _ProposalList('query ProposalList($search:String!$status:ProposalStatus$first:Int!=60$after:String){proposals(search:$search status:$status first:$first after:$after){nodes{...ProposalLine}totalCount pageInfo{...PageCursor}}} fragment PageCursor on PageInfo{hasNextPage endCursor} fragment ProposalLine on Proposal{id name action status conflict}')
 
 
 class ProposalPreviewReply(TypedDict):
@@ -240,6 +230,4 @@ class _ProposalPreview(str):
         return Call(self, variables)
 
 
-PROPOSAL_PREVIEW = _ProposalPreview(
-    "query ProposalPreview($id:ID!){proposal(id:$id){...ProposalDetail actions{...ActionState}}} fragment ActionState on Action{name enabled reason} fragment ProposalDetail on Proposal{...ProposalRow baseText text currentText reviewedBy reviewedAt reviewNote supersededById revertsId wouldGoStale{id name}waitingJourneys{id name}warnings proven definitionPaths assertionChanges{kind line text newLine newText}} fragment ProposalRow on Proposal{id subject action status name path scenarioId author reason createdAt conflict}"
-)
+PROPOSAL_PREVIEW = _ProposalPreview('query ProposalPreview($id:ID!){proposal(id:$id){...ProposalDetail actions{...ActionState}}} fragment ActionState on Action{name enabled reason} fragment ProposalDetail on Proposal{...ProposalRow baseText text currentText reviewedBy reviewedAt reviewNote supersededById revertsId wouldGoStale{id name}waitingJourneys{id name}warnings proven definitionPaths assertionChanges{kind line text newLine newText}} fragment ProposalRow on Proposal{id subject action status name path scenarioId author reason createdAt conflict}')
