@@ -11,6 +11,7 @@ from wayline.service.db.lookup import among
 from wayline.service.db.tables.replays import Bug, BugStatus, ReplayReview
 from wayline.service.domains.bugs.queries import open_bugs_of
 from wayline.service.domains.replays.queries import standing_replays
+from wayline.service.domains.tests.queries import accepted_tests
 
 
 class TestState(StrEnum):
@@ -19,6 +20,8 @@ class TestState(StrEnum):
     REVIEWED = auto()
     BUG_REPORTED = auto()
     FIX_FAILED = auto()
+    ACCEPTED = auto()
+    """The test is a team's suite, which leaves no replay to review."""
 
 
 async def test_states(db: AsyncSession, journey_ids: Collection[UUID]) -> dict[UUID, TestState]:
@@ -26,7 +29,11 @@ async def test_states(db: AsyncSession, journey_ids: Collection[UUID]) -> dict[U
     replays = await standing_replays(db, journey_ids)
     reviews = sa.select(ReplayReview.execution_id).where(among(ReplayReview.execution_id, replays.values()))
     reviewed = set(await db.scalars(reviews))
-    return {id: _state(bugs[id], replays.get(id), reviewed) for id in journey_ids}
+    states = {id: _state(bugs[id], replays.get(id), reviewed) for id in journey_ids}
+    for id, test in (await accepted_tests(db, journey_ids)).items():
+        if test.suite and not test.outdated and not bugs[id]:
+            states[id] = TestState.ACCEPTED
+    return states
 
 
 def _state(open_bugs: list[Bug], replay: UUID | None, reviewed: set[UUID]) -> TestState:

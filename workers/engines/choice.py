@@ -1,5 +1,7 @@
 """The engines of one process, and the choice between them. A new engine is added here, not in the callers."""
 
+from collections.abc import Mapping
+from pathlib import Path
 from typing import Self
 
 from wayline.service.core.monitors.model import Spec
@@ -13,7 +15,17 @@ from wayline.workers.engines.http import HttpEngine
 class Engines:
     """Hands each monitor and each set of scenarios to its engine. Use it as a context manager, or `close` it."""
 
-    def __init__(self, *, headed: bool = False, warm_seconds: float = 20) -> None:
+    def __init__(
+        self,
+        *,
+        headed: bool = False,
+        warm_seconds: float = 20,
+        suites: Mapping[str, Path] | None = None,
+        checkout: Path | None = None,
+    ) -> None:
+        """A team's suite runs only if `suites` has its folder, or in the `checkout` where a person gave a command."""
+        self.suites = suites or {}
+        self._checkout = checkout
         self.browser = WarmBrowser(warm_seconds, headed=headed)
         self._in_browser = BrowserEngine(self.browser.borrow)
         self._over_http = HttpEngine()
@@ -26,10 +38,16 @@ class Engines:
 
     async def run(self, spec: Spec, options: RunOptions) -> MonitorRun:
         """Makes one attempt at a monitor. `retries.run_with_retries` makes as many as the monitor allows."""
-        engine: MonitorEngine = self._over_http if spec.http else self._in_browser
-        run = await engine.run(spec, options)
+        run = await self._engine_for(spec).run(spec, options)
         run.result.degraded = run.result.why_degraded(spec.degraded_after_seconds)
         return run
+
+    def _engine_for(self, spec: Spec) -> MonitorEngine:
+        if spec.suite:
+            from wayline.workers.engines.suite import SuiteEngine
+
+            return SuiteEngine(spec.suite, self.suites.get(spec.suite, self._checkout))
+        return self._over_http if spec.http else self._in_browser
 
     async def execute(self, scenarios: Scenarios, options: ExecutionOptions) -> Execution:
         engine: ScenarioEngine = self._in_browser

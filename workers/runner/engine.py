@@ -5,7 +5,9 @@ import logging
 import re
 import subprocess
 import time
+from collections.abc import Mapping
 from contextlib import AbstractAsyncContextManager
+from pathlib import Path
 from typing import TYPE_CHECKING
 from uuid import UUID
 
@@ -32,12 +34,12 @@ _HTTP_SCRIPTS_AT_ONCE = 32
 
 
 class Engine:
-    def __init__(self, concurrency: int) -> None:
+    def __init__(self, concurrency: int, suites: Mapping[str, Path] | None = None) -> None:
         self.concurrency = concurrency
         self._slots = asyncio.Semaphore(concurrency)
         self._http_slots = asyncio.Semaphore(_HTTP_CHECKS_AT_ONCE)
         self._http_script_slots = asyncio.Semaphore(_HTTP_SCRIPTS_AT_ONCE)
-        self.engines = Engines(warm_seconds=_WARM_SECONDS)
+        self.engines = Engines(warm_seconds=_WARM_SECONDS, suites=suites)
         self.problem: str | None = None
         """Why the browser did not start for the latest run, if it did not."""
         self._installed_version = _installed_version()

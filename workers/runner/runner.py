@@ -127,7 +127,7 @@ class Runner:
             concurrency=self.engine.concurrency,
             explore=self.offer.explore,
             explore_sessions=self.offer.explore_sessions,
-            abilities=own_abilities(),
+            abilities=own_abilities(self.engine.engines.suites),
             instance=self._instance,
             applied_hash=self.scheduler.hash,
             browser_version=self.engine.browser_version,

@@ -2,6 +2,7 @@
 
 import base64
 import sys
+from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,12 +14,13 @@ from wayline.service.client.operations.files import FILES
 from wayline.service.client.operations.jobs import JobRow
 from wayline.service.client.operations.journeys import JOURNEY
 from wayline.service.client.operations.replays import JOURNEY_PROMOTE, JOURNEY_REPLAY, REPLAY_OPEN, REPLAY_REVIEW
-from wayline.service.core.errors import NotFound
+from wayline.service.core.errors import NotFound, Refused
 from wayline.tui.cli import remote
 from wayline.tui.cli.completion import journey_argument
 from wayline.tui.cli.executions import hand_over_evidence
 from wayline.tui.cli.jobs import follow_job, require_success, wait_option
 from wayline.tui.cli.output import json_option, print_json
+from wayline.tui.cli.suite_option import refuse_beside_suite, suite_option
 from wayline.tui.cli.transfer import root_for
 from wayline.tui.labels import read_labels
 from wayline.tui.notation import short
@@ -101,6 +103,7 @@ def _print_replay(replay: "Replay") -> None:
 )
 @journey_argument
 @click.option("--target", metavar="NAME", help="The [targets.NAME] of wayline.toml to watch.")
+@suite_option
 @click.option("--interval", metavar="DURATION", help="From one run to the next.  [default: 5m]")
 @click.option("--timeout", metavar="DURATION", help="The longest that a run may take.  [default: 60s]")
 @click.option(
@@ -114,6 +117,7 @@ def _print_replay(replay: "Replay") -> None:
 def promote(
     id: str,
     target: str | None,
+    suite: str | None,
     interval: str | None,
     timeout: str | None,
     selector: tuple[str, ...],
@@ -129,6 +133,11 @@ def promote(
     monitors/ in this working copy. Promoting again updates the monitor, and keeps the settings that are not given.
     """
     labels = {"matchLabels": read_labels(selector, "--selector")} if selector else None
+    if suite:
+        refuse_beside_suite(target=target, no_wait=not wait)
+        given = {"name": name, "interval": interval, "timeout": timeout, "selector": labels, "owner": owner}
+        options = given | {"dry_run": dry_run}
+        sys.exit(remote.with_client(lambda client: _promote_in_suite(client, id, suite, options, as_json)))
     call = JOURNEY_PROMOTE(
         id=id,
         target=target,
@@ -146,6 +155,22 @@ def promote(
         print_json({"job": job})
     else:
         say(f"Queued; `wayline job log {short(job['id'])}` follows it, and `wayline pull` brings its file.")
+
+
+async def _promote_in_suite(client: "Client", id: str, suite: str, options: Mapping[str, object], as_json: bool) -> int:
+    from wayline.service.core.kinds.outcomes import NotPromoted
+    from wayline.service.core.monitors.authoring import PromotionOptions
+    from wayline.tui.cli.suite_journeys import JourneyInSuite
+
+    journey = await JourneyInSuite.open(client, id, suite, "promote", to_stderr=as_json)
+    try:
+        job = await journey.promote(PromotionOptions.model_validate(options))
+    except Refused as refusal:
+        say(f"✗ Not promoted: {refusal.message}", "red", err=as_json)
+        if as_json:
+            print_json(NotPromoted(cause=refusal.message).model_dump() | {"file": None, "job": None})
+        return 1
+    return await _follow_promotion(client, job, as_json)
 
 
 async def _follow_promotion(client: "Client", job: JobRow, as_json: bool) -> int:

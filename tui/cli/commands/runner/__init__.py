@@ -4,6 +4,7 @@ import logging
 import os
 import signal
 from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
@@ -44,6 +45,14 @@ _MODULES = {
     envvar="WAYLINE_CONCURRENCY",
     help="Monitors at once.",
 )
+@click.option(
+    "--suite",
+    "suites",
+    multiple=True,
+    metavar="NAME=FOLDER",
+    envvar="WAYLINE_SUITES",
+    help="Also run the monitors of this suite, from its checkout and outside the sandbox.",
+)
 @click.option("--explore", is_flag=True, envvar="WAYLINE_EXPLORE", help="Allow exploration.")
 @click.option(
     "--explore-sessions",
@@ -61,6 +70,7 @@ _MODULES = {
 def command(
     labels: tuple[str, ...],
     concurrency: int,
+    suites: tuple[str, ...],
     explore: bool,
     explore_sessions: int,
     name: str | None,
@@ -78,6 +88,8 @@ def command(
         return
     extras.require("runner")
     if pair is not None:
+        if suites:
+            raise BadInput("a paired runner only explores; leave out --suite")
         if name or every_project:
             raise BadInput("the service names a paired runner and its project; leave out --name and --every-project")
         _serve_paired(url, pair, explore_sessions, as_json)
@@ -94,6 +106,7 @@ def command(
 
     offer = Offer(read_labels(labels, "--label"), explore, explore_sessions)
     read_message(CheckIn, {"labels": offer.labels, "sentAt": 0}, "--label")
+    folders = _suite_folders(suites)
     address = _home_address() if every_project else find_address()
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
     logging.getLogger("wayline").setLevel(logging.INFO)
@@ -105,9 +118,30 @@ def command(
 
     if as_json and every_project:
         print_json({"name": name, "project": None, "labels": offer.labels})
-    host = Host(settings.home(), name, offer, Engine(concurrency))
+    host = Host(settings.home(), name, offer, Engine(concurrency, folders))
     serve = host.serve_every_project if every_project else host.serve
     asyncio.run(host.until_stopped(serve(address, announce)))
+
+
+def _suite_folders(pairs: tuple[str, ...]) -> dict[str, Path]:
+    """Each suite's checkout. One in which the suite cannot be found stops the runner from starting."""
+    from wayline.service.core.monitors.suite import check_suite_name
+
+    folders: dict[str, Path] = {}
+    for pair in pairs:
+        from wayline.workers.engines.suite import suite_at
+
+        name, _, folder = pair.partition("=")
+        if not folder or name in folders:
+            raise BadInput(f"--suite is {pair!r}, but it takes NAME=FOLDER, once for each name")
+        try:
+            folders[check_suite_name(name)] = Path(folder).expanduser().resolve()
+        except ValueError as error:
+            raise BadInput(f"the name in --suite {error}") from None
+        if not folders[name].is_dir():
+            raise BadInput(f"--suite names {folder}, but there is no such folder")
+        suite_at(folders[name], name)
+    return folders
 
 
 def _serve_paired(url: str | None, code: str, sessions: int, as_json: bool) -> None:
