@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -141,13 +142,33 @@ class _Project:
                 read = self.reader.suite(self.tree.root, profiles, features, suite.language)
                 yield replace(read, runner=suite.runner)
         run = {file for suite in found for file in suite.features}
-        if others := [file for file in features if file not in run]:
-            around = [suite for suite in found if suite.profiles and others[0].is_relative_to(suite.folder)]
-            language = around[-1].language if around else "en"
-            if self.given is None:
-                yield self._searched(others, run, [suite.folder for suite in found if suite.profiles], language)
-            else:
-                yield Suite(self.reader.read_features(others), self.reader.read(self.given), language=language)
+        others = [file for file in features if file not in run]
+        if self.given is not None:
+            language = next((suite.language for suite in found), "en")
+            yield Suite(self.reader.read_features(others), self.reader.read(self.given), language=language)
+        elif not run:
+            yield self._searched(others, list(dict.fromkeys(home_of(self.tree, path) for path in self.wanted)))
+        else:
+            yield from self._left_out(others, found)
+
+    def _left_out(self, features: list[Path], found: list[FoundSuite]) -> Iterator[Suite]:
+        """The suites of features that stand beside recognised ones, and that none of those runs."""
+        by_home: dict[Path, list[Path]] = {}
+        home = cache(lambda folder: home_of(self.tree, folder))
+        for file in features:
+            by_home.setdefault(home(file.parent), []).append(file)
+        for folder, files in by_home.items():
+            around = [suite for suite in found if suite.profiles and files[0].is_relative_to(suite.folder)]
+            if not around:
+                yield self._searched(files, [folder])
+                continue
+            nearest = max(around, key=lambda suite: len(suite.folder.parts))
+            searched = searched_profile(self.tree, files, [folder])
+            sources = [*searched.definitions, *nearest.definitions]
+            profile = replace(searched, definitions=sources, leniency=_NOT_RUN, chooses_among_matches=True)
+            suite = self.reader.suite(self.tree.root, [profile], files, nearest.language)
+            is_whole = all(any(map(file.is_relative_to, self.wanted)) for file in nearest.features)
+            yield replace(suite, runner=nearest.runner, is_whole=is_whole)
 
     def _with_given(self, profile: Profile[Path], loaded: set[Path]) -> Profile[Path]:
         """The profile on the named definitions. One that the configuration gives to other features stays with those."""
@@ -160,20 +181,14 @@ class _Project:
         unread = profile.unread if own.issuperset(named) else ()
         return replace(profile, definitions=[*(named or self.given), *kept], unread=unread)
 
-    def _searched(self, features: list[Path], run: set[Path], configured: list[Path], language: str) -> Suite:
-        """The suite of features that no recognised Cucumber runner runs."""
+    def _searched(self, features: list[Path], homes: list[Path]) -> Suite:
+        """The suite of features that no recognised Cucumber runner runs, on all the definitions in their homes."""
         tree = self.tree
-        homes = list(dict.fromkeys(home_of(tree, path) for path in self.wanted))
-        siblings = [file for home in homes for file in tree.features(home) if file not in run]
+        siblings = [file for home in homes for file in tree.features(home)]
         profile = searched_profile(tree, list(dict.fromkeys([*features, *siblings])), homes)
-        left_out = [file for file in profile.features if any(map(file.is_relative_to, configured))]
-        profiles = [
-            replace(profile, features=[file for file in profile.features if file not in left_out]),
-            replace(profile, features=left_out, leniency=_NOT_RUN, chooses_among_matches=True),
-        ]
         modules = {file.parent for home in homes for file in tree.under(home, *(f"/{name}" for name in MANIFESTS))}
         return replace(
-            self.reader.suite(tree.root, profiles, features, language),
+            self.reader.suite(tree.root, [profile], features, "en"),
             modules=[f"{self.reader.shown(module)}/".removeprefix("./") for module in sorted(modules)],
             strays=list(map(self.reader.shown, strays_in(profile, tree.root))),
         )

@@ -105,7 +105,7 @@ def main() -> None:
         rounds = [(check(small, 1), dry_run(small), check(large, 10)) for _ in range(RUNS)]
     ours, theirs, tenfold = (min(runs, key=lambda run: run.seconds) for runs in zip(*rounds, strict=True))
     figure(f"distinct steps in {SCENARIOS:,} scenarios, for {DEFINITIONS:,} definitions", distinct)
-    compare("wayline check, beside cucumber-js --dry-run", ours.seconds, theirs.seconds, "s", at_most(1 / 4))
+    compare("wayline check, beside cucumber-js --dry-run", ours.seconds, theirs.seconds, "s", at_most(1 / 8))
     figure("its memory", ours.megabytes, "MB", under(300))
     compare("its memory, beside that of cucumber-js", ours.megabytes, theirs.megabytes, "MB")
     compare("ten times the input, beside the input", tenfold.seconds, ours.seconds, "s", at_most(15))

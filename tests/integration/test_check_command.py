@@ -133,3 +133,38 @@ def test_ready_made_steps_count_only_for_features_that_wayline_runs(found):
 def test_real_features_have_only_the_faults_that_are_in_them(corpora):
     report = check(*check_inputs([corpora / "whitehall"], base=corpora))
     assert (report.scenarios, report.findings) == (269, [])
+
+
+def test_annotations_have_paths_from_the_repositorys_root_wherever_the_check_runs(cli):
+    for path, text in {".git/HEAD": "", "shop/features/a.feature": "Feature: A", "desk/notes.txt": ""}.items():
+        cli.write(path, text)
+    for folder, paths in [("shop", []), ("shop/features", []), ("desk", ["../shop"])]:
+        printed = cli("check", *paths, "--format", "github", cwd=cli.cwd / folder, status=1).stdout
+        assert printed.startswith("::error file=shop/features/a.feature,line=1,")
+
+
+def test_after_a_baseline_only_new_findings_fail_even_when_lines_move(cli):
+    old = "  @wip\n  Scenario: Later\n    When I borrow\n  @a @a\n  Scenario: Old\n    When I wander\n"
+    cli.write(".git/HEAD", "")
+    cli.write("features/a.js", "When('I borrow', f)")
+    cli.write("features/a.feature", FEATURE + old)
+    cli.write("features/b.feature", "Feature: Empty")
+    assert "4 in the baseline" in cli("check", "--baseline").stdout
+    cli("check", "features/a.feature", "--baseline")
+    assert (cli.cwd / "wayline-baseline.json").read_text().count('"path"') == 4
+
+    cli.write("features/a.js", "\n\nWhen('I borrow', f); When('I wonder', f)")
+    cli.write("features/a.feature", f"# A note\n\n{FEATURE}{old}")
+    assert cli.json("check", cwd=cli.cwd / "features")["baselined"] == 4
+    assert "4 errors" in cli("check", "--no-baseline", status=1).stdout
+
+    cli.write("features/a.feature", f"{FEATURE}    When I wander\n{old}    When I wander\n")
+    findings = cli.json("check", status=1)["findings"]
+    assert [each["line"] for each in findings if each["severity"] == "error"] == [4, 11]
+
+
+def test_a_baseline_never_hides_that_nothing_was_checked_and_a_broken_one_is_refused(cli):
+    assert "NO_FEATURES" in cli("check", "--baseline", status=1).stdout
+    cli.write("a.feature", FEATURE)
+    cli.write("wayline-baseline.json", '{"findings": [\n<<<<<<< HEAD\n')
+    assert "wayline-baseline.json:2: this is not JSON" in cli("check", status=2).stderr

@@ -46,7 +46,9 @@ def say_check(check: CheckSummary | None) -> None:
         say(f"The check finds {found}; `wayline check` lists them.", "yellow")
 
 
-def _check_and_record(suites: Sequence[Suite], severity: Mapping[str, Severity], baseline: BaselineFile, digest: str) -> Call[CheckRecordReply]:
+def _check_and_record(
+    suites: Sequence[Suite], severity: Mapping[str, Severity], baseline: BaselineFile, digest: str
+) -> Call[CheckRecordReply]:
     """Runs the check, and gives the call that stores its findings."""
     from wayline.service.core.contract.check import check
 

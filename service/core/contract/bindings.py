@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from wayline.service.core.contract.compiling import Compiler
@@ -15,7 +15,7 @@ from wayline.service.core.contract.pattern import Span
 from wayline.service.core.contract.rivals import Rivals
 from wayline.service.core.contract.scopes import in_scope, scope_faults
 from wayline.service.core.contract.suite import Suite
-from wayline.service.core.gherkin.model import Pickle, Step, StepKind
+from wayline.service.core.gherkin.model import Feature, Pickle, Step, StepKind
 
 _VALUES = re.compile(r"""("[^"]*"|\B'[^']*'\B)|-?\b\d+\b""")
 _CALLED_FUNCTION = re.compile(rb"(?:^[ \t]*|\.|->|::|= |\(|return |await )(\w+)\(", re.MULTILINE)
@@ -37,6 +37,8 @@ class Bindings:
     def __init__(self, suite: Suite) -> None:
         declared = list(read_declarations([*suite.definitions, *suite.ready_made]))
         definitions = [item for item in declared if isinstance(item, Definition)]
+        if any(profile.is_old_behave for profile in suite.profiles):
+            definitions = [replace(it, flags="i") if it.syntax.endswith("parse") else it for it in definitions]
         types = [item for item in declared if isinstance(item, ParameterType)]
         compiler = Compiler(types, has_all_types=not any(profile.unread for profile in suite.profiles))
         self._suite = suite
@@ -64,7 +66,7 @@ class Bindings:
 
     def bind(self, kind: StepKind, step: Step, context: Context) -> list[Definition]:
         """The definitions that a step runs: none if it is undefined, and several if it is ambiguous."""
-        found = _available(self.matcher.matching(step.text), kind, context)
+        found = _available(self.matcher.matching(_text_of(step, context)), kind, context)
         if self._has_scopes:
             found = in_scope(found, context)
         self._used.update(found)
@@ -72,12 +74,12 @@ class Bindings:
 
     def serving(self, pickle: Pickle, feature_name: str = "") -> list[Served]:
         """What runs each of the pickle's steps, those of its Backgrounds first."""
-        context = self.contexts.of(pickle, feature_name)[0]
+        context = self.contexts.of(pickle, Feature(pickle.path, feature_name))[0]
         served = []
         for kind, step in steps_with_kinds(pickle):
             bound = self.bind(kind, step, context)
             if len(bound) == 1:
-                served.append(Served(step, bound[0], self.matcher.arguments(bound[0], step.text)))
+                served.append(Served(step, bound[0], self.matcher.arguments(bound[0], _text_of(step, context))))
             else:
                 served.append(Served(step, None))
         return served
@@ -123,6 +125,10 @@ class Bindings:
     @cached_property
     def _texts(self) -> dict[Definition, str]:
         return {definition: definition.pattern.lower() for definition in self.matcher.known}
+
+
+def _text_of(step: Step, context: Context) -> str:
+    return step.text.removesuffix(":") if step.arguments and context.profile.is_old_behave else step.text
 
 
 def _available(definitions: list[Definition], kind: StepKind, context: Context) -> list[Definition]:

@@ -7,7 +7,7 @@ from functools import cache
 
 from wayline.service.core.contract.suite import Profile, Suite
 from wayline.service.core.contract.tags import MANUAL, path_tags
-from wayline.service.core.gherkin.model import Pickle
+from wayline.service.core.gherkin.model import Feature, Pickle
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,25 +28,30 @@ class Contexts:
         ready_made = [path for path, _ in suite.ready_made]
         everything = Profile([path for path, _ in suite.features], [path for path, _ in suite.definitions])
         self._everything = (everything, frozenset([*everything.definitions, *ready_made]))
+        self._runner = suite.runner
         self._by_feature = defaultdict(list)
         for profile in suite.profiles:
             loaded = frozenset([*profile.definitions, *ready_made])
             for path in profile.features:
                 self._by_feature[path].append((profile, loaded))
 
-    def of(self, pickle: Pickle, feature_name: str) -> list[Context]:
+    def of(self, pickle: Pickle, feature: Feature) -> list[Context]:
         """A context for each profile that runs the scenario. One that none runs gets all that its file could have."""
         offered = self._by_feature.get(pickle.path) or [self._everything]
-        running = [
-            Context(pickle, feature_name, profile, loaded) for profile, loaded in offered if _runs(profile, pickle)
-        ]
-        if running:
+        running = [Context(pickle, feature.name, *offer) for offer in offered if _runs(offer[0], pickle)]
+        if running and not self._is_shadowed(pickle, feature):
             return running
         profiles = [profile for profile, _ in offered]
         unread = [gap for profile in profiles for gap in profile.unread]
         any_profile = Profile((), (), is_exact=len(offered) == 1 and profiles[0].is_exact, unread=unread)
         loaded = frozenset[str]().union(*(loaded for _, loaded in offered))
-        return [Context(pickle, feature_name, any_profile, loaded, is_left_out=MANUAL not in pickle.tags)]
+        return [Context(pickle, feature.name, any_profile, loaded, is_left_out=MANUAL not in pickle.tags)]
+
+    def _is_shadowed(self, pickle: Pickle, feature: Feature) -> bool:
+        """Of the scenarios in a file that have one name, pytest-bdd runs only the last."""
+        own = pickle.scenario
+        is_pytest = self._runner == "pytest-bdd"
+        return is_pytest and any(other.name == own.name and other.line > own.line for other in feature.scenarios)
 
 
 def _runs(profile: Profile[str], pickle: Pickle) -> bool:

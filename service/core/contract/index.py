@@ -21,6 +21,8 @@ class WordIndex(Generic[T]):
     def __init__(self, entries: Iterable[tuple[frozenset[str], T]]) -> None:
         self._root = _Node(list(entries))
         counts = Counter(word for words, _ in self._root.entries for word in words)
+        self._vocabulary = frozenset(counts)
+        self._found: dict[frozenset[str], list[T]] = {}
         crowded: list[tuple[_Node[T], frozenset[str]]] = [(self._root, frozenset())]
         while crowded:
             node, asked = crowded.pop()
@@ -32,11 +34,16 @@ class WordIndex(Generic[T]):
             crowded += [(child, asked | {word}) for word, child in node.children.items() if len(child.entries) > _FEW]
 
     def candidates(self, text: str) -> list[T]:
-        words = set(text.casefold().split())
+        """The entries whose words the text has. Steps that differ only in their values share one search."""
+        words = self._vocabulary.intersection(text.casefold().split())
+        if words not in self._found:
+            self._found[words] = self._search(words)
+        return self._found[words]
+
+    def _search(self, words: frozenset[str]) -> list[T]:
         found = []
         nodes = [self._root]
         for node in nodes:
             found += [value for needed, value in node.entries if needed <= words]
-            if node.children:
-                nodes += [node.children[word] for word in words if word in node.children]
+            nodes += [node.children[word] for word in words if word in node.children]
         return found

@@ -72,7 +72,7 @@ def from_regex(source: str, *, start: bool = False, end: bool = False) -> Patter
     return Pattern(compile_regex(r"\A" * start + grouped + r"\Z" * end), skeleton, is_guess=UNKNOWN in source)
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=8192)
 def compile_regex(source: str) -> regex.Pattern[str]:
     # `regex` unrolls counted repeats when it compiles, with no limit of its own. Those of groups may multiply.
     repeats = 1

@@ -32,7 +32,7 @@ class StepRule:
         """A fault for each text that a step expands to: the gravest, where several scenarios or profiles run it."""
         faults: dict[tuple[int, str], Fault] = {}
         for pickle in _pickles(feature):
-            for context in self._bindings.contexts.of(pickle, feature.name):
+            for context in self._bindings.contexts.of(pickle, feature):
                 for step, fault in self._faults_in(context):
                     earlier = faults.setdefault((step.line, step.text), fault)
                     faults[step.line, step.text] = max(earlier, fault, key=_gravity)
@@ -85,7 +85,7 @@ class StepRule:
     def _doubt(self, context: Context, step: Step, bound: list[Definition]) -> str:
         """Why the fault may fail no run."""
         if context.is_left_out:
-            return "the Cucumber runner's configuration leaves this scenario out"
+            return "the Cucumber runner leaves this scenario out"
         if bound:
             return ""
         for definition in self._bindings.unreadable(step.kind, context):

@@ -37,6 +37,8 @@ class Profile(Generic[P]):
     """Why an undefined step may fail no run, and how to settle that. It is empty where such a step fails."""
     chooses_among_matches: bool = False
     """Whether the Cucumber runner is set to run one of several matching definitions."""
+    is_old_behave: bool = False
+    """Whether behave is older than 1.2.7, and so ignores case, and the colon before a table or a doc string."""
     unread: Sequence[Unread[P]] = ()
 
     def shown(self, show: Callable[[P], str]) -> "Profile[str]":

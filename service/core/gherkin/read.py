@@ -5,12 +5,11 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from typing import Any
 
-from gherkin import Parser
 from gherkin.errors import CompositeParserException, ParserException
 
 from wayline.service.core.errors import BadFiles, Problem
 from wayline.service.core.gherkin.model import DocString, Examples, Feature, Scenario, Step, StepKind, Table, Tag
-from wayline.service.core.gherkin.tokens import token_matcher
+from wayline.service.core.gherkin.parser import parse_document
 from wayline.service.core.text import decode
 
 Node = dict[str, Any]
@@ -46,7 +45,7 @@ def parse_feature(path: str, text: str, *, language: str = "en", runner: str = "
     """
     text = io.StringIO(text, newline=None).read()
     try:
-        document: Node = dict(Parser().parse(text, token_matcher(path, language, runner)))
+        document = parse_document(path, text, language, runner)
     except CompositeParserException as composite:
         raise BadFiles(_problem(path, error) for error in composite.errors) from None
     except ParserException as error:
@@ -130,6 +129,8 @@ def _steps(nodes: list[Node], kind: StepKind) -> tuple[Step, ...]:
 
 def step_arguments(node: Node) -> tuple[Table | DocString, ...]:
     """The table and doc string of a step or a pickle's step, in the order written."""
+    if "dataTable" not in node and "docString" not in node:
+        return ()
     present = [node[key] for key in ("dataTable", "docString") if key in node]
     present.sort(key=lambda part: part["location"]["line"] if "location" in part else part.get("argumentIndex", 0))
     return tuple(

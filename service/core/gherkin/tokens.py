@@ -3,7 +3,6 @@
 import re
 
 from gherkin.dialect import DIALECTS
-from gherkin.gherkin_line import GherkinLine
 from gherkin.parser_types import Location
 from gherkin.token import Token
 from gherkin.token_matcher import TokenMatcher
@@ -25,25 +24,33 @@ def dialect_of(language: str) -> str | None:
 
 
 class _PlainMatcher(TokenMatcher):
+    keyword_case = re.NOFLAG
+
     def _change_dialect(self, dialect_name: str, location: Location | None = None) -> None:
         super()._change_dialect(dialect_of(dialect_name) or dialect_name, location)
+        self._step_start = re.compile("|".join(map(re.escape, self._sorted_step_keywords)), self.keyword_case)
+
+    def match_StepLine(self, token: Token) -> bool:
+        found = self._step_start.match(token.line._trimmed_line_text)
+        if found is None:
+            return False
+        keyword = found[0]
+        if keyword not in self.keyword_types:
+            keyword = next(known for known in self.keyword_types if re.fullmatch(re.escape(known), keyword, re.I))
+        types = self.keyword_types[keyword]
+        text = token.line.get_rest_trimmed(found.end())
+        self._set_token_matched(token, "StepLine", text, keyword, types[0] if len(types) == 1 else "Unknown")
+        return True
 
 
 class _BehaveMatcher(_PlainMatcher):
     """behave's own parser also takes three single quotes around a doc string, and step keywords in any case."""
 
+    keyword_case = re.IGNORECASE
+
     def match_DocStringSeparator(self, token: Token) -> bool:
         opens = not self._active_doc_string_separator and self._match_DocStringSeparator(token, "'''", True)
         return opens or super().match_DocStringSeparator(token)
-
-    def match_StepLine(self, token: Token) -> bool:
-        line = token.line.get_line_text()
-        for keyword in self._sorted_step_keywords:
-            if line.lower().startswith(keyword.lower()):
-                respelt = " " * token.line.indent + keyword + line[len(keyword) :]
-                token.line = GherkinLine(respelt, token.location["line"])
-                return super().match_StepLine(token)
-        return False
 
 
 def token_matcher(path: str, language: str, runner: str) -> TokenMatcher:

@@ -13,6 +13,9 @@ from wayline.service.host.suites.tree import Tree
 
 _CONFIGURATIONS = ("behave.ini", ".behaverc", "setup.cfg", "tox.ini", "pyproject.toml")
 _DEFINES = r"^\s*(?:(?:from|import) .*(?:behav|steps)|@(?i:given|when|then|step)\()"
+_REQUIREMENTS = ["*req*.txt", "requirements/*", "pyproject.toml", "setup.*", "tox.ini", "Pipfile", "*.lock"]
+_REQUIREMENTS += ["*venv/lib/*/site-packages/behave-*/METADATA"]
+_OLD_VERSION = r"""\bbehave(?: ?(?:==|<=) ?| = "(?:==)?|"\nversion = "|\nVersion: )1\.2\.[0-6]\b"""
 _SKIPS_BY_TAG = re.compile(r"""if ["'](\w[\w.-]*)["'] in \w+\.(?:effective_)?tags:\s*\w+\.(?:skip|mark_skipped)\(""")
 
 
@@ -40,8 +43,15 @@ def recognise(tree: Tree) -> Iterator[FoundSuite]:
             features,
             [*_steps(tree, base), *([environment] if environment.is_file() else [])],
             tags=all_of([*(from_old_tags(line) for line in filters if "{" not in line), *skipped]),
+            is_old_behave=_is_old(tree, folder),
         )
         yield FoundSuite("behave", folder, [profile], known(settings.get("lang"), "en"))
+
+
+def _is_old(tree: Tree, folder: Path) -> bool:
+    """Whether the project pins behave, or has it installed, at a version before 1.2.7."""
+    files = [file for above in tree.upwards(folder) for pattern in _REQUIREMENTS for file in above.glob(pattern)]
+    return bool(tree.holding(files, _OLD_VERSION))
 
 
 def _steps(tree: Tree, base: Path) -> list[Path]:

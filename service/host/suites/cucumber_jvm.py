@@ -14,6 +14,7 @@ Options = dict[str, list[str]]
 _BUILDS = ("pom.xml", "build.gradle", "build.gradle.kts", "build.sbt")
 _SOURCES = (".java", ".kt")
 _STARTS = r"@(?:CucumberOptions|Suite|Cucumber)\b|@RunWith\(\s*Cucumber"
+_SHARES_TESTS = r"test-jar|<classifier>tests|test\.output|configuration\W+test|testArtifacts"
 _COMMENT = re.compile(r'("(?:\\.|[^"\\\n])*")|//[^\n]*|/\*.*?\*/', re.DOTALL)
 _TEXT = r'"(?:\\.|[^"\\\n])*"'
 _ATTRIBUTE = re.compile(
@@ -31,7 +32,10 @@ def recognise(tree: Tree) -> Iterator[FoundSuite]:
         features = tree.own(module, [f"/{name}" for name in _BUILDS], ".feature")
         if not features:
             continue
-        sources = [file for used in _modules_used(tree, module) for file in _own(tree, used, *_SOURCES)]
+        sources = _own(tree, module, *_SOURCES)
+        shares_tests = re.search(_SHARES_TESTS, _build_text(tree, module))
+        for used in _modules_used(tree, module)[1:]:
+            sources += [it for it in _own(tree, used, *_SOURCES) if shares_tests or "/src/test/" not in it.as_posix()]
         builds = [module / name for name in _BUILDS]
         if tree.holding(sources, r"\bcucumber\.(?:api\.)?java") or (
             tree.holding(builds, "cucumber|cukes|karate") and _own(tree, module, *_SOURCES, ".scala", ".groovy")
@@ -83,7 +87,7 @@ def _profiles(tree: Tree, module: Path, features: list[Path], sources: list[Path
         glue = [package for package in options["glue"] if not package.startswith(_HOLD_NO_STEPS)]
         glued = {package: [it for it in sources if _is_in(tree.text(it), package)] for package in glue}
         missing = [
-            Unread(file, 1, f"the glue {package} is not in this build's sources", "name its source with --steps")
+            Unread(file, 1, f"the glue {package} is not in this build's sources", "give --steps its source and yours")
             for package in glue
             if not glued[package] and not unread
         ]

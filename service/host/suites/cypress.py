@@ -25,29 +25,39 @@ def recognise(tree: Tree) -> Iterator[FoundSuite]:
     users = {file.parent for file in tree.holding(tree.named("package.json", *_CYPRESS_FILES), _NAME)}
     inner = {folder for folder in configured if not users.isdisjoint(tree.upwards(folder))}
     for folder in sorted(inner | {user for user in users if not any(it.is_relative_to(user) for it in inner)}):
-        yield _suite(tree, folder)
+        if features := _features(tree, folder):
+            yield _suite(tree, folder, features)
 
 
-def _suite(tree: Tree, folder: Path) -> FoundSuite:
+def _features(tree: Tree, folder: Path) -> list[Path]:
+    named = strings(section(_first(tree, folder, _CYPRESS_FILES), "e2e").get("specPattern"))
+    return tree.matching(folder, named, ".feature") or tree.own(folder, ["/package.json"], ".feature")
+
+
+def _suite(tree: Tree, folder: Path, features: list[Path]) -> FoundSuite:
+    package = next((above for above in tree.upwards(folder) if (above / "package.json").is_file()), folder)
+    settings = _settings(tree, folder, package)
+    specs = Path(os.path.commonpath([file.parent for file in features]))
+    is_old = bool(tree.holding([package / "package.json"], rf'"{_NAME}"\s*:\s*"'))
+    patterns = _old_patterns(settings, specs) if is_old else _patterns(settings, specs)
+    tags = all_of([*strings(settings.get("tags") or settings.get("TAGS")), "not @skip"])
+    loader = node_loader(tree)
+    # With --config-file, Cypress is started in the package's folder and not in that of its configuration.
+    for root in (folder, package) if all(map(known, patterns)) else ():
+        paired = {file: tree.matching(root, _filled(patterns, file, specs), *JAVASCRIPT) for file in features}
+        if any(paired.values()):
+            return FoundSuite("cypress", root, [loader.profile([file], paired[file], tags=tags) for file in features])
+    sources = tree.holding(tree.own(folder, ["/package.json"], *JAVASCRIPT), DEFINES)
+    return FoundSuite("cypress", folder, [loader.profile(features, sources, tags=tags, is_exact=False)])
+
+
+def _settings(tree: Tree, folder: Path, package: Path) -> Settings:
+    """The preprocessor's settings, which Cypress's `env` overrides."""
+    own = _first(tree, folder, _OWN_FILES) or _first(tree, package, _OWN_FILES)
+    own = section(read_settings(tree, package / "package.json"), _NAME) or own
     cypress = _first(tree, folder, _CYPRESS_FILES)
     environment = section(cypress, "env") | section(cypress, "e2e", "env")
-    environment |= read_settings(tree, folder / "cypress.env.json")
-    own = section(read_settings(tree, folder / "package.json"), _NAME) or _first(tree, folder, _OWN_FILES)
-    own = own | section(own, "e2e") | environment
-    features = tree.matching(folder, strings(section(cypress, "e2e").get("specPattern")), ".feature")
-    features = features or tree.own(folder, ["/package.json"], ".feature")
-    if not features:
-        return FoundSuite("cypress", folder)
-    specs = Path(os.path.commonpath([file.parent for file in features]))
-    is_old = bool(tree.holding([folder / "package.json"], rf'"{_NAME}"\s*:\s*"'))
-    patterns = _old_patterns(own, specs) if is_old else _patterns(own, specs)
-    tags = all_of([*strings(own.get("tags") or own.get("TAGS")), "not @skip"])
-    loader = node_loader(tree)
-    if not all(map(known, patterns)):
-        sources = tree.holding(tree.own(folder, ["/package.json"], *JAVASCRIPT), DEFINES)
-        return FoundSuite("cypress", folder, [loader.profile(features, sources, tags=tags, is_exact=False)])
-    paired = {file: tree.matching(folder, _filled(patterns, file, specs), *JAVASCRIPT) for file in features}
-    return FoundSuite("cypress", folder, [loader.profile([file], paired[file], tags=tags) for file in features])
+    return own | section(own, "e2e") | environment | read_settings(tree, folder / "cypress.env.json")
 
 
 def _first(tree: Tree, folder: Path, names: list[str]) -> Settings:

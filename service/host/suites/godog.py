@@ -32,7 +32,10 @@ def recognise(tree: Tree) -> Iterator[FoundSuite]:
         is_named_everywhere = paths and len(listed) >= starts
         features = tree.matching(folder, paths if is_named_everywhere else [*paths, "features"], ".feature")
         filters = _options(code, "Tags") if starts <= 1 else []
-        is_strict = bool(re.search(r"\bStrict\s*[:=]\s*(?!false)\w", code)) or is_started_strict(tree, folder, "godog")
+        is_strict = bool(re.search(r"\bStrict\s*[:=]\s*(?!false)\w", code))
+        if (folder / "go.mod").exists() or not starts:
+            is_strict |= is_started_strict(tree, folder, "godog")
+        is_strict |= is_started_strict(tree, folder, r"-godog\.strict")
         profile = Loader(lambda file: _imports(tree, file)).profile(
             features or tree.under(folder, ".feature"),
             files,

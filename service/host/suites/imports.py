@@ -35,4 +35,6 @@ class Loader:
 def not_installed(file: Path, text: str, position: int, package: str, command: str) -> Unread[Path]:
     """A package of steps that `file` asks for at that position of its text."""
     line = text.count("\n", 0, position) + 1
-    return Unread(file, line, f"{package} is not installed here", f"run `{command}`, or name its source with --steps")
+    return Unread(
+        file, line, f"{package} is not installed here", f"run `{command}`, or give --steps its source and yours"
+    )

@@ -18,7 +18,7 @@ _RECOGNISERS = {
     "cypress": ("/package.json", "/cypress.json", *(f"/cypress.config{suffix}" for suffix in _JAVASCRIPT)),
     "webdriverio": tuple(f".conf{suffix}" for suffix in _JAVASCRIPT),
     "cucumber_ruby": (".rb",),
-    "cucumber_jvm": (".java", ".kt", ".scala", ".groovy"),
+    "cucumber_jvm": ("/pom.xml", "/build.gradle", "/build.gradle.kts", "/build.sbt"),
     "godog": (".go",),
     "behat": (".php", "/behat.yml", "/behat.yml.dist"),
     "reqnroll": (".csproj",),

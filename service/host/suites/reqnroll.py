@@ -30,7 +30,7 @@ def recognise(tree: Tree) -> Iterator[FoundSuite]:
                 sources += _files(tree, named[0], ".cs")
             elif assembly != _assembly(tree, project):
                 cause = f"the assembly {assembly} has no source among this project's references"
-                unread.append(Unread(project, 1, cause, "name its source with --steps"))
+                unread.append(Unread(project, 1, cause, "give --steps its source and yours"))
         sources += _base_classes(tree, sources, referenced)
         # Under xUnit a missing step always fails.
         outcome = section(settings, "runtime").get("missingOrPendingStepsOutcome", "Pending")

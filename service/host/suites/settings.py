@@ -121,4 +121,4 @@ def is_started_strict(tree: Tree, folder: Path, program: str) -> bool:
     """Whether a script or a CI job of the project starts the program with `--strict`."""
     folders = {folder, tree.root, repository_of(folder) or folder}
     files = [file for above in folders for pattern in _STARTERS for file in above.glob(pattern)]
-    return bool(tree.holding(tree.holding(files, program), r"--strict(?![\w-])|--strict-undefined"))
+    return bool(tree.holding(tree.holding(files, program), r"(?:--|-godog\.)strict(?:-undefined)?(?![\w-])"))

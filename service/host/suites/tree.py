@@ -19,7 +19,8 @@ MANIFESTS = (
     *("pom.xml", "build.gradle", "build.gradle.kts", "package.json", "Gemfile"),
     *("pyproject.toml", "setup.py", "go.mod", "composer.json"),
 )
-_TOPS = (".git", PROJECT_FILE, *MANIFESTS, "behat.yml", "behave.ini", "pytest.ini", "cucumber.yml")
+_TOPS = {".git", PROJECT_FILE, *MANIFESTS, "behave.ini", ".behaverc", "pytest.ini", "cucumber.yml"}
+_OTHER_TOPS = re.compile(r".*\.csproj|behat(?:\.dist)?\.(?:ya?ml|php)(?:\.dist)?")
 _WILD = re.compile(rf"[*?\[{{(]|{UNKNOWN}")
 
 
@@ -132,7 +133,7 @@ def normal(path: Path) -> Path:
 
 def is_top(folder: Path) -> bool:
     """Whether a project starts at this folder."""
-    return any((folder / mark).exists() for mark in _TOPS) or any(folder.glob("*.csproj"))
+    return any(entry.name in _TOPS or _OTHER_TOPS.fullmatch(entry.name) for entry in folder.glob("*"))
 
 
 def repository_of(folder: Path) -> Path | None:

@@ -1,0 +1,82 @@
+"""Gherkin's own parser, spared the work that cannot change its result.
+
+Parsing is most of a check's time. For each line the library builds a table of all its states, and tries each kind of
+line through three calls, although the line's first character rules most kinds out.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+from gherkin import Parser
+from gherkin.ast_builder import AstBuilder
+from gherkin.ast_node import AstNode
+from gherkin.parser import ParserContext
+from gherkin.token import Token
+
+from wayline.service.core.gherkin.tokens import token_matcher
+
+_Match = Callable[[Any, ParserContext, Token], bool]
+
+
+def parse_document(path: str, text: str, language: str, runner: str) -> dict[str, Any]:
+    parser = Parser() if path.endswith(".md") else _Parser(_Builder())
+    return dict(parser.parse(text, token_matcher(path, language, runner)))
+
+
+def _only_at(starts: tuple[str, ...], match: _Match) -> _Match:
+    def match_if_possible(parser: Parser, context: ParserContext, token: Token) -> bool:
+        line = token.line
+        return bool(line) and line._trimmed_line_text.startswith(starts) and match(parser, context, token)
+
+    return match_if_possible
+
+
+class _Parser(Parser):
+    match_Comment = _only_at(("#",), Parser.match_Comment)
+    match_TagLine = _only_at(("@",), Parser.match_TagLine)
+    match_TableRow = _only_at(("|",), Parser.match_TableRow)
+    match_DocStringSeparator = _only_at(('"""', "```", "'''"), Parser.match_DocStringSeparator)
+
+    def match_token(self, state: int, token: Token, context: ParserContext) -> int:
+        return _STATES[state](self, token, context)
+
+    def match_EOF(self, context: ParserContext, token: Token) -> bool:
+        return not token.line and super().match_EOF(context, token)
+
+    def match_StepLine(self, context: ParserContext, token: Token) -> bool:
+        return bool(token.line) and context.token_matcher.match_StepLine(token)
+
+    def start_rule(self, context: ParserContext, rule_type: str) -> None:
+        self.ast_builder.start_rule(rule_type)
+
+    def build(self, context: ParserContext, token: Token) -> None:
+        self.ast_builder.build(token)
+
+    def end_rule(self, context: ParserContext, rule_type: str) -> None:
+        # Only the end of a table can find a fault.
+        if rule_type == "Step":
+            self.ast_builder.end_rule(rule_type)
+        else:
+            super().end_rule(context, rule_type)
+
+
+_STATES: dict[int, Callable[[Parser, Token, ParserContext], int]] = {
+    int(name.removeprefix("match_token_at_")): method
+    for name, method in vars(Parser).items()
+    if name.startswith("match_token_at_")
+}
+
+
+class _Builder(AstBuilder):
+    def transform_node(self, node: AstNode) -> Any:
+        is_bare_step = node.rule_type == "Step" and len(node._sub_items) == 1
+        if not is_bare_step:
+            return super().transform_node(node)
+        token = node.get_tokens("StepLine")[0]
+        return {
+            "id": self.id_generator.get_next_id(),
+            "location": token.location,
+            "keyword": token.matched_keyword,
+            "keywordType": token.matched_keyword_type,
+            "text": token.matched_text,
+        }
