@@ -9,4 +9,5 @@ Feature: Creating groups
     And I fill in "Name" with "Editors"
     And I click "Save"
     Then I should see "was added successfully"
+    And I reload the page
     And I should see the "Editors" link
