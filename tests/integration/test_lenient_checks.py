@@ -8,7 +8,7 @@ import pytest
 from wayline.workers.browser.contexts import Site
 from wayline.workers.browser.script_run import run_script
 
-SEED = "JBSWY3DPEHPK3PXP"
+SEED = "JBSWY3DPEHPK3PXP" * 2
 
 
 @pytest.fixture
@@ -72,7 +72,7 @@ async def test_a_run_goes_on_after_soft_checks_and_fails_at_the_first(run):
     assert heard[1::2] == ["failed", "failed", "passed"]
 
 
-@pytest.mark.parametrize("seed", [SEED, "jbsw y3dp ehpk 3pxp", f"otpauth://totp/Shop:ann?secret={SEED}"])
+@pytest.mark.parametrize("seed", [SEED, "jbsw y3dp ehpk 3pxp " * 2, f"otpauth://totp/Shop:ann?secret={SEED}"])
 async def test_a_one_time_code_goes_only_to_its_seeds_hosts_and_is_masked(run, web, monkeypatch, seed):
     monkeypatch.setenv("WAYLINE_SECRET_MFA", seed)
     monkeypatch.setenv("WAYLINE_SECRET_MFA_HOSTS", "127.0.0.1")

@@ -73,7 +73,8 @@ async def test_a_failed_run_names_the_status_failed_requests_and_uncaught_errors
 async def test_each_step_has_the_vitals_of_what_it_loaded_and_moved(run_on_web, web):
     web.pages["/next"] = "<h1>Next</h1>"
     page = """<div id=ad></div><h1 style="height:400px">Shop</h1><a href=/next>Next</a><p id=done hidden>Done</p>
-      <b onmouseover="ad.style.height = '200px'; requestAnimationFrame(() => setTimeout(() => done.hidden = false, 50))">
+      <b onmouseover="ad.style.height = '200px';
+        requestAnimationFrame(() => setTimeout(() => done.hidden = false, 50))">
       Hover</b>"""
     script = """app.step("home"); app.waitFor("h1"); app.step("shift"); app.hover("b"); app.waitFor("#done");
       app.step("next"); app.click("a")"""

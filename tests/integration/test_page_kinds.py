@@ -114,7 +114,8 @@ FRAMES = [
     ),
     (
         frame("<h1>Unlisted</h1>", "aria-hidden=true") + frame("<h1>Listed</h1>", "id=f"),
-        r"""same([app.snapshot().includes("Unlisted"), app.snapshot("#f")], [false, 'iframe\n  heading "Listed" level=1'])""",
+        r"""same(app.snapshot().includes("Unlisted"), false);
+            same(app.snapshot("#f"), 'iframe\n  heading "Listed" level=1')""",
         None,
     ),
     (
@@ -126,7 +127,8 @@ FRAMES = [
 ]
 LASTING = [
     (
-        "<button onclick=\"setTimeout(() => { note('Error'); setTimeout(() => out.remove(), 1500) }, 1500)\">Go</button>",
+        "<button onclick=\"setTimeout(() => { note('Error'); "
+        "setTimeout(() => out.remove(), 1500) }, 1500)\">Go</button>",
         'app.click("button"); app.waitFor({ text: "Error" }, { state: "hidden", holdFor: 9000 })',
         "had to be hidden for 9s",
     ),
@@ -151,7 +153,8 @@ ACTIONS = [
     ),
     (
         f"<button id=b {HIT} style='padding:20px;position:relative'>Go</button><script>"
-        "(function sway(time) { b.style.left = `${4 * Math.sin(time / 90)}px`; requestAnimationFrame(sway) })(0)</script>",
+        "(function sway(time) { b.style.left = `${4 * Math.sin(time / 90)}px`;"
+        "requestAnimationFrame(sway) })(0)</script>",
         f'app.click("button"); {WAS_HIT}',
         None,
     ),
@@ -168,17 +171,19 @@ ACTIONS = [
         None,
     ),
     (
-        "<label><input type=checkbox hidden onchange=\"note('hit')\">I <a href=/terms>accept these long terms</a></label>",
+        "<label><input type=checkbox hidden onchange=\"note('hit')\">"
+        "I <a href=/terms>accept these long terms</a></label>",
         f'app.check({{ role: "checkbox", name: /^I accept/ }}); {WAS_HIT}',
         None,
     ),
     (
-        "<input id=r type=radio style='position:absolute;left:-999px' onchange=\"note('hit')\"><label for=r>Post</label>",
+        "<input id=r type=radio style='position:absolute;left:-999px' onchange=\"note('hit')\">"
+        "<label for=r>Post</label>",
         f'app.check({{ label: "Post" }}); app.check({{ text: "Post" }}); {WAS_HIT}',
         None,
     ),
     ("<input type=checkbox onclick='return false'>", 'app.check("input", { timeout: 0 })', "did not change its state"),
-    ("<input type=checkbox onchange='remove()'>", 'app.check("input")', None),
+    ("<input type=checkbox onchange='this.remove()'>", 'app.check("input")', None),
     (
         "<form action=/next onchange='requestSubmit()'><input type=checkbox name=a></form>"
         "<script>navigation.onnavigate = (event) => event.formData === null && event.destination.url.includes('next')"
@@ -187,7 +192,7 @@ ACTIONS = [
         None,
     ),
     (
-        "<button onclick=\"open('/pop')\">Go</button>",
+        "<button onclick=\"window.open('/pop')\">Go</button>",
         """app.click("button"); app.tab({ url: "/kind" }); app.waitFor("#out"); app.tab(-1);
            app.click({ name: "Close" }); app.waitFor("#out"); app.tab(1, { timeout: 0 })""",
         "there is no tab 1, only 1 tab",
@@ -215,7 +220,8 @@ FIELDS = [
     ),
     (
         "<input value=ab onkeydown='note(event.code)'>",
-        'app.type("input", "C1 é"); same([app.value("input"), app.text("#out")], ["abC1 é", "-ControlLeftEndKeyCDigit1Space"])',
+        'app.type("input", "C1 é");'
+        'same([app.value("input"), app.text("#out")], ["abC1 é", "-ControlLeftEndKeyCDigit1Space"])',
         None,
     ),
     (

@@ -4,6 +4,8 @@ import base64
 import html
 import json
 import re
+import warnings
+from contextlib import suppress
 from typing import Any
 from urllib.parse import quote, quote_plus
 
@@ -113,12 +115,11 @@ def _stand_in(key: str, kind: str = "secret") -> str:
 def _code_of(seed: str, key: str) -> str:
     import pyotp
 
-    try:
+    # The library warns of a short seed, whose length is the site's choice.
+    with suppress(ValueError), warnings.catch_warnings(action="ignore"):
         codes = pyotp.parse_uri(seed) if seed.startswith("otpauth:") else pyotp.TOTP(re.sub(r"[\s-]", "", seed))
         if isinstance(codes, pyotp.TOTP):
             return codes.now()
-    except ValueError:
-        pass
     raise Failure("runner", f"WAYLINE_SECRET_{key} must hold a seed in base32, or an otpauth://totp address")
 
 

@@ -27,6 +27,11 @@ class _Exchange:
     status: int | None = None
     failure: str | None = None
 
+    @property
+    def is_overdue(self) -> bool:
+        waited = (self.ended or time.monotonic()) - self.began
+        return waited > _OVERDUE_SECONDS and self.request.resource_type not in _LONG_LIVED
+
     def entry(self) -> Request:
         took = round(((self.ended or time.monotonic()) - self.began) * 1000)
         request = self.request
@@ -63,9 +68,7 @@ class TrafficLog:
         return any(host_of(script.url) == host_of(page.url) for script in scripts)
 
     async def read(self, page: playwright.Page) -> PageLog:
-        now = time.monotonic()
-        overdue = [it for it in self._pending.values() if now - it.began > _OVERDUE_SECONDS]
-        troubled = [*self._failed, *(it for it in overdue if it.request.resource_type not in _LONG_LIVED)]
+        troubled = [*self._failed, *(it for it in self._pending.values() if it.is_overdue)]
         answered = [it for it in self._recent if it.status and it.status < 400]
         kept = [*answered, *troubled][-MOST_ENTRIES:]
         console = []
@@ -98,10 +101,14 @@ class TrafficLog:
 
     def _note_failure(self, request: playwright.Request) -> None:
         exchange = self._pending.pop(request, None)
-        if exchange and request.failure != _ABORTED:
-            exchange.ended = time.monotonic()
+        if not exchange:
+            return
+        exchange.ended = time.monotonic()
+        if request.failure != _ABORTED:
             blocked = host_of(request.url) in self._guard.blocked
             exchange.failure = "blocked by allowHosts" if blocked else request.failure
+        # A page may well give a request up. That is a failure only if the server had kept it waiting.
+        if exchange.failure or exchange.is_overdue:
             self._failed.append(exchange)
 
     def _note_uncaught(self, thrown: playwright.WebError) -> None:

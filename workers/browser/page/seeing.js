@@ -188,5 +188,7 @@ function transparentParts(root) {
     return seen.get(box).some((twin) => textOf(twin) === text) ? [] : [{ box, text }];
   });
   const pageText = textOf(root);
-  return { elements, texts: [...unseen].map(textOf).filter((text) => !pageText.includes(text)) };
+  const ownTexts = (element) => childrenOf(element).filter((it) => it.nodeType === Node.TEXT_NODE).map((it) => it.data);
+  const texts = [...unseen].flatMap((element) => [textOf(element), ...ownTexts(element).map(plain)]);
+  return { elements, texts: [...new Set(texts)].filter((text) => !pageText.includes(text)) };
 }
