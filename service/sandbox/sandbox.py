@@ -133,14 +133,22 @@ class Sandbox:
         if "thrown" not in message:
             return message.get("value")
         text = split_stack(message["thrown"])[0]
-        # With no memory left to build an error, QuickJS throws null, and nothing tells that from a script's own.
-        if text in {"null", "InternalError: out of memory"}:
+        # With no memory left to build an error, QuickJS throws null. Only its memory tells that from a script's own.
+        if text == "InternalError: out of memory" or (text == "null" and self._peak_bytes() > MEMORY_LIMIT * 0.75):
             await self.close()
-            cause = "threw null or ran out of memory" if text == "null" else "ran out of memory"
-            text = f"the script {cause}; it may use {MEMORY_LIMIT >> 20} MiB"
-        elif text in {"undefined", "[object Object]"}:
+            text = f"the script ran out of memory; it may use {MEMORY_LIMIT >> 20} MiB"
+        elif text in {"null", "undefined", "[object Object]"}:
             text = f'the script threw {text}; throw new Error("…") gives a message and a line'
         raise ScriptError(text, self.place(message["thrown"]))
+
+    def _peak_bytes(self) -> int:
+        """The most memory that the process has held. Where the system does not say, it is what it holds now."""
+        with suppress(OSError):
+            status = Path(f"/proc/{self._process.pid}/status").read_text()
+            return int(status.partition("VmHWM:")[2].split()[0]) << 10
+        import psutil
+
+        return int(psutil.Process(self._process.pid).memory_info().rss)
 
     async def _ask(self, line: bytes) -> _Message:
         assert self._process.stdin and self._process.stdout

@@ -23,10 +23,14 @@ from wayline.service.views.alert_metrics import alert_metrics
 
 MAX_STEPS = 32
 _TAKEN_LABELS = {"monitor", "owner", "runner", "result", "step", "job", "instance", "le", "quantile"}
+_VITALS = {"step_ttfb_seconds": ("ttfbMs", 1000), "step_lcp_seconds": ("lcpMs", 1000), "step_cls": ("cls", 1)}
 _GAUGES = {
     "up": "Whether the latest scheduled run passed. A pass has no series once it is overdue.",
     "duration_seconds": "How long the latest scheduled run took.",
     "step_duration_seconds": "How long each step of the latest scheduled run took.",
+    "step_ttfb_seconds": "The time to first byte of the page that each step of the latest scheduled run loaded.",
+    "step_lcp_seconds": "The largest contentful paint of the page that each step of the latest scheduled run loaded.",
+    "step_cls": "The cumulative layout shift during each step of the latest scheduled run.",
     "last_run_timestamp_seconds": "When the latest scheduled run ended.",
     "interval_seconds": "How often the monitor should run.",
     "deployed_timestamp_seconds": "Since when the runner has had the monitor.",
@@ -68,6 +72,8 @@ class _Series:
                 gauges[name].add_metric(values, value)
             for step, milliseconds in _step_times(state).items():
                 gauges["step_duration_seconds"].add_metric([*values, step], milliseconds / 1000)
+            for (name, step), value in _step_vitals(state).items():
+                gauges[name].add_metric([*values, step], value)
             for result in ("passed", "failed", "error", "skipped"):
                 runs.add_metric([*values, result], getattr(state, f"{result}_runs"))
         load = GaugeMetricFamily("wayline_runner_load", "Worst-case load over concurrency.", labels=["runner"])
@@ -95,6 +101,17 @@ def _step_times(state: MonitorState) -> Counter[str]:
     for position, step in enumerate(state.steps or []):
         times[step["name"] if position < MAX_STEPS else "other"] += step["durationMs"]
     return times
+
+
+def _step_vitals(state: MonitorState) -> dict[tuple[str, str], float]:
+    """Each Web Vital by its gauge and step. Of steps with one name, the worst counts."""
+    vitals: dict[tuple[str, str], float] = {}
+    for step in (state.steps or [])[:MAX_STEPS]:
+        for gauge, (key, per_unit) in _VITALS.items():
+            if step.get(key) is not None:
+                series = (gauge, step["name"])
+                vitals[series] = max(vitals.get(series, 0), step[key] / per_unit)
+    return vitals
 
 
 def _label_names(keys: Sequence[str]) -> dict[str, str]:

@@ -138,6 +138,20 @@ def test_keys_become_presses_and_chords(sequence, pressed):
         ([on("p", "waitForElement", operator="<=")], ['app.waitFor({ css: "p", nth: 1 }, { state: "hidden" })']),
         ([on("p", "waitForElement", properties={"value": "7"})], ["app.waitFor(P)", 'app.waitFor(P, { value: "7" })']),
         ([{"type": "close", "target": "https://pay.test/"}], ["app.closePopup()"]),
+        (
+            [{"type": "scroll", "y": 300}, {"type": "scroll", "y": 100}, on("p", "scroll", x=50)],
+            [
+                'app.scroll({ direction: "down", by: 300 })',
+                'app.scroll({ direction: "up", by: 200 })',
+                'app.scroll(P, { direction: "right", by: 50 })',
+            ],
+        ),
+        ([on("p", button="back")], ["app.back()"]),
+        ([on("p", target="https://pay.test/"), on("p", target="main")], ["app.click(P)", "app.tab(0)", "app.click(P)"]),
+        ([on("p", "change", value="C:\\fakepath\\cv.pdf")], ['app.upload(P, { name: "cv.pdf", content: "" })']),
+        ([on("#accept-cookies")], ['app.dismiss({ css: "#accept-cookies" })']),
+        ([on("#totp", "change", value="123456")], ['app.type({ css: "#totp" }, app.oneTimeCode("OTP_SEED"))']),
+        ([{"type": "keyDown", "key": "é"}], ['app.type(":focus", "é")']),
     ],
 )
 def test_steps_become_calls(steps, expected):
@@ -147,14 +161,12 @@ def test_steps_become_calls(steps, expected):
 @pytest.mark.parametrize(
     "step",
     [
-        {"type": "scroll", "y": 300},
         {"type": "waitForExpression", "expression": "window.ready"},
         {"type": "teleport"},
         {"type": "click"},
         {"type": "navigate", "url": "file:///notes"},
         {"type": "keyDown", "key": "MediaPlay"},
-        on([["p"]], button="back"),
-        on([["p"]], "change", value="C:\\fakepath\\cv.pdf"),
+        on([["p"]], button="forward"),
         on([["p"]], "waitForElement", properties={"offsetTop": 3}),
     ],
 )

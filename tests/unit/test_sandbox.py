@@ -63,7 +63,7 @@ async def test_a_deadline_stops_even_a_native_search(sandbox):
         ("(function f() { f() })()", "call stack"),
         ("__host('print', 'x'.repeat(9e6))", "more than 8 MiB"),
         (r"throw new Error('a\ud800b')", "Error: a"),
-        ("throw null", "threw null"),
+        ("throw null", "^the script threw null; throw new Error"),
         ("throw { status: 500 }", "throw new Error"),
         ("throw 'plain'", "^plain$"),
         ("async function main() { await 1; nothing() }\nmain();", "nothing is not defined"),

@@ -6,7 +6,7 @@ type Pattern = string | RegExp;
 /** A string is CSS. Only what a person sees matches: nothing hidden, and nothing fully transparent. */
 type Selector = string | ElementSelector;
 
-/** Give one of: `role` and `name` (either alone works too), `text`, `label`, `testId`, `css`, `xpath`. */
+/** Give one of: `role` and `name` (either alone works too), `text`, `label`, `section`, `testId`, `css`, `xpath`. */
 interface ElementSelector {
   /** An ARIA role as a snapshot shows it, or several to accept any of them. */
   role?: string | string[];
@@ -16,6 +16,8 @@ interface ElementSelector {
   text?: Pattern;
   /** A field's whole label, with its case. */
   label?: Pattern;
+  /** For `within`: the part of the page under this whole heading, legend or label. */
+  section?: Pattern;
   /** The `data-testid` attribute. */
   testId?: string;
   css?: string;

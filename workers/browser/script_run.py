@@ -103,7 +103,7 @@ class _Steps:
             self.evidence.append(StepEvidence(first_failure, self.failures[first_failure], outcome.evidence))
         if self.capture_each and not (self.failures and number == first_failure):
             self._keep(await self.session.capture())
-        status = "passed" if outcome.soft else outcome.result
+        status = "passed" if outcome.error and outcome.error.soft else outcome.result
         if number in self.failures and status == "passed":
             status = "failed"
         self.timings.append(

@@ -56,6 +56,7 @@ class Selector(Options):
     name: Text | None = None
     text: Text | None = None
     label: Text | None = None
+    section: Text | None = None
     test_id: str | None = None
     css: str | None = None
     xpath: str | None = None
@@ -73,9 +74,11 @@ class Selector(Options):
 
     @model_validator(mode="after")
     def _one_way(self) -> Self:
-        ways = (self.role or self.name, self.text, self.label, self.test_id, self.css, self.xpath)
+        ways = (self.role or self.name, self.text, self.label, self.section, self.test_id, self.css, self.xpath)
         if sum(map(bool, ways)) != 1:
-            raise ValueError("a selector needs exactly one of role and name, text, label, testId, css or xpath")
+            raise ValueError(
+                "a selector needs exactly one of role and name, text, label, section, testId, css or xpath"
+            )
         # A misspelt role would match nothing, and so pass every check of absence.
         for role in self.roles:
             if role.lower() not in _ARIA_ROLES:
@@ -96,7 +99,7 @@ class Selector(Options):
     @property
     def words(self) -> str:
         """The selector for a reader, such as `button "Save"`. Of several roles, it names the first."""
-        ways = {"text": self.text, "label": self.label, "testId": self.test_id}
+        ways = {"text": self.text, "label": self.label, "section": self.section, "testId": self.test_id}
         parts = [f"{way} {show(value)}" for way, value in ways.items() if value]
         parts += filter(None, [self.css, self.xpath, self.role and self.roles[0], self.name and show(self.name)])
         parts += [] if self.has_text is None else [f"with {show(self.has_text)}"]
@@ -115,7 +118,7 @@ class Selector(Options):
         if self.within:
             scope = [self.within.seen(), *([] if self.within.nth is None else [f"nth={self.within.nth}"])]
             # Playwright's own engines do not look into what a slot shows.
-            slotted = [own_part(inside=True), f"internal:and={show(parts[0])}"]
+            slotted = [own_part(inside=bool(self.within.section)), f"internal:and={show(parts[0])}"]
             parts = [*scope, *(slotted if self.roles or self.test_id else parts)]
         if self.has_text is not None:
             parts.append(own_part(hasText=self.has_text))
@@ -135,6 +138,8 @@ class Selector(Options):
             return own_part(text=self.text)
         if self.label:
             return own_part(label=self.label)
+        if self.section:
+            return own_part(section=self.section)
         if self.test_id:
             return f"internal:testid=[data-testid={_attribute(self.test_id)}]"
         return f"css={self.css}" if self.css else f"xpath={self.xpath}"

@@ -118,7 +118,7 @@ def _title(node: Node) -> str:
 
 def nearest(tree: list[Any], selector: Selector) -> list[str]:
     """The elements whose names come closest to what a selector asked for."""
-    wanted = selector.name or selector.label or selector.text
+    wanted = selector.name or selector.label or selector.text or selector.section
     nodes = [node for _, node in walk(tree)]
     names = {_title(node): node["name"] for node in nodes if node.get("name") and node["role"] not in {"row", "cell"}}
     if selector.text:

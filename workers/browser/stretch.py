@@ -45,8 +45,6 @@ class Outcome:
     """The page at the moment of the failure."""
     page: PageLog | None = None
     """What that page had met."""
-    soft: bool = False
-    """Whether every failure was that of a soft check, so that what follows may still run."""
 
     @property
     def result(self) -> Verdict:
@@ -120,7 +118,7 @@ class Stretch:
 
     @property
     def _has_ended(self) -> bool:
-        return self.outcome.error is not None and not self.outcome.soft
+        return self.outcome.error is not None and not self.outcome.error.soft
 
     @asynccontextmanager
     async def _noted(self, call: Call) -> AsyncIterator[list[object]]:
@@ -221,10 +219,10 @@ class Stretch:
     async def _fail(self, failure: Failure, place: Place | None, *, soft: bool = False) -> None:
         if self._has_ended:
             return
-        self.outcome.soft = soft
         if "failure" in self._marks:
             await self._marks["failure"](failure.cause)
         if first := self.outcome.error:
+            first.soft = soft
             also = f"\nalso{f', on line {place.line}' if place else ''}: {failure.message}"
             first.message = (first.message + self._contexts.secrets.mask(also))[:MAX_MESSAGE_CHARACTERS]
             return
@@ -241,7 +239,7 @@ class Stretch:
             message = page.explain(message[: MAX_MESSAGE_CHARACTERS // 2]) if page else message
         message = message[:MAX_MESSAGE_CHARACTERS]
         path, line = (place.path, place.line) if place else (None, None)
-        self.outcome.error = StepError(message=message, cause=failure.cause, path=path, line=line)
+        self.outcome.error = StepError(message=message, cause=failure.cause, path=path, line=line, soft=soft)
         if self._evidence:
             with self._off_the_clock():
                 self.outcome.evidence = await self._contexts.capture()

@@ -23,7 +23,7 @@ class BrowserEngine:
         from wayline.workers.browser.sites import site_at
 
         async with self.borrow(options.again_in) as browser:
-            return await run_script(
+            run = await run_script(
                 browser,
                 site_at(spec.in_browser),
                 spec.script,
@@ -32,7 +32,11 @@ class BrowserEngine:
                 stop_after=options.stop_after,
                 on_step=options.on_step,
                 run_id=options.run_id,
+                trace=options.attempt > 1 and options.evidence != "none",
             )
+        if run.result.page and not spec.evidence:
+            run.result.page = run.result.page.without_entries()
+        return run
 
     async def execute(self, scenarios: Scenarios, options: ExecutionOptions) -> Execution:
         from wayline.workers.testing.executor import execute

@@ -20,6 +20,7 @@ async def run_with_retries(engine: MonitorEngine, spec: Spec, options: RunOption
     run.result.earlier_attempts = [_summary(failure.result) for failure in failures]
     if failures and run.result.result == "passed":
         run.result.flaky = True
+        run.result.page = failures[-1].result.page
         return replace(run, evidence=failures[-1].evidence)
     return run
 
@@ -30,5 +31,6 @@ def _for_attempt(options: RunOptions, number: int) -> RunOptions:
 
 
 def _summary(result: RunResult) -> FailedAttempt:
-    step = result.steps[-1].name if result.steps else None
-    return FailedAttempt(result=result.result, duration_ms=result.duration_ms, step=step, error=result.error)
+    return FailedAttempt(
+        result=result.result, duration_ms=result.duration_ms, step=result.failed_step, error=result.error
+    )

@@ -10,11 +10,34 @@ const clickable = (name) => named(["button", "link", "tab", "menuitem"], name);
 const row = (text) => ({ role: "row", hasText: text });
 const unique = (text) => text.replaceAll("{runId}", app.runId);
 
+// A part of the page, such as `the dialog`, `the "Delete" dialog`, `the "Billing" section` or `the "Tea" row`.
+const pagePart = (title, kind) => {
+  const dialog = { role: ["dialog", "alertdialog"] };
+  if (title === undefined) return dialog;
+  const words = unique(title.replace(/\\(["'])/g, "$1"));
+  const section = loosely(words);
+  if (kind === "row") return row(words);
+  return kind === "dialog" ? { section, within: dialog } : { section };
+};
+defineParameterType({ name: "pagePart", regexp: /the (?:dialog|"((?:[^"\\]|\\.)*)" (dialog|section|row))/, transformer: pagePart });
+defineParameterType({ name: "pageArea", regexp: /the (?:dialog|"((?:[^"\\]|\\.)*)" (dialog|section))/, transformer: pagePart });
+
 Given("I go to {string}", (url) => app.navigate(unique(url)));
 Given("I am on {string}", (url) => app.navigate(unique(url)));
 Given("I am on the home page", () => app.navigate(""));
 When("I reload the page", () => app.reload());
 Given("I act as {string}", (name) => app.as(name));
+When("I go back", () => app.back());
+When("I switch to the first tab", () => app.tab(0));
+When("I switch to the last tab", () => app.tab(-1));
+When("I switch to the tab at {string}", (url) => app.tab({ url: unique(url) }));
+When("I close the pop-up", () => app.closePopup());
+
+Given("I use a phone", () => app.emulate({ phone: true }));
+Given("my locale is {string}", (locale) => app.emulate({ locale }));
+Given("my time zone is {string}", (timezone) => app.emulate({ timezone }));
+Given("I authenticate as {string} with the secret {string}", (user, name) => app.authenticate(user, app.secret(name)));
+Given("I dismiss {string} whenever it shows", (name) => app.dismiss(clickable(name)));
 
 When("I click {string}", (name) => app.click(clickable(unique(name))));
 When("I click the {string} button", (name) => app.click(named("button", unique(name))));
@@ -25,6 +48,11 @@ When("I click {string} in the {string} row", (name, text) =>
 );
 When("I click the text {string}", (text) => app.click({ text: loosely(unique(text)) }));
 When("I hover over {string}", (text) => app.hover({ text: loosely(unique(text)) }));
+When("I scroll to {string}", (text) => app.scroll({ until: { text: unique(text) } }));
+When("I download {string}", (name) => void (world.download = app.download(clickable(unique(name)))));
+When("I click {string} and the request to {string} succeeds", (name, url) =>
+  void app.waitForResponse(unique(url), () => app.click(clickable(unique(name)))),
+);
 When("I press the {word} key", (key) => app.press(key));
 
 When("I fill in {string} with {string}", (name, value) => app.fill(textField(name), unique(value)));
@@ -33,6 +61,10 @@ When("I fill in {string} with the secret {string}", (name, secret) => app.fill(t
 When("I fill in( the following):", (table) => {
   for (const [name, value] of Object.entries(table.rowsHash())) app.fill(textField(name), unique(value));
 });
+When("I fill in {string} with a one-time code from {string}", (name, seed) =>
+  app.type(textField(name), app.oneTimeCode(seed)),
+);
+When("I type {string} into {string}", (text, name) => app.type(textField(name), unique(text)));
 When("I clear {string}", (name) => app.clear(textField(name)));
 When("I choose/select {string} from {string}", (option, name) =>
   app.select(named(["combobox", "listbox"], name), unique(option)),
@@ -40,6 +72,9 @@ When("I choose/select {string} from {string}", (option, name) =>
 When("I choose {string}", (name) => app.check(named("radio", unique(name))));
 When("I check {string}", (name) => app.check(named(["checkbox", "switch"], unique(name))));
 When("I uncheck {string}", (name) => app.uncheck(named(["checkbox", "switch"], unique(name))));
+When("I attach {string} through {string} with:", (name, button, content) =>
+  app.upload(clickable(button), { name, content }),
+);
 When("I attach {string} to {string} with:", (name, label, content) => app.upload(field(label), { name, content }));
 
 Then("I (should )see {string}", (text) => app.waitFor({ text: unique(text) }));
@@ -56,3 +91,61 @@ Then("the {string} field should contain {string}", (name, value) =>
 );
 Then("{string} should be checked", (name) => app.waitFor(field(name), { state: "checked" }));
 Then("{string} should not be checked", (name) => app.waitFor(field(name), { state: "unchecked" }));
+Then("I should keep seeing {string} for {float} second(s)", (text, seconds) =>
+  app.waitFor({ text: unique(text) }, { holdFor: seconds * 1000 }),
+);
+Then("I should not see {string} for {float} second(s)", (text, seconds) =>
+  app.waitFor({ text: unique(text) }, { state: "hidden", holdFor: seconds * 1000 }),
+);
+Then("I should see {string}, but go on if not", (text) => void app.soft(() => app.waitFor({ text: unique(text) })));
+Then("the download should be named {string}", (name) =>
+  app.assert(world.download?.name === unique(name), `the download is named ${world.download?.name}, not ${name}`),
+);
+Then("the download should contain {string}", (text) =>
+  app.assert(world.download?.text.includes(unique(text)), `the download does not contain ${text}`),
+);
+Then("{string} should eventually answer with {string}", (url, text) =>
+  app.eventually(() => {
+    const answer = app.request("GET", unique(url));
+    app.assert(answer.ok && answer.text.includes(unique(text)), `${url} answered ${answer.status} without ${text}`);
+  }),
+);
+
+// The same steps inside one part of the page.
+When("I click {string} in {pageArea}", (name, within) => app.click({ ...clickable(unique(name)), within }));
+When("I click the {string} button in {pagePart}", (name, within) =>
+  app.click({ ...named("button", unique(name)), within }),
+);
+When("I click the {string} link in {pagePart}", (name, within) => app.click({ ...named("link", unique(name)), within }));
+When("I fill in {string} with {string} in {pagePart}", (name, value, within) =>
+  app.fill({ ...textField(name), within }, unique(value)),
+);
+When("I type {string} into {string} in {pagePart}", (text, name, within) =>
+  app.type({ ...textField(name), within }, unique(text)),
+);
+When("I clear {string} in {pagePart}", (name, within) => app.clear({ ...textField(name), within }));
+When("I choose/select {string} from {string} in {pagePart}", (option, name, within) =>
+  app.select({ ...named(["combobox", "listbox"], name), within }, unique(option)),
+);
+When("I choose {string} in {pagePart}", (name, within) => app.check({ ...named("radio", unique(name)), within }));
+When("I check {string} in {pagePart}", (name, within) =>
+  app.check({ ...named(["checkbox", "switch"], unique(name)), within }),
+);
+When("I uncheck {string} in {pagePart}", (name, within) =>
+  app.uncheck({ ...named(["checkbox", "switch"], unique(name)), within }),
+);
+Then("I (should )see {string} in {pageArea}", (text, within) => app.waitFor({ text: unique(text), within }));
+Then("I should/do not see {string} in {pagePart}", (text, within) => {
+  // Nothing shows in a part that is missing, and that must not pass.
+  app.waitFor(within);
+  app.waitFor({ text: unique(text), within }, { state: "hidden" });
+});
+Then("the {string} field in {pagePart} should contain {string}", (name, within, value) =>
+  app.waitFor({ ...textField(name), within }, { value: unique(value) }),
+);
+Then("{string} in {pagePart} should be checked", (name, within) =>
+  app.waitFor({ ...field(name), within }, { state: "checked" }),
+);
+Then("{string} in {pagePart} should not be checked", (name, within) =>
+  app.waitFor({ ...field(name), within }, { state: "unchecked" }),
+);

@@ -147,7 +147,7 @@ class ScenarioRun:
     def _add(self, part: StepResult, *, go_on: bool = False) -> None:
         """The first part that does not pass gives the scenario its status, and ends it unless `go_on`."""
         self._parts.append(part)
-        if part.status != "passed" and not go_on:
+        if part.status != "passed" and not go_on and not (part.error and part.error.soft):
             self._going = False
         if self._status == "passed":
             self._status = part.status

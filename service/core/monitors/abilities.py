@@ -29,6 +29,11 @@ def _uses_details(script: str) -> bool:
     return bool(re.search(r"\.timings\.\w+Ms\b|\.certificateDaysLeft\b|\bauth\s*[:=]\s*\{\s*username\b", script))
 
 
+_LATER_CALLS = re.compile(
+    r"\bapp\s*\.\s*(dismiss|type|scroll|download|tab|back|emulate|authenticate|oneTimeCode|eventually|soft"
+    r"|waitForResponse)\s*\(|\bholdFor\b|[{,]\s*section\s*:|\{page(Part|Area)\}\""
+)
+
 ABILITIES = (
     Ability("retries", "retries", lambda spec: spec.retries > 0, ("retries",)),
     Ability("degraded-after", "degradedAfter", lambda spec: spec.degraded_after is not None, ("degradedAfter",)),
@@ -40,6 +45,8 @@ ABILITIES = (
     Ability("http", "spec.http", lambda spec: spec.http is not None),
     Ability("env", "spec.env", lambda spec: bool(spec.env)),
     Ability("request-details", "a request's auth, timings or certificate", lambda spec: _uses_details(spec.script)),
+    Ability("emulation", "a locale, time zone or phone", lambda spec: bool(spec.browser and spec.browser.emulates)),
+    Ability("later-calls", "the newer calls of its script", lambda spec: bool(_LATER_CALLS.search(spec.script))),
 )
 _BY_NAME = {ability.name: ability for ability in ABILITIES}
 

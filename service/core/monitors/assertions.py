@@ -1,6 +1,6 @@
 """Which assertions of a script another version of it changes or removes.
 
-An assertion is a call of `waitFor` or `assert`, a `throw`, or a call of a function that holds one of these. Its grounds
+An assertion is a call of one of `_CHECKS`, a `throw`, or a call of a function that holds one of these. Its grounds
 are the conditions, loops and functions around it, whatever sets the variables that it reads, and all of a `Then`
 that holds it. Layout, comments and the kind of quotes make no difference.
 """
@@ -21,7 +21,7 @@ from tree_sitter import Language, Node, Parser
 from wayline.service.core.errors import BadInput
 from wayline.service.core.shape import Shape
 
-_CHECKS = {"waitFor", "assert"}
+_CHECKS = {"waitFor", "waitForResponse", "assert", "eventually", "soft"}
 _FUNCTIONS = {"function_declaration", "function_expression", "arrow_function", "method_definition"}
 _BODIES = {"program", "statement_block", "else_clause", "switch_case", "class_body", "object", "array"}
 _EXITS = {"return_statement", "break_statement", "continue_statement"}

@@ -1,7 +1,6 @@
 """A recording in, a monitor file out. Nothing is read, written or run."""
 
 from dataclasses import dataclass
-from urllib.parse import urlsplit
 
 from wayline.service.core.errors import BadFiles, BadInput, Problem
 from wayline.service.core.monitors import model
@@ -44,13 +43,16 @@ def convert_recording(name: str, content: bytes, path: str = "recording") -> Imp
         limit = f"its script would pass the limit of {model.MAX_SCRIPT_BYTES >> 10} KiB; record shorter parts"
         raise BadFiles([Problem(path, f"this recording is too long: {limit}")])
     browser = model.BrowserSettings(
-        start_url=start.geturl(), allow_hosts=_hosts(recording), viewport=_viewport(recording)
+        start_url=start.geturl(),
+        allow_hosts=_hosts(recording),
+        viewport=_viewport(recording),
+        phone=next((step.is_mobile for step in recording.steps if step.type == "setViewport"), False),
     )
     monitor = model.new_monitor(
         model.Metadata(name=name, description=printable(recording.title)[:200]),
         model.Spec(interval=_INTERVAL, selector=LOCAL_RUNNER, browser=browser, script=script),
     )
-    warnings = [*writer.warnings, *_sign_in_warnings(recording), *_ALWAYS]
+    warnings = [*writer.warnings, *_ALWAYS]
     return Imported(write_monitor(monitor), warnings, list(dict.fromkeys(map(storable, writer.typed_values))))
 
 
@@ -70,11 +72,3 @@ def _viewport(recording: Recording) -> model.Viewport:
 
 def _pixels(recorded: float) -> int:
     return round(min(max(recorded, model.MIN_VIEWPORT_PIXELS), model.MAX_VIEWPORT_PIXELS))
-
-
-def _sign_in_warnings(recording: Recording) -> list[str]:
-    return [
-        f"step {number}: the user name and password in the address were dropped"
-        for number, step in enumerate(recording.steps, 1)
-        if step.opens and "@" in urlsplit(printable(step.url or "")).netloc
-    ]

@@ -13,6 +13,9 @@ _PASSWORD = re.compile(
     r"|пароль|密码|密碼|パスワード|비밀번호|(?<![a-z])(pass|pw|pin|otp|cv[cv])(?![a-z])",
     re.IGNORECASE,
 )
+_ONE_TIME_CODE = re.compile(r"one.time.(code|pass)|authenticator|(?<![a-z])(t?otp|2fa|mfa)(?![a-z])", re.IGNORECASE)
+_CONSENT = re.compile(r"cookie|consent|onetrust", re.IGNORECASE)
+_ANSWER = re.compile(r"accept|agree|allow|reject|decline", re.IGNORECASE)
 _SHORTEST_MASKED = 4
 # Where a selector gives a field's kind away: by its role, its type or its tag.
 _KINDS = {
@@ -79,8 +82,21 @@ def _leads_up_to(step: Step, change: Step) -> bool:
 
 
 def names_a_password(step: Step) -> bool:
-    words = (re.sub("(?<=[a-z])(?=[A-Z])", " ", _own_part(chain[-1])) for chain in _identities(step))
-    return any(map(_PASSWORD.search, words))
+    return any(map(_PASSWORD.search, _words(step))) or names_a_one_time_code(step)
+
+
+def names_a_one_time_code(step: Step) -> bool:
+    return any(map(_ONE_TIME_CODE.search, _words(step)))
+
+
+def answers_a_cookie_banner(step: Step) -> bool:
+    """Whether the step clicks what looks like a consent banner's button, which comes when it likes."""
+    words = " ".join(_words(step))
+    return step.type == "click" and not step.navigation and bool(_CONSENT.search(words) and _ANSWER.search(words))
+
+
+def _words(step: Step) -> list[str]:
+    return [re.sub("(?<=[a-z])(?=[A-Z])", " ", _own_part(chain[-1])) for chain in _identities(step)]
 
 
 def kind_of_field(step: Step) -> str | None:

@@ -2,7 +2,7 @@
 
 import json
 from typing import Annotated, Any, Literal
-from urllib.parse import SplitResult
+from urllib.parse import SplitResult, urlsplit
 
 from pydantic import BeforeValidator, ConfigDict, Field, ValidationError
 from pydantic_core import ErrorDetails
@@ -11,7 +11,7 @@ from wayline.service.core.errors import BadFiles, Problem
 from wayline.service.core.project.working_copy import check_size
 from wayline.service.core.recordings.addresses import web_address
 from wayline.service.core.shape import Shape
-from wayline.service.core.text import decode
+from wayline.service.core.text import decode, printable
 
 HOW_TO_EXPORT = "in Chrome's DevTools, open Recorder and choose Export, JSON"
 
@@ -43,6 +43,9 @@ class Step(Shape):
     url: str | None = None
     width: int | float | None = None
     height: int | float | None = None
+    is_mobile: bool = False
+    x: int | float | None = None
+    y: int | float | None = None
     button: str = "primary"
     value: str | None = None
     key: str | None = None
@@ -55,6 +58,11 @@ class Step(Shape):
     @property
     def navigation(self) -> Event | None:
         return next((event for event in self.asserted_events if event.type == "navigation"), None)
+
+    @property
+    def holds_login(self) -> bool:
+        """Whether the address that the step opens has a user name in it."""
+        return self.opens is not None and "@" in urlsplit(printable(self.url or "")).netloc
 
     @property
     def opens(self) -> SplitResult | None:

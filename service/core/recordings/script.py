@@ -6,7 +6,15 @@ from urllib.parse import SplitResult
 
 from wayline.service.core.monitors.model import DEFAULT_TIMEOUT_SECONDS
 from wayline.service.core.recordings.addresses import landmark, web_address
-from wayline.service.core.recordings.fields import Fields, kind_of_field, names_a_password, same_element, without_typing
+from wayline.service.core.recordings.fields import (
+    Fields,
+    answers_a_cookie_banner,
+    kind_of_field,
+    names_a_one_time_code,
+    names_a_password,
+    same_element,
+    without_typing,
+)
 from wayline.service.core.recordings.javascript import Code, call, comment
 from wayline.service.core.recordings.keyboard import Keyboard, only_modifies
 from wayline.service.core.recordings.read import Recording, Step
@@ -15,6 +23,8 @@ from wayline.service.core.recordings.waits import wait_calls
 from wayline.service.core.text import printable
 
 _LONGEST_STEP_NAME = 80
+_FARTHEST_SCROLL = 10_000_000
+_CHOSEN_FILE = "C:\\fakepath\\"
 _BUTTONS = {"primary": None, "secondary": "right", "auxiliary": "middle"}
 _CHANGE = """
 // The recording does not say whether these fields are text boxes, lists or checkboxes.
@@ -47,6 +57,8 @@ class ScriptWriter:
         self._target = "main"
         self._last_on_element: Step | None = None
         self._needs_change = False
+        self._scrolled: dict[str, tuple[int, int]] = {}
+        """How far the page, and each element by its selectors, has been scrolled."""
 
     def write(self) -> str:
         for number, step in without_typing(self._recording.steps):
@@ -85,12 +97,20 @@ class ScriptWriter:
 
     def _before_first_page(self, step: Step) -> None:
         if step.opens == self._start:
+            self._authenticate(step)
             self._begin_step(step.navigation.title if step.navigation else "", self._start)
         elif step.type != "setViewport":
             raise Untranslatable(f"{step.type} comes before the first web page")
 
     def _act(self, step: Step) -> None:
         match step.type:
+            case "click" if step.button == "back":
+                self._do(call("app.back"))
+            case "click" if answers_a_cookie_banner(step):
+                self._warn("this looks like a cookie banner, so it is dismissed whenever it shows")
+                self._do(call("app.dismiss", self._selector(step)))
+            case "scroll":
+                self._scroll(step)
             case "click" | "doubleClick":
                 self._click(step)
             case "hover":
@@ -114,7 +134,28 @@ class ScriptWriter:
             raise Untranslatable("only http and https pages can be opened")
         self._keyboard.release_all()
         self._begin_step(step.navigation.title if step.navigation else "", address)
+        self._authenticate(step)
         self._do(call("app.navigate", address.geturl()))
+
+    def _authenticate(self, step: Step) -> None:
+        if step.holds_login and step.opens:
+            names = ("SITE_USER", "SITE_PASSWORD")
+            self._todo(f"the user name and password in the address were dropped; set the secrets {' and '.join(names)}")
+            secrets = [call("app.secret", name) for name in names]
+            self._do(call("app.authenticate", *secrets, url=f"{step.opens.scheme}://{step.opens.netloc}"))
+
+    def _scroll(self, step: Step) -> None:
+        """A recording has the place that was scrolled to, and the wheel goes by a distance."""
+        if step.frame and not step.selectors:
+            raise Untranslatable("a frame is scrolled by naming an element in it")
+        where = [self._selector(step)] if step.selectors else []
+        key = json.dumps(step.selectors)
+        before = self._scrolled.get(key, (0, 0))
+        self._scrolled[key] = after = (round(step.x or 0), round(step.y or 0))
+        for start, end, (back, forth) in zip(before, after, [("left", "right"), ("up", "down")], strict=True):
+            if start != end:
+                direction = forth if end > start else back
+                self._do(call("app.scroll", *where, direction=direction, by=min(abs(end - start), _FARTHEST_SCROLL)))
 
     def _click(self, step: Step) -> None:
         if step.button not in _BUTTONS:
@@ -126,14 +167,19 @@ class ScriptWriter:
     def _change(self, step: Step) -> None:
         if step.value is None:
             raise Untranslatable("change has no value")
-        if step.value.startswith("C:\\fakepath\\"):
-            raise Untranslatable("a recording holds no chosen file, so give its content to app.upload")
         field = self._selector(step)
+        if step.value.startswith(_CHOSEN_FILE):
+            self._todo("a recording holds no chosen file, so give its content here")
+            self._do(call("app.upload", field, {"name": step.value.removeprefix(_CHOSEN_FILE), "content": ""}))
+            return
         kind = kind_of_field(step)
         if timeout := self._timeout(step):
             self._do(call("app.waitFor", field, timeout=timeout))
         if kind == "check":
             self._check(step, field)
+        elif names_a_one_time_code(step):
+            self._todo("a one-time code was dropped; put its seed in the secret OTP_SEED")
+            self._do(call("app.type", field, call("app.oneTimeCode", "OTP_SEED")))
         elif self._fields.is_password(step.value):
             name = self._fields.secret_name(step.value)
             self._todo(f"a password was dropped; set WAYLINE_SECRET_{name} and WAYLINE_SECRET_{name}_HOSTS")
@@ -158,6 +204,9 @@ class ScriptWriter:
             if self._keyboard.types(key):
                 self.typed_values.append(key)
             self._do(call("app.press", chord))
+        elif self._keyboard.types(key) and key.isprintable():
+            self.typed_values.append(key)
+            self._do(call("app.type", ":focus", key))
         else:
             raise Untranslatable("app.press does not know this key")
 
@@ -188,7 +237,7 @@ class ScriptWriter:
         if step.target != self._target and "target" in step.model_fields_set and step.type != "close":
             self._target = step.target
             if step.target == "main":
-                self._todo("the recording returns to its first tab; if a pop-up is still open, add app.closePopup()")
+                self._do(call("app.tab", 0))
             else:
                 self._todo(
                     "the recording moves to a pop-up or another site's frame; a frame needs `frame` in selectors"
@@ -197,6 +246,7 @@ class ScriptWriter:
     def _begin_step(self, title: str, address: SplitResult | None) -> None:
         name = " ".join(printable(title).split()) or (address and (address.path.strip("/") or address.netloc)) or "page"
         name = name[:_LONGEST_STEP_NAME]
+        self._scrolled.clear()
         self._step_names[name] += 1
         self._lines.append("")
         self._do(call("app.step", name if self._step_names[name] == 1 else f"{name} ({self._step_names[name]})"))

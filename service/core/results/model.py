@@ -43,6 +43,9 @@ class StepError(Shape):
     def __str__(self) -> str:
         return f"{self.path}:{self.line}: {self.message}" if self.path else self.message
 
+    soft: bool = Field(default=False, exclude=True)
+    """Whether only soft checks failed, so that what follows still runs."""
+
 
 class Attachment(Shape):
     name: str

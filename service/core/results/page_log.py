@@ -12,7 +12,7 @@ _MOST_NAMED = 5
 
 class PageLog(Shape):
     url: str
-    status: int | None = None
+    status: int | None = Field(default=None, ge=0, lt=2**31)
     """The status with which the page came, or None if no page did."""
     requests: list[Request] = Field(default=[], max_length=MOST_ENTRIES)
     """The latest requests, oldest first. Those that failed are the last to be dropped."""
@@ -24,6 +24,10 @@ class PageLog(Shape):
         requests = [request.model_copy(update={"url": request.url[:LONGEST_TEXT]}) for request in self.requests]
         console = [line.model_copy(update={"text": line.text[:LONGEST_TEXT]}) for line in self.console]
         return PageLog(url=self.url[:LONGEST_TEXT], status=self.status, requests=requests, console=console)
+
+    def without_entries(self) -> "PageLog":
+        """For a monitor whose file turns evidence off."""
+        return PageLog(url=self.url.partition("?")[0], status=self.status)
 
     def explain(self, message: str) -> str:
         """A failure's message, with whatever the page met that may be its cause."""

@@ -17,6 +17,13 @@ class Vitals(Shape):
     cls: float | None = Field(default=None, ge=0, le=1e6)
     """The cumulative layout shift during the step."""
 
+    @property
+    def summary(self) -> str:
+        """The figures that there are, in a line. A step that loaded and moved nothing has none."""
+        times = {"TTFB": self.ttfb_ms, "LCP": self.lcp_ms}
+        figures = [f"{name} {milliseconds:,} ms" for name, milliseconds in times.items() if milliseconds is not None]
+        return ", ".join([*figures, f"CLS {self.cls or 0:g}"] if figures or self.cls else [])
+
 
 class StepTiming(Vitals):
     name: str

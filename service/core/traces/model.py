@@ -3,7 +3,7 @@
 from contextlib import suppress
 from typing import Literal
 
-from pydantic import ConfigDict, ValidationError
+from pydantic import ConfigDict, Field, ValidationError
 
 from wayline.service.core.shape import Shape
 
@@ -46,9 +46,9 @@ class Message(Shape):
 class Request(Shape):
     method: str
     url: str
-    status: int | None
+    status: int | None = Field(ge=0, lt=2**31)
     """The response's status, or None if no answer came."""
-    duration_ms: int
+    duration_ms: int = Field(ge=0, lt=2**31)
     failure: str | None = None
     """Why no answer came, if that is known."""
 
@@ -135,3 +135,17 @@ class Replay(Shape):
     def actions(self) -> list[tuple[Step, Action]]:
         """Every action with its step, in the order of their numbers."""
         return [(step, action) for step in self.steps for action in step.actions]
+
+    def without_early_captures(self) -> "Replay":
+        """A copy without the first half of the pages and screenshots. What went wrong is at the end."""
+        pages, pictures = (len(self.pages) + 1) // 2, (len(self.screenshots) + 1) // 2
+        copy = self.model_copy(deep=True)
+        del copy.pages[:pages], copy.screenshots[:pictures]
+        for _, action in copy.actions:
+            action.page = _shifted(action.page, pages)
+            action.screenshot = _shifted(action.screenshot, pictures)
+        return copy
+
+
+def _shifted(index: int | None, dropped: int) -> int | None:
+    return None if index is None or index < dropped else index - dropped

@@ -1,5 +1,6 @@
 """Drive a browser on a runner, to write monitors."""
 
+import json
 import sys
 from pathlib import Path
 
@@ -41,7 +42,7 @@ def command() -> None:
     "--monitor",
     type=click.Path(path_type=Path),
     metavar="FILE",
-    help="Take the start URL, allowed hosts and viewport from this monitor file.",
+    help="Take the start URL, allowed hosts, viewport and emulation from this monitor file.",
 )
 @runner_option
 @look_option
@@ -54,6 +55,7 @@ def start(
     The session ends with `explore stop`, after 10 minutes without a request, or after 30 minutes.
     """
     viewport = None
+    emulation = {}
     if monitor:
         from wayline.service.core.monitors.read import read_monitor
 
@@ -61,12 +63,16 @@ def start(
         url = url or browser.start_url
         hosts = (*browser.allow_hosts, *hosts)
         viewport = ViewportInput(width=browser.viewport.width, height=browser.viewport.height)
+        emulation = browser.model_dump(include={"locale", "timezone", "phone"}, exclude_defaults=True)
     if not url:
         raise BadInput("give the URL to start at, or a monitor file with --monitor")
     started = remote.mutate(EXPLORATION_START(url=url, allowHosts=hosts, viewport=viewport, runner=runner, look=look))
     session = present(started["exploration"])
     page = present(started["page"])
     id, runner_name = session["id"], session["runner"]["name"]
+    if emulation and session["open"]:
+        fragment = f"app.emulate({json.dumps(emulation)})"
+        page = present(remote.mutate(EXPLORATION_DO(id=id, fragment=fragment, look=look))["page"])
     show_page(page, as_json, id=id, runner=runner_name, open=session["open"])
     if not as_json:
         next_step = f"""Next: wayline explore do {short(id)} 'app.click({{ role: "link", name: "…" }})'"""

@@ -17,7 +17,7 @@ from wayline.tui.actions import EVERYWHERE, Scope, action
 from wayline.tui.notation import pairing_command
 from wayline.tui.screens.exploration.console import Console
 from wayline.tui.screens.exploration.draft import Draft, SessionSettings
-from wayline.tui.screens.exploration.prompt import usual_call
+from wayline.tui.screens.exploration.prompt import ELEMENT_CALLS, PAGE_CALLS, usual_call
 from wayline.tui.screens.runs.evidence import picture_of
 from wayline.tui.text import BAD, MUTED, dotted, duration, lines, plain, status
 from wayline.tui.widgets.dialogs import Choice, Dialog, ask, choose, confirm, tell
@@ -95,6 +95,18 @@ def _write_call(console: Console, call: str | None) -> None:
 @action(Console, "w", "Wait for the element, as a check", selection=False, writes=True, why_not=_no_element)
 def wait_for_element(console: Console) -> None:
     _write_call(console, "waitFor")
+
+
+@action(Console, "c", "Write another call, such as type, scroll or dismiss", selection=False, writes=True, label="call")
+async def choose_call(console: Console) -> None:
+    calls = (ELEMENT_CALLS if console.snapshot.selector else {}) | PAGE_CALLS
+    choices = [Choice(name, name, detail=plain(code.replace("|", ""))) for name, code in calls.items()]
+    call = await choose(console.app, "Which call?", choices)
+    if call in PAGE_CALLS:
+        console.prompt.write("", call)
+        console.focus_prompt(from_page=True)
+    elif call:
+        _write_call(console, call)
 
 
 @action(Console, "i", "Type a fragment", selection=False, writes=True)

@@ -10,7 +10,26 @@ _CALLS = {
     "select": ("combobox", "listbox"),
     "check": ("checkbox", "radio", "switch"),
 }
-_END_OF_VALUE = '")'
+ELEMENT_CALLS = {
+    "type": 'app.type(SELECTOR, "|")',
+    "hover": "app.hover(SELECTOR)|",
+    "scroll": 'app.scroll(SELECTOR, { until: { text: "|" } })',
+    "upload": 'app.upload(SELECTOR, { name: "|", content: "" })',
+    "download": "print(app.download(SELECTOR).name)|",
+    "dismiss": "app.dismiss(SELECTOR)|",
+    "oneTimeCode": 'app.type(SELECTOR, app.oneTimeCode("|"))',
+    "waitForResponse": 'app.waitForResponse("/|", () => app.click(SELECTOR))',
+    "soft": "app.soft(() => app.waitFor(SELECTOR))|",
+}
+"""The calls that no role suggests. `|` is where the cursor goes."""
+PAGE_CALLS = {
+    "back": "app.back()|",
+    "tab": "app.tab(0|)",
+    "emulate": 'app.emulate({ locale: "|", phone: true })',
+    "authenticate": 'app.authenticate("|", app.secret("PASSWORD"))',
+    "eventually": 'app.eventually(() => app.request("GET", "/|").ok)',
+}
+_TEMPLATES = {"fill": 'app.fill(SELECTOR, "|")', "select": 'app.select(SELECTOR, "|")', **ELEMENT_CALLS, **PAGE_CALLS}
 
 
 def usual_call(role: str) -> str:
@@ -31,13 +50,13 @@ class Prompt(Input):
         selector = "".join(
             character if printable(character) == character else f"\\u{ord(character):04x}" for character in selector
         )
-        if self.value.strip() and not self.value.endswith(")"):
+        if selector and self.value.strip() and not self.value.endswith(")"):
             self.insert_text_at_cursor(selector)
-        elif call in {"fill", "select"}:
-            self.offer(f'app.{call}({selector}, "{_END_OF_VALUE}')
-            self.cursor_position -= len(_END_OF_VALUE)
-        else:
-            self.offer(f"app.{call}({selector})")
+            return
+        template = _TEMPLATES.get(call, f"app.{call}(SELECTOR)|")
+        before, after = (part.replace("SELECTOR", selector) for part in template.split("|"))
+        self.offer(before + after)
+        self.cursor_position = len(before)
 
     def offer(self, fragment: str) -> None:
         self.value = fragment

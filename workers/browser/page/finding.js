@@ -3,10 +3,12 @@
 // The elements that a call has chosen, for the calls that follow it.
 const held = {};
 
+const andDescendants = (root) => [...(isElement(root) ? [root] : []), ...descendants(root)];
+
 function smallestWithText(root, pattern) {
   const reader = new Reader();
   const fits = textTest(pattern);
-  const all = isElement(root) ? [root, ...descendants(root)] : descendants(root);
+  const all = andDescendants(root);
   const holders = new Set(all.filter((element) => [...new Set(reader.readings(element))].some(fits)));
   const counts = (child) => holders.has(child) && !isClear(child);
   const smallest = [...holders].filter((element) => !childrenOf(element).some(counts));
@@ -16,7 +18,7 @@ function smallestWithText(root, pattern) {
 function labelled(root, pattern, css = "*") {
   const reader = new Reader({ label: true });
   const fits = textTest(pattern, { whole: true });
-  return descendants(root).filter((element) => {
+  return andDescendants(root).filter((element) => {
     if (!element.matches(css)) return false;
     const named = referenced(element, "aria-labelledby");
     const own = !named.length && element.ariaLabel?.trim();
@@ -28,6 +30,40 @@ function labelled(root, pattern, css = "*") {
     const texts = [...labels].map((label) => [...reader.readings(label), label.textContent]);
     return texts.flat().some(fits) || (texts.length > 1 && fits(texts.map(([text]) => text).join(" ")));
   });
+}
+
+const HEADING = "h1, h2, h3, h4, h5, h6, [role=heading]";
+const SECTION = `section, article, aside, nav, form, fieldset, details, dialog, table,
+  ${withRole("region", "group", "radiogroup", "dialog", "alertdialog", "tabpanel", "form", "navigation")}`;
+
+// What a heading heads: its card or sectioning element, or else what follows it up to the next heading of its rank.
+function headedBy(heading, root) {
+  const rank = (it) => Number(it.ariaLevel ?? it.localName.match(/^h(\d)$/)?.[1] ?? 2);
+  const isRival = (it) => it !== heading && it.matches(HEADING) && rank(it) <= rank(heading) && isSeen(it);
+  const holdsRival = (it) => [it, ...descendants(it)].some(isRival);
+  let top = heading;
+  for (const parent of lineage(heading).slice(1)) {
+    if (parent.matches("main, body") || holdsRival(parent)) break;
+    top = parent;
+    if (top === root || top.matches(SECTION)) return [top];
+  }
+  const parts = [top];
+  for (let next = top.nextElementSibling; next && !holdsRival(next); next = next.nextElementSibling) parts.push(next);
+  return parts;
+}
+
+function sectionsTitled(root, pattern) {
+  const reader = new Reader();
+  const fits = textTest(pattern, { whole: true });
+  const says = (element) => reader.readings(element).some(fits);
+  const all = andDescendants(root);
+  const found = all.flatMap((element) => {
+    if (element.matches(HEADING) && says(element) && isSeen(element)) return headedBy(element, root);
+    if (element.matches("legend, summary, caption") && says(element)) return [element.parentElement];
+    const isLabelled = () => fits(element.ariaLabel ?? "") || referenced(element, "aria-labelledby").some(says);
+    return element.matches(SECTION) && isLabelled() ? [element] : [];
+  });
+  return [...new Set(found)];
 }
 
 // The options that the held drop-down shows. One that names no list of its own may have opened any.
@@ -53,7 +89,9 @@ const PARTS = {
   hasText: (root, pattern) => (new Reader().readings(root).some(textTest(pattern)) ? [root] : []),
   seen: (root) => (isSeen(root) ? [root] : []),
   itself: (root) => [root],
-  inside: (root) => descendants(root),
+  section: sectionsTitled,
+  // A section may be a row of siblings, each of which is itself inside it.
+  inside: (root, itselfToo) => (itselfToo ? andDescendants(root) : descendants(root)),
   // A box that is not drawn has no role, but a person ticks it by its label.
   undrawn: (root, { name, css }) => labelled(root, name, css).filter((box) => !takesRoom(box)),
   held: (_, name) => (held[name]?.isConnected ? [held[name]] : []),

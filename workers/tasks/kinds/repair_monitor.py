@@ -67,7 +67,7 @@ async def _seen(attempt: Attempt, tools: Tools, run: Run, look: bool) -> SeenRun
             await attempt.log(f"? Its {evidence.kind} cannot be read: {failure.message}")
             continue
         if evidence.kind == EvidenceKind.SNAPSHOT:
-            step = seen.result.steps[-1].name if run.steps else ""
+            step = seen.result.failed_step or ""
             seen.pages = [SeenPage(name=step, url=run.page_url or "", snapshot=content.decode())]
         else:
             seen.screenshot = await asyncio.to_thread(for_a_look, content)

@@ -47,7 +47,7 @@ class Rehearsal:
         script = self.compiled.script
         first = (await run_script(self.browser, self.site, script, timeout=self.timeout, evidence="none")).result
         if first.error:
-            where = first.steps[-1].name
+            where = first.failed_step
             raise Refused(f"the first pass did not succeed as a monitor, at {where}: {first.error.message}")
         return first.duration_ms
 

@@ -3,10 +3,10 @@ const watched = app;
 const notes = [];
 let step = "";
 const noting =
-  (call, describe) =>
+  (call, describe, name = call) =>
   (...args) => {
     notes.push({ step, call, ...describe(...args) });
-    return watched[call](...args);
+    return watched[name](...args);
   };
 // A ready-made step looks for its author's words under every role that a field can have.
 const plainly = (_, part) => {
@@ -20,7 +20,9 @@ globalThis.app = Object.freeze({
   ...watched,
   step: (name) => watched.step((step = String(name))),
   fill: noting("fill", entered),
+  type: noting("type", entered),
   select: noting("select", entered),
+  oneTimeCode: noting("secret", (name) => ({ value: written(name) }), "oneTimeCode"),
   secret: noting("secret", (name) => ({ value: written(name) })),
 });
 globalThis.__notes = () => notes;
