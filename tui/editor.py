@@ -11,11 +11,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from wayline.service.client.operation import present
-from wayline.service.client.operations.files import FILES, PUSH, WriteSummary
+from wayline.service.client.operations.files import FILES, WriteSummary
+from wayline.service.client.operations.pushes import FILE_EDIT
 from wayline.service.client.operations.schema_types import FileChangeInput
 from wayline.service.core.errors import BadInput, Conflict, Refused, WaylineError
+from wayline.service.core.project.merge import first_clash, merge
 from wayline.service.host import settings
-from wayline.tui.merge import first_clash, merge
 from wayline.tui.widgets.dialogs import confirm
 
 if TYPE_CHECKING:
@@ -40,7 +41,7 @@ async def edit_file(shell: "Shell", path: str, line: int = 1) -> WriteSummary:
 
     async def push(content: bytes) -> WriteSummary:
         change: FileChangeInput = {"path": path, "content": base64.b64encode(content).decode(), "baseHash": base_hash}
-        pushed = await shell.client.mutate(PUSH(changes=[change]))
+        pushed = await shell.client.mutate(FILE_EDIT(change=change))
         return present(pushed["report"])
 
     return await edit(shell, path, await latest(), push, line, latest)

@@ -1,21 +1,31 @@
 """Push and pull. Each compares both sides with what they last agreed on, and never overwrites the other's change."""
 
 import base64
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import cast
 
 from wayline.service.client.address import Address
 from wayline.service.client.agreed import Hashes, read_agreed, write_agreed
 from wayline.service.client.client import Client
 from wayline.service.client.operation import present
 from wayline.service.client.operations.access import PROJECT_CREATE, VIEWER
-from wayline.service.client.operations.files import FILE_HASHES, FILES, PUSH, ProjectName, WriteSummary
-from wayline.service.client.operations.schema_types import FileChangeInput
+from wayline.service.client.operations.files import FILE_HASHES, FILES, ProjectName, WriteSummary
+from wayline.service.client.operations.pushes import (
+    FILES_NOT_IN_GIT,
+    LAST_MIRROR,
+    PUSH_FROM_COMMIT,
+    PushOutcome,
+    ServiceChangeRow,
+)
+from wayline.service.client.operations.schema_types import CommitInput, FileChangeInput
 from wayline.service.core.errors import BadFiles, Conflict, Problem
+from wayline.service.core.project.commit import Commit
 from wayline.service.core.project.file_path import checked_kind, content_hash
+from wayline.service.host import git
 from wayline.service.host.aligned_files import on_disk, synced_paths
-from wayline.service.host.disk import read_file
+from wayline.service.host.disk import project_file, read_file
 
 _FILES_PER_REQUEST = 200
 
@@ -67,23 +77,61 @@ class Moved:
 @dataclass
 class Pushed(Moved):
     report: WriteSummary
+    commit: Commit | None = None
+    overwritten: list[str] = field(default_factory=list)
+    """The paths where `force` replaced a change of the service's."""
+    kept: list[ServiceChangeRow] = field(default_factory=list)
+    """The service's changes that a mirror spared, because git has not had them."""
+    promises_touched: Sequence[str] = ()
+    monitors_outdated: Sequence[str] = ()
+    warnings: Sequence[str] = ()
+
+    @classmethod
+    def of(cls, project: str, outcome: PushOutcome, commit: Commit | None) -> "Pushed":
+        changes = outcome["serviceChanges"]
+        kept = [change for change in changes if change["standing"] != "OVERWRITTEN"]
+        return cls(
+            project,
+            list(outcome["written"]),
+            list(outcome["removed"]),
+            left=[change["path"] for change in kept],
+            report=present(outcome["report"]),
+            commit=commit,
+            overwritten=[change["path"] for change in changes if change not in kept],
+            kept=kept,
+            promises_touched=outcome["promisesTouched"],
+            monitors_outdated=outcome["monitorsOutdated"],
+            warnings=outcome["warnings"],
+        )
+
+    @property
+    def conflicts(self) -> list[str]:
+        """The paths where the tree's change was not deployed, because the service's was kept."""
+        return [change["path"] for change in self.kept if change["standing"] == "CONFLICT"]
 
 
-async def push(service: Client, root: Path, *, dry_run: bool = False, force: bool = False) -> Pushed:
+async def push(
+    service: Client, root: Path, *, dry_run: bool = False, force: bool = False, override_branch: bool = False
+) -> Pushed:
     sides = await _compare(service, root)
     if not force:
         sides.refuse_conflicts("`wayline push --force` keeps your side; `wayline pull --force` takes the service's.")
     paths = [path for path in sides.differing() if sides.changed_here(path)]
     changes = [
-        FileChangeInput(path=path, content=_encode(sides.local.get(path)), baseHash=sides.there.get(path))
+        FileChangeInput(path=path, content=encode(sides.local.get(path)), baseHash=sides.there.get(path))
         for path in paths
     ]
     moved = _moved(sides, paths, sides.here)
-    payload = await service.mutate(PUSH(changes=changes, dryRun=dry_run))
+    overwritten = [path for path in paths if path in sides.there and sides.changed_there(path)]
+    commit = commit_of(root)
+    call = PUSH_FROM_COMMIT(
+        changes=changes, commit=commit_input(commit), dryRun=dry_run, overrideBranch=override_branch
+    )
+    pushed = Pushed.of(moved.project, await service.mutate(call), commit)
     if not dry_run:
         _copy(paths, sides.here, sides.there)
         sides.remember(root)
-    return Pushed(moved.project, moved.written, moved.removed, moved.left, present(payload["report"]))
+    return replace(pushed, left=moved.left, overwritten=overwritten)
 
 
 async def pull(service: Client, root: Path, *, force: bool = False) -> Moved:
@@ -91,6 +139,7 @@ async def pull(service: Client, root: Path, *, force: bool = False) -> Moved:
     for path in sides.there.keys() - sides.here.keys() - sides.agreed.keys():
         if on_disk(root, path).exists():  # ignored here, but still someone's work
             del sides.there[path]
+    await _agree_on_git_versions(service, sides)
     if not force:
         sides.refuse_conflicts("`wayline pull --force` takes the service's side; `wayline push --force` keeps yours.")
     paths = [path for path in sides.differing() if sides.changed_there(path)]
@@ -143,6 +192,24 @@ def read_local(root: Path) -> dict[str, bytes]:
     return contents
 
 
+def commit_of(root: Path) -> Commit | None:
+    return git.read_commit(root, project_file(root).push.branch)
+
+
+def commit_input(commit: Commit | None) -> CommitInput | None:
+    return cast(CommitInput, commit.model_dump(mode="json")) if commit else None
+
+
+async def _agree_on_git_versions(service: Client, sides: Sides) -> None:
+    """In a mirrored project, a clone that has a file as git had it may take the service's change, agreed or not."""
+    if not (await service.get(LAST_MIRROR()))["nodes"]:
+        return
+    for file in await service.all(FILES_NOT_IN_GIT()):
+        hash = sides.here.get(file["path"])
+        if hash and hash in (file["baseHash"], *file["versions"]):
+            sides.agreed[file["path"]] = hash
+
+
 async def _compare(service: Client, root: Path) -> Sides:
     local = read_local(root)
     remote = await service.get(FILE_HASHES())
@@ -186,5 +253,5 @@ def _copy(paths: Iterable[str], source: Hashes, destination: Hashes) -> None:
             del destination[path]
 
 
-def _encode(content: bytes | None) -> str | None:
+def encode(content: bytes | None) -> str | None:
     return None if content is None else base64.b64encode(content).decode()

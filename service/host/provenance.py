@@ -2,17 +2,17 @@
 
 import os
 import platform
-import subprocess
 from importlib.metadata import version
 from pathlib import Path
 
 from wayline.service.core.reports.provenance import Provenance, os_name
+from wayline.service.host import git
 
 
 def provenance(folder: Path) -> Provenance:
     """Reads the variables of GitHub Actions or GitLab CI, and otherwise asks git in `folder`."""
     return Provenance(
-        commit_sha=os.environ.get("GITHUB_SHA") or os.environ.get("CI_COMMIT_SHA") or _git_head(folder),
+        commit_sha=os.environ.get("GITHUB_SHA") or os.environ.get("CI_COMMIT_SHA") or git.head(folder),
         cli_version=version("wayline"),
         os=os_name(platform.system()),
         run_url=_ci_run_url(),
@@ -26,11 +26,3 @@ def _ci_run_url() -> str | None:
     if server and repository and run_id:
         return f"{server}/{repository}/actions/runs/{run_id}"
     return os.environ.get("CI_PIPELINE_URL")
-
-
-def _git_head(folder: Path) -> str | None:
-    try:
-        done = subprocess.run(["git", "rev-parse", "HEAD"], cwd=folder, capture_output=True, text=True, check=True)
-    except (OSError, subprocess.CalledProcessError):
-        return None
-    return done.stdout.strip()

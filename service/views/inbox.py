@@ -11,12 +11,16 @@ from sqlalchemy.orm import Bundle, aliased
 from wayline.service.db.base import AnyText, now
 from wayline.service.db.paging import Listing
 from wayline.service.db.tables.executions import Execution, Purpose
+from wayline.service.db.tables.jobs import Job, JobStatus
 from wayline.service.db.tables.journeys import Journey, JourneyStatus
 from wayline.service.db.tables.monitors import Monitor, MonitorState
 from wayline.service.db.tables.proposals import Proposal, ProposalStatus, ProposalSubject
+from wayline.service.db.tables.pushes import FileNotInGit, Push
 from wayline.service.db.tables.replays import Bug, ReplayReview
 from wayline.service.db.tables.runners import SILENT_AFTER, Runner
+from wayline.service.db.tables.tests import JourneyTest
 from wayline.service.domains.access.actor import Actor
+from wayline.service.domains.monitors.queries import OWN_JOURNEY, WHY_OUTDATED
 from wayline.service.domains.replays.queries import standing_replay
 from wayline.service.host.settings import proposals_are_on
 
@@ -29,6 +33,9 @@ class InboxKind(StrEnum):
     STALE_JOURNEY = auto()
     FAILING_MONITOR = auto()
     SILENT_RUNNER = auto()
+    OUTDATED_MONITOR = auto()
+    BLOCKED_TEST = auto()
+    NOT_IN_GIT = auto()
 
 
 def select_items(kind: InboxKind, **columns: sa.SQLColumnExpression[Any]) -> Items:
@@ -39,6 +46,7 @@ def select_items(kind: InboxKind, **columns: sa.SQLColumnExpression[Any]) -> Ite
 
 def listing(actor: Actor, search: str = "", kinds: Collection[InboxKind] = tuple(InboxKind)) -> Listing[Any]:
     sources = [_failing_monitors, _pending_proposals, _ready_replays, _silent_runners, _stale_journeys]
+    sources += [_blocked_tests, _files_not_in_git, _outdated_monitors]
     items = sa.union_all(*(source(actor.project_id) for source in sources)).subquery()
     words = sa.func.concat(items.c.title, " ", items.c.detail, type_=AnyText)
     query = sa.select(Bundle[Any]("item", *items.c)).where(items.c.kind.in_([kind.value for kind in kinds]))
@@ -108,3 +116,59 @@ def _stale_journeys(project_id: UUID) -> Items:
     return select_items(
         InboxKind.STALE_JOURNEY, subject_id=Journey.id, title=Journey.name, detail=detail, since=Journey.updated_at
     ).where(Journey.project_id == project_id, Journey.status == JourneyStatus.STALE)
+
+
+def _outdated_monitors(project_id: UUID) -> Items:
+    ship = sa.func.concat("`wayline journey ship ", sa.func.left(sa.cast(Journey.id, sa.Text), 8), "`")
+    next_step = sa.case(
+        (Journey.status == JourneyStatus.APPROVED, sa.func.concat(ship, " promotes it again")),
+        (Journey.status == JourneyStatus.ARCHIVED, "its journey is archived, so remove it, or restore the journey"),
+        else_=sa.func.concat("approve ", Journey.name, " again, and then run ", ship),
+    )
+    return (
+        select_items(
+            InboxKind.OUTDATED_MONITOR,
+            subject_id=Monitor.id,
+            title=Monitor.name,
+            detail=sa.func.concat("outdated, as ", WHY_OUTDATED, "; ", next_step),
+            since=sa.func.coalesce(Monitor.drifted_at, Journey.updated_at),
+        )
+        .select_from(Monitor)
+        .join(Journey, OWN_JOURNEY)
+        .where(Monitor.project_id == project_id, Monitor.removed_at.is_(None), WHY_OUTDATED.is_not(None))
+    )
+
+
+def _blocked_tests(project_id: UUID) -> Items:
+    """The approved journeys whose latest generation has ended without a test, unless a person cancelled it."""
+    later = aliased(JourneyTest)
+    detail = sa.func.concat("its generation is blocked: ", sa.func.coalesce(JourneyTest.fault, Job.error))
+    return (
+        select_items(
+            InboxKind.BLOCKED_TEST, subject_id=Journey.id, title=Journey.name, detail=detail, since=Job.finished_at
+        )
+        .select_from(sa.join(Journey, JourneyTest).join(Job, Job.id == JourneyTest.job_id))
+        .where(
+            Journey.project_id == project_id,
+            Journey.status == JourneyStatus.APPROVED,
+            JourneyTest.journey_version == Journey.version,
+            JourneyTest.accepted_at.is_(None),
+            Job.status.in_([JobStatus.FAILED, JobStatus.SUCCEEDED]),
+            ~sa.exists().where(later.journey_id == Journey.id, later.created_at > JourneyTest.created_at),
+        )
+    )
+
+
+def _files_not_in_git(project_id: UUID) -> Items:
+    """Only a mirror tells what git has, so a project that has never had one has no such items."""
+    next_step = sa.case(
+        (FileNotInGit.in_conflict, "git's own change to it is not deployed: `wayline pull --force`, and commit both"),
+        else_="`wayline pull`, and commit it",
+    )
+    return select_items(
+        InboxKind.NOT_IN_GIT,
+        subject_id=FileNotInGit.id,
+        title=FileNotInGit.path,
+        detail=sa.func.concat("not in git yet, since ", FileNotInGit.written_by, " changed it here; ", next_step),
+        since=FileNotInGit.created_at,
+    ).where(FileNotInGit.project_id == project_id, sa.exists().where(Push.project_id == project_id, Push.is_mirror))

@@ -28,6 +28,7 @@ from wayline.service.domains.access.actor import Actor
 from wayline.service.domains.files.queries import manifest, project_settings
 from wayline.service.domains.files.store import Change
 from wayline.service.domains.jobs.enqueue import enqueue
+from wayline.service.domains.monitors.drift import DEFAULT_TARGET, note_promoted
 from wayline.service.workflows.accepted_test import accepted_test, why_not_use
 from wayline.service.workflows.write_files import Checked, write_files
 
@@ -41,6 +42,8 @@ class Blueprint:
     monitor: Monitor
     path: str
     base_hash: str | None
+    target_name: str | None = None
+    """The target that it watches: `DEFAULT_TARGET` for `[target]`, and None for a suite."""
 
     def finished(self, script: str, steps: list[SourceStep]) -> Change:
         whole = self.monitor.model_dump()
@@ -90,7 +93,7 @@ async def blueprint(db: AsyncSession, journey: Journey, options: PromotionOption
     whole, path, base_hash = await _starting_point(db, journey, options, target.base_url)
     browser = whole["spec"].get("browser", {}) | {"startUrl": target.base_url, "allowHosts": target.allow_hosts}
     whole["spec"] = _without_engine(whole["spec"]) | {"browser": browser, "script": ";"}
-    return Blueprint(_valid(whole), path, base_hash)
+    return Blueprint(_valid(whole), path, base_hash, options.target or DEFAULT_TARGET)
 
 
 async def suite_blueprint(
@@ -137,6 +140,7 @@ async def install(db: AsyncSession, actor: Actor, journey_id: UUID, plan: Bluepr
     source = monitor.metadata.source
     if not source or (journey.status, journey.version) != (JourneyStatus.APPROVED, source.version):
         raise Refused(f"{journey.name!r} changed while it was being promoted")
+    await note_promoted(db, actor.project_id, monitor.name, plan.target_name)
     actor.did(db, EventKind.JOURNEY_PROMOTED, journey.id, f"Promoted {journey.name} to the monitor {monitor.name}")
     warnings = [f"the runner {runner.name} is overloaded" for runner in deployed.overloaded]
     if any(not rollout.runners for rollout in deployed.monitors):

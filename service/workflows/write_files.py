@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from enum import Enum, auto
 from uuid import UUID
 
 from sqlalchemy.ext.asyncio import AsyncSession
@@ -17,9 +18,11 @@ from wayline.service.core.text import decode
 from wayline.service.db.database import lock_specification
 from wayline.service.domains.access.actor import Actor
 from wayline.service.domains.alignments import retired_paths
+from wayline.service.domains.files import not_in_git
 from wayline.service.domains.files.queries import manifest
 from wayline.service.domains.files.store import Change, store
 from wayline.service.domains.journeys.status import mark_stale
+from wayline.service.domains.monitors import drift
 from wayline.service.domains.monitors import sync as monitors
 from wayline.service.domains.scenarios.index import FeatureIndex, index_feature
 from wayline.service.domains.scenarios.sync import Synced, sync
@@ -36,6 +39,15 @@ _READERS: dict[FileKind, Callable[[str, bytes], object]] = {
     FileKind.JOURNEY_FEATURE: read_feature,
     FileKind.WAIVERS: read_waivers,
 }
+
+
+class Writer(Enum):
+    """Where a write's changes come from."""
+
+    SERVICE = auto()
+    """They are made here, as by a promotion or an accepted proposal, so git has not had them."""
+    PUSH = auto()
+    MIRROR = auto()
 
 
 @dataclass(frozen=True)
@@ -88,13 +100,13 @@ def check(changes: Sequence[Change]) -> Checked:
     return Checked(changes, read)
 
 
-async def write_files(db: AsyncSession, actor: Actor, checked: Checked) -> Written:
+async def write_files(db: AsyncSession, actor: Actor, checked: Checked, writer: Writer = Writer.SERVICE) -> Written:
     """Writes checked files, and all that follows from them.
 
     The caller has checked the actor's right, and records what was done.
     """
     await lock_specification(db, actor.project_id)
-    changes = await store(db, actor, checked.changes)
+    changes = await _store(db, actor, checked.changes, writer)
     features = [change for change in changes if change.kind == FileKind.FEATURE]
     indexes = [index for change in features if isinstance(index := checked.read.get(change.path), FeatureIndex)]
     synced = await sync(db, actor.project_id, indexes, [change.path for change in features if change.content is None])
@@ -106,6 +118,8 @@ async def write_files(db: AsyncSession, actor: Actor, checked: Checked) -> Writt
     )
     if any(change.kind in _ALERTING for change in changes):
         await follow_files(db, actor.project_id)
+    if any(change.kind in drift.CAUSES for change in changes):
+        await drift.refresh(db, actor.project_id)
     return Written(changes, synced, [journey.id for journey in stale], deployed)
 
 
@@ -113,7 +127,16 @@ async def remove_retired_features(db: AsyncSession, actor: Actor) -> None:
     """Removes the aligned features of stale and archived journeys, which `wayline test` would go on running."""
     present = await manifest(db, actor.project_id, FileKind.JOURNEY_FEATURE)
     if paths := await retired_paths(db, actor.project_id) & present.keys():
-        await store(db, actor, [Change(path, None, present[path]) for path in paths])
+        await _store(db, actor, [Change(path, None, present[path]) for path in paths], Writer.SERVICE)
+
+
+async def _store(db: AsyncSession, actor: Actor, changes: Sequence[Change], writer: Writer) -> list[Change]:
+    stored = await store(db, actor, changes)
+    if writer == Writer.SERVICE:
+        await not_in_git.note_written(db, actor, stored)
+    elif writer == Writer.PUSH:
+        await not_in_git.note_pushed(db, actor, stored)
+    return stored
 
 
 async def _deploy_monitors(db: AsyncSession, actor: Actor, changes: Sequence[Change], checked: Checked) -> Deployed:

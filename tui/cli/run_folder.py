@@ -5,7 +5,10 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from wayline.workers.engine_api.monitors import MonitorRun
 
 _EVIDENCE_FILE = re.compile(r"\d{2,}-.*\.(png|jpg|snapshot\.json)")
 
@@ -39,6 +42,15 @@ def save_run(folder: Path, result: Mapping[str, object], pages: Iterable[SavedPa
         if page.snapshot is not None:
             snapshot = {"version": 1, "url": page.url, "text": page.snapshot, "tree": page.tree}
             (folder / f"{stem}.snapshot.json").write_text(json.dumps(snapshot, indent=2) + "\n")
+
+
+def save_local_run(folder: Path, run: "MonitorRun") -> None:
+    """Saves a run that was made on this machine."""
+    pages = []
+    for step in run.evidence:
+        page = step.evidence
+        pages.append(SavedPage(step.number, step.name, step.label, page.url, page.snapshot, page.tree, page.screenshot))
+    save_run(folder, run.result.model_dump(), pages)
 
 
 def _slug(name: str) -> str:

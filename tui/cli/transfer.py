@@ -36,14 +36,18 @@ def describe(moved: "Moved") -> str:
     return f"{written} and {counted(len(moved.removed), 'removal')}" if moved.removed else written
 
 
-def say_write_summary(summary: WriteSummary, *, dry_run: bool = False) -> None:
+def scenario_counts(summary: WriteSummary) -> str:
     counts = {
         "added": summary["scenariosAdded"],
         "changed": summary["scenariosChanged"],
         "removed": summary["scenariosRemoved"],
     }
-    if any(counts.values()):
-        say("Scenarios: " + ", ".join(f"{count:,} {word}" for word, count in counts.items() if count))
+    return ", ".join(f"{count:,} {word}" for word, count in counts.items() if count)
+
+
+def say_write_summary(summary: WriteSummary, *, dry_run: bool = False) -> None:
+    if counts := scenario_counts(summary):
+        say(f"Scenarios: {counts}")
     for journey in summary["staleJourneys"]:
         say(f"{'Would go' if dry_run else 'Now'} stale: {journey['name']}", "yellow")
     say_monitors(summary, diffs=dry_run)
@@ -53,7 +57,7 @@ def say_monitors(summary: WriteSummary, *, diffs: bool) -> None:
     for position, monitor in enumerate(summary["monitors"]):
         placed = monitor["kind"] != "REMOVED"
         if diffs or position < _LISTED:
-            say(f"Monitor {monitor['name']}: {_rollout(monitor)}")
+            say(f"Monitor {monitor['name']}: {describe_rollout(monitor)}")
         if diffs and placed:
             say_diff(monitor["diff"].splitlines(), "  ")
         if placed and not monitor["runners"]:
@@ -67,7 +71,7 @@ def say_monitors(summary: WriteSummary, *, diffs: bool) -> None:
         say(f"Overloaded: {runner['name']} at a load of {runner['load']:.2f} may skip runs; {remedy}", "yellow")
 
 
-def _rollout(monitor: RolloutRow) -> str:
+def describe_rollout(monitor: RolloutRow) -> str:
     parts = ["removed" if monitor["kind"] == "REMOVED" else f"version {monitor['version']}"]
     for word, runners in (("on", monitor["runners"]), ("leaving", monitor["runnersLeft"])):
         if runners:

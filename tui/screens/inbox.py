@@ -18,13 +18,17 @@ _KINDS = {
     "PENDING_PROPOSAL": ("proposal", "◆", WARN),
     "STALE_JOURNEY": ("journey", "!", WARN),
     "FAILING_MONITOR": ("monitor", "✗", BAD),
+    "OUTDATED_MONITOR": ("monitor", "!", WARN),
+    "BLOCKED_TEST": ("journey", "✗", BAD),
+    "NOT_IN_GIT": ("", "◆", WARN),
     "SILENT_RUNNER": ("runner", "✗", BAD),
 }
 
 
 class ItemPage(Document[InboxEntry]):
     async def describe(self, item: InboxEntry) -> Content:
-        hint = plain(f"\nPress enter to open the {_KINDS[item['kind']][0]}.", MUTED)
+        subject = _KINDS[item["kind"]][0]
+        hint = plain(f"\nPress enter to open the {subject}." if subject else "", MUTED)
         since = _why(item) + " " + line(f"since {when(item['since'])}", MUTED)
         return lines([plain(item["title"], "bold"), since, plain(f"\n{item['detail']}"), hint])
 
@@ -54,10 +58,11 @@ class InboxView(PacedView[InboxEntry, InboxEntry, NoFilter]):
 
     def links(self) -> Mapping[str, Link]:
         kind = _KINDS[self.subject["kind"]][0]
-        return {f"The {kind}": (kind, self.subject["id"])}
+        return {f"The {kind}": (kind, self.subject["id"])} if kind else {}
 
     async def activate(self) -> None:
-        await self.shell.open(*next(iter(self.links().values())))
+        for link in self.links().values():
+            await self.shell.open(*link)
 
 
 def _why(item: InboxEntry) -> Content:

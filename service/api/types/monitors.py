@@ -105,8 +105,13 @@ class MonitorSource(Backed):
 
     @field
     async def outdated(self, info: Info) -> bool:
-        """Whether the journey is stale, or at another version than was promoted."""
-        return await info.context.load(queries.outdated, self.row.id)
+        """Whether the journey, a step definition that the monitor uses, or its target's address has changed."""
+        return bool(await info.context.load(queries.why_outdated, self.row.id))
+
+    @field
+    async def outdated_because(self, info: Info) -> str | None:
+        """What has changed since the monitor was promoted; null if it is not outdated."""
+        return await info.context.load(queries.why_outdated, self.row.id)
 
 
 @object_type

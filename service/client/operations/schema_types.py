@@ -80,6 +80,9 @@ ProposalStatus = Literal['ACCEPTED', 'PENDING', 'REJECTED', 'SUPERSEDED']
 AssertionChangeKind = Literal['AFFECTED', 'CHANGED', 'MOVED', 'REMOVED']
 
 
+Standing = Literal['CONFLICT', 'IN_GIT', 'KEPT', 'MERGED', 'OVERWRITTEN']
+
+
 BugStatus = Literal['DISMISSED', 'FIXED', 'FIXING', 'FIX_FAILED', 'OPEN']
 
 
@@ -107,7 +110,7 @@ ProbeVerdict = Literal['INCONCLUSIVE', 'MISSED', 'NOTICED', 'NOT_APPLICABLE']
 ReviewCriterion = Literal['ALIGNMENT', 'FALSE_PASSES', 'MAINTAINABILITY', 'OUTCOME_COVERAGE', 'STATE_CONTINUITY']
 
 
-InboxKind = Literal['FAILING_MONITOR', 'PENDING_PROPOSAL', 'REPLAY_READY', 'SILENT_RUNNER', 'STALE_JOURNEY']
+InboxKind = Literal['BLOCKED_TEST', 'FAILING_MONITOR', 'NOT_IN_GIT', 'OUTDATED_MONITOR', 'PENDING_PROPOSAL', 'REPLAY_READY', 'SILENT_RUNNER', 'STALE_JOURNEY']
 
 
 class ViewportInput(TypedDict):
@@ -144,6 +147,27 @@ class JourneyInput(TypedDict):
     name: str
     persona: str
     steps: Sequence[StepInput]
+
+
+class CommitInput(TypedDict):
+    ancestors: NotRequired[Sequence[str]]
+    branch: NotRequired[str | None]
+    committedAt: NotRequired[str | None]
+    hasAllAncestors: NotRequired[bool]
+    sha: str
+    subject: NotRequired[str]
+    uncommitted: NotRequired[Sequence[str]]
+
+
+class TreeFileInput(TypedDict):
+    content: NotRequired[str | None]
+    hash: str
+    path: str
+
+
+class FileHistoryInput(TypedDict):
+    hashes: Sequence[str]
+    path: str
 
 
 class ReportedScenarioInput(TypedDict):

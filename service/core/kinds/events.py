@@ -29,6 +29,7 @@ class EventKind(StrEnum):
     FEATURE_FROZEN = "feature.frozen"
     FEATURE_MARKED = "feature.marked"
 
+    FILES_MIRRORED = "files.mirrored"
     FILES_PUSHED = "files.pushed"
     FILES_WRITTEN = "files.written"
 
@@ -62,6 +63,7 @@ class EventKind(StrEnum):
 
     MONITOR_ADDED = "monitor.added"
     MONITOR_CHANGED = "monitor.changed"
+    MONITOR_DRIFTED = "monitor.drifted"
     MONITOR_FAILING = "monitor.failing"
     MONITOR_PAUSED = "monitor.paused"
     MONITOR_RAN = "monitor.ran"

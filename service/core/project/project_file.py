@@ -81,9 +81,15 @@ class CheckSettings(Section):
     severity: Annotated[dict[str, Severity], AfterValidator(_known_codes)] = {}
 
 
+class PushSettings(Section):
+    branch: str | None = Field(default=None, min_length=1)
+    """The only branch that may be pushed, and then never from behind the deployed commit."""
+
+
 class ProjectFile(Section):
     project: str | None = None
     features: list[str] = []
+    push: PushSettings = PushSettings()
     discovery: Discovery = Discovery()
     target: Target | None = None
     targets: dict[str, Target] = {}

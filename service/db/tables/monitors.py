@@ -42,6 +42,11 @@ class Monitor(Owned):
     """The journey that it was promoted from. There is no foreign key: it may be of another installation."""
     journey_name: Mapped[str | None]
     journey_version: Mapped[int | None]
+    target_name: Mapped[str | None]
+    """The target that it was last promoted to here: empty for `[target]`, and None if it never was."""
+    drift: Mapped[str | None]
+    """Why it no longer fits the project's step definitions or its target. Each write of files works that out."""
+    drifted_at: Mapped[datetime | None]
     updated_by: Mapped[str]
     updated_at: Mapped[datetime]
     removed_at: Mapped[datetime | None]

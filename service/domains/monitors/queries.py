@@ -43,10 +43,14 @@ class MonitorFilter:
     overdue: bool | None = None
 
 
-_OWN_JOURNEY = (Journey.id == Monitor.journey_id) & (Journey.project_id == Monitor.project_id)
-_OUTDATED = sa.exists().where(
-    _OWN_JOURNEY, (Journey.status == JourneyStatus.STALE) | (Journey.version != Monitor.journey_version)
+OWN_JOURNEY = (Journey.id == Monitor.journey_id) & (Journey.project_id == Monitor.project_id)
+WHY_OUTDATED = sa.case(
+    (Journey.status == JourneyStatus.STALE, "a scenario of its journey has changed"),
+    (Journey.version != Monitor.journey_version, "its journey has changed"),
+    else_=Monitor.drift,
 )
+"""For a monitor that is joined with its own journey: why it is outdated, or null."""
+_OUTDATED = sa.exists().where(OWN_JOURNEY, WHY_OUTDATED.is_not(None))
 MISSED_INTERVALS = 3
 SECOND = sa.literal(timedelta(seconds=1))
 _OVERDUE_AFTER = (MISSED_INTERVALS * Monitor.interval_seconds + Monitor.longest_run_seconds) * SECOND
@@ -108,12 +112,18 @@ async def states_of(db: AsyncSession, monitor_ids: Collection[UUID]) -> dict[UUI
 
 
 async def source_journeys(db: AsyncSession, monitor_ids: Collection[UUID]) -> dict[UUID, Journey]:
-    query = sa.select(Monitor.id, Journey).join(Journey, _OWN_JOURNEY)
+    query = sa.select(Monitor.id, Journey).join(Journey, OWN_JOURNEY)
     return dict((await db.execute(query.where(among(Monitor.id, monitor_ids)))).all())
 
 
-async def outdated(db: AsyncSession, monitor_ids: Collection[UUID]) -> dict[UUID, bool]:
-    return dict((await db.execute(sa.select(Monitor.id, _OUTDATED).where(among(Monitor.id, monitor_ids)))).all())
+async def why_outdated(db: AsyncSession, monitor_ids: Collection[UUID]) -> dict[UUID, str | None]:
+    query = sa.select(Monitor.id, WHY_OUTDATED).join(Journey, OWN_JOURNEY)
+    return dict((await db.execute(query.where(among(Monitor.id, monitor_ids)))).all())
+
+
+async def outdated_names(db: AsyncSession, project_id: UUID) -> set[str]:
+    query = sa.select(Monitor.name).filter_by(project_id=project_id, removed_at=None)
+    return set(await db.scalars(query.where(_OUTDATED)))
 
 
 def version_listing(monitor_id: UUID) -> Listing[MonitorVersion]:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from wayline.service.client.operation import present
 from wayline.service.client.operations.explorations import MONITOR_IMPORT_CHROME
-from wayline.service.client.operations.files import PUSH
+from wayline.service.client.operations.pushes import FILE_EDIT
 from wayline.service.core.errors import Conflict
 from wayline.service.core.project.working_copy import MONITORS
 from wayline.service.core.text import decode
@@ -37,7 +37,7 @@ async def import_recording(board: MonitorsView) -> None:
 
     async def deploy(content: bytes) -> None:
         try:
-            await board.client.mutate(PUSH(changes=[{"path": path, "content": base64.b64encode(content).decode()}]))
+            await board.client.mutate(FILE_EDIT(change={"path": path, "content": base64.b64encode(content).decode()}))
         except Conflict:
             raise Conflict(f"there is a monitor {name} already") from None
 

@@ -10,6 +10,7 @@ _MODULES = {
     "assisted": ["write", "repair"],
     "pausing": ["pause", "resume"],
     "run": ["run"],
+    "gate": ["test"],
     "try_": ["try"],
 }
 

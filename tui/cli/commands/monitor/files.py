@@ -31,9 +31,8 @@ def check(paths: tuple[Path, ...], as_json: bool) -> None:
     """
     from wayline.service.sandbox.monitor_check import check_monitors
 
-    paths = paths or (Path(os.path.relpath(find_root(Path.cwd()) or "."), MONITORS),)
-    files = {file.resolve(): file for path in paths for file in _monitor_files(path)}.values()
-    check = check_monitors({str(file): read_file(file) for file in files})
+    files = read_monitor_files(paths)
+    check = check_monitors(files)
     findings = [("error", error) for error in check.errors] + [("warning", warning) for warning in check.warnings]
     findings.sort(key=lambda finding: (finding[1].path, finding[1].line or 0))
     if as_json:
@@ -44,6 +43,13 @@ def check(paths: tuple[Path, ...], as_json: bool) -> None:
         tally = f"{counted(len(check.errors), 'error')}, {counted(len(findings) - len(check.errors), 'warning')}"
         say(f"{counted(len(files), 'monitor')}: {tally}")
     sys.exit(1 if check.errors else 0)
+
+
+def read_monitor_files(paths: tuple[Path, ...]) -> dict[str, bytes]:
+    """The monitor files that are named or in these folders, by path. By default they are the working copy's."""
+    paths = paths or (Path(os.path.relpath(find_root(Path.cwd()) or "."), MONITORS),)
+    files = {file.resolve(): file for path in paths for file in _monitor_files(path)}.values()
+    return {str(file): read_file(file) for file in files}
 
 
 def _monitor_files(path: Path) -> list[Path]:

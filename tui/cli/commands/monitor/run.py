@@ -10,13 +10,13 @@ from wayline.service.core.errors import BadInput
 from wayline.service.host.disk import read_file
 from wayline.tui.cli.monitors import COLOURS, show_attempt, show_origin, show_step, verdict
 from wayline.tui.cli.output import json_option, print_json
-from wayline.tui.cli.run_folder import SavedPage, save_run
+from wayline.tui.cli.run_folder import save_local_run
 from wayline.tui.printing import progress, say
 
 if TYPE_CHECKING:
     from wayline.service.core.monitors.read import MonitorFile
     from wayline.service.core.results.runs import RunResult
-    from wayline.workers.engine_api.monitors import MonitorRun, StepEvent
+    from wayline.workers.engine_api.monitors import StepEvent
 
 
 @click.command(
@@ -117,7 +117,7 @@ async def _run(
             )
             run = await run_with_retries(engines, file.monitor.spec, options)
             if folder:
-                _save(run, folder)
+                save_local_run(folder, run)
             if not quiet:
                 _report(file, run.result, folder)
             results.append(run.result)
@@ -143,11 +143,3 @@ def _report(file: "MonitorFile", result: "RunResult", folder: Path | None) -> No
     ending = verdict(result.result, flaky=result.flaky, degraded=result.degraded is not None)
     evidence = f"; evidence in {folder}" if folder else ""
     say(f"{file.monitor.name}: {ending} in {result.duration_ms:,} ms{evidence}", COLOURS[result.result])
-
-
-def _save(run: "MonitorRun", folder: Path) -> None:
-    pages = []
-    for step in run.evidence:
-        page = step.evidence
-        pages.append(SavedPage(step.number, step.name, step.label, page.url, page.snapshot, page.tree, page.screenshot))
-    save_run(folder, run.result.model_dump(), pages)

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from wayline.tui.merge import first_clash, merge
+from wayline.service.core.project.merge import first_clash, merge
 
 BASE = b"a\nb\nc\nd\ne\n"
 
