@@ -1,13 +1,17 @@
 """What the contract check reads from a working copy."""
 
+import os
 from collections.abc import Mapping, Sequence
 from importlib.resources import files
 from pathlib import Path
 
+from wayline.service.core.contract.definitions.model import File
 from wayline.service.core.contract.findings import Severity
 from wayline.service.core.contract.suite import Suite
 from wayline.service.core.project import working_copy
+from wayline.service.core.project.working_copy import FileKind
 from wayline.service.host import disk
+from wayline.service.host.aligned_files import on_disk, synced_paths
 from wayline.service.host.gather import gather
 
 _READY_MADE = "ready_made_steps.js"
@@ -25,4 +29,18 @@ def check_inputs(
         severity = settings.severity
     shipped = files("wayline.workers") / "testing" / _READY_MADE
     ready_made = [(f"wayline:{_READY_MADE}", shipped.read_bytes())]
-    return gather(paths or [root or base], steps, base=base, ready_made=ready_made), severity
+    suites = gather(paths or [root or base], steps, base=base, ready_made=ready_made)
+    return suites + (_journey_tests(root, base) if root else []), severity
+
+
+def _journey_tests(root: Path, base: Path) -> list[Suite]:
+    """The working copy's aligned features, if it has any, with the features that they may have been made from."""
+    if not any((root / working_copy.JOURNEY_FEATURES).glob("*")):
+        return []
+    found: dict[FileKind | None, list[File]] = {FileKind.JOURNEY_FEATURE: [], FileKind.FEATURE: []}
+    for path in synced_paths(root):
+        if (kind := working_copy.kind_of(path)) in found:
+            file = on_disk(root, path)
+            shown = path if kind == FileKind.FEATURE else Path(os.path.relpath(file, base)).as_posix()
+            found[kind].append((shown, disk.read_file(file, shown)))
+    return [Suite((), journey_tests=found[FileKind.JOURNEY_FEATURE], journey_sources=found[FileKind.FEATURE])]

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from wayline.service.client.failures import from_job
+from wayline.service.client.operation import members
 from wayline.service.client.operations.jobs import JobRow
 from wayline.service.core.errors import Broken, Refused
 from wayline.tui.cli.output import F
@@ -47,14 +48,15 @@ async def follow_job(client: "Client", job: JobRow, *, as_json: bool, after: int
 
 
 def require_success(job: JobRow) -> None:
+    """Raises unless the job has done its work. A blocked generation has: its log and its test say what blocks it."""
     if job["status"] == "CANCELLED":
         raise Refused(f"the job {short(job['id'])} was cancelled")
-    if job["status"] == "FAILED":
+    if job["status"] == "FAILED" and "accepted" not in members(job["outcome"]):
         raise from_job(job)
 
 
 def exit_status_of(job: JobRow) -> int:
-    """The exit status for a job's outcome. A job succeeds even if its execution, test, fix or promotion fails."""
+    """The exit status for a job's outcome. A job succeeds even if its execution, fix or promotion fails."""
     match job["outcome"]:
         case {"cause": _} | {"accepted": False} | {"result": "failed"}:
             return 1

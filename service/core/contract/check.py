@@ -1,12 +1,13 @@
 """Checks features, and the definitions that they run, against the whole contract."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from wayline.service.core.contract.bindings import Bindings
 from wayline.service.core.contract.definitions.model import Definition
 from wayline.service.core.contract.findings import CheckReport, Code, Fault, Finding, Severity
+from wayline.service.core.contract.journey_tests import outdated_test_faults
 from wayline.service.core.contract.misspellings import misspelt_keywords
 from wayline.service.core.contract.steps import StepRule
 from wayline.service.core.contract.structure import structure_faults
@@ -17,10 +18,12 @@ from wayline.service.core.gherkin.read import parse_feature
 from wayline.service.core.text import decode
 
 
-def check(suites: Iterable[Suite], severity: Mapping[str, Severity] | None = None, *, place: str = ".") -> CheckReport:
+def check(suites: Sequence[Suite], severity: Mapping[str, Severity] | None = None, *, place: str = ".") -> CheckReport:
     """Every finding. `severity` overrides codes' defaults, and `place` is named if there are no features."""
     tally = _Tally()
     faults = [fault for suite in suites if suite.features for fault in _suite_faults(suite, tally)]
+    for suite in suites:
+        faults += outdated_test_faults(suite.journey_tests, suite.journey_sources)
     faults += [definition.fault(Code.UNUSED_DEFINITION, "is used by no scenario") for definition in tally.unused()]
     if not tally.scenarios:
         faults.append(Fault(Code.NO_FEATURES, place, 1, "there is no .feature file here, so nothing was checked"))

@@ -24,6 +24,7 @@ class Code(StrEnum):
     UNREAD_STEPS = "UNREAD_STEPS"
     MISSPELT_KEYWORD = "MISSPELT_KEYWORD"
     DUPLICATE_NAME = "DUPLICATE_NAME"
+    OUTDATED_JOURNEY_TEST = "OUTDATED_JOURNEY_TEST"
     UNUSED_DEFINITION = "UNUSED_DEFINITION"
 
 
@@ -31,6 +32,7 @@ _MILDER: dict[Code, Severity] = {
     Code.UNREAD_STEPS: "warning",
     Code.MISSPELT_KEYWORD: "warning",
     Code.DUPLICATE_NAME: "warning",
+    Code.OUTDATED_JOURNEY_TEST: "warning",
     Code.UNUSED_DEFINITION: "info",
 }
 

@@ -72,3 +72,6 @@ class Suite:
     """The language of features that name none."""
     runner: str = ""
     """The name of the Cucumber runner, where it was recognised."""
+    journey_tests: Sequence[File] = ()
+    """Aligned features, to be compared with `journey_sources`: all the features of their working copy."""
+    journey_sources: Sequence[File] = ()

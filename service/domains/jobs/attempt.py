@@ -9,7 +9,7 @@ from uuid import UUID
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncSession
 
-from wayline.service.core.errors import WaylineError
+from wayline.service.core.errors import Refused, WaylineError
 from wayline.service.core.kinds.events import EventKind
 from wayline.service.core.shape import Shape
 from wayline.service.db import events
@@ -73,6 +73,11 @@ class Attempt:
         Call it in the transaction that stores the job's result, so that the result is stored exactly once.
         """
         await ledger.end(db, db.info[Job], JobStatus.SUCCEEDED, outcome.model_dump(mode="json"))
+
+    async def fall_short(self, db: AsyncSession, outcome: Shape, cause: str) -> None:
+        """Ends the job as failed, because a rule refused what it made. Call it as you would `succeed`."""
+        stored = outcome.model_dump(mode="json") | {"code": Refused.code}
+        await ledger.end(db, db.info[Job], JobStatus.FAILED, stored, cause)
 
     async def fail(self, error: WaylineError) -> None:
         async with self.transaction() as db:

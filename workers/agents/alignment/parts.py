@@ -20,6 +20,8 @@ class Part:
     tags: list[str]
     steps: tuple[Step, ...]
     examples: tuple[Examples, ...]
+    meaning: str | None = None
+    """The hash of what the source scenario does."""
 
     def without(self, indexes: Collection[int]) -> "Part":
         return replace(self, steps=tuple(step for index, step in enumerate(self.steps) if index not in indexes))
@@ -33,7 +35,9 @@ def part_of(scenario_id: UUID, feature: Feature, line: int) -> Part:
     background = tuple(step for steps in scenario.backgrounds for step in steps)
     own = _apart_from(render_steps(background), replace(scenario, examples=examples))
     steps = background + own.steps
-    return Part(scenario_id, feature.path, feature.language, own.name, own.tag_names, steps, own.examples)
+    return Part(
+        scenario_id, feature.path, feature.language, own.name, own.tag_names, steps, own.examples, scenario.meaning
+    )
 
 
 def rewritten(step: Step, text: Rewrite, cell: Rewrite, content: Rewrite) -> Step:

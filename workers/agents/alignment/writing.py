@@ -11,6 +11,7 @@ from wayline.service.core.gherkin.model import Examples, Feature, Scenario, Step
 from wayline.service.core.gherkin.read import parse_feature
 from wayline.service.core.gherkin.render import render_steps, table_lines
 from wayline.service.core.journeys.aligned import Aligned, AlignedScenario
+from wayline.service.core.journeys.origin import Origin
 from wayline.service.core.text import storable
 from wayline.workers.agents.alignment.parts import Part
 from wayline.workers.agents.alignment.values import wording
@@ -72,7 +73,7 @@ def _lines(name: str, parts: Sequence[Part], language: str) -> Iterator[str]:
         yield f"# language: {language}"
     yield from (_NOTICE, f"{dialect.feature_keywords[0]}: {' '.join(name.split())}")
     for part in parts:
-        yield from ("", f"  # {part.path}")
+        yield from ("", f"  {Origin(part.path, part.meaning).comment}")
         if part.tags:
             yield f"  {' '.join(part.tags)}"
         keyword = dialect.scenario_outline_keywords[0] if part.examples else dialect.scenario_keywords[-1]

@@ -192,7 +192,11 @@ async def _end(attempt: Attempt, test_id: UUID, fault: str | None) -> None:
         else:
             test = await settle(db, attempt.agent, test_id)
         await attempt.log(f"✗ The test is blocked: {test.fault}" if test.fault else f"✓ The test is {test.label}.", db)
-        await attempt.succeed(db, Generated(test_id=test_id, accepted=not test.fault))
+        outcome = Generated(test_id=test_id, accepted=not test.fault)
+        if test.fault:
+            await attempt.fall_short(db, outcome, f"the test is blocked: {test.fault}")
+        else:
+            await attempt.succeed(db, outcome)
 
 
 async def _texts(db: AsyncSession, hashes: Mapping[str, str]) -> dict[str, str]:
