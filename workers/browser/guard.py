@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable
 from contextlib import closing, suppress
 
-from wayline.workers.browser import certificates, hosts, tls_relay, upstream
+from wayline.workers.browser import barred, certificates, hosts, tls_relay, upstream
 from wayline.workers.browser.failure import Failure
 
 MAX_CONNECTION_BYTES = 256 << 20
@@ -21,6 +21,7 @@ class Guard:
         self.ends_tls = certificates.in_use()
         """Whether the guard checks every server's certificate, in which case the browser must not."""
         self._allow_hosts = list(allow_hosts)
+        self._barred = barred.barred_now()
         self._faults: dict[str, Failure] = {}
         self._server: asyncio.Server | None = None
         self._connections: set[asyncio.Task[None]] = set()
@@ -49,6 +50,8 @@ class Guard:
             raise Failure("guard", f"{url} is refused: only http and https addresses load")
         if not self.admits(host := hosts.host_of(url)):
             raise Failure("guard", f"{url} is blocked: {host or 'its host'} is not in allowHosts")
+        if self._barred and barred.endpoint_of(url) in self._barred:
+            raise Failure("guard", f"{url} is blocked: it is a monitor's own address, which a test stays away from")
 
     def explain(self, url: str, browser_says: str) -> Failure:
         """Why an address did not load. Chromium reports a blocked host and a dead one alike."""
@@ -73,7 +76,7 @@ class Guard:
     async def _serve(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         with closing(writer), suppress(OSError, asyncio.IncompleteReadError, asyncio.LimitOverrunError):
             command, host, port = await _handshake(reader, writer)
-            if command != _CONNECT or not self.admits(host):
+            if command != _CONNECT or not self.admits(host) or barred.endpoint(host, port) in self._barred:
                 _reply(writer, _NOT_ALLOWED)
                 return
             try:

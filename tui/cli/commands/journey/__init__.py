@@ -21,6 +21,7 @@ _MODULES = {
     ],
     "drafting": ["discover", "refine", "align"],
     "testing": ["run", "generate", "test", "waive"],
+    "shipping": ["ship"],
     "promoting": ["review", "promote"],
 }
 

@@ -1,6 +1,5 @@
 """The commands that take a journey's test to production: the review of its replay, and its promotion."""
 
-import base64
 import sys
 from collections.abc import Mapping
 from pathlib import Path
@@ -8,9 +7,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from wayline.service.client.operation import members, present, without
+from wayline.service.client.operation import present
 from wayline.service.client.operations.executions import EXECUTION
-from wayline.service.client.operations.files import FILES
 from wayline.service.client.operations.jobs import JobRow
 from wayline.service.client.operations.journeys import JOURNEY
 from wayline.service.client.operations.replays import JOURNEY_PROMOTE, JOURNEY_REPLAY, REPLAY_OPEN, REPLAY_REVIEW
@@ -18,11 +16,10 @@ from wayline.service.core.errors import NotFound, Refused
 from wayline.tui.cli import remote
 from wayline.tui.cli.completion import journey_argument
 from wayline.tui.cli.executions import hand_over_evidence
-from wayline.tui.cli.jobs import follow_job, require_success, wait_option
+from wayline.tui.cli.jobs import wait_option
 from wayline.tui.cli.output import json_option, print_json
+from wayline.tui.cli.promotions import follow_promotion, promotion_options, selector_of
 from wayline.tui.cli.suite_option import refuse_beside_suite, suite_option
-from wayline.tui.cli.transfer import root_for
-from wayline.tui.labels import read_labels
 from wayline.tui.notation import short
 from wayline.tui.printing import progress, say
 
@@ -102,15 +99,8 @@ def _print_replay(replay: "Replay") -> None:
     epilog='Example: wayline journey promote "Buy a product" --target live --interval 10m --selector zone=eu'
 )
 @journey_argument
-@click.option("--target", metavar="NAME", help="The [targets.NAME] of wayline.toml to watch.")
+@promotion_options
 @suite_option
-@click.option("--interval", metavar="DURATION", help="From one run to the next.  [default: 5m]")
-@click.option("--timeout", metavar="DURATION", help="The longest that a run may take.  [default: 60s]")
-@click.option(
-    "--selector", metavar="KEY=VALUE", multiple=True, help="A label of its runners.  [default: role=synthetic-runner]"
-)
-@click.option("--name", help="The monitor's name.  [default: from the journey's]")
-@click.option("--owner", help="Who answers for a failure.")
 @click.option("--dry-run", is_flag=True, help="Rehearse it and list what it types and writes, but make no monitor.")
 @wait_option
 @json_option
@@ -132,7 +122,7 @@ def promote(
     The monitor must first pass twice, with no reset between, on the test's own target. Its file is also written to
     monitors/ in this working copy. Promoting again updates the monitor, and keeps the settings that are not given.
     """
-    labels = {"matchLabels": read_labels(selector, "--selector")} if selector else None
+    labels = selector_of(selector)
     if suite:
         refuse_beside_suite(target=target, no_wait=not wait)
         given = {"name": name, "interval": interval, "timeout": timeout, "selector": labels, "owner": owner}
@@ -174,30 +164,8 @@ async def _promote_in_suite(client: "Client", id: str, suite: str, options: Mapp
 
 
 async def _follow_promotion(client: "Client", job: JobRow, as_json: bool) -> int:
-    """Waits for the job, writes the monitor's file here, and gives the exit status."""
-    from pydantic import TypeAdapter
-
-    from wayline.service.core.kinds.outcomes import NotPromoted, Rehearsed
-
-    job = await follow_job(client, job, as_json=as_json)
-    require_success(job)
-    outcome: Rehearsed | NotPromoted = TypeAdapter(Rehearsed | NotPromoted).validate_python(job["outcome"])
-    file = None
-    if isinstance(outcome, Rehearsed) and outcome.promoted:
-        file = await _bring_here(client, outcome.path)
+    """Waits for the job, and gives the exit status."""
+    outcome = await follow_promotion(client, job, as_json)
     if as_json:
-        print_json(members(job["outcome"]) | {"file": file and str(file), "job": without(job, "outcome")})
-    return 1 if isinstance(outcome, NotPromoted) else 0
-
-
-async def _bring_here(client: "Client", path: str) -> Path | None:
-    from wayline.service.client.sync import pull_one
-
-    root = root_for(None)
-    files = await client.get(FILES(paths=[path]))
-    content = base64.b64decode(files["nodes"][0]["content"])
-    if not await pull_one(client, root, path, content):
-        progress(f"{path} was changed here and is left alone; `wayline pull --force` takes the new one.", "yellow")
-        return None
-    progress(f"Wrote {root / path}")
-    return root / path
+        print_json(outcome)
+    return 1 if "cause" in outcome else 0
