@@ -43,7 +43,12 @@ class SuiteExecution:
 
 
 async def run_suite(
-    suite: Suite, cases: Sequence[Case] | None = None, *, tags: str = "", timeout: float | None = None
+    suite: Suite,
+    cases: Sequence[Case] | None = None,
+    *,
+    tags: str = "",
+    timeout: float | None = None,
+    hidden_tag: str = "",
 ) -> SuiteExecution:
     """Runs the cases, or else all scenarios that match `tags`. Raises `Broken` if the runner does not work."""
     if cases is None:
@@ -51,7 +56,7 @@ async def run_suite(
     if not cases and suite.runner != "playwright":
         raise BadInput(f"the suite {suite.name} has no scenario to run" + (f" with the tags {tags}" if tags else ""))
     async with Bench(suite) as bench:
-        execution = await bench.run(Request(cases, tags), timeout or suite.timeout)
+        execution = await bench.run(Request(cases, tags, hidden_tag=hidden_tag), timeout or suite.timeout)
     return execution.unless_broken()
 
 
@@ -80,7 +85,7 @@ class Bench:
         if fresh or not self._is_made:
             await asyncio.to_thread(self._copy.restore)
             self._is_made = True
-        placed = self._adapter.place(request.cases)
+        placed = self._adapter.place(request)
         started = time.monotonic()
         status = await self._invoke(self._adapter.commands(request), started + timeout)
         duration_ms = round((time.monotonic() - started) * 1000)

@@ -8,6 +8,8 @@ from pathlib import Path
 from wayline.service.core.errors import Broken
 from wayline.workers.suites.suite import Suite
 
+# With the last, Cucumber would upload a report of every invocation.
+_WITHHELD = ("WAYLINE_TOKEN", "WAYLINE_SECRET_", "CUCUMBER_PUBLISH_")
 _PROGRAM_FOLDERS = (
     *(f"{name}/{programs}" for name in (".venv", "venv", "env") for programs in ("bin", "Scripts")),
     "node_modules/.bin",
@@ -15,8 +17,8 @@ _PROGRAM_FOLDERS = (
 
 
 def environment_of(suite: Suite, folder: Path) -> dict[str, str]:
-    """This process's environment without Wayline's token, with the suite's own variables and programs."""
-    environment = {name: value for name, value in os.environ.items() if name != "WAYLINE_TOKEN"}
+    """This process's environment without Wayline's token and secrets, with the suite's own variables and programs."""
+    environment = {name: value for name, value in os.environ.items() if not name.startswith(_WITHHELD)}
     environment |= {"PWD": str(folder), "NO_COLOR": "1"}
     if any((above / ".venv").is_dir() for above in _upwards(suite)):
         # `uv run` would otherwise install the copy into the team's virtual environment, which is only linked.

@@ -1,7 +1,6 @@
 """Proves a suite: runs it once as it stands, and then runs changed copies of the scenarios that passed."""
 
 import asyncio
-from collections import defaultdict
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
@@ -9,7 +8,7 @@ from dataclasses import dataclass
 from wayline.service.core.errors import BadInput
 from wayline.service.core.project.waivers import Waiver, waiver_for
 from wayline.service.core.results.model import FAULTLESS, ScenarioResult
-from wayline.service.core.suites.case import Case
+from wayline.service.core.suites.case import Case, by_scenario
 from wayline.service.core.suites.inquiry import Inquiry, place_of
 from wayline.service.core.suites.judging import ScenarioJudge
 from wayline.service.core.suites.outcomes import crashed
@@ -62,14 +61,6 @@ async def prove_suite(suite: Suite, cases: Sequence[Case], options: ProofOptions
         verdicts.append(_with_waiver(verdict.model_copy(update=hashes), options.waivers))
     errors = [str(error) for error in plain.result.outside_errors]
     return SuiteProof(scenarios=verdicts, weak_definitions=inquiry.weak_definitions(), errors=errors)
-
-
-def by_scenario(cases: Sequence[Case]) -> list[list[Case]]:
-    """The cases, with the rows of each outline together. A joined case stands by itself."""
-    groups: dict[object, list[Case]] = defaultdict(list)
-    for case in cases:
-        groups[(case.source.path, case.source.scenario.line) if case.is_as_written else case].append(case)
-    return list(groups.values())
 
 
 async def _run_and_read(suite: Suite, cases: Sequence[Case], bench: Bench) -> tuple[SuiteExecution, SuiteDefinitions]:

@@ -19,6 +19,7 @@ from wayline.service.core.project.suite_settings import SuiteRunner, SuiteSettin
 from wayline.service.core.project.working_copy import PROJECT_FILE, TESTS
 from wayline.service.core.text import decode
 from wayline.service.host import disk
+from wayline.service.host.gather import project_around
 from wayline.service.host.suites.found import FoundSuite
 from wayline.service.host.suites.recognise import recognise
 from wayline.service.host.suites.tree import Tree
@@ -59,9 +60,12 @@ class Suite:
     def source(self, path: str) -> tuple[str, Feature]:
         """A feature's text and its parsed form, as they were when first asked for."""
         if path not in self._sources:
-            text = decode(path, disk.read_file(self.root / path, path))
-            self._sources[path] = text, parse_feature(path, text, language=self.language)
+            self._sources[path] = self.read(path, disk.read_file(self.root / path, path))
         return self._sources[path]
+
+    def read(self, path: str, content: bytes) -> tuple[str, Feature]:
+        text = decode(path, content)
+        return text, parse_feature(path, text, language=self.language, runner=self.runner)
 
     def pickles_of(self, path: str) -> list[Pickle]:
         if path not in self._pickles:
@@ -96,6 +100,13 @@ def tag_expression(tags: str) -> cucumber_tag_expressions.model.Expression:
     return expression
 
 
+def suite_root(paths: Sequence[Path]) -> Path:
+    """The working copy around the paths, or else their project."""
+    here = Path.cwd().resolve()
+    start = next((path.resolve() for path in paths if not path.resolve().is_relative_to(here)), here)
+    return disk.find_root(paths[0] if paths else here) or project_around(start)
+
+
 def find_suite(root: Path, name: str | None = None) -> Suite:
     """The suite of that name, or the only one. A recognised suite is named after its runner."""
     suites = find_suites(root, name)
@@ -121,12 +132,13 @@ def find_suites(root: Path, name: str | None = None) -> list[Suite]:
     return named
 
 
-def no_suite(root: Path) -> BadInput:
+def no_suite(root: Path, paths: Sequence[Path] = ()) -> BadInput:
     """Why nothing can be run in `root`, and what to add."""
     if others := [found.runner for found in recognise(root) if found.runner not in _ADAPTED]:
         table = 'a [suites.NAME] with runner = "command", and a command with {features} and {report} in it'
         return BadInput(f"this suite is for {others[0]}, which needs {table}, in {PROJECT_FILE}")
-    return BadInput(f"no suite is recognised in {root}; add a [suites.NAME] with its runner to {PROJECT_FILE}")
+    where = ", ".join(map(str, paths or [root]))
+    return BadInput(f"no suite is recognised in {where}; add a [suites.NAME] with its runner to {PROJECT_FILE}")
 
 
 def _names(suites: Sequence[Suite]) -> str:

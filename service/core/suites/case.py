@@ -1,5 +1,6 @@
 """What a Cucumber runner is asked to run as one scenario."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
@@ -62,3 +63,11 @@ class Case:
 def all_steps(pickle: Pickle) -> tuple[Step, ...]:
     """A pickle's steps, the Backgrounds' first."""
     return tuple(step for steps in (*pickle.backgrounds, pickle.steps) for step in steps)
+
+
+def by_scenario(cases: Sequence[Case]) -> list[list[Case]]:
+    """The cases, with the rows of each outline together. A joined case stands by itself."""
+    groups: dict[object, list[Case]] = defaultdict(list)
+    for case in cases:
+        groups[(case.source.path, case.source.scenario.line) if case.is_as_written else case].append(case)
+    return list(groups.values())

@@ -7,6 +7,8 @@ from pydantic import computed_field
 from wayline.service.core.journeys.proof import ProofVerdict
 from wayline.service.core.shape import Shape
 
+PROOF_FILE = "proof.json"
+
 
 class ScenarioPlace(Shape):
     path: str

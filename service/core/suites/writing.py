@@ -91,3 +91,11 @@ def _as_template(step: Step, case: Case, dialect: Dialect) -> Step:
     own = [keyword for keyword in keywords.get(step.kind, ()) if keyword != "* "]
     keyword = own[0] if own and step.keyword not in own else step.keyword
     return replace(templates.get(step, step), keyword=keyword)
+
+
+def without_tag(text: str, tag: str) -> str:
+    """A feature's text with that tag taken out of its lines of tags."""
+    if not tag:
+        return text
+    written = re.compile(rf"(?<!\S){re.escape(tag)}(?!\S)")
+    return "".join(written.sub("", line) if line.lstrip().startswith("@") else line for line in split_lines(text))

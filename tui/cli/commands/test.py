@@ -2,6 +2,7 @@
 
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -11,9 +12,16 @@ from wayline.tui.cli.gate_options import clear_junit, jobs_option, junit_option
 from wayline.tui.cli.output import json_option, print_json
 from wayline.tui.printing import progress, say
 
+if TYPE_CHECKING:
+    from wayline.workers.suites.suite import Suite
+
+_FOR_ANY_SUITE = {"suite_name", "tags", "out", "as_json"}
+_FOR_FEATURES = {"paths", "pass_name", "cli_version", "shard", "junit_file"}
+
 
 @click.command(epilog="Example: wayline test features/cart.feature --base-url http://127.0.0.1:8000/ --out reports")
 @click.argument("paths", nargs=-1, type=click.Path(exists=True, path_type=Path))
+@click.option("--suite", "suite_name", metavar="NAME", help="Run this suite under its own Cucumber runner instead.")
 @click.option("--base-url", metavar="URL", help="The application's address, in place of the target's.")
 @click.option("--target", "target_name", metavar="NAME", help="A [targets.NAME] of wayline.toml.")
 @click.option("--tags", default="", metavar="EXPR", help='Only scenarios that match, as in "@smoke and not @slow".')
@@ -40,6 +48,7 @@ from wayline.tui.printing import progress, say
 @json_option
 def command(
     paths: tuple[Path, ...],
+    suite_name: str | None,
     base_url: str | None,
     target_name: str | None,
     tags: str,
@@ -63,8 +72,8 @@ def command(
 
     from wayline.service.core.results.json_forms import execution_json
     from wayline.service.core.results.verdicts import EXIT_STATUS
+    from wayline.tui.cli import suite_run
     from wayline.tui.cli.execution_report import ExecutionPrinter
-    from wayline.tui.cli.local_run import LocalRun
     from wayline.workers.testing import local, sharing
     from wayline.workers.testing.reporters import junit, passes
 
@@ -75,32 +84,40 @@ def command(
     if retries and flags["proving"]:
         raise BadInput("--prove takes no --retries: the proof of a scenario that fails by chance would mean nothing")
     clear_junit(junit_file)
-    root = local.find_root(paths)
+    suite = _find_suite(suite_name, paths) if suite_name else None
+    root = suite.root if suite else local.find_root(paths)
     if pass_name:
         out = (out or root / REPORTS) / pass_name
         passes.clear_pass(out)
-    batches = local.read_batches(root, paths, tags)
+    batches = suite_run.suite_batches(suite, paths, tags) if suite else local.read_batches(root, paths, tags)
     if pass_name and not (batches := passes.batches_in(pass_name, batches)):
         _nothing_to_run(pass_name, as_json)
         return
-    target = local.choose_target(root, target_name, base_url)
-    if flags["reset_before"] and not target.reset:
-        raise BadInput('--reset-before needs a reset in the target, such as reset = { path = "/reset" }')
     if shard:
         batches = sharing.batches_of(sharing.read_shard(shard), batches)
-    if jobs > 1 and target.reset:
-        progress("The target has a reset, which would wipe other scenarios' data, so they run one at a time.", "yellow")
-        jobs = 1
     printer = ExecutionPrinter(out, to_stderr=as_json)
-    record = passes.start_pass(pass_name or "wayline", root, batches, cli_version)
+    if suite:
+        record = passes.start_pass(pass_name or suite.name, root, batches, cli_version, suite.read)
+        result = suite_run.run_to_the_end(suite_run.run_and_record(suite, batches, tags, printer, record))
+        proof = None
+    else:
+        from wayline.tui.cli.local_run import LocalRun
 
-    result, proof = asyncio.run(LocalRun(root, target, printer, record, jobs, retries, **flags).run(batches))
+        target = local.choose_target(root, target_name, base_url)
+        if flags["reset_before"] and not target.reset:
+            raise BadInput('--reset-before needs a reset in the target, such as reset = { path = "/reset" }')
+        if jobs > 1 and target.reset:
+            cause = "The target has a reset, which would wipe other scenarios' data"
+            progress(f"{cause}, so they run one at a time.", "yellow")
+            jobs = 1
+        record = passes.start_pass(pass_name or "wayline", root, batches, cli_version)
+        result, proof = asyncio.run(LocalRun(root, target, printer, record, jobs, retries, **flags).run(batches))
     printer.sum_up(result)
     if flags["proving"]:
         printer.sum_up_proof(proof, strict=strict)
     if junit_file:
         junit.write_file(record, junit_file)
-    if out:
+    if out and (batches or not suite):
         say(f"Wrote {passes.write_for_people(record, out)}", err=as_json)
     if pass_name and out:
         passes.write_pass(record, out)
@@ -110,6 +127,21 @@ def command(
     if pass_name != "wip":
         is_unproven = proof and not (proof.holds_strictly if strict else proof.holds)
         sys.exit(1 if is_unproven else EXIT_STATUS[result.result])
+
+
+def _find_suite(name: str, paths: tuple[Path, ...]) -> "Suite":
+    """The suite of that name. Refuses the options that only Wayline's own browser could honour."""
+    from wayline.workers.suites.suite import find_suite, suite_root
+
+    suite = find_suite(suite_root(paths), name)
+    context = click.get_current_context()
+    allowed = _FOR_ANY_SUITE if suite.runner == "playwright" else _FOR_ANY_SUITE | _FOR_FEATURES
+    for option in context.command.params:
+        is_given = context.get_parameter_source(option.name or "") == click.core.ParameterSource.COMMANDLINE
+        if is_given and context.params[option.name or ""] and option.name not in allowed:
+            way_on = f"; use `wayline prove --suite {name}`" if option.name == "proving" else ""
+            raise BadInput(f"the suite {name} runs under {suite.runner}, and takes no {option.opts[0]}{way_on}")
+    return suite
 
 
 def _nothing_to_run(pass_name: str, as_json: bool) -> None:

@@ -11,12 +11,13 @@ from pathlib import Path
 
 from wayline.service.core.results.model import ExecutionResult
 from wayline.service.core.suites.case import Case
-from wayline.service.core.suites.writing import Placed, narrowed, rewritten
+from wayline.service.core.suites.writing import Placed, narrowed, rewritten, without_tag
 from wayline.workers.suites.plugin_report import read_plugin_report
 from wayline.workers.suites.programs import environment_of
 from wayline.workers.suites.project_copy import ProjectCopy
 from wayline.workers.suites.suite import Suite
 
+MESSAGE_OF_A_FINISH = b'{"testCaseFinished"'
 _PLUGINS = Path(__file__).parent.with_name("plugins")
 
 
@@ -29,6 +30,8 @@ class Request:
     """A tag expression, for a suite that has no features and so no cases."""
     wait_seconds: float | None = None
     """How long a check or an action needs to wait at most, where a runner can be told."""
+    hidden_tag: str = ""
+    """A tag that the runner is not to see, since its own settings may leave such scenarios out."""
 
 
 class Adapter(ABC):
@@ -43,22 +46,27 @@ class Adapter(ABC):
         self.folder = copy.place_of(suite.folder)
         self.report = copy.scratch / "report.json"
         self.environment = environment_of(suite, self.folder) | {"WAYLINE_SUITE_REPORT": str(self.report)}
+        self._placed: dict[str, list[Placed]] = {}
 
-    def place(self, cases: Sequence[Case]) -> dict[str, list[Placed]]:
-        """Makes the copy's features hold these cases and no others. Gives their places by the feature's path."""
+    def place(self, request: Request) -> dict[str, list[Placed]]:
+        """Makes the copy's features hold the request's cases and no others. Gives their places by the file's path."""
         by_path: dict[str, list[Case]] = defaultdict(list)
-        for case in cases:
+        for case in request.cases:
             by_path[case.source.path].append(case)
-        for path in self._loaded_features - by_path.keys():
-            self.copy.write(path, "")
-        placed = {}
-        for path, here in by_path.items():
+        emptied = self._loaded_features | self._placed.keys()
+        self._placed = {}
+        for path, cases in by_path.items():
             text, feature = self.suite.source(path)
-            is_a_choice = all(case.is_as_written for case in here)
-            written = narrowed(feature, text, here) if is_a_choice else rewritten(feature, here)
-            self.copy.write(path, written.text)
-            placed[path] = written.placed
-        return placed
+            if all(case.is_as_written for case in cases):
+                written = narrowed(feature, text, cases)
+            else:
+                written = rewritten(feature, cases)
+                path = path.removesuffix(".md")
+            self.copy.write(path, without_tag(written.text, request.hidden_tag))
+            self._placed[path] = written.placed
+        for path in emptied - self._placed.keys():
+            self.copy.write(path, "")
+        return self._placed
 
     @cached_property
     def _loaded_features(self) -> set[str]:
@@ -79,16 +87,14 @@ class Adapter(ABC):
     def command_or(self, *default: str) -> list[str]:
         return list(self.suite.settings.command or default)
 
-    def feature_arguments(self, request: Request) -> list[str]:
-        """The features that hold the cases, as seen from the runner's folder."""
-        paths = dict.fromkeys(case.source.path for case in request.cases)
-        return [Path(os.path.relpath(self.copy.root / path, self.folder)).as_posix() for path in paths]
+    def feature_arguments(self) -> list[str]:
+        """The features that hold the placed cases, as seen from the runner's folder."""
+        return [Path(os.path.relpath(self.copy.root / path, self.folder)).as_posix() for path in self._placed]
 
-    def install_plugin(self, name: str, installed_as: str = "") -> Path:
-        """Puts one of Wayline's plugins where the runner can load it, and no project's settings apply to it."""
-        folder = self.copy.scratch / "plugins"
-        folder.mkdir(exist_ok=True)
-        return Path(shutil.copy(_PLUGINS / name, folder / (installed_as or name)))
+    def install_plugin(self, name: str, file: Path) -> Path:
+        """Puts one of Wayline's plugins where the runner can load it."""
+        file.parent.mkdir(exist_ok=True)
+        return Path(shutil.copy(_PLUGINS / name, file))
 
 
 class PythonAdapter(Adapter):
@@ -96,6 +102,7 @@ class PythonAdapter(Adapter):
 
     def __init__(self, suite: Suite, copy: ProjectCopy) -> None:
         super().__init__(suite, copy)
+        plugin = self.install_plugin(f"{self.plugin}.py", copy.scratch / "plugins" / f"{self.plugin}.py")
         # The runner's folder is importable too, as it is under `python -m`.
-        folders = [self.install_plugin(f"{self.plugin}.py").parent, self.environment.get("PYTHONPATH"), self.folder]
+        folders = [plugin.parent, self.environment.get("PYTHONPATH"), self.folder]
         self.environment["PYTHONPATH"] = os.pathsep.join(str(folder) for folder in folders if folder)

@@ -9,6 +9,6 @@ class Behave(PythonAdapter):
     def commands(self, request: Request) -> list[list[str]]:
         # The paths in a list are relative to the list.
         listing = self.folder / ".wayline-features.txt"
-        listing.write_text("".join(f"{path}\n" for path in self.feature_arguments(request)), "utf-8")
+        listing.write_text("".join(f"{path}\n" for path in self.feature_arguments()), "utf-8")
         options = ["--no-junit", "--format", f"{self.plugin}:Reporter"]
         return [[*self.command_or("behave"), *options, f"@{listing.name}"]]

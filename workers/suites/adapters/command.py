@@ -5,25 +5,24 @@ import shlex
 from wayline.service.core.project.suite_settings import FEATURES, REPORT
 from wayline.service.core.reports.read import read_report
 from wayline.service.core.results.model import ExecutionResult
-from wayline.workers.suites.adapters.adapter import Adapter, Request
+from wayline.workers.suites.adapters.adapter import MESSAGE_OF_A_FINISH, Adapter, Request
 
 
 class AnyCommand(Adapter):
-    finish_mark = b'{"testCaseFinished"'
+    finish_mark = MESSAGE_OF_A_FINISH
 
     def commands(self, request: Request) -> list[list[str]]:
-        features = self.feature_arguments(request)
+        features = self.feature_arguments()
+        report = str(self.report)
         command = []
         for word in self.suite.settings.command:
             if word == FEATURES:
                 command += features
             elif " " in word:
                 # A word with spaces is a line for a shell, or a list of options that the runner splits.
-                command.append(
-                    word.replace(REPORT, shlex.quote(str(self.report))).replace(FEATURES, shlex.join(features))
-                )
+                command.append(word.replace(REPORT, shlex.quote(report)).replace(FEATURES, shlex.join(features)))
             else:
-                command.append(word.replace(REPORT, str(self.report)).replace(FEATURES, ",".join(features)))
+                command.append(word.replace(REPORT, report).replace(FEATURES, ",".join(features)))
         return [command]
 
     def read(self, content: bytes) -> ExecutionResult:

@@ -1,19 +1,16 @@
-"""cucumber-js, which writes Cucumber Messages."""
+"""cucumber-js, with a configuration around the team's. It writes Cucumber Messages."""
 
 from wayline.service.core.reports.read import read_report
 from wayline.service.core.results.model import ExecutionResult
-from wayline.workers.suites.adapters.adapter import Adapter, Request
-
-# `--retry 0` is refused beside a configured filter. This filter is joined to that one, and matches nothing.
-_NO_RETRIES = ["--retry", "1", "--retry-tag-filter", "@wayline and not @wayline"]
+from wayline.workers.suites.adapters.adapter import MESSAGE_OF_A_FINISH, Adapter, Request
 
 
 class CucumberJs(Adapter):
-    finish_mark = b'{"testCaseFinished"'
+    finish_mark = MESSAGE_OF_A_FINISH
 
     def commands(self, request: Request) -> list[list[str]]:
-        self.environment |= {"CUCUMBER_PUBLISH_ENABLED": "false", "CUCUMBER_PUBLISH_TOKEN": ""}
-        options = [*_NO_RETRIES, "--format", f'"message":"{self.report}"']
+        config = self.install_plugin("cucumber_config.js", self.folder / ".wayline-config.cjs")
+        options = ["--config", config.name, "--format", f'"message":"{self.report}"']
         return [[*self.command_or("cucumber-js"), *options, *self.suite.settings.features]]
 
     def read(self, content: bytes) -> ExecutionResult:

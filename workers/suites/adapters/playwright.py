@@ -25,7 +25,7 @@ class Playwright(Adapter):
         return [[*command, *self._options(), *grep]]
 
     def _options(self) -> list[str]:
-        reporter = self.install_plugin("playwright_reporter.js", "reporter.cjs")
+        reporter = self.install_plugin("playwright_reporter.js", self.copy.scratch / "reporter.cjs")
         output = self.copy.scratch / "test-results"
         return [f"--reporter={reporter}", f"--output={output}", "--retries=0", "--update-snapshots=none"]
 
@@ -45,19 +45,15 @@ class PlaywrightBdd(Playwright):
         for file in (start, *(start / name for name in _CONFIGS)):
             if file.is_file():
                 return file
-        raise BadInput(
-            f"the suite {self.suite.name} has no playwright.config file in its folder; set folder or command"
-        )
+        raise BadInput(f"the suite {self.suite.name} has no playwright.config in its folder; set folder or command")
 
     def _wrap_config(self, config: Path, wait_seconds: float | None) -> Path:
         """Writes a configuration beside the team's, since its paths are relative to its folder."""
-        plugin = self.install_plugin("playwright_config.js", "config.cjs")
-        beside = config.with_name("wayline-plugin.cjs")
-        beside.write_bytes(plugin.read_bytes())
+        plugin = self.install_plugin("playwright_config.js", config.with_name("wayline-plugin.cjs"))
         wrapper = config.with_name(f"wayline.config{config.suffix}")
         text = _WRAPPER.format(
             config=json.dumps(f"./{config.name}"),
-            plugin=json.dumps(f"./{beside.name}"),
+            plugin=json.dumps(f"./{plugin.name}"),
             wait_ms=json.dumps(wait_seconds and round(wait_seconds * 1000)),
         )
         wrapper.write_text(text, "utf-8")

@@ -3,12 +3,10 @@
 import json
 import re
 from collections import defaultdict
-from collections.abc import Sequence
 from functools import cached_property
 
 from wayline.service.core.gherkin.model import Pickle
-from wayline.service.core.suites.case import Case
-from wayline.service.core.suites.writing import Placed, rewritten
+from wayline.service.core.suites.writing import Placed, rewritten, without_tag
 from wayline.workers.suites.adapters.adapter import PythonAdapter, Request
 
 _BINDS_SCENARIOS = re.compile(rb"^\s*@?(\w+\.)?scenarios?\(", re.MULTILINE)
@@ -17,10 +15,12 @@ _BINDS_SCENARIOS = re.compile(rb"^\s*@?(\w+\.)?scenarios?\(", re.MULTILINE)
 class PytestBdd(PythonAdapter):
     plugin = "wayline_pytest"
 
-    def place(self, cases: Sequence[Case]) -> dict[str, list[Placed]]:
+    def place(self, request: Request) -> dict[str, list[Placed]]:
+        for path in {case.source.path for case in request.cases if request.hidden_tag}:
+            self.copy.write(path, without_tag(self.suite.source(path)[0], request.hidden_tag))
         placed = defaultdict(list)
         plan = []
-        for number, case in enumerate(cases, 1):
+        for number, case in enumerate(request.cases, 1):
             # The plugin reports a case's number as its line.
             placed[case.source.path].append(Placed(case, number, number))
             entry = {"number": number, "path": case.source.path, "scenario": self._key(case.source), "row": case.row}

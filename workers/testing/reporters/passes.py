@@ -1,11 +1,12 @@
 """A pass's scenarios, and its folder in a bundle."""
 
 import shutil
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from wayline.service.core.contract.tags import pass_of
+from wayline.service.core.gherkin.model import Feature
 from wayline.service.core.gherkin.read import parse_feature
 from wayline.service.core.reports.bundle import INDEX_FILE, REPORT_PATHS
 from wayline.service.core.text import decode
@@ -14,6 +15,9 @@ from wayline.service.host.provenance import provenance
 from wayline.workers.testing.local import Batch
 from wayline.workers.testing.reporters import allure, cucumber_json, html, junit, messages
 from wayline.workers.testing.reporters.record import PassRecord, Source
+
+FeatureReader = Callable[[str, bytes], tuple[str, Feature]]
+"""Gives a feature's text and its parsed form, from its path and its content."""
 
 _WRITERS = {
     "cucumber_messages": messages.write,
@@ -51,10 +55,16 @@ def clear_pass(folder: Path) -> None:
                 path.unlink()
 
 
-def start_pass(name: str, root: Path, batches: Sequence[Batch], cli_version: str | None = None) -> PassRecord:
+def _read(path: str, content: bytes) -> tuple[str, Feature]:
+    text = decode(path, content)
+    return text, parse_feature(path, text)
+
+
+def start_pass(
+    name: str, root: Path, batches: Sequence[Batch], cli_version: str | None = None, read: FeatureReader = _read
+) -> PassRecord:
     paths = dict.fromkeys(pickle.path for batch in batches for pickle in batch.pickles)
-    texts = {path: decode(path, read_file(root / path, path)) for path in paths}
-    sources = {path: Source(text, parse_feature(path, text)) for path, text in texts.items()}
+    sources = {path: Source(*read(path, read_file(root / path, path))) for path in paths}
     origin = provenance(root)
     origin.cli_version = cli_version or origin.cli_version
     return PassRecord(name, origin, sources)
