@@ -1,7 +1,7 @@
 """Checks features, and the definitions that they run, against the whole contract."""
 
 from bisect import bisect_left
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from wayline.service.core.contract.bindings import Bindings
