@@ -1,7 +1,10 @@
 """The calls that set a visitor up or watch the network, and what a run says about its page."""
 
 import base64
+import io
 import json
+import zipfile
+from urllib.parse import unquote
 
 from wayline.service.core.monitors.emulation import Emulation
 from wayline.service.core.traces.convert import convert
@@ -97,3 +100,15 @@ async def test_a_replay_shows_requests_and_assertions_and_flags_no_working_share
         ("b", f"request GET {web.url}gone", [f"404 GET {web.url}gone"]),
         ("b", "assert it is gone", ["it is gone"]),
     ], json.dumps(replay.model_dump(include={"steps"}))
+
+
+async def test_a_typed_secret_leaves_no_key_in_a_trace(warm_browser, web, monkeypatch):
+    monkeypatch.setenv("WAYLINE_SECRET_PIN", "жщф-ъюя")
+    monkeypatch.setenv("WAYLINE_SECRET_PIN_HOSTS", "127.0.0.1")
+    web.pages["/"] = "<div style='height:3000px'></div><form action=/in><input name=pin type=password><button>Go"
+    script = 'app.emulate({ phone: true }); app.type("input", app.secret("PIN")); app.click("button")'
+    run = await run_script(warm_browser, Site(web.url), script, trace=True)
+    assert (run.result.error, unquote(web.visits[-1].path)) == (None, "/in?pin=жщф-ъюя")
+    with zipfile.ZipFile(io.BytesIO(run.traces[-1].archive)) as files:
+        events = [json.loads(line) for line in files.read("trace.trace").splitlines()]
+    assert "ж" not in json.dumps(events, ensure_ascii=False)

@@ -124,6 +124,12 @@ FRAMES = [
         + fails('{ text: "Declined", frame: "#f" }', 'state: "hidden"'),
         "still loading",
     ),
+    (
+        "<button onclick=\"f.src = '/stuck'\">Pay</button><iframe id=f hidden></iframe>",
+        'app.click("button"); app.waitFor("#f", { state: "hidden", holdFor: 200 });'
+        + fails('{ text: "Declined", frame: "#f" }', 'state: "hidden"'),
+        "still loading",
+    ),
 ]
 LASTING = [
     (

@@ -3,7 +3,7 @@
 import asyncio
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 from playwright import async_api as playwright
 
@@ -14,6 +14,7 @@ from wayline.workers.browser.failure import Failure, Unsettled
 from wayline.workers.browser.selectors import Selector, own_part
 from wayline.workers.browser.tab import LOAD_GRACE_SECONDS, PageScriptError, Tab
 
+T = TypeVar("T")
 Purpose = Literal["see", "read", "act", "upload"]
 """Which matches count; `narrow` in `page/finding.js` has the rules."""
 _MOST_FRAMES = 50
@@ -138,7 +139,7 @@ class Matches:
         matches = [
             (place[0], index) for place, count in zip(self.places, counts, strict=True) for index in range(count)
         ]
-        self.places = list(matches[nth:][:1]) if -len(matches) <= nth else []
+        self.places = list(_nth_of(matches, nth))
 
     def _query(self, nth: int | None) -> dict[str, object]:
         return {"purpose": self.purpose, "nth": nth}
@@ -152,7 +153,11 @@ async def find(driver: Driver, selector: Selector, purpose: Purpose = "see", *, 
     matches = Matches(selector.compile(), purpose, loading=tab.leaving)
     frames = [tab.page.main_frame]
     for holder in selector.frames:
-        frames = await _frames_in(driver, frames, holder)
+        if driver.log.is_loading_a_frame and holder.nth is None:
+            # A page often shows a frame only once it has loaded.
+            unseen_too = await _frames_in(driver, frames, holder.compile(), holder)
+            matches.loading |= any(map(driver.log.is_loading, unseen_too))
+        frames = _nth_of(await _frames_in(driver, frames, holder.seen(), holder), holder.nth)
         matches.loading |= any(not frame.url or driver.log.is_loading(frame) for frame in frames)
         # A frame that has no document yet would not answer.
         frames = [frame for frame in frames if frame.url]
@@ -164,14 +169,18 @@ async def find(driver: Driver, selector: Selector, purpose: Purpose = "see", *, 
     return matches
 
 
-async def _frames_in(driver: Driver, parents: list[playwright.Frame], holder: Selector) -> list[playwright.Frame]:
+async def _frames_in(driver: Driver, parents: list[playwright.Frame], compiled: str, holder: Selector) -> list[playwright.Frame]:
     with driver.translated():
-        elements = [it for parent in parents for it in await parent.locator(holder.seen()).element_handles()]
+        elements = [it for parent in parents for it in await parent.locator(compiled).element_handles()]
         contents = [await element.content_frame() for element in elements[:_MOST_FRAMES]]
         await asyncio.gather(*(element.dispose() for element in elements))
     frames = [frame for frame in contents if frame]
     if elements and not frames:
         raise Failure("script", f"frame: {holder} matches something that is not an iframe")
-    if holder.nth is None:
-        return frames
-    return frames[holder.nth :][:1] if -len(frames) <= holder.nth else []
+    return frames
+
+
+def _nth_of(items: list[T], nth: int | None) -> list[T]:
+    if nth is None:
+        return items
+    return [items[nth]] if -len(items) <= nth < len(items) else []

@@ -60,6 +60,10 @@ class TrafficLog:
         document = self._documents.get(page.main_frame)
         return document.status if document else None
 
+    @property
+    def is_loading_a_frame(self) -> bool:
+        return any(map(frame_loaded_by, self._pending))
+
     def is_loading(self, frame: playwright.Frame) -> bool:
         return any(frame_loaded_by(request) is frame for request in self._pending)
 

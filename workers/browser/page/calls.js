@@ -181,10 +181,12 @@ const PREPARATIONS = {
   },
 
   wheel(element) {
+    const [x, y] = [innerWidth, innerHeight];
+    if (element === document.documentElement) return { point: { x: x / 2, y: y / 2 }, size: { x, y } };
     const point = scrollToPoint(element);
     if (!point) return { whyNot: whyOutOfReach(element) };
     const box = element.getBoundingClientRect();
-    return { point, size: { x: Math.min(box.width, innerWidth), y: Math.min(box.height, innerHeight) } };
+    return { point, size: { x: Math.min(box.width, x), y: Math.min(box.height, y) } };
   },
 
   reveal(element) {

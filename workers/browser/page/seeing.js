@@ -39,6 +39,7 @@ function boxesOf(node) {
 const hasArea = (box) => box.width > 0 && box.height > 0;
 
 function takesRoom(element) {
+  if (element === document.documentElement) return true;
   const style = getComputedStyle(element);
   if (style.display === "contents") {
     return childrenOf(element).some((child) => (isElement(child) ? takesRoom(child) : boxesOf(child).some(hasArea)));
