@@ -36,7 +36,8 @@ class Losses:
 
 def _swaps(passing: Conduct, probe: Conduct) -> dict[str, str]:
     """The texts that differ from run to run. An answer that echoes the earlier ones would give the loss away."""
-    typed = {(action.step, action.number): action.arguments for action in probe.actions if action.name == "fill"}
+    typing = [action for action in probe.actions if action.name in {"fill", "type"}]
+    typed = {(action.step, action.number): action.arguments for action in typing}
     swaps: dict[str, str] = {}
     for action in passing.actions:
         if again := typed.get((action.step, action.number)):
