@@ -6,7 +6,7 @@ import math
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from wayline.service.core.errors import BadInput, Refused, WaylineError
-from wayline.service.core.journeys.suite_journey import Rehearsal, SuitePlan
+from wayline.service.core.journeys.suite_journey import SuitePlan, SuitePromotion
 from wayline.service.core.kinds.jobs import PROMOTE_JOURNEY
 from wayline.service.core.kinds.outcomes import Rehearsed
 from wayline.service.core.monitors.suite import MAX_SUITE_TIMEOUT_SECONDS
@@ -41,7 +41,7 @@ async def why_not_promote_in(
     return Refused(f"{lack}; `wayline journey generate --suite {suite}` makes one")
 
 
-async def promote_in_suite(db: AsyncSession, actor: Actor, reference: Reference, rehearsal: Rehearsal) -> Job:
+async def promote_in_suite(db: AsyncSession, actor: Actor, reference: Reference, rehearsal: SuitePromotion) -> Job:
     journey = await lock_journey(db, actor, reference, rehearsal.version)
     plan = await suite_plan(db, journey)
     if refusal := await why_not_promote_in(db, actor, journey, plan, rehearsal.suite):

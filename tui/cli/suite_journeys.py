@@ -15,7 +15,13 @@ from wayline.service.client.operations.tests import TEST, GeneratedTestDetail
 from wayline.service.core.contract.tags import MANUAL, promise_ids
 from wayline.service.core.errors import Broken, Refused
 from wayline.service.core.journeys.proof import Proof
-from wayline.service.core.journeys.suite_journey import MAX_TEXT, RecordedExecution, RecordedStep, Rehearsal, SuitePlan
+from wayline.service.core.journeys.suite_journey import (
+    MAX_TEXT,
+    RecordedExecution,
+    RecordedStep,
+    SuitePlan,
+    SuitePromotion,
+)
 from wayline.service.core.monitors.authoring import PromotionOptions
 from wayline.service.core.monitors.model import SourceStep
 from wayline.service.core.monitors.protocol import MAX_EVIDENCE_BYTES
@@ -77,7 +83,7 @@ class JourneyInSuite:
             passes.append(result := await self._execute(MAX_SUITE_TIMEOUT_SECONDS))
             if result.result != "passed":
                 raise Refused(f"the {ordinal} of its two passes went wrong: {_fault(result)}")
-        rehearsal = Rehearsal(
+        rehearsal = SuitePromotion(
             suite=self.journey.suite.name,
             version=self.plan.version,
             proof=await self._prove(),

@@ -6,7 +6,7 @@ from wayline.service.api.fields import Action, actions_from, described, field, m
 from wayline.service.api.types.executions import Execution
 from wayline.service.api.types.jobs import Job, JobPayload
 from wayline.service.api.types.tests import JourneyTest
-from wayline.service.core.journeys.suite_journey import RecordedExecution, Rehearsal
+from wayline.service.core.journeys.suite_journey import RecordedExecution, SuitePromotion
 from wayline.service.core.monitors.protocol import read_message
 from wayline.service.domains.access.actor import Right
 from wayline.service.domains.journeys.queries import find_journey
@@ -78,6 +78,6 @@ class Mutation:
         which are the arguments of `journeyPromote`. The job has ended, with the outcome of any other promotion.
         """
         info.context.actor.require(Right.EDIT)
-        rehearsed = read_message(Rehearsal, rehearsal, "rehearsal")
+        rehearsed = read_message(SuitePromotion, rehearsal, "rehearsal")
         async with info.context.transaction() as db:
             return JobPayload(job=Job(row=await promote_in_suite(db, info.context.actor, journey_id, rehearsed)))

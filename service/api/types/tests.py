@@ -171,6 +171,7 @@ class JourneyTest(Backed):
         "The gates that the test has passed. RUN: it passes from a reset. REVIEW is a model's critique."
     )
     model: str | None = column("The language model that wrote and judged the test; null for none.")
+    suite: str | None = column("The team's suite that the test runs under; null if its steps are Wayline's own.")
     path: str | None = column("The path of the test's aligned feature in the working copy.")
     files: JSON = column("The hash of the test's feature and scripts, by path, as they met the gates.")
     created_at: datetime = column("When the test's generation was queued.")

@@ -90,6 +90,7 @@ class GeneratedTestDetail(TypedDict):
     outdated: ReadOnly[bool]
     gatesPassed: ReadOnly[Sequence[Gate]]
     model: ReadOnly[str | None]
+    suite: ReadOnly[str | None]
     path: ReadOnly[str | None]
     files: ReadOnly[Mapping[str, str]]
     texts: ReadOnly[Mapping[str, str]]
@@ -112,7 +113,7 @@ class _Test(str):
         return Call(self, variables)
 
 
-TEST = _Test('query Test($id:ID!){journeyTest(id:$id){...GeneratedTestDetail}} fragment GeneratedTestDetail on JourneyTest{id journeyVersion status label blockedBy outdated gatesPassed model path files texts changedFiles acceptedAt job{id}execution{id}proof{...ProofDetail}rehearsal{refusal}review{criterion met comment}stepsLeft{scenario step reason blocks}} fragment ProofDetail on Proof{holds warnings scenarios{name line verdict reason blocks waiver waiverLapsed thens{keyword text line verdict detail warnings}probes{probe verdict detail}gaps{probe missed advice}}}')
+TEST = _Test('query Test($id:ID!){journeyTest(id:$id){...GeneratedTestDetail}} fragment GeneratedTestDetail on JourneyTest{id journeyVersion status label blockedBy outdated gatesPassed model suite path files texts changedFiles acceptedAt job{id}execution{id}proof{...ProofDetail}rehearsal{refusal}review{criterion met comment}stepsLeft{scenario step reason blocks}} fragment ProofDetail on Proof{holds warnings scenarios{name line verdict reason blocks waiver waiverLapsed thens{keyword text line verdict detail warnings}probes{probe verdict detail}gaps{probe missed advice}}}')
 
 
 class JourneyTestReply(TypedDict):
@@ -129,7 +130,7 @@ class _JourneyTest(str):
         return Call(self, variables)
 
 
-JOURNEY_TEST = _JourneyTest('query JourneyTest($id:ID!){journey(id:$id){name test{...GeneratedTestDetail}}} fragment GeneratedTestDetail on JourneyTest{id journeyVersion status label blockedBy outdated gatesPassed model path files texts changedFiles acceptedAt job{id}execution{id}proof{...ProofDetail}rehearsal{refusal}review{criterion met comment}stepsLeft{scenario step reason blocks}} fragment ProofDetail on Proof{holds warnings scenarios{name line verdict reason blocks waiver waiverLapsed thens{keyword text line verdict detail warnings}probes{probe verdict detail}gaps{probe missed advice}}}')
+JOURNEY_TEST = _JourneyTest('query JourneyTest($id:ID!){journey(id:$id){name test{...GeneratedTestDetail}}} fragment GeneratedTestDetail on JourneyTest{id journeyVersion status label blockedBy outdated gatesPassed model suite path files texts changedFiles acceptedAt job{id}execution{id}proof{...ProofDetail}rehearsal{refusal}review{criterion met comment}stepsLeft{scenario step reason blocks}} fragment ProofDetail on Proof{holds warnings scenarios{name line verdict reason blocks waiver waiverLapsed thens{keyword text line verdict detail warnings}probes{probe verdict detail}gaps{probe missed advice}}}')
 
 
 class JourneyGenerateReplyTest(TypedDict):
@@ -173,4 +174,4 @@ class _JourneyWaive(str):
         return Call(self, variables)
 
 
-JOURNEY_WAIVE = _JourneyWaive('mutation JourneyWaive($id:ID!$scenario:String!$reason:String!){journeyWaive(id:$id scenario:$scenario reason:$reason){test{...GeneratedTestDetail}errors{...PayloadError}}} fragment GeneratedTestDetail on JourneyTest{id journeyVersion status label blockedBy outdated gatesPassed model path files texts changedFiles acceptedAt job{id}execution{id}proof{...ProofDetail}rehearsal{refusal}review{criterion met comment}stepsLeft{scenario step reason blocks}} fragment PayloadError on UserError{code field message path line column} fragment ProofDetail on Proof{holds warnings scenarios{name line verdict reason blocks waiver waiverLapsed thens{keyword text line verdict detail warnings}probes{probe verdict detail}gaps{probe missed advice}}}')
+JOURNEY_WAIVE = _JourneyWaive('mutation JourneyWaive($id:ID!$scenario:String!$reason:String!){journeyWaive(id:$id scenario:$scenario reason:$reason){test{...GeneratedTestDetail}errors{...PayloadError}}} fragment GeneratedTestDetail on JourneyTest{id journeyVersion status label blockedBy outdated gatesPassed model suite path files texts changedFiles acceptedAt job{id}execution{id}proof{...ProofDetail}rehearsal{refusal}review{criterion met comment}stepsLeft{scenario step reason blocks}} fragment PayloadError on UserError{code field message path line column} fragment ProofDetail on Proof{holds warnings scenarios{name line verdict reason blocks waiver waiverLapsed thens{keyword text line verdict detail warnings}probes{probe verdict detail}gaps{probe missed advice}}}')

@@ -75,7 +75,7 @@ class RecordedExecution(OfSuite):
         return self
 
 
-class Rehearsal(OfSuite):
+class SuitePromotion(OfSuite):
     """Two passes of a journey, one after the other, and the monitor that is asked for."""
 
     proof: Proof

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from wayline.service.client.operation import present
-from wayline.service.client.operations.executions import ExecutionWithSteps
+from wayline.service.client.operations.executions import EXECUTION, ExecutionWithSteps
 from wayline.service.client.operations.tests import (
     JOURNEY_GENERATE,
     JOURNEY_TEST,
@@ -23,6 +23,7 @@ from wayline.tui.cli.executions import execution_json, exit_status, hand_over_ev
 from wayline.tui.cli.generated_tests import print_test
 from wayline.tui.cli.jobs import follow_job, require_success, wait_option
 from wayline.tui.cli.output import json_option, print_json
+from wayline.tui.cli.suite_option import refuse_beside_suite, suite_option
 from wayline.tui.notation import short
 from wayline.tui.printing import progress, say
 
@@ -33,14 +34,22 @@ if TYPE_CHECKING:
 @click.command(epilog='Example: wayline journey run "Buy a product" --target staging --out evidence')
 @journey_argument
 @click.option("--target", metavar="NAME", help="A [targets.NAME] of the pushed wayline.toml.")
+@suite_option
 @click.option("--out", type=click.Path(file_okay=False, path_type=Path), help="Save a failure's evidence here.")
 @wait_option
 @json_option
-def run(id: str, target: str | None, out: Path | None, wait: bool, as_json: bool) -> None:
-    """Run an approved journey in a browser, and follow its steps."""
+def run(id: str, target: str | None, suite: str | None, out: Path | None, wait: bool, as_json: bool) -> None:
+    """Run an approved journey in a browser or under your own suite, and follow its steps."""
+    if suite:
+        refuse_beside_suite(target=target, no_wait=not wait)
 
     async def execute(client: "Client") -> ExecutionWithSteps:
-        execution = await run_journey(client, id, target, wait=wait, as_json=as_json)
+        if suite:
+            from wayline.tui.cli.suite_journeys import JourneyInSuite
+
+            execution = await (await JourneyInSuite.open(client, id, suite, "run", to_stderr=as_json)).run()
+        else:
+            execution = await run_journey(client, id, target, wait=wait, as_json=as_json)
         await hand_over_evidence(client, execution, out)
         return execution
 
@@ -56,13 +65,22 @@ def run(id: str, target: str | None, out: Path | None, wait: bool, as_json: bool
 @journey_argument
 @model_option
 @click.option("--target", metavar="NAME", help="A [targets.NAME] of the pushed wayline.toml.")
+@suite_option
 @click.option(
     "--test-only", is_flag=True, help="It is not to become a monitor, so it need not pass twice with no reset."
 )
 @wait_option
 @json_option
-def generate(id: str, model: str | None, target: str | None, test_only: bool, wait: bool, as_json: bool) -> None:
-    """Generate an approved journey's test, and prove that it can fail."""
+def generate(
+    id: str, model: str | None, target: str | None, suite: str | None, test_only: bool, wait: bool, as_json: bool
+) -> None:
+    """Generate an approved journey's test, and prove that it can fail.
+
+    With --suite, nothing is written: the suite's own definitions are the test, if they pass and are proven.
+    """
+    if suite:
+        refuse_beside_suite(model=model, target=target, no_wait=not wait)
+        sys.exit(remote.with_client(lambda client: _generate_in_suite(client, id, suite, as_json)))
 
     async def queue_and_read(client: "Client") -> GeneratedTestDetail:
         queued = await client.mutate(JOURNEY_GENERATE(id=id, model=model, target=target, testOnly=test_only))
@@ -78,6 +96,21 @@ def generate(id: str, model: str | None, target: str | None, test_only: bool, wa
     elif test["status"] == "ACCEPTED":
         progress("`wayline pull` brings its files to the working copy.")
     sys.exit(1 if wait and test["status"] != "ACCEPTED" else 0)
+
+
+async def _generate_in_suite(client: "Client", id: str, suite: str, as_json: bool) -> int:
+    from wayline.tui.cli.suite_journeys import JourneyInSuite
+
+    journey = await JourneyInSuite.open(client, id, suite, "generate", to_stderr=as_json)
+    test = await journey.generate()
+    if as_json:
+        print_json(test)
+    else:
+        print_test(test)
+    if test["status"] == "ACCEPTED":
+        return 0
+    execution = await client.get(EXECUTION(id=present(test["execution"])["id"]))
+    return exit_status(execution) or 1
 
 
 @click.command(epilog='Example: wayline journey test "Buy a product" --files')
