@@ -10,6 +10,7 @@ from wayline.service.core.project.commit import MAX_ANCESTORS, Commit
 from wayline.service.core.project.file_path import content_hash
 from wayline.service.core.project.working_copy import kind_of
 from wayline.service.core.text import storable
+from wayline.service.host.aligned_files import on_disk, synced_paths
 
 # Each system's variables for the commit and for its branch, the more telling first. A pull request's own branch may
 # be a fork's `main`, so where a variable names the request, that comes first.
@@ -56,6 +57,7 @@ def read_commit(root: Path, expected_branch: str | None = None) -> Commit | None
 
 def hashes_since(root: Path, sha: str, path: str) -> list[str]:
     """The hash of each content that a file has had in the commits after `sha`, as far as the clone shows them."""
+    path = _path_in_git(root, path)
     unless_missing = ["--ignore-missing"] if _is_shallow(root) else []
     commits = _text(root, "rev-list", *unless_missing, "--full-history", "HEAD", f"^{sha}", "--", path).split()
     contents = (_git(root, "cat-file", "blob", f"{commit}:./{path}") for commit in commits)
@@ -88,9 +90,14 @@ def _is_shallow(root: Path) -> bool:
 
 
 def _uncommitted(root: Path) -> list[str]:
-    changed = _text(root, "diff", "--name-only", "--relative", "--no-renames", "-z", "HEAD", "--")
-    untracked = _text(root, "ls-files", "--others", "--exclude-standard", "-z")
-    return sorted(path for path in f"{changed}\0{untracked}".split("\0") if kind_of(path))
+    changed = _text(root, "diff", "--name-only", "--relative", "--no-renames", "-z", "HEAD", "--").split("\0")
+    committed = set(_text(root, "ls-files", "--recurse-submodules", "-z").split("\0")).difference(changed)
+    unlike = {path for path in synced_paths(root) if _path_in_git(root, path) not in committed}
+    return sorted(unlike.union(filter(kind_of, changed)))
+
+
+def _path_in_git(root: Path, path: str) -> str:
+    return on_disk(root, path).relative_to(root).as_posix()
 
 
 def _text(folder: Path, *arguments: str) -> str:

@@ -7,6 +7,7 @@ from sqlalchemy.ext.asyncio import AsyncSession
 
 from wayline.service.core.kinds.jobs import PROMOTE_JOURNEY
 from wayline.service.core.monitors.authoring import PromotionOptions
+from wayline.service.core.monitors.suite import suite_in
 from wayline.service.db.tables.jobs import Job
 from wayline.service.db.tables.journeys import Journey
 from wayline.service.domains.files.queries import project_settings
@@ -37,7 +38,7 @@ async def shipping_of(db: AsyncSession, journey: Journey) -> Shipping:
 async def _promotions(db: AsyncSession, journey: Journey) -> list[PromotionOptions]:
     """A deployed monitor's file holds its other options, with any change that git has made to them since."""
     monitors = (await monitors_of(db, [journey.id]))[journey.id]
-    if monitors := [monitor for monitor in monitors if monitor.target_name is not None]:
+    if monitors := [monitor for monitor in monitors if monitor.target_name is not None or suite_in(monitor.start_url)]:
         return [PromotionOptions(name=monitor.name, target=monitor.target_name or None) for monitor in monitors]
     promoted = sa.select(Job.arguments).filter_by(kind=PROMOTE_JOURNEY.name, subject_id=journey.id)
     latest = await db.scalar(promoted.where(Job.outcome["promoted"].as_boolean()).order_by(Job.created_at.desc()))

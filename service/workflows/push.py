@@ -117,5 +117,7 @@ async def write_and_record(db: AsyncSession, actor: Actor, checked: Checked, opt
 
 async def _promised(db: AsyncSession, actor: Actor) -> set[tuple[str, str]]:
     """The id of each promise, paired with that of each of its scenarios."""
+    await db.flush()
+    db.expire_all()
     found = await promises(db, actor)
     return {(id, str(promised.scenario.id)) for id, promise in found.items() for promised in promise.scenarios}

@@ -1,18 +1,21 @@
 """The command that takes an approved journey to production in one go."""
 
 import sys
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, cast
 
 import click
 
 from wayline.service.client.operation import present
+from wayline.service.client.operations.jobs import JobRow
 from wayline.service.client.operations.replays import JOURNEY_PROMOTE
 from wayline.service.client.operations.shipping import SHIPPING, EarlierPromotion
-from wayline.service.client.operations.tests import JOURNEY_GENERATE, TEST
-from wayline.service.core.errors import Refused
+from wayline.service.client.operations.tests import JOURNEY_GENERATE, TEST, GeneratedTestDetail
 from wayline.tui.cli import remote
 from wayline.tui.cli.agent_jobs import model_option
 from wayline.tui.cli.completion import journey_argument
+from wayline.tui.cli.generated_tests import print_test
 from wayline.tui.cli.jobs import follow_job, require_success
 from wayline.tui.cli.output import json_option, print_json
 from wayline.tui.cli.promotions import follow_promotion, promotion_options, selector_of
@@ -20,8 +23,6 @@ from wayline.tui.printing import progress
 
 if TYPE_CHECKING:
     from wayline.service.client.client import Client
-
-_DEFAULTS = EarlierPromotion(name=None, target=None, interval=None, timeout=None, owner=None, selector=None)
 
 
 @click.command(epilog='Example: wayline journey ship "Buy a product"')
@@ -45,31 +46,23 @@ def ship(
     Each of the journey's monitors is promoted again, unless --name or --target picks one. An option that is given
     replaces the earlier one. Exits with 1 if the test is blocked or a promotion is refused.
     """
-    labels = selector_of(selector)
+    given = EarlierPromotion(
+        name=name, target=target, interval=interval, timeout=timeout, owner=owner, selector=selector_of(selector)
+    )
 
     async def generate_and_promote(client: "Client") -> bool:
         last = await client.get(SHIPPING(id=id))
-        if suite := last["suite"]:
-            raise Refused(f"its test runs under a suite; use `journey generate` and `promote` with --suite {suite}")
-        queued = await client.mutate(JOURNEY_GENERATE(id=id, model=model or last["model"], target=last["testTarget"]))
-        require_success(await follow_job(client, present(queued["job"]), as_json=as_json))
-        test = await client.get(TEST(id=present(queued["test"])["id"]))
-        picked = [earlier for earlier in last["promotions"] if _is_picked(earlier, name, target)] or [_DEFAULTS]
+        shipment = _Shipment(client, id, last["suite"], as_json)
+        test = await shipment.generate(model or last["model"], last["testTarget"])
         outcomes = []
-        for earlier in picked if test["status"] == "ACCEPTED" else ():
-            call = JOURNEY_PROMOTE(
-                id=id,
-                name=name or earlier["name"],
-                target=target or earlier["target"],
-                interval=interval or earlier["interval"],
-                timeout=timeout or earlier["timeout"],
-                owner=owner or earlier["owner"],
-                selector=labels or earlier["selector"],
-            )
-            outcomes.append(await follow_promotion(client, present((await client.mutate(call))["job"]), as_json))
+        if test["status"] == "ACCEPTED":
+            for options in _promotions(last["promotions"], given):
+                outcomes.append(await follow_promotion(client, await shipment.promote(options), as_json))
         is_shipped = bool(outcomes) and all(outcome["promoted"] for outcome in outcomes)
         if as_json:
             print_json({"shipped": is_shipped, "test": test, "promotions": outcomes})
+        elif not outcomes:
+            print_test(test)
         elif is_shipped:
             progress("`wayline pull` brings the test's files too; commit them with the monitor.")
         return is_shipped
@@ -77,7 +70,40 @@ def ship(
     sys.exit(0 if remote.with_client(generate_and_promote) else 1)
 
 
-def _is_picked(earlier: EarlierPromotion, name: str | None, target: str | None) -> bool:
-    if name:
-        return earlier["name"] == name
-    return target is None or earlier["target"] == target
+@dataclass(frozen=True)
+class _Shipment:
+    """The two stages. A worker does them, unless the test runs under a team's suite in this working copy."""
+
+    client: "Client"
+    journey: str
+    suite: str | None
+    as_json: bool
+
+    async def generate(self, model: str | None, target: str | None) -> GeneratedTestDetail:
+        if self.suite:
+            from wayline.tui.cli.suite_journeys import JourneyInSuite
+
+            opening = JourneyInSuite.open(self.client, self.journey, self.suite, "generate", to_stderr=self.as_json)
+            return await (await opening).generate()
+        queued = await self.client.mutate(JOURNEY_GENERATE(id=self.journey, model=model, target=target))
+        require_success(await follow_job(self.client, present(queued["job"]), as_json=self.as_json))
+        return await self.client.get(TEST(id=present(queued["test"])["id"]))
+
+    async def promote(self, options: EarlierPromotion) -> JobRow:
+        if self.suite:
+            from wayline.service.core.monitors.authoring import PromotionOptions
+            from wayline.tui.cli.suite_journeys import JourneyInSuite
+
+            opening = JourneyInSuite.open(self.client, self.journey, self.suite, "promote", to_stderr=self.as_json)
+            return await (await opening).promote(PromotionOptions.model_validate(options))
+        return present((await self.client.mutate(JOURNEY_PROMOTE(id=self.journey, **options)))["job"])
+
+
+def _promotions(earlier: Sequence[EarlierPromotion], given: EarlierPromotion) -> list[EarlierPromotion]:
+    """The earlier promotions that the given name or target picks, with the given options; or else a new one."""
+    if given["name"]:
+        earlier = [options for options in earlier if options["name"] == given["name"]]
+    elif given["target"]:
+        earlier = [options for options in earlier if options["target"] == given["target"]]
+    changed = {key: value for key, value in given.items() if value is not None}
+    return [cast(EarlierPromotion, {**options, **changed}) for options in earlier] or [given]
