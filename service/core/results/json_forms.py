@@ -26,6 +26,7 @@ def _executed_scenario(scenario: ScenarioResult) -> JsonObject:
         "durationMs": round(scenario.duration_ms),
         "steps": [_executed_step(step) for step in scenario.steps],
         "hooks": [_executed_step(hook) for hook in scenario.hooks],
+        **({"attempts": scenario.attempts, "flaky": scenario.flaky} if scenario.attempts > 1 else {}),
     }
 
 

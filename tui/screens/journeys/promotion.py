@@ -6,9 +6,14 @@ from collections.abc import Iterator
 from textual.content import Content
 from typing_extensions import TypedDict
 
-from wayline.service.client.operation import present
+from wayline.service.client.client import Client
+from wayline.service.client.follow import follow_log
+from wayline.service.client.operation import members, present
+from wayline.service.client.operations.jobs import JobRow
 from wayline.service.client.operations.monitors import MONITORS, MonitorRow, RunnerStateRow
 from wayline.service.client.operations.replays import JOURNEY_PROMOTE
+from wayline.service.client.operations.shipping import SHIPPING
+from wayline.service.client.operations.tests import JOURNEY_GENERATE
 from wayline.service.client.operations.tui.journeys import JourneyPreviewReply
 from wayline.service.client.operations.tui.replays import PROMOTION, PromotionReplyJob
 from wayline.service.core.errors import Refused
@@ -19,7 +24,7 @@ from wayline.tui.labels import read_labels
 from wayline.tui.screens.journeys.tests_actions import ask_for_target
 from wayline.tui.screens.journeys.view import JOURNEY_TABS, JourneysView
 from wayline.tui.text import BAD, MUTED, WARN, dotted, duration, heading, line, lines, plain, sign, status, when
-from wayline.tui.widgets.dialogs import ask, choose
+from wayline.tui.widgets.dialogs import ask, choose, confirm
 from wayline.tui.widgets.working import WorkingDocument
 
 _NONE = "It has no monitor. Once its test is accepted, P promotes it to one."
@@ -112,6 +117,25 @@ async def rehearse(journeys: JourneysView) -> None:
     await _promote(journeys, dry_run=True)
 
 
+@action(JourneysView, "", "Ship: generate the test, and promote it as it last was", writes=True, needs="generate")
+async def ship(journeys: JourneysView) -> None:
+    client = journeys.client
+    id, name = journeys.subject["id"], journeys.subject["name"]
+    last = await client.get(SHIPPING(id=id))
+    if last["suite"]:
+        raise Refused("its test runs under a suite, so use `wayline journey ship` in the working copy")
+    promoted = ", ".join(filter(None, (options["name"] for options in last["promotions"]))) or "a new monitor"
+    if not await confirm(journeys.app, f"Generate the test of {name}, and deploy it as {promoted}?"):
+        return
+    await journeys.preview.switch("Tests")
+    generation = await client.mutate(JOURNEY_GENERATE(id=id, model=last["model"], target=last["testTarget"]))
+    await _see_through(client, generation["job"])
+    for options in last["promotions"]:
+        promotion = await client.mutate(JOURNEY_PROMOTE(id=id, **options))
+        await _see_through(client, promotion["job"])
+    journeys.shell.say(f"Shipped {name}.")
+
+
 @action(MonitorsTab, "o", "Open a monitor", why_not=lambda tab: None if tab.monitors else "it has no monitor")
 async def open_monitor(tab: MonitorsTab) -> None:
     ids = {monitor["name"]: monitor["id"] for monitor in tab.monitors}
@@ -129,6 +153,16 @@ async def _promote(journeys: JourneysView, *, dry_run: bool) -> None:
     await journeys.client.mutate(JOURNEY_PROMOTE(id=id, dryRun=dry_run, **settings))
     await journeys.preview.switch("Monitors")
     journeys.focus_preview()
+
+
+async def _see_through(client: Client, queued: JobRow | None) -> None:
+    """Waits for a job, and raises unless it has done what it was for."""
+    job = present(queued)
+    async for batch in follow_log(client, job["id"]):
+        job = batch["job"]
+    cause = job["error"] or members(job["outcome"]).get("cause")
+    if cause or job["status"] != "SUCCEEDED":
+        raise Refused(f"Not shipped: {cause or 'its job was cancelled'}")
 
 
 async def _ask_for_settings(journeys: JourneysView) -> _MonitorSettings | None:
