@@ -130,7 +130,7 @@ def test_the_agent_works_from_snapshots_and_one_conversation_takes_the_proofs_an
     assert "Printed: looked" in looked.last and 'text="lit"' in looked.last
     assert "passes without the When steps" in unproven.last
     assert 'The page that "When I switch" left' in unproven.last
-    assert "Select the paragraph by role." in rejected.last and unproven.last in rejected.texts
+    assert "Select the paragraph by role." in rejected.last and "passes without the When steps" in rejected.prompt
     assert 'button "Switch"' not in rejected.prompt
     assert better in model.asked("Review")[1].last
     assert 'click({"role": "button", "name": "Switch"})' in model.asked("Review")[1].last
@@ -145,14 +145,13 @@ def test_eight_pages_are_seen_in_one_run_and_a_second_pass_that_fails_feeds_back
     web.pages |= {
         "/8": "<form method=post action=/join><input name=n><button>Join</button></form>",
         "/join": lambda visit: names.append(visit.body) or (303, {"Location": "/members"}, ""),
-        "/members": lambda _: f"<p>{names}</p>",
+        "/members": lambda _: f"<ul><li>Founder<li>{names}</ul>",
         "/reset": lambda _: names.clear() or (204, {}, ""),
     }
     lamp("Scenario: Join\nWhen I join\nThen I am a member\n")
-    walk = 'app.navigate("/0"); for (let page = 0; page < 8; page++) app.click("a");'
     enter = 'app.fill("input", world.name = NAME); app.click("button");'
-    join = f'When("I join", () => {{ {walk} {enter} }});'
-    member = 'Then("I am a member", () => app.waitFor("p", { text: world.name }));'
+    join = f'When("I join", () => {{ app.navigate("/8"); {enter} }});'
+    member = 'Then("I am a member", () => app.waitFor("ul", { text: world.name }));'
     runs_before_the_gates = []
 
     def count_runs(_):
