@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from tests.fixtures.forks import WAYLINE
-from tests.fixtures.lamp import FEATURE, LIT, PAGE, STEPS
+from tests.fixtures.lamp import FEATURE, LIT, STEPS, lamp_pages
 from tests.fixtures.monitors import monitor_file
 from tests.fixtures.project import LIBRARY
 from wayline.service.client.operations.journeys import JOURNEY_APPROVE
@@ -53,7 +53,7 @@ class Team:
 @pytest.mark.timeout(600)
 def test_after_a_week_of_branches_the_service_equals_main_and_nothing_is_lost(project, repository, web):
     team = Team(project, repository)
-    web.pages |= {"/": PAGE % "lit", "/named": "Saved", "/reset": (204, {}, "")}
+    web.pages |= lamp_pages()
     settings = f'[push]\nbranch = "main"\n[target]\nbaseUrl = "{web.url}"\nreset = {{ path = "/reset" }}\n'
     settings += '[check.severity]\nUNDEFINED_STEP = "info"\n[targets.live]\nbaseUrl = "https://lamp.test/"\n'
     monitors = monitor_file("home", url="https://lamp.test/") | monitor_file("legacy", url="https://lamp.test/")

@@ -38,7 +38,7 @@ def shop(tmp_path_factory):
 
 @pytest.mark.quick
 def test_check_reports_every_fault_at_its_line_in_the_file(cli):
-    cli.write("monitors/a.toml", monitor("while (true) {}\napp.clickAt(1, 2);", name="a"))
+    cli.write("monitors/a.toml", monitor("while (true) {}\napp.clickAt(1, 2); app.waitFor('p');", name="a"))
     cli.write("monitors/b.toml", monitor('app.step("one");\n\napp.click({ role: });', name="b"))
     cli.write("monitors/c.toml", monitor("1", name="c", more='timout = "5s"'))
     cli.write("monitors/team/d.toml", monitor("1", name="a"))
@@ -54,7 +54,7 @@ def test_check_reports_every_fault_at_its_line_in_the_file(cli):
 
 
 def test_a_warning_does_not_fail_the_check(cli):
-    cli.write("a.toml", monitor("app.clickAt(1, 2);"))
+    cli.write("a.toml", monitor("app.clickAt(1, 2); app.waitFor('p');"))
     lines = cli("monitor", "check", "a.toml", "./a.toml").stdout.splitlines()
     assert lines[0].startswith("a.toml:10: warning: clickAt")
     assert lines[1] == "1 monitor: 0 errors, 1 warning"

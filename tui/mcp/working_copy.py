@@ -112,7 +112,7 @@ async def _wayline(command: str, paths: list[str] | None, **options: str | None)
             child.terminate()
     with suppress(ValueError):
         said = json.loads(printed)
-        if child.returncode in {0, 1} or "scenarios" in said:
+        if list(said) != ["errors"]:
             return child.returncode or 0, said
     raise refusal(WaylineError((complained or printed).decode(errors="replace")[-4000:]))
 

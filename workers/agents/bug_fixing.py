@@ -11,6 +11,7 @@ from wayline.service.core.gherkin.model import Pickle
 from wayline.service.core.text import storable
 from wayline.service.core.traces.model import Page
 from wayline.service.db.tables.replays import Bug
+from wayline.service.host.secret_values import hosts_by_secret
 from wayline.workers import browser
 from wayline.workers.agents.llm import Complaint, Conversation, Model, render
 from wayline.workers.testing.binding import bind
@@ -41,7 +42,8 @@ class Fixer:
     """A conversation about one bug. Every answer is applied to the files as they first were."""
 
     def __init__(self, model: Model, pickles: Sequence[Pickle], scripts: Mapping[str, str]) -> None:
-        self._conversation = Conversation(model, render("bug_fix", api=_API.read_text("utf-8")))
+        instructions = render("bug_fix", api=_API.read_text("utf-8"), secrets=list(hosts_by_secret()))
+        self._conversation = Conversation(model, instructions)
         self._pickles = pickles
         self._scripts = dict(scripts)
         self._shown: dict[str, str] = {}

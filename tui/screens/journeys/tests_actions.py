@@ -24,6 +24,11 @@ async def generate_with(journeys: JourneysView) -> None:
         await _generate(journeys, model=model, target=target or None)
 
 
+@action(JourneysView, "", "Generate a test that is not to become a monitor", writes=True, needs="generate")
+async def generate_test_only(journeys: JourneysView) -> None:
+    await _generate(journeys, test_only=True)
+
+
 @action(JourneysView, "", "Waive a scenario that the proof blocks", writes=True, needs="waive")
 async def waive(journeys: JourneysView) -> None:
     id = journeys.subject["id"]
@@ -102,7 +107,11 @@ async def ask_for_target(journeys: JourneysView, title: str) -> str | None:
     return await ask(journeys.app, title, hint="A name under [targets] in wayline.toml, or nothing for [target]")
 
 
-async def _generate(journeys: JourneysView, model: str | None = None, target: str | None = None) -> None:
-    await journeys.client.mutate(JOURNEY_GENERATE(id=journeys.subject["id"], model=model, target=target))
+async def _generate(
+    journeys: JourneysView, model: str | None = None, target: str | None = None, *, test_only: bool = False
+) -> None:
+    await journeys.client.mutate(
+        JOURNEY_GENERATE(id=journeys.subject["id"], model=model, target=target, testOnly=test_only)
+    )
     await journeys.preview.switch("Tests")
     journeys.focus_preview()
