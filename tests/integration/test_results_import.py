@@ -1,8 +1,11 @@
 import json
+import subprocess
+import sys
 
 import pytest
 
 from tests.fixtures.monitors import monitor_file
+from tests.fixtures.suites import write_suite
 from wayline.service.client.operations.promises import PROMISE, PROMISES
 from wayline.service.client.operations.results import LAST_RESULTS, RESULTS_IMPORT
 from wayline.service.core.results.history import KEPT_RESULTS
@@ -161,6 +164,18 @@ def test_what_a_filter_left_out_or_an_abort_cut_off_keeps_its_result(loans):
     send(loans, *left_out, LONG, passName="gating")
     send(loans, BORROW | {"status": "UNKNOWN"})
     assert last(loans) == [("Borrow", "FAILED"), ("Keep it <days> days", "PASSED")]
+
+
+def test_a_run_of_behave_with_tags_does_not_erase_the_failure_of_another_scenario(project):
+    write_suite(project.folder, "behave")
+    project.cli("push")
+    broken = project.cli.write("BROKEN", "")
+    for options in ([], ["--tags", "@smoke"]):
+        behave = [sys.executable, "-m", "behave", "--format", "json", "--outfile", "report.json", *options]
+        subprocess.run(behave, cwd=project.folder, capture_output=True)
+        project.cli("results", "import", "report.json")
+        broken.unlink(missing_ok=True)
+    assert last(project) == [("Borrow a book", "PASSED"), ("Return a book", "FAILED")]
 
 
 def test_a_report_that_lists_no_steps_can_pass(loans):

@@ -5,6 +5,7 @@ import pytest
 from tests.fixtures.deployment import eventually
 from tests.fixtures.monitors import LOCAL, PlayedRunner, RunnerProcess
 from tests.fixtures.suites import RUNNERS, write_suite
+from tests.fixtures.terminal import terminal
 from wayline.service.client.operations.agents import ALIGNMENT
 from wayline.service.client.operations.monitors import MONITOR, RUN, RUNS
 
@@ -66,7 +67,7 @@ def test_a_journey_becomes_a_monitor_that_fails_when_the_application_does(projec
     assert run["error"].startswith("features/story.feature:6: ")
 
 
-def test_a_run_is_recorded_by_scenario_and_only_from_the_approved_text(project):
+async def test_a_run_is_recorded_by_scenario_and_only_from_the_approved_text(project):
     journey = suite_project(project, "behave")
     cli, run = project.cli, ("journey", "run", "Loan", "--suite", "behave")
     passed = cli.json(*run)
@@ -82,6 +83,10 @@ def test_a_run_is_recorded_by_scenario_and_only_from_the_approved_text(project):
         "skipped",
         "skipped",
     ]
+    async with terminal(project, "runs") as tui:
+        await tui.sees("Loan", "suite:behave", "Dune is not on the shelf")
+    cli.write("monitors/smoke.toml", suite_monitor("smoke", 'suite = "behave"\ntags = "@smoke"'))
+    assert "Dune is not on the shelf" in cli("monitor", "run", "monitors/smoke.toml", status=1).stdout
     broken.unlink()
     assert "editor" in project.acting_as("viewer").cli(*run, status=1).stderr
     assert "generate --suite behave" in cli("journey", "promote", "Loan", "--suite", "behave", status=1).stderr

@@ -14,7 +14,8 @@ def print_test(test: GeneratedTestDetail) -> None:
     say(f"The test of version {test['journeyVersion']}{outdated} is {test['label']}.")
     if test["blockedBy"]:
         say(test["blockedBy"], "red")
-    for gate, meaning in _GATES.items():
+    gates = {"RUN": f"it passes under {test['suite']}", "PROOF": _GATES["PROOF"]} if test["suite"] else _GATES
+    for gate, meaning in gates.items():
         passed = gate in test["gatesPassed"]
         say(f"{'✓' if passed else '-'} {meaning}", "green" if passed else None)
     if test["proof"]:

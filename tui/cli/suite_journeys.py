@@ -29,13 +29,13 @@ from wayline.service.core.monitors.suite import MAX_SUITE_TIMEOUT_SECONDS
 from wayline.service.core.results.model import FAULTLESS, ExecutionResult, ScenarioResult, StepError, StepResult
 from wayline.service.core.suites.monitor_run import failing_part, screenshot_of, step_names
 from wayline.service.core.text import storable
-from wayline.tui.cli.transfer import root_for
+from wayline.tui.cli.suite_run import stop_on_signals
 from wayline.tui.cli.waiting import waiting
 from wayline.tui.printing import progress, say
 from wayline.workers.suites.journey import SuiteJourney, check_out
 from wayline.workers.suites.journey_proof import add_snippets, prove_journey
 from wayline.workers.suites.prove import ProofOptions
-from wayline.workers.suites.suite import find_suite
+from wayline.workers.suites.suite import find_suite, suite_root
 from wayline.workers.testing.transcript import step_lines
 
 _COLOURS = {"passed": "green", "failed": "red", "ambiguous": "red", "skipped": "cyan"}
@@ -53,7 +53,8 @@ class JourneyInSuite:
         cls, client: Client, id: str, suite_name: str, action: Literal["run", "generate", "promote"], *, to_stderr: bool
     ) -> Self:
         """Nothing is run unless the service would take its result, and the working copy has its very scenarios."""
-        suite = find_suite(root_for(None), suite_name)
+        stop_on_signals()
+        suite = find_suite(suite_root([]), suite_name)
         found = await client.get(SUITE_JOURNEY(id=id, suite=suite.name))
         for state in found["actions"]:
             if state["name"] == action and state["reason"]:

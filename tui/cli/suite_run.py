@@ -24,11 +24,16 @@ T = TypeVar("T")
 
 
 def run_to_the_end(work: Coroutine[object, None, T]) -> T:
-    """Runs work that starts a team's runner. A signal to stop cancels it as Ctrl+C does, which ends that runner too."""
+    """Runs work that starts a team's runner."""
+    stop_on_signals()
+    return asyncio.run(work)
+
+
+def stop_on_signals() -> None:
+    """Has a signal to stop cancel the work as Ctrl+C does, which ends a team's runner too."""
     for name in ("SIGTERM", "SIGHUP"):
         if hasattr(signal, name):
             signal.signal(getattr(signal, name), signal.default_int_handler)
-    return asyncio.run(work)
 
 
 def suite_batches(suite: Suite, paths: Sequence[Path], tags: str) -> list[Batch]:

@@ -93,7 +93,8 @@ def _test(test: GeneratedTestDetail) -> Iterator[Content]:
     yield heading(f"Test of v{test['journeyVersion']}") + " " + dotted(status(test["status"]), outdated, maker)
     if test["blockedBy"]:
         yield plain(f"  {test['blockedBy']}", BAD)
-    for gate, title in _GATES.items():
+    gates = {"RUN": f"It passes under {test['suite']}", "PROOF": _GATES["PROOF"]} if test["suite"] else _GATES
+    for gate, title in gates.items():
         passed = gate in test["gatesPassed"]
         skipped = gate == "REVIEW" and test["status"] == "ACCEPTED" and not passed
         if skipped:

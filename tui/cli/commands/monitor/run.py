@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from wayline.service.core.errors import BadInput
-from wayline.service.host.disk import read_file
+from wayline.service.host.disk import find_root, read_file
 from wayline.tui.cli.monitors import COLOURS, show_attempt, show_origin, show_step, verdict
 from wayline.tui.cli.output import json_option, print_json
 from wayline.tui.cli.run_folder import save_local_run
@@ -83,6 +83,12 @@ def _run_file(
     file = checked_monitor(monitor, read_file(Path(monitor)))
     for warning in file.warnings():
         progress(str(warning), "yellow")
+    if file.monitor.spec.suite:
+        from wayline.tui.cli.suite_run import stop_on_signals
+
+        if step or headed:
+            raise BadInput(f"--step and --headed are for a script, and {monitor} names a suite")
+        stop_on_signals()
     folders = _folders(out, repeat)
     results = asyncio.run(_run(file, folders, step, headed, quiet=as_json))
     if as_json:
@@ -108,7 +114,7 @@ async def _run(
     from wayline.workers.engines.retries import run_with_retries
 
     results = []
-    async with Engines(headed=headed) as engines:
+    async with Engines(headed=headed, checkout=find_root(Path(file.path).parent) or Path.cwd()) as engines:
         for folder in folders:
             options = RunOptions(
                 evidence="steps" if folder else "none",
