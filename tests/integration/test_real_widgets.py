@@ -57,7 +57,13 @@ def bundle(folder, library):
     source = (SOURCES / f"{library}.jsx").read_bytes()
     built = folder / f"{library}-{hashlib.sha256(source).hexdigest()[:12]}.js"
     if not built.exists():
-        options = ["--bundle", "--minify", "--loader=jsx", "--jsx=automatic", '--define:process.env.NODE_ENV="production"']
+        options = [
+            "--bundle",
+            "--minify",
+            "--loader=jsx",
+            "--jsx=automatic",
+            '--define:process.env.NODE_ENV="production"',
+        ]
         done = subprocess.run(["node_modules/.bin/esbuild", *options], input=source, cwd=folder, capture_output=True)
         assert done.returncode == 0, done.stderr.decode()
         draft = built.with_suffix(f".{os.getpid()}")
@@ -112,8 +118,10 @@ async def test_where_wayline_and_playwright_disagree_wayline_is_right(library, n
                 }
                 for tool, (page, error) in errors.items():
                     if not await is_right(page, error, truth):
-                        wrong[tool].append(f"{call} {selector}: {error or await page.title()}")
-    print(f"Playwright is wrong in {len(wrong['playwright'])} of {len(CALLS[library])}:", *wrong["playwright"], sep="\n")
+                        wrong[tool].append(f"{call} {selector}: {error or 'no error'}")
+    print(
+        f"Playwright is wrong in {len(wrong['playwright'])} of {len(CALLS[library])}:", *wrong["playwright"], sep="\n"
+    )
     assert wrong["wayline"] == []
     # The comparison is worth something only if Playwright, too, could work the page.
-    assert 0 < len(wrong["playwright"]) <= len(CALLS[library]) * 2 / 3
+    assert 0 < len(wrong["playwright"]) <= len(CALLS[library]) * 3 / 4

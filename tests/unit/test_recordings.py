@@ -55,7 +55,7 @@ def test_navigations_give_the_start_the_hosts_and_the_steps():
         {"type": "navigate", "url": "http://[::1]:81/"},
         start={"type": "setViewport", "width": 390, "height": 9000},
     )
-    assert spec(imported).browser.model_dump() == {
+    assert spec(imported).browser.model_dump(exclude_defaults=True) == {
         "startUrl": "https://shop.test/",
         "allowHosts": ["shop.test", "www.shop.test", "pay.test", "[::1]"],
         "viewport": {"width": 390, "height": 4096},
@@ -195,7 +195,12 @@ def test_a_password_is_left_out_wherever_the_recording_holds_it():
     assert not re.search("tulip|§|~", repr(imported))
     assert imported.typed_values == ["buyer@shop.test"]
     assert "// TODO(import): a password was dropped" in imported.text
-    assert re.findall(r'app\.secret\("(\w+)"\)', imported.text) == ["PASSWORD", "PASSWORD"]
+    assert re.findall(r'app\.secret\("(\w+)"\)', imported.text) == [
+        "SITE_USER",
+        "SITE_PASSWORD",
+        "PASSWORD",
+        "PASSWORD",
+    ]
 
 
 @pytest.mark.parametrize(

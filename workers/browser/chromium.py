@@ -17,6 +17,7 @@ from wayline.service.core.errors import BadInput, WaylineError
 from wayline.service.core.monitors.emulation import Emulation
 from wayline.service.host import settings
 from wayline.service.host.browser_path import find_browser
+from wayline.service.sandbox.pool import SandboxPool
 from wayline.workers.browser import in_page
 from wayline.workers.browser.emulation import context_options
 from wayline.workers.browser.failure import Failure
@@ -25,6 +26,7 @@ RECYCLE_AFTER = 200
 _LAUNCH_SECONDS = 60
 _OPEN_SECONDS = 20
 _CLOSE_SECONDS = 5
+_IDLE_SANDBOXES = 2
 # Chromium heeds only the last list of features, so both lists repeat those of Playwright's that change behaviour.
 _FEATURES_OFF = (
     "RenderDocument,SpareRendererForSitePerProcess,AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,"
@@ -118,6 +120,8 @@ class Browser:
     def __init__(self, *, headed: bool = False, recycle_after: int = RECYCLE_AFTER) -> None:
         self.version: str | None = None
         self.sandboxed: bool | None = None
+        self.sandboxes = SandboxPool(most_idle=_IDLE_SANDBOXES)
+        """The script processes that stay warm with the browser. Each run gets a new JavaScript runtime."""
         self._headed = headed
         self._recycle_after = recycle_after
         self._instances: list[_Instance] = []
@@ -136,7 +140,8 @@ class Browser:
     async def close(self) -> None:
         """Closes Chromium. A later run starts it again."""
         instances, self._instances = self._instances, []
-        await asyncio.gather(*(instance.close() for instance in instances))
+        sandboxes, self.sandboxes = self.sandboxes, SandboxPool(most_idle=_IDLE_SANDBOXES)
+        await asyncio.gather(sandboxes.close(), *(instance.close() for instance in instances))
 
     @asynccontextmanager
     async def page(

@@ -31,6 +31,7 @@ async def run_script(
     trace: bool = False,
 ) -> MonitorRun:
     """Whatever the script, the page or the browser does, this returns a result. `timeout` is in seconds."""
+    sandboxes = sandboxes or (browser.sandboxes if browser else None)
     session = Session(browser, site, run_id=run_id, evidence=evidence != "none", trace=trace, sandboxes=sandboxes)
     async with session:
         steps = _Steps(session, Budget(timeout), evidence == "steps", stop_after, on_step)
