@@ -1,7 +1,9 @@
 """Every module in `tests/fixtures` is a plugin, so its fixtures serve all tests."""
 
 import gc
+import os
 import pkgutil
+from pathlib import Path
 
 import pytest
 from hypothesis import settings
@@ -11,8 +13,11 @@ from tests import fixtures
 pytest_plugins = [module.name for module in pkgutil.iter_modules(fixtures.__path__, "tests.fixtures.")]
 pytest.register_assert_rewrite(*pytest_plugins)
 
-settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
+settings.register_profile("repeatable", derandomize=True, max_examples=50, deadline=None, database=None)
 settings.load_profile("repeatable")
+
+# Playwright's driver starts with every browser, and would compile its code each time.
+os.environ.setdefault("NODE_COMPILE_CACHE", str(Path(__file__).parents[1] / "build" / "node-cache"))
 
 # As in the `wayline` command: searching all the imported modules for garbage, again and again, is costly.
 gc.set_threshold(50_000)

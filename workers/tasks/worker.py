@@ -38,6 +38,12 @@ _log = logging.getLogger(__name__)
 
 
 class _Consumer(arq.Worker):
+    async def _poll_iteration(self) -> None:
+        """Looks at the queue often only while it has jobs in hand. An idle worker waits to be woken."""
+        await super()._poll_iteration()
+        if not self.tasks:
+            await queue.wait_for_work(self.pool, self.queue_name)
+
     async def run_job(self, job_id: str, score: int) -> None:
         """Removes a wake-up from the queue as soon as it is taken.
 

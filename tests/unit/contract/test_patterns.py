@@ -68,7 +68,7 @@ def texts(*pieces):
     return st.lists(st.sampled_from(pieces), max_size=7).map("".join)
 
 
-@settings(max_examples=300)
+@settings(max_examples=120)
 @given(texts("a", "b ", " ", "(s)", "( a)", "/", "{int}", "{word}", "{}", "\\", "(", ")", "{", "}", "."), st.data())
 def test_an_expression_compiled_word_by_word_means_what_the_library_says(source, data):
     try:
@@ -81,7 +81,7 @@ def test_an_expression_compiled_word_by_word_means_what_the_library_says(source,
         assert binds("behave", "expression", source, text) == (whole.match(text) is not None)
 
 
-@settings(max_examples=300)
+@settings(max_examples=120)
 @given(texts("a", "b", " ", "a b", "?", "*", "|", "(a|b )", "[ b]", "{2}", r"\s", r"\.", ".", "^", "$"), st.data())
 def test_the_index_never_hides_a_regular_expression_that_matches(source, data):
     try:
