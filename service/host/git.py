@@ -6,6 +6,7 @@ import subprocess
 from datetime import UTC, datetime
 from pathlib import Path
 
+from wayline.service.core.errors import BadInput
 from wayline.service.core.project.commit import MAX_ANCESTORS, Commit
 from wayline.service.core.project.file_path import content_hash
 from wayline.service.core.project.working_copy import kind_of
@@ -62,6 +63,26 @@ def hashes_since(root: Path, sha: str, path: str) -> list[str]:
     commits = _text(root, "rev-list", *unless_missing, "--full-history", "HEAD", f"^{sha}", "--", path).split()
     contents = (_git(root, "cat-file", "blob", f"{commit}:./{path}") for commit in commits)
     return sorted({content_hash(content) for content in contents if content})
+
+
+def branch_point(root: Path, ref: str) -> str:
+    """The commit at which the checked-out branch left `ref`."""
+    if not (sha := _text(root, "merge-base", "--end-of-options", ref, "HEAD")):
+        cause = f"git knows no commit of that name in {root} that shares history with HEAD"
+        raise BadInput(f"--since is {ref!r}, but {cause}; a shallow clone must fetch more")
+    return sha
+
+
+def changed_since(root: Path, sha: str) -> set[str]:
+    """The files under `root` that differ from that commit, committed or not."""
+    changed = _text(root, "diff", "--name-only", "--relative", "--no-renames", "-z", sha, "--")
+    untracked = _text(root, "ls-files", "--others", "--exclude-standard", "-z")
+    return set(f"{changed}\0{untracked}".split("\0")) - {""}
+
+
+def content_at(root: Path, sha: str, path: str) -> bytes:
+    """A file as that commit has it. It is empty if the commit has no such file."""
+    return _git(root, "cat-file", "blob", f"{sha}:./{path}")
 
 
 def _own_branch(root: Path) -> str:

@@ -46,7 +46,8 @@ def test_the_wheel_that_is_built_from_the_sdist_holds_every_shipped_file(tmp_pat
 
 def test_each_library_that_is_imported_comes_with_a_bare_install_or_has_its_extra():
     imported = set()
-    for path in (it for it in files_under(*SHIPPED) if it.suffix == ".py"):
+    # The plugins run inside a team's own Cucumber runner, and import that.
+    for path in (it for it in files_under(*SHIPPED) if it.suffix == ".py" and it.parent.name != "plugins"):
         for node in ast.walk(ast.parse((ROOT / path).read_bytes())):
             if isinstance(node, ast.Import | ast.ImportFrom):
                 names = [node.module] if isinstance(node, ast.ImportFrom) else [it.name for it in node.names]

@@ -8,7 +8,7 @@ from wayline.service.core.journeys.proof import Proof
 from wayline.service.core.project.working_copy import PROJECT_FILE, STEP_DEFINITIONS, SUPPORT, WAIVERS
 from wayline.service.core.results.model import ExecutionResult
 from wayline.service.core.suites.proof import ScenarioVerdict
-from wayline.service.host import branch
+from wayline.service.host import git
 from wayline.tui.cli.annotations import annotate
 from wayline.tui.cli.execution_report import ExecutionPrinter
 from wayline.tui.cli.local_run import LocalRun
@@ -48,7 +48,7 @@ def annotate_own(result: ExecutionResult, proof: Proof | None, root: Path) -> No
 
 def _changed(root: Path, batches: Sequence[local.Batch], ref: str) -> list[local.Batch]:
     """The features that a branch changed. After a change to any script, kept verdicts narrow the work instead."""
-    changed = branch.changed_since(root, branch.branch_point(root, ref))
+    changed = git.changed_since(root, git.branch_point(root, ref))
     if any(path.startswith((STEP_DEFINITIONS, SUPPORT, PROJECT_FILE, WAIVERS)) for path in changed):
         return list(batches)
     chosen = [([pickle for pickle in batch.pickles if pickle.path in changed], batch.journey) for batch in batches]

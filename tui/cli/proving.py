@@ -36,7 +36,9 @@ def prove_suites(
 ) -> SuiteProof:
     proofs = []
     for suite in suites:
-        cases = [Case.of(pickle) for pickle in suite.pickles(paths)]
+        # A branch that changed only what the runner's settings leave out has nothing to prove.
+        tags = suite.found.tags if since is not None and not suite.settings.command else ""
+        cases = [Case.of(pickle) for pickle in suite.pickles(paths, tags)]
         if since is not None and not (cases := changed_since(suite, cases, since)):
             progress(f"No scenario or definition of the suite {suite.name} has changed since {since}.")
             continue

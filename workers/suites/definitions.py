@@ -19,7 +19,7 @@ class SuiteDefinitions:
         inside = [file for file in suite.found.definitions if file.is_relative_to(suite.root)]
         self.files = {file.relative_to(suite.root).as_posix(): file.read_bytes() for file in inside}
         self.sources = Sources(self.files, (found for found in bindings.own if found.path in self.files))
-        self.usage = Usage(bindings, _all_cases(suite, cases))
+        self.usage = Usage(bindings, _all_cases(suite, cases), self.sources)
 
     def used_by(self, rows: Sequence[Case]) -> set[Definition]:
         return {use.definition for row in rows for use in self.usage.of(row) if use.definition}

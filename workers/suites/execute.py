@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Self
 
 from wayline.service.core.errors import BadFiles, BadInput, Broken
+from wayline.service.core.reports.fields import CUT_SHORT
 from wayline.service.core.results.model import FAULTLESS, ExecutionResult, ScenarioResult, StepError, reported_error
 from wayline.service.core.suites.case import Case
 from wayline.service.core.suites.results import by_case
@@ -145,8 +146,10 @@ def _fault(result: ExecutionResult, status: int, unreadable: str | None) -> str 
         return f"{ending} and {unreadable}"
     if not result.scenarios:
         return f"{ending} and ran no scenario"
-    if status < 0:
-        return ending
+    if status < 0 or any(error.message == CUT_SHORT for error in result.outside_errors):
+        return f"{ending} before it had finished"
+    if all(scenario.status == "skipped" for scenario in result.scenarios):
+        return f"{ending} and skipped every scenario"
     if status and result.result == "passed":
         return f"{ending}, though no scenario failed"
     return None

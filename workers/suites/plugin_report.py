@@ -4,7 +4,7 @@ import json
 from base64 import b64decode
 from typing import Any
 
-from wayline.service.core.reports.fields import feature_path, spaced_keyword
+from wayline.service.core.reports.fields import CUT_SHORT, feature_path, spaced_keyword
 from wayline.service.core.results.model import (
     Attachment,
     ExecutionResult,
@@ -23,8 +23,10 @@ Line = dict[str, Any]
 
 
 def read_plugin_report(content: bytes) -> ExecutionResult:
-    """A line is a scenario, or an `error` outside any. A last line with no end was cut short, and is left out."""
+    """A line is a scenario, an `error` outside any, or the mark that the runner `finished`. Half a line is left out."""
     lines = [json.loads(line) for line in content.split(b"\n")[:-1]]
+    if not any("finished" in line for line in lines):
+        lines.append({"error": CUT_SHORT})
     return ExecutionResult(
         scenarios=[_scenario(line) for line in lines if "parts" in line],
         outside_errors=[reported_error(without_colour(line["error"])) for line in lines if "error" in line],

@@ -42,9 +42,12 @@ class Prober:
         size = -(-len(together) // len(self._benches)) or 1
         batches = [together[start : start + size] for start in range(0, len(together), size)]
         batches += [[probe] for probe in probes if probe.alone]
-        async with asyncio.TaskGroup() as group:
-            for bench in self._benches:
-                group.create_task(self._work(bench, batches))
+        try:
+            async with asyncio.TaskGroup() as group:
+                for bench in self._benches:
+                    group.create_task(self._work(bench, batches))
+        except ExceptionGroup as failures:
+            raise failures.exceptions[0] from None
 
     async def _work(self, bench: Bench, batches: list[list[Probe]]) -> None:
         while batches:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from wayline.service.core.errors import BadInput
 from wayline.service.core.project.working_copy import STATE
+from wayline.service.host.settings import cache_folder
 
 _LINKED = {"node_modules", "vendor", ".tox", ".nox", ".yarn", ".pnpm-store"}
 _LEFT_OUT = {".git", ".hg", STATE, "__pycache__", ".mypy_cache", ".pytest_cache", ".ruff_cache"}
@@ -21,6 +22,8 @@ class ProjectCopy:
         self._temporary = tempfile.TemporaryDirectory(prefix="wayline-suite-", ignore_cleanup_errors=True)
         self.scratch = Path(self._temporary.name).resolve()
         self.root = self.scratch / "copy" / (original.name or "project")
+        self.bytecode = cache_folder() / "bytecode"
+        """Where Python keeps compiled files, each under its source's path."""
         self._written: dict[str, str] = {}
 
     def restore(self) -> None:
@@ -49,6 +52,7 @@ class ProjectCopy:
 
     def remove(self) -> None:
         self._temporary.cleanup()
+        shutil.rmtree(self.bytecode.joinpath(*self.scratch.parts[1:]), ignore_errors=True)
 
     def _mirror(self, source: Path, target: Path) -> None:
         wanted = {entry.name: entry for entry in os.scandir(source) if self._is_wanted(entry)}

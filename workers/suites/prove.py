@@ -65,10 +65,11 @@ async def prove_suite(suite: Suite, cases: Sequence[Case], options: ProofOptions
 
 async def _run_and_read(suite: Suite, cases: Sequence[Case], bench: Bench) -> tuple[SuiteExecution, SuiteDefinitions]:
     """Reads the definitions while the suite runs as it stands."""
-    async with asyncio.TaskGroup() as group:
-        running = group.create_task(bench.run(Request(cases), suite.timeout))
-        reading = group.create_task(asyncio.to_thread(SuiteDefinitions, suite, cases))
-    return running.result().unless_broken(), reading.result()
+    reading = asyncio.create_task(asyncio.to_thread(SuiteDefinitions, suite, cases))
+    try:
+        return (await bench.run(Request(cases), suite.timeout)).unless_broken(), await reading
+    finally:
+        reading.cancel()
 
 
 def _rows_to_probe(rows: list[Case], plain: SuiteExecution) -> list[Case]:

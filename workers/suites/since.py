@@ -8,17 +8,17 @@ from wayline.service.core.contract.definitions.read import read_declarations
 from wayline.service.core.errors import BadFiles
 from wayline.service.core.suites.case import Case, by_scenario
 from wayline.service.core.suites.sources import Sources
-from wayline.service.host import branch
+from wayline.service.host import git
 from wayline.workers.suites.definitions import SuiteDefinitions
 from wayline.workers.suites.suite import Suite
 
 
 def changed_since(suite: Suite, cases: Sequence[Case], ref: str) -> list[Case]:
     """The cases of the scenarios that differ from where the branch left `ref`. Uncommitted changes count."""
-    base = branch.branch_point(suite.root, ref)
+    base = git.branch_point(suite.root, ref)
     definitions = SuiteDefinitions(suite, cases)
-    changed = branch.changed_since(suite.root, base) & {*definitions.files, *suite.feature_paths}
-    before = {path: branch.content_at(suite.root, base, path) for path in changed}
+    changed = git.changed_since(suite.root, base) & {*definitions.files, *suite.feature_paths}
+    before = {path: git.content_at(suite.root, base, path) for path in changed}
     old = _sources({path: content for path, content in before.items() if path in definitions.files})
     new = definitions.sources
     old_meanings = {path: _meanings(suite, path, before[path]) for path in changed.intersection(suite.feature_paths)}

@@ -4,14 +4,16 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from itertools import zip_longest
 from typing import Literal
 
 from wayline.service.core.gherkin.model import DocString, Step, Table
 from wayline.service.core.suites.case import Case
 from wayline.service.core.suites.usage import Usage, Use
 
-Change = Literal["no action", "value", "opposite", "given", "nothing before"]
+Change = Literal["no action", "value", "opposite", "setup", "nothing before"]
 
+_LAST_WORD = re.compile(r"\b\w++(?=\W*+\Z)")
 _INVENTED_WORD = "wayline"
 _FLIPPED = {"True": "False", "true": "false", "yes": "no", "on": "off"}
 _FLIPPED |= {second: first for first, second in _FLIPPED.items()}
@@ -55,7 +57,12 @@ class Changes:
         return _leaving_out("nothing before", "with no other step before it", case, others, [check])
 
     def with_known_values(self, case: Case, check: int, rows: Sequence[Case] = ()) -> list[Probe]:
-        return self._swapping("value", case, check, self._known_variants(case, check, rows), [check])
+        """Passes over what the scenario, or a row with the same steps before, shows to be true as well."""
+        alike = [case, *(row for row in rows if row.steps[:check] == case.steps[:check])]
+        true = {(row.steps[other].text, row.steps[other].arguments) for row in alike for other in self.checks(row)}
+        variants = self._known_variants(case, check, rows)
+        untrue = (step for step in variants if (step.text, step.arguments) not in true)
+        return self._swapping("value", case, check, untrue, [check])
 
     def with_invented_values(self, case: Case, check: int) -> list[Probe]:
         return self._swapping("value", case, check, _invented_variants(self._usage.of(case)[check]), [check])
@@ -64,16 +71,24 @@ class Changes:
         opposite = self._usage.opposite(case, check)
         return self._swapping("opposite", case, check, iter([opposite.step] if opposite else []), [check])
 
-    def with_other_givens(self, case: Case, rows: Sequence[Case] = (), only_check: int | None = None) -> list[Probe]:
-        """For each `Given` from the last: two known values, an invented one, and then none of it."""
-        probes = []
-        for given in reversed(self._positions(case, "given")):
-            if watched := [check for check in self.checks(case) if check > given and only_check in {None, check}]:
-                probes += self._swapping("given", case, given, self._known_variants(case, given, rows), watched, 2)
-                invented = _invented_variants(self._usage.of(case)[given])
-                probes += self._swapping("given", case, given, invented, watched, 1)
-                description = f"without «{case.steps[given].text}»"
-                probes.append(_leaving_out("given", description, case, {given}, watched))
+    def with_other_setup(self, case: Case, rows: Sequence[Case] = (), only_check: int | None = None) -> list[Probe]:
+        """Changes each `Given` from the last, and then each `When`. The best change of each step comes first."""
+        positions = [*reversed(self._positions(case, "given")), *reversed(self._positions(case, "when"))]
+        by_step = []
+        for position in positions:
+            if watched := [check for check in self.checks(case) if check > position and only_check in {None, check}]:
+                by_step.append(self._changing_setup(case, position, rows, watched))
+        return [probe for probes in zip_longest(*by_step) for probe in probes if probe]
+
+    def _changing_setup(self, case: Case, position: int, rows: Sequence[Case], watched: list[int]) -> list[Probe]:
+        """Other values for the step, then like steps in its place, and for a `Given` none at all."""
+        use = self._usage.of(case)[position]
+        stand_ins = (_in_place_of(use.step, other.step) for other in self._usage.stand_ins(use))
+        probes = self._swapping("setup", case, position, self._known_variants(case, position, rows), watched, 2)
+        probes += self._swapping("setup", case, position, stand_ins, watched, 6)
+        probes += self._swapping("setup", case, position, _invented_variants(use), watched, 1)
+        if use.kind == "given":
+            probes.append(_leaving_out("setup", f"without «{use.step.text}»", case, {position}, watched))
         return probes
 
     def _positions(self, case: Case, kind: str) -> list[int]:
@@ -86,7 +101,7 @@ class Changes:
             # The last value is mostly what is expected, and the others say of what.
             for other in sorted(others, key=lambda other: other.values[:-1] != use.values[:-1]):
                 if other.values != use.values or other.step.arguments != use.step.arguments or other.key != use.key:
-                    yield replace(use.step, text=other.step.text, arguments=other.step.arguments)
+                    yield _in_place_of(use.step, other.step)
 
     def _swapping(
         self, change: Change, case: Case, position: int, steps: Iterator[Step], watched: list[int], most: int = 4
@@ -111,6 +126,10 @@ def _leaving_out(change: Change, description: str, case: Case, left_out: set[int
     start = sum(position < case.start for position in kept)
     changed = replace(case, steps=tuple(case.steps[position] for position in kept), start=start)
     return Probe(change, description, case, changed, tuple(map(kept.index, watched)))
+
+
+def _in_place_of(old: Step, new: Step) -> Step:
+    return replace(old, text=new.text, arguments=new.arguments)
 
 
 def _can_be_written(step: Step, case: Case) -> bool:
@@ -140,9 +159,8 @@ def _invented_variants(use: Use) -> Iterator[Step]:
 
 def _invented_argument(argument: Table | DocString, round_: int) -> Table | DocString:
     if isinstance(argument, DocString):
-        return replace(
-            argument, content=re.sub(r"\w+(?=\W*\Z)", lambda word: _invented(word[0], round_), argument.content)
-        )
+        content = _LAST_WORD.sub(lambda word: _invented(word[0], round_), argument.content)
+        return replace(argument, content=content)
     *rows, last = argument.rows
     return Table((*rows, (*last[:-1], *(_invented(cell, round_) for cell in last[-1:]))))
 

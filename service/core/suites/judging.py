@@ -15,7 +15,7 @@ from wayline.service.core.text import counted
 SEVERAL = 2
 """How many other values a check must hold for before that counts against it."""
 _MOST_ROWS = 12
-_MOST_GIVENS = 9
+_MOST_SETUPS = 10
 
 
 @dataclass
@@ -74,12 +74,15 @@ class ScenarioJudge:
         case = self.rows[0]
         checks = changes.checks(case)
         known = [changes.with_known_values(case, check, self.rows) for check in checks]
-        yield [probe for probes in known for probe in probes[:1]]
+        # A check that crashed without the action may have hidden a later one that notices.
+        later = [probe for check in checks[1:] for probe in changes.without_action(case, check)]
+        yield [*later, *(probe for probes in known for probe in probes[:1])]
         invented = [changes.with_invented_values(case, check) for check in checks]
         yield [*(probe for probes in known for probe in probes[1:]), *chain(*invented)]
-        opposites = [probe for check in checks for probe in changes.with_opposite(case, check)]
-        yield opposites
-        yield changes.with_other_givens(case, self.rows)[:_MOST_GIVENS]
+        yield [probe for check in checks for probe in changes.with_opposite(case, check)]
+        setups = changes.with_other_setup(case, self.rows)
+        yield setups[:2]
+        yield setups[2:_MOST_SETUPS]
 
     def _try(self, probes: list[Probe]) -> Iterator[list[Probe]]:
         if probes:

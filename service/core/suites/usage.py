@@ -11,7 +11,11 @@ from wayline.service.core.contract.definitions.model import Definition
 from wayline.service.core.gherkin.model import Step, StepKind
 from wayline.service.core.suites.case import Case
 from wayline.service.core.suites.negation import HOLE, holes_in_pattern, is_negation, polarity
+from wayline.service.core.suites.sources import Sources
 
+_ALIKE = 0.5
+# As in `context.cart =`, `this.cart =`, `@cart =`, `$this->cart =`, `state["cart"] =` and `target_fixture="cart"`.
+_ASSIGNED = re.compile(r"""(?:\.|@|->|\[["']|target_fixture=["'])(\w+)(?:["']\]? ?[=)]| =)(?!=)""")
 _LIKELY_VALUES = re.compile(r"""(?<=")[^"]*(?="(?!\w))|(?<![\w"])-?\d+(?:\.\d+)?\b""")
 
 
@@ -41,9 +45,10 @@ class Use:
 
 
 class Usage:
-    def __init__(self, bindings: Bindings, everything: Iterable[Case]) -> None:
+    def __init__(self, bindings: Bindings, everything: Iterable[Case], sources: Sources) -> None:
         self._bindings = bindings
         self._everything = everything
+        self._sources = sources
         self._uses: dict[Case, list[Use]] = {}
 
     def of(self, case: Case) -> list[Use]:
@@ -58,6 +63,21 @@ class Usage:
         """The different steps that run the same definition, anywhere in the suite."""
         return list(self._by_key.get(use.key, {}).values())
 
+    def stand_ins(self, use: Use) -> list[Use]:
+        """Steps of the same kind that run other definitions, and may set up the same things. The likest come first.
+
+        Where a definition's code shows what it assigns, a stand-in's must assign most of that too.
+        """
+        state, words = self._state_of(use), _words(use)
+        ranked = []
+        for other, other_state, other_words in self._setups:
+            if other.kind == use.kind and other.key != use.key:
+                shared_state = len(state & other_state) / max(len(state), 1)
+                shared_words = len(words & other_words) / max(len(words | other_words), 1)
+                if (shared_state if state else shared_words) >= _ALIKE:
+                    ranked.append((shared_state, shared_words, other))
+        return [other for *_, other in sorted(ranked, key=lambda found: found[:2], reverse=True)]
+
     def opposite(self, case: Case, position: int) -> Use | None:
         """The check that says the contrary of the one at `position`, if the suite has it."""
         use = self.of(case)[position]
@@ -68,6 +88,15 @@ class Usage:
             if other.values == use.values and (other.definition or not use.definition):
                 return other
         return None
+
+    def _state_of(self, use: Use) -> set[str]:
+        return set(_ASSIGNED.findall(self._sources.code_of(use.definition))) if use.definition else set()
+
+    @cached_property
+    def _setups(self) -> list[tuple[Use, set[str], set[str]]]:
+        """One use of each definition that is no check, with what it assigns and its words."""
+        firsts = (next(iter(uses.values())) for uses in self._by_key.values())
+        return [(use, self._state_of(use), _words(use)) for use in firsts if use.kind != "then"]
 
     @cached_property
     def _by_key(self) -> dict[Definition | str, dict[object, Use]]:
@@ -85,6 +114,10 @@ class Usage:
         for wording in dict.fromkeys([*used, *defined]):
             found[polarity(wording)].append(wording)
         return found
+
+
+def _words(use: Use) -> set[str]:
+    return set(re.findall(r"\w{3,}", use.wording.casefold()))
 
 
 def _use(served: Served, kind: StepKind) -> Use:

@@ -78,7 +78,8 @@ class DefinitionJudge:
             rest += changes.without_action(rows[0], check)
             rest.append(changes.with_nothing_before(rows[0], check))
         yield rest
-        yield [probe for rows, check in places for probe in changes.with_other_givens(rows[0], rows, check)[:4]]
+        if self.weakness():
+            yield [probe for rows, check in places for probe in changes.with_other_setup(rows[0], rows, check)[:4]]
 
 
 def _spread(users: Sequence[tuple[ScenarioJudge, int]]) -> Sequence[tuple[ScenarioJudge, int]]:

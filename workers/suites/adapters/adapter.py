@@ -33,6 +33,11 @@ class Request:
     hidden_tag: str = ""
     """A tag that the runner is not to see, since its own settings may leave such scenarios out."""
 
+    @property
+    def is_probing(self) -> bool:
+        """Whether the suite has run as it stands, which is where the time to wait is taken from."""
+        return self.wait_seconds is not None
+
 
 class Adapter(ABC):
     """Starts one runner in one copy of the project, as often as it is asked to."""
@@ -106,3 +111,5 @@ class PythonAdapter(Adapter):
         # The runner's folder is importable too, as it is under `python -m`.
         folders = [plugin.parent, self.environment.get("PYTHONPATH"), self.folder]
         self.environment["PYTHONPATH"] = os.pathsep.join(str(folder) for folder in folders if folder)
+        # Each invocation then finds what the first one compiled, and none of it lands beside the team's code.
+        self.environment |= {"PYTHONPYCACHEPREFIX": str(copy.bytecode), "PYTHONDONTWRITEBYTECODE": ""}

@@ -43,6 +43,10 @@ class Reporter {
     });
   }
 
+  onEnd({ status }) {
+    if (['passed', 'failed'].includes(status)) this.write({ finished: true });
+  }
+
   // A file that bddgen wrote names its feature in the first line, and lists its scenarios at the end.
   scenarioOf(test) {
     const { file, line } = test.location;

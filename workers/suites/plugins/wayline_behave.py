@@ -12,6 +12,7 @@ from typing import Any
 from behave import runner
 from behave.contrib import scenario_autoretry
 from behave.formatter.base import Formatter, StreamOpener
+from behave.step_registry import StepRegistry
 
 _STATUSES = {
     "passed": "passed",
@@ -53,6 +54,7 @@ class Reporter(Formatter):  # type: ignore[misc]
 
     def close(self) -> None:
         self.eof()
+        self._report.write(json.dumps({"finished": True}) + "\n")
         self._report.close()
 
     def _line(self, scenario: Any) -> dict[str, Any]:
@@ -81,5 +83,19 @@ def _only_this_formatter(config: Any, _stream_openers: Any) -> list[Reporter]:
     return [Reporter(StreamOpener(filename=os.devnull), config)]
 
 
+def _add_without_comparing(registry: Any, keyword: str, *definition: Any) -> None:
+    """behave compares each definition with all before it, which is most of its start. The first run has done that."""
+    earlier = registry.steps[keyword.lower()]
+    added: list[Any] = []
+    registry.steps[keyword.lower()] = added
+    try:
+        _add_definition(registry, keyword, *definition)
+    finally:
+        registry.steps[keyword.lower()] = earlier + added
+
+
+_add_definition = StepRegistry.add_step_definition
+if os.environ.get("WAYLINE_SUITE_PROBING"):
+    StepRegistry.add_step_definition = _add_without_comparing
 runner.make_formatters = _only_this_formatter
 scenario_autoretry.patch_scenario_with_autoretry = lambda *_, **__: None

@@ -125,6 +125,10 @@ class _Cases:
             self._parts = []
             self._status = "passed"
 
+    def pytest_sessionfinish(self, exitstatus: int) -> None:
+        if exitstatus in {pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED}:
+            self._write({"finished": True})
+
     def _write(self, line: dict[str, Any]) -> None:
         self._report.write(json.dumps(line) + "\n")
 
