@@ -78,7 +78,7 @@ def _suite_faults(suite: Suite, tally: _Tally) -> Iterator[Fault]:
         tally.unchecked.update(path for path, _ in suite.features)
     else:
         yield from step_faults
-    yield from steps.unread_faults()
+    yield from steps.unread_faults(suite.profiles)
     tally.unchecked |= steps.unchecked_features
     tally.add(bindings, is_whole=is_whole)
     yield from bindings.faults

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
 from wayline.service.core.contract.suite import Profile, Suite
 from wayline.service.core.contract.tags import MANUAL, path_tags
@@ -38,7 +38,12 @@ class Contexts:
     def of(self, pickle: Pickle, feature: Feature) -> list[Context]:
         """A context for each profile that runs the scenario. One that none runs gets all that its file could have."""
         offered = self._by_feature.get(pickle.path) or [self._everything]
-        running = [Context(pickle, feature.name, *offer) for offer in offered if _runs(offer[0], pickle)]
+        tags = (*pickle.tags, *path_tags(pickle.path))
+        running = [
+            Context(pickle, feature.name, profile, loaded)
+            for profile, loaded in offered
+            if selects(profile.tags, tags) and (not profile.scenarios or pickle.scenario.name in profile.scenarios)
+        ]
         if running and not self._is_shadowed(pickle, feature):
             return running
         profiles = [profile for profile, _ in offered]
@@ -54,13 +59,8 @@ class Contexts:
         return is_pytest and any(other.name == own.name and other.line > own.line for other in feature.scenarios)
 
 
-def _runs(profile: Profile[str], pickle: Pickle) -> bool:
-    if profile.scenarios and pickle.scenario.name not in profile.scenarios:
-        return False
-    return not profile.tags or selects(profile.tags, [*pickle.tags, *path_tags(pickle.path)])
-
-
-def selects(expression: str, tags: Sequence[str]) -> bool:
+@lru_cache(maxsize=65_536)
+def selects(expression: str, tags: tuple[str, ...] = ()) -> bool:
     """Whether a tag expression holds for the tags. One that is empty or unreadable leaves nothing out."""
     return not expression or _parsed(expression)(tags)
 

@@ -30,7 +30,7 @@ def scope_faults(definitions: Iterable[Definition]) -> Iterator[Fault]:
 def _fit(definition: Definition, context: Context) -> int:
     """How many of the definition's limits the scenario meets, or -1 if it is outside them."""
     if definition.tags:
-        return 1 if selects(definition.tags, [*context.pickle.tags, *path_tags(context.pickle.path)]) else -1
+        return 1 if selects(definition.tags, (*context.pickle.tags, *path_tags(context.pickle.path))) else -1
     return max((_scope_fit(scope, context) for scope in definition.scopes), default=0)
 
 

@@ -1,14 +1,14 @@
 """The rule that every step that the Cucumber runner runs has exactly one definition."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from wayline.service.core.contract.bindings import Bindings, steps_with_kinds
 from wayline.service.core.contract.contexts import Context
 from wayline.service.core.contract.definitions.model import Definition
 from wayline.service.core.contract.findings import Code, Fault
-from wayline.service.core.contract.suite import Unread
+from wayline.service.core.contract.suite import Profile, Unread
 from wayline.service.core.contract.tags import WIP
 from wayline.service.core.gherkin.model import Feature, Pickle, Step
 from wayline.service.core.gherkin.pickles import compile_pickles
@@ -38,8 +38,11 @@ class StepRule:
                     faults[step.line, step.text] = max(earlier, fault, key=_gravity)
         return list(faults.values())
 
-    def unread_faults(self) -> Iterator[Fault]:
+    def unread_faults(self, profiles: Iterable[Profile[str]]) -> Iterator[Fault]:
         """One fault for each package that was not read, in place of one for each step that it may define."""
+        for gap in (gap for profile in profiles for gap in profile.unread):
+            if gap.is_configuration and gap not in self._unchecked:
+                yield Fault(Code.UNREAD_STEPS, gap.path, gap.line, f"{gap.cause}; {gap.remedy}", subject=gap.cause)
         for unread, steps in self._unchecked.items():
             (path, line), text = next(iter(steps.items()))
             example = f'such as "{text}" ({path}:{line})'

@@ -18,6 +18,8 @@ class Unread(Generic[P]):
     line: int
     cause: str
     remedy: str
+    is_configuration: bool = False
+    """Whether a configuration is what cannot be read, which is said even if all steps are bound."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +47,7 @@ class Profile(Generic[P]):
         changes: dict[str, Any] = {
             "features": tuple(map(show, self.features)),
             "definitions": tuple(map(show, self.definitions)),
-            "unread": tuple(Unread(show(gap.path), gap.line, gap.cause, gap.remedy) for gap in self.unread),
+            "unread": tuple(replace(gap, path=cast(P, show(gap.path))) for gap in self.unread),
         }
         return cast("Profile[str]", replace(self, **changes))
 

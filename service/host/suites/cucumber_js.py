@@ -73,7 +73,7 @@ def _scripts(tree: Tree, folder: Path) -> list[Options]:
 def _starts(tree: Tree, folder: Path) -> list[Options]:
     """The options of each way in which the whole suite is started. A start for some tag alone is not one."""
     commands = _scripts(tree, folder)
-    wide = [options for options in commands if selects(all_of(options["tags"]), [])]
+    wide = [options for options in commands if selects(all_of(options["tags"]))]
     plain: list[Options] = [defaultdict(list, options | {"tags": []}) for options in commands]
     starts = [_with_profiles(tree, folder, options) for options in wide or plain or [command_options("", {})]]
     # A profile that no script names still says how its own features are run.
@@ -82,7 +82,7 @@ def _starts(tree: Tree, folder: Path) -> list[Options]:
         options = _with_profiles(tree, folder, defaultdict(list, profile=[name]))
         if (options["paths"] or name == "default") and not covered.issuperset(_features(tree, folder, options)):
             starts.append(options)
-    return [options for options in starts if selects(all_of(options["tags"]), [])] or starts
+    return [options for options in starts if selects(all_of(options["tags"]))] or starts
 
 
 def _profiles(tree: Tree, folder: Path, named: list[str]) -> Settings:
@@ -119,15 +119,15 @@ def _profile(tree: Tree, folder: Path, options: Options) -> Profile[Path] | None
         for path in options["require"]
         if "node_modules/" in path and not tree.matching(folder, [path], *JAVASCRIPT)
     ]
+    loader = node_loader(tree)
+    profile = loader.profile(features, [*sources, *missing], tags=all_of(options["tags"]))
     is_known = not any(UNKNOWN in path for path in options["require"])
-    if not (is_known and (missing or tree.holding(sources, DEFINES))):
+    if not (is_known and (profile.unread or tree.holding(profile.definitions, DEFINES))):
         # The paths lead to what a build makes, or are not known, so any source of the project may be loaded.
         sources = tree.holding(tree.own(folder, ["/package.json"], *JAVASCRIPT), DEFINES)
         sources = [file for file in sources if file.name not in _CONFIGURATIONS]
-        is_known = not options["require"]
-    if not features or not (sources or missing):
-        return None
-    return node_loader(tree).profile(features, [*sources, *missing], tags=all_of(options["tags"]), is_exact=is_known)
+        profile = loader.profile(features, sources, tags=profile.tags, is_exact=not options["require"])
+    return profile if features and (profile.definitions or profile.unread) else None
 
 
 def _features_folder(project: Path, feature: Path) -> Path:

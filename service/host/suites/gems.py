@@ -7,11 +7,12 @@ from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 
-from wayline.service.host.suites.imports import Import, Loader, not_installed
+from wayline.service.host.suites.imports import Import, Loader, any_with_steps, not_installed
 from wayline.service.host.suites.tree import Tree, normal
 
 _REQUIRE = re.compile(r"""^[ \t]*(require_relative|require|load)[ (]+["']([^"'#\n]+)["']""", re.MULTILINE)
 _REQUIRE_ALL = re.compile(r"^[ \t]*Dir(?:\[|\.glob).*(?:\n.*)?\b(?:require|load)", re.MULTILINE)
+_LOADS_BY_CODE = r"""^[^#\n]*\b(?:require_relative|require|require_all|load)[ (]+(?:\w|".*#\{)|Dir\W.*\brequire"""
 _MAY_HOLD_STEPS = re.compile("cucumber|step")
 _HOLDS_NO_STEPS = re.compile(
     r"^(?:cucumber(?:/(?!.*step)|$)|capybara|webmock|database_cleaner|email_spec|rspec|vcr|simplecov|selenium|mocha"
@@ -23,7 +24,7 @@ _USER_HOMES += [".asdf/installs/ruby/*/lib/ruby/gems/*", ".local/share/mise/inst
 
 
 def ruby_loader(tree: Tree, project: Path) -> Loader:
-    return Loader(_Requires(tree, project).of)
+    return Loader(_Requires(tree, project).of, any_with_steps(tree, _LOADS_BY_CODE, ".rb"))
 
 
 class _Requires:

@@ -65,7 +65,8 @@ def _imports(tree: Tree, file: Path) -> Iterator[Import]:
     root = next((above for above in file.parents if (above / "go.mod").is_file()), file.parent)
     manifest = tree.text(root / "go.mod")
     module = next(iter(re.findall(r"(?m)^module\s+(\S+)", manifest)), None)
-    for found in _IMPORT.finditer(text):
+    code = re.search(r"(?m)^(?:func|type|var|const)\b", text)
+    for found in _IMPORT.finditer(text, 0, code.start() if code else len(text)):
         name = found[1]
         if module and f"{name}/".startswith(f"{module}/"):
             folders = [root / name.removeprefix(module).lstrip("/")]

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from wayline.service.core.contract.definitions.read import JAVASCRIPT
-from wayline.service.host.suites.imports import Import, Loader, not_installed
+from wayline.service.host.suites.imports import Import, Loader, any_with_steps, not_installed
 from wayline.service.host.suites.settings import known, read_settings
 from wayline.service.host.suites.tree import Tree, normal
 
 DEFINES = r"\b(?:Given|When|Then|defineStep|createBdd)\b|cucumber"
 _IMPORT = re.compile(r"""(?:\bfrom|\bimport|\brequire)\s*\(?\s*["']([^"'\n]+)["']""")
+_LOADS_BY_CODE = r"""\b(?:require|import)\((?!\s*["'][^"']*["']\s*\))|require\.context|import\.meta\.glob"""
 _MAY_HOLD_STEPS = re.compile("step|cucumber|gherkin|bdd")
 _HOLDS_NO_STEPS = re.compile(
     r"^(?:@cucumber|@badeball|@wdio|@serenity-js|@bahmutov|@types)/|^(?:cucumber|playwright-bdd)$"
@@ -19,7 +20,7 @@ _HOLDS_NO_STEPS = re.compile(
 
 
 def node_loader(tree: Tree) -> Loader:
-    return Loader(lambda file: _imports(tree, file))
+    return Loader(lambda file: _imports(tree, file), any_with_steps(tree, _LOADS_BY_CODE, *JAVASCRIPT))
 
 
 def _imports(tree: Tree, file: Path) -> Iterator[Import]:
@@ -40,8 +41,12 @@ def _imports(tree: Tree, file: Path) -> Iterator[Import]:
             yield from _module(tree, installed / "node_modules" / name) or _exported(tree, installed, package, name)
         elif not installed and (aliased := _aliased(tree, name)):
             yield from aliased
-        elif not installed and may_hold_steps:
+        elif not installed and may_hold_steps and _is_a_dependency(tree, file, package):
             yield not_installed(file, text, found.start(), package, "npm install")
+
+
+def _is_a_dependency(tree: Tree, file: Path, package: str) -> bool:
+    return any(f'"{package}"' in tree.text(above / "package.json") for above in file.parents)
 
 
 def _module(tree: Tree, path: Path) -> list[Path]:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 
-from wayline.service.host.suites.imports import Import, Loader, not_installed
+from wayline.service.host.suites.imports import Import, Loader, any_with_steps, not_installed
 from wayline.service.host.suites.tree import Tree
 
 _IMPORT = re.compile(
@@ -15,12 +15,13 @@ _IMPORT = re.compile(
     r"|import[ \t]+(?P<modules>[\w., ]+)|pytest_plugins\b[^=\n]*=\s*(?P<plugins>[\[(][^\])]*|.*))",
     re.MULTILINE,
 )
+_LOADS_BY_CODE = r"import_module|__import__|load_step_modules|walk_packages|iter_modules|(?s:pytest_plugins.*glob)"
 _MAY_HOLD_STEPS = re.compile(r"steps|step_?def|(?:behav|bdd).*\*$")
 _HOLD_NO_STEPS = {"behave", "pytest_bdd", "pytest", "parse", "parse_type", "allure", *sys.stdlib_module_names}
 
 
 def python_loader(tree: Tree, project: Path) -> Loader:
-    return Loader(_Imports(tree, project).of)
+    return Loader(_Imports(tree, project).of, any_with_steps(tree, _LOADS_BY_CODE, ".py"))
 
 
 class _Imports:

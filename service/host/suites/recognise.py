@@ -47,9 +47,13 @@ def _candidates(tree: Tree) -> Iterator[FoundSuite]:
             continue
         tree.unreadable.clear()
         for suite in list(import_module(f"{__package__}.{name}").recognise(tree)):
-            gaps = list(dict.fromkeys(gap for gap in tree.unreadable if gap.path.is_relative_to(suite.folder)))
+            gaps = [gap for gap in dict.fromkeys(tree.unreadable) if _configures(gap.path, suite.folder)]
             profiles = [replace(profile, unread=[*profile.unread, *gaps]) for profile in suite.profiles]
             yield replace(suite, profiles=profiles)
+
+
+def _configures(file: Path, folder: Path) -> bool:
+    return file.parent == folder if file.name == "package.json" else file.is_relative_to(folder)
 
 
 def _keeping(suite: FoundSuite, nearest: dict[Path, int]) -> FoundSuite:

@@ -10,6 +10,7 @@ from wayline.service.host.suites.settings import Settings, known, read_settings,
 from wayline.service.host.suites.tree import Tree, normal
 
 _NAMED = "Reqnroll|SpecFlow"
+_TRAILING_COMMA = re.compile(r",(?=\s*[}\]])")
 _IGNORED = "not @ignore and not @Ignore and not @IGNORE"
 _LENIENT = 'the test framework only skips such a scenario, so set runtime.missingOrPendingStepsOutcome to "Error"'
 
@@ -57,7 +58,7 @@ def _files(tree: Tree, project: Path, suffix: str) -> list[Path]:
 def _settings(tree: Tree, folder: Path) -> Settings:
     for file in sorted(folder.iterdir()):
         if file.name.lower() in {"reqnroll.json", "specflow.json"}:
-            return read_settings(tree, file)
+            return read_settings(tree, file, _TRAILING_COMMA.sub("", tree.text(file)))
     xml = re.sub(r"(?s)<!--.*?-->", "", tree.text(folder / "App.config") or tree.text(folder / "app.config"))
     return {
         "language": dict(re.findall(r'<language [^>]*?(feature)="(.*?)"', xml)),

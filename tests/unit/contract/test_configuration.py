@@ -33,6 +33,7 @@ def java(package):
 def go(options, imports=""):
     suite = f"godog.TestSuite{{ScenarioInitializer: steps, Options: &godog.Options{{{options}}}}}"
     steps = "func steps(sc *godog.ScenarioContext) { sc.Step(`^I borrow$`, f) }"
+    steps += '\nvar words = strings.Fields(\n\t"footsteps"\n)'
     return f"package a\nimport (\n\t{imports}\n)\n{steps}\nfunc TestAll(t *testing.T) {{ {suite}.Run() }}\n"
 
 
@@ -75,7 +76,8 @@ CONFIGURED = {
     },
     "playwright-bdd": {
         "package.json": "{}",
-        "playwright.config.ts": "defineBddConfig({ features: 'e2e/*.feature', steps: ['glue/*.ts'], tags: 'not @later' })",
+        "playwright.config.ts": "defineBddConfig({ features: 'e2e/*.feature', steps: ['glue/*.ts'],\n"
+        "tags: 'not @later' })",
         "e2e/a.feature": FEATURE,
         "glue/a.ts": JS,
         "e2e/old.ts": JS,
@@ -98,7 +100,8 @@ CONFIGURED = {
         "glue/b.js": JS,
     },
     "cucumber-ruby": {
-        "config/cucumber.yml": "<%\nusual = \"-f #{ENV['FORMAT']} -r glue --tags ~@later\"\n%>\ndefault: <%= usual %>\n",
+        "config/cucumber.yml": "<%\nusual = \"-f #{ENV['FORMAT']} -r glue --tags ~@later\"\n%>\n"
+        "default: <%= usual %>\n",
         "features/a.feature": FEATURE,
         "glue/a.rb": RUBY,
         "features/old.rb": RUBY,
@@ -120,7 +123,8 @@ CONFIGURED = {
     "cucumber-jvm with JUnit 4": {
         "pom.xml": "<project>cucumber</project>",
         "src/test/resources/a.feature": FEATURE,
-        "src/test/java/Run.java": '@CucumberOptions(glue = {"desk"}, tags = "not @later") class Run {} // glue = "kiosk"',
+        "src/test/java/Run.java": '@CucumberOptions(glue = {"desk"}, tags = "not @later") class Run {}'
+        ' // glue = "kiosk"',
         "src/test/java/desk/Steps.java": java("desk.loans"),
         "src/test/java/kiosk/Steps.java": java("kiosk"),
     },
@@ -143,7 +147,8 @@ CONFIGURED = {
     "behat": {
         "behat.yml.dist": "imports: [config/suites.yml]\ndefault:\n  gherkin: {filters: {tags: ~@later}}\n",
         "Makefile": "test:\n\tvendor/bin/behat --strict\n",
-        "config/suites.yml": "default:\n  suites:\n    desk:\n      paths: [%paths.base%/specs]\n      contexts: [app.desk]",
+        "config/suites.yml": "default:\n  suites:\n    desk:\n      paths: [%paths.base%/specs]\n"
+        "      contexts: [app.desk]",
         "config/services.xml": r'<service id="app.desk" class="App\DeskContext" />',
         "specs/a.feature": FEATURE,
         "src/DeskContext.php": "<?php\nnamespace App;\nclass DeskContext extends Loans {}",
@@ -224,7 +229,10 @@ PACKAGES = {
         },
     ),
     "npm": (
-        {"package.json": CUCUMBER_JS, "features/a.js": "require('@cucumber/cucumber');\nrequire('shelf-steps');"},
+        {
+            "package.json": '{"devDependencies": {"@cucumber/cucumber": "12", "shelf-steps": "1"}}',
+            "features/a.js": "require('shelf-steps');\nconst note = `taken from 'steps'`;",
+        },
         {"node_modules/shelf-steps/package.json": '{"main": "lib/all.js"}', "node_modules/shelf-steps/lib/all.js": JS},
     ),
     "pip": (
@@ -255,6 +263,19 @@ def test_a_configuration_that_cannot_be_parsed_is_named_and_fails_nothing(found)
     files = {"cucumber.yml": "default: [", "features/a.js": JS, "features/a.feature": FEATURE}
     assert found(files) == [("warning", "UNREAD_STEPS", 1)]
     assert found.report.findings[0].path == "cucumber.yml"
+    assert found({"features/a.feature": "Feature: A\nScenario: B\nWhen I borrow"}) == [("warning", "UNREAD_STEPS", 1)]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"features/support/env.rb": 'Dir["#{__dir__}/../../lib/*.rb"].each { |file| require file }', "lib/a.rb": RUBY},
+        {"features/a.js": "require('cucumber');\nfiles.forEach((file) => require(file));", "lib/a.js": JS},
+        {"features/steps/a.py": "import behave\nimportlib.import_module(name)", "lib/a.py": PYTHON},
+    ],
+)
+def test_definitions_that_code_may_load_count(found, files):
+    assert found(files | {"features/a.feature": FEATURE}) == [("error", "UNDEFINED_STEP", line) for line in (4, 7)]
 
 
 def test_named_definitions_replace_the_configured_ones_and_the_tags_still_count(found):

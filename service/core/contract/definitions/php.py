@@ -10,8 +10,8 @@ from wayline.service.core.contract.definitions.model import UNKNOWN, Declaration
 from wayline.service.core.contract.definitions.source import Source, enclosing, field, line, operands, text
 
 _KEYWORDS = {"Given", "When", "Then"}
-_ANNOTATION = re.compile(rb"(?:^[ \t]*\*|/\*\*)[ \t]*@(?:given|when|then)[ \t]+((?:.*\\\r?\n)*.+)", re.I | re.MULTILINE)
-_CONTINUATION = re.compile(r"\\\r?\n\s*\*\s*")
+_ANNOTATION = re.compile(rb"(?:^[ \t]*\*|/\*\*)[ \t]*@(?:given|when|then)[ \t]+((?:.*\\\n)*.+)", re.I | re.MULTILINE)
+_CONTINUATION = re.compile(r"\\\n\s*\*\s*")
 _REGEX = re.compile(r"(?:\{(?P<braced>.*)\}|([~/#`])(?P<source>.*)\2)(?P<flags>[imsxADSUXJu]*)", re.DOTALL)
 _DOUBLE_QUOTED = {"\\n": "\n", "\\t": "\t", "\\\\": "\\", "\\$": "$", '\\"': '"'}
 

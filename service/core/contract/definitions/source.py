@@ -178,7 +178,7 @@ class Source(ABC):
     def decoded(self, written: bytes, number: int) -> str:
         """A pattern's own text, which must be UTF-8 whatever the comments around it are."""
         try:
-            return written.decode().replace("\r\n", "\n")
+            return written.decode()
         except UnicodeDecodeError:
             raise BadFiles([Problem(self.path, "this text is not UTF-8; save the file as UTF-8", number)]) from None
 
