@@ -31,7 +31,9 @@ def read_settings(tree: Tree, file: Path, text: str | None = None) -> Settings:
         return section(_parse(tree, file, text)) if text.strip() else {}
     except (ValueError, IniError, RecursionError) as error:
         cause = f"this configuration cannot be read ({' '.join(str(error).split())[:200]})"
-        tree.unreadable.append(Unread(file, 1, cause, "correct it, or name the definitions with --steps", is_configuration=True))
+        tree.unreadable.append(
+            Unread(file, 1, cause, "correct it, or name the definitions with --steps", is_configuration=True)
+        )
         return {}
 
 

@@ -28,6 +28,8 @@ def read_declarations(files: Iterable[File]) -> Iterator[Declaration]:
     by_reader = defaultdict(list)
     for path, content in sorted(dict(files).items()):
         if reader := _READERS.get(PurePosixPath(path).suffix):
-            by_reader[reader].append((path, content.removeprefix(BOM_UTF8).replace(b"\r\n", b"\n").replace(b"\r", b"\n")))
+            by_reader[reader].append(
+                (path, content.removeprefix(BOM_UTF8).replace(b"\r\n", b"\n").replace(b"\r", b"\n"))
+            )
     for reader, sources in by_reader.items():
         yield from import_module(f"{__package__}.{reader}").read(sources)
