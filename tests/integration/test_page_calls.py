@@ -110,5 +110,5 @@ async def test_a_typed_secret_leaves_no_key_in_a_trace(warm_browser, web, monkey
     run = await run_script(warm_browser, Site(web.url), script, trace=True)
     assert (run.result.error, unquote(web.visits[-1].path)) == (None, "/in?pin=жщф-ъюя")
     with zipfile.ZipFile(io.BytesIO(run.traces[-1].archive)) as files:
-        events = [json.loads(line) for line in files.read("trace.trace").splitlines()]
-    assert "ж" not in json.dumps(events, ensure_ascii=False)
+        contents = [files.read(name) for name in files.namelist() if not name.endswith((".jpeg", ".png", ".webp"))]
+    assert not [form for form in ("ж".encode(), b"\\u0436") for content in contents if form in content]

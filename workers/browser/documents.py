@@ -169,7 +169,9 @@ async def find(driver: Driver, selector: Selector, purpose: Purpose = "see", *, 
     return matches
 
 
-async def _frames_in(driver: Driver, parents: list[playwright.Frame], compiled: str, holder: Selector) -> list[playwright.Frame]:
+async def _frames_in(
+    driver: Driver, parents: list[playwright.Frame], compiled: str, holder: Selector
+) -> list[playwright.Frame]:
     with driver.translated():
         elements = [it for parent in parents for it in await parent.locator(compiled).element_handles()]
         contents = [await element.content_frame() for element in elements[:_MOST_FRAMES]]

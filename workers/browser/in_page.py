@@ -23,6 +23,11 @@ LOOK = f"(matches, [name, ...rest]) => {_PUBLISHED}.looks[name](matches, ...rest
 STEP = f"([name, ...rest]) => {_PUBLISHED}?.steps[name](...rest)"
 VITALS = source("vitals")
 
+FOCUSED_FRAME = """() => [
+  performance.timeOrigin,
+  [...document.querySelectorAll("iframe")].indexOf(document.activeElement),
+]"""
+
 BOX = """(element) => {
   const { x, y, width, height } = element.getBoundingClientRect();
   return [x, y, width, height].map(Math.round).join();

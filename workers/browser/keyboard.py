@@ -2,9 +2,10 @@
 
 import asyncio
 
-from wayline.workers.browser import keys
+from wayline.workers.browser import in_page, keys
 from wayline.workers.browser.documents import Document
 from wayline.workers.browser.driver import Driver
+from wayline.workers.browser.hosts import origin_of
 from wayline.workers.browser.pointer import react
 from wayline.workers.browser.polling import Deadline, poll
 from wayline.workers.browser.secrets import Secrets
@@ -58,12 +59,19 @@ async def type_text(target: Target, text: str, secrets: Secrets, delay_ms: float
     async with target.driver.gesture(target.navigation_seconds + len(text) * delay_ms / 1000) as tab:
         if field.kind == "entered":
             await tab.page.keyboard.press("ControlOrMeta+End")
+        # A call through Playwright between two keys would put the start of a secret into a trace, past its mask.
+        place = await _place_of_focus(document) if secret else None
         for character in text:
-            if secret and not await document.step("conceal"):
+            if secret and await _place_of_focus(document) != place:
                 raise target.failure("the focus left its page while a secret was typed")
             await keys.type_character(tab, character)
             await asyncio.sleep(delay_ms / 1000)
         await react(tab)
+
+
+async def _place_of_focus(document: Document) -> object:
+    """Something that changes when the focus goes to another document."""
+    return origin_of(document.frame.url), await document.tab.call(in_page.FOCUSED_FRAME)
 
 
 async def press_on(target: Target, key: str) -> None:

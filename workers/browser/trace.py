@@ -33,12 +33,19 @@ def mask_trace(archive: bytes, secrets: Secrets) -> bytes:
             if name in logs:
                 # Only strings are masked here: a PIN may also occur in a timestamp, and the line must stay JSON.
                 kept = (event for event in logs[name] if not (shown and event["type"] == "screencast-frame"))
-                copy.writestr(name, "".join(f"{json.dumps(secrets.mask_within(event))}\n" for event in kept))
+                copy.writestr(
+                    name, "".join(f"{json.dumps(secrets.mask_within(_without_keys(event)))}\n" for event in kept)
+                )
             elif not name.endswith(_PICTURES):
                 copy.writestr(name, secrets.mask_bytes(source.read(name)))
             elif not shown:
                 copy.writestr(name, source.read(name))
     return masked.getvalue()
+
+
+def _without_keys(event: dict[str, Any]) -> dict[str, Any]:
+    """A secret that is typed goes over the DevTools protocol a key at a time, which no mask would recognise."""
+    return event | {"params": {}} if event["type"] == "before" and event.get("method") == "send" else event
 
 
 def _shows(node: Any, secrets: Secrets) -> bool:

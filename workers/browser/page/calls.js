@@ -242,13 +242,8 @@ const steps = {
 
   text: () => (held.element?.isConnected ? plain(valueOf(held.element) ?? "") : null),
 
-  // Hides what the focused field shows, and says whether the focus is still in this document.
   conceal() {
-    let field = document.activeElement;
-    while (field?.shadowRoot?.activeElement) field = field.shadowRoot.activeElement;
-    if (!held.element || !document.hasFocus() || !field || field.matches("iframe, frame")) return false;
-    if (field.matches(FIELD)) field.style.setProperty("-webkit-text-security", "disc", "important");
-    return true;
+    held.element.style.setProperty("-webkit-text-security", "disc", "important");
   },
 
   dropDown() {
