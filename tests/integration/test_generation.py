@@ -32,9 +32,10 @@ def lamp(model_project, model, web):
     return lamp
 
 
-def generate(project, model=None):
-    queued = project.mutate(JOURNEY_GENERATE, id="Lamp", model=model)
-    project.finished(queued["job"]["id"])
+def generate(project, model=None, *, monitor=False):
+    """Only a test of the rehearsal pays for its passes."""
+    queued = project.mutate(JOURNEY_GENERATE, id="Lamp", model=model, testOnly=not monitor)
+    project.finished(queued["job"]["id"], timeout=280)
     return project.get(TEST, id=queued["test"]["id"])
 
 
@@ -125,7 +126,7 @@ def test_the_agent_works_from_snapshots_and_one_conversation_takes_the_proofs_an
     assert (test["status"], test["gatesPassed"]) == ("ACCEPTED", ["RUN", "PROOF", "REVIEW"])
     first, guessed, looked, _, unproven, rejected = model.asked("StepDefinitions")
     assert 'button "Switch"' in first.last
-    assert "The test becomes a monitor" in first.prompt and "The names of the secrets are:" in first.prompt
+    assert "The names of the secrets are:" in first.prompt
     assert "the secret PIN needs WAYLINE_SECRET_PIN" in guessed.last
     assert "Printed: looked" in looked.last and 'text="lit"' in looked.last
     assert "passes without the When steps" in unproven.last
@@ -167,9 +168,10 @@ def test_eight_pages_are_seen_in_one_run_and_a_second_pass_that_fails_feeds_back
         answer(join.replace("NAME", '"Ann" + app.runId')),
     )
     model.script("Review", review())
-    test = generate(model_project)
+    test = generate(model_project, monitor=True)
     assert (test["status"], test["rehearsal"]) == ("ACCEPTED", {"refusal": None})
     asked = model.asked("StepDefinitions")
+    assert "The test becomes a monitor" in asked[0].prompt
     assert all(f'heading "Page {number}"' in asked[number + 1].last for number in range(8))
     assert f"Failed request: GET {web.url}gone answered 404" in asked[1].last
     assert "on the data of an earlier pass, 'Join' cannot fail" in asked[-1].last
@@ -258,7 +260,7 @@ def test_a_killed_workers_generation_is_finished_by_the_next(lamp, own_deploymen
     lamp(steps=SWITCH, project=project)
     model.script("StepDefinitions", answer(LIT))
     model.script("Review", SILENCE, review())
-    queued = project.mutate(JOURNEY_GENERATE, id="Lamp")
+    queued = project.mutate(JOURNEY_GENERATE, id="Lamp", testOnly=True)
     eventually(lambda: model.asked("Review"))
     assert project.refused(JOURNEY_GENERATE, id="Lamp")["code"] == "CONFLICT"
     worker.kill()

@@ -42,6 +42,7 @@ ENTER = 'When I go to "/door"\nAnd I fill in "Word" with "open"\nAnd I click "En
 class Notes:
     def __init__(self, web):
         self.notes = []
+        self.status = ""
         self.target = Target.model_validate({"baseUrl": web.url, "reset": {"path": "/reset"}})
         web.pages |= {
             "/": self.home,
@@ -58,12 +59,14 @@ class Notes:
         cookies = visit.headers.get("cookie", "")
         said = {"banner=1": "Well done", "kept=yes": "In the jar", "member=ann": "Hello Ann"}
         shown = [text for cookie, text in said.items() if cookie in cookies]
-        return 200, {"Set-Cookie": "banner=; Max-Age=0"}, f"{shown}{self.notes}{FORM}"
+        status, self.status = self.status, ""
+        return 200, {"Set-Cookie": "banner=; Max-Age=0"}, f"{status}{shown}{self.notes}{FORM}"
 
     def save(self, visit):
         if not (given := parse_qs(visit.body).get("note")):
             return "<p class=errornote>Say something</p>"
         self.notes += given
+        self.status = "<p role=status>Noted</p>"
         return 303, {"Location": "/", "Set-Cookie": "banner=1"}, ""
 
 
@@ -95,11 +98,12 @@ def judged(warm_browser, notes):
     [
         (f'{FILL}And I click "Dead"\nThen I see "Tea"', 'without its last action, click({"name": "Dead"})'),
         (f'{SAVE}Then I see "Well done"', "never gets POST /notes"),
+        (f'{SAVE}Then I see "Noted"', "never gets POST /notes"),
         (f'{FILL}And I click "Send"\nThen I see "Sent Tea {{runId}}"', "never gets POST /api"),
         ('When I post "Tea"\nThen the answer is good', "never gets POST /api"),
         (f'{ENTER}And I fill in "Note" with "Tea"\nAnd I click "Save"\nThen I see "Well done"', "gets POST /notes"),
     ],
-    ids=["typed text", "banner", "echo", "status", "banner after signing in"],
+    ids=["typed text", "banner in a cookie", "banner in the session", "echo", "status", "banner after signing in"],
 )
 async def test_a_weak_scenario_has_a_gap_with_advice(judged, steps, missed):
     [gap] = (await judged(steps)).gaps
@@ -112,11 +116,19 @@ async def test_a_weak_scenario_has_a_gap_with_advice(judged, steps, missed):
     [
         (f'{SAVE}Then I click "All"\nAnd I see "Tea {{runId}}"', "it fails when the server never gets POST /notes"),
         (f'{FILL}And I click "Send"\nAnd I see "Sent"\nAnd I reload the page\nThen I see "Tea"', "it fails when"),
+        (f'{SAVE}Then I see "Noted"\nAnd I see "Tea"', "it fails when"),
         ('When I click "Keep"\nThen I see "In the jar"', "it fails when"),
         ('When I click "Save"\nThen I see "Say something"', "about a refusal"),
         (f'{ENTER}Then I see "Hello Ann"', "only sign in"),
     ],
-    ids=["a Then loads the list", "a When reloads", "saved in a cookie", "refusal", "sign-in"],
+    ids=[
+        "a Then loads the list",
+        "a When reloads",
+        "the page after the write",
+        "saved in a cookie",
+        "refusal",
+        "sign-in",
+    ],
 )
 async def test_a_sound_scenario_has_no_gap_and_no_warning(judged, steps, lost):
     scenario = await judged(steps)

@@ -34,6 +34,8 @@ class Action:
     moved: bool = False
     """Whether the page had another address afterwards."""
     requested_a_page: bool = False
+    message: str = ""
+    """The HTML of the success message on the page that the action's write led to."""
 
 
 @dataclass(frozen=True, slots=True)

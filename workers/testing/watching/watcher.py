@@ -16,19 +16,11 @@ from wayline.service.sandbox.sandbox import Call, Host
 from wayline.workers.browser.app import CALLS
 from wayline.workers.browser.budget import Budget
 from wayline.workers.engine_api.conduct import Action, Answer, Conduct, Sabotage, StepPlace, Write
+from wayline.workers.testing.watching import messages
 from wayline.workers.testing.watching.losing import Losses
 from wayline.workers.testing.watching.network import Network
 from wayline.workers.testing.watching.purposes import READING_METHODS, purpose_of
 
-_ERROR_MARKS = (
-    "[aria-invalid=true], .is-invalid, .invalid-feedback, .error, .errors, .errorlist, .errornote, .error-message,"
-    " .field-error, .alert-danger, .alert-error, #error, #error_explanation"
-)
-_LAST_PAGE = """(marks) => {
-  const shown = (css) => [...document.querySelectorAll(css)].filter((element) => element.checkVisibility());
-  const isMarked = shown(marks).some((element) => element.innerText?.trim() || "value" in element);
-  return [isMarked, shown("[role=alert]").map((element) => element.innerText ?? "")];
-}"""
 _HOLDS_A_MESSAGE = re.compile("flash|message|notice", re.IGNORECASE)
 
 
@@ -72,7 +64,7 @@ class StepWatcher:
         await self._network.settled()
         with suppress(playwright.Error):
             self._forget_lasting_cookies(await self._page.context.cookies())
-            self._conduct.marks_an_error, self._conduct.alerts = await self._page.evaluate(_LAST_PAGE, _ERROR_MARKS)
+        await messages.note_errors(self._page, self._conduct)
 
     async def watch(self, page: playwright.Page) -> None:
         page.context.on("page", self._watch_page)
@@ -124,7 +116,22 @@ class StepWatcher:
         value = await host(call)
         if action and self._page:
             action.moved = self._page.url != before
+            await self._carry_message(action, self._page)
         return value
+
+    async def _carry_message(self, action: Action, page: playwright.Page) -> None:
+        """Notes the message on the page that a write redirected to, or in a probe shows that message again."""
+        writes = [write for write in self._conduct.writes if write.action is action and write.purpose == "save"]
+        if not (writes and action.requested_a_page):
+            return
+        if not self._sabotage:
+            action.message = await messages.success_message(page)
+        elif self._is_probed:
+            earlier = (write.action for write in self._sabotage.lost if write.action)
+            same = next((old for old in earlier if (old.step, old.number) == (action.step, action.number)), None)
+            if same and same.message:
+                html = same.message.replace(self._sabotage.passing.run_id, self._conduct.run_id)
+                await messages.show_success_message(page, html)
 
     async def _request(self, host: Host, call: Call) -> object:
         method, url, *options = [*call.arguments, ""]

@@ -18,6 +18,11 @@ Feature: Weak tests of the shop
     When I add "Enamel Mug" to the cart
     Then I should be on "/cart"
 
+  Scenario: Checks only a message that the server keeps in the session
+    Given my cart holds 1 "Enamel Mug"
+    When I change the quantity of "Enamel Mug" to 3
+    Then I should see "Your cart is updated."
+
   Scenario: Checks a row that is there whatever the price
     Given I am signed in as a shop manager
     When I change the price of "Fountain Pen" to $22.50
