@@ -37,6 +37,7 @@ def settings(model, monkeypatch):
     for name, value in model.settings.items():
         monkeypatch.setenv(name, value)
     monkeypatch.delenv("WAYLINE_MODEL_PROVIDERS", raising=False)
+    monkeypatch.setattr(model_module, "LONGEST_WAIT", 0.01)
 
 
 @pytest.fixture
