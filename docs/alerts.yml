@@ -1,20 +1,63 @@
-# Prometheus alert rules for monitors. The first needs metricLabels = ["zone"] under [monitors] in wayline.toml.
+# Prometheus rules for monitors. Wayline can also page by itself; these are for teams whose alerts live in Prometheus.
+# The scrape job's name must hold "wayline". The rule about zones needs metricLabels = ["zone"] in wayline.toml.
 groups:
   - name: wayline
     rules:
+      # Each of these records a kind of trouble once for all replicas. While no replica can be scraped, it keeps what
+      # it last knew, so that an outage of the service resolves no alert.
+      - record: wayline:monitor_failed
+        expr: >
+          max without (instance) (wayline_monitor_up == 0 unless wayline_monitor_error == 1)
+          or (wayline:monitor_failed unless on (job) up == 1)
+
+      - record: wayline:monitor_error
+        expr: >
+          max without (instance) (wayline_monitor_error == 1)
+          or (wayline:monitor_error unless on (job) up == 1)
+
+      # The age of a run is taken at the scrape, not now, so that a slow scrape does not make a quick monitor late.
+      # One that has never run counts from its deployment.
+      - record: wayline:monitor_overdue_seconds
+        expr: >
+          min without (instance) (
+            timestamp(wayline_monitor_interval_seconds)
+            - (wayline_monitor_last_run_timestamp_seconds or wayline_monitor_deployed_timestamp_seconds)
+            - 3 * wayline_monitor_interval_seconds
+            - (wayline_monitor_longest_run_seconds or 0 * wayline_monitor_interval_seconds)
+          ) > 0
+          or (wayline:monitor_overdue_seconds unless on (job) up == 1)
+
+      - record: wayline:runner_overloaded
+        expr: >
+          max without (instance) (wayline_runner_load > 1)
+          or (wayline:runner_overloaded unless on (job) up == 1)
+
       - alert: MonitorFailingInTwoZones
-        expr: count by (job, monitor, owner) (count by (job, monitor, owner, zone) (wayline_monitor_up == 0)) >= 2
+        expr: count by (job, monitor, owner) (count by (job, monitor, owner, zone) (wayline:monitor_failed)) >= 2
         for: 10m
         labels:
           severity: critical
         annotations:
           summary: "{{ $labels.monitor }} has not passed in {{ $value }} zones for 10 minutes"
 
+      - alert: MonitorFailing
+        expr: wayline:monitor_failed
+        for: 10m
+        labels:
+          severity: warning
+        annotations:
+          summary: "{{ $labels.monitor }} has failed on {{ $labels.runner }} for 10 minutes"
+
+      - alert: MonitorBroken
+        expr: wayline:monitor_error
+        for: 10m
+        labels:
+          severity: warning
+        annotations:
+          summary: "{{ $labels.monitor }} cannot run on {{ $labels.runner }}: its script or the runner is at fault"
+
       - alert: MonitorNotRunning
-        # One that has never run counts from its deployment.
-        expr: >
-          time() - (wayline_monitor_last_run_timestamp_seconds or wayline_monitor_deployed_timestamp_seconds)
-          > 3 * wayline_monitor_interval_seconds
+        expr: wayline:monitor_overdue_seconds
         for: 1m
         labels:
           severity: warning
@@ -22,9 +65,17 @@ groups:
           summary: "{{ $labels.monitor }} has had no run on {{ $labels.runner }} for three intervals"
 
       - alert: RunnerOverloaded
-        expr: wayline_runner_load > 1
+        expr: wayline:runner_overloaded
         for: 10m
         labels:
           severity: warning
         annotations:
           summary: "{{ $labels.runner }} has more monitors than it can be sure to run"
+
+      - alert: WaylineDown
+        expr: max by (job) (up{job=~".*wayline.*"}) == 0
+        for: 3m
+        labels:
+          severity: critical
+        annotations:
+          summary: "No replica of Wayline can be scraped, so its other alerts stand still"

@@ -17,6 +17,8 @@ from strawberry.subscriptions import GRAPHQL_TRANSPORT_WS_PROTOCOL
 from wayline.service.api.context import Resources, actor_from
 from wayline.service.api.routes import ROUTES
 from wayline.service.api.schema import explain, schema
+from wayline.service.api.status.cache import StatusCache
+from wayline.service.api.status.routes import STATUS_ROUTES
 from wayline.service.core.errors import WaylineError
 from wayline.service.db.database import OUT_OF_REACH, Database
 from wayline.service.db.feeds import listening
@@ -58,9 +60,9 @@ async def _refusal(request: Request | WebSocket, cause: Exception) -> Response |
 
 def create_app(database: Database, evidence: EvidenceStore) -> Starlette:
     @asynccontextmanager
-    async def lifespan(app: Starlette) -> AsyncIterator[dict[str, Resources]]:
+    async def lifespan(app: Starlette) -> AsyncIterator[dict[str, object]]:
         async with listening(database) as feeds:
-            yield {"resources": Resources(database, feeds, evidence)}
+            yield {"resources": Resources(database, feeds, evidence), "status_pages": StatusCache(database)}
 
     endpoint = _Endpoint(schema, allow_queries_via_get=False, subscription_protocols=[GRAPHQL_TRANSPORT_WS_PROTOCOL])
     refusals: dict[type, Any] = dict.fromkeys((WaylineError, *OUT_OF_REACH), _refusal)
@@ -69,6 +71,7 @@ def create_app(database: Database, evidence: EvidenceStore) -> Starlette:
             Route("/graphql", endpoint, methods=["GET", "POST"]),
             WebSocketRoute("/graphql", endpoint),
             *ROUTES,
+            *STATUS_ROUTES,
         ],
         exception_handlers={ClientDisconnect: _gone, **refusals},
         lifespan=lifespan,

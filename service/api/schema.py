@@ -57,6 +57,7 @@ from wayline.service.api.roots import (
     shipping,
     suite_journeys,
     tests,
+    uptime,
 )
 from wayline.service.core.errors import BadInput, Broken, WaylineError
 from wayline.service.db.database import OUT_OF_REACH
@@ -147,6 +148,7 @@ _ROOTS = [
     shipping,
     suite_journeys,
     tests,
+    uptime,
 ]
 
 

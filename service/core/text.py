@@ -47,3 +47,10 @@ def storable_json(value: object) -> object:
         case list() | tuple():
             return [storable_json(item) for item in value]
     return value
+
+
+def percentage(share: float | None) -> str:
+    """An uptime in percent. It is rounded down, so that only a perfect one reads 100%."""
+    if share is None:
+        return "unknown"
+    return "100%" if share == 1 else f"{min(int(round(share * 10_000, 6)), 9999) / 100:.2f}%"

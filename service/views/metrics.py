@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from datetime import timedelta
 
 import sqlalchemy as sa
 from prometheus_client import generate_latest
@@ -12,6 +13,7 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metri
 from sqlalchemy.ext.asyncio import AsyncSession
 from sqlalchemy.orm import undefer, with_expression
 
+from wayline.service.db.base import now
 from wayline.service.db.tables.executions import Result
 from wayline.service.db.tables.monitors import Monitor, MonitorState
 from wayline.service.db.tables.runners import Runner
@@ -26,6 +28,7 @@ _TAKEN_LABELS = {"monitor", "owner", "runner", "result", "step", "job", "instanc
 _VITALS = {"step_ttfb_seconds": ("ttfbMs", 1000), "step_lcp_seconds": ("lcpMs", 1000), "step_cls": ("cls", 1)}
 _GAUGES = {
     "up": "Whether the latest scheduled run passed. A pass has no series once it is overdue.",
+    "error": "Whether the latest scheduled run ended in an error, which is the script's or the runner's fault.",
     "duration_seconds": "How long the latest scheduled run took.",
     "step_duration_seconds": "How long each step of the latest scheduled run took.",
     "step_ttfb_seconds": "The time to first byte of the page that each step of the latest scheduled run loaded.",
@@ -33,6 +36,8 @@ _GAUGES = {
     "step_cls": "The cumulative layout shift during each step of the latest scheduled run.",
     "last_run_timestamp_seconds": "When the latest scheduled run ended.",
     "interval_seconds": "How often the monitor should run.",
+    "longest_run_seconds": "The most that a run may take, with all of its attempts.",
+    "certificate_days_left": "The days until the first of the certificates that the monitor last met expires.",
     "deployed_timestamp_seconds": "Since when the runner has had the monitor.",
 }
 
@@ -85,11 +90,15 @@ class _Series:
 def _readings(state: MonitorState, monitor: Monitor) -> dict[str, float]:
     readings = {
         "interval_seconds": monitor.interval_seconds,
+        "longest_run_seconds": monitor.longest_run_seconds,
         "deployed_timestamp_seconds": state.deployed_at.timestamp(),
     }
+    if state.certificate_expires_at:
+        readings["certificate_days_left"] = (state.certificate_expires_at - now()) / timedelta(days=1)
     if state.started_at and state.duration_ms is not None:
         if status_on_runner(state) != MonitorStatus.OVERDUE:
             readings["up"] = state.result == Result.PASSED
+        readings["error"] = state.result == Result.ERROR
         readings["duration_seconds"] = state.duration_ms / 1000
         readings["last_run_timestamp_seconds"] = state.started_at.timestamp() + state.duration_ms / 1000
     return readings

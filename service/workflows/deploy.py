@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from wayline.service.core.monitors.protocol import CheckIn
+from wayline.service.core.monitors.secret_use import SecretUse
 from wayline.service.db.database import lock_specification
 from wayline.service.db.lookup import Reference
 from wayline.service.db.tables.runners import Runner
@@ -13,6 +14,7 @@ from wayline.service.domains.access import tokens
 from wayline.service.domains.access.actor import Actor, Right
 from wayline.service.domains.explorations import lifetime
 from wayline.service.domains.monitors.place import Placement, place
+from wayline.service.domains.monitors.roll_up import prune_history
 from wayline.service.domains.monitors.runs import prune_receipts
 from wayline.service.domains.monitors.sync import MonitorChange
 from wayline.service.domains.runners import enrol, requests
@@ -46,15 +48,17 @@ async def deploy(db: AsyncSession, actor: Actor, changes: Sequence[MonitorChange
     """Takes changed monitors to their runners. The caller holds the project's lock."""
     placements = await _settle(db, actor, await all_runners(db, actor.project_id))
     held = [
-        (placement.runner.name, {monitor.id for monitor in placement.monitors}, placement.before)
-        for placement in placements
+        (placement.runner, {monitor.id for monitor in placement.monitors}, placement.before) for placement in placements
     ]
     rollouts = [
         Rollout(
             change,
-            runners=[name for name, after, _ in held if change.id in after],
-            runners_left=[name for name, after, before in held if change.id in before and change.id not in after],
-            remarks=[placement.remarks[change.id] for placement in placements if change.id in placement.remarks],
+            runners=[runner.name for runner, after, _ in held if change.id in after],
+            runners_left=[
+                runner.name for runner, after, before in held if change.id in before and change.id not in after
+            ],
+            remarks=[placement.remarks[change.id] for placement in placements if change.id in placement.remarks]
+            + _about_secrets(change, [runner for runner, after, _ in held if change.id in after]),
         )
         for change in changes
     ]
@@ -62,6 +66,17 @@ async def deploy(db: AsyncSession, actor: Actor, changes: Sequence[MonitorChange
     return Deployed(
         rollouts, [Overload(runner.name, runner.load, runner.concurrency) for runner in runners if runner.overloaded]
     )
+
+
+def _about_secrets(change: MonitorChange, runners: Sequence[Runner]) -> list[str]:
+    if not change.file:
+        return []
+    use = SecretUse.of(change.file.monitor.spec)
+    return [
+        f"the runner {runner.name} lacks the secret {name} for this monitor's hosts"
+        for runner in runners
+        for name in use.lacking(runner.secrets)
+    ]
 
 
 async def check_in(db: AsyncSession, actor: Actor, said: CheckIn) -> Runner:
@@ -75,6 +90,7 @@ async def check_in(db: AsyncSession, actor: Actor, said: CheckIn) -> Runner:
     if moved:
         await _settle(db, actor, [runner])
     await prune_receipts(db, runner.id)
+    await prune_history(db, actor.project_id)
     await requests.prune(db, actor.project_id)
     return runner
 

@@ -143,6 +143,7 @@ async def install(db: AsyncSession, actor: Actor, journey_id: UUID, plan: Bluepr
     await note_promoted(db, actor.project_id, monitor.name, plan.target_name)
     actor.did(db, EventKind.JOURNEY_PROMOTED, journey.id, f"Promoted {journey.name} to the monitor {monitor.name}")
     warnings = [f"the runner {runner.name} is overloaded" for runner in deployed.overloaded]
+    warnings += [remark for rollout in deployed.monitors for remark in rollout.remarks]
     if any(not rollout.runners for rollout in deployed.monitors):
         suite = f" and was started with --suite {monitor.spec.suite}=FOLDER" if monitor.spec.suite else ""
         warnings.append(f"no runner matches its selector ({monitor.spec.selector}){suite}, so it does not run yet")

@@ -83,7 +83,8 @@ async def report_run(
             if has_failure:
                 page = await _explain_failure(db, run, monitor, delivery)
     evidence = await _upload(database, store, run, page) if page else []
-    ready = _Ready(actor, runs.Arrival(run, monitor.name, actor.handle, delivery.skipped), evidence)
+    arrival = runs.Arrival(run, monitor.name, actor.handle, delivery.skipped, delivery.result.certificate_days_left)
+    ready = _Ready(actor, arrival, evidence)
     receipt, objects = await database.batched(_store, actor.project_id, ready)
     await store.delete(objects)
     return receipt

@@ -37,6 +37,23 @@ def test_the_series_show_the_latest_run_and_count_all(project, promtool):
     assert "monitor=" not in scrape(project)
 
 
+def test_an_error_is_told_from_a_failure_and_a_certificate_counts_down(project):
+    project.push(monitor_file("down") | monitor_file("buggy"))
+    runner = PlayedRunner(project)
+    delivery = runner.run_of("down", startedAt=ago(hours=12))
+    delivery["result"]["certificateDaysLeft"] = 10
+    runner.send(delivery)
+    runner.report("down", "failed")
+    runner.report("buggy", "error")
+
+    text = scrape(project)
+
+    assert samples(text, "monitor_error", "monitor") == {"down": 0, "buggy": 1}
+    assert {
+        name: round(days, 1) for name, days in samples(text, "monitor_certificate_days_left", "monitor").items()
+    } == {"down": 9.5}
+
+
 def test_any_step_name_or_label_stays_text_and_steps_past_32_are_other(project, promtool):
     project.push(monitor_file("home") | {"wayline.toml": '[monitors]\nmetricLabels = ["site.name", "runner", "9"]'})
     odd = 'a"} 1\nfake_series{b="\\'

@@ -41,12 +41,12 @@ pytestmark = pytest.mark.timeout(600)
 SCHEMA = build_schema((Path(__file__).parents[2] / "schema.graphql").read_text())
 FOR_VIEWERS = "replayOpen"
 FOR_AGENTS = (
-    "journey(Save|AddStep|MoveStep|RemoveStep|ReplaceStep|Rename|Undo|Comment|Discover|Refine)"
+    "journey(Save|AddStep|MoveStep|RemoveStep|ReplaceStep|Rename|Undo|Comment|Discover|Refine|Submit|ProposePromotion)"
     "|monitor(Write|Repair|ImportChrome)"
     "|proposal(CreateScenario|UpdateScenario|DeleteScenario|SaveMonitor|Revert)"
 )
 FOR_THE_EXPLORE_GRANT = "monitorRun|monitorTry|runnerRequest|exploration(Start|Do|Stop)|pairingCreate"
-FOR_ADMINS = "tokens|tokenCreate|tokenRevoke|projectCreate|runnerRemove"
+FOR_ADMINS = "tokens|tokenCreate|tokenRevoke|projectCreate|runnerRemove|channel(Add|Test|Remove)"
 FOR_RUNNERS = "runner(Configuration|Work|CheckIn|RequestClaim|RequestProgress|RequestAnswer|Leave)|runReport"
 FOR_EVERY_TOKEN = "viewer"
 PUBLIC_ROUTES = {"/healthz"}
@@ -62,6 +62,7 @@ def examples(url, runner):
         "text": "Scenario: Other\nWhen I wait",
         "proposalSaveMonitor.text": monitor,
         "changes": [],
+        "definitions": [],
         "promise.id": "LAMP-1",
         "monitorTry.text": monitor,
         "recording": json.dumps({"title": "Home", "steps": [{"type": "navigate", "url": url}]}),
@@ -192,10 +193,10 @@ def closing_code(url, *messages):
 
 
 def requests(walk):
-    """To every route but GraphQL's."""
+    """To every route but GraphQL's, and the status page's, which takes no token and has tests of its own."""
     for route in create_app(None, None).routes:
         assert isinstance(route, Route | WebSocketRoute), "teach the walk this kind of route"
-        if route.path != "/graphql":
+        if route.path != "/graphql" and not route.path.startswith("/status/"):
             paths = {re.sub("{.*?}", id, route.path) for id in walk.walker.ids_for(route.path)}
             yield from ((method, path, route.path) for method in route.methods - {"HEAD"} for path in paths)
 

@@ -84,7 +84,7 @@ async def test_a_wall_board_shows_what_fails_and_what_went_quiet_without_any_eve
             id = tui.view.current["states"][0]["runner"]["id"]
             db.execute("UPDATE runners SET seen_at = now() - interval '4 minutes' WHERE id = %s", [id])
         await tui.sees("! one silent", "? 69 overdue")
-        await tui.until(lambda: line_of(tui, "m000") == "m000 ? overdue ? one • ▁ runner silent")
+        await tui.until(lambda: line_of(tui, "m000") == "m000 ? overdue ? one • ▁ runner silent 100%")
         assert line_of(tui, "m069").startswith("m069 ✗ failed")
 
 
@@ -168,3 +168,16 @@ async def test_a_recording_is_imported_through_the_editor_and_replaces_no_monito
             await tui.press("y")
             await tui.sees(outcome, "teapots v1", "Buy some tea")
             editor("s/Buy two teapots/Buy a cup/")
+
+
+async def test_the_board_shows_uptime_and_charts_it_with_each_steps_duration(project):
+    runner = PlayedRunner(project)
+    project.push(monitor_file("cart"))
+    runner.report("cart", "failed", startedAt=ago(hours=2))
+    for hours in (5, 4, 1):
+        runner.report("cart", startedAt=ago(hours=hours), steps=["open [b]", "pay"])
+    async with terminal(project, "monitors", SMALL) as tui:
+        await tui.until(lambda: line_of(tui, "cart").endswith("75.00%"))
+        await tui.press("u")
+        await tui.sees("Day · 75.00% · 1 of 4 runs failed", "Week", "Month", "···██·✗█·", "open [b]", "250ms")
+        print(tui.text)

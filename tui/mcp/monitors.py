@@ -2,9 +2,11 @@
 
 from mcp.server.mcpserver import Image
 
+from wayline.service.client import uptime
 from wayline.service.client.operation import without
 from wayline.service.client.operations import assistant, monitors, schema_types
 from wayline.service.client.operations.proposals import PROPOSE_MONITOR
+from wayline.service.client.uptime import Subject
 from wayline.service.core.monitors.model import BrowserSettings, Metadata, Spec, new_monitor
 from wayline.service.core.monitors.selector import LOCAL_RUNNER
 from wayline.service.core.monitors.write import write_monitor
@@ -74,6 +76,16 @@ async def read_failure(run: str, look: bool = False) -> Result:
     return result(without(found, "evidence", "version") | {"failingLine": failing_line}, snapshot, image)
 
 
+async def read_uptime(
+    name: str | None = None, since: str = "30d", by: Subject = "monitor", limit: Limit = 50
+) -> Result:
+    """Uptime from 0 to 1 since a duration ago or a date, worst first. Null means that there were no runs to tell."""
+    async with connected() as client:
+        rows = await uptime.read_uptime(client, by, name, since)
+    rows.sort(key=lambda row: (row.figures["uptime"] is None, row.figures["uptime"]))
+    return result({"rows": [row.as_json(by) for row in rows[:limit]], "more": len(rows) > limit})
+
+
 async def check_monitor(text: str) -> Result:
     """Validates a monitor file's fields, limits and script syntax, without running it."""
     return result(await get(assistant.MONITOR_CHECK(text=text)))
@@ -101,5 +113,5 @@ def _summary(monitor: monitors.MonitorRow) -> dict[str, object]:
     }
 
 
-READING = (read_authoring_guide, list_monitors, read_monitor, list_failures, read_failure, check_monitor)
+READING = (read_authoring_guide, list_monitors, read_monitor, list_failures, read_failure, read_uptime, check_monitor)
 DRAFTING = (propose_monitor,)

@@ -19,7 +19,7 @@ def load() -> None:
     from wayline.tui.screens.exploration import actions as exploration_actions
     from wayline.tui.screens import inbox, jobs
     from wayline.tui.screens.journeys import actions as journey_actions, agents, promotion, step_actions
-    from wayline.tui.screens.monitors import board, recording, run_now, runs, versions, with_assistant
+    from wayline.tui.screens.monitors import board, charts, recording, run_now, runs, versions, with_assistant
     from wayline.tui.screens.incidents import channels, quiet, view as incidents_view
     from wayline.tui.screens import promises, proposals, runners
     from wayline.tui.screens.runs import actions as run_actions

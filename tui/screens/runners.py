@@ -83,6 +83,8 @@ def _troubles(runner: RunnerWithMonitors) -> Iterator[Content]:
     if runner["status"] == "SILENT":
         yield line("✗ It no longer checks in. On its host, `wayline runner status` tells why.", BAD)
     yield from (line(f"! {problem}", WARN) for problem in runner["problems"])
+    for secret in runner["missingSecrets"]:
+        yield line(f"! It lacks the secret {secret['name']} for {', '.join(secret['monitors'])}", WARN)
     if runner["overloaded"]:
         remedy = "Shorten timeouts, lengthen intervals, or raise its concurrency."
         yield line(f"! Overloaded, so it may skip runs. {remedy}", WARN)

@@ -24,6 +24,7 @@ from wayline.service.core.monitors.protocol import (
 )
 from wayline.service.core.monitors.schedule import worst_case_load
 from wayline.service.core.text import counted, printable
+from wayline.service.host.secret_values import hosts_by_secret
 from wayline.workers.runner import folder as files
 from wayline.workers.runner.answers import answer
 from wayline.workers.runner.calls import RETRY_SECONDS, in_time
@@ -128,6 +129,7 @@ class Runner:
             explore=self.offer.explore,
             explore_sessions=self.offer.explore_sessions,
             abilities=own_abilities(self.engine.engines.suites),
+            secrets=hosts_by_secret(),
             instance=self._instance,
             applied_hash=self.scheduler.hash,
             browser_version=self.engine.browser_version,

@@ -7,6 +7,8 @@ from wayline.service.api.types.files import WriteReport
 from wayline.service.api.types.monitors import Monitor
 from wayline.service.api.types.runner_requests import RunnerRequest
 from wayline.service.api.types.runs import Run
+from wayline.service.core.monitors.uptime import read_since
+from wayline.service.db.base import now
 from wayline.service.db.tables.executions import Result
 from wayline.service.domains.monitors import queries
 from wayline.service.domains.monitors.runs import RunFilter, find_run, run_listing
@@ -75,16 +77,20 @@ class Query:
         runner: ID | None = None,
         result: Result | None = None,
         manual: bool | None = None,
+        since: str | None = None,
         search: str = "",
         first: int = FIRST,
         after: str | None = None,
     ) -> Connection[Run]:
-        """Runs of monitors, newest first. `search` looks at monitor, runner and error."""
+        """Runs of monitors, newest first. `search` looks at monitor, runner and error.
+
+        `since` is a duration, such as `2h`, or a date.
+        """
         actor = info.context.actor
         async with info.context.read() as db:
             monitor_id = (await queries.find_monitor(db, actor, monitor)).id if monitor else None
             runner_id = (await find_runner(db, actor, runner)).id if runner else None
-        wanted = RunFilter(monitor_id, runner_id, result, manual, search)
+        wanted = RunFilter(monitor_id, runner_id, result, manual, search, read_since(since, now()) if since else None)
         return await connect(info, Run, run_listing(actor, wanted), first, after)
 
 

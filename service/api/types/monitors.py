@@ -8,6 +8,7 @@ from wayline.service.api.context import Info
 from wayline.service.api.fields import Action, Backed, actions_from, column, field, object_type
 from wayline.service.api.types.journeys import Journey
 from wayline.service.api.types.runners import Runner
+from wayline.service.api.types.uptime import MonitorChart, Uptime, uptime_of
 from wayline.service.core.monitors.model import Spec
 from wayline.service.core.text import decode
 from wayline.service.db.tables import monitors as tables
@@ -15,7 +16,8 @@ from wayline.service.db.tables.executions import Result
 from wayline.service.domains.access.actor import Right
 from wayline.service.domains.files.queries import contents
 from wayline.service.domains.maintenance.quiet import maintenance_ends
-from wayline.service.domains.monitors import pause, queries, rules
+from wayline.service.domains.monitors import history, pause, queries, rules
+from wayline.service.domains.monitors.history import ChartPeriod
 from wayline.service.domains.monitors.queries import MonitorStatus
 from wayline.service.domains.monitors.runs import recent_of
 
@@ -178,6 +180,16 @@ class Monitor(Backed):
     async def recent_results(self, info: Info) -> list[RecentResult]:
         """The monitor's last 20 scheduled runs on any runner, oldest first."""
         return [RecentResult(row=row) for row in await info.context.load(recent_of, self.row.id)]
+
+    @field
+    async def uptime(self, info: Info, since: str = "30d") -> Uptime:
+        """How the monitor has done since a duration ago, such as `7d`, or since a date. It counts whole hours."""
+        return uptime_of(await info.context.load(history.records_of, (self.row.id, since)))
+
+    @field
+    async def chart(self, info: Info, period: ChartPeriod = ChartPeriod.DAY) -> MonitorChart:
+        """The monitor's uptime and durations through the last day, week or month."""
+        return MonitorChart(row=await info.context.load(history.charts_of, (self.row.id, period)))
 
     @field
     async def current(self, info: Info) -> MonitorVersion:

@@ -9,7 +9,17 @@ from wayline.service.db.tables import runners as tables
 from wayline.service.db.tables.runners import RunnerStatus
 from wayline.service.domains.explorations.queries import open_on
 from wayline.service.domains.explorations.rules import why_full, why_not_explore
+from wayline.service.domains.runners import secrets
 from wayline.service.domains.runners.enrol import why_not_remove
+
+
+@object_type
+class MissingSecret(Backed):
+    """A secret that a runner has no value of for the hosts of a monitor that names it."""
+
+    row: strawberry.Private[secrets.MissingSecret]
+    name: str = column("The secret's name, as its setting spells it after `WAYLINE_SECRET_`.")
+    monitors: list[str] = column("The names of the runner's monitors that need the secret.")
 
 
 @object_type
@@ -47,6 +57,11 @@ class Runner(Backed):
     up_to_date: bool = column("Whether the runner has the configuration that it should have.")
     seen_at: datetime = column("When the runner last checked in.")
     created_at: datetime = column("When the runner first checked in.")
+
+    @field
+    async def missing_secrets(self, info: Info) -> list[MissingSecret]:
+        """The secrets that the runner lacks for its monitors. A runner of the first release does not say."""
+        return [MissingSecret(row=row) for row in await info.context.load(secrets.missing_secrets, self.row.id)]
 
     @field
     async def open_sessions(self, info: Info) -> int:

@@ -318,6 +318,7 @@ class RunsVariables(TypedDict):
     result: NotRequired[Result | None]
     manual: NotRequired[bool | None]
     search: NotRequired[str]
+    since: NotRequired[str | None]
 
 
 class _Runs(str):
@@ -325,7 +326,7 @@ class _Runs(str):
         return Call(self, variables)
 
 
-RUNS = _Runs('query Runs($first:Int!=200$after:String$monitor:ID$runner:ID$result:Result$manual:Boolean$search:String!=""){runs(first:$first after:$after monitor:$monitor runner:$runner result:$result manual:$manual search:$search){nodes{...RunRow}pageInfo{...PageCursor}}} fragment PageCursor on PageInfo{hasNextPage endCursor} fragment RunRow on Run{id result startedAt durationMs triggeredBy monitorVersion error flaky degraded degradedReason attempts{result durationMs step error}monitor{id name}runner{id name}}')
+RUNS = _Runs('query Runs($first:Int!=200$after:String$monitor:ID$runner:ID$result:Result$manual:Boolean$search:String!=""$since:String){runs(first:$first after:$after monitor:$monitor runner:$runner result:$result manual:$manual search:$search since:$since){nodes{...RunRow}pageInfo{...PageCursor}}} fragment PageCursor on PageInfo{hasNextPage endCursor} fragment RunRow on Run{id result startedAt durationMs triggeredBy monitorVersion error flaky degraded degradedReason attempts{result durationMs step error}monitor{id name}runner{id name}}')
 
 
 class RunVariables(TypedDict):

@@ -12,6 +12,11 @@ from wayline.service.client.operations.schema_types import Receipt
 from wayline.service.client.operations.schema_types import RunnerStatus
 
 
+class RunnerDetailMissingSecrets(TypedDict):
+    name: ReadOnly[str]
+    monitors: ReadOnly[Sequence[str]]
+
+
 class RunnerDetail(TypedDict):
     id: ReadOnly[str]
     name: ReadOnly[str]
@@ -33,6 +38,7 @@ class RunnerDetail(TypedDict):
     desiredHash: ReadOnly[str]
     upToDate: ReadOnly[bool]
     seenAt: ReadOnly[str]
+    missingSecrets: ReadOnly[Sequence[RunnerDetailMissingSecrets]]
 
 
 class RunnersReply(TypedDict):
@@ -50,7 +56,7 @@ class _Runners(str):
         return Call(self, variables)
 
 
-RUNNERS = _Runners('query Runners($after:String$search:String!=""){runners(first:200 after:$after search:$search){nodes{...RunnerDetail}pageInfo{...PageCursor}}} fragment PageCursor on PageInfo{hasNextPage endCursor} fragment RunnerDetail on Runner{id name labels status problems explore exploreSessions pairedBy concurrency monitorCount load overloaded platform browserVersion browserSandboxed spooled appliedHash desiredHash upToDate seenAt}')
+RUNNERS = _Runners('query Runners($after:String$search:String!=""){runners(first:200 after:$after search:$search){nodes{...RunnerDetail}pageInfo{...PageCursor}}} fragment PageCursor on PageInfo{hasNextPage endCursor} fragment RunnerDetail on Runner{id name labels status problems explore exploreSessions pairedBy concurrency monitorCount load overloaded platform browserVersion browserSandboxed spooled appliedHash desiredHash upToDate seenAt missingSecrets{name monitors}}')
 
 
 class RunnerRemoveReply(TypedDict):
@@ -67,7 +73,7 @@ class _RunnerRemove(str):
         return Call(self, variables)
 
 
-RUNNER_REMOVE = _RunnerRemove('mutation RunnerRemove($id:ID!){runnerRemove(id:$id){runner{...RunnerDetail}errors{...PayloadError}}} fragment PayloadError on UserError{code field message path line column} fragment RunnerDetail on Runner{id name labels status problems explore exploreSessions pairedBy concurrency monitorCount load overloaded platform browserVersion browserSandboxed spooled appliedHash desiredHash upToDate seenAt}')
+RUNNER_REMOVE = _RunnerRemove('mutation RunnerRemove($id:ID!){runnerRemove(id:$id){runner{...RunnerDetail}errors{...PayloadError}}} fragment PayloadError on UserError{code field message path line column} fragment RunnerDetail on Runner{id name labels status problems explore exploreSessions pairedBy concurrency monitorCount load overloaded platform browserVersion browserSandboxed spooled appliedHash desiredHash upToDate seenAt missingSecrets{name monitors}}')
 
 
 class CheckInReply(TypedDict):

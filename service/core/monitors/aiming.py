@@ -19,7 +19,7 @@ def aimed_at(spec: Spec, target: Target, known_bases: Iterable[str]) -> Spec:
     replacements = {old: new}
     replacements.setdefault(_origin(old), _origin(new))
     script = re.sub("|".join(map(_whole, replacements)), lambda found: replacements[found[0]], spec.script)
-    changes: dict[str, object] = {"script": script}
+    changes: dict[str, object] = {"script": script, "env": spec.env | target.env}
     if spec.http:
         hosts = spec.http.allow_hosts + target.allow_hosts
         changes["http"] = spec.http.model_copy(update={"base_url": url, "allow_hosts": hosts})

@@ -15,6 +15,12 @@ from wayline.service.core.text import storable_json
 DEFAULT_INTERVAL = "5m"
 WRITTEN_RETRIES = 1
 """The `retries` of a monitor that Wayline writes, so that one hiccup wakes nobody."""
+_STARTER_SCRIPT = """\
+app.step("open");
+const answer = app.request("GET", app.url());
+app.assert(answer.status < 400, `${answer.url} answered ${answer.status}`);
+// Check what a visitor would see, such as: app.waitFor({ role: "heading", name: "Welcome" });
+"""
 # It is checked as a part of the monitor. Pydantic cannot write a key with half a surrogate pair as JSON.
 UncheckedSelector = Annotated[object, PlainSerializer(storable_json, when_used="json")]
 
@@ -48,12 +54,24 @@ class Brief(Shape):
             "browser": {"startUrl": self.url, "allowHosts": self.allow_hosts},
             "script": script,
         }
-        try:
-            return Monitor.model_validate(
-                {"apiVersion": "v1alpha1", "kind": "Monitor", "metadata": metadata, "spec": spec}
-            )
-        except ValidationError as error:
-            raise BadInput(fault_of(error.errors()[0])[1]) from None
+        return _valid_monitor(metadata, spec)
+
+
+def starter_monitor(name: str, url: str, *, browser: bool, interval: str | None, owner: str) -> Monitor:
+    """A monitor that passes while its address answers below 400."""
+    spec: dict[str, object] = {"retries": WRITTEN_RETRIES, "selector": LOCAL_RUNNER.model_dump()}
+    if browser:
+        spec |= {"interval": interval or DEFAULT_INTERVAL, "browser": {"startUrl": url}, "script": _STARTER_SCRIPT}
+    else:
+        spec |= {"interval": interval or "1m", "timeout": "10s", "http": {"baseUrl": url}}
+    return _valid_monitor({"name": name, "owner": owner}, spec)
+
+
+def _valid_monitor(metadata: object, spec: object) -> Monitor:
+    try:
+        return Monitor.model_validate({"apiVersion": "v1alpha1", "kind": "Monitor", "metadata": metadata, "spec": spec})
+    except ValidationError as error:
+        raise BadInput(fault_of(error.errors()[0])[1]) from None
 
 
 class PromotionOptions(Shape):

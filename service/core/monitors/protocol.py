@@ -4,12 +4,13 @@ from datetime import timedelta
 from typing import Annotated, Any, Literal, Self, TypeVar
 from uuid import UUID
 
-from pydantic import AwareDatetime, Base64Bytes, Field, ValidationError, model_validator
+from pydantic import AfterValidator, AwareDatetime, Base64Bytes, Field, ValidationError, model_validator
 
 from wayline.service.core.errors import BadInput
 from wayline.service.core.monitors.selector import Labels
 from wayline.service.core.results.runs import RunResult
 from wayline.service.core.shape import Shape
+from wayline.service.core.text import storable
 
 CHECK_IN_SECONDS = 60
 CLOCK_TOLERANCE = timedelta(seconds=30)
@@ -20,6 +21,7 @@ _MAX_RESULT_CHARACTERS = 512 * 1024
 S = TypeVar("S", bound=Shape)
 Count = Annotated[int, Field(ge=0, lt=2**31)]
 Remark = Annotated[str, Field(max_length=2000)]
+Word = Annotated[str, AfterValidator(storable)]
 
 
 class CheckIn(Shape):
@@ -29,6 +31,8 @@ class CheckIn(Shape):
     explore_sessions: int = Field(default=2, ge=1, le=MAX_CONCURRENCY)
     abilities: list[Remark] = Field(default=[], max_length=1000)
     """What the runner can do beyond the first release. See `abilities.py`."""
+    secrets: dict[Word, list[Word]] | None = Field(default=None, max_length=10_000)
+    """The name of each secret that the runner has, with its hosts and never its value."""
     instance: Remark | None = None
     """The id of the runner's process. Another one than before means that the runner has restarted."""
     applied_hash: Remark | None = None

@@ -15,6 +15,7 @@ from wayline.service.core.incidents.recurring import RecurringWindow
 from wayline.service.core.incidents.routes import Route
 from wayline.service.core.project.suite_settings import SuiteSettings
 from wayline.service.core.project.toml_file import Section, read_toml
+from wayline.service.core.project.variables import Variables
 
 PATH = "wayline.toml"
 
@@ -64,6 +65,8 @@ class Target(Section):
     base_url: WebUrl
     allow_hosts: list[HostPattern] = []
     reset: Reset | None = None
+    # A proof is kept under a hash of its target, which must stay the same for one that has no variables.
+    env: Variables = Field(default={}, exclude_if=lambda variables: not variables)
 
 
 class Discovery(Section):
@@ -86,6 +89,12 @@ class PushSettings(Section):
     """The only branch that may be pushed, and then never from behind the deployed commit."""
 
 
+class StatusPageSettings(Section):
+    title: str = Field(default="", max_length=200)
+    monitors: list[str] = Field(default=[], max_length=1000)
+    """The names of the monitors that anyone may see. A name may hold `*`."""
+
+
 class ProjectFile(Section):
     project: str | None = None
     features: list[str] = []
@@ -94,6 +103,7 @@ class ProjectFile(Section):
     target: Target | None = None
     targets: dict[str, Target] = {}
     monitors: MonitorSettings = MonitorSettings()
+    status_page: StatusPageSettings = StatusPageSettings()
     check: CheckSettings = CheckSettings()
     suites: dict[str, SuiteSettings] = {}
     alerts: list[Route] = Field(default=[], max_length=200)

@@ -104,6 +104,8 @@ class MonitorState(Base):
     """A `Trail`."""
     failing_since: Mapped[datetime | None]
     passed_at: Mapped[datetime | None]
+    certificate_expires_at: Mapped[datetime | None]
+    """The first expiry among the certificates of the latest run that met any."""
     passed_runs: Mapped[int] = mapped_column(default=0)
     failed_runs: Mapped[int] = mapped_column(default=0)
     error_runs: Mapped[int] = mapped_column(default=0)

@@ -38,6 +38,8 @@ class Runner(Owned):
     explore: Mapped[bool]
     explore_sessions: Mapped[int]
     abilities: Mapped[list[str]] = mapped_column(server_default="{}")
+    secrets: Mapped[dict[str, Any] | None]
+    """The hosts that it has a value for, by each secret's name. None if the runner does not say."""
     instance: Mapped[str | None]
     paired_by: Mapped[str | None]
     """The only user of a temporary runner."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any
 from uuid import UUID
 
@@ -23,9 +23,11 @@ from wayline.service.db.tables.monitors import Monitor, MonitorState, Run, RunRe
 from wayline.service.db.tables.runners import Runner
 from wayline.service.domains.access.actor import Actor
 from wayline.service.domains.monitors.place import lock_states
+from wayline.service.domains.monitors.roll_up import roll_up
 
 OLDEST_RESULT = timedelta(hours=24)
 RECENT = 20
+_MOST_CERTIFICATE_DAYS = 36_500
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,7 @@ class Arrival:
     monitor: str
     runner: str
     skipped: int
+    certificate_days_left: float | None
 
 
 async def received(db: AsyncSession, run_ids: Collection[UUID]) -> set[UUID]:
@@ -51,6 +54,7 @@ async def record(db: AsyncSession, project_id: UUID, arrivals: Sequence[Arrival]
     new = await _give_receipts(db, runs)
     states = await _states_of(db, runs)
     taken = []
+    skipped_by_run = {}
     for arrival in arrivals:
         run = arrival.run
         taken.append(run.id in new)
@@ -59,9 +63,12 @@ async def record(db: AsyncSession, project_id: UUID, arrivals: Sequence[Arrival]
         new.remove(run.id)
         db.add(run)
         events.announce(db, project_id, EventKind.MONITOR_RAN, run.monitor_id, f"{arrival.monitor}: {run.result}")
-        if run.triggered_by is None and (state := states.get((run.monitor_id, run.runner_id))):
+        if run.triggered_by is not None:
+            continue
+        skipped_by_run[run.id] = arrival.skipped
+        if state := states.get((run.monitor_id, run.runner_id)):
             was_failing = state.failing_since is not None
-            _advance(state, run, arrival.skipped)
+            _advance(state, arrival)
             if was_failing != (state.failing_since is not None):
                 kind = EventKind.MONITOR_RECOVERED if was_failing else EventKind.MONITOR_FAILING
                 events.announce(db, project_id, kind, run.monitor_id, f"{arrival.monitor} on {arrival.runner}")
@@ -87,11 +94,12 @@ def _rows_of(ids: Iterable[UUID]) -> sa.Function[UUID]:
     return sa.func.unnest(sa.literal(list(ids), sa.ARRAY(sa.Uuid)))
 
 
-def _advance(state: MonitorState, run: Run, skipped: int) -> None:
+def _advance(state: MonitorState, arrival: Arrival) -> None:
+    run = arrival.run
     state.passed_runs += run.result == Result.PASSED
     state.failed_runs += run.result == Result.FAILED
     state.error_runs += run.result == Result.ERROR
-    state.skipped_runs = min(state.skipped_runs + skipped, 2**31 - 1)
+    state.skipped_runs = min(state.skipped_runs + arrival.skipped, 2**31 - 1)
     trail = Trail.read(state.trail).with_run(_mark_of(run))
     state.trail = trail.stored()
     if trail.marks[-1].run_id == run.id:
@@ -101,6 +109,9 @@ def _advance(state: MonitorState, run: Run, skipped: int) -> None:
         state.started_at = run.started_at
         state.duration_ms = run.duration_ms
         state.steps = run.steps
+        if arrival.certificate_days_left is not None:
+            days = min(max(arrival.certificate_days_left, 0), _MOST_CERTIFICATE_DAYS)
+            state.certificate_expires_at = run.started_at + timedelta(days=days)
     if last_pass := trail.last(PASSES):
         state.passed_at = last_pass.started_at
     state.failing_since = trail.failing_since(state.failing_since)
@@ -144,6 +155,7 @@ class RunFilter:
     result: Result | None = None
     manual: bool | None = None
     search: str = ""
+    since: datetime | None = None
 
 
 async def find_run(db: AsyncSession, actor: Actor, reference: Reference) -> Run:
@@ -157,6 +169,8 @@ def run_listing(actor: Actor, wanted: RunFilter) -> Listing[Run]:
     )
     if wanted.manual is not None:
         query = query.where(Run.triggered_by.is_not(None) if wanted.manual else Run.triggered_by.is_(None))
+    if wanted.since:
+        query = query.where(Run.started_at >= wanted.since)
     for word in wanted.search.split():  # each name is searched once, however many runs bear it
         monitors, runners = (
             sa.select(table.id).where(table.project_id == actor.project_id, table.name.icontains(word, autoescape=True))

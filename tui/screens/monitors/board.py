@@ -20,7 +20,7 @@ from wayline.service.client.operations.tui.monitors import (
 )
 from wayline.service.core.errors import WaylineError
 from wayline.service.core.kinds.events import events_about
-from wayline.service.core.text import counted
+from wayline.service.core.text import counted, percentage
 from wayline.tui.actions import action
 from wayline.tui.coalesced import Coalesced
 from wayline.tui.screens.monitors.health import failing_first, health, mark, on_runner, overall, since, sparkline, strip
@@ -39,10 +39,10 @@ _RUNNERS_NAMED = 2
 
 def _columns(runners: int, recent: int, durations: int, notes: int) -> Sequence[Column]:
     measures = Column("Runners", runners), Column("Recent", recent), Column("Took", durations), Column("Notes", notes)
-    return Column("Monitor"), Column("Result", 11), *measures
+    return Column("Monitor"), Column("Result", 11), *measures, Column("Uptime", 6)
 
 
-_COLUMNS_FROM_WIDTH = {156: _columns(32, 20, 27, 36), 106: _columns(16, 14, 15, 27), 0: _columns(7, 8, 8, 19)}
+_COLUMNS_FROM_WIDTH = {156: _columns(28, 20, 27, 32), 106: _columns(16, 11, 13, 24), 0: _columns(7, 6, 4, 17)}
 
 
 class MonitorFilter(TypedDict, total=False):
@@ -92,7 +92,7 @@ class MonitorsView(PacedView[MonitorLine, MonitorPreviewReply, MonitorFilter]):
         runners, recent, durations = (column.width for column in self.columns[2:5])
         runs = row["recentResults"]
         results = _by_runner(row, runners), strip(runs[-recent:]), _durations(runs, durations)
-        return row["name"], health(overall(row)), *results, _notes(row)
+        return row["name"], health(overall(row)), *results, _notes(row), _uptime(row)
 
     def make_preview(self) -> MonitorPage:
         return MonitorPage()
@@ -195,6 +195,12 @@ def _durations(runs: Sequence[RecentResult], width: int) -> Content:
         return sparkline(runs[-width:])
     bars = width - _DURATION_WIDTH - 1
     return fit(sparkline(runs[-bars:]), bars) + " " + line(duration(runs[-1]["durationMs"]), MUTED)
+
+
+def _uptime(monitor: MonitorLine) -> Content:
+    """The uptime of the last 30 days, or nothing while it is unknown."""
+    share = monitor["uptime"]["uptime"]
+    return Content() if share is None else line(percentage(share), MUTED if share == 1 else WARN)
 
 
 def _notes(monitor: MonitorLine) -> Content:

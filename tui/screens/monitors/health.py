@@ -58,8 +58,14 @@ def overall(monitor: MonitorLine) -> str:
 
 def strip(runs: Sequence[RecentResult]) -> Content:
     """One sign for each run, oldest first. Passes are quiet, so that the rest stands out."""
-    looks = [("•", GOOD) if run["result"] == "PASSED" else _LOOKS[run["result"]] for run in runs]
+    looks = map(_look_in_strip, runs)
     return Content.assemble(*((sign * len(list(same)), colour) for (sign, colour), same in groupby(looks)))
+
+
+def _look_in_strip(run: RecentResult) -> tuple[str, str]:
+    if run["result"] != "PASSED":
+        return _LOOKS[run["result"]]
+    return ("~", WARN) if run["flaky"] or run["degraded"] else ("•", GOOD)
 
 
 def sparkline(runs: Sequence[RecentResult]) -> Content:

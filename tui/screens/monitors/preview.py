@@ -7,7 +7,7 @@ from textual.content import Content
 from wayline.service.client.json_fields import read_progress
 from wayline.service.client.operations.monitors import RunRequest
 from wayline.service.client.operations.tui.monitors import MonitorPreviewReply, StateOnRunner
-from wayline.service.core.text import counted
+from wayline.service.core.text import counted, percentage
 from wayline.tui.notation import span
 from wayline.tui.screens.monitors.health import facts, failing_first, health, is_overdue, on_runner, overall, strip
 from wayline.tui.text import BAD, MUTED, WARN, dotted, duration, heading, line, lines, sign, when, wrapped
@@ -108,8 +108,12 @@ def _step(name: str, state: str, duration_ms: int) -> Content:
 
 def _facts(monitor: MonitorPreviewReply) -> dict[str, str | None]:
     source = monitor["source"]
+    slow = monitor["degradedAfterSeconds"]
     return {
         "Checks": monitor["description"],
+        "Uptime": f"{percentage(monitor['uptime']['uptime'])} in 30 days; u charts it",
+        "Retries": str(monitor["retries"] or ""),
+        "Degraded": f"after {span(slow)}" if slow else None,
         "Starts at": monitor["startUrl"],
         "Selects": monitor["selector"],
         "Journey": f"{source['journeyName']} v{source['journeyVersion']}" if source else None,

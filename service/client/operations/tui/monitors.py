@@ -17,6 +17,8 @@ from wayline.service.client.operations.tui.executions import EvidenceLink
 class RecentResult(TypedDict):
     result: ReadOnly[Result]
     durationMs: ReadOnly[int]
+    flaky: ReadOnly[bool]
+    degraded: ReadOnly[bool]
 
 
 class LatestResult(TypedDict):
@@ -41,6 +43,10 @@ class MonitorLineStates(TypedDict):
     runner: ReadOnly[MonitorLineStatesRunner]
 
 
+class MonitorLineUptime(TypedDict):
+    uptime: ReadOnly[float | None]
+
+
 class MonitorLine(TypedDict):
     id: ReadOnly[str]
     name: ReadOnly[str]
@@ -50,6 +56,7 @@ class MonitorLine(TypedDict):
     source: ReadOnly[MonitorLineSource | None]
     states: ReadOnly[Sequence[MonitorLineStates]]
     recentResults: ReadOnly[Sequence[RecentResult]]
+    uptime: ReadOnly[MonitorLineUptime]
 
 
 class StateOnRunnerRunner(TypedDict):
@@ -121,7 +128,7 @@ class _Board(str):
         return Call(self, variables)
 
 
-BOARD = _Board('query Board($search:String!$failing:Boolean$overdue:Boolean$outdated:Boolean$runner:ID$first:Int!$after:String){monitors(search:$search failing:$failing overdue:$overdue outdated:$outdated runner:$runner worstFirst:true first:$first after:$after){nodes{...MonitorLine}totalCount pageInfo{...PageCursor}}} fragment LatestResult on MonitorState{result overdueAt} fragment MonitorLine on Monitor{id name status failingSince maintenanceUntil source{outdated}states{...LatestResult runner{id name status overloaded}}recentResults{...RecentResult}} fragment PageCursor on PageInfo{hasNextPage endCursor} fragment RecentResult on RecentResult{result durationMs}')
+BOARD = _Board('query Board($search:String!$failing:Boolean$overdue:Boolean$outdated:Boolean$runner:ID$first:Int!$after:String){monitors(search:$search failing:$failing overdue:$overdue outdated:$outdated runner:$runner worstFirst:true first:$first after:$after){nodes{...MonitorLine}totalCount pageInfo{...PageCursor}}} fragment LatestResult on MonitorState{result overdueAt} fragment MonitorLine on Monitor{id name status failingSince maintenanceUntil source{outdated}states{...LatestResult runner{id name status overloaded}}recentResults{...RecentResult}uptime{uptime}} fragment PageCursor on PageInfo{hasNextPage endCursor} fragment RecentResult on RecentResult{result durationMs flaky degraded}')
 
 
 class TallyReplyAll(TypedDict):
@@ -181,7 +188,13 @@ class MonitorPreviewReplySource(TypedDict):
 class MonitorPreviewReplyRecentResults(TypedDict):
     result: ReadOnly[Result]
     durationMs: ReadOnly[int]
+    flaky: ReadOnly[bool]
+    degraded: ReadOnly[bool]
     runnerId: ReadOnly[str]
+
+
+class MonitorPreviewReplyUptime(TypedDict):
+    uptime: ReadOnly[float | None]
 
 
 class MonitorPreviewReply(TypedDict):
@@ -202,6 +215,9 @@ class MonitorPreviewReply(TypedDict):
     source: ReadOnly[MonitorPreviewReplySource | None]
     states: ReadOnly[Sequence[StateOnRunner]]
     recentResults: ReadOnly[Sequence[MonitorPreviewReplyRecentResults]]
+    uptime: ReadOnly[MonitorPreviewReplyUptime]
+    retries: ReadOnly[int]
+    degradedAfterSeconds: ReadOnly[float | None]
 
 
 class MonitorPreviewVariables(TypedDict):
@@ -213,7 +229,7 @@ class _MonitorPreview(str):
         return Call(self, variables)
 
 
-MONITOR_PREVIEW = _MonitorPreview('query MonitorPreview($id:ID!){monitor(id:$id){id name status failingSince path version owner description startUrl selector intervalSeconds timeoutSeconds maintenanceUntil actions{...ActionState}source{outdated journeyName journeyVersion journey{id}}states{...StateOnRunner}recentResults{result durationMs runnerId}}} fragment ActionState on Action{name enabled reason} fragment LatestResult on MonitorState{result overdueAt} fragment StateOnRunner on MonitorState{...LatestResult runId startedAt error durationMs failingSince skippedRuns runner{id name status overloaded load seenAt}}')
+MONITOR_PREVIEW = _MonitorPreview('query MonitorPreview($id:ID!){monitor(id:$id){id name status failingSince path version owner description startUrl selector intervalSeconds timeoutSeconds maintenanceUntil actions{...ActionState}source{outdated journeyName journeyVersion journey{id}}states{...StateOnRunner}recentResults{...RecentResult runnerId}uptime{uptime}retries degradedAfterSeconds}} fragment ActionState on Action{name enabled reason} fragment LatestResult on MonitorState{result overdueAt} fragment RecentResult on RecentResult{result durationMs flaky degraded} fragment StateOnRunner on MonitorState{...LatestResult runId startedAt error durationMs failingSince skippedRuns runner{id name status overloaded load seenAt}}')
 
 
 class MonitorSearchReplyNodes(TypedDict):
@@ -318,6 +334,12 @@ class RunPreviewReplyMonitor(TypedDict):
     source: ReadOnly[RunPreviewReplyMonitorSource | None]
 
 
+class RunPreviewReplyAttempts(TypedDict):
+    result: ReadOnly[Result]
+    step: ReadOnly[str | None]
+    error: ReadOnly[str | None]
+
+
 class RunPreviewReplySteps(TypedDict):
     name: ReadOnly[str]
     result: ReadOnly[Result]
@@ -352,6 +374,9 @@ class RunPreviewReply(TypedDict):
     blocked: ReadOnly[Sequence[str]]
     pageUrl: ReadOnly[str | None]
     evidenceError: ReadOnly[str | None]
+    flaky: ReadOnly[bool]
+    degradedReason: ReadOnly[str | None]
+    attempts: ReadOnly[Sequence[RunPreviewReplyAttempts]]
     steps: ReadOnly[Sequence[RunPreviewReplySteps]]
     version: ReadOnly[RunPreviewReplyVersion]
     origin: ReadOnly[RunPreviewReplyOrigin | None]
@@ -367,4 +392,4 @@ class _RunPreview(str):
         return Call(self, variables)
 
 
-RUN_PREVIEW = _RunPreview('query RunPreview($id:ID!){run(id:$id){...RunLine monitorVersion error scriptLine fileLine output blocked pageUrl evidenceError monitor{keepsEvidence source{journey{id name}}}steps{name result durationMs}version{path script}origin{gherkinStep scenarioId scenarioName promiseIds}evidence{...EvidenceLink}}} fragment EvidenceLink on Evidence{id kind name url} fragment RunLine on Run{id result startedAt durationMs triggeredBy monitor{id name}runner{id name}}')
+RUN_PREVIEW = _RunPreview('query RunPreview($id:ID!){run(id:$id){...RunLine monitorVersion error scriptLine fileLine output blocked pageUrl evidenceError flaky degradedReason attempts{result step error}monitor{keepsEvidence source{journey{id name}}}steps{name result durationMs}version{path script}origin{gherkinStep scenarioId scenarioName promiseIds}evidence{...EvidenceLink}}} fragment EvidenceLink on Evidence{id kind name url} fragment RunLine on Run{id result startedAt durationMs triggeredBy monitor{id name}runner{id name}}')

@@ -22,6 +22,11 @@ class RunnerLine(TypedDict):
     monitorCount: ReadOnly[int]
 
 
+class RunnerFactsMissingSecrets(TypedDict):
+    name: ReadOnly[str]
+    monitors: ReadOnly[Sequence[str]]
+
+
 class RunnerFacts(TypedDict):
     id: ReadOnly[str]
     name: ReadOnly[str]
@@ -40,6 +45,7 @@ class RunnerFacts(TypedDict):
     appliedHash: ReadOnly[str | None]
     desiredHash: ReadOnly[str]
     upToDate: ReadOnly[bool]
+    missingSecrets: ReadOnly[Sequence[RunnerFactsMissingSecrets]]
     seenAt: ReadOnly[str]
     exploreSessions: ReadOnly[int]
     openSessions: ReadOnly[int]
@@ -105,4 +111,4 @@ class _RunnerPreview(str):
         return Call(self, variables)
 
 
-RUNNER_PREVIEW = _RunnerPreview('query RunnerPreview($id:ID!){runner(id:$id){...RunnerFacts}failing:monitors(runner:$id failing:true first:20){nodes{...MonitorOfRunner}}others:monitors(runner:$id failing:false first:20){nodes{...MonitorOfRunner}}} fragment ActionState on Action{name enabled reason} fragment LatestResult on MonitorState{result overdueAt} fragment MonitorOfRunner on Monitor{id name states{...LatestResult runner{id}}} fragment RunnerFacts on Runner{...RunnerLine problems explore concurrency platform browserVersion browserSandboxed spooled appliedHash desiredHash upToDate seenAt exploreSessions openSessions pairedBy actions{...ActionState}} fragment RunnerLine on Runner{id name labels status load overloaded monitorCount}')
+RUNNER_PREVIEW = _RunnerPreview('query RunnerPreview($id:ID!){runner(id:$id){...RunnerFacts}failing:monitors(runner:$id failing:true first:20){nodes{...MonitorOfRunner}}others:monitors(runner:$id failing:false first:20){nodes{...MonitorOfRunner}}} fragment ActionState on Action{name enabled reason} fragment LatestResult on MonitorState{result overdueAt} fragment MonitorOfRunner on Monitor{id name states{...LatestResult runner{id}}} fragment RunnerFacts on Runner{...RunnerLine problems explore concurrency platform browserVersion browserSandboxed spooled appliedHash desiredHash upToDate missingSecrets{name monitors}seenAt exploreSessions openSessions pairedBy actions{...ActionState}} fragment RunnerLine on Runner{id name labels status load overloaded monitorCount}')

@@ -8,6 +8,8 @@ _MODULES = {
     "files": ["check", "import-chrome"],
     "deployed": ["list", "show", "runs", "evidence", "rollback"],
     "assisted": ["write", "repair"],
+    "new": ["new"],
+    "uptime": ["uptime"],
     "pausing": ["pause", "resume"],
     "run": ["run"],
     "gate": ["test"],
@@ -23,4 +25,4 @@ _MODULES = {
     epilog="Example: wayline monitor run monitors/checkout.toml",
 )
 def command() -> None:
-    """Check, run, import and inspect monitors: browser scripts that runners repeat on an interval."""
+    """Check, run, import and inspect monitors: checks that runners repeat on an interval."""

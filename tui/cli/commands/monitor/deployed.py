@@ -134,11 +134,14 @@ def _state_row(state: RunnerStateRow) -> list[object]:
 @monitor_argument(required=False)
 @click.option("--result", type=click.Choice(list(COLOURS)), callback=as_enum, help="Only runs that ended so.")
 @click.option("--runner", metavar="NAME", help="Only runs on this runner.")
+@click.option("--since", metavar="WHEN", help="Only runs since a duration ago, such as 2h, or since a date in UTC.")
 @click.option("--limit", type=click.IntRange(min=1), metavar="N", help="Only the newest N.")
 @json_option
-def runs(name: str | None, result: Result | None, runner: str | None, limit: int | None, as_json: bool) -> None:
+def runs(
+    name: str | None, result: Result | None, runner: str | None, since: str | None, limit: int | None, as_json: bool
+) -> None:
     """List the runs that are kept of a monitor, or of all, newest first. `monitor evidence RUN` shows one."""
-    runs = remote.get_all(RUNS(monitor=name, runner=runner, result=result), limit=limit)
+    runs = remote.get_all(RUNS(monitor=name, runner=runner, result=result, since=since), limit=limit)
     if as_json:
         print_json([plain_run(run) for run in runs])
         return

@@ -58,7 +58,7 @@ def _monitor_files(path: Path) -> list[Path]:
     folder = path / MONITORS if (path / MONITORS).is_dir() else path
     files = [folder / name for name in walk(folder) if name.endswith(".toml") and name != PROJECT_FILE]
     if not files:
-        raise BadInput(f"{folder} has no monitor files; make one with wayline monitor import-chrome")
+        raise BadInput(f"{folder} has no monitor files; make one with wayline monitor new or import-chrome")
     return files
 
 
@@ -85,7 +85,7 @@ def import_chrome(name: str, file: Path, out: Path | None, force: bool, as_json:
 
     imported = convert_recording(name, read_file(file), str(file))
     out = out or monitor_path(Path.cwd(), name)
-    _write(out, imported.text, force)
+    write_monitor_file(out, imported.text, force)
     if as_json:
         print_json({"path": str(out), "warnings": imported.warnings, "typedValues": imported.typed_values})
         return
@@ -98,7 +98,7 @@ def import_chrome(name: str, file: Path, out: Path | None, force: bool, as_json:
     say(f"Wrote {out}. Settle each TODO(import), then try it: wayline monitor run {out}")
 
 
-def _write(file: Path, text: str, force: bool) -> None:
+def write_monitor_file(file: Path, text: str, force: bool) -> None:
     file.parent.mkdir(parents=True, exist_ok=True)
     try:
         with file.open("wb" if force else "xb") as stream:

@@ -25,6 +25,8 @@ def list_(search: str, as_json: bool) -> None:
     for runner in runners:
         for problem in runner["problems"]:
             say(f"{runner['name']}: {problem}", "yellow")
+        for secret in runner["missingSecrets"]:
+            say(f"{runner['name']}: lacks the secret {secret['name']} for {', '.join(secret['monitors'])}", "yellow")
 
 
 def _row(runner: RunnerDetail) -> list[object]:

@@ -1,0 +1,1 @@
+"""The public status page, with its JSON and its badge."""

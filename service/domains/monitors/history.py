@@ -1,0 +1,172 @@
+"""Reads monitors' history: uptime over a period, and its course through a day, a week or a month."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
+from enum import StrEnum, auto
+from typing import Any
+from uuid import UUID
+
+import sqlalchemy as sa
+from sqlalchemy.ext.asyncio import AsyncSession
+
+from wayline.service.core.incidents.kinds import IncidentKind
+from wayline.service.core.monitors.uptime import Tally, read_histogram, read_history_start
+from wayline.service.db.base import now
+from wayline.service.db.lookup import among
+from wayline.service.db.tables.history import DAY, HOUR, WEEK, Rollup, RunRollup, StepRollup
+from wayline.service.db.tables.incidents import Incident
+
+_EPOCH = datetime.fromtimestamp(0, UTC)
+_MOST_STEPS = 64
+_SUMMED = ("passed", "failed", "errors", "degraded", "flaky", "up_seconds", "down_seconds")
+_TALLY = (
+    *(sa.func.sum(getattr(RunRollup, name)).label(name) for name in _SUMMED),
+    sa.func.min(RunRollup.least_ms).label("least_ms"),
+    sa.func.max(RunRollup.most_ms).label("most_ms"),
+    sa.func.sum(RunRollup.histogram).label("histogram"),
+)
+
+
+@dataclass(frozen=True)
+class Record:
+    """How a monitor, or a group of them, did over a period."""
+
+    tally: Tally
+    incidents: int
+
+
+class ChartPeriod(StrEnum):
+    DAY = auto()
+    WEEK = auto()
+    MONTH = auto()
+
+
+@dataclass(frozen=True)
+class Spans:
+    """The last `count` spans of `hours` each. The latest has not ended yet."""
+
+    hours: int
+    count: int
+
+    def starts(self) -> list[datetime]:
+        latest = _floor(now(), self.hours)
+        return [latest - timedelta(hours=self.hours * back) for back in reversed(range(self.count))]
+
+
+_CHART_SPANS = {ChartPeriod.DAY: Spans(HOUR, 24), ChartPeriod.WEEK: Spans(6, 28), ChartPeriod.MONTH: Spans(DAY, 30)}
+
+
+@dataclass(frozen=True)
+class StepCourse:
+    name: str
+    mean_ms: list[int | None]
+
+
+@dataclass(frozen=True)
+class Chart:
+    span_hours: int
+    spans: list[tuple[datetime, Tally]]
+    steps: list[StepCourse] = field(default_factory=list)
+
+
+async def records_since(db: AsyncSession, monitor_ids: Collection[UUID], start: datetime) -> dict[UUID, Record]:
+    query = sa.select(RunRollup.monitor_id, *_TALLY).where(among(RunRollup.monitor_id, monitor_ids))
+    rows = await db.execute(query.where(_covering(RunRollup, start)).group_by(RunRollup.monitor_id))
+    tallies = {row.monitor_id: _tally_of(row) for row in rows}
+    reaches_in = Incident.resolved_at.is_(None) | (Incident.resolved_at >= start)
+    outages = sa.select(Incident.monitor_id, sa.func.count()).filter_by(kind=IncidentKind.DOWN)
+    outages = outages.where(among(Incident.monitor_id, monitor_ids), reaches_in)
+    incidents = dict((await db.execute(outages.group_by(Incident.monitor_id))).all())
+    return {id: Record(tallies.get(id) or Tally(), incidents.get(id, 0)) for id in monitor_ids}
+
+
+async def records_of(db: AsyncSession, keys: Collection[tuple[UUID, str]]) -> dict[tuple[UUID, str], Record]:
+    """The record of each monitor since the time that is given with it, as a user wrote that."""
+    records = {}
+    for since in {since for _, since in keys}:
+        found = await records_since(db, [id for id, own in keys if own == since], read_history_start(since, now()))
+        records |= {(id, since): record for id, record in found.items()}
+    return records
+
+
+async def failures_by_step(
+    db: AsyncSession, monitor_ids: Collection[UUID], start: datetime
+) -> dict[UUID, dict[str, Tally]]:
+    """For each monitor, the runs that failed at each step."""
+    sums = sa.func.sum(StepRollup.failed), sa.func.sum(StepRollup.down_seconds)
+    query = sa.select(StepRollup.monitor_id, StepRollup.step, *sums).group_by(StepRollup.monitor_id, StepRollup.step)
+    query = query.where(among(StepRollup.monitor_id, monitor_ids), _covering(StepRollup, start), StepRollup.failed > 0)
+    failures: dict[UUID, dict[str, Tally]] = defaultdict(dict)
+    for monitor_id, step, failed, down_seconds in await db.execute(query):
+        failures[monitor_id][step] = Tally(failed=failed, down_seconds=down_seconds)
+    return failures
+
+
+async def courses(db: AsyncSession, monitor_ids: Collection[UUID], spans: Spans) -> dict[UUID, Chart]:
+    """Each monitor's tally in each span, without its steps."""
+    starts = spans.starts()
+    query = _by_span(RunRollup, monitor_ids, spans.hours, starts[0]).add_columns(*_TALLY)
+    found = {(row.monitor_id, row.start): _tally_of(row) for row in await db.execute(query)}
+    return {
+        id: Chart(spans.hours, [(start, found.get((id, start)) or Tally()) for start in starts]) for id in monitor_ids
+    }
+
+
+async def charts_of(
+    db: AsyncSession, keys: Collection[tuple[UUID, ChartPeriod]]
+) -> dict[tuple[UUID, ChartPeriod], Chart]:
+    charts = {}
+    for period in {period for _, period in keys}:
+        found = await courses(db, [id for id, own in keys if own == period], _CHART_SPANS[period])
+        await _add_steps(db, found)
+        charts |= {(id, period): chart for id, chart in found.items()}
+    return charts
+
+
+async def _add_steps(db: AsyncSession, charts: dict[UUID, Chart]) -> None:
+    """Gives charts with the same spans the mean duration of each step, the newest steps in their order first."""
+    any_chart = next(iter(charts.values()))
+    starts = [start for start, _ in any_chart.spans]
+    mean_ms = sa.func.sum(StepRollup.passed_ms) / sa.func.sum(StepRollup.passed)
+    query = _by_span(StepRollup, charts, any_chart.span_hours, starts[0]).add_columns(StepRollup.step, mean_ms)
+    query = query.where(StepRollup.passed > 0).group_by(StepRollup.step)
+    means: dict[UUID, dict[str, dict[datetime, int]]] = {id: defaultdict(dict) for id in charts}
+    for id, start, step, mean in await db.execute(query.order_by(sa.desc("start"), sa.func.min(StepRollup.position))):
+        means[id][step][start] = round(mean)
+    for id, chart in charts.items():
+        for step, by_start in list(means[id].items())[:_MOST_STEPS]:
+            chart.steps.append(StepCourse(step, [by_start.get(start) for start in starts]))
+
+
+def _by_span(table: type[Rollup], monitor_ids: Collection[UUID], hours: int, first: datetime) -> sa.Select[Any, Any]:
+    start = sa.func.date_bin(timedelta(hours=hours), table.starts_at, _EPOCH).label("start")
+    stored = DAY if hours == DAY else HOUR
+    query = sa.select(table.monitor_id, start).group_by(table.monitor_id, "start")
+    return query.where(among(table.monitor_id, monitor_ids), table.hours == stored, table.starts_at >= first)
+
+
+def _covering(table: type[Rollup], start: datetime) -> sa.ColumnElement[bool]:
+    """The fewest rows that cover the time since the hour of `start`: hours up to a day, days up to a week, weeks."""
+    first_hour = _floor(start, HOUR)
+    first_day = _ceiling(first_hour, DAY)
+    first_week = _ceiling(first_day, WEEK)
+    return sa.or_(
+        sa.and_(table.hours == HOUR, table.starts_at >= first_hour, table.starts_at < first_day),
+        sa.and_(table.hours == DAY, table.starts_at >= first_day, table.starts_at < first_week),
+        sa.and_(table.hours == WEEK, table.starts_at >= first_week),
+    )
+
+
+def _floor(moment: datetime, hours: int) -> datetime:
+    return moment - (moment - _EPOCH) % timedelta(hours=hours)
+
+
+def _ceiling(moment: datetime, hours: int) -> datetime:
+    return moment + (_EPOCH - moment) % timedelta(hours=hours)
+
+
+def _tally_of(row: sa.Row[*tuple[Any, ...]]) -> Tally:
+    sums = {name: getattr(row, name) for name in _SUMMED}
+    return Tally(**sums, least_ms=row.least_ms, most_ms=row.most_ms, buckets=read_histogram(row.histogram))
