@@ -172,10 +172,12 @@ async def _explain_failure(db: AsyncSession, run: Run, monitor: Monitor, deliver
     file = MonitorFile(version.path, decode(version.path, content), version.monitor)
     run.file_line = file.file_line(run.script_line) if run.script_line else None
     source = file.monitor.metadata.source
-    steps = delivery.result.steps
-    if source and steps and not run.flaky and (origin := source.step(steps[-1].name)):
+    if source and run.failed_step and (origin := source.step(run.failed_step)):
         run.origin = origin.model_dump()
-    return delivery.evidence if file.monitor.spec.evidence and monitor.keeps_evidence else None
+    may_keep = file.monitor.spec.evidence and monitor.keeps_evidence
+    if log := delivery.result.page:
+        run.page_log = storable_json((log.shortened() if may_keep else log.without_entries()).model_dump())
+    return delivery.evidence if may_keep else None
 
 
 async def _upload(database: Database, store: EvidenceStore, run: Run, page: PageEvidence) -> list[Evidence]:
@@ -188,6 +190,7 @@ async def _upload(database: Database, store: EvidenceStore, run: Run, page: Page
     parts = [
         (EvidenceKind.SCREENSHOT, picture, page.screenshot_type, page.screenshot),
         (EvidenceKind.SNAPSHOT, "snapshot.txt", "text/plain; charset=utf-8", storable(page.snapshot or "").encode()),
+        (EvidenceKind.REPLAY, "replay.json", "application/json", storable(page.replay or "").encode()),
     ]
     rows = []
     try:

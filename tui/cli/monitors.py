@@ -1,6 +1,6 @@
 """How the commands show monitors and their runs."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,6 +10,8 @@ if TYPE_CHECKING:
     from wayline.service.client.client import Client
     from wayline.service.client.operations.monitors import MonitorRow, RunDetail, RunRow
     from wayline.service.client.operations.tui.executions import EvidenceLink
+    from wayline.service.core.results.page_log import PageLog
+    from wayline.service.core.results.runs import Vitals
 
 COLOURS = {"passed": "green", "failed": "red", "error": "magenta"}
 _SIGNS = {"passed": ".", "failed": "F", "error": "E"}
@@ -71,6 +73,15 @@ def show_step(status: str, duration_ms: int, name: str, prefix: str = "") -> Non
         progress(f"  {prefix}{status:<6} {duration_ms:>6,} ms  {name}", COLOURS[status])
 
 
+def show_page_facts(steps: Iterable[tuple[str, "Vitals"]], log: "PageLog | None") -> None:
+    """Prints the steps' Web Vitals, and what the page had met if the run failed."""
+    for name, vitals in steps:
+        if vitals.summary:
+            progress(f"  {name}: {vitals.summary}")
+    for line in log.lines() if log else ():
+        say(line)
+
+
 def show_origin(gherkin_step: str, scenario_name: str, promise_ids: Sequence[str]) -> None:
     promises = f" (promises: {', '.join(promise_ids)})" if promise_ids else ""
     say(f'  at "{gherkin_step}" in the scenario "{scenario_name}"{promises}')
@@ -78,7 +89,12 @@ def show_origin(gherkin_step: str, scenario_name: str, promise_ids: Sequence[str
 
 def show_outcome(run: "RunDetail") -> None:
     """Prints a run's output, what went wrong and where, and its verdict."""
+    from wayline.service.core.results.page_log import PageLog
+    from wayline.service.core.results.runs import Vitals
+
     result = run["result"].lower()
+    vitals = [(step["name"], Vitals.model_validate(step)) for step in run["steps"]]
+    show_page_facts(vitals, PageLog.model_validate(run["page"]) if run["page"] else None)
     for number, attempt in enumerate(run["attempts"][:-1], 1):
         show_attempt(number, attempt["result"], attempt["error"])
     if run["output"]:

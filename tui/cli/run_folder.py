@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 if TYPE_CHECKING:
     from wayline.workers.engine_api.monitors import MonitorRun
 
-_EVIDENCE_FILE = re.compile(r"\d{2,}-.*\.(png|jpg|snapshot\.json)")
+_EVIDENCE_FILE = re.compile(r"\d{2,}-.*\.(png|jpg|snapshot\.json)|trace-\d+\.zip")
 
 
 class SavedPage(NamedTuple):
@@ -51,6 +51,8 @@ def save_local_run(folder: Path, run: "MonitorRun") -> None:
         page = step.evidence
         pages.append(SavedPage(step.number, step.name, step.label, page.url, page.snapshot, page.tree, page.screenshot))
     save_run(folder, run.result.model_dump(), pages)
+    for number, trace in enumerate(run.traces, 1):
+        (folder / f"trace-{number}.zip").write_bytes(trace.archive)
 
 
 def _slug(name: str) -> str:

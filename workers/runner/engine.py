@@ -18,7 +18,7 @@ from wayline.service.host.browser_path import find_browser
 from wayline.workers.engine_api.monitors import OnStep, RunOptions
 from wayline.workers.engines.choice import Engines
 from wayline.workers.engines.retries import run_with_retries
-from wayline.workers.runner.evidence import fitted
+from wayline.workers.runner.evidence import evidence_of
 
 if TYPE_CHECKING:
     from wayline.workers.browser.chromium import Browser
@@ -73,7 +73,7 @@ class Engine:
         try:
             async with asyncio.timeout((spec.timeout_seconds + _OVERHEAD_SECONDS) * (1 + spec.retries)):
                 run = await run_with_retries(self.engines, spec, options)
-                evidence = await asyncio.to_thread(fitted, run.evidence[-1].evidence) if run.evidence else None
+                evidence = await asyncio.to_thread(evidence_of, run) if run.evidence or run.traces else None
         except Exception as error:
             logging.getLogger(__name__).error("a run broke the runner's engine: %s", type(error).__name__)
             fault = RunError(message=f"the runner could not finish the run ({type(error).__name__})")

@@ -3,9 +3,32 @@
 import base64
 import io
 
+from wayline.service.core.errors import BadInput
 from wayline.service.core.exploration.protocol import LOOK_PIXELS
-from wayline.service.core.monitors.protocol import MAX_EVIDENCE_BYTES, PageEvidence
-from wayline.workers.engine_api.evidence import Evidence
+from wayline.service.core.monitors.protocol import MAX_EVIDENCE_BYTES, MAX_REPLAY_CHARACTERS, PageEvidence
+from wayline.service.core.traces.convert import convert
+from wayline.workers.engine_api.evidence import Evidence, Trace
+from wayline.workers.engine_api.monitors import MonitorRun
+
+
+def evidence_of(run: MonitorRun) -> PageEvidence | None:
+    """What a runner delivers: the page at the failure, and the replay of a retry."""
+    evidence = fitted(run.evidence[-1].evidence) if run.evidence else None
+    if replay := _replay(run.traces):
+        evidence = evidence or PageEvidence()
+        evidence.replay = replay
+    return evidence
+
+
+def _replay(traces: list[Trace]) -> str | None:
+    """A replay that is too large loses its screenshots and pages, from the first action on."""
+    try:
+        replay = convert((trace.context, trace.archive) for trace in traces) if traces else None
+    except BadInput:
+        return None
+    while replay and len(text := replay.model_dump_json()) > MAX_REPLAY_CHARACTERS:
+        replay = replay.without_early_captures() if replay.pages or replay.screenshots else None
+    return text if replay else None
 
 
 def fitted(page: Evidence) -> PageEvidence:

@@ -8,7 +8,9 @@ from wayline.service.api.types.evidence import Evidence
 from wayline.service.api.types.monitors import Monitor, MonitorVersion
 from wayline.service.api.types.runners import Runner
 from wayline.service.core.monitors.model import SourceStep
+from wayline.service.core.results.page_log import PageLog
 from wayline.service.core.results.runs import FailedAttempt
+from wayline.service.core.traces.model import Message, Request
 from wayline.service.db.tables import monitors as tables
 from wayline.service.db.tables.executions import Result
 from wayline.service.domains.evidence.records import evidence_of
@@ -21,7 +23,50 @@ class RunStep:
 
     name: str = described("The step's name, as the script gave it.")
     duration_ms: int = described("How long the step took.")
-    result: Result = described("The step's result: PASSED, except for the last step of a run that did not pass.")
+    result: Result = described("The step's result. After a failed soft check, later steps may still have passed.")
+    ttfb_ms: int | None = described("The time to first byte of the page that the step loaded; null if it loaded none.")
+    lcp_ms: int | None = described("The largest contentful paint of the page that the step loaded.")
+    cls: float | None = described("The cumulative layout shift during the step; null without a page.")
+
+
+@object_type
+class PageRequest(Backed):
+    """A request of the page on which a run failed."""
+
+    row: strawberry.Private[Request]
+    method: str = column("The request's method.")
+    url: str = column("The request's address.")
+    status: int | None = column("The response's status; null if no answer came.")
+    failure: str | None = column("Why no answer came, if that is known.")
+    duration_ms: int = column("How long the request took until its answer began.")
+
+
+@object_type
+class ConsoleLine(Backed):
+    """A line in the console of the page on which a run failed."""
+
+    row: strawberry.Private[Message]
+    level: str = column("The line's level, such as `warning`, or `uncaught` for an error that the page did not catch.")
+    text: str = column("What the line says.")
+
+
+@object_type
+class RunPage(Backed):
+    """What the page had met when a run failed. A monitor that keeps no evidence has only its address and status."""
+
+    row: strawberry.Private[PageLog]
+    url: str = column("The page's address.")
+    status: int | None = column("The HTTP status with which the page came; null if no page came.")
+
+    @field
+    def requests(self) -> list[PageRequest]:
+        """The page's latest requests, oldest first."""
+        return [PageRequest(row=request) for request in self.row.requests]
+
+    @field
+    def console(self) -> list[ConsoleLine]:
+        """The latest lines of the page's console, then its uncaught errors."""
+        return [ConsoleLine(row=line) for line in self.row.console]
 
 
 @object_type
@@ -87,9 +132,23 @@ class Run(Backed):
     @field
     def steps(self) -> list[RunStep]:
         """The run's steps, in order."""
-        results = [Result.PASSED] * (len(self.row.steps) - 1) + [self.row.result]
-        pairs = zip(self.row.steps, results, strict=False)
-        return [RunStep(name=step["name"], duration_ms=step["durationMs"], result=result) for step, result in pairs]
+        failed = self.row.failed_steps
+        return [
+            RunStep(
+                name=step["name"],
+                duration_ms=step["durationMs"],
+                result=self.row.result if position in failed else Result.PASSED,
+                ttfb_ms=step.get("ttfbMs"),
+                lcp_ms=step.get("lcpMs"),
+                cls=step.get("cls"),
+            )
+            for position, step in enumerate(self.row.steps)
+        ]
+
+    @field
+    def page(self) -> RunPage | None:
+        """What the page had met when the run failed. A flaky run has that of its last failed attempt."""
+        return RunPage(row=PageLog.model_validate(self.row.page_log)) if self.row.page_log else None
 
     @field
     def attempts(self) -> list[RunAttempt]:
@@ -104,7 +163,7 @@ class Run(Backed):
             )
             for attempt in map(FailedAttempt.model_validate, row.earlier_attempts)
         ]
-        step = row.steps[-1]["name"] if row.steps and row.result != Result.PASSED else None
+        step = row.failed_step
         return [*attempts, RunAttempt(result=row.result, duration_ms=row.duration_ms, step=step, error=row.error)]
 
     @field
@@ -114,7 +173,7 @@ class Run(Backed):
 
     @field
     async def evidence(self, info: Info) -> list[Evidence]:
-        """The screenshot and snapshot of the failing step. A flaky run has those of its last failed attempt."""
+        """The screenshot and snapshot of the failing step, of a flaky run's too, and the replay of a retry."""
         if self.row.result == Result.PASSED and not self.row.flaky:
             return []
         return [Evidence(row=row) for row in await info.context.load(evidence_of, self.row.id)]

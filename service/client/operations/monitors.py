@@ -108,10 +108,33 @@ class RunRow(TypedDict):
     runner: ReadOnly[RunRowRunner]
 
 
+class PageLogDetailRequests(TypedDict):
+    method: ReadOnly[str]
+    url: ReadOnly[str]
+    status: ReadOnly[int | None]
+    failure: ReadOnly[str | None]
+    durationMs: ReadOnly[int]
+
+
+class PageLogDetailConsole(TypedDict):
+    level: ReadOnly[str]
+    text: ReadOnly[str]
+
+
+class PageLogDetail(TypedDict):
+    url: ReadOnly[str]
+    status: ReadOnly[int | None]
+    requests: ReadOnly[Sequence[PageLogDetailRequests]]
+    console: ReadOnly[Sequence[PageLogDetailConsole]]
+
+
 class RunDetailSteps(TypedDict):
     name: ReadOnly[str]
     durationMs: ReadOnly[int]
     result: ReadOnly[Result]
+    ttfbMs: ReadOnly[int | None]
+    lcpMs: ReadOnly[int | None]
+    cls: ReadOnly[float | None]
 
 
 class RunDetailVersion(TypedDict):
@@ -156,6 +179,7 @@ class RunDetail(TypedDict):
     pageUrl: ReadOnly[str | None]
     evidenceError: ReadOnly[str | None]
     steps: ReadOnly[Sequence[RunDetailSteps]]
+    page: ReadOnly[PageLogDetail | None]
     version: ReadOnly[RunDetailVersion]
     origin: ReadOnly[RunDetailOrigin | None]
     evidence: ReadOnly[Sequence[RunDetailEvidence]]
@@ -290,7 +314,7 @@ class _MonitorRun(str):
         return Call(self, variables)
 
 
-MONITOR_RUN = _MonitorRun('mutation MonitorRun($id:ID!$runner:ID){monitorRun(id:$id runner:$runner){requests{...RunRequest}errors{...PayloadError}}} fragment PayloadError on UserError{code field message path line column} fragment RunDetail on Run{...RunRow scriptLine fileLine output blocked pageUrl evidenceError steps{name durationMs result}version{path script}origin{gherkinStep scenarioId scenarioName promiseIds}evidence{id kind name mediaType size url}} fragment RunRequest on RunnerRequest{id status progress error runner{id name}run{...RunDetail}} fragment RunRow on Run{id result startedAt durationMs triggeredBy monitorVersion error flaky degraded degradedReason attempts{result durationMs step error}monitor{id name}runner{id name}}')
+MONITOR_RUN = _MonitorRun('mutation MonitorRun($id:ID!$runner:ID){monitorRun(id:$id runner:$runner){requests{...RunRequest}errors{...PayloadError}}} fragment PageLogDetail on RunPage{url status requests{method url status failure durationMs}console{level text}} fragment PayloadError on UserError{code field message path line column} fragment RunDetail on Run{...RunRow scriptLine fileLine output blocked pageUrl evidenceError steps{name durationMs result ttfbMs lcpMs cls}page{...PageLogDetail}version{path script}origin{gherkinStep scenarioId scenarioName promiseIds}evidence{id kind name mediaType size url}} fragment RunRequest on RunnerRequest{id status progress error runner{id name}run{...RunDetail}} fragment RunRow on Run{id result startedAt durationMs triggeredBy monitorVersion error flaky degraded degradedReason attempts{result durationMs step error}monitor{id name}runner{id name}}')
 
 
 class RunProgressVariables(TypedDict):
@@ -302,7 +326,7 @@ class _RunProgress(str):
         return Call(self, variables)
 
 
-RUN_PROGRESS = _RunProgress('subscription RunProgress($id:ID!){runnerRequest(id:$id){...RunRequest}} fragment RunDetail on Run{...RunRow scriptLine fileLine output blocked pageUrl evidenceError steps{name durationMs result}version{path script}origin{gherkinStep scenarioId scenarioName promiseIds}evidence{id kind name mediaType size url}} fragment RunRequest on RunnerRequest{id status progress error runner{id name}run{...RunDetail}} fragment RunRow on Run{id result startedAt durationMs triggeredBy monitorVersion error flaky degraded degradedReason attempts{result durationMs step error}monitor{id name}runner{id name}}')
+RUN_PROGRESS = _RunProgress('subscription RunProgress($id:ID!){runnerRequest(id:$id){...RunRequest}} fragment PageLogDetail on RunPage{url status requests{method url status failure durationMs}console{level text}} fragment RunDetail on Run{...RunRow scriptLine fileLine output blocked pageUrl evidenceError steps{name durationMs result ttfbMs lcpMs cls}page{...PageLogDetail}version{path script}origin{gherkinStep scenarioId scenarioName promiseIds}evidence{id kind name mediaType size url}} fragment RunRequest on RunnerRequest{id status progress error runner{id name}run{...RunDetail}} fragment RunRow on Run{id result startedAt durationMs triggeredBy monitorVersion error flaky degraded degradedReason attempts{result durationMs step error}monitor{id name}runner{id name}}')
 
 
 class RunsReply(TypedDict):
@@ -338,4 +362,4 @@ class _Run(str):
         return Call(self, variables)
 
 
-RUN = _Run('query Run($id:ID!){run(id:$id){...RunDetail}} fragment RunDetail on Run{...RunRow scriptLine fileLine output blocked pageUrl evidenceError steps{name durationMs result}version{path script}origin{gherkinStep scenarioId scenarioName promiseIds}evidence{id kind name mediaType size url}} fragment RunRow on Run{id result startedAt durationMs triggeredBy monitorVersion error flaky degraded degradedReason attempts{result durationMs step error}monitor{id name}runner{id name}}')
+RUN = _Run('query Run($id:ID!){run(id:$id){...RunDetail}} fragment PageLogDetail on RunPage{url status requests{method url status failure durationMs}console{level text}} fragment RunDetail on Run{...RunRow scriptLine fileLine output blocked pageUrl evidenceError steps{name durationMs result ttfbMs lcpMs cls}page{...PageLogDetail}version{path script}origin{gherkinStep scenarioId scenarioName promiseIds}evidence{id kind name mediaType size url}} fragment RunRow on Run{id result startedAt durationMs triggeredBy monitorVersion error flaky degraded degradedReason attempts{result durationMs step error}monitor{id name}runner{id name}}')

@@ -15,6 +15,7 @@ from wayline.service.core.text import storable
 CHECK_IN_SECONDS = 60
 CLOCK_TOLERANCE = timedelta(seconds=30)
 MAX_EVIDENCE_BYTES = 2 * 1024 * 1024
+MAX_REPLAY_CHARACTERS = 3 * 1024 * 1024
 MAX_CONCURRENCY = 64
 
 _MAX_RESULT_CHARACTERS = 512 * 1024
@@ -64,6 +65,8 @@ class PageEvidence(Shape):
     screenshot: Base64Bytes | None = None
     screenshot_type: Literal["image/png", "image/jpeg"] = "image/png"
     snapshot: str | None = None
+    replay: Annotated[str, Field(max_length=MAX_REPLAY_CHARACTERS)] | None = None
+    """The JSON of a `Replay` of the last retry. It has a limit of its own, and is no part of `size`."""
 
     @property
     def size(self) -> int:

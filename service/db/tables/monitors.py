@@ -141,6 +141,8 @@ class Run(Owned):
     origin: Mapped[dict[str, Any] | None]
     """For a promoted monitor, the `SourceStep` that failed."""
     page_url: Mapped[str | None]
+    page_log: Mapped[dict[str, Any] | None]
+    """The `PageLog` of the failure."""
     evidence_error: Mapped[str | None]
     earlier_attempts: Mapped[list[dict[str, Any]]] = mapped_column(default=list, server_default="[]")
     """Each `FailedAttempt` before the attempt that the other columns describe."""
@@ -151,6 +153,17 @@ class Run(Owned):
 
     monitor: Mapped[Monitor] = relationship(lazy="joined", innerjoin=True, viewonly=True)
     runner: Mapped[Runner] = relationship(lazy="joined", innerjoin=True, viewonly=True)
+
+    @property
+    def failed_steps(self) -> list[int]:
+        """The positions of the steps that went wrong, from 0. Unless the runner marked them, that is the last."""
+        if self.result == Result.PASSED or not self.steps:
+            return []
+        return [at for at, step in enumerate(self.steps) if step.get("failed")] or [len(self.steps) - 1]
+
+    @property
+    def failed_step(self) -> str | None:
+        return self.steps[self.failed_steps[0]]["name"] if self.failed_steps else None
 
 
 class RunReceipt(Base):

@@ -46,7 +46,7 @@ class Clues:
         elif run := self.runs.get(trouble.run_id):
             cause.error = (run.error or run.degraded_reason or "")[:_LONGEST_TEXT] or None
             if run.error and run.steps:
-                cause.step = run.steps[-1]["name"][:_LONGEST_TEXT]
+                cause.step = (run.failed_step or run.steps[-1]["name"])[:_LONGEST_TEXT]
             if run.origin:
                 origin = SourceStep.model_validate(run.origin)
                 cause.gherkin_step = origin.gherkin_step

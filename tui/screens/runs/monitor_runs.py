@@ -6,9 +6,12 @@ from dataclasses import replace
 from textual.content import Content
 
 from wayline.service.client.operations.tui.monitors import RunPreviewReplyOrigin
+from wayline.service.core.results.page_log import PageLog
+from wayline.service.core.results.runs import Vitals
 from wayline.service.core.text import counted
 from wayline.tui.screens.monitors.script import ScriptPane
 from wayline.tui.screens.runs.evidence import EvidencePane
+from wayline.tui.screens.runs.replay import RetryReplayTab
 from wayline.tui.screens.runs.sources import FullRun
 from wayline.tui.screens.runs.waterfall import Waterfall, WaterfallStep
 from wayline.tui.text import BAD, MUTED, WARN, dotted, duration, heading, line, lines, plain, status, when
@@ -19,10 +22,14 @@ from wayline.tui.widgets.view import Link
 
 class StepsTab(Waterfall[FullRun]):
     def steps_of(self, run: FullRun) -> list[WaterfallStep]:
-        steps = [WaterfallStep(step["name"], step["result"], step["durationMs"]) for step in run["steps"]]
+        steps = [
+            WaterfallStep(step["name"], step["result"], step["durationMs"], output=Vitals.model_validate(step).summary)
+            for step in run["steps"]
+        ]
         if run["error"] and steps:
-            steps[-1] = replace(
-                steps[-1],
+            first = next((at for at, step in enumerate(steps) if step.status != "PASSED"), -1)
+            steps[first] = replace(
+                steps[first],
                 error=run["error"],
                 path=run["version"]["path"],
                 line=run["fileLine"],
@@ -46,7 +53,9 @@ class OutputTab(Document[FullRun]):
         if run["blocked"]:
             page += [heading("Blocked hosts"), *(line(host, WARN) for host in run["blocked"])]
             page.append(plain("The page or the script tried these. `allowHosts` in its file lets one through.", MUTED))
-        if run["pageUrl"]:
+        if run["page"]:
+            page += [heading("The page at the failure"), *map(plain, PageLog.model_validate(run["page"]).lines())]
+        elif run["pageUrl"]:
             page += [heading("Last page"), line(run["pageUrl"])]
         return lines(page)
 
@@ -56,6 +65,7 @@ RUN_TABS.add("Steps", StepsTab, order=10)
 RUN_TABS.add("Script", ScriptPane, order=20)
 RUN_TABS.add("Output", OutputTab, order=30)
 RUN_TABS.add("Evidence", EvidencePane, order=40)
+RUN_TABS.add("Replay", RetryReplayTab, order=50)
 
 
 def run_heading(run: FullRun) -> Content:

@@ -14,8 +14,8 @@ from wayline.service.client.operations.replays import REPLAY, REPLAY_OPEN, Repla
 from wayline.service.core.errors import WaylineError
 from wayline.service.core.kinds.events import events_about
 from wayline.service.core.traces.model import Action, Page, Replay, Step
-from wayline.tui.screens.runs.evidence import picture_of
-from wayline.tui.screens.runs.sources import FullExecution
+from wayline.tui.screens.runs.evidence import AnyRun, picture_of
+from wayline.tui.screens.runs.sources import FullExecution, FullRun
 from wayline.tui.text import BAD, GOOD, MUTED, WARN, dotted, duration, fit, line, lines, plain, sign
 from wayline.tui.widgets.hanging import Hanging
 from wayline.tui.widgets.picture import Picture
@@ -38,28 +38,27 @@ class ReplayRow(TypedDict):
     actions: list[Action]
 
 
-class ReplayTab(Preview[FullExecution]):
+class ReplayViewer(Preview[AnyRun]):
+    """Steps through whatever replay a subclass gives it."""
+
     scope = "runs.replay"
-    watches = events_about("replay", "bug")
     DEFAULT_CSS = """
-    ReplayTab > Rows { height: 2fr; }
-    ReplayTab > Vertical { height: 3fr; border-top: solid $foreground 25%; }
-    ReplayTab.beside { layout: horizontal; }
-    ReplayTab.beside > Rows { width: 2fr; height: 1fr; }
-    ReplayTab.beside > Vertical {
+    ReplayViewer > Rows { height: 2fr; }
+    ReplayViewer > Vertical { height: 3fr; border-top: solid $foreground 25%; }
+    ReplayViewer.beside { layout: horizontal; }
+    ReplayViewer.beside > Rows { width: 2fr; height: 1fr; }
+    ReplayViewer.beside > Vertical {
         width: 3fr; height: 1fr; padding-left: 1; border-top: none; border-left: solid $foreground 25%;
     }
-    ReplayTab .aspects { height: 1; text-wrap: nowrap; text-overflow: ellipsis; }
-    ReplayTab .picture { width: 3fr; margin-right: 1; }
-    ReplayTab .picture > * { width: auto; height: auto; }
-    ReplayTab VerticalScroll { width: 2fr; }
+    ReplayViewer .aspects { height: 1; text-wrap: nowrap; text-overflow: ellipsis; }
+    ReplayViewer .picture { width: 3fr; margin-right: 1; }
+    ReplayViewer .picture > * { width: auto; height: auto; }
+    ReplayViewer VerticalScroll { width: 2fr; }
     """
 
     def __init__(self) -> None:
         super().__init__()
         self.rows: Rows[ReplayRow] = Rows(self._draw, moved=self.inspect)
-        self.stored: ReplayDetail | None = None
-        """The `Replay` of the schema; None for an execution that has none."""
         self.replay = Replay(steps=[], pages=[], screenshots=[])
         self.aspect = ASPECTS[0]
         self.picture, self._aspects, self._text = Picture(), Static(classes="aspects"), Hanging()
@@ -87,21 +86,6 @@ class ReplayTab(Preview[FullExecution]):
     def on_resize(self) -> None:
         self.set_class(self.size.width >= _BESIDE_FROM, "beside")
 
-    def on_descendant_focus(self) -> None:
-        self.run_worker(self._note_opening())
-
-    async def show(self, run: FullExecution) -> None:
-        if self.stored and self.stored["execution"]["id"] != run["id"]:
-            self._take(None, Replay(steps=[], pages=[], screenshots=[]))
-        stored = await self.client.get(REPLAY(id=run["id"]))
-        replay = self.replay
-        if stored and not self._has_loaded(stored):
-            content = await self.client.download(stored["evidence"]["url"])
-            replay = await asyncio.to_thread(Replay.model_validate_json, content)
-        if run is self.current:
-            self._take(stored, replay)
-            await self._note_opening()
-
     def inspect(self) -> None:
         actions = self.rows.selected["actions"] if self.rows.selected else []
         texts = {
@@ -123,16 +107,72 @@ class ReplayTab(Preview[FullExecution]):
             self._pictured, self.picture.image = self.screenshot, picture_of(self.screenshot)
         self._frame.display = self.aspect == "Page" and self.picture.image is not None
 
+    def play(self, replay: Replay) -> None:
+        if replay is not self.replay:
+            self.replay = replay
+            self.rows.replace(_rows(replay), select="step 0")
+        self.inspect()
+        self.shell.show_keys()
+
+    async def download(self, url: str) -> Replay:
+        return await asyncio.to_thread(Replay.model_validate_json, await self.client.download(url))
+
+    def _state_of(self, step: Step) -> str:
+        raise NotImplementedError
+
+    def _why_empty(self) -> str:
+        raise NotImplementedError
+
+    def _verdict(self) -> Content | None:
+        return None
+
+    def _elements(self) -> list[Content]:
+        elements = self.page.elements[:_MOST_ELEMENTS] if self.page else []
+        return [Content(" " * element.depth) + line(element.title) for element in elements]
+
+    def _draw(self, row: ReplayRow, width: int) -> Content:
+        step = row["step"]
+        if row["is_step"]:
+            scenario = line(step.scenario or "", MUTED).truncate(width // 3, ellipsis=True)
+            title = sign(self._state_of(step)) + " " + line(step.title, "bold")
+            return fit(title, width - scenario.cell_length - 1) + " " + scenario if row["opens_scenario"] else title
+        action = present(row["action"])
+        context = line(f"as {action.context}", MUTED) if action.context != "default" else None
+        facts = dotted(line("!", WARN) if action.troubles else None, context, line(duration(action.duration_ms), MUTED))
+        title = Content.styled(f"{action.number:4} ", MUTED) + line(action.title)
+        return fit(title, width - facts.cell_length - 1) + " " + facts
+
+
+class ReplayTab(ReplayViewer[FullExecution]):
+    """The replay of an execution, which a person reviews."""
+
+    watches = events_about("replay", "bug")
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.stored: ReplayDetail | None = None
+        """The `Replay` of the schema; None for an execution that has none."""
+
+    def on_descendant_focus(self) -> None:
+        self.run_worker(self._note_opening())
+
+    async def show(self, run: FullExecution) -> None:
+        if self.stored and self.stored["execution"]["id"] != run["id"]:
+            self._take(None, Replay(steps=[], pages=[], screenshots=[]))
+        stored = await self.client.get(REPLAY(id=run["id"]))
+        replay = self.replay
+        if stored and not self._has_loaded(stored):
+            replay = await self.download(stored["evidence"]["url"])
+        if run is self.current:
+            self._take(stored, replay)
+            await self._note_opening()
+
     def _has_loaded(self, stored: ReplayDetail) -> bool:
         return self.stored is not None and self.stored["evidence"] == stored["evidence"]
 
     def _take(self, stored: ReplayDetail | None, replay: Replay) -> None:
-        fresh = replay is not self.replay
-        self.stored, self.replay = stored, replay
-        if fresh:
-            self.rows.replace(_rows(replay), select="step 0")
-        self.inspect()
-        self.shell.show_keys()
+        self.stored = stored
+        self.play(replay)
 
     async def _note_opening(self) -> None:
         """Passing over a run in the list is not opening it."""
@@ -141,10 +181,6 @@ class ReplayTab(Preview[FullExecution]):
                 opened = (await self.client.mutate(REPLAY_OPEN(id=self.stored["execution"]["id"])))["replay"]
                 if opened and self._has_loaded(opened):
                     self._take(opened, self.replay)
-
-    def _elements(self) -> list[Content]:
-        elements = self.page.elements[:_MOST_ELEMENTS] if self.page else []
-        return [Content(" " * element.depth) + line(element.title) for element in elements]
 
     def _verdict(self) -> Content | None:
         reviewer = self.stored["reviewedBy"] if self.stored else None
@@ -155,19 +191,34 @@ class ReplayTab(Preview[FullExecution]):
             return "Nothing here."
         return "This run has no replay. A run of a generated test leaves one when it ends: press 2, then t."
 
-    def _draw(self, row: ReplayRow, width: int) -> Content:
-        step = row["step"]
-        if row["is_step"]:
-            executed = self.current["steps"] if self.current else ()
-            state = next((ran["status"] for ran in executed if ran["position"] == step.position), "")
-            scenario = line(step.scenario or "", MUTED).truncate(width // 3, ellipsis=True)
-            title = sign(state) + " " + line(step.title, "bold")
-            return fit(title, width - scenario.cell_length - 1) + " " + scenario if row["opens_scenario"] else title
-        action = present(row["action"])
-        context = line(f"as {action.context}", MUTED) if action.context != "default" else None
-        facts = dotted(line("!", WARN) if action.troubles else None, context, line(duration(action.duration_ms), MUTED))
-        title = Content.styled(f"{action.number:4} ", MUTED) + line(action.title)
-        return fit(title, width - facts.cell_length - 1) + " " + facts
+    def _state_of(self, step: Step) -> str:
+        executed = self.current["steps"] if self.current else ()
+        return next((ran["status"] for ran in executed if ran["position"] == step.position), "")
+
+
+class RetryReplayTab(ReplayViewer[FullRun]):
+    """The replay of a monitor's last retry."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._url: str | None = None
+
+    async def show(self, run: FullRun) -> None:
+        url = next((piece["url"] for piece in run["evidence"] if piece["kind"] == "REPLAY"), None)
+        if url and url == self._url:
+            return
+        self._url = None
+        self.play(Replay(steps=[], pages=[], screenshots=[]))
+        if url and (replay := await self.download(url)) and run is self.current:
+            self._url = url
+            self.play(replay)
+
+    def _state_of(self, step: Step) -> str:
+        ran = self.current["steps"] if self.current else ()
+        return next((it["result"] for it in ran if it["name"] == step.title), "")
+
+    def _why_empty(self) -> str:
+        return "Nothing here." if self._url else "This run has no replay. A retry leaves one: see `retries`."
 
 
 def _rows(replay: Replay) -> list[ReplayRow]:

@@ -1,14 +1,14 @@
 """Stepping through a replay, marking it reviewed, and reporting a bug in it."""
 
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from wayline.service.client.operation import present
 from wayline.service.client.operations.replays import BUG_REPORT, REPLAY_REVIEW
 from wayline.tui.actions import action, refusal_of
 from wayline.tui.screens.inbox import InboxView
 from wayline.tui.screens.runs.evidence import evidence_of
-from wayline.tui.screens.runs.replay import ASPECTS, ReplayTab
+from wayline.tui.screens.runs.replay import ASPECTS, ReplayTab, ReplayViewer
 from wayline.tui.screens.runs.view import RunsView
 from wayline.tui.text import dotted, plain
 from wayline.tui.widgets.dialogs import Choice, Dialog, ask, choose
@@ -29,6 +29,12 @@ def _no_replay(runs: RunsView) -> str | None:
     return None if any(run["kind"] == "REPLAY" for run in evidence_of(runs.subject)) else "this run has no replay"
 
 
+def _is_replay_offered(runs: RunsView) -> bool:
+    if runs.current is None or any(viewer.rows.has_focus for viewer in runs.query(ReplayViewer)):
+        return False
+    return runs.shows_execution or not _no_replay(runs)
+
+
 def _why_not(name: str, runs: RunsView) -> str | None:
     viewer = runs.query_one(ReplayTab)
     if not viewer.stored or viewer.stored["execution"]["id"] != runs.subject["id"]:
@@ -42,12 +48,12 @@ def _why_not(name: str, runs: RunsView) -> str | None:
     RunsView,
     "v",
     "View the replay",
-    offered=lambda runs: runs.shows_execution and not runs.query_one(ReplayTab).rows.has_focus,
+    offered=_is_replay_offered,
     why_not=_no_replay,
     label="replay",
 )
 async def show_replay(runs: RunsView) -> None:
-    await runs.preview.of_execution.switch("Replay")
+    await (runs.preview.of_execution if runs.shows_execution else runs.preview.of_run).switch("Replay")
     runs.focus_preview()
 
 
@@ -99,19 +105,19 @@ async def report_bug(runs: RunsView) -> None:
     runs.shell.say("Reported. Nothing was started: b on the journey's Tests tab fixes it.")
 
 
-@action(ReplayTab, "c", "Switch between page, console and network", label="console")
-def next_aspect(viewer: ReplayTab) -> None:
+@action(ReplayViewer, "c", "Switch between page, console and network", label="console")
+def next_aspect(viewer: ReplayViewer[Any]) -> None:
     viewer.aspect = ASPECTS[(ASPECTS.index(viewer.aspect) + 1) % len(ASPECTS)]
     viewer.inspect()
 
 
 @action(
-    ReplayTab,
+    ReplayViewer,
     "z",
     "Zoom the screenshot",
     why_not=lambda viewer: None if viewer.screenshot else "there is no screenshot here",
 )
-async def zoom(viewer: ReplayTab) -> None:
+async def zoom(viewer: ReplayViewer[Any]) -> None:
     picture = Picture(viewer.picture.image)
     picture.styles.width = picture.styles.height = "auto"
     title = dotted(present(viewer.rows.selected)["step"].title, viewer.page.url if viewer.page else None).plain
@@ -123,17 +129,17 @@ class _Zoom(Dialog[None]):
     BINDINGS = [("z,q,enter", "close")]
 
 
-def _to_step(by: int, viewer: ReplayTab) -> None:
+def _to_step(by: int, viewer: ReplayViewer[Any]) -> None:
     rows = viewer.rows
     beyond = range(rows.index + by, len(rows.rows) if by > 0 else -1, by)
     rows.select(next((at for at in beyond if rows.rows[at]["is_step"]), rows.index))
 
 
-def _scroll(by: int, viewer: ReplayTab) -> None:
+def _scroll(by: int, viewer: ReplayViewer[Any]) -> None:
     viewer.scroller.scroll_relative(y=by * max(viewer.scroller.size.height // 2, 1), animate=False)
 
 
-action(ReplayTab, "}", "Next Gherkin step", label="step")(partial(_to_step, 1))
-action(ReplayTab, "{", "Previous Gherkin step", label="")(partial(_to_step, -1))
-action(ReplayTab, "J", "Scroll the snapshot, console or network down", label="scroll")(partial(_scroll, 1))
-action(ReplayTab, "K", "Scroll the snapshot, console or network up", label="")(partial(_scroll, -1))
+action(ReplayViewer, "}", "Next step", label="step")(partial(_to_step, 1))
+action(ReplayViewer, "{", "Previous step", label="")(partial(_to_step, -1))
+action(ReplayViewer, "J", "Scroll the snapshot, console or network down", label="scroll")(partial(_scroll, 1))
+action(ReplayViewer, "K", "Scroll the snapshot, console or network up", label="")(partial(_scroll, -1))

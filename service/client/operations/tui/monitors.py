@@ -8,6 +8,7 @@ from typing_extensions import ReadOnly, TypedDict
 from wayline.service.client.operation import Call
 from wayline.service.client.operations.common import ActionState
 from wayline.service.client.operations.common import PageCursor
+from wayline.service.client.operations.monitors import PageLogDetail
 from wayline.service.client.operations.schema_types import MonitorStatus
 from wayline.service.client.operations.schema_types import Result
 from wayline.service.client.operations.schema_types import RunnerStatus
@@ -344,6 +345,9 @@ class RunPreviewReplySteps(TypedDict):
     name: ReadOnly[str]
     result: ReadOnly[Result]
     durationMs: ReadOnly[int]
+    ttfbMs: ReadOnly[int | None]
+    lcpMs: ReadOnly[int | None]
+    cls: ReadOnly[float | None]
 
 
 class RunPreviewReplyVersion(TypedDict):
@@ -378,6 +382,7 @@ class RunPreviewReply(TypedDict):
     degradedReason: ReadOnly[str | None]
     attempts: ReadOnly[Sequence[RunPreviewReplyAttempts]]
     steps: ReadOnly[Sequence[RunPreviewReplySteps]]
+    page: ReadOnly[PageLogDetail | None]
     version: ReadOnly[RunPreviewReplyVersion]
     origin: ReadOnly[RunPreviewReplyOrigin | None]
     evidence: ReadOnly[Sequence[EvidenceLink]]
@@ -392,4 +397,4 @@ class _RunPreview(str):
         return Call(self, variables)
 
 
-RUN_PREVIEW = _RunPreview('query RunPreview($id:ID!){run(id:$id){...RunLine monitorVersion error scriptLine fileLine output blocked pageUrl evidenceError flaky degradedReason attempts{result step error}monitor{keepsEvidence source{journey{id name}}}steps{name result durationMs}version{path script}origin{gherkinStep scenarioId scenarioName promiseIds}evidence{...EvidenceLink}}} fragment EvidenceLink on Evidence{id kind name url} fragment RunLine on Run{id result startedAt durationMs triggeredBy monitor{id name}runner{id name}}')
+RUN_PREVIEW = _RunPreview('query RunPreview($id:ID!){run(id:$id){...RunLine monitorVersion error scriptLine fileLine output blocked pageUrl evidenceError flaky degradedReason attempts{result step error}monitor{keepsEvidence source{journey{id name}}}steps{name result durationMs ttfbMs lcpMs cls}page{...PageLogDetail}version{path script}origin{gherkinStep scenarioId scenarioName promiseIds}evidence{...EvidenceLink}}} fragment EvidenceLink on Evidence{id kind name url} fragment PageLogDetail on RunPage{url status requests{method url status failure durationMs}console{level text}} fragment RunLine on Run{id result startedAt durationMs triggeredBy monitor{id name}runner{id name}}')

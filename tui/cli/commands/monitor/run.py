@@ -8,7 +8,7 @@ import click
 
 from wayline.service.core.errors import BadInput
 from wayline.service.host.disk import find_root, read_file
-from wayline.tui.cli.monitors import COLOURS, show_attempt, show_origin, show_step, verdict
+from wayline.tui.cli.monitors import COLOURS, show_attempt, show_origin, show_page_facts, show_step, verdict
 from wayline.tui.cli.output import json_option, print_json
 from wayline.tui.cli.run_folder import save_local_run
 from wayline.tui.printing import progress, say
@@ -135,6 +135,7 @@ async def _show_step(event: "StepEvent") -> None:
 
 
 def _report(file: "MonitorFile", result: "RunResult", folder: Path | None) -> None:
+    show_page_facts(((step.name, step) for step in result.steps), result.page)
     for number, attempt in enumerate(result.earlier_attempts, 1):
         show_attempt(number, attempt.result, attempt.error.message if attempt.error else None)
     if result.output:
@@ -142,7 +143,7 @@ def _report(file: "MonitorFile", result: "RunResult", folder: Path | None) -> No
     if result.error:
         say(str(file.problem(result.error.message, result.error.line)), COLOURS[result.result])
         source = file.monitor.metadata.source
-        if origin := source and result.steps and source.step(result.steps[-1].name):
+        if origin := source and result.failed_step and source.step(result.failed_step):
             show_origin(origin.gherkin_step, origin.scenario_name, origin.promise_ids)
     if result.degraded:
         say(f"Degraded: {result.degraded}", "yellow")

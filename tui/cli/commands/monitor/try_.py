@@ -13,7 +13,7 @@ from wayline.service.core.text import decode
 from wayline.service.host.disk import read_file
 from wayline.tui.cli import remote
 from wayline.tui.cli.exploring import exit_by, look_option, runner_option, saved_look
-from wayline.tui.cli.monitors import COLOURS, show_step
+from wayline.tui.cli.monitors import COLOURS, show_page_facts, show_step
 from wayline.tui.cli.output import json_option, print_json
 from wayline.tui.cli.run_folder import SavedPage, save_run
 from wayline.tui.printing import progress, say
@@ -80,7 +80,8 @@ def _report(trial: TrialDetail, result: "RunResult", file: Path, out: Path | Non
     if result.error and trial["pages"] and trial["pages"][-1]["snapshot"]:
         say(f"{trial['pages'][-1]['snapshot']}\n")
     for step in result.steps:
-        show_step(verdict if step is result.steps[-1] else "passed", step.duration_ms, step.name)
+        show_step(verdict if step.failed or step.name == result.failed_step else "passed", step.duration_ms, step.name)
+    show_page_facts(((step.name, step) for step in result.steps), result.page)
     if result.output:
         say(result.output.rstrip("\n"))
     if result.error:
