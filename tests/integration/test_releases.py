@@ -65,3 +65,12 @@ def test_its_runner_delivers_its_spool(release):
     eventually(lambda: not file.exists())
     run = release.project.get("query ($id: ID!) { run(id: $id) { result } }", id=report["id"])
     assert run == {"result": report["result"]["result"].upper()}
+
+
+def test_a_first_mirror_would_spare_what_it_promoted_and_ship_knows_the_target(release):
+    spared = {file["path"] for file in release.project.get("{ filesNotInGit { nodes { path } } }")["nodes"]}
+    monitors = release.project.get("{ monitors { nodes { name path source { journeyId } } } }")["nodes"]
+    promoted = next(monitor for monitor in monitors if monitor["source"])
+    assert promoted["path"] in spared and "wayline.toml" not in spared
+    query = "query ($id: ID!) { shipping(journeyId: $id) { promotions { name } } }"
+    assert release.project.get(query, id=promoted["source"]["journeyId"])["promotions"] == [{"name": promoted["name"]}]
