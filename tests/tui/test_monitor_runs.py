@@ -98,7 +98,7 @@ promiseIds = ["LEND-1"]"""
 
         await tui.sees("failing monitor")
         await tui.press("enter")
-        await tui.sees("borrow v1", "Outdated: its journey has changed")
+        await tui.sees("borrow v1", "Outdated, as ")
         monitor = tui.view.current["id"]
         await tui.press("l")
         await tui.answer("failing run")

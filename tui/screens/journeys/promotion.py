@@ -75,7 +75,7 @@ def _monitor(monitor: MonitorRow) -> Iterator[Content]:
     facts = (f"of v{source['journeyVersion']}", f"every {duration(monitor['intervalSeconds'] * 1000)}", monitor["path"])
     yield Content("  ") + dotted(*(line(fact, MUTED) for fact in facts))
     if source["outdated"]:
-        yield plain("  The journey has changed since. Approve it, generate its test, and promote it again.", WARN)
+        yield plain(f"  Outdated, as {source['outdatedBecause']}. Ship the approved journey, from the palette.", WARN)
     if not monitor["states"]:
         yield plain(f"  No runner matches {monitor['selector']}.", WARN)
     for on_runner in monitor["states"]:

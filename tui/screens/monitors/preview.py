@@ -63,7 +63,7 @@ def _warnings(monitor: MonitorPreviewReply) -> Iterator[Content]:
     if monitor["status"] == "REMOVED":
         yield line("Its file was removed. A rollback, in the palette, brings it back.", WARN)
     if monitor["source"] and monitor["source"]["outdated"]:
-        yield line("! Outdated: its journey has changed or gone stale since it was promoted.", WARN)
+        yield line(f"! Outdated, as {monitor['source']['outdatedBecause']}.", WARN)
 
 
 def _state(monitor: MonitorPreviewReply, state: StateOnRunner, width: int) -> Iterator[Content]:

@@ -35,7 +35,7 @@ if TYPE_CHECKING:
 
 @click.command("list", short_help="List the deployed monitors.", epilog="Example: wayline monitor list --failing")
 @click.option("--failing", is_flag=True, help="Only those whose latest run on some runner did not pass.")
-@click.option("--outdated", is_flag=True, help="Only those whose journey has moved on.")
+@click.option("--outdated", is_flag=True, help="Only those whose journey, definitions or target have changed.")
 @click.option("--runner", metavar="NAME", help="Only those on this runner.")
 @click.option("--search", default="", metavar="WORDS", help="In names, owners and descriptions.")
 @json_option
@@ -113,7 +113,7 @@ def _show_heading(monitor: DeployedMonitor) -> None:
         f"Selector: {monitor['selector']}{', which matches no runner that can run it' if status == 'no_runner' else ''}"
     )
     if source := monitor["source"]:
-        outdated = ", which has moved on: this monitor is outdated" if source["outdated"] else ""
+        outdated = f"; it is outdated, as {source['outdatedBecause']}" if source["outdated"] else ""
         say(f"From version {source['journeyVersion']} of the journey {source['journeyName']}{outdated}")
 
 
