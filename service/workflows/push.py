@@ -17,7 +17,7 @@ from wayline.service.domains.files import pushes
 from wayline.service.domains.files.queries import project_settings
 from wayline.service.domains.files.store import Change
 from wayline.service.domains.monitors.queries import outdated_names
-from wayline.service.views.promises import promises
+from wayline.service.domains.scenarios.promised import promise_pairs
 from wayline.service.workflows.write_files import Checked, Writer, Written, check, write_files
 
 MAX_FILES = 50_000
@@ -100,11 +100,11 @@ async def admit(db: AsyncSession, actor: Actor, checked: Checked, options: PushO
 async def write_and_record(db: AsyncSession, actor: Actor, checked: Checked, options: PushOptions) -> Pushed:
     """Writes the files, and works out what that touched. The caller holds the project's lock."""
     has_features = any(change.kind == FileKind.FEATURE for change in checked.changes)
-    promised_before = await _promised(db, actor) if has_features else set()
+    promised_before = await promise_pairs(db, actor.project_id) if has_features else set()
     outdated_before = await outdated_names(db, actor.project_id)
     written = await write_files(db, actor, checked, options.writer)
-    promised_after = await _promised(db, actor) if has_features else set()
-    changed = set(map(str, written.scenarios.changed))
+    promised_after = await promise_pairs(db, actor.project_id) if has_features else set()
+    changed = set(written.scenarios.changed)
     touched = (promised_before ^ promised_after) | {pair for pair in promised_after if pair[1] in changed}
     paths = [change.path for change in written.changes]
     await pushes.record(db, actor, paths, options.commit, mirror=options.writer == Writer.MIRROR)
@@ -113,11 +113,3 @@ async def write_and_record(db: AsyncSession, actor: Actor, checked: Checked, opt
         promises_touched=sorted({promise for promise, _ in touched}),
         monitors_outdated=sorted(await outdated_names(db, actor.project_id) - outdated_before),
     )
-
-
-async def _promised(db: AsyncSession, actor: Actor) -> set[tuple[str, str]]:
-    """The id of each promise, paired with that of each of its scenarios."""
-    await db.flush()
-    db.expire_all()
-    found = await promises(db, actor)
-    return {(id, str(promised.scenario.id)) for id, promise in found.items() for promised in promise.scenarios}

@@ -29,11 +29,11 @@ def test_all_monitors_run_at_once_on_the_other_address_and_nothing_reaches_their
 
         assert own.connections == 0
     results = {run["monitor"]: run["result"] for run in done.json}
-    assert results == {"a-page": "passed", "b-api": "passed", "c-redirected": "failed", "d-wrong": "failed"}
-    assert done.status == 1
+    assert results == {"a-page": "passed", "b-api": "passed", "c-redirected": "error", "d-wrong": "failed"}
+    assert done.status == 3
     assert "a monitor's own address" in done.json[2]["error"]["message"]
     junit = ElementTree.parse(cli.cwd / "j.xml").getroot()
-    assert (junit.get("tests"), junit.get("failures")) == ("4", "2")
+    assert [junit.get(count) for count in ("tests", "failures", "errors")] == ["4", "1", "1"]
     page = (cli.cwd / "out/report.html").read_text()
     assert "monitors/d-wrong.toml:14: " in page and "no &lt;b&gt;cart" in page and "data:image/png;base64,iVBOR" in page
     assert (cli.cwd / "out/d-wrong/result.json").exists()

@@ -17,7 +17,7 @@ def test_a_blocked_generation_fails_its_job_stops_a_shipment_and_waits_in_the_in
     shipment = library.cli.json("journey", "ship", "Joining", "--model", "rules", status=1)
 
     assert (shipment["shipped"], shipment["test"]["status"], shipment["promotions"]) == (False, "BLOCKED", [])
-    job = shipment["test"]["job"]
+    job = library.finished(shipment["test"]["job"]["id"])
     assert (job["status"], job["outcome"]["accepted"]) == ("FAILED", False)
     (item,) = _inbox(library)
     assert (item["kind"], item["title"]) == ("BLOCKED_TEST", "Joining")

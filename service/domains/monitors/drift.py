@@ -7,14 +7,13 @@ import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from wayline.service.core.kinds.events import EventKind
-from wayline.service.core.project.project_file import ProjectFile
+from wayline.service.core.project.project_file import PATH, ProjectFile, read_project_file
 from wayline.service.core.project.working_copy import FileKind
 from wayline.service.core.text import decode
 from wayline.service.db import events
 from wayline.service.db.base import now
 from wayline.service.db.tables.files import Blob, File
 from wayline.service.db.tables.monitors import Monitor, MonitorVersion
-from wayline.service.domains.files.queries import project_settings
 
 DEFAULT_TARGET = ""
 """What a monitor has as its target's name when it was promoted to `[target]`."""
@@ -37,9 +36,10 @@ async def refresh(db: AsyncSession, project_id: UUID) -> None:
     promoted = (await db.execute(query.execution_options(populate_existing=True))).all()
     if not promoted:
         return
-    settings = await project_settings(db, project_id)
-    files = sa.select(File.path, Blob.content).join(Blob).where(File.project_id == project_id, File.kind.in_(_SCRIPTS))
-    texts = [(path, decode(path, content)) for path, content in await db.execute(files)]
+    files = sa.select(File.path, Blob.content).join(Blob).where(File.project_id == project_id)
+    contents = dict((await db.execute(files.where(File.kind.in_([*_SCRIPTS, FileKind.PROJECT_FILE])))).all())
+    settings = read_project_file(contents.pop(PATH, b""))
+    texts = [(path, decode(path, content)) for path, content in contents.items()]
     changed = await asyncio.to_thread(_changed_files, [script or "" for _, script in promoted], texts)
     for (monitor, _), path in zip(promoted, changed, strict=True):
         drift = _moved_target(monitor, settings) or (path and f"a definition that it uses has changed in {path}")
