@@ -10,3 +10,7 @@ down_revision = "0005"
 
 def upgrade() -> None:
     op.add_column("tests", sa.Column("rehearsal", postgresql.JSONB(), nullable=True))
+
+
+def downgrade() -> None:
+    op.drop_column("tests", "rehearsal")
