@@ -3,6 +3,8 @@ from tests.fixtures.terminal import terminal
 from wayline.service.client.operations.proposals import PROPOSALS
 from wayline.service.client.operations.results import RESULTS_IMPORT
 from wayline.service.client.operations.scenarios import FEATURE
+from wayline.service.client.operations.verdicts import VERDICTS_RECORD
+from wayline.service.core.gherkin.read import read_feature
 
 LOANS = "features/loans.feature"
 
@@ -33,6 +35,16 @@ async def test_what_is_flaky_or_failing_shows_as_results_arrive_and_can_be_filte
         await tui.press("F")
         await tui.answer("flaky")
         await tui.until(lambda: [row["name"] for row in tui.view.rows.rows] == ["Loans", "Borrow"])
+
+
+async def test_a_verdict_of_the_proof_shows_as_it_arrives(library):
+    borrow = read_feature(LOANS, library.content(LOANS)).scenarios[0]
+    verdict = {"verdict": "UNPROVEN", "reason": "it passes without its When steps"}
+    async with terminal(library, "scenarios") as tui:
+        await tui.sees("When I borrow a book")
+        place = {"path": LOANS, "name": borrow.name, "meaning": borrow.meaning}
+        library.mutate(VERDICTS_RECORD, verdicts=[place | verdict])
+        await tui.sees("✗ unproven", "it passes without its When steps")
 
 
 async def test_an_edit_is_pushed_and_names_what_went_stale(library, editor):

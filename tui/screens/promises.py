@@ -10,8 +10,9 @@ from wayline.service.core.kinds.events import EventKind, events_about
 from wayline.service.core.text import counted
 from wayline.tui.replies import Named
 from wayline.tui.result_words import standing, wip_age
-from wayline.tui.screens.scenarios.sections import result_lines
+from wayline.tui.screens.scenarios.sections import result_lines, verdict_line
 from wayline.tui.text import BAD, GOOD, MUTED, WARN, dotted, heading, line, lines, status
+from wayline.tui.verdict_words import verdict_tally
 from wayline.tui.widgets.document import Document
 from wayline.tui.widgets.filtering import NoFilter
 from wayline.tui.widgets.pages import Page, read_page
@@ -39,7 +40,13 @@ class PromisesView(SplitView[PromiseLine, PromiseReply, NoFilter]):
     scope, title, key = "promises", "Promises", "0"
     kinds = ("promise",)
     watches = events_about("files", "results", "journey", "monitor") | {EventKind.PROPOSAL_ACCEPTED}
-    columns = (Column("Promise"), Column("Status", 10), Column("Scenarios", 9, needs=60), Column("@wip", 10))
+    columns = (
+        Column("Promise"),
+        Column("Status", 10),
+        Column("Scenarios", 9, needs=60),
+        Column("Proof", 14, needs=75),
+        Column("@wip", 10),
+    )
     empty = "No promises. Tag a scenario @promise:ID, then run `wayline push`."
 
     async def first_page(self) -> Page[PromiseLine]:
@@ -49,7 +56,8 @@ class PromisesView(SplitView[PromiseLine, PromiseReply, NoFilter]):
         return await self.client.get(PROMISE(id=id))
 
     def cells(self, row: PromiseLine) -> Sequence[Content | str]:
-        return row["id"], line(*_STATUSES[row["status"]]), str(len(row["scenarios"])), wip_age(row["oldestWip"])
+        proof = verdict_tally(promised["scenario"]["lastVerdict"] for promised in row["scenarios"])
+        return row["id"], line(*_STATUSES[row["status"]]), str(len(row["scenarios"])), proof, wip_age(row["oldestWip"])
 
     def make_preview(self) -> PromisePage:
         return PromisePage()
@@ -69,4 +77,6 @@ def _scenario(promised: PromiseReplyScenarios) -> Iterator[Content]:
     scenario = promised["scenario"]
     yield heading(scenario["name"] or "(unnamed)")
     yield dotted(line(f"{scenario['path']}:{scenario['line']}", MUTED), line(standing(promised), WARN))
+    if scenario["lastVerdict"]:
+        yield verdict_line(scenario["lastVerdict"])
     yield lines(result_lines(promised["lastResults"])) or line("No result was imported.", MUTED)

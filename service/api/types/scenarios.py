@@ -6,6 +6,7 @@ import strawberry
 from wayline.service.api.connection import FIRST, Connection, connect
 from wayline.service.api.context import Info
 from wayline.service.api.fields import Action, Backed, actions_from, column, field, object_type
+from wayline.service.api.types.verdicts import LastVerdict
 from wayline.service.core.text import decode
 from wayline.service.db.tables import scenarios as tables
 from wayline.service.db.tables.scenarios import FeatureStatus
@@ -13,6 +14,7 @@ from wayline.service.domains.files.queries import contents
 from wayline.service.domains.journeys.queries import journeys_using
 from wayline.service.domains.proposals.propose import why_not_propose
 from wayline.service.domains.scenarios import mark, queries
+from wayline.service.domains.verdicts import verdicts_of
 
 if TYPE_CHECKING:
     from wayline.service.api.types.journeys import Journey
@@ -113,6 +115,13 @@ class Scenario(Backed):
     def background(self) -> str:
         """The Background steps that run before the scenario."""
         return self.row.current.background
+
+    @field
+    async def last_verdict(self, info: Info) -> LastVerdict | None:
+        """What `wayline prove` last found of the scenario; null until a verdict has been sent."""
+        for row in await info.context.load(verdicts_of, self.row.id):
+            return LastVerdict(row=row, outdated=row.meaning != self.row.current.meaning)
+        return None
 
     @field
     async def revisions(self, info: Info, first: int = FIRST, after: str | None = None) -> Connection[Revision]:

@@ -86,6 +86,7 @@ class EventKind(StrEnum):
     REPLAY_REVIEWED = "replay.reviewed"
 
     RESULTS_IMPORTED = "results.imported"
+    RESULTS_PROVED = "results.proved"
 
     RUNNER_CHECKED_IN = "runner.checked_in"
     RUNNER_ENROLLED = "runner.enrolled"

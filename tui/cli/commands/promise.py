@@ -8,6 +8,7 @@ from wayline.tui.cli.output import json_option, print_json, when, words
 from wayline.tui.cli.table import print_table
 from wayline.tui.printing import say
 from wayline.tui.result_words import gist, remarks, standing, wip_age
+from wayline.tui.verdict_words import verdict_detail, verdict_tally, verdict_word
 
 _COLOURS = {"KEPT": "green", "PASSED": "green", "UNPROVEN": "yellow", "SKIPPED": None}
 
@@ -30,6 +31,7 @@ def list_(as_json: bool) -> None:
             promise["id"],
             promise["status"].lower(),
             len(promise["scenarios"]),
+            verdict_tally(promised["scenario"]["lastVerdict"] for promised in promise["scenarios"]),
             len(promise["journeys"]),
             len(promise["monitors"]),
             wip_age(promise["oldestWip"]),
@@ -37,7 +39,7 @@ def list_(as_json: bool) -> None:
         for promise in promises
     ]
     empty = "No promises. Tag a scenario @promise:ID, then `wayline push`."
-    print_table(["promise", "status", "scenarios", "journeys", "monitors", "oldest wip"], rows, empty=empty)
+    print_table(["promise", "status", "scenarios", "proof", "journeys", "monitors", "oldest wip"], rows, empty=empty)
 
 
 @command.command(epilog="Example: wayline promise show PR-CART-001")
@@ -53,6 +55,8 @@ def show(id: str, as_json: bool) -> None:
     for promised in promise["scenarios"]:
         scenario = promised["scenario"]
         say(f"\n{scenario['name']}  {scenario['path']}:{scenario['line']}  {standing(promised)}".rstrip())
+        if last := scenario["lastVerdict"]:
+            say(f"  {verdict_word(last)}: {verdict_detail(last)}")
         for result in promised["lastResults"]:
             facts = [result["os"], result["passName"], when(result["source"]["ranAt"]), *remarks(result)]
             say(f"  {result['status'].lower()}: {', '.join(facts)}", _COLOURS.get(result["status"], "red"))

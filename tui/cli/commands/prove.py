@@ -41,7 +41,7 @@ def command(
     For the features that Wayline runs itself, this is `wayline test --prove --strict`.
     """
     from wayline.service.core.suites.proof import PROOF_FILE
-    from wayline.tui.cli import proof_report, proving
+    from wayline.tui.cli import proof_report, proving, verdicts
     from wayline.workers.suites.prove import ProofOptions
     from wayline.workers.suites.suite import suite_root
 
@@ -61,6 +61,7 @@ def command(
         proof_report.annotate_proof(proof, root)
     else:
         proof_report.print_proof(proof)
+    verdicts.hand_on(root, proof.scenarios)
     sys.exit(0 if proof.holds else 1)
 
 
@@ -69,7 +70,7 @@ def _prove_own(
 ) -> int:
     from wayline.service.core.results.json_forms import execution_json
     from wayline.service.core.results.verdicts import EXIT_STATUS
-    from wayline.tui.cli import own_proof
+    from wayline.tui.cli import own_proof, verdicts
     from wayline.tui.cli.execution_report import ExecutionPrinter
 
     printer = ExecutionPrinter(out, to_stderr=style != "text")
@@ -80,4 +81,6 @@ def _prove_own(
         print_json(judged | {"holds": holds, "weakDefinitions": [], "execution": execution_json(result)})
     elif style == "github":
         own_proof.annotate_own(result, proof, root)
+    if proof:
+        verdicts.hand_on(root, own_proof.verdicts_of(root, paths, proof))
     return EXIT_STATUS[result.result] or int(not holds)

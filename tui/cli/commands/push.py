@@ -41,13 +41,14 @@ def command(
 
     All files go or none. Only what this working copy once had is ever removed, unless --mirror is given.
     A mirror keeps what the service wrote and git has not had yet, and exits with 1 if git changed the same lines.
-    The findings of `wayline check` go along, and never stop a push.
+    The findings of `wayline check` and the verdicts of `wayline prove` go along, and never stop a push.
     """
     from wayline.service.client import mirror as mirroring
     from wayline.service.client import sync
     from wayline.service.client.address import find_address
     from wayline.tui.cli.findings import say_check, send_findings
     from wayline.tui.cli.push_report import as_markdown, pushed_json, say_pushed
+    from wayline.tui.cli.verdicts import send_unsent
 
     if as_json and form == "markdown":
         raise BadInput("--json and --format markdown cannot both be given")
@@ -65,6 +66,8 @@ def command(
         lists = await client.get(TOTALS())
         totals = {"features": lists["features"]["totalCount"], "scenarios": lists["scenarios"]["totalCount"]}
         check = None if dry_run else await send_findings(client, root)
+        if not dry_run:
+            await send_unsent(client, root)
         return pushed, totals, check
 
     with waiting("Pushing"):

@@ -11,6 +11,7 @@ from wayline.tui.cli.output import json_option, print_json
 from wayline.tui.cli.table import print_table
 from wayline.tui.notation import short
 from wayline.tui.printing import say
+from wayline.tui.verdict_words import verdict_detail, verdict_word
 
 
 @click.group(epilog='Example: wayline scenario search "gift wrap"')
@@ -53,6 +54,8 @@ def show(id: str, as_json: bool) -> None:
     if scenario["background"]:
         say("  Background:\n" + "".join(f"    {line}\n" for line in scenario["background"].splitlines()))
     say(scenario["text"])
+    if last := scenario["lastVerdict"]:
+        say(f"Proof, {verdict_word(last)}: {verdict_detail(last)}")
     for journey in scenario["journeys"]:
         say(f"In the journey {journey['name']} ({journey['status'].lower()})")
 
@@ -84,8 +87,9 @@ def _print(scenarios: Sequence[ScenarioRow], as_json: bool, empty: str) -> None:
             short(scenario["id"]),
             scenario["name"],
             "yes" if scenario["implemented"] else "no",
+            verdict_word(scenario["lastVerdict"]),
             f"{scenario['path']}:{scenario['line']}",
         )
         for scenario in scenarios
     ]
-    print_table(["id", "name", "implemented", "place"], rows, empty=empty)
+    print_table(["id", "name", "implemented", "proof", "place"], rows, empty=empty)

@@ -1,4 +1,4 @@
-"""The sections under the text of a scenario or a feature: its journeys, its findings and its last results."""
+"""The sections under the text of a scenario or a feature: its journeys, findings, proof and last results."""
 
 import asyncio
 from collections.abc import Iterator, Sequence
@@ -10,10 +10,13 @@ from wayline.service.client.operation import Call
 from wayline.service.client.operations.findings import FINDINGS, LAST_CHECK, FindingRow, FindingsReply
 from wayline.service.client.operations.results import LAST_RESULTS, RESULT_HISTORY, PastResultRow, ResultRow
 from wayline.service.client.operations.tui.scenarios import ScenarioPreviewReply
+from wayline.service.client.operations.verdicts import VerdictLine, VerdictRow
 from wayline.tui.result_words import gist, remarks, rows_at_fault, trends
 from wayline.tui.text import BAD, GOOD, MUTED, WARN, dotted, duration, heading, line, lines, plain, status, when
+from wayline.tui.verdict_words import verdict_detail, verdict_word
 
 _SEVERITIES = {"ERROR": ("✗ error", BAD), "WARNING": ("! warning", WARN), "INFO": ("· info", MUTED)}
+_VERDICTS = {"proven": ("✓", GOOD), "unproven": ("✗", BAD)}
 _ERROR_LINES = 3
 _HISTORY_LINES = 10
 
@@ -28,6 +31,7 @@ async def scenario_sections(client: Client, scenario: ScenarioPreviewReply) -> l
     return [
         _section("Journeys", _journeys(scenario)),
         _section("Findings", findings),
+        *([_section("Proof", verdict_line(last))] if (last := scenario["lastVerdict"]) else []),
         _section("Last results", results),
         *([_section("History", lines(map(_past_result, past)))] if len(past) > 1 else []),
     ]
@@ -49,6 +53,16 @@ def _journeys(scenario: ScenarioPreviewReply) -> Content:
 async def _last_results(client: Client, scenario_id: str) -> Content:
     results = await client.all(LAST_RESULTS(scenarioId=scenario_id))
     return lines(result_lines(results)) or line("None. `wayline results import PATH` adds them.", MUTED)
+
+
+def verdict_mark(last: VerdictLine) -> Content:
+    word = verdict_word(last)
+    sign, style = _VERDICTS.get(word, ("○", WARN))
+    return line(f"{sign} {word}", style)
+
+
+def verdict_line(last: VerdictRow) -> Content:
+    return dotted(verdict_mark(last), line(when(last["recordedAt"]), MUTED)) + "\n  " + line(verdict_detail(last))
 
 
 def result_lines(results: Sequence[ResultRow]) -> Iterator[Content]:

@@ -25,7 +25,7 @@ from wayline.service.client.operations.tui.scenarios import (
 )
 from wayline.service.core.kinds.events import EventKind, events_about
 from wayline.tui.gherkin import highlighted, under_background
-from wayline.tui.screens.scenarios.sections import feature_sections, scenario_sections
+from wayline.tui.screens.scenarios.sections import feature_sections, scenario_sections, verdict_mark
 from wayline.tui.text import BAD, GOOD, MUTED, WARN, dotted, line, lines, status, when, words
 from wayline.tui.widgets.document import Document
 from wayline.tui.widgets.pages import Page, next_cursor
@@ -108,7 +108,10 @@ class ScenariosView(SplitView[TreeRow, Specification, ScenarioFilter]):
             name = line(f"{'▸' if self.is_folded(row['id']) else '▾'} {row['name'] or row['path']}", "bold")
             return name, line(PurePosixPath(row["path"]).name, MUTED), ""
         done = line("✓", GOOD) if row["implemented"] else line("○", WARN)
-        return Content("    ") + line(row["name"] or "(unnamed)"), "" if row["implemented"] else "not implemented", done
+        note: Content | str = "" if row["implemented"] else "not implemented"
+        if row["lastVerdict"]:
+            note = dotted(verdict_mark(row["lastVerdict"]), note)
+        return Content("    ") + line(row["name"] or "(unnamed)"), note, done
 
     def make_preview(self) -> SpecificationPage:
         return SpecificationPage()
