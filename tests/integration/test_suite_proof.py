@@ -9,7 +9,11 @@ import pytest
 
 from tests.fixtures.deployment import eventually
 from tests.fixtures.forks import start_wayline
+from tests.fixtures.pseudo_terminal import on_a_terminal
 from tests.fixtures.suites import RUNNERS, write_suite
+from wayline.service.core.suites.case import Case
+from wayline.workers.suites.execute import run_suite
+from wayline.workers.suites.suite import find_suite
 
 STEPS = "features/steps/library.py"
 RECEIPT = """\
@@ -158,6 +162,33 @@ def test_a_failed_fixture_of_pytest_fails_its_scenario(cli):
     edit(cli, "test_library.py", "    return {}", "    yield {}\n    assert False, 'the desk is left untidy'")
     result = cli.json("test", "--suite", "pytest-bdd", status=1)
     assert "the desk is left untidy" in result["error"]["message"]
+
+
+async def test_a_joined_case_of_pytest_finds_the_definitions_of_each_of_its_modules(tmp_path):
+    write_suite(tmp_path, "pytest-bdd")
+    (tmp_path / "door.feature").write_text("Feature: Door\n  Scenario: Leave\n    Then I hold a book\n")
+    (tmp_path / "test_door.py").write_text(
+        "from pytest_bdd import scenarios, then\nscenarios('door.feature')\n"
+        "@then('I hold a book')\ndef holds(member):\n    assert member['shelf'] == ['Dune']\n"
+    )
+    suite = find_suite(tmp_path)
+    pickles = {pickle.name: pickle for pickle in suite.pickles()}
+    execution = await run_suite(suite, [Case.joined("Visit", [pickles["Borrow a book"], pickles["Leave"]])])
+    assert [step.status for step in execution.result.scenarios[0].steps] == ["passed"] * 4
+
+
+def test_a_terminal_shows_a_bar_with_a_count(cli):
+    write_suite(cli.cwd, "behave")
+    assert "[--------------------] 0/2 Running the suite" in on_a_terminal(cli, "prove")
+
+
+def test_waylines_own_features_get_its_own_proof(cli, web):
+    cli.write("wayline.toml", f'[target]\nbaseUrl = "{web.url}"\n')
+    cli.write("features/home.feature", "Feature: Home\n  Scenario: Look\n    When I look\n    Then all is well\n")
+    steps = 'When("I look", () => {});\nThen("all is well", () => app.assert(true));'
+    cli.write("user-journey-tests/step_definitions/home.js", steps)
+    proof = cli.json("prove", "features", status=1)
+    assert (proof["holds"], verdicts(proof), proof["weakDefinitions"]) == (False, {"Look": "unproven"}, [])
 
 
 def with_command(cli, code, timeout="1m"):
