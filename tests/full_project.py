@@ -22,7 +22,9 @@ from wayline.service.client.operations import (
     monitors,
     proposals,
     replays,
+    verdicts,
 )
+from wayline.service.core.gherkin.read import read_feature
 from wayline.service.db import tables  # noqa: F401
 from wayline.service.db.base import Base
 
@@ -76,6 +78,9 @@ def fill(project, web, model):
 
     finding = {"code": "BAD_TAG", "severity": "WARNING", "path": "lamp.feature", "line": 2, "message": MARK}
     project.mutate(findings.CHECK_RECORD, findings=[finding], inputsDigest="0", definitionCount=1, stepsChecked=True)
+    dust = read_feature("more.feature", project.content("more.feature")).scenarios[0]
+    judged = {"path": "more.feature", "name": dust.name, "meaning": dust.meaning, "verdict": "UNPROVEN", "reason": MARK}
+    project.mutate(verdicts.VERDICTS_RECORD, verdicts=[judged])
     report = project.folder.with_name("cucumber.json")
     report.write_text(json.dumps(REPORT))
     project.cli("results", "import", report, "--os", "linux")

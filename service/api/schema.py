@@ -58,6 +58,7 @@ from wayline.service.api.roots import (
     suite_journeys,
     tests,
     uptime,
+    verdicts,
 )
 from wayline.service.core.errors import BadInput, Broken, WaylineError
 from wayline.service.db.database import OUT_OF_REACH
@@ -148,6 +149,7 @@ _ROOTS = [
     shipping,
     suite_journeys,
     tests,
+    verdicts,
     uptime,
 ]
 

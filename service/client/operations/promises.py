@@ -11,6 +11,8 @@ from wayline.service.client.operations.results import ResultRow
 from wayline.service.client.operations.schema_types import JourneyStatus
 from wayline.service.client.operations.schema_types import MonitorStatus
 from wayline.service.client.operations.schema_types import PromiseStatus
+from wayline.service.client.operations.verdicts import VerdictLine
+from wayline.service.client.operations.verdicts import VerdictRow
 
 
 class WipAge(TypedDict):
@@ -47,6 +49,7 @@ class PromiseStanding(TypedDict):
 class PromisesReplyNodesScenariosScenario(TypedDict):
     id: ReadOnly[str]
     name: ReadOnly[str]
+    lastVerdict: ReadOnly[VerdictLine | None]
 
 
 class PromisesReplyNodesScenarios(TypedDict):
@@ -78,7 +81,7 @@ class _Promises(str):
         return Call(self, variables)
 
 
-PROMISES = _Promises('query Promises($search:String!=""$after:String){promises(search:$search first:200 after:$after){nodes{...PromiseRow scenarios{scenario{id name}}}totalCount pageInfo{...PageCursor}}} fragment PageCursor on PageInfo{hasNextPage endCursor} fragment PromiseRow on Promise{id status oldestWip{...WipAge}journeys{id name status}monitors{id name status}} fragment WipAge on Wip{owner since ageInDays}')
+PROMISES = _Promises('query Promises($search:String!=""$after:String){promises(search:$search first:200 after:$after){nodes{...PromiseRow scenarios{scenario{id name lastVerdict{...VerdictLine}}}}totalCount pageInfo{...PageCursor}}} fragment PageCursor on PageInfo{hasNextPage endCursor} fragment PromiseRow on Promise{id status oldestWip{...WipAge}journeys{id name status}monitors{id name status}} fragment VerdictLine on LastVerdict{verdict waiver outdated} fragment WipAge on Wip{owner since ageInDays}')
 
 
 class PromiseReplyScenariosScenario(TypedDict):
@@ -87,6 +90,7 @@ class PromiseReplyScenariosScenario(TypedDict):
     path: ReadOnly[str]
     line: ReadOnly[int]
     implemented: ReadOnly[bool]
+    lastVerdict: ReadOnly[VerdictRow | None]
 
 
 class PromiseReplyScenarios(TypedDict):
@@ -114,4 +118,4 @@ class _Promise(str):
         return Call(self, variables)
 
 
-PROMISE = _Promise('query Promise($id:ID!){promise(id:$id){...PromiseRow scenarios{scenario{id name path line implemented}...PromiseStanding lastResults{...ResultRow}}}} fragment PromiseRow on Promise{id status oldestWip{...WipAge}journeys{id name status}monitors{id name status}} fragment PromiseStanding on PromisedScenario{gates wip{...WipAge}} fragment ResultOrigin on ResultImport{id os commitSha cliVersion runUrl ranAt} fragment ResultRow on LastResult{os passName status attempts durationMs error rowsRun rowsPassed rowsMissing outdated flaky flakyCommit failingSince failingSinceCommit usualDurationMs recentDurationMs rows{example status}source{...ResultOrigin}} fragment WipAge on Wip{owner since ageInDays}')
+PROMISE = _Promise('query Promise($id:ID!){promise(id:$id){...PromiseRow scenarios{scenario{id name path line implemented lastVerdict{...VerdictRow}}...PromiseStanding lastResults{...ResultRow}}}} fragment PromiseRow on Promise{id status oldestWip{...WipAge}journeys{id name status}monitors{id name status}} fragment PromiseStanding on PromisedScenario{gates wip{...WipAge}} fragment ResultOrigin on ResultImport{id os commitSha cliVersion runUrl ranAt} fragment ResultRow on LastResult{os passName status attempts durationMs error rowsRun rowsPassed rowsMissing outdated flaky flakyCommit failingSince failingSinceCommit usualDurationMs recentDurationMs rows{example status}source{...ResultOrigin}} fragment VerdictLine on LastVerdict{verdict waiver outdated} fragment VerdictRow on LastVerdict{...VerdictLine reason recordedAt} fragment WipAge on Wip{owner since ageInDays}')

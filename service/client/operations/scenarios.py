@@ -10,6 +10,7 @@ from wayline.service.client.operations.common import PageCursor
 from wayline.service.client.operations.common import PayloadError
 from wayline.service.client.operations.schema_types import FeatureStatus
 from wayline.service.client.operations.schema_types import JourneyStatus
+from wayline.service.client.operations.verdicts import VerdictRow
 
 
 class ScenarioRow(TypedDict):
@@ -19,6 +20,7 @@ class ScenarioRow(TypedDict):
     name: ReadOnly[str]
     tags: ReadOnly[Sequence[str]]
     implemented: ReadOnly[bool]
+    lastVerdict: ReadOnly[VerdictRow | None]
 
 
 class FeatureRow(TypedDict):
@@ -51,7 +53,7 @@ class _Scenarios(str):
         return Call(self, variables)
 
 
-SCENARIOS = _Scenarios('query Scenarios($search:String!=""$tag:String$persona:String$implemented:Boolean$covered:Boolean$after:String){scenarios(search:$search tag:$tag persona:$persona implemented:$implemented covered:$covered first:200 after:$after){nodes{...ScenarioRow}pageInfo{...PageCursor}}} fragment PageCursor on PageInfo{hasNextPage endCursor} fragment ScenarioRow on Scenario{id path line name tags implemented}')
+SCENARIOS = _Scenarios('query Scenarios($search:String!=""$tag:String$persona:String$implemented:Boolean$covered:Boolean$after:String){scenarios(search:$search tag:$tag persona:$persona implemented:$implemented covered:$covered first:200 after:$after){nodes{...ScenarioRow}pageInfo{...PageCursor}}} fragment PageCursor on PageInfo{hasNextPage endCursor} fragment ScenarioRow on Scenario{id path line name tags implemented lastVerdict{...VerdictRow}} fragment VerdictLine on LastVerdict{verdict waiver outdated} fragment VerdictRow on LastVerdict{...VerdictLine reason recordedAt}')
 
 
 class ScenarioReplyFeature(TypedDict):
@@ -73,6 +75,7 @@ class ScenarioReply(TypedDict):
     name: ReadOnly[str]
     tags: ReadOnly[Sequence[str]]
     implemented: ReadOnly[bool]
+    lastVerdict: ReadOnly[VerdictRow | None]
     rule: ReadOnly[str | None]
     text: ReadOnly[str]
     background: ReadOnly[str]
@@ -90,7 +93,7 @@ class _Scenario(str):
         return Call(self, variables)
 
 
-SCENARIO = _Scenario('query Scenario($id:ID!){scenario(id:$id){...ScenarioRow rule text background deletedAt feature{id name personas}journeys{id name status}}} fragment ScenarioRow on Scenario{id path line name tags implemented}')
+SCENARIO = _Scenario('query Scenario($id:ID!){scenario(id:$id){...ScenarioRow rule text background deletedAt feature{id name personas}journeys{id name status}}} fragment ScenarioRow on Scenario{id path line name tags implemented lastVerdict{...VerdictRow}} fragment VerdictLine on LastVerdict{verdict waiver outdated} fragment VerdictRow on LastVerdict{...VerdictLine reason recordedAt}')
 
 
 class ScenarioMarkReplyScenario(TypedDict):
@@ -100,6 +103,7 @@ class ScenarioMarkReplyScenario(TypedDict):
     name: ReadOnly[str]
     tags: ReadOnly[Sequence[str]]
     implemented: ReadOnly[bool]
+    lastVerdict: ReadOnly[VerdictRow | None]
     implementedMark: ReadOnly[bool | None]
 
 
@@ -118,7 +122,7 @@ class _ScenarioMark(str):
         return Call(self, variables)
 
 
-SCENARIO_MARK = _ScenarioMark('mutation ScenarioMark($id:ID!$implemented:Boolean){scenarioMark(id:$id implemented:$implemented){scenario{...ScenarioRow implementedMark}errors{...PayloadError}}} fragment PayloadError on UserError{code field message path line column} fragment ScenarioRow on Scenario{id path line name tags implemented}')
+SCENARIO_MARK = _ScenarioMark('mutation ScenarioMark($id:ID!$implemented:Boolean){scenarioMark(id:$id implemented:$implemented){scenario{...ScenarioRow implementedMark}errors{...PayloadError}}} fragment PayloadError on UserError{code field message path line column} fragment ScenarioRow on Scenario{id path line name tags implemented lastVerdict{...VerdictRow}} fragment VerdictLine on LastVerdict{verdict waiver outdated} fragment VerdictRow on LastVerdict{...VerdictLine reason recordedAt}')
 
 
 class FeaturesReply(TypedDict):

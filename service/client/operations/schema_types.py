@@ -89,6 +89,9 @@ BugStatus = Literal['DISMISSED', 'FIXED', 'FIXING', 'FIX_FAILED', 'OPEN']
 ScenarioStatus = Literal['AMBIGUOUS', 'FAILED', 'PASSED', 'PENDING', 'SKIPPED', 'UNDEFINED', 'UNKNOWN']
 
 
+ScenarioVerdict = Literal['INCONCLUSIVE', 'NOT_APPLICABLE', 'PROVEN', 'UNPROVEN']
+
+
 FeatureStatus = Literal['COMPLETED', 'DRAFT', 'IN_PROGRESS', 'MERGED']
 
 
@@ -195,3 +198,12 @@ ResultTrend = Literal['FAILING', 'FLAKY', 'SLOWER']
 
 
 Receipt = Literal['ACCEPTED', 'DUPLICATE', 'TOO_OLD']
+
+
+class VerdictInput(TypedDict):
+    meaning: str
+    name: str
+    path: str
+    reason: str
+    verdict: ScenarioVerdict
+    waiver: NotRequired[str | None]

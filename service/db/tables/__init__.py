@@ -25,6 +25,7 @@ from wayline.service.db.tables import (
     scenarios,
     tests,
     token_use,
+    verdicts,
 )
 
 __all__ = [
@@ -52,4 +53,5 @@ __all__ = [
     "scenarios",
     "tests",
     "token_use",
+    "verdicts",
 ]

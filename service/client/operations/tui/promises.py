@@ -8,6 +8,7 @@ from typing_extensions import ReadOnly, TypedDict
 from wayline.service.client.operation import Call
 from wayline.service.client.operations.common import PageCursor
 from wayline.service.client.operations.schema_types import PromiseStatus
+from wayline.service.client.operations.verdicts import VerdictLine
 
 
 class PromiseLineOldestWip(TypedDict):
@@ -16,8 +17,13 @@ class PromiseLineOldestWip(TypedDict):
     ageInDays: ReadOnly[int | None]
 
 
+class PromiseLineScenariosScenario(TypedDict):
+    lastVerdict: ReadOnly[VerdictLine | None]
+
+
 class PromiseLineScenarios(TypedDict):
     gates: ReadOnly[bool]
+    scenario: ReadOnly[PromiseLineScenariosScenario]
 
 
 class PromiseLine(TypedDict):
@@ -44,4 +50,4 @@ class _PromiseList(str):
         return Call(self, variables)
 
 
-PROMISE_LIST = _PromiseList('query PromiseList($search:String!$first:Int!$after:String){promises(search:$search first:$first after:$after){nodes{...PromiseLine}totalCount pageInfo{...PageCursor}}} fragment PageCursor on PageInfo{hasNextPage endCursor} fragment PromiseLine on Promise{id status oldestWip{owner since ageInDays}scenarios{gates}}')
+PROMISE_LIST = _PromiseList('query PromiseList($search:String!$first:Int!$after:String){promises(search:$search first:$first after:$after){nodes{...PromiseLine}totalCount pageInfo{...PageCursor}}} fragment PageCursor on PageInfo{hasNextPage endCursor} fragment PromiseLine on Promise{id status oldestWip{owner since ageInDays}scenarios{gates scenario{lastVerdict{...VerdictLine}}}} fragment VerdictLine on LastVerdict{verdict waiver outdated}')

@@ -17,12 +17,14 @@ from wayline.service.client.operations.schema_types import ProposalAction
 from wayline.service.client.operations.schema_types import ProposalStatus
 from wayline.service.client.operations.schema_types import ProposalSubject
 from wayline.service.client.operations.schema_types import ResultTrend
+from wayline.service.client.operations.verdicts import VerdictRow
 
 
 class ScenarioLine(TypedDict):
     id: ReadOnly[str]
     name: ReadOnly[str]
     implemented: ReadOnly[bool]
+    lastVerdict: ReadOnly[VerdictRow | None]
 
 
 class FeatureLine(TypedDict):
@@ -72,13 +74,14 @@ class _FeatureList(str):
         return Call(self, variables)
 
 
-FEATURE_LIST = _FeatureList('query FeatureList($first:Int!$after:String){features(first:$first after:$after){nodes{...FeatureLine scenarios{...ScenarioLine}}pageInfo{...PageCursor}}scenarios(first:0){totalCount}} fragment FeatureLine on Feature{id name path status} fragment PageCursor on PageInfo{hasNextPage endCursor} fragment ScenarioLine on Scenario{id name implemented}')
+FEATURE_LIST = _FeatureList('query FeatureList($first:Int!$after:String){features(first:$first after:$after){nodes{...FeatureLine scenarios{...ScenarioLine}}pageInfo{...PageCursor}}scenarios(first:0){totalCount}} fragment FeatureLine on Feature{id name path status} fragment PageCursor on PageInfo{hasNextPage endCursor} fragment ScenarioLine on Scenario{id name implemented lastVerdict{...VerdictRow}} fragment VerdictLine on LastVerdict{verdict waiver outdated} fragment VerdictRow on LastVerdict{...VerdictLine reason recordedAt}')
 
 
 class ScenarioListReplyNodes(TypedDict):
     id: ReadOnly[str]
     name: ReadOnly[str]
     implemented: ReadOnly[bool]
+    lastVerdict: ReadOnly[VerdictRow | None]
     feature: ReadOnly[FeatureLine]
 
 
@@ -103,7 +106,7 @@ class _ScenarioList(str):
         return Call(self, variables)
 
 
-SCENARIO_LIST = _ScenarioList('query ScenarioList($search:String!$persona:String$implemented:Boolean$covered:Boolean$trend:ResultTrend$first:Int!=60$after:String){scenarios(search:$search persona:$persona implemented:$implemented covered:$covered trend:$trend first:$first after:$after){nodes{...ScenarioLine feature{...FeatureLine}}totalCount pageInfo{...PageCursor}}} fragment FeatureLine on Feature{id name path status} fragment PageCursor on PageInfo{hasNextPage endCursor} fragment ScenarioLine on Scenario{id name implemented}')
+SCENARIO_LIST = _ScenarioList('query ScenarioList($search:String!$persona:String$implemented:Boolean$covered:Boolean$trend:ResultTrend$first:Int!=60$after:String){scenarios(search:$search persona:$persona implemented:$implemented covered:$covered trend:$trend first:$first after:$after){nodes{...ScenarioLine feature{...FeatureLine}}totalCount pageInfo{...PageCursor}}} fragment FeatureLine on Feature{id name path status} fragment PageCursor on PageInfo{hasNextPage endCursor} fragment ScenarioLine on Scenario{id name implemented lastVerdict{...VerdictRow}} fragment VerdictLine on LastVerdict{verdict waiver outdated} fragment VerdictRow on LastVerdict{...VerdictLine reason recordedAt}')
 
 
 class ScenarioPreviewReplyFeature(TypedDict):
@@ -122,6 +125,7 @@ class ScenarioPreviewReply(TypedDict):
     id: ReadOnly[str]
     name: ReadOnly[str]
     implemented: ReadOnly[bool]
+    lastVerdict: ReadOnly[VerdictRow | None]
     path: ReadOnly[str]
     line: ReadOnly[int]
     rule: ReadOnly[str | None]
@@ -144,7 +148,7 @@ class _ScenarioPreview(str):
         return Call(self, variables)
 
 
-SCENARIO_PREVIEW = _ScenarioPreview('query ScenarioPreview($id:ID!){scenario(id:$id){...ScenarioLine path line rule tags text background implementedMark deletedAt actions{...ActionState}feature{id name language}journeys{id name status}}} fragment ActionState on Action{name enabled reason} fragment ScenarioLine on Scenario{id name implemented}')
+SCENARIO_PREVIEW = _ScenarioPreview('query ScenarioPreview($id:ID!){scenario(id:$id){...ScenarioLine path line rule tags text background implementedMark deletedAt actions{...ActionState}feature{id name language}journeys{id name status}}} fragment ActionState on Action{name enabled reason} fragment ScenarioLine on Scenario{id name implemented lastVerdict{...VerdictRow}} fragment VerdictLine on LastVerdict{verdict waiver outdated} fragment VerdictRow on LastVerdict{...VerdictLine reason recordedAt}')
 
 
 class FeaturePreviewReply(TypedDict):
