@@ -258,9 +258,7 @@ class _Monitors(str):
         return Call(self, variables)
 
 
-MONITORS = _Monitors(
-    'query Monitors($after:String$search:String!=""$failing:Boolean$outdated:Boolean$journeyId:ID$runner:ID){monitors(first:200 after:$after search:$search failing:$failing outdated:$outdated journeyId:$journeyId runner:$runner){nodes{...MonitorRow}pageInfo{...PageCursor}}} fragment MonitorRow on Monitor{id name path version owner description status failingSince intervalSeconds timeoutSeconds selector source{journeyId journeyName journeyVersion outdated outdatedBecause}states{...RunnerStateRow}recentResults{runId runnerId result startedAt durationMs flaky degraded}} fragment PageCursor on PageInfo{hasNextPage endCursor} fragment RunnerStateRow on MonitorState{status result runId error startedAt durationMs failingSince passedRuns failedRuns errorRuns skippedRuns runner{id name labels status load overloaded}}'
-)
+MONITORS = _Monitors('query Monitors($after:String$search:String!=""$failing:Boolean$outdated:Boolean$journeyId:ID$runner:ID){monitors(first:200 after:$after search:$search failing:$failing outdated:$outdated journeyId:$journeyId runner:$runner){nodes{...MonitorRow}pageInfo{...PageCursor}}} fragment MonitorRow on Monitor{id name path version owner description status failingSince intervalSeconds timeoutSeconds selector source{journeyId journeyName journeyVersion outdated outdatedBecause}states{...RunnerStateRow}recentResults{runId runnerId result startedAt durationMs flaky degraded}} fragment PageCursor on PageInfo{hasNextPage endCursor} fragment RunnerStateRow on MonitorState{status result runId error startedAt durationMs failingSince passedRuns failedRuns errorRuns skippedRuns runner{id name labels status load overloaded}}')
 
 
 class MonitorVariables(TypedDict):
@@ -272,9 +270,7 @@ class _Monitor(str):
         return Call(self, variables)
 
 
-MONITOR = _Monitor(
-    "query Monitor($id:ID!){monitor(id:$id){...DeployedMonitor}} fragment ActionState on Action{name enabled reason} fragment DeployedMonitor on Monitor{...MonitorRow startUrl keepsEvidence retries degradedAfterSeconds actions{...ActionState}current{script}versions(first:20){nodes{version hash createdBy createdAt}}} fragment MonitorRow on Monitor{id name path version owner description status failingSince intervalSeconds timeoutSeconds selector source{journeyId journeyName journeyVersion outdated outdatedBecause}states{...RunnerStateRow}recentResults{runId runnerId result startedAt durationMs flaky degraded}} fragment RunnerStateRow on MonitorState{status result runId error startedAt durationMs failingSince passedRuns failedRuns errorRuns skippedRuns runner{id name labels status load overloaded}}"
-)
+MONITOR = _Monitor('query Monitor($id:ID!){monitor(id:$id){...DeployedMonitor}} fragment ActionState on Action{name enabled reason} fragment DeployedMonitor on Monitor{...MonitorRow startUrl keepsEvidence retries degradedAfterSeconds actions{...ActionState}current{script}versions(first:20){nodes{version hash createdBy createdAt}}} fragment MonitorRow on Monitor{id name path version owner description status failingSince intervalSeconds timeoutSeconds selector source{journeyId journeyName journeyVersion outdated outdatedBecause}states{...RunnerStateRow}recentResults{runId runnerId result startedAt durationMs flaky degraded}} fragment RunnerStateRow on MonitorState{status result runId error startedAt durationMs failingSince passedRuns failedRuns errorRuns skippedRuns runner{id name labels status load overloaded}}')
 
 
 class MonitorRollbackReplyMonitor(TypedDict):
@@ -301,9 +297,7 @@ class _MonitorRollback(str):
         return Call(self, variables)
 
 
-MONITOR_ROLLBACK = _MonitorRollback(
-    "mutation MonitorRollback($id:ID!$version:Int$expectedVersion:Int){monitorRollback(id:$id version:$version expectedVersion:$expectedVersion){monitor{id name path version}report{...WriteSummary}errors{...PayloadError}}} fragment PayloadError on UserError{code field message path line column} fragment RolloutRow on MonitorRollout{name path kind version selector runners runnersLeft warnings diff} fragment WriteSummary on WriteReport{filesWritten filesRemoved scenariosAdded scenariosChanged scenariosRemoved staleJourneys{id name}monitors{...RolloutRow}overloadedRunners{name load concurrency}}"
-)
+MONITOR_ROLLBACK = _MonitorRollback('mutation MonitorRollback($id:ID!$version:Int$expectedVersion:Int){monitorRollback(id:$id version:$version expectedVersion:$expectedVersion){monitor{id name path version}report{...WriteSummary}errors{...PayloadError}}} fragment PayloadError on UserError{code field message path line column} fragment RolloutRow on MonitorRollout{name path kind version selector runners runnersLeft warnings diff} fragment WriteSummary on WriteReport{filesWritten filesRemoved scenariosAdded scenariosChanged scenariosRemoved staleJourneys{id name}monitors{...RolloutRow}overloadedRunners{name load concurrency}}')
 
 
 class MonitorRunReply(TypedDict):
@@ -321,9 +315,7 @@ class _MonitorRun(str):
         return Call(self, variables)
 
 
-MONITOR_RUN = _MonitorRun(
-    "mutation MonitorRun($id:ID!$runner:ID){monitorRun(id:$id runner:$runner){requests{...RunRequest}errors{...PayloadError}}} fragment PageLogDetail on RunPage{url status requests{method url status failure durationMs}console{level text}} fragment PayloadError on UserError{code field message path line column} fragment RunDetail on Run{...RunRow scriptLine fileLine output blocked pageUrl evidenceError steps{name durationMs result ttfbMs lcpMs cls}page{...PageLogDetail}version{path script}origin{gherkinStep scenarioId scenarioName promiseIds}evidence{id kind name mediaType size url}} fragment RunRequest on RunnerRequest{id status progress error runner{id name}run{...RunDetail}} fragment RunRow on Run{id result startedAt durationMs triggeredBy monitorVersion error flaky degraded degradedReason attempts{result durationMs step error}monitor{id name}runner{id name}}"
-)
+MONITOR_RUN = _MonitorRun('mutation MonitorRun($id:ID!$runner:ID){monitorRun(id:$id runner:$runner){requests{...RunRequest}errors{...PayloadError}}} fragment PageLogDetail on RunPage{url status requests{method url status failure durationMs}console{level text}} fragment PayloadError on UserError{code field message path line column} fragment RunDetail on Run{...RunRow scriptLine fileLine output blocked pageUrl evidenceError steps{name durationMs result ttfbMs lcpMs cls}page{...PageLogDetail}version{path script}origin{gherkinStep scenarioId scenarioName promiseIds}evidence{id kind name mediaType size url}} fragment RunRequest on RunnerRequest{id status progress error runner{id name}run{...RunDetail}} fragment RunRow on Run{id result startedAt durationMs triggeredBy monitorVersion error flaky degraded degradedReason attempts{result durationMs step error}monitor{id name}runner{id name}}')
 
 
 class RunProgressVariables(TypedDict):
@@ -335,9 +327,7 @@ class _RunProgress(str):
         return Call(self, variables)
 
 
-RUN_PROGRESS = _RunProgress(
-    "subscription RunProgress($id:ID!){runnerRequest(id:$id){...RunRequest}} fragment PageLogDetail on RunPage{url status requests{method url status failure durationMs}console{level text}} fragment RunDetail on Run{...RunRow scriptLine fileLine output blocked pageUrl evidenceError steps{name durationMs result ttfbMs lcpMs cls}page{...PageLogDetail}version{path script}origin{gherkinStep scenarioId scenarioName promiseIds}evidence{id kind name mediaType size url}} fragment RunRequest on RunnerRequest{id status progress error runner{id name}run{...RunDetail}} fragment RunRow on Run{id result startedAt durationMs triggeredBy monitorVersion error flaky degraded degradedReason attempts{result durationMs step error}monitor{id name}runner{id name}}"
-)
+RUN_PROGRESS = _RunProgress('subscription RunProgress($id:ID!){runnerRequest(id:$id){...RunRequest}} fragment PageLogDetail on RunPage{url status requests{method url status failure durationMs}console{level text}} fragment RunDetail on Run{...RunRow scriptLine fileLine output blocked pageUrl evidenceError steps{name durationMs result ttfbMs lcpMs cls}page{...PageLogDetail}version{path script}origin{gherkinStep scenarioId scenarioName promiseIds}evidence{id kind name mediaType size url}} fragment RunRequest on RunnerRequest{id status progress error runner{id name}run{...RunDetail}} fragment RunRow on Run{id result startedAt durationMs triggeredBy monitorVersion error flaky degraded degradedReason attempts{result durationMs step error}monitor{id name}runner{id name}}')
 
 
 class RunsReply(TypedDict):
@@ -361,9 +351,7 @@ class _Runs(str):
         return Call(self, variables)
 
 
-RUNS = _Runs(
-    'query Runs($first:Int!=200$after:String$monitor:ID$runner:ID$result:Result$manual:Boolean$search:String!=""$since:String){runs(first:$first after:$after monitor:$monitor runner:$runner result:$result manual:$manual search:$search since:$since){nodes{...RunRow}pageInfo{...PageCursor}}} fragment PageCursor on PageInfo{hasNextPage endCursor} fragment RunRow on Run{id result startedAt durationMs triggeredBy monitorVersion error flaky degraded degradedReason attempts{result durationMs step error}monitor{id name}runner{id name}}'
-)
+RUNS = _Runs('query Runs($first:Int!=200$after:String$monitor:ID$runner:ID$result:Result$manual:Boolean$search:String!=""$since:String){runs(first:$first after:$after monitor:$monitor runner:$runner result:$result manual:$manual search:$search since:$since){nodes{...RunRow}pageInfo{...PageCursor}}} fragment PageCursor on PageInfo{hasNextPage endCursor} fragment RunRow on Run{id result startedAt durationMs triggeredBy monitorVersion error flaky degraded degradedReason attempts{result durationMs step error}monitor{id name}runner{id name}}')
 
 
 class RunVariables(TypedDict):
@@ -375,6 +363,4 @@ class _Run(str):
         return Call(self, variables)
 
 
-RUN = _Run(
-    "query Run($id:ID!){run(id:$id){...RunDetail}} fragment PageLogDetail on RunPage{url status requests{method url status failure durationMs}console{level text}} fragment RunDetail on Run{...RunRow scriptLine fileLine output blocked pageUrl evidenceError steps{name durationMs result ttfbMs lcpMs cls}page{...PageLogDetail}version{path script}origin{gherkinStep scenarioId scenarioName promiseIds}evidence{id kind name mediaType size url}} fragment RunRow on Run{id result startedAt durationMs triggeredBy monitorVersion error flaky degraded degradedReason attempts{result durationMs step error}monitor{id name}runner{id name}}"
-)
+RUN = _Run('query Run($id:ID!){run(id:$id){...RunDetail}} fragment PageLogDetail on RunPage{url status requests{method url status failure durationMs}console{level text}} fragment RunDetail on Run{...RunRow scriptLine fileLine output blocked pageUrl evidenceError steps{name durationMs result ttfbMs lcpMs cls}page{...PageLogDetail}version{path script}origin{gherkinStep scenarioId scenarioName promiseIds}evidence{id kind name mediaType size url}} fragment RunRow on Run{id result startedAt durationMs triggeredBy monitorVersion error flaky degraded degradedReason attempts{result durationMs step error}monitor{id name}runner{id name}}')

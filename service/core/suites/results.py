@@ -62,7 +62,7 @@ def _implied_steps(result: ScenarioResult, case: Case) -> list[StepResult]:
     if result.status == "passed":
         return [StepResult(text=step.text, status="passed") for step in case.steps]
     message = result.error.message if result.error else ""
-    steps = []
+    steps: list[StepResult] = []
     for step in case.steps:
         before, found, cause = message.partition(f" {step.text}: ")
         if found and len(before.split()) <= 2:

@@ -55,9 +55,9 @@ class DefinitionJudge:
             if probe.change in {"opposite", "nothing before"}:
                 return f"it passes {probe.description}"
         for judge, _ in self.users:
-            probe = judge.decisive
-            if judge.verdict == "unproven" and probe and self.definition in [use.key for use in judge.checks_in(probe)]:
-                return f"it passes {probe.description}"
+            survivor = judge.decisive if judge.verdict == "unproven" else None
+            if survivor and self.definition in [use.key for use in judge.checks_in(survivor)]:
+                return f"it passes {survivor.description}"
         return None
 
     def _stages(self) -> Iterator[list[Probe]]:

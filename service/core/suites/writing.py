@@ -57,7 +57,7 @@ def rewritten(feature: Feature, cases: Sequence[Case]) -> Written:
         _tag_line(inherited),
         f"{feature.document['feature']['keyword']}: {feature.name}",
     ]
-    placed = []
+    placed: list[Placed] = []
     namesakes: Counter[str] = Counter()
     for case in cases:
         name = " ".join(case.name.split())

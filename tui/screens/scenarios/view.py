@@ -186,7 +186,12 @@ class ScenariosView(SplitView[TreeRow, Specification, ScenarioFilter]):
 
 def _line_of(scenario: ScenarioLine) -> ScenarioLine:
     """A scenario without its feature, so that its row is the same with a filter as without."""
-    return {"id": scenario["id"], "name": scenario["name"], "implemented": scenario["implemented"]}
+    return {
+        "id": scenario["id"],
+        "name": scenario["name"],
+        "implemented": scenario["implemented"],
+        "lastVerdict": scenario["lastVerdict"],
+    }
 
 
 def _feature(feature: FullFeature) -> list[Content]:

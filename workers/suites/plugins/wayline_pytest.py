@@ -15,7 +15,7 @@ import pytest
 
 _CASE = "_wayline_case"
 # The team's reports, retries, early exits and workers, by the options of pytest and its usual plugins.
-_TURNED_OFF = {
+_TURNED_OFF: dict[str, Any] = {
     **dict.fromkeys(("xmlpath", "htmlpath", "cucumber_json_path", "allure_report_dir", "report_log", "json_report")),
     **dict.fromkeys(("reruns", "force_reruns", "maxfail", "numprocesses", "cov_fail_under"), 0),
     "dist": "no",

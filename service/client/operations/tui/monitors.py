@@ -129,9 +129,7 @@ class _Board(str):
         return Call(self, variables)
 
 
-BOARD = _Board(
-    "query Board($search:String!$failing:Boolean$overdue:Boolean$outdated:Boolean$runner:ID$first:Int!$after:String){monitors(search:$search failing:$failing overdue:$overdue outdated:$outdated runner:$runner worstFirst:true first:$first after:$after){nodes{...MonitorLine}totalCount pageInfo{...PageCursor}}} fragment LatestResult on MonitorState{result overdueAt} fragment MonitorLine on Monitor{id name status failingSince maintenanceUntil source{outdated}states{...LatestResult runner{id name status overloaded}}recentResults{...RecentResult}uptime{uptime}} fragment PageCursor on PageInfo{hasNextPage endCursor} fragment RecentResult on RecentResult{result durationMs flaky degraded}"
-)
+BOARD = _Board('query Board($search:String!$failing:Boolean$overdue:Boolean$outdated:Boolean$runner:ID$first:Int!$after:String){monitors(search:$search failing:$failing overdue:$overdue outdated:$outdated runner:$runner worstFirst:true first:$first after:$after){nodes{...MonitorLine}totalCount pageInfo{...PageCursor}}} fragment LatestResult on MonitorState{result overdueAt} fragment MonitorLine on Monitor{id name status failingSince maintenanceUntil source{outdated}states{...LatestResult runner{id name status overloaded}}recentResults{...RecentResult}uptime{uptime}} fragment PageCursor on PageInfo{hasNextPage endCursor} fragment RecentResult on RecentResult{result durationMs flaky degraded}')
 
 
 class TallyReplyAll(TypedDict):
@@ -174,9 +172,7 @@ class _Tally(str):
         return Call(self, {})
 
 
-TALLY = _Tally(
-    "query Tally{all:monitors(first:0){totalCount}failing:monitors(failing:true first:0){totalCount}overdue:monitors(overdue:true first:0){totalCount}outdated:monitors(outdated:true first:0){totalCount}runners(first:200){nodes{id name status overloaded}}}"
-)
+TALLY = _Tally('query Tally{all:monitors(first:0){totalCount}failing:monitors(failing:true first:0){totalCount}overdue:monitors(overdue:true first:0){totalCount}outdated:monitors(outdated:true first:0){totalCount}runners(first:200){nodes{id name status overloaded}}}')
 
 
 class MonitorPreviewReplySourceJourney(TypedDict):
@@ -235,9 +231,7 @@ class _MonitorPreview(str):
         return Call(self, variables)
 
 
-MONITOR_PREVIEW = _MonitorPreview(
-    "query MonitorPreview($id:ID!){monitor(id:$id){id name status failingSince path version owner description startUrl selector intervalSeconds timeoutSeconds maintenanceUntil actions{...ActionState}source{outdated outdatedBecause journeyName journeyVersion journey{id}}states{...StateOnRunner}recentResults{...RecentResult runnerId}uptime{uptime}retries degradedAfterSeconds}} fragment ActionState on Action{name enabled reason} fragment LatestResult on MonitorState{result overdueAt} fragment RecentResult on RecentResult{result durationMs flaky degraded} fragment StateOnRunner on MonitorState{...LatestResult runId startedAt error durationMs failingSince skippedRuns runner{id name status overloaded load seenAt}}"
-)
+MONITOR_PREVIEW = _MonitorPreview('query MonitorPreview($id:ID!){monitor(id:$id){id name status failingSince path version owner description startUrl selector intervalSeconds timeoutSeconds maintenanceUntil actions{...ActionState}source{outdated outdatedBecause journeyName journeyVersion journey{id}}states{...StateOnRunner}recentResults{...RecentResult runnerId}uptime{uptime}retries degradedAfterSeconds}} fragment ActionState on Action{name enabled reason} fragment LatestResult on MonitorState{result overdueAt} fragment RecentResult on RecentResult{result durationMs flaky degraded} fragment StateOnRunner on MonitorState{...LatestResult runId startedAt error durationMs failingSince skippedRuns runner{id name status overloaded load seenAt}}')
 
 
 class MonitorSearchReplyNodes(TypedDict):
@@ -258,9 +252,7 @@ class _MonitorSearch(str):
         return Call(self, variables)
 
 
-MONITOR_SEARCH = _MonitorSearch(
-    "query MonitorSearch($search:String!){monitors(search:$search first:60){nodes{id name}}}"
-)
+MONITOR_SEARCH = _MonitorSearch('query MonitorSearch($search:String!){monitors(search:$search first:60){nodes{id name}}}')
 
 
 class MonitorScriptReplyCurrent(TypedDict):
@@ -280,7 +272,7 @@ class _MonitorScript(str):
         return Call(self, variables)
 
 
-MONITOR_SCRIPT = _MonitorScript("query MonitorScript($id:ID!){monitor(id:$id){current{script}}}")
+MONITOR_SCRIPT = _MonitorScript('query MonitorScript($id:ID!){monitor(id:$id){current{script}}}')
 
 
 class VersionsReplyVersions(TypedDict):
@@ -302,9 +294,7 @@ class _Versions(str):
         return Call(self, variables)
 
 
-VERSIONS = _Versions(
-    "query Versions($id:ID!){monitor(id:$id){versions(first:50){nodes{...MonitorFileVersion}totalCount pageInfo{...PageCursor}}}} fragment MonitorFileVersion on MonitorVersion{version text createdBy createdAt} fragment PageCursor on PageInfo{hasNextPage endCursor}"
-)
+VERSIONS = _Versions('query Versions($id:ID!){monitor(id:$id){versions(first:50){nodes{...MonitorFileVersion}totalCount pageInfo{...PageCursor}}}} fragment MonitorFileVersion on MonitorVersion{version text createdBy createdAt} fragment PageCursor on PageInfo{hasNextPage endCursor}')
 
 
 class RunListReply(TypedDict):
@@ -327,9 +317,7 @@ class _RunList(str):
         return Call(self, variables)
 
 
-RUN_LIST = _RunList(
-    "query RunList($search:String!$result:Result$monitorId:ID$runnerId:ID$first:Int!=60$after:String){runs(search:$search result:$result monitor:$monitorId runner:$runnerId first:$first after:$after){nodes{...RunLine}totalCount pageInfo{...PageCursor}}} fragment PageCursor on PageInfo{hasNextPage endCursor} fragment RunLine on Run{id result startedAt durationMs triggeredBy monitor{id name}runner{id name}}"
-)
+RUN_LIST = _RunList('query RunList($search:String!$result:Result$monitorId:ID$runnerId:ID$first:Int!=60$after:String){runs(search:$search result:$result monitor:$monitorId runner:$runnerId first:$first after:$after){nodes{...RunLine}totalCount pageInfo{...PageCursor}}} fragment PageCursor on PageInfo{hasNextPage endCursor} fragment RunLine on Run{id result startedAt durationMs triggeredBy monitor{id name}runner{id name}}')
 
 
 class RunPreviewReplyMonitorSourceJourney(TypedDict):
@@ -410,6 +398,4 @@ class _RunPreview(str):
         return Call(self, variables)
 
 
-RUN_PREVIEW = _RunPreview(
-    "query RunPreview($id:ID!){run(id:$id){...RunLine monitorVersion error scriptLine fileLine output blocked pageUrl evidenceError flaky degradedReason attempts{result step error}monitor{keepsEvidence source{journey{id name}}}steps{name result durationMs ttfbMs lcpMs cls}page{...PageLogDetail}version{path script}origin{gherkinStep scenarioId scenarioName promiseIds}evidence{...EvidenceLink}}} fragment EvidenceLink on Evidence{id kind name url} fragment PageLogDetail on RunPage{url status requests{method url status failure durationMs}console{level text}} fragment RunLine on Run{id result startedAt durationMs triggeredBy monitor{id name}runner{id name}}"
-)
+RUN_PREVIEW = _RunPreview('query RunPreview($id:ID!){run(id:$id){...RunLine monitorVersion error scriptLine fileLine output blocked pageUrl evidenceError flaky degradedReason attempts{result step error}monitor{keepsEvidence source{journey{id name}}}steps{name result durationMs ttfbMs lcpMs cls}page{...PageLogDetail}version{path script}origin{gherkinStep scenarioId scenarioName promiseIds}evidence{...EvidenceLink}}} fragment EvidenceLink on Evidence{id kind name url} fragment PageLogDetail on RunPage{url status requests{method url status failure durationMs}console{level text}} fragment RunLine on Run{id result startedAt durationMs triggeredBy monitor{id name}runner{id name}}')
