@@ -59,7 +59,7 @@ def _suite_faults(suite: Suite, tally: _Tally) -> Iterator[Fault]:
     steps = StepRule(bindings)
     is_whole = suite.is_whole
     can_bind = not bindings.is_empty or any(profile.unread for profile in suite.profiles)
-    step_faults = []
+    step_faults: list[Fault] = []
     for path, content in suite.features:
         tally.scenarios.setdefault(path, 0)
         try:

@@ -15,15 +15,15 @@ from gherkin.token import Token
 
 from wayline.service.core.gherkin.tokens import token_matcher
 
-_Match = Callable[[Any, ParserContext, Token], bool]
-
 
 def parse_document(path: str, text: str, language: str, runner: str) -> dict[str, Any]:
     parser = Parser() if path.endswith(".md") else _Parser(_Builder())
     return dict(parser.parse(text, token_matcher(path, language, runner)))
 
 
-def _only_at(starts: tuple[str, ...], match: _Match) -> _Match:
+def _only_at(starts: tuple[str, ...], match: Callable[[Parser, ParserContext, Token], bool]) -> Any:
+    """The parser's method, tried only on lines that start so."""
+
     def match_if_possible(parser: Parser, context: ParserContext, token: Token) -> bool:
         line = token.line
         return bool(line) and line._trimmed_line_text.startswith(starts) and match(parser, context, token)
@@ -72,7 +72,7 @@ class _Builder(AstBuilder):
         is_bare_step = node.rule_type == "Step" and len(node._sub_items) == 1
         if not is_bare_step:
             return super().transform_node(node)
-        token = node.get_tokens("StepLine")[0]
+        token: Any = node.get_tokens("StepLine")[0]
         return {
             "id": self.id_generator.get_next_id(),
             "location": token.location,
