@@ -179,7 +179,7 @@ class _Project:
         kept = [file for file in profile.definitions if file.suffix == ".csproj" or _is_installed(file, self.tree.root)]
         # Definitions that the configuration did not lead to are taken to be those that could not be found.
         unread = profile.unread if own.issuperset(named) else ()
-        return replace(profile, definitions=[*(named or self.given), *kept], unread=unread)
+        return replace(profile, definitions=[*(named or self.given), *kept], possible=(), unread=unread)
 
     def _searched(self, features: list[Path], homes: list[Path]) -> Suite:
         """The suite of features that no recognised Cucumber runner runs, on all the definitions in their homes."""

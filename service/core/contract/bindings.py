@@ -44,6 +44,7 @@ class Bindings:
         self._suite = suite
         self._calls = [item for item in declared if isinstance(item, StepCall)]
         self._foreign_paths = {*suite.installed, *(path for path, _ in suite.ready_made)}
+        self._foreign_paths.update(path for profile in suite.profiles for path in profile.possible)
         self._used: set[Definition] = set()
         self.matcher = Matcher(definitions, compiler)
         self.contexts = Contexts(suite)

@@ -35,6 +35,8 @@ class Profile(Generic[P]):
     name: str = ""
     is_exact: bool = True
     """Whether the definitions are known to be loaded together. If not, only those of one file can be ambiguous."""
+    possible: Sequence[P] = ()
+    """Those among `definitions` that code may or may not load. They serve steps, and get no findings."""
     leniency: str = ""
     """Why an undefined step may fail no run, and how to settle that. It is empty where such a step fails."""
     chooses_among_matches: bool = False
@@ -47,6 +49,7 @@ class Profile(Generic[P]):
         changes: dict[str, Any] = {
             "features": tuple(map(show, self.features)),
             "definitions": tuple(map(show, self.definitions)),
+            "possible": tuple(map(show, self.possible)),
             "unread": tuple(replace(gap, path=cast(P, show(gap.path))) for gap in self.unread),
         }
         return cast("Profile[str]", replace(self, **changes))

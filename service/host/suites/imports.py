@@ -25,8 +25,9 @@ class Loader:
         """The profile that runs the features on `starts`, and on all that those load."""
         loaded = self._reached(starts)
         if possible := set(self.loadable_by_code(_files(starts))).difference(loaded):
+            sure = set(loaded)
             loaded = self._reached([*starts, *sorted(possible)])
-            details["is_exact"] = False
+            details |= {"is_exact": False, "possible": [file for file in _files(loaded) if file not in sure]}
         unread = {gap.cause: gap for gap in reversed(loaded) if isinstance(gap, Unread)}
         return Profile(features, _files(loaded), unread=list(unread.values()), **details)
 

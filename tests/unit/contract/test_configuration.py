@@ -274,7 +274,8 @@ def test_a_configuration_that_cannot_be_parsed_is_named_and_fails_nothing(found)
         {"features/steps/a.py": "import behave\nimportlib.import_module(name)", "lib/a.py": PYTHON},
     ],
 )
-def test_definitions_that_code_may_load_count(found, files):
+def test_definitions_that_code_may_load_serve_steps_and_get_no_findings(found, files):
+    files = files | {"samples/broken.js": "When('a {nothing} step', f)"}
     assert found(files | {"features/a.feature": FEATURE}) == [("error", "UNDEFINED_STEP", line) for line in (4, 7)]
 
 
