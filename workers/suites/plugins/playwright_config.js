@@ -13,17 +13,7 @@ function withShortWaits(settings, inherited, waitMs) {
   };
 }
 
-// A step with no definition fails its own scenario, and does not stop the others from being generated.
-function failMissingStepsWhenRun() {
-  const configs = JSON.parse(process.env.PLAYWRIGHT_BDD_CONFIGS ?? '{}');
-  for (const config of Object.values(configs)) {
-    if (config.missingSteps === 'fail-on-gen') config.missingSteps = 'fail-on-run';
-  }
-  process.env.PLAYWRIGHT_BDD_CONFIGS = JSON.stringify(configs);
-}
-
 function configured(teams, waitMs) {
-  failMissingStepsWhenRun();
   const config = { ...(teams.default ?? teams), maxFailures: 0 };
   if (!waitMs) return config;
   const projects = config.projects?.map((project) => withShortWaits(project, config, waitMs));
