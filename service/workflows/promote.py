@@ -92,7 +92,7 @@ async def blueprint(db: AsyncSession, journey: Journey, options: PromotionOption
     target = (await project_settings(db, journey.project_id)).choose_target(options.target)
     whole, path, base_hash = await _starting_point(db, journey, options, target.base_url)
     browser = whole["spec"].get("browser", {}) | {"startUrl": target.base_url, "allowHosts": target.allow_hosts}
-    whole["spec"] = _without_engine(whole["spec"]) | {"browser": browser, "script": ";"}
+    whole["spec"] = _without_engine(whole["spec"]) | {"browser": browser, "env": target.env, "script": ";"}
     return Blueprint(_valid(whole), path, base_hash, options.target or DEFAULT_TARGET)
 
 

@@ -180,4 +180,3 @@ async def test_the_board_shows_uptime_and_charts_it_with_each_steps_duration(pro
         await tui.until(lambda: line_of(tui, "cart").endswith("75.00%"))
         await tui.press("u")
         await tui.sees("Day · 75.00% · 1 of 4 runs failed", "Week", "Month", "···██·✗█·", "open [b]", "250ms")
-        print(tui.text)

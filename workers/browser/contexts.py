@@ -84,8 +84,8 @@ class Contexts:
         return self._habits[self._name]
 
     def go_without_page(self) -> None:
-        """Opens no page until a call needs one. It has no effect once one is open."""
-        self.pageless = not self._drivers
+        """Opens no page until a call needs one. It has no effect once one is open, or where a trace is wanted."""
+        self.pageless = not (self._drivers or self._tracing)
 
     async def need_page(self, call: str) -> None:
         if not self._browser:

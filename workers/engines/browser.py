@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from wayline.service.core.monitors.model import Spec
@@ -25,7 +25,7 @@ class BrowserEngine:
         async with self.borrow(options.again_in) as browser:
             run = await run_script(
                 browser,
-                site_at(spec.in_browser),
+                replace(site_at(spec.in_browser), env=spec.env),
                 spec.script,
                 timeout=spec.timeout_seconds,
                 evidence=options.evidence,

@@ -35,7 +35,7 @@ async def rehearse(
 
     The target is reset around the rehearsal. A refusal leaves the last reset to the target's next user.
     """
-    site = Site(target.base_url, target.allow_hosts)
+    site = Site(target.base_url, target.allow_hosts, env=target.env)
     judged = proof.scenarios if proof else []
     waived = frozenset(position for position, scenario in enumerate(judged) if scenario.needs_waiver)
     async with lease_target(attempt, tools, target, reset_first=True) as leased:

@@ -33,6 +33,11 @@ class Definition:
     """Where the definition is written. A ready-made step has no place."""
     body: str
 
+    @property
+    def needs_no_page(self) -> bool:
+        """Whether it is a ready-made step about requests. A project's own definition may use a page in any helper."""
+        return self.place is None and "api." in self.body
+
     def __str__(self) -> str:
         return f"{self.place.path}:{self.place.line}: {self.pattern}" if self.place else f"ready-made: {self.pattern}"
 

@@ -52,7 +52,7 @@ async def execute(
     """
     began = time.monotonic()
     definitions = Definitions(sources)
-    site = Site(target.base_url, target.allow_hosts)
+    site = Site(target.base_url, target.allow_hosts, env=target.env)
     scenarios = plan(pickles, journey=journey)
     if probe:
         scenarios[-1] = replace(scenarios[-1], check_timeouts=probe.check_timeouts)

@@ -8,7 +8,11 @@ const field = (label) => ({ label: loosely(label) });
 const textField = (name) => named(["textbox", "searchbox", "spinbutton", "combobox", "slider"], name);
 const clickable = (name) => named(["button", "link", "tab", "menuitem"], name);
 const row = (text) => ({ role: "row", hasText: text });
-const unique = (text) => text.replaceAll("{runId}", app.runId);
+const unique = (text) =>
+  text.replace(/\{(?:runId|(env|saved):([\w-]+))\}/g, (_, kind, name) => {
+    if (!kind) return app.runId;
+    return kind === "env" ? app.env(name) : api.saved(name);
+  });
 
 // A part of the page, such as `the dialog`, `the "Delete" dialog`, `the "Billing" section` or `the "Tea" row`.
 const pagePart = (title, kind) => {
@@ -148,4 +152,96 @@ Then("{string} in {pagePart} should be checked", (name, within) =>
 );
 Then("{string} in {pagePart} should not be checked", (name, within) =>
   app.waitFor({ ...field(name), within }, { state: "unchecked" }),
+);
+
+// Steps about requests. They use `api` and no page, which is how the executor knows that they need no browser.
+const talks = new WeakMap();
+const api = {
+  // What the steps of one scenario, or of one journey, share.
+  get talk() {
+    if (!talks.has(world)) talks.set(world, { options: { headers: {} }, values: new Map() });
+    return talks.get(world);
+  },
+  get response() {
+    if (!api.talk.response) app.assert(false, "no request has been sent");
+    return api.talk.response;
+  },
+  saved(name) {
+    if (!api.talk.values.has(name)) app.assert(false, `nothing has been saved as ${name}`);
+    return api.talk.values.get(name);
+  },
+  send(method, url, body = {}) {
+    api.talk.response = app.request(method, unique(url), { ...api.talk.options, ...body });
+  },
+  // Placeholders are filled in after parsing, so that a value stays text.
+  parse: (json) => JSON.parse(json, (_, value) => (typeof value === "string" ? unique(value) : value)),
+  expect(holds, wanted, found) {
+    app.assert(holds, `${api.response.url}: expected ${wanted}, but found ${String(found).slice(0, 300)}`);
+  },
+  // A path is keys and positions, such as `items[0].name`. An empty one is the whole body.
+  at(path) {
+    const { json, text } = api.response;
+    if (json === null && text.trim() !== "null") api.expect(false, "JSON", text || "an empty body");
+    const own = (value, key) => (value && typeof value === "object" && Object.hasOwn(value, key) ? value[key] : undefined);
+    return (path.replace(/^\$(?=$|[.[])/, "").match(/[^.[\]]+/g) ?? []).reduce(own, json);
+  },
+  fits(found, wanted, { exactly }) {
+    if (!wanted || typeof wanted !== "object") return found === wanted;
+    if (!found || typeof found !== "object" || Array.isArray(found) !== Array.isArray(wanted)) return false;
+    const keys = Object.keys(wanted);
+    if ((exactly || Array.isArray(wanted)) && Object.keys(found).length !== keys.length) return false;
+    return keys.every((key) => api.fits(found[key], wanted[key], { exactly }));
+  },
+  show: (value) => JSON.stringify(value) ?? "nothing",
+};
+
+Given("I set the header {string} to {string}", (name, value) => {
+  api.talk.options.headers[name.toLowerCase()] = unique(value);
+});
+Given("I set the header {string} to the secret {string}", (name, secret) => {
+  api.talk.options.headers[name.toLowerCase()] = app.secret(secret);
+});
+Given("I use the secret {string} as a bearer token", (secret) => {
+  api.talk.options.headers.authorization = `Bearer ${app.secret(secret)}`;
+});
+Given("I use {string} and the secret {string} as a Basic login", (username, secret) => {
+  api.talk.options.auth = { username: unique(username), password: app.secret(secret) };
+});
+When("I send a {word} request to {string}", (method, url) => api.send(method, url));
+When("I send a {word} request to {string} with JSON:", (method, url, json) =>
+  api.send(method, url, { json: api.parse(json) }),
+);
+When("I send a {word} request to {string} with the form:", (method, url, table) =>
+  api.send(method, url, { form: api.parse(JSON.stringify(table.rowsHash())) }),
+);
+When("I save the JSON at {string} as {string}", (path, name) => {
+  const found = api.at(path);
+  if (found === undefined) api.expect(false, `a value at ${path}`, "nothing");
+  api.talk.values.set(name, typeof found === "string" ? found : api.show(found));
+});
+
+Then("the response status should be {int}", (status) =>
+  api.expect(api.response.status === status, `the status ${status}`, `${api.response.status}: ${api.response.text}`),
+);
+Then("the response should contain {string}", (text) =>
+  api.expect(api.response.text.includes(unique(text)), api.show(unique(text)), api.response.text),
+);
+Then("the response header {string} should contain {string}", (name, text) => {
+  const found = api.response.headers[name.toLowerCase()];
+  api.expect(found?.includes(unique(text)), `${api.show(unique(text))} in the header ${name}`, api.show(found));
+});
+Then("the response should arrive within {int} ms", (most) => {
+  const took = api.response.timings.totalMs;
+  api.expect(took <= most, `an answer within ${most} ms`, `${took} ms`);
+});
+Then("the JSON at {string} should be {}", (path, json) =>
+  api.expect(api.fits(api.at(path), api.parse(json), { exactly: true }), `${json} at ${path}`, api.show(api.at(path))),
+);
+Then("the JSON at {string} should exist", (path) => api.expect(api.at(path) !== undefined, `a value at ${path}`, "nothing"));
+Then("the JSON at {string} should have {int} item(s)", (path, count) => {
+  const found = api.at(path);
+  api.expect(Array.isArray(found) && found.length === count, `a list of ${count} at ${path}`, api.show(found));
+});
+Then("the JSON should include:", (json) =>
+  api.expect(api.fits(api.at(""), api.parse(json), { exactly: false }), api.show(api.parse(json)), api.response.text),
 );

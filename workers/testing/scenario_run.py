@@ -13,6 +13,9 @@ from wayline.workers.testing.definitions import Definition, Definitions, Hook, s
 from wayline.workers.testing.plan import PlannedScenario
 from wayline.workers.testing.watching.watcher import StepWatcher
 
+NO_BROWSER = "@no-browser"
+"""The tag of a scenario whose own definitions only send requests."""
+
 
 @dataclass
 class Stage:
@@ -75,6 +78,8 @@ class ScenarioRun:
         steps = self._planned.steps
         sandbox = await self._stage.session.sandbox()
         matches = await definitions.match(sandbox, [step.text for step in steps])
+        if NO_BROWSER in self._blank.tags or all(found and found[0].needs_no_page for found in matches):
+            self._stage.session.contexts.go_without_page()
         budget = self._stage.budget()
         for hook in definitions.hooks("Before", self._blank.tags):
             if self._going:

@@ -72,6 +72,7 @@ async def record(db: AsyncSession, project_id: UUID, arrivals: Sequence[Arrival]
             if was_failing != (state.failing_since is not None):
                 kind = EventKind.MONITOR_RECOVERED if was_failing else EventKind.MONITOR_FAILING
                 events.announce(db, project_id, kind, run.monitor_id, f"{arrival.monitor} on {arrival.runner}")
+    await roll_up(db, skipped_by_run)
     return taken
 
 

@@ -55,7 +55,7 @@ def _period(title: str, figures: UptimeFigures, chart: ChartRow, width: int) -> 
     yield row("Uptime", [_uptime_look(span["uptime"]) for span in spans])
     yield row("Median run", *_durations([span["p50Ms"] for span in spans]))
     for step in chart["steps"]:
-        yield row(f"  {step['name']}", *_durations(step["meanMs"]))
+        yield row(step["name"], *_durations(step["meanMs"]))
     axis = f"from {when(spans[0]['startsAt'])}, {chart['spanHours']} h a bar"
     yield Content(" " * (label_width + 1)) + line(axis, MUTED)
 
