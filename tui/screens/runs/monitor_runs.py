@@ -76,10 +76,21 @@ def run_heading(run: FullRun) -> Content:
         [
             dotted(name, line(when(run["startedAt"]), MUTED), asked),
             dotted(status(run["result"]), duration(run["durationMs"]), blocked, _why_no_evidence(run)),
+            *_attempts(run),
+            line(f"degraded: {run['degradedReason']}", WARN) if run["degradedReason"] else None,
             _origin(run["origin"]) if run["origin"] else None,
             plain(run["error"], BAD) if run["error"] and not run["steps"] else None,
         ]
     )
+
+
+def _attempts(run: FullRun) -> list[Content]:
+    """A line for each attempt before the last."""
+    word = "flaky" if run["flaky"] else "retried"
+    return [
+        line(f"{word}: attempt {number} ended at {attempt['step'] or 'its start'}: {attempt['error']}", WARN)
+        for number, attempt in enumerate(run["attempts"][:-1], 1)
+    ]
 
 
 def _origin(origin: RunPreviewReplyOrigin) -> Content:
