@@ -5,6 +5,8 @@ from enum import StrEnum, auto
 from typing import Generic, TypeVar
 from uuid import UUID
 
+from pydantic import Field
+
 from wayline.service.core.monitors.authoring import AssistantOptions, Brief, PromotionOptions
 from wayline.service.core.shape import Shape
 
@@ -55,9 +57,9 @@ class DiscoverArguments(ModelArguments):
 
 class GenerateArguments(ModelArguments):
     test: UUID
-    test_only: bool = False
+    test_only: bool = Field(default=False, exclude_if=lambda given: not given)
     """Whether the test need not be fit to become a monitor."""
-    definitions: list[str] | None = None
+    definitions: list[str] | None = Field(default=None, exclude_if=lambda given: given is None)
     """Definitions that an outside agent has written, so that the model only reviews."""
 
 
