@@ -68,7 +68,7 @@ def main() -> None:
         ours, theirs = zip(*asyncio.run(measure(shop)), strict=True)
         assert shop.orders == (1 + ROUNDS) * (RUNS_PER_ROUND + 1), f"only {shop.orders} runs bought"
     what = "a warm monitor run, beside one @playwright/test invocation"
-    compare(what, median(run.total() for run in ours), median(theirs), "ms of CPU", at_most(1 / 5))
+    compare(what, median(run.total() for run in ours), median(theirs), "ms of CPU", at_most(1 / 6))
     for part in ours[0]:
         figure(f"of that, {part}", median(run[part] for run in ours), "ms")
 

@@ -1,7 +1,7 @@
 """The script of the direct path, on which a page's main frame is asked over the DevTools protocol.
 
-Playwright sends its 340 kB page script to every document. On the direct path its selector engines are sent once for a
-page, so selectors have one implementation, at a fraction of the CPU.
+Playwright sends its 340 kB page script to every document. On the direct path that same script is sent once for a page,
+so selectors have one implementation, at a fraction of the CPU.
 """
 
 import ast
@@ -15,17 +15,6 @@ from playwright import async_api as playwright
 from wayline.workers.browser import in_page
 
 _BUNDLE = Path(playwright.__file__).parents[1] / "driver/package/lib/coreBundle.js"
-# Everything else in the page script is for snapshots, code generation and Playwright's own actions.
-_MODULES = re.compile(
-    r"(string|dom|role|selector|layoutSelector)Utils|css(Tokenizer|Parser)|[sS]elector(Parser|Engine|Evaluator)"
-)
-_METHODS = re.compile(
-    r"constructor|parseSelector|querySelector.*|_query.*|_create.*|createStacklessError|checkDeprecated.*"
-)
-_LEFT_OUT = """var asLocator, parseAriaSnapshot, generateAriaTree, findNewElement;
-class UtilityScript {}
-class ConsoleAPI {}
-"""
 
 
 @cache
@@ -34,8 +23,7 @@ def page_script() -> str | None:
     try:
         literals = re.findall(r"^ +source\d* = ('.*');$", _BUNDLE.read_text("utf-8"), re.MULTILINE)
         (engine,) = (ast.literal_eval(literal) for literal in literals if "var InjectedScript = class" in literal)
-        engine = _selector_engines(engine)
-    except (OSError, LookupError, ValueError, SyntaxError):
+    except (OSError, ValueError, SyntaxError):
         logging.getLogger(__name__).warning(
             "Playwright's page script is not in %s, so every call goes through Playwright, which takes more CPU; "
             "install the Playwright version that Wayline pins",
@@ -43,20 +31,8 @@ def page_script() -> str | None:
         )
         return None
     return f"""if (window === top) (function () {{
-const InjectedScript = (function () {{ {engine}\nreturn InjectedScript; }})();
+const module = {{}};
+(function () {{ {engine}\n}})();
 const library = {in_page.library(isolated=True)};
 {in_page.source("direct")}
 }})();"""
-
-
-def _selector_engines(script: str) -> str:
-    """The part of the page script that finds elements. Every document pays for the size of what it is sent."""
-    _, *parts = re.split(r"^// packages/(\S+)\n", script, flags=re.MULTILINE)
-    modules = [text for name, text in zip(parts[::2], parts[1::2], strict=True) if _MODULES.search(name)]
-    body, helpers = parts[-1].split("\n};\n", 1)
-    head, *methods = re.split(r"^(?=  (?:async )?\w+\(.*\{$)", body, flags=re.MULTILINE)
-    kept = [method for method in methods if _METHODS.fullmatch(method.partition("(")[0].strip())]
-    # The listeners that these set up serve Playwright's clicks, and make the page do more work.
-    idle = "_setupGlobalListenersRemovalDetection() {}\n_setupHitTargetInterceptors() {}\n"
-    text = "".join([_LEFT_OUT, *modules, head, *kept, idle, "};\n", helpers])
-    return re.sub(r"^ +(//.*\n)?", "", text, flags=re.MULTILINE)

@@ -9,7 +9,7 @@ from wayline.workers.browser.budget import Budget
 from wayline.workers.browser.chromium import Browser
 from wayline.workers.browser.contexts import Site
 from wayline.workers.browser.session import Session
-from wayline.workers.browser.stretch import Outcome, Stop
+from wayline.workers.browser.stretch import Mark, Outcome, Stop
 from wayline.workers.engine_api.evidence import Evidence
 from wayline.workers.engine_api.monitors import KeptEvidence, MonitorRun, OnStep, StepEvent, StepEvidence
 
@@ -35,7 +35,7 @@ async def run_script(
     session = Session(browser, site, run_id=run_id, evidence=evidence != "none", trace=trace, sandboxes=sandboxes)
     async with session:
         steps = _Steps(session, Budget(timeout), evidence == "steps", stop_after, on_step)
-        marks = {"step": steps.begin, "screenshot": steps.picture, "failure": steps.note_failure}
+        marks: dict[str, Mark] = {"step": steps.begin, "screenshot": steps.picture, "failure": steps.note_failure}
         outcome = await session.run(script, steps.budget, marks=marks)
         duration = steps.now()
         if stop_after is not None and stop_after != steps.current and not outcome.error:

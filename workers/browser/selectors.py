@@ -101,7 +101,8 @@ class Selector(Options):
         """The selector for a reader, such as `button "Save"`. Of several roles, it names the first."""
         ways = {"text": self.text, "label": self.label, "section": self.section, "testId": self.test_id}
         parts = [f"{way} {show(value)}" for way, value in ways.items() if value]
-        parts += filter(None, [self.css, self.xpath, self.role and self.roles[0], self.name and show(self.name)])
+        parts += filter(None, [self.css, self.xpath, self.roles[0] if self.role else None])
+        parts += [show(self.name)] if self.name else []
         parts += [] if self.has_text is None else [f"with {show(self.has_text)}"]
         parts += [] if self.nth is None else [f"#{self.nth}"]
         parts += [f"in {outer.words}" for outer in (self.within, self.frame) if outer]

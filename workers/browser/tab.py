@@ -123,7 +123,8 @@ class Tab:
             # A download, an empty answer or a mailto: link ends a navigation without a new document.
             session.on("Page.frameStoppedLoading", self._note_stop)
             session.on("Page.navigatedWithinDocument", self._note_stop)
-            tree, _ = await asyncio.gather(session.send("Page.getFrameTree"), session.send("Page.enable"))
+            await session.send("Page.enable")
+            tree = await session.send("Page.getFrameTree")
             self._frame_id = tree["frameTree"]["frame"]["id"]
             if script:
                 await session.send("Page.addScriptToEvaluateOnNewDocument", {"source": script, "worldName": _WORLD})

@@ -1,9 +1,9 @@
-// Runs in an isolated world of the main frame. `InjectedScript` is Playwright's, and `library` is our own.
+// Runs in an isolated world of the main frame. `module` holds Playwright's page script, and `library` our own.
 let engine;
 
 function matches(selector) {
   if (!engine) {
-    engine = new InjectedScript(globalThis, {
+    engine = new (module.exports.InjectedScript())(globalThis, {
       sdkLanguage: "javascript",
       testIdAttributeName: "data-testid",
       browserName: "chromium",
