@@ -4,12 +4,12 @@ from importlib.util import find_spec
 
 from wayline.service.core.errors import Broken
 
-_RUNNER = ["playwright", "quickjs", "PIL"]
+_RUNNER = ["playwright", "quickjs", "PIL", "certifi", "cryptography", "h11", "jinja2", "pyotp"]
 _CHECK = ["regex", "parse", "parse_type", "tree_sitter", "wcmatch", "yaml"]
 _GRAMMARS = ["c_sharp", "go", "java", "javascript", "kotlin", "php", "ruby", "typescript"]
 _CHECK += [f"tree_sitter_{language}" for language in _GRAMMARS]
 _SERVER = ["strawberry", "starlette", "uvicorn", "sqlalchemy", "psycopg", "alembic", "arq", "redis", "rattler"]
-_SERVER += ["cryptography", "obstore", "jinja2", "prometheus_client", "uvloop"]
+_SERVER += ["apprise", "obstore", "prometheus_client", "standardwebhooks", "uvloop"]
 # From the smallest, which is the one to suggest.
 MODULES = {
     "runner": _RUNNER,
