@@ -2,6 +2,7 @@ import json
 import subprocess
 import sys
 
+import psycopg
 import pytest
 
 from tests.fixtures.monitors import monitor_file
@@ -176,6 +177,17 @@ def test_a_run_of_behave_with_tags_does_not_erase_the_failure_of_another_scenari
         project.cli("results", "import", "report.json")
         broken.unlink(missing_ok=True)
     assert last(project) == [("Borrow a book", "PASSED"), ("Return a book", "FAILED")]
+
+
+def test_an_outlines_result_from_the_first_release_stands_for_each_row_until_that_has_its_own(loans, deployment):
+    imported = send(loans, SHORT, LONG | {"status": "FAILED"})["resultImport"]["id"]
+    with psycopg.connect(deployment.settings["WAYLINE_DATABASE_URL"]) as database:
+        database.execute("UPDATE last_results SET stored_rows = '[]' WHERE import_id = %s", [imported])
+    send(loans, SHORT)
+    assert (last(loans, "status", "rowsPassed"), statuses(loans)["FINES"]) == (
+        [("Keep it <days> days", "FAILED", 1)],
+        "BROKEN",
+    )
 
 
 def test_a_report_that_lists_no_steps_can_pass(loans):
