@@ -16,6 +16,8 @@ def read_behat(report: Node) -> ExecutionResult:
     # Behat adds its totals when the run ends. After a fatal error of PHP it writes what it had until then.
     if scenarios and "tests" not in report:
         errors.append(CUT_SHORT)
+    if report.get("failed") and not errors and all(scenario.status in FAULTLESS for scenario in scenarios):
+        errors.append("Behat counts a failed scenario that this report does not list")
     outside_errors = [reported_error(message) for message in errors]
     return ExecutionResult(scenarios=scenarios, outside_errors=outside_errors, cucumber_runner="behat")
 

@@ -52,7 +52,8 @@ def read_features(features: list[Node]) -> ExecutionResult:
             # A retry is written as the same scenario again. pytest-bdd tells an outline's rows apart only by id.
             texts = [step.text for step in result.steps]
             identity = (feature.get("id"), result.path, result.line, result.name, element.get("id"), *texts)
-            if (place := unpassed.pop(identity, None)) is None:
+            # A skip is no retry: in joined reports it is a run that left the scenario out.
+            if result.status == "skipped" or (place := unpassed.pop(identity, None)) is None:
                 place = len(scenarios)
                 scenarios.append(result)
             else:
@@ -97,7 +98,7 @@ def _scenario(feature: Node, element: Node, steps: list[StepResult]) -> Scenario
     status = scenario_status(steps)
     error = first_error(steps)
     # behave gives a scenario a status of its own, which is all that shows a failed hook or an undefined step.
-    stated = element.get("status")
+    stated = element.get("status") or ("untested" if _stops_part_way(element) else None)
     if stated and (status in FAULTLESS or stated == "hook_error"):
         status = worst_status([status, _status(stated)])
     if stated in _STATED_ERRORS and not error:
@@ -115,6 +116,12 @@ def _scenario(feature: Node, element: Node, steps: list[StepResult]) -> Scenario
         error=error,
         parts=steps,
     )
+
+
+def _stops_part_way(element: Node) -> bool:
+    """Whether a scenario's steps pass up to a point, and have no result from there on."""
+    statuses = {(step.get("result") or {}).get("status") for step in element.get("steps") or ()}
+    return statuses == {"passed", None}
 
 
 def _with_hooks(step: Node) -> list[StepResult]:

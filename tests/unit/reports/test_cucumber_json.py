@@ -162,3 +162,19 @@ def test_rows_that_share_a_line_and_their_steps_are_told_apart_by_number_or_valu
     labelled, bare = read(scenario(line=4, id="test_borrow[2]"), scenario(line=4))
     assert (claimed(numbered), claimed(labelled), claimed(bare, bare)) == (["2"], ["2"], ["1", "2"])
     assert held_to(numbered, ["a card"]).status == "passed"
+
+
+def test_a_skip_of_the_same_scenario_does_not_replace_its_failure():
+    assert [each.status for each in read(scenario(step("failed")), scenario(step("skipped")))] == ["failed", "skipped"]
+
+
+@pytest.mark.parametrize(("stated", "expected"), [(None, "unknown"), ("skipped", "skipped")])
+def test_a_scenario_that_behave_left_half_run_is_skipped_only_if_behave_says_so(stated, expected):
+    steps = step("passed", location="a.feature:3"), {"name": "another", "location": "a.feature:4"}
+    assert [each.status for each in read(scenario(*steps, status=stated))] == [expected]
+
+
+def test_a_failure_in_behats_totals_fails_the_run_though_its_listed_scenarios_passed():
+    suites = [{"features": [{"file": "a.feature", "scenarios": [{"name": "Borrow", "status": "passed"}]}]}]
+    report = json.dumps({"tests": 2, "failed": 1, "suites": suites})
+    assert read_report("behat.json", report.encode()).result == "failed"
