@@ -29,6 +29,7 @@ class Code(StrEnum):
 
 
 _MILDER: dict[Code, Severity] = {
+    Code.SLOW_DEFINITION: "warning",
     Code.UNREAD_STEPS: "warning",
     Code.MISSPELT_KEYWORD: "warning",
     Code.DUPLICATE_NAME: "warning",

@@ -45,9 +45,11 @@ class Matcher:
             return self._patterns[definition].matches(text)
         except TimeoutError:
             self._slow.add(definition)
-            cause = f'backtracks for more than {MATCH_SECONDS} s on "{text[:200]}"; remove its nested repeats'
-            # Go's regular expressions never backtrack, so there only the check is slow.
-            self.faults.append(definition.fault(Code.SLOW_DEFINITION, cause, is_certain=definition.runner != "go"))
+            cause = (
+                f'backtracks for more than {MATCH_SECONDS} s on "{text[:200]}", so it is not known which steps it '
+                "matches; remove its nested repeats"
+            )
+            self.faults.append(definition.fault(Code.SLOW_DEFINITION, cause))
             return True
 
     def arguments(self, definition: Definition, text: str) -> tuple[Span, ...]:

@@ -22,6 +22,8 @@ _ATTRIBUTE = re.compile(
 )
 _PARAMETER = re.compile(rf'(?i)\b(features|glue|tags)(?:_PROPERTY_NAME|")\s*,\s*value\s*=\s*({_TEXT})(?!\s*\+)')
 _SELECTOR = re.compile(r"@Select(ClasspathResource|Package|Director|File)\w*\(([^)]*)\)")
+_JUNIT_FILTER = re.compile(rf"@(Include|Exclude)Tags\(((?:{_TEXT}|[^\")])*)\)")
+_JUNIT_OPERATORS = str.maketrans({"!": " not ", "&": " and ", "|": " or "})
 _PROPERTY = re.compile(r"^cucumber\.(?:filter\.)?(features|glue|tags)\s*[=:]\s*(.+)", re.MULTILINE)
 _PACKAGE = re.compile(r"^package\s+([\w.]+)", re.MULTILINE)
 _HOLD_NO_STEPS = ("io.cucumber", "cucumber.", "net.serenitybdd", "net.thucydides", "org.springframework")
@@ -94,7 +96,7 @@ def _profiles(tree: Tree, module: Path, features: list[Path], sources: list[Path
         # Files without definitions are kept, since they may hold constants.
         defining = set(tree.holding(sources, r"\bcucumber\.(?:api\.)?java")) if glue else set()
         loaded = [it for it in sources if it not in defining or any(it in inside for inside in glued.values())]
-        tags = all_of(map(from_old_tags, options["tags"]))
+        tags = all_of([*map(from_old_tags, options["tags"]), *options.get("junit_tags", ())])
         yield Profile(named, loaded, tags, is_exact=bool(glue) or len(starts) < 2, unread=unread + missing)
 
 
@@ -108,9 +110,17 @@ def _options(source: str) -> Options:
         options[key.lower()] += _split(key.lower(), value[1:-1])
     for kind, value in _SELECTOR.findall(source):
         options["features"] += [path.replace(".", "/") if kind == "Package" else path for path in _texts(value)]
+    for kind, value in _JUNIT_FILTER.findall(source):
+        if listed := " or ".join(f"({_from_junit(expression)})" for expression in _texts(value)):
+            options["junit_tags"].append(listed if kind == "Include" else f"not ({listed})")
     if "@Suite" not in source and not re.search(r"\bglue\s*=", source):
         options["glue"] = [*_PACKAGE.findall(source), *options["extraGlue"]] if _PACKAGE.search(source) else []
     return {key: values for key, values in options.items() if values}
+
+
+def _from_junit(expression: str) -> str:
+    """Cucumber's tag expression for one of JUnit's, such as `fast & !flaky`."""
+    return re.sub(r"[^\s!&|()]+", r"@\g<0>", expression).translate(_JUNIT_OPERATORS)
 
 
 def _texts(value: str) -> list[str]:

@@ -31,6 +31,8 @@ class FoundSuite:
     profiles: Sequence[Profile[Path]] = ()
     language: str = "en"
     """The language of features that name none."""
+    is_assumed: bool = False
+    """Whether only source files speak for the suite: no configuration or script starts it."""
 
     @property
     def features(self) -> list[Path]:

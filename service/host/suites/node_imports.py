@@ -26,23 +26,28 @@ def node_loader(tree: Tree) -> Loader:
 def _imports(tree: Tree, file: Path) -> Iterator[Import]:
     text = tree.text(file)
     for found in _IMPORT.finditer(text):
-        name = found[1]
         before = text[text.rfind("\n", 0, found.start()) + 1 : found.start()].strip()
-        package = "/".join(name.split("/")[: 2 if name.startswith("@") else 1])
-        if before.startswith(("//", "*")) or _HOLDS_NO_STEPS.search(package):
-            continue
-        if name.startswith("."):
-            yield from _module(tree, normal(file.parent / name))
-            continue
-        may_hold_steps = bool(_MAY_HOLD_STEPS.search(name))
-        is_for_its_effect = not before and not found[0].startswith("from")
-        installed = next((above for above in file.parents if (above / "node_modules" / package).is_dir()), None)
-        if installed and (may_hold_steps or is_for_its_effect):
-            yield from _module(tree, installed / "node_modules" / name) or _exported(tree, installed, package, name)
-        elif not installed and (aliased := _aliased(tree, name)):
-            yield from aliased
-        elif not installed and may_hold_steps and _is_a_dependency(tree, file, package):
-            yield not_installed(file, text, found.start(), package, "npm install")
+        if not before.startswith(("//", "*")):
+            is_for_its_effect = not before and not found[0].startswith("from")
+            yield from imported(tree, file, found[1], found.start(), is_for_its_effect=is_for_its_effect)
+
+
+def imported(tree: Tree, file: Path, name: str, position: int, *, is_for_its_effect: bool = False) -> Iterator[Import]:
+    """What may hold steps in the module that `file` names at that position of its text."""
+    package = "/".join(name.split("/")[: 2 if name.startswith("@") else 1])
+    if _HOLDS_NO_STEPS.search(package):
+        return
+    if name.startswith("."):
+        yield from _module(tree, normal(file.parent / name))
+        return
+    may_hold_steps = bool(_MAY_HOLD_STEPS.search(name))
+    installed = next((above for above in file.parents if (above / "node_modules" / package).is_dir()), None)
+    if installed and (may_hold_steps or is_for_its_effect):
+        yield from _module(tree, installed / "node_modules" / name) or _exported(tree, installed, package, name)
+    elif not installed and (aliased := _aliased(tree, name)):
+        yield from aliased
+    elif not installed and may_hold_steps and _is_a_dependency(tree, file, package):
+        yield not_installed(file, tree.text(file), position, package, "npm install")
 
 
 def _is_a_dependency(tree: Tree, file: Path, package: str) -> bool:

@@ -12,7 +12,7 @@ from wayline.service.host.suites.tree import Tree
 _NAMESPACE = re.compile(r"^\s*(?:<\?php\s+)?namespace\s+([\w\\]+)", re.MULTILINE)
 _ALIAS = re.compile(r"^use\s+\\?([\w\\]+)(?:\s+as\s+(\w+))?\s*;", re.MULTILINE)
 _INHERITED = re.compile(
-    r"\b(?:extends|implements)\s+([\w\\]+(?:\s*,\s*[\w\\]+)*)|^[ \t]+use\s+([\w\\, ]+)[;{]", re.MULTILINE
+    r"\b(?:extends|implements)\s+([\w\\]+(?:\s*,\s*[\w\\]+)*)|(?:^[ \t]+|\{[ \t]*)use\s+([\w\\, ]+)[;{]", re.MULTILINE
 )
 _MAY_HOLD_STEPS = re.compile(r"Context$|Dictionary$|(?:Behat|Step|Context).*Trait$|Steps$")
 _HOLDS_NO_STEPS = re.compile(r"(?:^|\\)(?:Raw\w+|(?:\w*Aware|\w*Accepting|Translatable)?Context)$")

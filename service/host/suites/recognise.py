@@ -32,6 +32,10 @@ def recognise(root: Path, runner: str | None = None) -> list[FoundSuite]:
 
 def suites_in(tree: Tree, runner: str | None = None) -> list[FoundSuite]:
     suites = [suite for suite in _candidates(tree) if runner in {None, suite.runner}]
+    if len(suites) > 1:
+        from wayline.service.host.suites.strays import is_stray
+
+        suites = [suite for suite in suites if not is_stray(suite, suites)]
     # A feature that two suites would take belongs to the one that starts nearest to it.
     nearest: dict[Path, int] = {}
     for suite in suites:

@@ -58,6 +58,27 @@ def found(tmp_path, monkeypatch):
 
 # Each has a second definition of the bound step, which its configuration does not load.
 CONFIGURED = {
+    "cucumber-js with no default profile": {
+        "package.json": CUCUMBER_JS,
+        "cucumber.yml": "desk: -r desk -t 'not @later'\nkiosk: -r kiosk -t 'not @later'\nquiet: -f summary",
+        "features/a.feature": FEATURE,
+        "desk/a.js": JS,
+        "kiosk/a.js": JS,
+    },
+    "cucumber-js with definitions for each tag": {
+        "package.json": json.dumps({"scripts": {tag: f"cucumber-js -t @{tag} -r {tag}" for tag in ("desk", "kiosk")}}),
+        "features/a.feature": "@desk\nFeature: Desk\nScenario: Borrow\nWhen I retrun\nWhen I borrow\n",
+        "features/b.feature": "@kiosk\nFeature: Kiosk\nScenario: Scan\nWhen I scan\n",
+        "desk/a.js": JS,
+        "kiosk/a.js": JS.replace("borrow", "scan"),
+    },
+    "cucumber-jvm with JUnit's tag filters": {
+        "pom.xml": "<project>cucumber</project>",
+        "src/test/resources/a.feature": FEATURE,
+        "src/test/java/Run.java": '@Suite @IncludeEngines("cucumber") @IncludeTags("!slow | fast")'
+        ' @ExcludeTags({"draft", "(later & !now)"}) class Run {}',
+        "src/test/java/Steps.java": java("desk"),
+    },
     "cucumber-js module": {
         "package.json": CUCUMBER_JS,
         "cucumber.mjs": "const common = { import: ['glue/**/*.{js,ts}'] };\n"
@@ -235,6 +256,16 @@ PACKAGES = {
         },
         {"node_modules/shelf-steps/package.json": '{"main": "lib/all.js"}', "node_modules/shelf-steps/lib/all.js": JS},
     ),
+    **{
+        f"npm by {key}": (
+            {
+                "package.json": '{"devDependencies": {"@cucumber/cucumber": "12", "shelf-steps": "1"}}',
+                "cucumber.js": f"module.exports = {{ default: {{ {key}: [{module}] }} }};",
+            },
+            {"node_modules/shelf-steps/index.js": JS},
+        )
+        for key, module in [("require", "require.resolve('shelf-steps')"), ("requireModule", "'shelf-steps'")]
+    },
     "pip": (
         {"features/steps/a.py": "import behave\nfrom shelf.steps import *"},
         {".venv/lib/python3.12/site-packages/shelf/steps.py": PYTHON},
@@ -292,6 +323,21 @@ def test_a_stray_file_or_an_unread_language_does_not_make_steps_undefined(found)
     assert found({"features/a.feature": FEATURE, "docs/old.js": "When('I wander', f)"}) == []
     assert not found.report.steps_checked
     assert found({"tests/steps.rs": '#[when("I borrow")]\nfn borrow() {}'}) == [("warning", "UNREAD_STEPS", 1)]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"features/steps/a.py": PYTHON},
+        {"features/a.rb": RUBY},
+        {"pom.xml": "<project>cucumber</project>", "src/Steps.java": java("desk"), "package.json": CUCUMBER_JS},
+    ],
+)
+def test_a_stray_javascript_file_beside_another_runner_is_no_suite_unless_it_is_started(found, tmp_path, files):
+    stray = {"features/a.feature": FEATURE, "features/old.js": "require('@cucumber/cucumber');\nWhen('I wander', f);"}
+    assert [line for _, _, line in found(files | stray)] == [4, 7]
+    assert "cucumber-js" not in [suite.runner for suite in recognise(tmp_path)]
+    assert 3 in [line for _, _, line in found({"cucumber.json": "{}"})]
 
 
 def test_behave_reads_its_own_looser_gherkin_and_old_versions_forgive_case_and_colons(found):

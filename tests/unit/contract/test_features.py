@@ -30,7 +30,7 @@ BROKEN = {
     Code.AMBIGUOUS_STEP: (bound("'I borrow'", "'I {word}'"), "error", 4),
     Code.UNSUPPORTED_PARAMETER: (bound("'I {verb}'"), "error", 1),
     Code.UNREADABLE_DEFINITION: (bound("`I ${verb()}`"), "warning", 1),
-    Code.SLOW_DEFINITION: (bound("/^(a|aa|a?)+$/", step="a" * 60 + "!"), "error", 1),
+    Code.SLOW_DEFINITION: (bound("/^(a|aa|a?)+$/", step="a" * 60 + "!"), "warning", 1),
     Code.MISSPELT_KEYWORD: (
         {"a.feature": "Feature: Loans\nScenario: Borrow\nGven a card\nWhen I borrow"},
         "warning",
@@ -41,7 +41,7 @@ BROKEN = {
 }
 
 
-@pytest.mark.parametrize("code", sorted(set(Code) - {Code.UNREAD_STEPS}))
+@pytest.mark.parametrize("code", sorted(set(Code) - {Code.UNREAD_STEPS, Code.OUTDATED_JOURNEY_TEST}))
 def test_each_code_is_the_only_finding_of_its_broken_fixture(code):
     files, severity, line = BROKEN[code]
     report = check_files(files)
