@@ -37,7 +37,9 @@ async def _incidents(db: AsyncSession, project_id: UUID) -> Metric:
 
 
 async def _outbox(db: AsyncSession, project_id: UUID) -> list[Metric]:
-    query = sa.select(Notification.channel, sa.func.count(Notification.due_at), sa.func.count().filter(is_undelivered()))
+    query = sa.select(
+        Notification.channel, sa.func.count(Notification.due_at), sa.func.count().filter(is_undelivered())
+    )
     query = query.where(Notification.project_id == project_id, Notification.sent_at.is_(None))
     counts = dict.fromkeys(await db.scalars(sa.select(Channel.name).filter_by(project_id=project_id)), (0, 0))
     for channel, due, failed in await db.execute(query.group_by(Notification.channel)):

@@ -10,7 +10,9 @@ from sqlalchemy.orm import Bundle, aliased
 
 from wayline.service.db.base import AnyText, now
 from wayline.service.db.paging import Listing
+from wayline.service.db.tables.alerts import Notification
 from wayline.service.db.tables.executions import Execution, Purpose
+from wayline.service.db.tables.incidents import Incident
 from wayline.service.db.tables.jobs import Job, JobStatus
 from wayline.service.db.tables.journeys import Journey, JourneyStatus
 from wayline.service.db.tables.monitors import Monitor, MonitorState
@@ -20,6 +22,8 @@ from wayline.service.db.tables.replays import Bug, ReplayReview
 from wayline.service.db.tables.runners import SILENT_AFTER, Runner
 from wayline.service.db.tables.tests import JourneyTest
 from wayline.service.domains.access.actor import Actor
+from wayline.service.domains.alerts.outbox import is_undelivered
+from wayline.service.domains.incidents.queries import UNRESOLVED
 from wayline.service.domains.monitors.queries import OWN_JOURNEY, WHY_OUTDATED
 from wayline.service.domains.replays.queries import standing_replay
 from wayline.service.host.settings import proposals_are_on
@@ -33,9 +37,14 @@ class InboxKind(StrEnum):
     STALE_JOURNEY = auto()
     FAILING_MONITOR = auto()
     SILENT_RUNNER = auto()
+    OPEN_INCIDENT = auto()
+    UNDELIVERED_NOTIFICATION = auto()
     OUTDATED_MONITOR = auto()
     BLOCKED_TEST = auto()
     NOT_IN_GIT = auto()
+
+
+_URGENCY = {InboxKind.OPEN_INCIDENT.value: 2, InboxKind.UNDELIVERED_NOTIFICATION.value: 1}
 
 
 def select_items(kind: InboxKind, **columns: sa.SQLColumnExpression[Any]) -> Items:
@@ -44,14 +53,53 @@ def select_items(kind: InboxKind, **columns: sa.SQLColumnExpression[Any]) -> Ite
     return sa.select(sa.literal(kind.value, AnyText).label("kind"), *ordered)
 
 
-def listing(actor: Actor, search: str = "", kinds: Collection[InboxKind] = tuple(InboxKind)) -> Listing[Any]:
+def listing(
+    actor: Actor, search: str = "", kinds: Collection[InboxKind] = tuple(InboxKind), *, merged: bool = False
+) -> Listing[Any]:
+    """Incidents, then undelivered notifications, then the rest. `merged` has an incident stand for its monitor."""
     sources = [_failing_monitors, _pending_proposals, _ready_replays, _silent_runners, _stale_journeys]
-    sources += [_blocked_tests, _files_not_in_git, _outdated_monitors]
+    sources += [_blocked_tests, _files_not_in_git, _outdated_monitors, _open_incidents, _undelivered]
     items = sa.union_all(*(source(actor.project_id) for source in sources)).subquery()
     words = sa.func.concat(items.c.title, " ", items.c.detail, type_=AnyText)
     query = sa.select(Bundle[Any]("item", *items.c)).where(items.c.kind.in_([kind.value for kind in kinds]))
     query = query.where(*(words.icontains(word, autoescape=True) for word in search.split()))
-    return Listing(query, [items.c.since, items.c.subject_id], newest_first=True)
+    if merged:
+        has_incident = items.c.subject_id.in_(sa.select(Incident.monitor_id).where(UNRESOLVED))
+        query = query.where((items.c.kind != InboxKind.FAILING_MONITOR.value) | ~has_incident)
+    urgency = sa.case(_URGENCY, value=items.c.kind, else_=0)
+    return Listing(query, [urgency, items.c.since, items.c.subject_id], newest_first=True)
+
+
+def _open_incidents(project_id: UUID) -> Items:
+    acknowledged = sa.literal(", acknowledged by ") + Incident.acknowledged_by
+    error = sa.literal(": ") + Incident.cause["error"].as_string()
+    detail = sa.func.concat(sa.func.lower(Incident.kind), acknowledged, error)
+    return (
+        select_items(
+            InboxKind.OPEN_INCIDENT, subject_id=Incident.id, title=Monitor.name, detail=detail, since=Incident.opened_at
+        )
+        .select_from(sa.join(Incident, Monitor))
+        .where(Incident.project_id == project_id, UNRESOLVED)
+    )
+
+
+def _undelivered(project_id: UUID) -> Items:
+    """An item for each channel, about the first notification that it has not taken."""
+    count = sa.func.count().over(partition_by=Notification.channel)
+    firsts = (
+        sa.select(Notification.id, Notification.channel, Notification.error, Notification.created_at, count.label("n"))
+        .where(Notification.project_id == project_id, is_undelivered())
+        .distinct(Notification.channel)
+        .order_by(Notification.channel, Notification.number)
+        .subquery()
+    )
+    return select_items(
+        InboxKind.UNDELIVERED_NOTIFICATION,
+        subject_id=firsts.c.id,
+        title=firsts.c.channel,
+        detail=sa.func.concat(firsts.c.error, "; notifications that have failed: ", firsts.c.n),
+        since=firsts.c.created_at,
+    )
 
 
 def _failing_monitors(project_id: UUID) -> Items:

@@ -1,7 +1,7 @@
 """From the result that confirms an incident to its webhook: `python -m tests.benchmarks.paging [MONITORS]`.
 
 One replica and one worker run beside a PostgreSQL that syncs its commits. Every monitor has failed once. The time runs
-from just before its second failure is sent to the arrival of its webhook on loopback, so it includes storing the result.
+from just before its second failure is sent to the arrival of its webhook on loopback, and includes storing the result.
 First 50 monitors fail one after another. Then 1,000 fail at once: 200 runners each send five results, each when the
 last is acknowledged. The failures carry no evidence. Afterwards every incident must have had exactly one message.
 """
@@ -77,7 +77,7 @@ async def measure(project, together):
     server = await asyncio.start_server(outage.listen, "127.0.0.1", 0)
     project.mutate(CHANNEL_ADD, name="on-call", url=f"http://127.0.0.1:{server.sockets[0].getsockname()[1]}/")
     counts = [ALONE, *[EACH] * (together // EACH)]
-    files = {"wayline.toml": route()}
+    files = {"wayline.toml": route(on=["down"])}
     for zone, count in enumerate(counts):
         for number in range(count):
             files |= monitor_file(f"m-{zone}-{number}", selector=f'{{ matchLabels = {{ zone = "{zone}" }} }}')
@@ -93,7 +93,8 @@ async def measure(project, together):
     began = time.monotonic()
     await asyncio.gather(*(outage.fail(runner, monitors) for runner, monitors in crowd))
     at_once = await outage.seconds_until_heard([name for _, monitors in crowd for name, _ in monitors])
-    assert outage.messages == project.get(INCIDENTS, first=0)["totalCount"] == ALONE + together
+    incidents = project.get(INCIDENTS, first=0, kind="DOWN")["totalCount"]
+    assert outage.messages == incidents == ALONE + together, (outage.messages, incidents)
     server.close()
     return alone, at_once, max(outage.heard.values()) - began
 

@@ -21,6 +21,8 @@ _KINDS = {
     "OUTDATED_MONITOR": ("monitor", "!", WARN),
     "BLOCKED_TEST": ("journey", "✗", BAD),
     "NOT_IN_GIT": ("", "◆", WARN),
+    "OPEN_INCIDENT": ("incident", "✗", BAD),
+    "UNDELIVERED_NOTIFICATION": ("notification", "✗", BAD),
     "SILENT_RUNNER": ("runner", "✗", BAD),
 }
 

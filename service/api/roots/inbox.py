@@ -25,7 +25,7 @@ class InboxItem(Backed):
     """Something that waits for a person."""
 
     row: strawberry.Private[Any]
-    subject_id: strawberry.ID = column("The id of the execution, proposal, journey, monitor or runner.")
+    subject_id: strawberry.ID = column("The id of the item's subject, such as an incident, a proposal or a runner.")
     title: str = column("The name of the item's subject.")
     detail: str = column("Why the item needs a person, in words.")
     since: datetime = column("Since when the item has waited.")
@@ -40,10 +40,13 @@ class InboxItem(Backed):
 class Query:
     @field
     async def inbox(
-        self, info: Info, search: str = "", first: int = FIRST, after: str | None = None
+        self, info: Info, search: str = "", merged: bool = False, first: int = FIRST, after: str | None = None
     ) -> Connection[InboxItem]:
-        """What waits for a person, newest first. `search` reads titles and details."""
-        listing = inbox.listing(info.context.actor, search, _kinds_known_to_caller(info))
+        """What waits for a person: incidents, undelivered notifications, and the rest, each newest first.
+
+        `search` reads titles and details. `merged` leaves out a failing monitor that has an unresolved incident.
+        """
+        listing = inbox.listing(info.context.actor, search, _kinds_known_to_caller(info), merged=merged)
         return await connect(info, InboxItem, listing, first, after)
 
 

@@ -130,4 +130,4 @@ class _Inbox(str):
         return Call(self, variables)
 
 
-INBOX = _Inbox('query Inbox($search:String!$first:Int!=60$after:String){inbox(search:$search first:$first after:$after){nodes{...InboxEntry}totalCount pageInfo{...PageCursor}}} fragment InboxEntry on InboxItem{id:subjectId kind title detail since} fragment PageCursor on PageInfo{hasNextPage endCursor}')
+INBOX = _Inbox('query Inbox($search:String!$first:Int!=60$after:String){inbox(search:$search merged:true first:$first after:$after){nodes{...InboxEntry}totalCount pageInfo{...PageCursor}}} fragment InboxEntry on InboxItem{id:subjectId kind title detail since} fragment PageCursor on PageInfo{hasNextPage endCursor}')

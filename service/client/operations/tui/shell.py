@@ -54,4 +54,4 @@ class _Waiting(str):
         return Call(self, {})
 
 
-WAITING = _Waiting('query Waiting{inbox(first:0){totalCount}incidents(resolved:false first:0){totalCount}}')
+WAITING = _Waiting('query Waiting{inbox(merged:true first:0){totalCount}incidents(resolved:false first:0){totalCount}}')
