@@ -180,3 +180,10 @@ def upgrade() -> None:
     )
     op.add_column("monitors", sa.Column("paused_at", sa.DateTime(timezone=True), nullable=True))
     op.execute(_START_TRAILS)
+
+
+def downgrade() -> None:
+    op.drop_column("monitors", "paused_at")
+    op.drop_column("monitor_states", "trail")
+    for table in ("notifications", "incident_notes", "quiet_periods", "incidents", "maintenance_windows", "channels"):
+        op.drop_table(table)
