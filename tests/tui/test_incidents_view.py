@@ -4,7 +4,9 @@ from tests.fixtures.terminal import terminal
 from wayline.service.client.operations.incidents import MAINTENANCE_WINDOWS
 
 
-async def test_an_incident_comes_first_in_the_inbox_and_is_muted_acknowledged_and_resolved(project, tmp_path, monkeypatch):
+async def test_an_incident_comes_first_in_the_inbox_and_is_muted_acknowledged_and_resolved(
+    project, tmp_path, monkeypatch
+):
     monkeypatch.chdir(tmp_path)
     runner = PlayedRunner(project, "eu")
     project.push(monitor_file("home") | monitor_file("cart") | {"wayline.toml": route("nobody")})

@@ -27,7 +27,9 @@ class Notification(Owned):
 
     __tablename__ = "notifications"
     __table_args__ = (
-        sa.Index("notifications_waiting_index", "project_id", "channel", "number", postgresql_where="due_at IS NOT NULL"),
+        sa.Index(
+            "notifications_waiting_index", "project_id", "channel", "number", postgresql_where="due_at IS NOT NULL"
+        ),
         sa.Index(None, "project_id", "channel", "sent_at"),
     )
 
