@@ -2,7 +2,7 @@
 
 A real `wayline runner` runs them against a server on loopback that answers after 50 ms,
 and delivers to a real service. Every tenth monitor has a script. It runs for two intervals, after which every monitor
-must have two passes in the service. Memory is the resident set of the runner and its sandboxes, sampled each second.
+must get two passes to the service. Memory is the resident set of the runner and its sandboxes, sampled each second.
 """
 
 import subprocess
@@ -14,15 +14,15 @@ from pathlib import Path
 import psutil
 import psycopg
 
+from tests.benchmarks.embedded import milliseconds
 from tests.benchmarks.report import at_most, figure, under
 from tests.benchmarks.servers import deployments
-from tests.fixtures.deployment import eventually
+from tests.fixtures.deployment import Deployment, eventually
 from tests.fixtures.web_pages import WebPages, serve_pages
 from wayline.service.client.operations.runners import RUNNERS
 
 SCRIPT = """script = 'app.assert(app.request("GET", "/").json.ok)'"""
 COUNTS = "SELECT min(passed_runs), sum(failed_runs + error_runs), sum(skipped_runs) FROM monitor_states"
-DELIVERY_SECONDS = 5
 
 
 def monitor_files(count: int, seconds: int, url: str) -> dict[str, str]:
@@ -63,6 +63,11 @@ def watch(runner: psutil.Process, seconds: float) -> tuple[float, float]:
     return peak, (sum(runner.cpu_times()[:4]) - cpu_before) / seconds
 
 
+def counts(deployment: Deployment) -> tuple[int, int, int]:
+    with psycopg.connect(deployment.settings["WAYLINE_DATABASE_URL"]) as db:
+        return db.execute(COUNTS).fetchone()
+
+
 def main(count: int = 2000, seconds: int = 60) -> None:
     WebPages.request_queue_size = 512
     with deployments() as deploy, serve_pages() as web:
@@ -76,14 +81,15 @@ def main(count: int = 2000, seconds: int = 60) -> None:
         with psutil.Popen(command, env=settings, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as runner:
             try:
                 eventually(lambda: any(row["upToDate"] for row in project.get(RUNNERS)["nodes"]))
-                peak, core = watch(runner, 2 * seconds + DELIVERY_SECONDS)
+                peak, core = watch(runner, 2 * seconds)
+                lag = milliseconds(eventually, lambda: counts(deployment)[0] >= 2, 2 * seconds) / 1000
             finally:
                 runner.terminate()
-        with psycopg.connect(deployment.settings["WAYLINE_DATABASE_URL"]) as db:
-            fewest_passes, not_passed, skipped = db.execute(COUNTS).fetchone()
-    assert fewest_passes >= 2 and not not_passed, (fewest_passes, not_passed)
+        _, not_passed, skipped = counts(deployment)
+    assert not not_passed, f"{not_passed} runs did not pass"
     figure(f"a runner with {count:,} HTTP monitors at {seconds} s, at its peak", peak, "MB", under(200))
     figure("runs that it skipped", skipped, "", at_most(0))
+    figure("from the end of the second interval until the service had every second pass", lag, "s")
     figure("its CPU, without that of idle sandboxes", core * 100, "% of a core")
 
 

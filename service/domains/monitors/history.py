@@ -5,11 +5,12 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from enum import StrEnum, auto
-from typing import Any
+from typing import Any, TypeVar
 from uuid import UUID
 
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncSession
+from sqlalchemy.orm import aliased
 
 from wayline.service.core.incidents.kinds import IncidentKind
 from wayline.service.core.monitors.uptime import Tally, read_histogram, read_history_start
@@ -18,15 +19,10 @@ from wayline.service.db.lookup import among
 from wayline.service.db.tables.history import DAY, HOUR, WEEK, Rollup, RunRollup, StepRollup
 from wayline.service.db.tables.incidents import Incident
 
+R = TypeVar("R", bound=Rollup)
 _EPOCH = datetime.fromtimestamp(0, UTC)
 _MOST_STEPS = 64
 _SUMMED = ("passed", "failed", "errors", "degraded", "flaky", "up_seconds", "down_seconds")
-_TALLY = (
-    *(sa.func.sum(getattr(RunRollup, name)).label(name) for name in _SUMMED),
-    sa.func.min(RunRollup.least_ms).label("least_ms"),
-    sa.func.max(RunRollup.most_ms).label("most_ms"),
-    sa.func.sum(RunRollup.histogram).label("histogram"),
-)
 
 
 @dataclass(frozen=True)
@@ -72,8 +68,8 @@ class Chart:
 
 
 async def records_since(db: AsyncSession, monitor_ids: Collection[UUID], start: datetime) -> dict[UUID, Record]:
-    query = sa.select(RunRollup.monitor_id, *_TALLY).where(among(RunRollup.monitor_id, monitor_ids))
-    rows = await db.execute(query.where(_covering(RunRollup, start)).group_by(RunRollup.monitor_id))
+    covering = _covering(RunRollup, monitor_ids, start)
+    rows = await db.execute(sa.select(covering.monitor_id, *_tally_columns(covering)).group_by(covering.monitor_id))
     tallies = {row.monitor_id: _tally_of(row) for row in rows}
     reaches_in = Incident.resolved_at.is_(None) | (Incident.resolved_at >= start)
     outages = sa.select(Incident.monitor_id, sa.func.count()).filter_by(kind=IncidentKind.DOWN)
@@ -84,7 +80,7 @@ async def records_since(db: AsyncSession, monitor_ids: Collection[UUID], start: 
 
 async def records_of(db: AsyncSession, keys: Collection[tuple[UUID, str]]) -> dict[tuple[UUID, str], Record]:
     """The record of each monitor since the time that is given with it, as a user wrote that."""
-    records = {}
+    records: dict[tuple[UUID, str], Record] = {}
     for since in {since for _, since in keys}:
         found = await records_since(db, [id for id, own in keys if own == since], read_history_start(since, now()))
         records |= {(id, since): record for id, record in found.items()}
@@ -95,9 +91,9 @@ async def failures_by_step(
     db: AsyncSession, monitor_ids: Collection[UUID], start: datetime
 ) -> dict[UUID, dict[str, Tally]]:
     """For each monitor, the runs that failed at each step."""
-    sums = sa.func.sum(StepRollup.failed), sa.func.sum(StepRollup.down_seconds)
-    query = sa.select(StepRollup.monitor_id, StepRollup.step, *sums).group_by(StepRollup.monitor_id, StepRollup.step)
-    query = query.where(among(StepRollup.monitor_id, monitor_ids), _covering(StepRollup, start), StepRollup.failed > 0)
+    rows = _covering(StepRollup, monitor_ids, start)
+    query = sa.select(rows.monitor_id, rows.step, sa.func.sum(rows.failed), sa.func.sum(rows.down_seconds))
+    query = query.where(rows.failed > 0).group_by(rows.monitor_id, rows.step)
     failures: dict[UUID, dict[str, Tally]] = defaultdict(dict)
     for monitor_id, step, failed, down_seconds in await db.execute(query):
         failures[monitor_id][step] = Tally(failed=failed, down_seconds=down_seconds)
@@ -107,7 +103,7 @@ async def failures_by_step(
 async def courses(db: AsyncSession, monitor_ids: Collection[UUID], spans: Spans) -> dict[UUID, Chart]:
     """Each monitor's tally in each span, without its steps."""
     starts = spans.starts()
-    query = _by_span(RunRollup, monitor_ids, spans.hours, starts[0]).add_columns(*_TALLY)
+    query = _by_span(RunRollup, monitor_ids, spans.hours, starts[0]).add_columns(*_tally_columns(RunRollup))
     found = {(row.monitor_id, row.start): _tally_of(row) for row in await db.execute(query)}
     return {
         id: Chart(spans.hours, [(start, found.get((id, start)) or Tally()) for start in starts]) for id in monitor_ids
@@ -117,7 +113,7 @@ async def courses(db: AsyncSession, monitor_ids: Collection[UUID], spans: Spans)
 async def charts_of(
     db: AsyncSession, keys: Collection[tuple[UUID, ChartPeriod]]
 ) -> dict[tuple[UUID, ChartPeriod], Chart]:
-    charts = {}
+    charts: dict[tuple[UUID, ChartPeriod], Chart] = {}
     for period in {period for _, period in keys}:
         found = await courses(db, [id for id, own in keys if own == period], _CHART_SPANS[period])
         await _add_steps(db, found)
@@ -147,16 +143,30 @@ def _by_span(table: type[Rollup], monitor_ids: Collection[UUID], hours: int, fir
     return query.where(among(table.monitor_id, monitor_ids), table.hours == stored, table.starts_at >= first)
 
 
-def _covering(table: type[Rollup], start: datetime) -> sa.ColumnElement[bool]:
-    """The fewest rows that cover the time since the hour of `start`: hours up to a day, days up to a week, weeks."""
+def _covering(table: type[R], monitor_ids: Collection[UUID], start: datetime) -> type[R]:
+    """The fewest rows that cover the time since the hour of `start`: hours up to a day, days up to a week, weeks.
+
+    Each kind is a query of its own, so that the index leads to just these rows.
+    """
     first_hour = _floor(start, HOUR)
     first_day = _ceiling(first_hour, DAY)
     first_week = _ceiling(first_day, WEEK)
-    return sa.or_(
-        sa.and_(table.hours == HOUR, table.starts_at >= first_hour, table.starts_at < first_day),
-        sa.and_(table.hours == DAY, table.starts_at >= first_day, table.starts_at < first_week),
-        sa.and_(table.hours == WEEK, table.starts_at >= first_week),
+    own = sa.select(table).where(among(table.monitor_id, monitor_ids))
+    rows = sa.union_all(
+        own.where(table.hours == HOUR, table.starts_at >= first_hour, table.starts_at < first_day),
+        own.where(table.hours == DAY, table.starts_at >= first_day, table.starts_at < first_week),
+        own.where(table.hours == WEEK, table.starts_at >= first_week),
     )
+    return aliased(table, rows.subquery())
+
+
+def _tally_columns(rows: type[RunRollup]) -> list[sa.Label[Any]]:
+    return [
+        *(sa.func.sum(getattr(rows, name)).label(name) for name in _SUMMED),
+        sa.func.min(rows.least_ms).label("least_ms"),
+        sa.func.max(rows.most_ms).label("most_ms"),
+        sa.func.sum(rows.histogram).label("histogram"),
+    ]
 
 
 def _floor(moment: datetime, hours: int) -> datetime:
