@@ -94,7 +94,9 @@ async def status_page(db: AsyncSession, project_name: str) -> StatusPage | None:
         updated_at=now(),
         monitors=shown,
         incidents=[
-            PublicIncident(monitor=row.monitor.name, kind=row.kind, opened_at=row.opened_at, resolved_at=row.resolved_at)
+            PublicIncident(
+                monitor=row.monitor.name, kind=row.kind, opened_at=row.opened_at, resolved_at=row.resolved_at
+            )
             for row in incidents
         ],
     )

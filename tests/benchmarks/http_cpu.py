@@ -68,7 +68,9 @@ def main() -> None:
     with running_shop() as shop:
         (shop.folder / "blackbox.yml").write_text(EXPORTER_CONFIG)
         command = [program, f"--config.file={shop.folder}/blackbox.yml", f"--web.listen-address={address}"]
-        part = parts.Part("exporter", parts.program(command, shop.folder), lambda: parts.is_healthy(f"http://{address}/"))
+        part = parts.Part(
+            "exporter", parts.program(command, shop.folder), lambda: parts.is_healthy(f"http://{address}/")
+        )
         with parts.running(part, shop.folder):
             (exporter,) = (child for child in psutil.Process().children(recursive=True) if child.exe() == str(program))
             cpu = asyncio.run(measure(shop, lambda: cpu_per_probe(exporter, address, shop.url)))

@@ -25,7 +25,8 @@ ROUNDS = 5
 _HISTORY = f"""
 INSERT INTO run_rollups (monitor_id, hours, starts_at, project_id, passed, failed, errors, degraded, flaky,
                          up_seconds, down_seconds, least_ms, most_ms, histogram)
-SELECT id, %(hours)s, start, project_id, 59 * %(hours)s, %(hours)s, 0, 0, 0, 3540 * %(hours)s, 60 * %(hours)s, 500, 1600,
+SELECT id, %(hours)s, start, project_id, 59 * %(hours)s, %(hours)s, 0, 0, 0, 3540 * %(hours)s, 60 * %(hours)s,
+       500, 1600,
        (SELECT sum(2 * %(hours)s * ('1e' || {BUCKET_DIGITS} * bucket)::numeric) FROM generate_series(159, 188) bucket)
 FROM monitors, generate_series(
     date_bin(make_interval(hours => %(hours)s), now() - interval '91 days', 'epoch'),

@@ -134,7 +134,7 @@ FRAMES = [
 LASTING = [
     (
         "<button onclick=\"setTimeout(() => { note('Error'); "
-        "setTimeout(() => out.remove(), 1500) }, 1500)\">Go</button>",
+        'setTimeout(() => out.remove(), 1500) }, 1500)">Go</button>',
         'app.click("button"); app.waitFor({ text: "Error" }, { state: "hidden", holdFor: 9000 })',
         "had to be hidden for 9s",
     ),

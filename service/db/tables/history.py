@@ -1,4 +1,4 @@
-"""Scheduled runs, added up by the hour. They are also added up by day and by week, so that a long period is few rows."""
+"""Scheduled runs, added up by the hour, and also by day and by week, so that a long period is few rows."""
 
 import uuid
 from datetime import datetime

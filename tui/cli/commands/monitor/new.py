@@ -16,7 +16,9 @@ from wayline.tui.printing import say
 )
 @click.argument("name")
 @click.option("--url", required=True, metavar="URL", help="The address to watch.")
-@click.option("--browser/--http", default=False, help="Open the address in a browser, or only request it (the default).")
+@click.option(
+    "--browser/--http", default=False, help="Open the address in a browser, or only request it (the default)."
+)
 @click.option("--interval", metavar="DURATION", help="How often it runs.  [default: 1m, or 5m with --browser]")
 @click.option("--owner", default="", metavar="TEAM", help="Who answers for a failure.")
 @click.option("--out", type=click.Path(dir_okay=False, path_type=Path), help="Write here, not to monitors/NAME.toml.")

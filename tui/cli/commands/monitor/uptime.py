@@ -11,7 +11,8 @@ from wayline.tui.cli.table import print_table
 
 
 @click.command(
-    short_help="Show uptime by monitor, journey or promise.", epilog="Example: wayline monitor uptime checkout --since 7d"
+    short_help="Show uptime by monitor, journey or promise.",
+    epilog="Example: wayline monitor uptime checkout --since 7d",
 )
 @monitor_argument(required=False)
 @click.option("--since", default="30d", show_default=True, metavar="WHEN", help="A duration, or a date in UTC.")
