@@ -15,7 +15,7 @@ from wayline.service.core.errors import BadInput, Broken, NotFound
 from wayline.service.core.kinds.requests import RUN_MONITOR
 from wayline.service.core.monitors.protocol import CLOCK_TOLERANCE, PageEvidence, RunReport
 from wayline.service.core.monitors.read import MonitorFile
-from wayline.service.core.text import decode, storable, storable_json
+from wayline.service.core.text import decode, storable
 from wayline.service.db.base import now
 from wayline.service.db.database import Database
 from wayline.service.db.lookup import by_id
@@ -150,7 +150,7 @@ def _run_of(delivery: RunReport, monitor: Monitor) -> Run:
         blocked=result.blocked,
         error=result.error.message if result.error else None,
         script_line=result.error.line if result.error else None,
-        earlier_attempts=storable_json([attempt.model_dump() for attempt in result.earlier_attempts]),
+        earlier_attempts=[attempt.model_dump() for attempt in result.earlier_attempts],
         flaky=result.flaky and result.result == "passed",
         degraded=degraded_reason is not None,
         degraded_reason=degraded_reason,
@@ -176,7 +176,7 @@ async def _explain_failure(db: AsyncSession, run: Run, monitor: Monitor, deliver
         run.origin = origin.model_dump()
     may_keep = file.monitor.spec.evidence and monitor.keeps_evidence
     if log := delivery.result.page:
-        run.page_log = storable_json((log.shortened() if may_keep else log.without_entries()).model_dump())
+        run.page_log = (log.shortened() if may_keep else log.without_entries()).model_dump()
     return delivery.evidence if may_keep else None
 
 
