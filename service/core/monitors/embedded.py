@@ -1,17 +1,25 @@
 """Compares the step definitions that a promoted monitor's script carries with those that the project has now."""
 
+import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import tree_sitter_javascript
 from tree_sitter import Language, Node, Parser
 
+from wayline.service.core.contract.compiling import Compiler
+from wayline.service.core.contract.definitions.model import Definition, ParameterType
+from wayline.service.core.contract.definitions.read import read_declarations
+from wayline.service.core.contract.matching import Matcher
 from wayline.service.core.project.working_copy import SUPPORT, TESTS
 
 # A promotion puts each file's code under a comment with its path, and the journey after the last.
 _SECTION = re.compile(rf'^// "({TESTS}/[^\n]*)"\n(.*?)(?=^// "{TESTS}/|^// The journey$)', re.MULTILINE | re.DOTALL)
 _HOOK_FOR_ALL = re.compile(r"""(Before|After)(All)?\s*\(\s*[^\s{"'`]""")
+_STEP_TEXT = re.compile(
+    r"""^ *\{ name: "(?:\\.|[^"\\])*", text: ("(?:\\["\\/bfnrt]|\\u[0-9a-f]{4}|[^"\\\0-\x1f])*")""", re.MULTILINE
+)
 _DECLARATIONS = {"function_declaration", "class_declaration", "lexical_declaration", "variable_declaration"}
 
 
@@ -20,6 +28,7 @@ class Statement:
     """A statement at the top of a script file."""
 
     path: str
+    lines: range
     tokens: tuple[bytes, ...]
     """Its code, without comments, semicolons and layout."""
     declares: frozenset[bytes]
@@ -34,14 +43,23 @@ def statements_of(files: Iterable[tuple[str, str]]) -> list[Statement]:
         for node in parser.parse(text.replace("\r\n", "\n").encode()).root_node.named_children:
             if tokens := tuple(_tokens(node)):
                 is_hook = bool(_HOOK_FOR_ALL.match((node.text or b"").decode()))
-                found.append(Statement(path, tokens, _declared_by(node), is_hook))
+                lines = range(node.start_point.row + 1, node.end_point.row + 2)
+                found.append(Statement(path, lines, tokens, _declared_by(node), is_hook))
     return found
 
 
-def changed_file(script: str, project: Iterable[Statement]) -> str | None:
+def matcher_of(files: Iterable[tuple[str, str]]) -> Matcher:
+    """The step definitions of script files, ready to be tried on steps."""
+    declared = list(read_declarations((path, text.encode()) for path, text in files))
+    compiler = Compiler([found for found in declared if isinstance(found, ParameterType)])
+    return Matcher([found for found in declared if isinstance(found, Definition)], compiler)
+
+
+def changed_file(script: str, project: Sequence[Statement], matcher: Matcher) -> str | None:
     """The path of a file in which something that the monitor's script uses has changed, or None.
 
-    That is a definition, a hook, or a helper that these call. A new hook for every scenario counts too.
+    That is a definition, a hook, or a helper that these call. A new hook for every scenario counts too, and so does a
+    new definition for one of its steps, which takes the place of a ready-made one.
     """
     if "\n// The journey\n" not in (script := script.replace("\r\n", "\n")):
         return None
@@ -50,7 +68,15 @@ def changed_file(script: str, project: Iterable[Statement]) -> str | None:
     now = {statement.tokens: statement for statement in project}
     gone = [statement for statement in _used(carried) if statement.tokens not in now]
     new_hooks = [statement for tokens, statement in now.items() if statement.is_hook_for_all and tokens not in then]
-    return next((statement.path for statement in gone + new_hooks), None)
+    texts = map(json.loads, _STEP_TEXT.findall(script.rpartition("\n// The journey\n")[2]))
+    bound = [definition for text in texts for definition in matcher.matching(text) if matcher.is_sure(definition)]
+    new_definitions = [
+        statement
+        for statement in project
+        if statement.tokens not in then
+        and any(definition.path == statement.path and definition.line in statement.lines for definition in bound)
+    ]
+    return next((statement.path for statement in gone + new_hooks + new_definitions), None)
 
 
 def _unwrapped(path: str, code: str) -> str:

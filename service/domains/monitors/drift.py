@@ -50,10 +50,11 @@ async def refresh(db: AsyncSession, project_id: UUID) -> None:
 
 
 def _changed_files(scripts: list[str], texts: list[tuple[str, str]]) -> list[str | None]:
-    from wayline.service.core.monitors.embedded import changed_file, statements_of
+    from wayline.service.core.monitors.embedded import changed_file, matcher_of, statements_of
 
     project = statements_of(texts)
-    return [changed_file(script, project) for script in scripts]
+    matcher = matcher_of(texts)
+    return [changed_file(script, project, matcher) for script in scripts]
 
 
 def _moved_target(monitor: Monitor, settings: ProjectFile) -> str | None:
