@@ -42,6 +42,11 @@ async def test_without_a_script_it_is_a_get_that_must_answer_below_400(check, we
         assert "private" not in run.evidence[0].evidence.snapshot
 
 
+async def test_a_script_that_is_commented_out_leaves_the_get(check, web):
+    web.pages["/"] = (503, {}, "")
+    assert (await check('// app.request("GET", "/");\n/* later\n */')).result.result == "failed"
+
+
 @pytest.mark.parametrize("script", ["", 'app.request("GET", "/")'])
 async def test_the_guard_stops_a_redirect_to_another_host(check, web, script):
     with serve_pages("127.0.0.2") as outside:
@@ -132,12 +137,22 @@ PACKED = OK + b"Content-Encoding: gzip\r\n\r\n"
             "a",
         ),
         (OK + b"Content-Length: 9\r\n\r\nhalf", "failed", "broke off"),
+        (PACKED + gzip.compress(b"tea" * 99)[:-12], "failed", "broke off"),
         (b"", "failed", "without an answer"),
         (b"SSH-2.0\r\n\r\n", "failed", "is not HTTP"),
         (PACKED + gzip.compress(bytes(5 << 20)), "error", "more than 4 MiB"),
         (None, "error", "more than 4 MiB"),
     ],
-    ids=["packed", "chunked", "cut short", "silent", "not HTTP", "large when unpacked", "endless"],
+    ids=[
+        "packed",
+        "chunked",
+        "cut short",
+        "packed and cut short",
+        "silent",
+        "not HTTP",
+        "large when unpacked",
+        "endless",
+    ],
 )
 async def test_an_odd_answer_gets_its_verdict(check, answer, result, says):
     async def serve(reader, writer):

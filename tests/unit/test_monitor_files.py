@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.fixtures.monitors import monitor_file
 from wayline.service.core.errors import BadFiles
 from wayline.service.core.monitors.durations import parse_duration
 from wayline.service.core.monitors.model import Metadata, Monitor, Source, SourceStep, new_monitor
@@ -182,3 +183,18 @@ def test_offsets_spread_over_the_interval_by_runner_and_by_monitor():
 def test_load_is_the_sum_of_timeout_over_interval():
     assert worst_case_load([monitor(), monitor(interval="5s", timeout="10s")]) == 2.5
     assert worst_case_load([monitor(interval="10m")] * 20) == 2
+
+
+@pytest.mark.parametrize(
+    ("script", "advice"),
+    [
+        ('app.request("GET", "/");', ["add app.assert"]),
+        ('// app.request("GET", "/");\napp.assert(true);', ["add app.request"]),
+        ('app.assert(app.request("GET", "/").ok);', []),
+        ("// Later.", []),
+    ],
+)
+def test_an_http_script_that_cannot_fail_gets_a_warning(script, advice):
+    ((path, text),) = monitor_file("api", script).items()
+    file = read_monitor(path, text.replace("browser = { startUrl", "http = { baseUrl").encode())
+    assert [warning.message.rpartition("; ")[2] for warning in file.warnings()] == advice

@@ -130,7 +130,7 @@ async def _exchange(request: Request, address: httpx.URL, headers: dict[str, str
     ended = time.monotonic()
     received = _joined(head)
     if content and received.get("content-encoding", "").lower() in {"gzip", "x-gzip", "deflate"}:
-        content = zlib.decompressobj(_ZLIB_OR_GZIP).decompress(content, MAX_RESPONSE_BYTES + 1)
+        content = _unpacked(content)
     timings = Timings(
         connect_ms=milliseconds(connected - began),
         tls_ms=milliseconds(secured - connected),
@@ -178,6 +178,17 @@ async def _body(connection: h11.Connection, reader: asyncio.StreamReader) -> byt
     while len(content) <= MAX_RESPONSE_BYTES and isinstance(event := await _next_event(connection, reader), h11.Data):
         content += event.data
     return bytes(content)
+
+
+def _unpacked(packed: bytes) -> bytes:
+    """A body that is too large even when packed is left as it is, so that its size still shows that."""
+    if len(packed) > MAX_RESPONSE_BYTES:
+        return packed
+    unpacker = zlib.decompressobj(_ZLIB_OR_GZIP)
+    content = unpacker.decompress(packed, MAX_RESPONSE_BYTES + 1)
+    if not unpacker.eof and len(content) <= MAX_RESPONSE_BYTES:
+        raise zlib.error("the packed body is incomplete")
+    return content
 
 
 def _joined(head: h11.Response) -> dict[str, str]:

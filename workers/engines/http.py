@@ -4,6 +4,7 @@ import asyncio
 import time
 
 from wayline.service.core.monitors.model import HttpSettings, Spec
+from wayline.service.core.monitors.read import has_code
 from wayline.service.core.results.runs import RunError, RunResult, StepTiming
 from wayline.service.core.results.verdicts import verdict_of
 from wayline.service.sandbox.pool import SandboxPool
@@ -26,7 +27,7 @@ class HttpEngine:
 
     async def run(self, spec: Spec, options: RunOptions) -> MonitorRun:
         assert spec.http
-        if spec.script.strip():
+        if has_code(spec.script):
             run = await self._run_script(spec, spec.http, options)
         else:
             run = await _check_address(spec.http, spec.timeout_seconds, options)

@@ -12,6 +12,7 @@ from wayline.service.core.text import decode, split_lines
 _OPENING = re.compile(r"""script["']?\s*=\s*(?P<quote>["'])(?:(?P=quote){2}(?P<newline>\r?\n)?)?""")
 _LITERAL_BREAKS = re.compile(r"(?P<ends_line>\n)")
 _BASIC_BREAKS = re.compile(r"(?P<ends_line>\n|\\n|\\u000[Aa]|\\U0000000[Aa])|\\\s+|\\.")
+_COMMENT_LINES = re.compile(r"^[ \t]*(?://.*|/\*(?s:.*?)(?:\*/|\Z))", re.MULTILINE)
 # Comments and strings are matched only so that the search steps over them.
 _TELLING_CALLS = re.compile(
     r"""//.*|/\*(?s:.*?)(?:\*/|\Z)|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?|(?P<call>\.\s*clickAt\b)"""
@@ -35,11 +36,13 @@ class MonitorFile:
     def warnings(self) -> list[Problem]:
         advice = "clickAt clicks coordinates, which break when the layout moves; click a role and name instead"
         script = self.monitor.spec.script
+        is_run = bool(self.monitor.spec.browser) or has_code(script)
         warnings = [self.problem(advice, line) for line in _click_at_lines(script)]
-        if script and not any(found["check"] for found in _TELLING_CALLS.finditer(script)):
-            warnings.append(
-                self.problem("the script checks nothing, so it passes on a broken page; add app.waitFor", 1)
-            )
+        if is_run and not any(found["check"] for found in _TELLING_CALLS.finditer(script)):
+            remedy = "on any answer; add app.assert" if self.monitor.spec.http else "on a broken page; add app.waitFor"
+            warnings.append(self.problem(f"the script checks nothing, so it passes {remedy}", 1))
+        if self.monitor.spec.http and is_run and not re.search(r"\brequest\b", _COMMENT_LINES.sub("", script)):
+            warnings.append(self.problem("the script sends nothing, so it passes in an outage; add app.request", 1))
         return warnings
 
     @cached_property
@@ -63,6 +66,11 @@ class MonitorFile:
 def read_monitor(path: str, content: bytes) -> MonitorFile:
     """Reads a monitor's file, and checks its fields and limits. `sandbox.monitor_check` adds the script's syntax."""
     return MonitorFile(path, decode(path, content), read_toml(Monitor, path, content))
+
+
+def has_code(script: str) -> bool:
+    """Whether a script is more than comments."""
+    return bool(_COMMENT_LINES.sub("", script).strip())
 
 
 def _click_at_lines(script: str) -> list[int]:
