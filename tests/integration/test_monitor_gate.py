@@ -47,3 +47,27 @@ def test_the_worst_result_is_the_status_and_a_gate_without_an_address_or_a_monit
     assert "--base-url" in cli("monitor", "test", status=2).stderr
     assert "2 monitors: 1 error, 1 passed" in cli("monitor", "test", "--target", "preview", status=3).stdout
     cli("monitor", "test", "monitors/fine.toml", "--target", "preview")
+
+
+def test_a_target_gives_its_variables_other_monitors_addresses_are_barred_and_a_skip_is_reported(cli, web):
+    web.pages |= {"/ann": "", "/eu": ""}
+    cli.write("wayline.toml", f'[targets.preview]\nbaseUrl = "{web.url}"\nenv = {{ WHO = "ann" }}')
+    head = 'apiVersion = "v1alpha1"\nkind = "Monitor"\nmetadata.name = "%s"\n[spec]\ninterval = "1m"\nselector = {}\n'
+    cli.write("monitors/suite.toml", head % "suite" + 'suite = "shop"')
+    with serve_pages() as own, serve_pages() as other:
+        variables = f'http.baseUrl = "{own.url}"\nenv = {{ WHO = "bob", API = "{own.url}eu" }}\n'
+        script = """script = 'for (const name of ["WHO", "API"]) app.assert(app.request("GET", app.env(name)).ok)'"""
+        cli.write("monitors/env.toml", head % "env" + variables + script)
+        _write(cli, "other", "", other.url, http=True)
+        _write(cli, "stray", f'app.request("GET", "{other.url}")', own.url, http=True)
+        gate = ["monitor", "test", "--target", "preview"]
+
+        done = cli(*gate, "monitors/env.toml", "monitors/suite.toml", "--junit", "j.xml", "--out", "out")
+        assert "a monitor's own address" in cli(*gate, "monitors/stray.toml", status=3).stdout
+        cli(*gate, "monitors/suite.toml", status=2)
+
+        assert (own.connections, other.connections) == (0, 0)
+    assert [visit.path for visit in web.visits] == ["/ann", "/eu"]
+    assert "2 monitors: 1 passed, 1 skipped" in done.stdout
+    assert ElementTree.parse(cli.cwd / "j.xml").getroot().get("skipped") == "1"
+    assert "monitors/suite.toml" in (cli.cwd / "out/report.html").read_text()

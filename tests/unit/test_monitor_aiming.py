@@ -38,5 +38,15 @@ def test_its_address_is_replaced_in_its_script_and_no_other_is():
 def test_own_addresses_are_barred_on_both_usual_ports_but_never_the_one_aimed_at():
     own = ["https://Shop.test/", "http://127.0.0.1:81/", "http://localhost:82/x"]
     with barring(own, but_not="http://127.0.0.1:82/"):
-        assert barred_now() == {("shop.test", 80), ("shop.test", 443), ("localhost", 81)}
-    assert not barred_now()
+        assert barred_now().endpoints == {("shop.test", 80), ("shop.test", 443), ("localhost", 81)}
+    assert not barred_now().covers(own[0])
+
+
+def test_on_the_host_aimed_at_a_monitors_own_path_is_barred():
+    with barring(["https://shop.test/"], but_not="https://shop.test/pr-7/"):
+        assert [barred_now().covers(f"https://shop.test/{path}") for path in ("orders", "pr-77", "pr-7", "pr-7/a")] == [
+            True,
+            True,
+            False,
+            False,
+        ]

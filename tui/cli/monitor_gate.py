@@ -3,18 +3,22 @@
 import asyncio
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from wayline.service.core.errors import BadFiles
 from wayline.service.core.monitors.aiming import aimed_at
-from wayline.service.core.monitors.read import MonitorFile
+from wayline.service.core.monitors.read import MonitorFile, read_monitor
 from wayline.service.core.project.project_file import ProjectFile, Target
+from wayline.service.core.project.working_copy import MONITORS, FileKind
 from wayline.service.core.results.runs import RunResult
 from wayline.service.core.text import counted
+from wayline.service.host import disk
 from wayline.tui.cli.monitors import COLOURS
 from wayline.tui.cli.run_folder import save_local_run
-from wayline.tui.printing import say
-from wayline.workers.browser.barred import barring
+from wayline.tui.printing import progress, say
+from wayline.workers.browser.barred import barring, share_endpoint
 from wayline.workers.engine_api.monitors import MonitorRun, RunOptions
 from wayline.workers.engines.choice import Engines
 from wayline.workers.engines.retries import run_with_retries
@@ -49,10 +53,14 @@ class MonitorGate:
     keeps_evidence: bool
     to_stderr: bool
 
-    async def run(self, files: Sequence[MonitorFile]) -> list[AimedRun]:
-        """Runs the monitors, each with its own retries, while none of their own addresses can be reached."""
+    async def run(self, files: Sequence[MonitorFile], others: Sequence[MonitorFile]) -> list[AimedRun]:
+        """Runs the monitors, each with its own retries, while no address of theirs or the others' can be reached."""
+        base_url = self.target.base_url
+        if sharing := [file for file in files if share_endpoint(file.monitor.spec.start_url, base_url)]:
+            whose = counted(len(sharing), "monitor")
+            progress(f"{base_url} is on the own host and port of {whose}, so those are not blocked.", "yellow")
         slots = asyncio.Semaphore(self.jobs)
-        with barring([file.monitor.spec.start_url for file in files], but_not=self.target.base_url):
+        with barring([file.monitor.spec.start_url for file in [*files, *others]], but_not=base_url):
             async with Engines() as engines:
                 return await asyncio.gather(*(self._run(engines, slots, file) for file in files))
 
@@ -69,19 +77,33 @@ class MonitorGate:
         return done
 
 
-def sum_up(runs: Sequence[AimedRun], *, to_stderr: bool) -> None:
-    counts = Counter(run.result.result for run in runs)
+def monitors_in(root: Path) -> list[MonitorFile]:
+    """The working copy's monitors that have an address. A broken file that was not asked for stops no test."""
+    files = []
+    for path, kind in disk.list_files(root).items() if (root / MONITORS).is_dir() else ():
+        if kind == FileKind.MONITOR:
+            with suppress(BadFiles):
+                files.append(read_monitor(path, disk.read_file(root / path)))
+    return [file for file in files if not file.monitor.spec.suite]
+
+
+def sum_up(runs: Sequence[AimedRun], left_out: Sequence[MonitorFile], *, to_stderr: bool) -> None:
+    counts = Counter[str](run.result.result for run in runs) + Counter(skipped=len(left_out))
     tally = ", ".join(f"{count} {result}" for result, count in counts.items())
-    say(f"{counted(len(runs), 'monitor')}: {tally}", "green" if counts.keys() == {"passed"} else "red", err=to_stderr)
+    colour = "red" if counts["failed"] or counts["error"] else "yellow" if left_out else "green"
+    say(f"{counted(counts.total(), 'monitor')}: {tally}", colour, err=to_stderr)
 
 
-def write_reports(runs: Sequence[AimedRun], junit_file: Path | None, out: Path | None) -> None:
+def write_reports(
+    runs: Sequence[AimedRun], left_out: Sequence[MonitorFile], junit_file: Path | None, out: Path | None
+) -> None:
     if junit_file:
-        junit.write_runs([(run.file, run.result) for run in runs], junit_file)
+        junit.write_runs([(run.file, run.result) for run in runs], junit_file, left_out)
     if out:
         for run in runs:
             save_local_run(out / run.file.monitor.name, run.run)
-        html.write_sections([_section(run) for run in runs], [], out / html.FILE_NAME)
+        skipped = [html.Section(file.monitor.name, file.path, "skipped", 1, []) for file in left_out]
+        html.write_sections([*map(_section, runs), *skipped], [], out / html.FILE_NAME)
 
 
 def _section(run: AimedRun) -> html.Section:

@@ -50,7 +50,7 @@ class Guard:
             raise Failure("guard", f"{url} is refused: only http and https addresses load")
         if not self.admits(host := hosts.host_of(url)):
             raise Failure("guard", f"{url} is blocked: {host or 'its host'} is not in allowHosts")
-        if self._barred and barred.endpoint_of(url) in self._barred:
+        if self._barred.covers(url):
             raise Failure("guard", f"{url} is blocked: it is a monitor's own address, which a test stays away from")
 
     def explain(self, url: str, browser_says: str) -> Failure:
@@ -76,7 +76,7 @@ class Guard:
     async def _serve(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         with closing(writer), suppress(OSError, asyncio.IncompleteReadError, asyncio.LimitOverrunError):
             command, host, port = await _handshake(reader, writer)
-            if command != _CONNECT or not self.admits(host) or barred.endpoint(host, port) in self._barred:
+            if command != _CONNECT or not self.admits(host) or barred.endpoint(host, port) in self._barred.endpoints:
                 _reply(writer, _NOT_ALLOWED)
                 return
             try:

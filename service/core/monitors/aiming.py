@@ -9,7 +9,7 @@ from wayline.service.core.project.project_file import Target
 
 
 def aimed_at(spec: Spec, target: Target, known_bases: Iterable[str]) -> Spec:
-    """The monitor with the target's address in place of its own, in its settings and wherever its script spells it.
+    """The monitor with the target's address in place of its own, in its settings, its variables and its script.
 
     `known_bases` are the addresses of the project's targets. Below one of them, or else below the host, paths stay.
     """
@@ -18,8 +18,12 @@ def aimed_at(spec: Spec, target: Target, known_bases: Iterable[str]) -> Spec:
     url = new + spec.start_url.removeprefix(old) if spec.start_url != old else target.base_url
     replacements = {old: new}
     replacements.setdefault(_origin(old), _origin(new))
-    script = re.sub("|".join(map(_whole, replacements)), lambda found: replacements[found[0]], spec.script)
-    changes: dict[str, object] = {"script": script, "env": spec.env | target.env}
+
+    def moved(text: str) -> str:
+        return re.sub("|".join(map(_whole, replacements)), lambda found: replacements[found[0]], text)
+
+    env = {name: moved(value) for name, value in spec.env.items()} | target.env
+    changes: dict[str, object] = {"script": moved(spec.script), "env": env}
     if spec.http:
         hosts = spec.http.allow_hosts + target.allow_hosts
         changes["http"] = spec.http.model_copy(update={"base_url": url, "allow_hosts": hosts})

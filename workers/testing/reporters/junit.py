@@ -37,7 +37,7 @@ def write_file(record: PassRecord, file: Path) -> None:
     _save(root, file)
 
 
-def write_runs(runs: Iterable[tuple[MonitorFile, RunResult]], file: Path) -> None:
+def write_runs(runs: Iterable[tuple[MonitorFile, RunResult]], file: Path, left_out: Iterable[MonitorFile] = ()) -> None:
     """Writes a case for the run of each monitor. `failed` is a failure, and `error` an error."""
     root = Element("testsuites", name="monitors")
     suite = _add(root, "testsuite", name="monitors")
@@ -50,6 +50,8 @@ def write_runs(runs: Iterable[tuple[MonitorFile, RunResult]], file: Path) -> Non
             error = str(monitor.problem(run.error.message, run.error.line)) if run.error else run.result
             _add(case, "failure" if run.result == "failed" else "error", error, message=error.partition("\n")[0])
         _add(case, "system-out", run.output)
+    for monitor in left_out:
+        _add(_add(suite, "testcase", classname="monitors", name=monitor.monitor.name, file=monitor.path), "skipped")
     _save(root, file)
 
 

@@ -47,7 +47,7 @@ def test(
     from wayline.service.host import disk
     from wayline.service.sandbox.monitor_check import check_monitors
     from wayline.tui.cli.commands.monitor.files import read_monitor_files
-    from wayline.tui.cli.monitor_gate import MonitorGate, sum_up, write_reports
+    from wayline.tui.cli.monitor_gate import MonitorGate, monitors_in, sum_up, write_reports
     from wayline.workers.testing import local
 
     clear_junit(junit_file)
@@ -65,9 +65,9 @@ def test(
     if out:
         out.mkdir(parents=True, exist_ok=True)
     gate = MonitorGate(target, disk.project_file(root), jobs, keeps_evidence=bool(out), to_stderr=as_json)
-    runs = asyncio.run(gate.run(files))
-    write_reports(runs, junit_file, out)
-    sum_up(runs, to_stderr=as_json)
+    runs = asyncio.run(gate.run(files, monitors_in(root) if paths else []))
+    write_reports(runs, left_out, junit_file, out)
+    sum_up(runs, left_out, to_stderr=as_json)
     if as_json:
         skipped = [{"monitor": file.monitor.name, "result": "skipped", "path": file.path} for file in left_out]
         print_json([*(run.as_json() for run in runs), *skipped])
