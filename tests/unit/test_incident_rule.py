@@ -72,6 +72,16 @@ def test_runners_must_agree_and_only_live_ones_count():
     assert rule.trouble(DOWN, witnesses, [Threshold(runners=2)], at(9)).runners == ["0"]
 
 
+def test_a_runner_that_checks_in_but_sends_no_runs_outvotes_no_outage():
+    _, trails = play(deliveries("..FF", "."))
+    witnesses = [Witness("eu", trails[0]), Witness("us", trails[1], silent_since=at(3))]
+    everyone = [Threshold(runners="100%")]
+    assert rule.trouble(DOWN, witnesses, everyone, at(9)).runners == ["eu"]
+    _, trails = play(deliveries("FF", "..."))
+    witnesses = [Witness("eu", trails[0], silent_since=at(5)), Witness("us", trails[1])]
+    assert rule.recovery(DOWN, witnesses, [Threshold()], at(9), at(0)) is None
+
+
 def test_the_death_of_the_only_runner_resolves_nothing():
     _, trails = play(deliveries(".FF"))
     dead = [Witness("one", trails[0], live=False, silent_since=at(5))]

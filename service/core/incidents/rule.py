@@ -70,7 +70,7 @@ def trouble(
         if kind == IncidentKind.SILENT:
             found = _silence(witnesses, threshold, now, last_resolved)
         else:
-            found = _streaks(kind, _voters(witnesses), threshold, last_resolved)
+            found = _streaks(kind, _voters(kind, witnesses), threshold, last_resolved)
         if found:
             return found
     return None
@@ -82,7 +82,7 @@ def recovery(
     """When an open incident ended, if it has. Only a run that shows it can end it; the lack of runs cannot."""
     if kind == IncidentKind.SILENT:
         return None if trouble(kind, witnesses, thresholds, now) else max(now, opened)
-    voters = _voters(witnesses)
+    voters = _voters(kind, witnesses)
     well = [voter for voter in voters if not streak(kind, voter.trail)]
     if any(len(voters) - len(well) >= threshold.quorum(len(voters)) for threshold in thresholds):
         return None
@@ -102,9 +102,11 @@ def first_signs(witnesses: Sequence[Witness], kind: IncidentKind) -> set[UUID]:
     return {mark.run_id for witness in witnesses for mark in streak(kind, witness.trail)[:1]}
 
 
-def _voters(witnesses: Sequence[Witness]) -> Sequence[Witness]:
-    """The live runners. When all are dead, their last word stands."""
-    return [witness for witness in witnesses if witness.live] or witnesses
+def _voters(kind: IncidentKind, witnesses: Sequence[Witness]) -> Sequence[Witness]:
+    """The live runners. One whose runs are overdue cannot say that all is well. With none, every last word stands."""
+    live = [witness for witness in witnesses if witness.live]
+    voters = [witness for witness in live if not witness.silent_since or streak(kind, witness.trail)]
+    return voters or live or witnesses
 
 
 def _streaks(
