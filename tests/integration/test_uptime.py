@@ -54,6 +54,16 @@ def test_a_run_that_made_others_be_skipped_stands_for_their_time_and_maintenance
     assert uptimes(project) == {"shop": (0.25, 2)}
 
 
+def test_a_pass_does_not_stand_for_the_time_that_it_waited_on_a_busy_runner(project):
+    project.push(monitor_file("shop", interval="10s"))
+    runner = PlayedRunner(project)
+    late = runner.run_of("shop", skipped=100)
+    late["result"]["durationMs"] = 25_000
+    runner.send(late)
+    runner.report("shop", "failed")
+    assert uptimes(project) == {"shop": (0.75, 2)}
+
+
 def test_history_is_read_back_for_400_days_and_then_deleted(project, deployment):
     project.push(monitor_file("shop"))
     runner = PlayedRunner(project)

@@ -15,14 +15,17 @@ MAX_TIMED_STEPS = 64
 _KEPT_DAYS = HISTORY_KEPT.days + 2
 
 # One statement for a whole batch, since every result pays for it. A run stands for its interval, and for each slot
-# that was skipped while it ran.
+# that was skipped while it ran. A runner also skips slots while a run waits its turn, and no pass speaks for those.
 _ROLL_UP = sa.text(f"""
     WITH counted AS (
         SELECT run.monitor_id, span.hours, run.project_id, run.steps, run.degraded, run.flaky, span.steps_kept,
             date_bin(make_interval(hours => span.hours), run.started_at, 'epoch') AS starts_at,
             run.result = 'PASSED' AS passed, run.result = 'FAILED' AS failed,
             CASE WHEN run.result <> 'ERROR' THEN run.duration_ms END AS ms,
-            monitor.interval_seconds * (given.skipped + 1.0) AS seconds
+            monitor.interval_seconds * (1.0 + least(
+                given.skipped,
+                CASE WHEN run.result = 'PASSED' THEN floor(run.duration_ms / 1000.0 / monitor.interval_seconds) END
+            )) AS seconds
         FROM unnest(CAST(:ids AS uuid[]), CAST(:skipped AS integer[])) AS given (id, skipped)
         JOIN runs AS run ON run.id = given.id
         JOIN monitors AS monitor ON monitor.id = run.monitor_id
