@@ -32,6 +32,12 @@ groups:
           max without (instance) (wayline_runner_load > 1)
           or (wayline:runner_overloaded unless on (job) up == 1)
 
+      # A monitor that loses its last runner loses its other series too, and with them its alerts.
+      - record: wayline:monitor_without_runner
+        expr: >
+          max without (instance) (wayline_monitor_runners == 0)
+          or (wayline:monitor_without_runner unless on (job) up == 1)
+
       - alert: MonitorFailingInTwoZones
         expr: count by (job, monitor, owner) (count by (job, monitor, owner, zone) (wayline:monitor_failed)) >= 2
         for: 10m
@@ -64,6 +70,14 @@ groups:
         annotations:
           summary: "{{ $labels.monitor }} has had no run on {{ $labels.runner }} for three intervals"
 
+      - alert: MonitorHasNoRunner
+        expr: wayline:monitor_without_runner
+        for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: "No runner has {{ $labels.monitor }}"
+
       - alert: RunnerOverloaded
         expr: wayline:runner_overloaded
         for: 10m
@@ -72,8 +86,9 @@ groups:
         annotations:
           summary: "{{ $labels.runner }} has more monitors than it can be sure to run"
 
+      # Service discovery drops the replicas that are gone, and then there is no `up` at all.
       - alert: WaylineDown
-        expr: max by (job) (up{job=~".*wayline.*"}) == 0
+        expr: max by (job) (up{job=~".*wayline.*"}) == 0 or absent(up{job=~".*wayline.*"})
         for: 3m
         labels:
           severity: critical

@@ -51,6 +51,12 @@ def test_replicas_give_one_alert_which_resolves_when_its_monitor_is_removed(judg
     judge(replicas + failing, {"11m": ["MonitorFailing"], "18m": ["MonitorFailing"], "22m": []})
 
 
+def test_a_monitor_without_a_runner_and_a_service_without_a_replica_both_alert(judge):
+    runners = series("wayline_monitor_runners", "1x4 0x14 stale", labels={"job": "wayline", "monitor": "shop"})
+    firing = {"4m": [], "12m": ["MonitorHasNoRunner"], "30m": ["MonitorHasNoRunner", "WaylineDown"]}
+    judge([scraped("1x19 stale"), runners], firing)
+
+
 def test_an_error_is_not_a_failure(judge):
     results = [series("wayline_monitor_up", "0x30"), series("wayline_monitor_error", "1x14 0x15")]
     judge([scraped("1x30"), *results], {"12m": ["MonitorBroken"], "28m": ["MonitorFailing"]})
