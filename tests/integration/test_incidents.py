@@ -8,6 +8,9 @@ from tests.fixtures.deployment import eventually
 from tests.fixtures.monitors import PlayedRunner, ago, monitor_file
 from wayline.service.client.operations import incidents as calls
 from wayline.service.client.operations.monitors import MONITOR, MONITOR_RUN, RUNS
+from wayline.service.domains.evidence import records
+from wayline.service.domains.incidents import record
+from wayline.service.workflows import watch
 
 SOURCE = """[metadata.source]
 journeyId = "j"
@@ -194,6 +197,40 @@ def test_a_recurring_window_follows_the_project_file(project, deployment):
     project.push({"wayline.toml": route()})
     assert windows() == []
     eventually(lambda: told(deployment, project) == [("on-call", "OPENED")])
+
+
+async def test_the_next_occurrence_of_a_window_is_added_once_the_last_has_begun(project, deployment, database):
+    def starts():
+        return [window["startsAt"] for window in project.get(calls.MAINTENANCE_WINDOWS)["nodes"]]
+
+    start = datetime.now(UTC) + timedelta(hours=12)
+    nightly = f'[[maintenance]]\nstart = "{start:%H:%M}"\nfor = "1h"\ntimeZone = "UTC"\n'
+    project.push(monitor_file("home") | {"wayline.toml": nightly})
+    (coming,) = starts()
+    day_back = "starts_at = starts_at - interval '24 hours', ends_at = ends_at - interval '24 hours'"
+    for table in ("quiet_periods", "maintenance_windows"):
+        sql(deployment, project, f"UPDATE {table} SET {day_back} WHERE project_id = %(project)s")
+    await watch.schedule_maintenance(database)
+    assert starts() == [coming]
+    ahead = "SELECT count(*) FROM quiet_periods WHERE project_id = %(project)s AND starts_at > now()"
+    assert sql(deployment, project, ahead) == [(1,)]
+
+
+async def test_an_incident_and_the_evidence_that_it_kept_are_deleted_after_400_days(project, deployment, database):
+    async def kept_after(days):
+        aged = f"UPDATE incidents SET resolved_at = now() - interval '{days} days' WHERE project_id = %(project)s"
+        sql(deployment, project, aged)
+        async with database.transaction() as db:
+            await records.forget(db, await record.prune(db))
+        owners = sql(deployment, project, "SELECT owner_id::text FROM evidence WHERE project_id = %(project)s")
+        return len(incidents(project)), {owner for (owner,) in owners}
+
+    runner = PlayedRunner(project)
+    project.push(monitor_file("home") | {"wayline.toml": "[monitors]\nfailedRunsKept = 1\n" + route()})
+    first, last = fail_twice(runner)
+    runner.report("home")
+    assert await kept_after(399) == (1, {first, last})
+    assert await kept_after(401) == (0, {last})
 
 
 def test_a_paused_monitor_leaves_its_runners_until_it_is_resumed(project, deployment):
