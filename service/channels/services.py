@@ -29,9 +29,11 @@ def name_of_service(url: str) -> str:
     return str(service.service_name)
 
 
-def send(url: str, message: Message, *, good_news: bool) -> None:
+def send(url: str, message: Message, *, good_news: bool, settings: str = "") -> None:
+    """Sends a message. `settings` are added to the address's query, and are no secret."""
     sender = apprise.Apprise(asset=_ASSET)
-    sender.add(url)
+    separator = "&" if "?" in url else "?"
+    sender.add(f"{url}{separator}{settings}" if settings else url)
     result = sender.notify(
         title=message.title,
         body=message.body,
@@ -50,11 +52,11 @@ def page(url: str, key: UUID, message: Message, *, resolved: bool) -> None:
     action = "resolve" if resolved else "trigger"
     settings = f"action={action}&dedup={key}&image=no&+message={quote(message.body, safe='')}"
     summary = Message(message.title, message.body.partition("\n")[0])
-    send(f"{url}{'&' if '?' in url else '?'}{settings}", summary, good_news=resolved)
+    send(url, summary, good_news=resolved, settings=settings)
 
 
 def _without_parts_of(url: str, text: str) -> str:
-    address = url.partition("://")[2].partition("action=")[0]
+    address = url.partition("://")[2]
     for part in sorted(re.findall(r"\w{3,}", f"{address} {unquote(address)}"), key=len, reverse=True):
         text = re.sub(re.escape(part), "…", text, flags=re.IGNORECASE)
     return text

@@ -19,7 +19,7 @@ from wayline.service.db.base import now
 from wayline.service.db.lookup import among, by_id
 from wayline.service.db.tables.incidents import Incident
 from wayline.service.db.tables.monitors import Monitor, MonitorState, Run
-from wayline.service.domains.alerts import outbox
+from wayline.service.domains.alerts import channels, outbox
 from wayline.service.domains.incidents import record
 from wayline.service.domains.incidents.causes import gather_clues
 from wayline.service.domains.incidents.queries import UNRESOLVED, facts_of, project_names
@@ -128,10 +128,12 @@ async def _page(db: AsyncSession, project_id: UUID, incidents: Sequence[tuple[_C
         return
     told = await outbox.last_told(db, [incident.id for _, incident in incidents])
     maintenance = await maintenance_ends(db, {case.monitor.id for case, _ in incidents})
+    existing = await channels.names_in(db, project_id) if any(row.resolved_at for _, row in incidents) else set()
     owed: list[tuple[_Case, Incident, str, NotificationEvent]] = []
     for case, incident in incidents:
         if incident.resolved_at:  # Whoever heard of it hears of its end, even in maintenance.
-            news = dict.fromkeys(told[incident.id], NotificationEvent.RESOLVED)
+            reachable = existing | {route.channel for route in case.routes}
+            news = {channel: NotificationEvent.RESOLVED for channel in told[incident.id] if channel in reachable}
         else:
             news = _news(case, incident, told[incident.id], maintenance.get(case.monitor.id))
         owed += [(case, incident, channel, event) for channel, event in news.items()]

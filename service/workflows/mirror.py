@@ -51,7 +51,7 @@ async def mirror(db: AsyncSession, actor: Actor, tree: Tree, options: PushOption
         if options.dry_run:
             await savepoint.rollback()
             db.info.clear()
-    return replace(pushed, warnings=warnings, service_changes=service_changes)
+    return replace(pushed, warnings=[*warnings, *pushed.warnings], service_changes=service_changes)
 
 
 def _check_tree(tree: Tree) -> Checked:

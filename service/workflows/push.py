@@ -13,6 +13,7 @@ from wayline.service.core.project.reconcile import Standing
 from wayline.service.core.project.working_copy import FileKind
 from wayline.service.db.database import lock_specification
 from wayline.service.domains.access.actor import Actor, Right
+from wayline.service.domains.alerts.channels import route_warnings
 from wayline.service.domains.files import pushes
 from wayline.service.domains.files.queries import project_settings
 from wayline.service.domains.files.store import Change
@@ -63,7 +64,7 @@ async def push(db: AsyncSession, actor: Actor, changes: Sequence[Change], option
     async with db.begin_nested() as savepoint:
         warnings = await admit(db, actor, checked, options)
         pushed = await write_and_record(db, actor, checked, options)
-        pushed.warnings = warnings
+        pushed.warnings += warnings
         if options.dry_run:
             await savepoint.rollback()
             db.info.clear()
@@ -108,8 +109,11 @@ async def write_and_record(db: AsyncSession, actor: Actor, checked: Checked, opt
     touched = (promised_before ^ promised_after) | {pair for pair in promised_after if pair[1] in changed}
     paths = [change.path for change in written.changes]
     await pushes.record(db, actor, paths, options.commit, mirror=options.writer == Writer.MIRROR)
+    incoming = checked.read.get(PATH)
+    routes = incoming.alerts if isinstance(incoming, ProjectFile) else []
     return Pushed(
         written,
         promises_touched=sorted({promise for promise, _ in touched}),
         monitors_outdated=sorted(await outdated_names(db, actor.project_id) - outdated_before),
+        warnings=await route_warnings(db, actor.project_id, routes) if routes else [],
     )

@@ -11,6 +11,7 @@ from wayline.service.db.lookup import Reference
 from wayline.service.db.tables.maintenance import MaintenanceWindow
 from wayline.service.db.tables.monitors import Monitor
 from wayline.service.domains.access.actor import Actor, Right
+from wayline.service.domains.alerts.channels import drop_orphans
 from wayline.service.domains.files.queries import project_settings
 from wayline.service.domains.incidents.record import assess_soon
 from wayline.service.domains.maintenance import quiet, windows
@@ -37,8 +38,10 @@ async def end_maintenance(db: AsyncSession, actor: Actor, reference: Reference) 
 
 async def follow_files(db: AsyncSession, project_id: UUID) -> None:
     """Brings windows and routes in line with `wayline.toml` and the monitors. The caller holds the project's lock."""
-    await windows.schedule(db, project_id, (await project_settings(db, project_id)).maintenance)
+    settings = await project_settings(db, project_id)
+    await windows.schedule(db, project_id, settings.maintenance)
     await _page_again(db, project_id)
+    await drop_orphans(db, project_id, settings.alerts)
 
 
 async def pause_monitor(db: AsyncSession, actor: Actor, reference: Reference) -> Monitor:

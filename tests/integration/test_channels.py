@@ -8,6 +8,7 @@ from tests.fixtures.alerts import Hook, route, smtp_server, sql
 from tests.fixtures.deployment import eventually
 from tests.fixtures.monitors import PlayedRunner, monitor_file
 from wayline.service.client.operations import incidents as calls
+from wayline.service.client.operations.pushes import PUSH_FROM_COMMIT
 from wayline.service.core.errors import Broken
 from wayline.service.core.incidents.facts import IncidentFacts
 from wayline.service.core.incidents.kinds import ChannelKind, NotificationEvent
@@ -131,6 +132,48 @@ def test_people_get_mail_and_a_digest_when_many_fail_or_one_flaps(project, deplo
         assert "shop-0 is down" in digests(5 + 3)
 
 
+def test_the_end_of_an_old_incident_never_reaches_people_after_the_start_of_the_next(project, deployment):
+    runner = PlayedRunner(project)
+    project.push(monitor_file("home") | {"wayline.toml": route(after=1)})
+    fail(runner, "home")
+    runner.report("home")
+    own = "project_id = %(project)s"
+    eventually(lambda: sql(deployment, project, f"SELECT 1 FROM notifications WHERE {own} AND attempts > 0"))
+    put_off = f"UPDATE notifications SET due_at = now() + interval '5 min', attempts = 16, error = NULL WHERE {own}"
+    with smtp_server() as (url, mails):
+        sql(deployment, project, put_off)
+        project.mutate(calls.CHANNEL_ADD, name="on-call", url=url)
+        fail(runner, "home")
+        eventually(lambda: not sql(deployment, project, f"SELECT 1 FROM notifications WHERE {own} AND sent_at IS NULL"))
+    assert "home is down" in text_of(mails[-1]) and "Resolved" not in mails[-1]["subject"]
+
+
+def test_a_route_to_no_channel_is_named_by_the_push_and_leaves_nothing_behind_once_it_is_corrected(
+    project, deployment, web
+):
+    def warnings_for(routes):
+        return project.mutate(PUSH_FROM_COMMIT, changes=project.changes({"wayline.toml": routes}))["warnings"]
+
+    def waiting():
+        unsent = "SELECT channel FROM notifications WHERE project_id = %(project)s AND sent_at IS NULL"
+        return sql(deployment, project, unsent)
+
+    runner, hook, old = PlayedRunner(project), Hook(project, web), Hook(project, web, "old")
+    project.push(monitor_file("home"))
+    (warning,) = warnings_for(route("oncall", after=1) + route("old", after=1))
+    assert "`wayline channel add oncall URL`" in warning
+    fail(runner, "home")
+    old.hears(1)
+    eventually(lambda: waiting() == [("oncall",)])
+
+    assert warnings_for(route(after=1)) == []
+    project.mutate(calls.CHANNEL_REMOVE, id="old")
+    hook.hears(1)
+    runner.report("home")
+    hook.hears(2)
+    eventually(lambda: waiting() == [])
+
+
 def test_what_a_killed_worker_was_sending_is_sent_again_under_its_id_and_a_heartbeat_beats(
     own_deployment, web, tmp_path
 ):
@@ -208,3 +251,9 @@ def test_page_text_mentions_nobody_in_slack(web, monkeypatch):
     (visit,) = web.visits
     assert "home is down" in visit.body and "bold" in visit.body
     assert "<" not in visit.body and "@everyone" not in visit.body
+
+
+def test_an_error_repeats_no_part_of_an_address_whatever_its_query_holds():
+    from wayline.service.channels.services import _without_parts_of
+
+    assert _without_parts_of("json://host.test?-action=page&+key=s3cret", "bad s3cret") == "bad …"

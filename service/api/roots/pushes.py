@@ -109,7 +109,7 @@ class FilesPushPayload(Payload):
     service_changes: list[ServiceChange] = described(
         "For a mirror, the service's changes that git has not had.", default_factory=list
     )
-    warnings: list[str] = described("What a reader of a dry run should know.", default_factory=list)
+    warnings: list[str] = described("What the pusher should know, such as a route to no channel.", default_factory=list)
 
 
 @object_type

@@ -1,6 +1,6 @@
 """Channels. Their addresses are sealed as they come in, and only a worker that sends unseals them."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from uuid import UUID, uuid4
 
@@ -10,8 +10,10 @@ from sqlalchemy.ext.asyncio import AsyncSession
 from wayline.service.core.errors import BadInput, Broken, Conflict
 from wayline.service.core.incidents.destination import Destination
 from wayline.service.core.incidents.kinds import ChannelKind, NotificationEvent
+from wayline.service.core.incidents.routes import Route
 from wayline.service.core.kinds.events import EventKind
 from wayline.service.core.limits import IDENTIFIER_RULE, is_identifier, name_of
+from wayline.service.core.project.project_file import PATH
 from wayline.service.db.lookup import Reference, among, find
 from wayline.service.db.paging import Listing
 from wayline.service.db.tables.alerts import Channel, Notification
@@ -86,6 +88,27 @@ async def send_test(db: AsyncSession, admin: Actor, reference: Reference) -> Not
 
 async def named(db: AsyncSession, project_id: UUID, name: str) -> Channel | None:
     return await db.scalar(sa.select(Channel).filter_by(project_id=project_id, name=name))
+
+
+async def names_in(db: AsyncSession, project_id: UUID) -> set[str]:
+    return set(await db.scalars(sa.select(Channel.name).filter_by(project_id=project_id)))
+
+
+async def route_warnings(db: AsyncSession, project_id: UUID, routes: Sequence[Route]) -> list[str]:
+    """A warning for each channel that a route names and that does not exist."""
+    missing = {route.channel for route in routes} - await names_in(db, project_id)
+    return [
+        f"{PATH}: there is no channel {name}, so its alerts page nobody; `wayline channel add {name} URL` adds it"
+        for name in sorted(missing)
+    ]
+
+
+async def drop_orphans(db: AsyncSession, project_id: UUID, routes: Sequence[Route]) -> None:
+    """Drops what waits under a name that neither a channel nor a route has, such as one that was misspelt."""
+    unsent = sa.select(Notification.channel).filter_by(project_id=project_id, sent_at=None).distinct()
+    orphans = set(await db.scalars(unsent)) - await names_in(db, project_id) - {route.channel for route in routes}
+    for name in sorted(orphans):
+        await outbox.drop_unsent(db, project_id, name)
 
 
 def listing(actor: Actor) -> Listing[Channel]:

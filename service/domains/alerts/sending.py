@@ -68,7 +68,8 @@ async def claim(db: AsyncSession, lane: Lane) -> Claim:
         lately = sa.select(sa.func.count()).select_from(
             own.where(Notification.sent_at > moment - digest.BURST).subquery()
         )
-        messages = _for_people(ready, await db.scalar(lately) or 0, moment)
+        due = _for_people(ready, await db.scalar(lately) or 0, moment)
+        messages = [await _with_older_news(db, lane, message) for message in due]
     for message in messages:
         for notification in message:
             notification.claimed_until = moment + CLAIM
@@ -94,6 +95,21 @@ async def record(db: AsyncSession, lane: Lane, errors: Mapping[UUID, str | None]
         notification.due_at = None
         if error and notification.event != NotificationEvent.TEST:
             notification.due_at = digest.next_try(notification.created_at, notification.attempts, moment)
+
+
+async def _with_older_news(db: AsyncSession, lane: Lane, message: list[Notification]) -> list[Notification]:
+    """A message, and what still waits from before it about its monitors.
+
+    Sent later, the end of an old incident would be the last that people hear of a monitor that is down again.
+    """
+    monitors = {notification.facts["monitor"] for notification in message if notification.facts}
+    older = sa.select(Notification).filter_by(project_id=lane.project_id, channel=lane.channel)
+    older = older.where(
+        Notification.due_at.is_not(None),
+        Notification.number < message[-1].number,
+        Notification.facts["monitor"].as_string().in_(monitors),
+    )
+    return sorted({*message, *await db.scalars(older)}, key=lambda notification: notification.number)
 
 
 def _is_ready(moment: datetime) -> sa.ColumnElement[bool]:
