@@ -8,8 +8,12 @@ from pathlib import Path
 from wayline.service.core.errors import Broken
 from wayline.workers.suites.suite import Suite
 
-# With the last, Cucumber would upload a report of every invocation.
-_WITHHELD = ("WAYLINE_TOKEN", "WAYLINE_SECRET_", "CUCUMBER_PUBLISH_")
+_WITHHELD = (
+    *("WAYLINE_TOKEN", "WAYLINE_SECRET_", "WAYLINE_MASTER_KEY"),
+    *("WAYLINE_DATABASE_URL", "WAYLINE_REDIS_URL", "WAYLINE_EVIDENCE_URL"),
+)
+# An option or a file of the team's can still tell Cucumber to publish. It then gets an address that is none.
+_NO_PUBLISHING = {"CUCUMBER_PUBLISH_ENABLED": "false", "CUCUMBER_PUBLISH_URL": "wayline-forbids-the-publish-option"}
 _PROGRAM_FOLDERS = (
     *(f"{name}/{programs}" for name in (".venv", "venv", "env") for programs in ("bin", "Scripts")),
     "node_modules/.bin",
@@ -23,7 +27,8 @@ def environment_of(suite: Suite, folder: Path) -> dict[str, str]:
     if any((above / ".venv").is_dir() for above in _upwards(suite)):
         # `uv run` would otherwise install the copy into the team's virtual environment, which is only linked.
         environment["UV_NO_SYNC"] = "1"
-    environment |= suite.settings.env
+    environment |= suite.settings.env | _NO_PUBLISHING
+    environment.pop("CUCUMBER_PUBLISH_TOKEN", None)
     installed = [above / name for above in _upwards(suite) for name in _PROGRAM_FOLDERS]
     installed += [above / "node_modules/.bin" for above in suite.root.parents]
     path = [*map(str, filter(Path.is_dir, installed)), environment.get("PATH", os.defpath)]

@@ -64,7 +64,7 @@ def _as_pattern(expression: model.Expression) -> str:
     """A tag expression as look-aheads over a test's title, which ends with its tags."""
     match expression:
         case model.Literal():
-            return rf"(?=.*(?<!\S){re.escape(expression.name)}(?!\S))"
+            return rf"(?=.*(?<!\S){_escaped(expression.name)}(?!\S))"
         case model.Not():
             return f"(?!{_as_pattern(expression.term)})"
         case model.And():
@@ -72,3 +72,8 @@ def _as_pattern(expression: model.Expression) -> str:
         case model.Or():
             return f"(?:{'|'.join(map(_as_pattern, expression.terms))})"
     return ""
+
+
+def _escaped(tag: str) -> str:
+    """A monitor's tags come from the service, so no sign of theirs reaches a shell that the team's command starts."""
+    return re.sub(r"[^\w@\x80-\U0010ffff]", lambda sign: f"\\x{ord(sign[0]):02x}", tag)

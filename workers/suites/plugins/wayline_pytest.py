@@ -18,6 +18,7 @@ _CASE = "_wayline_case"
 _TURNED_OFF: dict[str, Any] = {
     **dict.fromkeys(("xmlpath", "htmlpath", "cucumber_json_path", "allure_report_dir", "report_log", "json_report")),
     **dict.fromkeys(("reruns", "force_reruns", "maxfail", "numprocesses", "cov_fail_under"), 0),
+    "pastebin": None,
     "dist": "no",
     "tx": [],
 }
