@@ -79,12 +79,21 @@ def _walk(
         is_folder = entry.is_dir(follow_symlinks=False)
         path = prefix + entry.name + ("/" if is_folder else "")
         verdicts = (spec.check_file(path.removeprefix(base)).include for base, spec in ignores)
-        if entry.name in skipped or next((verdict for verdict in verdicts if verdict is not None), False):
+        is_skipped = entry.name in skipped and not is_about_vendors(entry)
+        if is_skipped or next((verdict for verdict in verdicts if verdict is not None), False):
             continue
         if is_folder:
             yield from _walk(folder / entry.name, path, ignores, skipped)
         elif entry.is_file() and not entry.name.startswith(_MACOS_METADATA):
             yield path
+
+
+def is_about_vendors(entry: os.DirEntry[str]) -> bool:
+    """Whether a folder named `vendor` holds a team's own features, and not installed packages."""
+    if entry.name != "vendor":
+        return False
+    folder = Path(entry)
+    return folder.parent.name.lower() == "features" or any(folder.glob("*.feature"))
 
 
 def read_file(file: Path, shown_as: str | None = None) -> bytes:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from wayline.service.core.errors import BadInput
 from wayline.service.core.project.working_copy import STATE
+from wayline.service.host.disk import is_about_vendors
 from wayline.service.host.settings import cache_folder
 
 _LINKED = {"node_modules", "vendor", ".tox", ".nox", ".yarn", ".pnpm-store"}
@@ -88,7 +89,9 @@ class ProjectCopy:
 
 def _holds_dependencies(entry: os.DirEntry[str]) -> bool:
     marks = ("pyvenv.cfg", "conda-meta")
-    return entry.is_dir() and (entry.name in _LINKED or any(Path(entry, mark).exists() for mark in marks))
+    if not entry.is_dir() or is_about_vendors(entry):
+        return False
+    return entry.name in _LINKED or any(Path(entry, mark).exists() for mark in marks)
 
 
 def _stamp(entry: os.DirEntry[str]) -> tuple[int, int]:
