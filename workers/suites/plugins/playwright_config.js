@@ -13,7 +13,17 @@ function withShortWaits(settings, inherited, waitMs) {
   };
 }
 
+// A step with no definition then fails its own scenario, and does not stop bddgen from writing the others.
+// playwright-bdd has no option for this outside the team's file, so its loaded settings are changed.
+function failMissingStepsWhenRun() {
+  const file = Object.keys(require.cache).find((name) => /playwright-bdd.dist.config.env\.js$/.test(name));
+  for (const config of Object.values(require.cache[file]?.exports.getEnvConfigs?.() ?? {})) {
+    if (config.missingSteps === 'fail-on-gen') config.missingSteps = 'fail-on-run';
+  }
+}
+
 function configured(teams, waitMs) {
+  if (process.env.PLAYWRIGHT_BDD_GEN) failMissingStepsWhenRun();
   const config = { ...(teams.default ?? teams), maxFailures: 0 };
   if (!waitMs) return config;
   const projects = config.projects?.map((project) => withShortWaits(project, config, waitMs));

@@ -28,7 +28,9 @@ class Reporter {
     const status = statusOf(test, result);
     if (status === 'failed' && parts.every((part) => part.status === 'passed')) {
       const failure = outcome(result.error ?? { message: `the test ${result.status}, which it was not meant to` });
-      parts.push(scenario ? { hook: 'Hook', ...failure } : { text: test.title, ...failure });
+      // playwright-bdd starts no step for a text that it cannot match, so that is the next one.
+      const isHook = scenario && failure.status !== 'undefined';
+      parts.push(isHook ? { hook: 'Hook', ...failure } : { text: test.title, ...failure });
     }
     if (!scenario && !parts.length) parts.push({ text: test.title, durationMs: result.duration, status });
     const failing = parts.find((part) => part.status !== 'passed') ?? parts.at(-1);

@@ -22,6 +22,7 @@ _STATUSES = {
     "pending": "pending",
     "pending_warn": "pending",
 }
+_FAULTLESS = {"passed", "skipped"}
 
 
 class Reporter(Formatter):  # type: ignore[misc]
@@ -65,6 +66,10 @@ class Reporter(Formatter):  # type: ignore[misc]
         status = "unknown" if scenario.status.name == "untested" else _STATUSES.get(scenario.status.name, "passed")
         if scenario.hook_failed or scenario.status.name == "cleanup_error":
             message = scenario.error_message or "a hook or a clean-up failed"
+            parts.append({"hook": "Hook", "status": "failed", "message": message})
+        elif scenario.status.name in {"failed", "error"} and all(part["status"] in _FAULTLESS for part in parts):
+            # Suites with soft assertions do this after the last step.
+            message = "the suite's own code marked the scenario as failed"
             parts.append({"hook": "Hook", "status": "failed", "message": message})
         return {"path": str(Path(scenario.filename).resolve()), "line": scenario.line, "status": status, "parts": parts}
 
