@@ -49,7 +49,9 @@ async def prove_suite(suite: Suite, cases: Sequence[Case], options: ProofOptions
             plain, definitions = await _run_and_read(suite, cases, benches[0])
         passing = [rows for scenario in scenarios if (rows := _rows_to_probe(scenario, plain))]
         inputs = digest([_RULES, suite.runner, suite.settings.model_dump(), definitions.sources.whole_digest()])
-        inquiry = Inquiry(passing, definitions.usage, inputs, {} if options.fresh else kept_outcomes(suite.root))
+        # Where no definition can be read, a change to one would not be seen.
+        may_keep = not options.fresh and any(map(definitions.used_by, passing))
+        inquiry = Inquiry(passing, definitions.usage, inputs, kept_outcomes(suite.root) if may_keep else {})
         await _probe(inquiry, benches, plain, suite.timeout, options.progress)
     keep_outcomes(suite.root, inquiry.worth_keeping())
     judges = {row: judge for judge in inquiry.judges for row in judge.rows}
