@@ -1,7 +1,6 @@
 """`wayline prove` and `wayline test --suite`, under the real Cucumber runners."""
 
 import json
-import subprocess
 import sys
 
 import psutil
@@ -10,7 +9,7 @@ import pytest
 from tests.fixtures.deployment import eventually
 from tests.fixtures.forks import start_wayline
 from tests.fixtures.pseudo_terminal import on_a_terminal
-from tests.fixtures.suites import RUNNERS, write_suite
+from tests.fixtures.suites import RUNNERS, commit_all, write_suite
 from wayline.service.core.suites.case import Case
 from wayline.workers.suites.execute import run_suite
 from wayline.workers.suites.suite import find_suite
@@ -95,6 +94,7 @@ def test_the_report_leads_with_definitions_and_a_waiver_lasts_until_one_changes(
 
     edit(cli, STEPS, "    pass\n", "    return\n")
     assert "its waiver has lapsed" in cli("prove", status=1).stdout
+    assert "no suite is recognised in features/steps" in cli("prove", "features/steps", status=2).stderr
 
 
 def test_a_survivor_counts_only_if_it_passes_alone(cli):
@@ -126,9 +126,7 @@ def test_a_copy_that_kills_the_runner_costs_only_its_own_verdict(cli):
 
 def test_since_proves_what_a_branch_changed_and_a_failing_scenario_is_no_green(cli):
     write_suite(cli.cwd, "behave", ("loans", "desk"))
-    identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com"]
-    for arguments in (["init", "-b", "main"], ["add", "features"], [*identity, "commit", "-m", "Start"]):
-        subprocess.run(["git", *arguments], cwd=cli.cwd, check=True, capture_output=True)
+    commit_all(cli.cwd)
     assert cli.json("prove", "--since", "main") == {"holds": True, "scenarios": [], "weakDefinitions": [], "errors": []}
     assert "no commit of that name" in cli("prove", "--since", "--help-me", status=2).stderr
 
@@ -164,6 +162,36 @@ def test_a_failed_fixture_of_pytest_fails_its_scenario(cli):
     assert "the desk is left untidy" in result["error"]["message"]
 
 
+def test_a_scenario_that_a_hook_of_behave_marks_as_failed_is_no_pass(cli):
+    write_suite(cli.cwd, "behave")
+    cli.write("features/environment.py", "def after_scenario(context, scenario):\n    scenario.set_status('failed')\n")
+    assert "marked the scenario as failed" in cli("test", "--suite", "behave", status=1).stdout
+
+
+def test_an_undefined_step_of_playwright_bdd_costs_only_its_own_scenario(cli):
+    write_suite(cli.cwd, "playwright-bdd")
+    edit(cli, "features/loans.feature", 'I return "Dune"', "I lose it")
+    borrow, give_back = cli.json("test", "--suite", "playwright-bdd", status=1)["scenarios"]
+    assert borrow["status"] == "passed"
+    assert [step["status"] for step in give_back["steps"]] == ["passed", "passed", "undefined", "skipped"]
+
+
+def test_a_suite_whose_definitions_cannot_be_read_keeps_no_outcome(cli):
+    write_suite(cli.cwd, "behave", ())
+    cli.write("features/receipts.feature", RECEIPT)
+    (cli.cwd / STEPS).rename(cli.cwd / "steps.code")
+    cli.write(STEPS, "import behave\nexec(open('steps.code').read())\n")
+    cli.write("wayline.toml", '[suites.own]\nrunner = "behave"\n')
+    assert verdicts(cli.json("prove", status=1)) == {"Get a receipt": "unproven"}
+    edit(
+        cli,
+        "steps.code",
+        "def receipt(context):\n    pass",
+        'def receipt(context):\n    assert context.member["shelf"]',
+    )
+    assert verdicts(cli.json("prove")) == {"Get a receipt": "proven"}
+
+
 async def test_a_joined_case_of_pytest_finds_the_definitions_of_each_of_its_modules(tmp_path):
     write_suite(tmp_path, "pytest-bdd")
     (tmp_path / "door.feature").write_text("Feature: Door\n  Scenario: Leave\n    Then I hold a book\n")
@@ -184,11 +212,26 @@ def test_a_terminal_shows_a_bar_with_a_count(cli):
 
 def test_waylines_own_features_get_its_own_proof(cli, web):
     cli.write("wayline.toml", f'[target]\nbaseUrl = "{web.url}"\n')
-    cli.write("features/home.feature", "Feature: Home\n  Scenario: Look\n    When I look\n    Then all is well\n")
+    outline = "  Scenario Outline: Look <n>\n    When I look\n    Then all is well\n    Examples:\n|n|\n|1|\n|2|\n"
+    cli.write("features/home.feature", f"Feature: Home\n{outline}")
     steps = 'When("I look", () => {});\nThen("all is well", () => app.assert(true));'
     cli.write("user-journey-tests/step_definitions/home.js", steps)
     proof = cli.json("prove", "features", status=1)
-    assert (proof["holds"], verdicts(proof), proof["weakDefinitions"]) == (False, {"Look": "unproven"}, [])
+    assert (proof["holds"], verdicts(proof), proof["weakDefinitions"]) == (False, {"Look <n>": "unproven"}, [])
+    assert len(proof["scenarios"]) == 1
+
+
+def test_a_gap_that_a_branch_adds_to_waylines_own_features_is_annotated(cli, web):
+    cli.write("wayline.toml", f'[target]\nbaseUrl = "{web.url}"\n')
+    cli.write("features/old.feature", "Feature: Old\n  Scenario: Undefined\n    Then nobody knows\n")
+    web.pages["/tea"] = "<p>Tea</p><button>Dead</button>"
+    commit_all(cli.cwd)
+    assert cli.json("prove", "features", "--since", "main")["scenarios"] == []
+
+    steps = 'When I go to "/tea"\nAnd I click "Dead"\nThen I see "Tea"\n'
+    cli.write("features/new.feature", f"Feature: New\nScenario: Click\n{steps}")
+    (annotation,) = cli("prove", "features", "--since", "main", "--format", "github", status=1).stdout.splitlines()
+    assert annotation.startswith("::error file=features/new.feature,line=2,title=GAP::'Click' has a gap")
 
 
 def with_command(cli, code, timeout="1m"):

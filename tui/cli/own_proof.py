@@ -1,10 +1,12 @@
 """`wayline prove` on the features that Wayline runs itself, where it is `wayline test --prove --strict`."""
 
 import asyncio
+from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
-from wayline.service.core.journeys.proof import Proof
+from wayline.service.core.gherkin.model import Scenario
+from wayline.service.core.journeys.proof import Proof, ScenarioProof
 from wayline.service.core.project.working_copy import PROJECT_FILE, STEP_DEFINITIONS, SUPPORT, WAIVERS
 from wayline.service.core.results.model import ExecutionResult
 from wayline.service.core.suites.proof import ScenarioVerdict
@@ -55,16 +57,34 @@ def _changed(root: Path, batches: Sequence[local.Batch], ref: str) -> list[local
     return [local.Batch(pickles, journey) for pickles, journey in chosen if pickles]
 
 
+def proof_json(root: Path, paths: Sequence[Path], proof: Proof | None) -> dict[str, object]:
+    """The proof in the form that a suite's has, with one entry for an outline."""
+    if not proof:
+        return {"holds": False, "scenarios": [], "weakDefinitions": []}
+    judged = _by_scenario(local.read_batches(root, paths, ""), proof)
+    folded = proof.model_copy(update={"scenarios": [row for _, row in judged]})
+    return folded.model_dump() | {"holds": proof.holds_strictly, "weakDefinitions": []}
+
+
 def verdicts_of(root: Path, paths: Sequence[Path], proof: Proof) -> list[ScenarioVerdict]:
-    """One verdict for each scenario outside a journey's feature. An outline has that of its worst row."""
-    judged = {(scenario.path, scenario.line): scenario for scenario in proof.scenarios}
-    pickles = [pickle for batch in local.read_batches(root, paths, "") if not batch.journey for pickle in batch.pickles]
-    rows = [(pickle, judged[pickle.path, pickle.line]) for pickle in pickles if (pickle.path, pickle.line) in judged]
-    verdicts = {}
-    for pickle, row in sorted(rows, key=lambda pair: (pair[1].blocks, pair[1].lacks_proof)):
-        scenario = pickle.scenario
-        place = {"path": pickle.path, "line": scenario.line, "name": scenario.name, "meaning": scenario.meaning}
+    """One verdict for each scenario outside a journey's feature."""
+    batches = [batch for batch in local.read_batches(root, paths, "") if not batch.journey]
+    verdicts = []
+    for scenario, row in _by_scenario(batches, proof):
+        place = {"path": row.path, "line": row.line, "name": row.name, "meaning": scenario.meaning}
         reason = row.reason if row.lacks_proof or not row.gaps else f"{row.reason}, but it has a gap: {row.gaps[0]}"
         outcome = {"verdict": row.verdict, "reason": reason, "waiver": row.waiver}
-        verdicts[pickle.path, scenario.line] = ScenarioVerdict.model_validate(place | outcome)
-    return list(verdicts.values())
+        verdicts.append(ScenarioVerdict.model_validate(place | outcome))
+    return verdicts
+
+
+def _by_scenario(batches: Sequence[local.Batch], proof: Proof) -> list[tuple[Scenario, ScenarioProof]]:
+    """Each judged scenario with its proof. An outline has that of its worst row, under its own name and line."""
+    judged = {(row.path, row.line): row for row in proof.scenarios}
+    rows: dict[tuple[str, int], list[tuple[Scenario, ScenarioProof]]] = defaultdict(list)
+    for pickle in (pickle for batch in batches for pickle in batch.pickles):
+        if row := judged.get((pickle.path, pickle.line)):
+            scenario = pickle.scenario
+            named = row.model_copy(update={"name": scenario.name, "line": scenario.line})
+            rows[pickle.path, scenario.line].append((scenario, named))
+    return [max(pairs, key=lambda pair: (pair[1].blocks, pair[1].lacks_proof)) for pairs in rows.values()]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from wayline.service.core.errors import BadInput
 from wayline.service.core.project.waivers import read_waivers
-from wayline.service.core.project.working_copy import TESTS, WAIVERS
+from wayline.service.core.project.working_copy import STEP_DEFINITIONS, WAIVERS
 from wayline.service.core.suites.case import Case
 from wayline.service.core.suites.proof import SuiteProof, join
 from wayline.service.host import disk
@@ -26,7 +26,7 @@ def suites_with(root: Path, paths: Sequence[Path], name: str | None) -> list[Sui
         where = f" in {', '.join(map(str, paths))}" if paths else ""
         raise BadInput(f"the suite {name} has no feature{where}, and only scenarios can be proven")
     settings = disk.project_file(root)
-    if not (suites or settings.target or settings.targets or (root / TESTS).is_dir()):
+    if not (suites or settings.target or settings.targets or (root / STEP_DEFINITIONS).is_dir()):
         raise no_suite(root, paths)
     return suites
 

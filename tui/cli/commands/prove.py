@@ -77,8 +77,7 @@ def _prove_own(
     result, proof = own_proof.prove_own(root, paths, printer, since=since, jobs=jobs, fresh=fresh)
     holds = bool(proof and proof.holds_strictly)
     if style == "json":
-        judged = proof.model_dump() if proof else {"scenarios": []}
-        print_json(judged | {"holds": holds, "weakDefinitions": [], "execution": execution_json(result)})
+        print_json(own_proof.proof_json(root, paths, proof) | {"execution": execution_json(result)})
     elif style == "github":
         own_proof.annotate_own(result, proof, root)
     if proof:
