@@ -47,6 +47,14 @@ def test_every_public_recording_imports_to_a_valid_monitor(corpora):
     assert len(check.valid) == len(files) > 0
 
 
+@pytest.mark.parametrize("mobile", [True, False])
+def test_a_mobile_viewport_makes_the_monitor_a_phone(mobile):
+    browser = spec(
+        convert(START, start={"type": "setViewport", "width": 412, "height": 915, "isMobile": mobile})
+    ).browser
+    assert (browser.phone, browser.viewport.width) == (mobile, 412)
+
+
 def test_navigations_give_the_start_the_hosts_and_the_steps():
     imported = convert(
         {"type": "navigate", "url": "https://shop.test/", "assertedEvents": loads("https://www.shop.test/", " Shop ")},
@@ -150,6 +158,8 @@ def test_keys_become_presses_and_chords(sequence, pressed):
         ([on("p", target="https://pay.test/"), on("p", target="main")], ["app.click(P)", "app.tab(0)", "app.click(P)"]),
         ([on("p", "change", value="C:\\fakepath\\cv.pdf")], ['app.upload(P, { name: "cv.pdf", content: "" })']),
         ([on("#accept-cookies")], ['app.dismiss({ css: "#accept-cookies" })']),
+        ([on("#agree-consent")], ['app.click({ css: "#agree-consent" })']),
+        ([on("#allow-cookies[type=checkbox]")], ['app.click({ css: "#allow-cookies[type=checkbox]" })']),
         ([on("#totp", "change", value="123456")], ['app.type({ css: "#totp" }, app.oneTimeCode("OTP_SEED"))']),
         ([{"type": "keyDown", "key": "é"}], ['app.type(":focus", "é")']),
     ],

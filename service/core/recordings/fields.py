@@ -14,7 +14,7 @@ _PASSWORD = re.compile(
     re.IGNORECASE,
 )
 _ONE_TIME_CODE = re.compile(r"one.time.(code|pass)|authenticator|(?<![a-z])(t?otp|2fa|mfa)(?![a-z])", re.IGNORECASE)
-_CONSENT = re.compile(r"cookie|consent|onetrust", re.IGNORECASE)
+_CONSENT = re.compile(r"cookie|onetrust|consent.?(banner|bar|manager|notice)", re.IGNORECASE)
 _ANSWER = re.compile(r"accept|agree|allow|reject|decline", re.IGNORECASE)
 _SHORTEST_MASKED = 4
 # Where a selector gives a field's kind away: by its role, its type or its tag.
@@ -92,7 +92,8 @@ def names_a_one_time_code(step: Step) -> bool:
 def answers_a_cookie_banner(step: Step) -> bool:
     """Whether the step clicks what looks like a consent banner's button, which comes when it likes."""
     words = " ".join(_words(step))
-    return step.type == "click" and not step.navigation and bool(_CONSENT.search(words) and _ANSWER.search(words))
+    is_button = step.type == "click" and not step.navigation and not kind_of_field(step)
+    return is_button and bool(_CONSENT.search(words) and _ANSWER.search(words))
 
 
 def _words(step: Step) -> list[str]:
