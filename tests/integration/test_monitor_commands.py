@@ -4,6 +4,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.fixtures.monitors import monitor_file
+from wayline.service.core.traces.convert import convert
 from wayline.service.stack import parts, ports
 
 WORKLOAD = Path(__file__).parents[1] / "benchmarks" / "workload"
@@ -120,3 +122,11 @@ def test_a_broken_script_is_an_error_at_its_own_line(cli, shop):
     cli.write("m.toml", monitor("1;\nmissing();", shop))
     result = cli.json("monitor", "run", "m.toml", status=3)
     assert (result["result"], result["error"]["line"]) == ("error", 2)
+
+
+def test_a_local_retry_leaves_its_trace_in_the_out_folder(cli, web):
+    (text,) = monitor_file("m", 'app.step("a");\napp.assert(0, "no");', url=web.url, spec="retries = 1").values()
+    cli.write("m.toml", text)
+    cli.json("monitor", "run", "m.toml", "--out", "out", status=1)
+    replay = convert([("default", (cli.cwd / "out/trace-1.zip").read_bytes())])
+    assert [action.title for _, action in replay.actions] == [f"navigate {web.url}", "assert no"]
