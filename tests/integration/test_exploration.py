@@ -115,6 +115,14 @@ def test_a_session_keeps_its_page_between_fragments_and_ends_with_its_runner(pro
         files = sorted(it.name for it in (project.folder / "out").iterdir())
         assert files == ["01-a.snapshot.json", "02-b.png", "02-b.snapshot.json", "result.json"]
 
+        web.pages["/de"] = "<meta name=viewport content=width=device-width><script>document.write(innerWidth)</script>"
+        to_german = (302, {"Location": "/de"}, "")
+        web.pages["/home"] = lambda it: to_german if "de" in str(it.headers.get("accept-language")) else "Home"
+        project.cli.write("de.toml", text.replace(f'"{web.url}"', f'"{web.url}home", locale = "de-DE", phone = true'))
+        german = project.cli.json("explore", "start", "--monitor", "de.toml")
+        assert (german["url"], "390" in german["snapshot"]) == (f"{web.url}de", True)
+        project.cli("explore", "stop", german["id"])
+
         web.pages["/away"] = (302, {"Location": "http://other.test/"}, "")
         dead = project.mutate(EXPLORATION_START, url=f"{web.url}away")
         assert (dead["page"]["result"], dead["exploration"]["open"]) == ("ERROR", False)

@@ -39,6 +39,7 @@ async def test_eventually_tries_again_until_its_function_holds(run, web, check):
         ('app.eventually(() => app.assert(0, "never"), { timeout: 50 })', "failed", "never (tried"),
         ("try { app.eventually(() => false, { timeout: 0 }) } catch {}", "failed", "returned false"),
         ("app.eventually(() => { try { app.assert(0) } catch {} return true }, { timeout: 0 })", "failed", "assertion"),
+        ("app.eventually(() => { app.assert(1); return job().json }, { timeout: 0 })", "failed", "false or null"),
         ("app.eventually(() => { job() }, { timeout: 0 })", "failed", "made no check"),
         ("app.eventually(() => Promise.resolve(0), { timeout: 0 })", "failed", "made no check"),
         ("app.eventually(() => nothing(), { timeout: 0 })", "error", "ReferenceError"),

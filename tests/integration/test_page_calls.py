@@ -112,3 +112,40 @@ async def test_a_typed_secret_leaves_no_key_in_a_trace(warm_browser, web, monkey
     with zipfile.ZipFile(io.BytesIO(run.traces[-1].archive)) as files:
         contents = [files.read(name) for name in files.namelist() if not name.endswith((".jpeg", ".png", ".webp"))]
     assert not [form for form in ("ж".encode(), b"\\u0436") for content in contents if form in content]
+
+
+async def test_eventually_does_not_excuse_a_start_page_that_did_not_load(run_on_web):
+    result = await run_on_web('app.eventually(() => app.count(".error") === 0)', (302, {"Location": "/"}, ""))
+    assert (result.result, "did not load" in result.error.message) == ("failed", True)
+
+
+async def test_nothing_is_absent_from_a_frame_that_failed_to_load(visit, web):
+    web.pages["/loop"] = (302, {"Location": "/loop"}, "")
+    script = """app.eventually(() => app.waitFor({ text: "Declined", frame: "iframe" }, { state: "hidden" }));
+      app.waitFor({ text: "Declined", frame: "#pay" }, { state: "hidden", timeout: 0 })"""
+    outcome = await visit(script, "<iframe id=pay src=/loop></iframe><iframe srcdoc=Hello></iframe>")
+    assert (outcome.error.line, "its page or frame did not load" in outcome.error.message) == (2, True)
+
+
+async def test_a_secret_shows_neither_in_a_downloads_base64_nor_in_a_logged_address(run_on_web, web, monkeypatch):
+    for name, value in {"PIN": "4711", "KEY": "it's (a)@sesame"}.items():
+        monkeypatch.setenv(f"WAYLINE_SECRET_{name}", value)
+        monkeypatch.setenv(f"WAYLINE_SECRET_{name}_HOSTS", "127.0.0.1")
+    web.pages["/file"] = (200, {"Content-Disposition": "attachment; filename=a.txt"}, "pin=4711")
+    page = """<a href=/file>Get</a><input oninput="for (const write of [String, encodeURI, encodeURIComponent])
+      for (const start of ['/a/', '/a?']) fetch(start + write(value))">"""
+    script = """app.secret("PIN");
+      app.waitForResponse({ url: "/a", status: 404 }, () => app.fill("input", app.secret("KEY")));
+      print(app.download("a").base64); app.assert(false)"""
+    result = await run_on_web(script, page)
+    assert base64.b64decode(result.output) == b"pin=***"
+    assert {it.url.removeprefix(web.url) for it in result.page.requests if it.status == 404} == {"a/***", "a?***"}
+
+
+async def test_a_preflights_answer_does_not_pass_for_the_response(visit, web):
+    allowing = {"Access-Control-Allow-Origin": "*", "Access-Control-Allow-Headers": "*"}
+    web.pages["/pay"] = lambda it: (204 if it.method == "OPTIONS" else 500, allowing, "")
+    url = f"http://localhost:{web.server_port}/pay"
+    page = f"""<button onclick="fetch('{url}', {{ method: 'POST', headers: {{ 'x-cart': '1' }} }})">Pay</button>"""
+    script = 'app.authenticate("ann", "open"); app.waitForResponse("/pay", () => app.click("button"))'
+    assert (await visit(script, page, allow=["localhost"])).error.message.startswith(f"POST {url} answered 500")

@@ -1,5 +1,8 @@
 """The ready-made steps for parts of a page and for the later calls, as a test and as the monitor promoted from it."""
 
+import base64
+
+import pyotp
 import pytest
 
 from wayline.service.core.gherkin.pickles import compile_pickles
@@ -107,3 +110,64 @@ async def test_the_later_calls_have_steps(statuses, web):
 async def test_a_promoted_monitor_needs_a_newer_runner_only_if_its_own_steps_do(scenario, needs):
     script = (await compile_monitor(pickles_of(scenario), ["id"], {})).script
     assert needs_of(Spec(interval="5m", selector={}, browser={"startUrl": "http://shop.test/"}, script=script)) == needs
+
+
+VISITOR = """Scenario: Visitor
+  Given my locale is "de-DE"
+  And I use a phone
+  And my time zone is "Asia/Tokyo"
+  Then I see "de-DE,390,9"
+  Given I authenticate as "ann" with the secret "STAGING"
+  When I go to "/locked"
+  And I fill in "Code" with a one-time code from "MFA"
+  And I click "Send"
+  And I click "Help"
+  And I switch to the first tab
+  And I switch to the tab at "/help"
+  And I switch to the first tab
+  And I switch to the last tab
+  Then I see "Ask us"
+  When I close the pop-up
+  And I type "12" into "Note" in the "Jam" row
+  And I type "34" into "Note" in the "Tea" row
+  And I clear "Note" in the "Tea" row
+  And I select "Large" from "Size" in the "Gifts" section
+  And I choose "Post" in the "Gifts" section
+  And I uncheck "Wrap" in the "Gifts" section
+  Then the "Note" field in the "Jam" row should contain "12"
+  And the "Note" field in the "Tea" row should contain ""
+  And the "Size" field in the "Gifts" section should contain "Large"
+  And the "Size" field in the "Books" section should contain "Small"
+  And "Post" in the "Gifts" section should be checked
+  And "Wrap" in the "Gifts" section should not be checked
+  And "Wrap" in the "Books" section should be checked
+  And I should not see "More" in the "Tea" row
+  When I click the "More" link in the "Jam" row
+  Then I should be on "/help"
+"""
+CHOICES = """<select aria-label=Size><option>Small<option>Large</select>
+  <label><input type=radio> Post</label><label><input type=checkbox checked> Wrap</label>"""
+ORDER = f"""<main><a href=/help target=_blank>Help</a><h2>Books</h2>{CHOICES}<h2>Gifts</h2>{CHOICES}<h2>Food</h2>
+  <table><tr><td>Tea<td><input aria-label=Note><tr><td>Jam<td><input aria-label=Note><a href=/help>More</a></table>"""
+
+
+async def test_the_visitor_tabs_and_parts_have_steps_in_a_test_and_its_monitor(statuses, run_on_web, web, monkeypatch):
+    seed = "JBSWY3DPEHPK3PXP" * 2
+    for name, value in {"STAGING": "open-sesame-1", "MFA": seed}.items():
+        monkeypatch.setenv(f"WAYLINE_SECRET_{name}", value)
+        monkeypatch.setenv(f"WAYLINE_SECRET_{name}_HOSTS", "127.0.0.1")
+    login = f"Basic {base64.b64encode(b'ann:open-sesame-1').decode()}"
+    form = "<form action=/order><input name=code aria-label=Code><button>Send</button></form>"
+    refusal = (401, {"WWW-Authenticate": "Basic"}, "Who?")
+    web.pages |= {
+        # The start page sends each visitor on for good, so it must meet the emulated one.
+        "/": lambda it: (302, {"Location": "/mobile" if "Mobile" in it.headers["user-agent"] else "/help"}, ""),
+        "/mobile": """<meta name=viewport content="width=device-width"><p id=who></p>
+          <script>who.append([navigator.language, innerWidth, new Date(0).getHours()])</script>""",
+        "/locked": lambda it: form if it.headers.get("authorization") == login else refusal,
+        "/order": lambda it: ORDER if pyotp.TOTP(seed).verify(it.path[-6:], valid_window=1) else "Wrong code",
+        "/help": "<h1>Ask us</h1>",
+    }
+    assert set(await statuses(VISITOR)) == {"passed"}
+    monitor = await compile_monitor(pickles_of(VISITOR), ["id"], {})
+    assert (await run_on_web(monitor.script, timeout=120)).error is None

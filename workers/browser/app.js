@@ -10,7 +10,9 @@ function __install(calls, runId) {
       return String(value);
     }
   };
-  const app = Object.fromEntries(calls.map((name) => [name, (...args) => __host(name, ...args)]));
+  // Only these answer null, which `eventually` and `soft` take for a failure. A call without an answer gives undefined.
+  const nothing = (name) => (["find", "value", "attribute"].includes(name) ? null : undefined);
+  const app = Object.fromEntries(calls.map((name) => [name, (...args) => __host(name, ...args) ?? nothing(name)]));
 
   app.runId = runId;
   app.step = (name) => void __host("step", String(name));
@@ -65,7 +67,7 @@ function __install(calls, runId) {
         [threw, error] = [true, thrown];
       }
       const isTruthy = responses.has(value) ? value.ok : Boolean(value) && !(value instanceof Promise);
-      const next = __host("close", { threw, isFalse: value === false, isTruthy });
+      const next = __host("close", { threw, isFalse: value === false || value === null, isTruthy });
       if (next === "rethrow") throw error;
       if (next !== "again") return { held: next === "return", value };
     }

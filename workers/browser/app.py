@@ -228,7 +228,7 @@ class App:
 
     @_call("actions", "reads")
     async def download(self, selector: Selector, options: WaitOptions | None = None) -> object:
-        return await transfers.download(self._target(selector, options))
+        return await transfers.download(self._target(selector, options), self._contexts.secrets)
 
     @_call("actions")
     async def drag(self, source: Selector, target: Selector, options: WaitOptions | None = None) -> None:

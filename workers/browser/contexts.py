@@ -19,6 +19,7 @@ from wayline.workers.browser.driver import Driver, Habits
 from wayline.workers.browser.failure import Failure
 from wayline.workers.browser.guard import Guard
 from wayline.workers.browser.hosts import host_of, origin_of
+from wayline.workers.browser.polling import once_settled
 from wayline.workers.browser.requests import Requests
 from wayline.workers.browser.secrets import Secrets
 from wayline.workers.browser.snapshot import snapshot_text
@@ -66,6 +67,7 @@ class Contexts:
         self._visitors: dict[str, PageVisitor] = {}
         self._pageless_visitors: dict[str, PagelessVisitor] = defaultdict(PagelessVisitor)
         self._started: set[str] = set()
+        self._used: set[str] = set()
         self._habits: dict[str, Habits] = defaultdict(lambda: Habits(site.emulation))
         self._exits: dict[str, AsyncExitStack] = defaultdict(AsyncExitStack)
         self._meter = VitalsMeter()
@@ -133,16 +135,25 @@ class Contexts:
                 took = round((time.monotonic() - began) * 1000)
                 await self.note(CallNote(verb="navigate", target=self.site.start_url, duration_ms=took))
 
+    def note_use(self) -> None:
+        """Notes that a script has done more in the current context than set it up."""
+        self._used.add(self._name)
+
     async def emulate(self, changes: Emulation) -> None:
-        """A context cannot change what it pretends to be, so a new one takes over its cookies, storage and address."""
+        """A context cannot change what it pretends to be, so a new one takes over its cookies, storage and address.
+
+        An unused one starts afresh, since its start page may have chosen a language or a layout for the old visitor.
+        """
         name, habits = self._name, self.habits
         before = habits.emulation
         habits.emulation = before.model_copy(update=changes.model_dump(exclude_unset=True, by_alias=False))
         if name not in self._drivers or habits.emulation.model_dump() == before.model_dump():
             return
-        url = self.driver.url
-        with self.driver.translated():
-            state = await self.driver.context.storage_state(indexed_db=True)
+        url = self.site.start_url if name in self._started else ""
+        state = None
+        if name in self._used:
+            url = self.driver.url
+            state = await once_settled(self.driver, self.driver.storage)
         await self._close(name, keep_trace=name in self._started)
         await self._open_page(name, storage_state=state)
         if url.startswith("http"):
@@ -212,6 +223,7 @@ class Contexts:
     async def discard(self, *, keep_traces: bool = True) -> None:
         """Close every context, so that the next script starts afresh."""
         self._started = set()
+        self._used = set()
         self._name = DEFAULT
         self.pageless = self._browser is None
         self._pageless_visitors.clear()

@@ -9,7 +9,7 @@ from playwright import async_api as playwright
 
 from wayline.service.core.shape import Shape
 from wayline.workers.browser import in_page
-from wayline.workers.browser.driver import Driver
+from wayline.workers.browser.driver import ERROR_PAGE, Driver
 from wayline.workers.browser.failure import Failure, Unsettled
 from wayline.workers.browser.selectors import Selector, own_part
 from wayline.workers.browser.tab import LOAD_GRACE_SECONDS, PageScriptError, Tab
@@ -109,6 +109,8 @@ class Matches:
     """Each document to look in, with the `nth` that applies there."""
     loading: bool = False
     """Whether one of the documents is yet to come, so that absence cannot be judged."""
+    failed: bool = False
+    """Whether the page, or every frame that matches, failed to load, so that nothing is absent from it either."""
 
     async def count(self) -> int:
         return sum(await self._in_each("count"))
@@ -152,6 +154,7 @@ async def find(driver: Driver, selector: Selector, purpose: Purpose = "see", *, 
     tab = driver.tab
     matches = Matches(selector.compile(), purpose, loading=tab.leaving)
     frames = [tab.page.main_frame]
+    matches.failed = _all_failed(frames)
     for holder in selector.frames:
         if driver.log.is_loading_a_frame and holder.nth is None:
             # A page often shows a frame only once it has loaded.
@@ -159,6 +162,7 @@ async def find(driver: Driver, selector: Selector, purpose: Purpose = "see", *, 
             matches.loading |= any(map(driver.log.is_loading, unseen_too))
         frames = _nth_of(await _frames_in(driver, frames, holder.seen(), holder), holder.nth)
         matches.loading |= any(not frame.url or driver.log.is_loading(frame) for frame in frames)
+        matches.failed |= _all_failed(frames)
         # A frame that has no document yet would not answer.
         frames = [frame for frame in frames if frame.url]
     direct = direct and tab.direct and not selector.frames
@@ -167,6 +171,11 @@ async def find(driver: Driver, selector: Selector, purpose: Purpose = "see", *, 
     if selector.nth is not None and nth is None:
         await matches.keep_nth(selector.nth)
     return matches
+
+
+def _all_failed(frames: list[playwright.Frame]) -> bool:
+    """One blocked advert among several frames is no reason to doubt the others."""
+    return bool(frames) and all(frame.url.startswith(ERROR_PAGE) for frame in frames)
 
 
 async def _frames_in(

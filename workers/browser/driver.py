@@ -20,7 +20,7 @@ from wayline.workers.browser.tab import PageScriptError, Tab
 from wayline.workers.browser.traffic_log import TrafficLog, frame_loaded_by
 
 NAVIGATION_SECONDS = 30
-_ERROR_PAGE = "chrome-error:"
+ERROR_PAGE = "chrome-error:"
 _ANSWER_SECONDS = 3
 _POPUP_SECONDS = 3
 
@@ -100,7 +100,7 @@ class Driver:
                 await page.goto(url, timeout=0, wait_until="commit")
             except playwright.Error as error:
                 # The error page of an earlier failure can arrive late.
-                if f'another navigation to "{_ERROR_PAGE}' not in error.message:
+                if f'another navigation to "{ERROR_PAGE}' not in error.message:
                     raise
                 await page.goto(url, timeout=0, wait_until="commit")
 
@@ -168,6 +168,10 @@ class Driver:
         with self.translated():
             return await reading.masked_screenshot(self.tab.page, hide)
 
+    async def storage(self) -> playwright.StorageState:
+        with self.translated():
+            return await self.context.storage_state(indexed_db=True)
+
     async def start_trace(self) -> None:
         with self.translated():
             await self.context.tracing.start(screenshots=True, snapshots=True, aria_snapshots=True)
@@ -220,7 +224,7 @@ class Driver:
         self._no_popup_due.set()
         page.on("download", self._note_download)
         # A tab that was opened for a download has no address, and never loads.
-        if page.url and not page.url.startswith(_ERROR_PAGE):
+        if page.url and not page.url.startswith(ERROR_PAGE):
             tab = Tab(page, self._no_popup_due.clear, direct=direct)
             self._tabs.append(tab)
             self._recent_tabs.append(tab)

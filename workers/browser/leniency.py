@@ -59,6 +59,7 @@ class Leniency:
         self._budget = budget
         self._activity = activity
         self._blocks: list[_Block] = []
+        self._is_withdrawn = False
 
     @property
     def unresolved(self) -> HeldFailure | None:
@@ -71,9 +72,13 @@ class Leniency:
         seconds = self._budget.wait_timeout if opening.timeout is None else opening.timeout / 1000
         self._blocks.append(_Block(opening, seconds, self._activity.checks))
 
+    def withdraw(self) -> None:
+        """From now on every failure counts at once."""
+        self._is_withdrawn = True
+
     def holds_back(self, failure: Failure, place: Place | None) -> bool:
         """Whether the failure is the innermost block's to deal with. Only the target's faults can be."""
-        if not self._blocks or failure.cause not in {"check", "action"}:
+        if self._is_withdrawn or not self._blocks or failure.cause not in {"check", "action"}:
             return False
         block = self._blocks[-1]
         block.held = block.held or HeldFailure(failure, place)
@@ -114,6 +119,6 @@ class Leniency:
         self._activity.checks += not has_checked
         name = f"the function of app.{block.opening.kind}"
         if ending.is_false:
-            block.held = HeldFailure(Failure("check", f"{name} returned false"), place)
+            block.held = HeldFailure(Failure("check", f"{name} returned false or null"), place)
         elif not has_checked and not ending.is_truthy:
             block.held = HeldFailure(Failure("check", f"{name} made no check, and returned nothing true"), place)

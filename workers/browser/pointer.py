@@ -5,7 +5,7 @@ from typing import Literal
 from wayline.service.core.shape import Shape
 from wayline.workers.browser.documents import Document, Point, Prepared, find
 from wayline.workers.browser.driver import Driver
-from wayline.workers.browser.polling import Deadline, click_point, poll
+from wayline.workers.browser.polling import Deadline, click_point, once_settled, poll
 from wayline.workers.browser.selectors import Selector, own_part, show
 from wayline.workers.browser.tab import Tab
 from wayline.workers.browser.target import Target
@@ -82,7 +82,7 @@ async def select(target: Target, choices: list[str]) -> None:
 
 
 async def _state_of(document: Document) -> _DropDown:
-    return _DropDown.model_validate(await document.step("dropDown") or {})
+    return _DropDown.model_validate(await once_settled(document.driver, lambda: document.step("dropDown")) or {})
 
 
 async def _choose(target: Target, document: Document, choice: str, searchable: bool) -> str:
@@ -98,8 +98,9 @@ async def _choose(target: Target, document: Document, choice: str, searchable: b
         await _click_part(target, document, own_part(held="dropDown"))
     target.deadline.allow(_ANSWERING_SECONDS)
     if searchable and not await poll(target.driver, is_listed, Deadline(_BEFORE_SEARCHING_SECONDS)):
-        await document.prepare(own_part(held="dropDown"), {"purpose": "act", "nth": None}, "fill", {"value": choice})
         async with target.driver.gesture() as tab:
+            box = own_part(held="dropDown")
+            await document.prepare(box, {"purpose": "act", "nth": None}, "fill", {"value": choice})
             await tab.page.keyboard.insert_text(choice)
     if not await poll(target.driver, is_listed, target.deadline):
         options = ", ".join(map(show, (await _state_of(document)).options)) or "none"

@@ -17,6 +17,15 @@ from wayline.workers.browser import hosts
 from wayline.workers.browser.failure import Failure
 
 MASK = "***"
+# The marks that stay unescaped in a browser's query and path, after encodeURI, and after it or encodeURIComponent
+# in a query, where the browser also escapes an apostrophe.
+_KEPT_IN_ADDRESSES = (
+    "!$%&()*+,/:;=?@[\\]^`{|}",
+    "!$%&'()*+,/:;=@[]",
+    "!#$&'()*+,/:;=?@",
+    "!#$&()*+,/:;=?@",
+    "!()*",
+)
 
 
 class Secrets:
@@ -134,6 +143,7 @@ def _written_forms(value: str) -> set[str]:
         quote(value),
         quote(value, safe=""),
         quote(value, safe="!'()*"),
+        *(quote(value, safe=kept) for kept in _KEPT_IN_ADDRESSES),
         quote_plus(value),
         quote_plus(value, safe="*").replace("~", "%7E"),
     }

@@ -148,6 +148,7 @@ class Stretch:
             if call.name in SETUP_CALLS:
                 self._budget.setups += 1
             else:
+                self._contexts.note_use()
                 await self._start()
             async with self._noted(call) as answers:
                 answers.append(
@@ -201,7 +202,12 @@ class Stretch:
         await self._start()
 
     async def _start(self) -> None:
-        await self._in_time(f"while {self._contexts.site.start_url} was loading", self._contexts.start())
+        try:
+            await self._in_time(f"while {self._contexts.site.start_url} was loading", self._contexts.start())
+        except Failure:
+            # The start page is loaded only once, so `app.eventually` must not try again without it.
+            self._leniency.withdraw()
+            raise
 
     async def _in_time(self, doing: str, work: Awaitable[T]) -> T:
         try:

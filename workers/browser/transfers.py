@@ -14,6 +14,7 @@ from wayline.workers.browser.failure import Failure
 from wayline.workers.browser.http_client import MAX_RESPONSE_BYTES, body_text
 from wayline.workers.browser.pointer import react
 from wayline.workers.browser.polling import Deadline, poll
+from wayline.workers.browser.secrets import Secrets
 from wayline.workers.browser.selectors import Options, Text, show
 from wayline.workers.browser.target import Target
 
@@ -62,7 +63,7 @@ async def _open_chooser(target: Target) -> playwright.FileChooser:
         page.remove_listener("filechooser", note)
 
 
-async def download(target: Target) -> dict[str, object]:
+async def download(target: Target, secrets: Secrets) -> dict[str, object]:
     driver = target.driver
     driver.wanted_download = wanted = asyncio.get_running_loop().create_future()
     trouble = "clicking it started no download"
@@ -74,17 +75,18 @@ async def download(target: Target) -> dict[str, object]:
             with driver.translated():
                 if failure := await started.failure():
                     raise target.failure(f"the download of {started.suggested_filename} failed: {failure}")
-                return await asyncio.to_thread(_downloaded, started.suggested_filename, await started.path())
+                return await asyncio.to_thread(_downloaded, started.suggested_filename, await started.path(), secrets)
     except TimeoutError:
         raise target.failure(f"{trouble} within {target.deadline.seconds:g}s") from None
     finally:
         driver.wanted_download = None
 
 
-def _downloaded(name: str, path: Path) -> dict[str, object]:
+def _downloaded(name: str, path: Path, secrets: Secrets) -> dict[str, object]:
     """A larger file than a script may read is given by its start, and its whole size."""
     with path.open("rb") as file:
-        content = file.read(MAX_RESPONSE_BYTES)
+        # Once it is in base64, a short secret and the ends of a long one would not be recognised.
+        content = secrets.mask_bytes(file.read(MAX_RESPONSE_BYTES))
     size = path.stat().st_size
     path.unlink()
     text = body_text(content, "")
@@ -164,7 +166,9 @@ class ResponseWatch:
         return body
 
     def _note_request(self, request: playwright.Request) -> None:
-        if request.method == (self._wanted.method or request.method).upper():
+        wanted = self._wanted.method
+        # A request to another origin is preceded by the browser's own OPTIONS, whose answer says nothing about it.
+        if request.method == wanted.upper() if wanted else request.method != "OPTIONS":
             self._requests.append(request)
 
     def _note_response(self, response: playwright.Response) -> None:

@@ -50,10 +50,10 @@ class Expectation(Lasting):
 
 async def expect(driver: Driver, selector: Selector, wanted: Expectation, seconds: float) -> None:
     count = 0 if wanted.state == "hidden" else wanted.count
-    loading = False
+    loading = failed = False
 
     async def holds() -> bool:
-        nonlocal loading
+        nonlocal loading, failed
         tab, before = driver.tab, driver.tab.navigations
         matches = await find(driver, selector, wanted.purpose)
         found = await matches.survey(wanted.model_dump())
@@ -61,15 +61,20 @@ async def expect(driver: Driver, selector: Selector, wanted: Expectation, second
         loading = not found and (matches.loading or tab.navigations != before)
         if loading:
             raise Unsettled("the page is loading")
-        return found > 0 if count is None else found == count
+        failed = matches.failed
+        return not failed and (found > 0 if count is None else found == count)
+
+    async def why_not() -> str:
+        if loading:
+            return "; its page or frame is still loading"
+        return "; its page or frame did not load" if failed else await instead(driver, selector)
 
     if count == 0:
         await driver.loaded()
     if not await poll(driver, holds, Deadline(seconds)):
-        why = "; its page or frame is still loading" if loading else await instead(driver, selector)
-        raise Failure("check", f"waited {seconds:g}s for {selector} to {wanted}{why}")
+        raise Failure("check", f"waited {seconds:g}s for {selector} to {wanted}{await why_not()}")
     if (lasted := await _cut_short(driver, holds, wanted.hold_for)) is not None:
-        raise Failure("check", f"{selector} had to {wanted} {lasted}{await instead(driver, selector)}")
+        raise Failure("check", f"{selector} had to {wanted} {lasted}{await why_not()}")
 
 
 async def expect_address(driver: Driver, wanted: Text, seconds: float, hold_for: float) -> None:

@@ -40,7 +40,9 @@ When("I close the pop-up", () => app.closePopup());
 Given("I use a phone", () => app.emulate({ phone: true }));
 Given("my locale is {string}", (locale) => app.emulate({ locale }));
 Given("my time zone is {string}", (timezone) => app.emulate({ timezone }));
-Given("I authenticate as {string} with the secret {string}", (user, name) => app.authenticate(user, app.secret(name)));
+Given("I authenticate as {string} with the secret {string}", (user, name) =>
+  app.authenticate(unique(user), app.secret(name)),
+);
 Given("I dismiss {string} whenever it shows", (name) => app.dismiss(clickable(name)));
 
 When("I click {string}", (name) => app.click(clickable(unique(name))));
