@@ -43,7 +43,7 @@ def test_each_check_notices_its_breach(record):
 
     heard = record.heard_events["subscriber-1"]
     job_id, lines = next(iter(record.heard_logs.items()))
-    passed = next(run for run in record.runs if run["result"] == "PASSED")
+    passed = next(run for run in record.runs if run["result"] == "PASSED" and run["monitor"].startswith("passing"))
     outage = next(it for it in record.incidents if it["kind"] == "DOWN" and it["resolved"])
     at, message = record.messages[0]
     breaches = {
