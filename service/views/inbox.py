@@ -1,6 +1,7 @@
 """What waits for a person. Each source of items is a query made with `select_items`."""
 
 from collections.abc import Collection
+from datetime import timedelta
 from enum import StrEnum, auto
 from typing import Any
 from uuid import UUID
@@ -44,7 +45,11 @@ class InboxKind(StrEnum):
     NOT_IN_GIT = auto()
 
 
-_URGENCY = {InboxKind.OPEN_INCIDENT.value: 2, InboxKind.UNDELIVERED_NOTIFICATION.value: 1}
+# An urgent item sorts as if it were far newer. So a cursor stays a time and an id, as in the first release.
+_HEAD_STARTS = {
+    InboxKind.OPEN_INCIDENT.value: timedelta(days=200_000),
+    InboxKind.UNDELIVERED_NOTIFICATION.value: timedelta(days=100_000),
+}
 
 
 def select_items(kind: InboxKind, **columns: sa.SQLColumnExpression[Any]) -> Items:
@@ -66,8 +71,9 @@ def listing(
     if merged:
         has_incident = items.c.subject_id.in_(sa.select(Incident.monitor_id).where(UNRESOLVED))
         query = query.where((items.c.kind != InboxKind.FAILING_MONITOR.value) | ~has_incident)
-    urgency = sa.case(_URGENCY, value=items.c.kind, else_=0)
-    return Listing(query, [urgency, items.c.since, items.c.subject_id], newest_first=True)
+    head_start = sa.case(_HEAD_STARTS, value=items.c.kind, else_=timedelta())
+    place = sa.type_coerce(items.c.since + head_start, sa.DateTime(timezone=True))
+    return Listing(query, [place, items.c.subject_id], newest_first=True)
 
 
 def _open_incidents(project_id: UUID) -> Items:

@@ -98,8 +98,10 @@ def status_on_runner(state: MonitorState) -> MonitorStatus:
 
 
 def status_of(monitor: Monitor, states: Sequence[MonitorState]) -> MonitorStatus:
-    if states:
+    if any(state.result for state in states):
         return min(map(status_on_runner, states), key=list(MonitorStatus).index)
+    if states:
+        return MonitorStatus.WAITING
     if monitor.removed_at:
         return MonitorStatus.REMOVED
     return MonitorStatus.PAUSED if monitor.paused_at else MonitorStatus.NO_RUNNER
