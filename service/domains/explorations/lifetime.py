@@ -52,7 +52,8 @@ async def begin(
         runner_id=runner.id,
         opened_by=actor.handle,
         trial=trying is not None,
-        browser=browser.model_dump(),
+        # A client of the first release refuses any other key.
+        browser=browser.model_dump(include={"start_url", "allow_hosts", "viewport"}),
         ends_at=ends_at,
         ending=ending,
     )
