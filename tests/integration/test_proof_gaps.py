@@ -27,6 +27,12 @@ const send = async () => {
   document.body.append(`Sent ${(await answer.json()).note}`);
 };</script>"""
 SIGN_IN = "<form method=post action=/enter><input aria-label=Word name=password><button>Enter</button></form>"
+# A live region that stays empty, and a button that loads a frame before it writes.
+BUSY = """<div role=status></div><button onclick="frame()">Frame</button><script>
+const frame = () => {
+  const onload = () => fetch("/api", { method: "POST" }).then(() => document.body.append("Framed"));
+  document.body.append(Object.assign(document.createElement("iframe"), { src: "/list", onload }));
+};</script>"""
 STEPS = [
     (
         "user-journey-tests/step_definitions/notes.js",
@@ -51,6 +57,9 @@ class Notes:
             "/api": lambda visit: self.notes.append(visit.body) or json.dumps({"note": visit.body}),
             "/keep": (200, {"Set-Cookie": "kept=yes"}, ""),
             "/door": SIGN_IN,
+            "/publish": (200, {}, "Out now"),
+            "/once": self.save_once,
+            "/single": "<form method=post action=/once><button>Claim</button></form>",
             "/enter": (303, {"Location": "/", "Set-Cookie": "member=ann"}, ""),
             "/reset": lambda _: self.notes.clear() or (204, {}, ""),
         }
@@ -60,7 +69,14 @@ class Notes:
         said = {"banner=1": "Well done", "kept=yes": "In the jar", "member=ann": "Hello Ann"}
         shown = [text for cookie, text in said.items() if cookie in cookies]
         status, self.status = self.status, ""
-        return 200, {"Set-Cookie": "banner=; Max-Age=0"}, f"{status}{shown}{self.notes}{FORM}"
+        publish = "<form method=post action=/publish><button>Publish</button></form>" if self.notes else ""
+        return 200, {"Set-Cookie": "banner=; Max-Age=0"}, f"{BUSY}{status}{shown}{self.notes}{FORM}{publish}"
+
+    def save_once(self, _):
+        if self.notes:
+            return 409, {}, "<a href=/list>All</a>"
+        self.notes.append("Claimed")
+        return "<a href=/list>All</a>"
 
     def save(self, visit):
         if not (given := parse_qs(visit.body).get("note")):
@@ -102,8 +118,19 @@ def judged(warm_browser, notes):
         (f'{FILL}And I click "Send"\nThen I see "Sent Tea {{runId}}"', "never gets POST /api"),
         ('When I post "Tea"\nThen the answer is good', "never gets POST /api"),
         (f'{ENTER}And I fill in "Note" with "Tea"\nAnd I click "Save"\nThen I see "Well done"', "gets POST /notes"),
+        (f'{SAVE}And I click "Publish"\nThen I see "Out now"', "never gets POST /publish"),
+        ('When I click the "Frame" button\nThen I see "Framed"', "never gets POST /api"),
     ],
-    ids=["typed text", "banner in a cookie", "banner in the session", "echo", "status", "banner after signing in"],
+    ids=[
+        "typed text",
+        "banner in a cookie",
+        "banner in the session",
+        "echo",
+        "status",
+        "banner after signing in",
+        "banner after a second write",
+        "write after a frame",
+    ],
 )
 async def test_a_weak_scenario_has_a_gap_with_advice(judged, steps, missed):
     [gap] = (await judged(steps)).gaps
@@ -157,6 +184,18 @@ async def test_a_monitor_that_only_sees_an_earlier_passs_data_fails_its_rehearsa
     assert said[-1] == "✓ S: on a later pass, it fails when the server never gets POST /notes"
     with pytest.raises(Refused, match=r"on the data of an earlier pass, 'S' cannot fail.*app\.runId"):
         await rehearse("Milk")
+
+
+async def test_a_monitor_whose_write_is_refused_on_a_later_pass_fails_its_rehearsal(warm_browser, notes, judged):
+    async def say(_):
+        pass
+
+    steps = 'Given I am on "/single"\nWhen I click "Claim"\nThen I click "All"\nAnd I see "Claimed"'
+    scenario = await judged(steps)
+    assert (scenario.verdict, scenario.gaps) == ("proven", [])
+    compiled = await compile_monitor(pickles_of(steps), ["id"], {})
+    with pytest.raises(Refused, match=r"'S' saves from a reset, but passes a second time without saving.*409"):
+        await Rehearsal(warm_browser, Site(notes.target.base_url), compiled, 30, say).run([scenario])
 
 
 def test_a_gap_changes_the_exit_status_only_with_strict_and_until_it_is_waived(cli, notes):

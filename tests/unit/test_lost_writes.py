@@ -6,6 +6,7 @@ import pytest
 
 from wayline.workers.engine_api.conduct import Action, Answer, Conduct, Sabotage, StepPlace, Write
 from wayline.workers.testing import sabotage
+from wayline.workers.testing.watching import purposes
 from wayline.workers.testing.watching.losing import Losses
 from wayline.workers.testing.watching.purposes import purpose_of
 
@@ -28,10 +29,45 @@ WHEN, THEN = StepPlace(1, "when"), StepPlace(2, "then")
         ("/graphql", json.dumps({"query": "mutation { add }"}), "save"),
         ("/graphql", json.dumps({"query": "fragment F on N { id }\nmutation { add { ...F } }"}), "save"),
         ("/collect", "", "measure"),
+        ("/settings", "email=a&password=x", "save"),
+        ("/account/delete", "password=x", "save"),
+        ("/u/login/password", "password=x", "sign in"),
+        ("/v1/accounts:signInWithPassword", '{"password": "x"}', "sign in"),
+        ("/api/searchProducts", "", "ask"),
+        ("/search/results", "", "ask"),
+        ("/1/indexes/*/queries", "", "ask"),
+        ("/products", "csrf_token=x&q=tea&page=2", "ask"),
+        ("/api/products", '{"search": "tea"}', "ask"),
+        ("/api/products", '{"search": "tea", "name": "Mine"}', "save"),
+        ("/saved-search", "q=tea", "save"),
+        ("/search/save", "q=tea", "save"),
+        ("/research", "", "save"),
+        ("/basket", "csrf_token=x", "save"),
+        ("/graphql", json.dumps({"query": "# All\nquery { notes }", "variables": {"q": "a mutation b"}}), "ask"),
+        ("/graphql", json.dumps([{"query": "{ notes }"}, {"query": "mutation { add }"}]), "save"),
+        ("/query", json.dumps({"query": "mutation { saveSearch }"}), "save"),
+        ("/graphql", json.dumps({"query": "mutation Out { logout }"}), "sign in"),
+        ("/graphql", json.dumps({"query": "mutation { tokenCreate }", "variables": {"password": "x"}}), "sign in"),
+        ("/graphql", json.dumps({"query": "mutation { a: register }", "variables": {"password": "x"}}), "save"),
     ],
 )
 def test_only_a_request_that_saves_is_lost(path, body, purpose):
     assert purpose_of("POST", f"http://notes.test{path}", body) == purpose
+
+
+@pytest.mark.parametrize(
+    ("path", "purpose"), [("/users/sign_out", "sign in"), ("/session", "sign in"), ("/sessions/7", "save")]
+)
+def test_signing_out_may_be_a_deletion(path, purpose):
+    assert purpose_of("DELETE", f"http://notes.test{path}", "") == purpose
+
+
+@pytest.mark.parametrize(
+    ("frame", "is_heartbeat"),
+    [("2", True), ('{"type":"ping"}', True), (b"", True), ('{"add":"shopping"}', False), (b"\x01\x02\x03", False)],
+)
+def test_a_sockets_heartbeat_is_no_write(frame, is_heartbeat):
+    assert purposes.is_heartbeat(frame) == is_heartbeat
 
 
 def saving(answer, run_id="first-run", typed="Tea", **seen):
@@ -48,7 +84,17 @@ def saving(answer, run_id="first-run", typed="Tea", **seen):
         ("S", "I see it", saving(Answer(200), alerts=["That name is taken"]), True),
         ("S", 'I see "Name is required"', saving(Answer(303)), True),
         ("A second Ann is refused", "I see it", saving(Answer(200)), True),
+        ("S", "I see it", saving(Answer(200, body=b'{"data": {"add": {"userErrors": [{}]}}}')), True),
+        ("S", "I see it", saving(Answer(200, body=b'{"status": "error"}')), True),
+        ("S", 'I see "Ann has already been added"', saving(Answer(303)), True),
+        ("S", 'I see "It was not saved successfully"', saving(Answer(303), marks_an_error=True), True),
+        ("S", "0 notes are saved", saving(Answer(200), marks_an_error=True), True),
         ("S", 'I see "Saved"', saving(Answer(500)), False),
+        ("S", 'I see "Saved"', saving(Answer(303), marks_an_error=True), False),
+        ("S", 'I see "Note added"', saving(Answer(303), alerts=["You must confirm your address"]), False),
+        ("S", 'I see "Thank you. You must confirm your address"', saving(Answer(303)), False),
+        ("A claim is rejected", 'I see "Claim rejected successfully"', saving(Answer(303)), False),
+        ("S", "the cart holds at least 1 item", saving(Answer(303)), False),
         ("S", "I see it", saving(Answer(200, body=b'{"errors": []}'), alerts=["Saved"]), False),
         ("Fix a wrong price", 'I should not see "error"', saving(Answer(200)), False),
     ],
@@ -56,6 +102,13 @@ def saving(answer, run_id="first-run", typed="Tea", **seen):
 def test_a_refusal_is_not_probed(name, then, conduct, is_refusal):
     plan = sabotage.losing_writes(0, name, {2: then}, conduct)
     assert ("about a refusal" in plan.detail) if is_refusal else plan.lost == conduct.writes
+
+
+def test_a_check_of_an_error_outweighs_another_that_reads_as_success():
+    conduct = saving(Answer(200))
+    conduct.step_ends[StepPlace(3, "then")] = 4
+    plan = sabotage.losing_writes(0, "S", {2: 'I see "Name is required"', 3: 'I see "Saved notes"'}, conduct)
+    assert "about a refusal" in plan.detail
 
 
 def test_it_says_where_no_write_can_be_lost():

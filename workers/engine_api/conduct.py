@@ -37,6 +37,11 @@ class Action:
     message: str = ""
     """The HTML of the success message on the page that the action's write led to."""
 
+    @property
+    def place(self) -> tuple[int, int]:
+        """Where the action stands in its scenario, which is the same in every execution."""
+        return self.step.line, self.number
+
 
 @dataclass(frozen=True, slots=True)
 class Answer:
@@ -92,6 +97,8 @@ class Sabotage:
     """How many seconds each step may wait once the sabotage has happened."""
     left_out: Action | None = None
     lost: Sequence[Write] = ()
+    since: Action | None = None
+    """With this, the writes of earlier actions are sent."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -37,9 +37,8 @@ async def rehearse(
     """
     site = Site(target.base_url, target.allow_hosts, env=target.env)
     judged = proof.scenarios if proof else []
-    waived = frozenset(position for position, scenario in enumerate(judged) if scenario.needs_waiver)
     async with lease_target(attempt, tools, target, reset_first=True) as leased:
         await attempt.log(f"Rehearsing on {target.base_url}")
         async with leased.browser_between_resets() as browser:
             reset = leased.reset if target.reset else None
-            return Rehearsed(*await Rehearsal(browser, site, compiled, timeout, attempt.log, reset).run(waived))
+            return Rehearsed(*await Rehearsal(browser, site, compiled, timeout, attempt.log, reset).run(judged))

@@ -14,7 +14,7 @@ from wayline.workers.testing import sabotage, verdicts
 from wayline.workers.testing.binding import Bound, bind, digest
 
 NO_RESET = "the target has no reset, so each replay met the data of earlier runs and its verdict may be wrong"
-_RULES = 2
+_RULES = 3
 """The version of the way of judging. Raising it has kept verdicts judged again."""
 
 Judged = Callable[[ScenarioProof], Awaitable[None]]
@@ -104,7 +104,7 @@ class _Prober:
                 probes.append(shared)
             else:
                 probed = await self._execute(played, played[-1].steps, {}, plan)
-                probes.append(_judged(plan, probed, probed.result.scenarios[-1].steps))
+                probes.append(await self._conclude(played, plan, probed, probed.result.scenarios[-1].steps))
         return thens, probes
 
     async def _without_whens(
@@ -120,8 +120,17 @@ class _Prober:
         results = probed.result.scenarios[-1].steps
         thens = verdicts.of_thens(passed, conduct, verdicts.Probed(results[:count], probed.result.error))
         if then_try and results[count].status != "skipped":
-            return thens, _judged(then_try, probed, results[count:])
+            return thens, await self._conclude(played, then_try, probed, results[count:])
         return thens, None
+
+    async def _conclude(
+        self, played: Sequence[Pickle], plan: Sabotage, probed: Execution, steps: Sequence[StepResult]
+    ) -> ProbeProof:
+        found = _judged(plan, probed, steps)
+        if found.verdict == "noticed" and (narrower := sabotage.losing_the_last_write(plan, probed.conducts[-1])):
+            again = await self._execute(played, played[-1].steps, {}, narrower)
+            return _judged(narrower, again, again.result.scenarios[-1].steps)
+        return found
 
     async def _execute(
         self, played: Sequence[Pickle], steps: Sequence[Step], check_timeouts: dict[int, float], plan: Sabotage | None

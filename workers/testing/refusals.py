@@ -12,11 +12,15 @@ _IN_A_NAME = re.compile(
     r"\b(?:(?:is|are|gets?) (?:refused|rejected|denied|forbidden|not allowed)|cannot|can't)\b", re.I
 )
 _IN_A_MESSAGE = re.compile(
-    rf"\b(?:{_OUTRIGHT}|errors?|invalid|incorrect|wrong|failed|warned|required|must|already|is taken|at least"
+    rf"\b(?:{_OUTRIGHT}|errors?|invalid|incorrect|wrong|failed|warned|required|must|already|is taken"
+    r"|(?:be|have|contain|enter|choose|select|needs?) at least"
     r"|too (?:short|long|many|few|late|large|small)|not (?:be )?(?:valid|saved|added|created|changed|sent))\b",
     re.IGNORECASE,
 )
 _CHECKS_ABSENCE = re.compile(r"\b(?:not see|n't see|no longer|no|without)\b", re.IGNORECASE)
+_SUCCESS = re.compile(r"\b(?:successful(?:ly)?|thanks?)\b", re.IGNORECASE)
+_DONE = re.compile(r"\b(?:saved|added|created|updated|deleted)\b", re.IGNORECASE)
+_NEGATION = re.compile(r"\b(?:not|no|nothing|never|cannot|unable|failed)\b|n['\u2019]t\b", re.IGNORECASE)
 _QUOTED = re.compile(r'"[^"]*"')
 
 
@@ -27,18 +31,38 @@ def why_a_refusal(name: str, thens: Sequence[str], conduct: Conduct, writes: Seq
         return f"the server answered {last[-1].status}"
     if all(map(_reports_an_error, last)):
         return "the server's answer reports an error"
+    expected = [text for text in thens if not _CHECKS_ABSENCE.search(_QUOTED.sub("", text))]
+    others = [text for text in expected if not _expects_success(text)]
+    if others != expected and not any(map(_IN_A_MESSAGE.search, others)):
+        return None
     if conduct.marks_an_error:
         return "the page marks an error"
-    expected = [text for text in thens if not _CHECKS_ABSENCE.search(_QUOTED.sub("", text))]
     for text in [*expected, *conduct.alerts]:
         if found := _IN_A_MESSAGE.search(text):
             return f"a check or an alert says {found[0]!r}"
     return f"its name says {found[0]!r}" if (found := _IN_A_NAME.search(name)) else None
 
 
+def _expects_success(then: str) -> bool:
+    """Such a check outweighs a page's standing alerts, and a word like "must" in the same message."""
+    if _NEGATION.search(then):
+        return False
+    is_done = any(map(_DONE.search, _QUOTED.findall(then))) and not _IN_A_MESSAGE.search(then)
+    return is_done or bool(_SUCCESS.search(then))
+
+
 def _reports_an_error(answer: Answer) -> bool:
     with suppress(ValueError, RecursionError):
         if isinstance(said := json.loads(answer.body), dict):
-            denies = said.get("ok") is False or said.get("success") is False
-            return denies or bool(said.get("error") or said.get("errors"))
+            # A GraphQL mutation reports a refusal in its own payload.
+            payloads = said["data"].values() if isinstance(said.get("data"), dict) else []
+            return any(map(_denies, [said, *payloads]))
     return False
+
+
+def _denies(said: object) -> bool:
+    if not isinstance(said, dict):
+        return False
+    if said.get("ok") is False or said.get("success") is False or said.get("status") == "error":
+        return True
+    return bool(said.get("error") or said.get("errors") or said.get("userErrors"))

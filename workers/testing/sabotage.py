@@ -74,6 +74,19 @@ def losing_writes(
     return Sabotage(position, conduct, _timeouts([conduct, *later], actions), lost=writes)
 
 
+def losing_the_last_write(plan: Sabotage, probed: Conduct) -> Sabotage | None:
+    """A narrower sabotage, if earlier losses stopped the probe short of its last write, and so of its checks."""
+    actions = [write.action for write in plan.lost if write.action]
+    if not (actions and probed.sabotaged):
+        return None
+    last = actions[-1]
+    saves = [write for write in probed.writes if write.purpose == "save"]
+    if any(write.action and write.action.place >= last.place for write in saves):
+        return None
+    lost = [write for write in plan.lost if write.action is last]
+    return Sabotage(plan.scenario, plan.passing, _timeouts([plan.passing], [last]), lost=lost, since=last)
+
+
 def judge(sabotage: Sabotage, probed: Conduct | None, error: StepError | None) -> ProbeProof:
     """What a probe shows, given its scenario's conduct and its first error."""
     probe = LAST_ACTION if sabotage.left_out else LOST_WRITES

@@ -1,10 +1,10 @@
 """Runs a compiled script as its monitor will, again and again with no reset, and says what it does to a target."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 
 from wayline.service.core.errors import Refused
-from wayline.service.core.journeys.proof import ProbeProof
+from wayline.service.core.journeys.proof import ProbeProof, ScenarioProof
 from wayline.service.core.traces.effects import Effects
 from wayline.workers.browser.chromium import Browser
 from wayline.workers.browser.contexts import Site
@@ -27,8 +27,8 @@ class Rehearsal:
     reset: Callable[[], Awaitable[None]] | None = None
     """Resets the target, if it has a reset."""
 
-    async def run(self, waived: frozenset[int] = frozenset()) -> tuple[Effects, int]:
-        """What the script does, and how many milliseconds it takes. `waived` are scenarios' positions.
+    async def run(self, judged: Sequence[ScenarioProof] = ()) -> tuple[Effects, int]:
+        """What the script does, and how many milliseconds it takes. `judged` is the proof of its scenarios.
 
         Raises `Refused` unless both passes succeed, and the second fails whenever a scenario's writes are lost.
         """
@@ -38,9 +38,9 @@ class Rehearsal:
         second = await watched_pass(self.browser, self.site, self.compiled)
         if second.error:
             raise Refused(f"the second pass failed at {second.last_step}: {second.error.message}. {_NEW_DATA}")
-        for position, scenario in enumerate(self.compiled.scenarios):
-            if position not in waived:
-                await self._lose_writes(position, scenario.pickle.name, second)
+        proofs = dict(enumerate(judged))
+        for position in range(len(self.compiled.scenarios)):
+            await self._lose_writes(position, second, proofs.get(position))
         return second.effects, duration_ms
 
     async def _first_pass(self) -> int:
@@ -51,11 +51,18 @@ class Rehearsal:
             raise Refused(f"the first pass did not succeed as a monitor, at {where}: {first.error.message}")
         return first.duration_ms
 
-    async def _lose_writes(self, position: int, name: str, second: WatchedPass) -> None:
+    async def _lose_writes(self, position: int, second: WatchedPass, proof: ScenarioProof | None) -> None:
+        name = self.compiled.scenarios[position].pickle.name
+        if proof and proof.needs_waiver:
+            await self.say(f"- {name}: not tried with its writes lost: it is left to a waiver")
+            return
         texts = {step.line: step.text for step in self.compiled.scenarios[position].steps}
         conduct, *later = second.conducts[position:]
         plan = sabotage.losing_writes(position, name, texts, conduct, later)
         if isinstance(plan, ProbeProof):
+            if proof and _notices_a_lost_write(proof):
+                idle = f"{name!r} saves from a reset, but passes a second time without saving ({plan.detail})"
+                raise Refused(f"{idle}. {_NEW_DATA}")
             await self.say(f"- {name}: not tried with its writes lost: {plan.detail}")
             return
         found = await self._probe(plan, None)
@@ -74,3 +81,7 @@ class Rehearsal:
     async def _probe(self, plan: Sabotage, run_id: str | None) -> ProbeProof:
         probed = await watched_pass(self.browser, self.site, self.compiled, plan, run_id)
         return sabotage.judge(plan, probed.conducts[plan.scenario], probed.error)
+
+
+def _notices_a_lost_write(proof: ScenarioProof) -> bool:
+    return any((probe.probe, probe.verdict) == (sabotage.LOST_WRITES, "noticed") for probe in proof.probes)

@@ -18,6 +18,8 @@ class Losses:
         """The answer in the server's place, or None if the write is to be sent."""
         if not self._sabotage.lost or write.purpose != "save" or write.step is None or write.action is None:
             return None
+        if self._sabotage.since and write.action.place < self._sabotage.since.place:
+            return None
         alike = [old for old in self._unused if (old.method, old.by_script) == (write.method, write.by_script)]
         same = [old for old in alike if urlsplit(old.url).path == urlsplit(write.url).path]
         # A page may send a When's write only as a Then leaves it.

@@ -16,9 +16,9 @@ _READ_ERRORS = """(marks) => {
   const isMarked = shown(marks).some((element) => element.innerText?.trim() || "value" in element);
   return [isMarked, shown("[role=alert]").map((element) => element.innerText ?? "")];
 }"""
-_SHOW_UNLESS_THERE = """([css, html]) => {
-  if (!document.querySelector(css)) document.body.insertAdjacentHTML("afterbegin", html);
-}"""
+# A live region is in the page before it has anything to say.
+_READ_SUCCESS = """(css) =>
+  [...document.querySelectorAll(css)].find((element) => element.textContent.trim())?.outerHTML ?? ''"""
 
 
 async def note_errors(page: playwright.Page, conduct: Conduct) -> None:
@@ -29,11 +29,12 @@ async def note_errors(page: playwright.Page, conduct: Conduct) -> None:
 async def success_message(page: playwright.Page) -> str:
     """The HTML of the page's message of success, if it has one."""
     with suppress(playwright.Error):
-        return str(await page.evaluate("(css) => document.querySelector(css)?.outerHTML ?? ''", _SUCCESS))
+        return str(await page.evaluate(_READ_SUCCESS, _SUCCESS))
     return ""
 
 
 async def show_success_message(page: playwright.Page, html: str) -> None:
     """Shows a message that the server keeps in its session, as it would if it had only failed to save."""
-    with suppress(playwright.Error):
-        await page.evaluate(_SHOW_UNLESS_THERE, [_SUCCESS, html])
+    if not await success_message(page):
+        with suppress(playwright.Error):
+            await page.evaluate("(html) => document.body.insertAdjacentHTML('afterbegin', html)", html)

@@ -32,7 +32,12 @@ class Network:
         self._all_answered.set()
 
     async def watch(self, page: playwright.Page) -> None:
+        top = ""
+
         async def paused(event: dict[str, Any]) -> None:
+            # A frame that loads, such as a captcha's, does not end what the page's action is doing.
+            if (event["request"]["method"], event["resourceType"], event["frameId"]) == ("GET", "Document", top):
+                self._hear_of_page()
             is_answer = "responseStatusCode" in event or "responseErrorReason" in event
             with suppress(playwright.Error):
                 await (self._record if is_answer else self._send)(page.context, session, event)
@@ -42,6 +47,7 @@ class Network:
             session = await page.context.new_cdp_session(page)
             session.on("Fetch.requestPaused", paused)
             await session.send("Fetch.enable", {"patterns": _PAUSED})
+            top = (await session.send("Page.getFrameTree"))["frameTree"]["frame"]["id"]
 
     async def settled(self) -> None:
         """Waits for the writes under way, since a page may show success before its server has answered."""
@@ -57,8 +63,6 @@ class Network:
     ) -> None:
         id, request = event["requestId"], event["request"]
         if request["method"] in READING_METHODS:
-            if event["resourceType"] == "Document":
-                self._hear_of_page()
             await session.send("Fetch.continueRequest", {"requestId": id})
             return
         write, answer = self._hear(request["method"], request["url"], request.get("postData", ""))

@@ -19,7 +19,7 @@ from wayline.workers.engine_api.conduct import Action, Answer, Conduct, Sabotage
 from wayline.workers.testing.watching import messages
 from wayline.workers.testing.watching.losing import Losses
 from wayline.workers.testing.watching.network import Network
-from wayline.workers.testing.watching.purposes import READING_METHODS, purpose_of
+from wayline.workers.testing.watching.purposes import READING_METHODS, is_heartbeat, purpose_of
 
 _HOLDS_A_MESSAGE = re.compile("flash|message|notice", re.IGNORECASE)
 
@@ -107,7 +107,7 @@ class StepWatcher:
             self._conduct.actions.append(self._action)
         action = self._action
         left_out = self._sabotage.left_out if self._sabotage and self._is_probed else None
-        if action and left_out and (action.step, action.number) == (left_out.step, left_out.number):
+        if action and left_out and action.place == left_out.place:
             self._conduct.sabotaged = True
             return None
         if call.name == "request":
@@ -128,14 +128,14 @@ class StepWatcher:
             action.message = await messages.success_message(page)
         elif self._is_probed:
             earlier = (write.action for write in self._sabotage.lost if write.action)
-            same = next((old for old in earlier if (old.step, old.number) == (action.step, action.number)), None)
+            same = next((old for old in earlier if old.place == action.place), None)
             if same and same.message:
                 html = same.message.replace(self._sabotage.passing.run_id, self._conduct.run_id)
                 await messages.show_success_message(page, html)
 
     async def _request(self, host: Host, call: Call) -> object:
-        method, url, *options = [*call.arguments, ""]
-        write, answer = self._hear(str(method).upper(), str(url), json.dumps(options), by_script=True)
+        method, url, options, *_ = [*call.arguments, "", ""]
+        write, answer = self._hear(str(method).upper(), str(url), _body_of(options), by_script=True)
         if answer:
             return answer.value
         response: Any = await host(call)
@@ -167,8 +167,10 @@ class StepWatcher:
             if self._action:
                 self._action.navigated = True
 
-    def _note_message(self, _: object) -> None:
-        if self._action and self._action.step.kind == "when":
+    def _note_message(self, frame: str | bytes) -> None:
+        """What a page sends by itself, as it loads or to keep its socket open, saves nothing."""
+        action = self._action
+        if action and action.step.kind == "when" and not (action.requested_a_page or is_heartbeat(frame)):
             self._conduct.used_a_socket = True
 
     def _forget_lasting_cookies(self, jar: list[Any]) -> None:
@@ -186,6 +188,13 @@ def _is_action(call: Call) -> bool:
     if call.name == "request":
         return bool(call.arguments) and str(call.arguments[0]).upper() not in READING_METHODS
     return call.name in CALLS and "actions" in CALLS[call.name][1]
+
+
+def _body_of(options: object) -> str:
+    """What `app.request` is to send, with a form's fields as JSON."""
+    given = options if isinstance(options, dict) else {}
+    body = given.get("json") or given.get("form") or given.get("body") or ""
+    return body if isinstance(body, str) else json.dumps(body)
 
 
 def _hurried(argument: object, seconds: float) -> object:
