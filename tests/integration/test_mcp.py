@@ -3,6 +3,7 @@
 import json
 import re
 from contextlib import asynccontextmanager
+from pathlib import Path
 
 from mcp import Client, StdioServerParameters
 
@@ -14,6 +15,7 @@ from wayline.service.client.operations.journeys import JOURNEY_APPROVE
 from wayline.service.client.operations.monitors import MONITOR_RUN, MONITORS
 from wayline.service.client.operations.proposals import PROPOSAL_ACCEPT
 
+RECORDING = Path(__file__).parents[1] / "data/recordings/buy_teapots.json"
 SEARCH = """\
 app.fill({ role: "searchbox", name: "Search products" }, "teapot");
 app.click({ role: "button", name: "Search" });
@@ -110,6 +112,29 @@ async def test_with_an_admins_token_it_still_only_drafts_and_proposes(library):
         assert "has no scenario 'Nothing'" in await agent.refused("read_scenario", scenario="Nothing")
         assert "it takes text, reason, expected_version" in await agent.refused("propose_monitor", expectedVersion=1)
         assert "wayline runner --explore" in await agent.refused("explore_start", url="http://127.0.0.1:9/")
+
+
+async def test_an_outside_agent_checks_proves_and_imports_with_no_service(cli, web):
+    web.pages |= {"/": "<form method=post action=/join><button>Join</button></form>", "/join": "Welcome"}
+    cli.write("wayline.toml", f'[target]\nbaseUrl = "{web.url}"\n')
+    feature = 'Feature: Club\n  Scenario: Join\n    When I click "Join"\n    Then I see "Welcome"\n'
+    cli.write("user-journey-tests/features/club.feature", feature)
+    secret = {"WAYLINE_SECRET_PIN": "4711-4711", "WAYLINE_SECRET_PIN_HOSTS": "127.0.0.1"}
+    started = StdioServerParameters(command=WAYLINE, args=["mcp"], env=cli.environment | secret, cwd=cli.cwd)
+    async with Client(started) as client:
+        agent = Agent(client)
+        prompt = (await client.get_prompt("strengthen_weak_tests", {})).messages[0].content.text
+        named = set(re.findall(r"`([a-z]+_[a-z_]+)`", prompt))
+        assert "prove_features" in named and named <= {tool.name for tool in (await client.list_tools()).tools}
+        assert await agent.call("list_secrets") == {"names": ["PIN"]}
+        assert "teapot" in (await agent.call("import_recording", path=str(RECORDING), name="teapots"))["typedValues"]
+        assert 'name = "teapots"' in agent.text
+        assert "gone.json" in await agent.refused("import_recording", path="gone.json", name="gone")
+        checked = await agent.call("check_features")
+        assert (checked["scenarios"], checked["stepsChecked"], checked["findings"]) == (1, True, [])
+        proven = await agent.call("prove_features")
+        [gap] = proven["proof"]["scenarios"][0]["gaps"]
+        assert (proven["holds"], gap["probe"]) == (False, "with its writes lost")
 
 
 async def test_an_outside_agent_goes_from_features_to_a_proposed_proven_monitor(project, web):
