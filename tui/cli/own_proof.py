@@ -72,8 +72,9 @@ def verdicts_of(root: Path, paths: Sequence[Path], proof: Proof) -> list[Scenari
     verdicts = []
     for scenario, row in _by_scenario(batches, proof):
         place = {"path": row.path, "line": row.line, "name": row.name, "meaning": scenario.meaning}
-        reason = row.reason if row.lacks_proof or not row.gaps else f"{row.reason}, but it has a gap: {row.gaps[0]}"
-        outcome = {"verdict": row.verdict, "reason": reason, "waiver": row.waiver}
+        outcome = {"verdict": row.verdict, "reason": row.reason, "waiver": row.waiver}
+        if row.gaps and not row.lacks_proof:
+            outcome |= {"verdict": "unproven", "reason": f"{row.reason}, but it has a gap: {row.gaps[0]}"}
         verdicts.append(ScenarioVerdict.model_validate(place | outcome))
     return verdicts
 
