@@ -108,6 +108,21 @@ async def test_a_secret_has_a_value_for_each_set_of_hosts_and_all_are_masked(che
     assert "not in WAYLINE_SECRET_TOKEN_HOSTS or WAYLINE_SECRET_TOKEN__STAGING_HOSTS" in refused.error.message
 
 
+async def test_a_redirect_carries_a_secret_in_the_address_only_to_its_hosts(check, web, monkeypatch):
+    monkeypatch.setenv("WAYLINE_SECRET_KEY", "live-value")
+    monkeypatch.setenv("WAYLINE_SECRET_KEY_HOSTS", "127.0.0.1")
+    script = 'app.assert(app.request("GET", `/old?key=${app.secret("KEY")}`).ok)'
+    with serve_pages("127.0.0.2") as other:
+        other.pages["/"] = ""
+        web.pages["/old"] = (302, {"Location": "/new?key=live-value"}, "")
+        web.pages["/new"] = (302, {"Location": f"{other.url}?key=live-value"}, "")
+        refused = (await check(script, http={"allowHosts": ["127.0.0.2"]})).result
+        assert (refused.result, other.connections) == ("error", 0)
+        assert "127.0.0.2 is not in WAYLINE_SECRET_KEY_HOSTS" in refused.error.message
+        web.pages["/new"] = (302, {"Location": other.url}, "")
+        assert (await check(script, http={"allowHosts": ["127.0.0.2"]})).result.result == "passed"
+
+
 async def test_a_certificate_that_runs_out_soon_degrades_and_one_that_is_not_trusted_fails(
     check, certificate, monkeypatch
 ):

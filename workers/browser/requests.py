@@ -57,6 +57,7 @@ class Requests:
     async def follow(self, visitor: Visitor, method: str, url: str, options: RequestOptions) -> Response:
         """As `send`, but a body that is too large is cut short. The total time covers every hop."""
         began = time.monotonic()
+        asked = url
         for _ in range(_MOST_REDIRECTS + 1):
             response = await self._hop(visitor, method, url, options)
             if response.status not in {301, 302, 303, 307, 308} or "location" not in response.headers:
@@ -64,6 +65,7 @@ class Requests:
                 return response
             previous = url
             url = _redirected(url, response.headers["location"])
+            self._secrets.check_redirect(asked, url)
             if response.status < 307:
                 method = "HEAD" if method == "HEAD" else "GET"
                 options = RequestOptions(headers=options.headers, auth=options.auth)

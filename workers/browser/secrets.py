@@ -70,6 +70,15 @@ class Secrets:
         """`value` with its stand-ins replaced, if every one of those secrets may go to `url`."""
         return _map_text(value, lambda text: self._reveal(text, hosts.host_of(url)))
 
+    def check_redirect(self, asked: str, url: str) -> None:
+        """Refuses a redirect that repeats a secret of the address `asked` to a host that may not get that value."""
+        host = hosts.host_of(url)
+        for key, values in self._values.items():
+            if _stand_in(key) in asked:
+                sent = _value_for(hosts.host_of(asked), values)
+                if any(form in url for form in _written_forms(sent)):
+                    _value_for(host, [secret for secret in values if secret.value == sent])
+
     def found_in(self, text: str) -> bool:
         return bool(self._forms and self._forms.search(text))
 
