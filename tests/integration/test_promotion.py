@@ -29,6 +29,7 @@ def test_a_promoted_monitor_is_deployed_written_here_and_outdated_by_a_change(li
     file = project.folder / "monitors" / "lamp-live.toml"
     written = tomllib.loads(file.read_text())
     assert written["spec"]["browser"] == {"startUrl": f"{lamp.web.url}live", "allowHosts": ["localhost"]}
+    assert (written["spec"]["env"], written["spec"]["retries"]) == ({"ROOM": "hall"}, 1)
     last = written["metadata"]["source"]["steps"][-1]
     assert (last["name"], last["scenarioName"], last["promiseIds"]) == ('Then I see "Saved"', "Name it", ["LAMP-1"])
     lamp.web.pages["/live"] = lamp.web.pages["/"].replace("'lit'", "'out'")
