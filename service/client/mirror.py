@@ -8,9 +8,10 @@ from wayline.service.client.operations.files import FILE_HASHES
 from wayline.service.client.operations.pushes import FILES_NOT_IN_GIT, LAST_MIRROR, MIRROR
 from wayline.service.client.operations.schema_types import FileHistoryInput, TreeFileInput
 from wayline.service.client.sync import Pushed, commit_input, commit_of, encode, read_local
-from wayline.service.core.errors import Conflict
+from wayline.service.core.errors import Conflict, Refused
 from wayline.service.core.project.file_path import content_hash
-from wayline.service.host import git
+from wayline.service.core.project.working_copy import PROJECT_FILE
+from wayline.service.host import disk, git
 
 _TRIES = 4
 
@@ -19,6 +20,9 @@ async def mirror(
     service: Client, root: Path, *, dry_run: bool = False, force: bool = False, override_branch: bool = False
 ) -> Pushed:
     """Mirrors the working copy at `root`. If another push gets in between, it starts over."""
+    whole = disk.find_root(root)
+    if whole and whole != root.resolve() and (whole / PROJECT_FILE).exists():
+        raise Refused(f"{root} is only a part of the working copy {whole}, so a mirror of it would remove the rest")
     local = read_local(root)
     commit = commit_of(root)
     tries_left = _TRIES

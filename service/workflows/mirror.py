@@ -106,11 +106,12 @@ class _Plan:
         current = blobs.get(self._stored.get(row.path, ""))
         change = rules.Change(blobs.get(row.base_hash or ""), [blobs.get(hash) for hash in row.versions], current)
         path = row.path
-        if path not in self._tree and (moved_to := _new_place(path, change, self._added)):
+        history = self._history.get(row.path, ())
+        if path not in self._tree and (moved_to := _new_place(path, change, self._added, history)):
             path = moved_to
             del self._added[path]
         in_tree = self._wanted.get(path, current)
-        done = await asyncio.to_thread(self._reconcile, path, change, in_tree, self._history.get(row.path, ()))
+        done = await asyncio.to_thread(self._reconcile, path, change, in_tree, history)
         if self._uncommitted.intersection((path, row.path)):
             done = _without_word_from_git(change, done)
         self._wanted[path] = done.change.current
@@ -118,7 +119,7 @@ class _Plan:
         return ServiceChange(path, done.standing, row.written_by)
 
     def _reconcile(self, path: str, change: rules.Change, in_tree: Content, history: Collection[str]) -> Reconciled:
-        done = rules.reconcile(change, in_tree, history)
+        done = rules.reconcile(change, in_tree, history, is_list=kind_of(path) == FileKind.WAIVERS)
         if done.standing == Standing.MERGED and not _is_valid(path, done.change.current):
             done = Reconciled(Standing.CONFLICT, change)
         if done.standing == Standing.CONFLICT and self._force:
@@ -134,7 +135,7 @@ def _without_word_from_git(before: rules.Change, done: Reconciled) -> Reconciled
     return Reconciled(Standing.KEPT if is_waiting else done.standing, rules.Change(before.base, versions, content))
 
 
-def _new_place(path: str, change: rules.Change, added: Mapping[str, bytes]) -> str | None:
+def _new_place(path: str, change: rules.Change, added: Mapping[str, bytes], history: Collection[str]) -> str | None:
     """The added file that is the one at `path` under another name, if there is one."""
     original = next(filter(None, [change.base, *change.versions, change.current]), b"")
     alike = {other: content for other, content in added.items() if kind_of(other) == kind_of(path)}
@@ -142,6 +143,9 @@ def _new_place(path: str, change: rules.Change, added: Mapping[str, bytes]) -> s
         # Promoted monitors have most of their lines in common, but a monitor's name is its identity.
         name = read_monitor(path, original).monitor.name
         return next((other for other in alike if read_monitor(other, alike[other]).monitor.name == name), None)
+    if change.base is None and not history:
+        # Nothing shows that git ever had the file, so one that only looks like it is somebody else's work.
+        return next((other for other, content in alike.items() if content in (*change.versions, change.current)), None)
     likeness = {other: rules.likeness(original, content) for other, content in alike.items()}
     closest = max(likeness, key=likeness.__getitem__, default=None)
     return closest if closest and likeness[closest] > rules.SAME_FILE else None

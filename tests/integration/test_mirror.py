@@ -12,6 +12,7 @@ from wayline.service.client.mirror import mirror
 from wayline.service.client.operations.files import PUSH
 from wayline.service.client.operations.pushes import FILE_EDIT, FILES_NOT_IN_GIT, MIRROR
 from wayline.service.core.errors import Forbidden, Refused
+from wayline.service.core.project.working_copy import WAIVERS
 
 GUARD = {"wayline.toml": '[push]\nbranch = "main"\n'}
 LOANS = "features/loans.feature"
@@ -131,6 +132,22 @@ async def test_the_branch_rule_binds_every_push_but_a_dry_run_until_it_is_overri
     assert len(project.get("{ fileHashes }")) == 3
 
     assert (await _mirror(project, before_the_rule, override_branch=True)).removed == ["monitors/new.toml", *GUARD]
+
+
+async def test_a_mirror_takes_no_lookalike_for_the_services_file_and_no_folder_for_the_whole(project, repository):
+    feature = "Feature: %s\n  Scenario: Borrow\n    Given a book\n    When I borrow it\n    Then it is mine\n"
+    waivers = 'version = 1\n[[waivers]]\nfeature = "a.feature"\nscenario = "%s"\nreason = "Old"\nfingerprint = "%s"\n'
+    repository.commit(GUARD | monitor_file("home"))
+    await _mirror(project, repository.clone())
+    _edit_on_service(project, {"features/proposed.feature": feature % "Proposed", WAIVERS: waivers % ("A", "a")})
+    repository.commit({"features/written.feature": feature % "Written", WAIVERS: waivers % ("B", "b")})
+    clone = repository.clone()
+
+    pushed = await _mirror(project, clone)
+
+    assert (pushed.written, pushed.removed, pushed.conflicts) == (["features/written.feature"], [], [WAIVERS])
+    with pytest.raises(Refused, match="only a part of the working copy"):
+        await _mirror(project, clone / "features")
 
 
 def test_force_without_mirror_says_what_it_overwrote_and_removes_nothing(project, repository):

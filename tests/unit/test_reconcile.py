@@ -18,6 +18,8 @@ def _file(letters):
         pytest.param(None, ["abcde"], "abXde", [], "in_git", "abXde", id="committed with an edit"),
         pytest.param(None, ["abcde"], None, ["abcde"], "in_git", None, id="committed and deleted between mirrors"),
         pytest.param(None, ["abcde"], "vwxyz", [], "conflict", "abcde", id="another file in its place"),
+        pytest.param(None, ["abc"], "abvwxyz", [], "conflict", "abc", id="a longer file that shares some lines"),
+        pytest.param(None, ["a   b"], "x   y", [], "conflict", "a   b", id="a file that shares its blank lines"),
         pytest.param(None, ["abcde", "abcdE"], "abcde", [], "kept", "abcdE", id="git has the first of two"),
         pytest.param(None, ["abcde", "abcdE"], "Xbcde", [], "merged", "XbcdE", id="git edited the first of two"),
         pytest.param(None, ["abcde", "abcdE"], None, ["abcde"], "conflict", "abcdE", id="git deleted the first of two"),
@@ -42,3 +44,9 @@ def test_the_services_change_survives_until_git_has_had_it(base, versions, tree,
 
 def test_a_file_of_unknown_origin_is_never_taken_for_pulled_and_edited():
     assert reconcile(Change(None, [], _file("abcdE")), _file("abcde")).standing == Standing.CONFLICT
+
+
+@pytest.mark.parametrize(("tree", "standing"), [("abcdX", Standing.CONFLICT), ("abcdeVWXYZ", Standing.IN_GIT)])
+def test_a_list_was_pulled_only_if_the_tree_has_all_of_it(tree, standing):
+    change = Change(None, [_file("abcde")], _file("abcde"))
+    assert reconcile(change, _file(tree), is_list=True).standing == standing

@@ -42,9 +42,14 @@ class Reconciled:
     """The change afterwards. Its `current` is what the service is to hold."""
 
 
-def reconcile(change: Change, in_tree: Content, in_history: Collection[str] = ()) -> Reconciled:
-    """Sets the service's change beside the tree's file. `in_history` has hashes that git has had since its base."""
-    change = _from_latest_in_git(change, in_tree, in_history)
+def reconcile(
+    change: Change, in_tree: Content, in_history: Collection[str] = (), *, is_list: bool = False
+) -> Reconciled:
+    """Sets the service's change beside the tree's file. `in_history` has hashes that git has had since its base.
+
+    `is_list` marks a file of entries, such as waivers, that both sides may start on their own and much alike.
+    """
+    change = _from_latest_in_git(change, in_tree, in_history, is_list)
     base, current = change.base, change.current
     if current in (base, in_tree):
         return Reconciled(Standing.IN_GIT, Change(in_tree, [], in_tree))
@@ -61,18 +66,24 @@ def reconcile(change: Change, in_tree: Content, in_history: Collection[str] = ()
 
 
 def likeness(original: bytes, other: bytes) -> float:
-    """The share of the lines of `original` that `other` has too."""
-    lines = Counter(original.splitlines())
-    return (lines & Counter(other.splitlines())).total() / max(lines.total(), 1)
+    """The share of the longer file's lines that both have."""
+    lines, others = _lines(original), _lines(other)
+    return (lines & others).total() / max(lines.total(), others.total(), 1)
 
 
-def _from_latest_in_git(change: Change, in_tree: Content, in_history: Collection[str]) -> Change:
+def _lines(content: bytes) -> Counter[bytes]:
+    return Counter(filter(bytes.strip, content.splitlines()))
+
+
+def _from_latest_in_git(change: Change, in_tree: Content, in_history: Collection[str], is_list: bool) -> Change:
     """The change, starting from the latest of the service's versions that git has had."""
     for position, version in reversed(list(enumerate(change.versions))):
         if version == in_tree or (version is not None and content_hash(version) in in_history):
             return Change(version, change.versions[position + 1 :], change.current)
     # A file that only the service made, and that the tree now has much the same, was pulled and then edited.
     first = change.versions[0] if change.versions else None
-    if change.base is None and first and in_tree and likeness(first, in_tree) > SAME_FILE:
-        return Change(first, change.versions[1:], change.current)
+    if change.base is None and first and in_tree:
+        was_pulled = _lines(first) <= _lines(in_tree) if is_list else likeness(first, in_tree) > SAME_FILE
+        if was_pulled:
+            return Change(first, change.versions[1:], change.current)
     return change
