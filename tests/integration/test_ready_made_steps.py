@@ -97,6 +97,16 @@ async def test_a_soft_step_lets_its_scenario_go_on_and_nothing_is_absent_from_a_
     assert ("Paid in full" in soft, following, "Payment" in missing, last) == (True, "passed", True, "skipped")
 
 
+async def test_a_dialog_that_is_named_by_its_first_heading_holds_what_follows_its_second(statuses, web):
+    web.pages["/"] = "<div role=dialog><h2>Payment</h2><p>Card</p><h2>Result</h2><p>Error</p></div>"
+    scenario = """Scenario: S
+      Then I see "Error" in the "Payment" dialog
+      And I should not see "Error" in the "Payment" dialog
+    """
+    present, absent = await statuses(scenario, wait_timeout=0.5)
+    assert (present, "Error" in absent) == ("passed", True)
+
+
 async def test_the_later_calls_have_steps(statuses, web):
     web.pages |= {"/": SHOP, "/other": "<h1>Elsewhere</h1>"}
     web.pages["/file"] = (200, {"Content-Disposition": "attachment; filename=a.csv"}, "tea,3")

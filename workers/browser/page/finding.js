@@ -33,11 +33,15 @@ function labelled(root, pattern, css = "*") {
 }
 
 const HEADING = "h1, h2, h3, h4, h5, h6, [role=heading]";
+const DIALOG = `dialog, ${withRole("dialog", "alertdialog")}`;
 const SECTION = `section, article, aside, nav, form, fieldset, details, dialog, table,
   ${withRole("region", "group", "radiogroup", "dialog", "alertdialog", "tabpanel", "form", "navigation")}`;
 
 // What a heading heads: its card or sectioning element, or else what follows it up to the next heading of its rank.
+// The first heading of a dialog heads all of it.
 function headedBy(heading, root) {
+  const dialog = lineage(heading).find((it) => it.matches(DIALOG));
+  if (dialog && descendants(dialog).find((it) => it.matches(HEADING) && isSeen(it)) === heading) return [dialog];
   const rank = (it) => Number(it.ariaLevel ?? it.localName.match(/^h(\d)$/)?.[1] ?? 2);
   const isRival = (it) => it !== heading && it.matches(HEADING) && rank(it) <= rank(heading) && isSeen(it);
   const holdsRival = (it) => [it, ...descendants(it)].some(isRival);
