@@ -165,7 +165,7 @@ def _check_timeouts(passed: ScenarioResult) -> dict[int, float]:
     needed = accumulate(step.duration_ms / 1000 for step in steps)
     kept = [(step, seconds) for step, seconds in zip(steps, needed, strict=True) if step.kind != "when"]
     return {
-        position: sabotage.patience(seconds)
+        position: sabotage.check_timeout(seconds)
         for position, (step, seconds) in enumerate(kept, len(passed.steps) - len(steps))
         if step.kind == "then"
     }

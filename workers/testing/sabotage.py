@@ -29,7 +29,7 @@ _ADVICE: dict[ProbeKind, str] = {
 _TRY_AGAIN = "Make the scenario do the same each time that it runs from a reset, and prove it again."
 
 
-def patience(needed_seconds: float) -> float:
+def check_timeout(needed_seconds: float) -> float:
     """How long a probe waits for what the passing run had within so many seconds."""
     return round(needed_seconds * _WAIT_FACTOR + _WAIT_MARGIN_SECONDS, 1)
 
@@ -165,7 +165,7 @@ def _timeouts(conducts: Sequence[Conduct], sabotaged: Sequence[Action]) -> dict[
     for conduct in conducts:
         for step, ended in conduct.step_ends.items():
             if before := [action.began for action in sabotaged if action.began < ended]:
-                timeouts[step] = patience(ended - max(before))
+                timeouts[step] = check_timeout(ended - max(before))
     return timeouts
 
 
