@@ -51,16 +51,18 @@ def shows(shown, held):
     if typing.get_origin(shown) is list:
         if typing.get_origin(held) not in (list, tuple):
             return False
-        item, _ = without_none(typing.get_args(held)[0])
-        return shows(typing.get_args(shown)[0], item)
+        return fault_between(typing.get_args(shown)[0], *without_none(typing.get_args(held)[0])) is None
     if typing.get_origin(held) is typing.Literal:
         return shown is str or (issubclass(shown, enum.Enum) and set(typing.get_args(held)) <= set(shown))
     return isinstance(held, type) and issubclass(held, SHOWS.get(shown, ()))
 
 
 def fault_of(hint, row, name):
+    return fault_between(hint, *held_by(row, name))
+
+
+def fault_between(hint, held, nullable):
     shown, optional = without_none(hint)
-    held, nullable = held_by(row, name)
     if not shows(shown, held):
         return "type"
     return "nullability" if optional != nullable else None
