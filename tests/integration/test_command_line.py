@@ -62,7 +62,7 @@ def test_bash_completes_commands_options_and_journeys(library):
     journey = library.journey("Join", name="Join $(touch oops) today")
     library.journey("Borrow", name="Borrow a book")
     cli = CommandLine(library.folder, {"WAYLINE_HOME": str(library.folder / "no home")})
-    assert completed(cli, "wayline pro") == ["project", "promise", "proposal"]
+    assert completed(cli, "wayline pro") == ["project", "promise", "proposal", "prove"]
     assert completed(cli, "wayline push --dr") == ["--dry-run"]
     assert completed(library.cli, "wayline journey show toda") == [journey["id"][:8]]
     assert completed(cli, "wayline journey show ") == [], "with no service there is nothing to offer"

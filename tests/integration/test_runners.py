@@ -67,6 +67,10 @@ def fleet(runners):
     runners.project.push({monitor["path"]: None for monitor in runners.project.get(MONITORS)["nodes"]})
 
 
+SANDBOX = "sandbox/child"
+"""In the command line of a script's process. Two of those stay warm with the browser."""
+
+
 def descendants(runner):
     found = []
     for process in psutil.Process(runner.process.pid).children(recursive=True):
@@ -167,7 +171,9 @@ def test_scripts_that_misbehave_get_their_verdicts_while_a_silent_runner_is_repo
 
     assert {name: run["result"] for name, run in runs.items()} == {name: it[1] for name, it in expected.items()}
     assert runs["sound"]["output"].startswith("a\ufffdb\ufffd")
-    assert [line for _, line in descendants(fleet.eu) if "sandbox/child" in line or "sandbox.child" in line] == []
+    kept_warm = [process for process, line in descendants(fleet.eu) if SANDBOX in line]
+    assert len(kept_warm) <= 2
+    eventually(lambda: all(process.status() == psutil.STATUS_SLEEPING for process in kept_warm))
     (outcome,) = unheard.result()
     assert (outcome["status"], outcome["error"]) == ("unreachable", "the runner did not pick it up within 15 s")
 
@@ -178,7 +184,7 @@ def test_a_run_whose_browser_dies_is_an_error_and_the_next_one_passes(fleet, web
     fleet.deploy("victim", 'app.waitFor({ role: "heading" });', web)
     request = fleet.ask("victim")
     eventually(lambda: web.visits)
-    before = descendants(fleet.eu)
+    before = [(process, line) for process, line in descendants(fleet.eu) if SANDBOX not in line]
     for process, line in before:
         if "--wayline-instance" in line:
             process.kill()

@@ -53,7 +53,7 @@ async def test_a_bug_is_reported_at_an_action_and_element_and_its_fix_brings_a_n
         await tui.press("v")
         await tui.sees('When I click "Switch"', 'heading "Lamp"')
         await tui.press("}", "}", "}", "c", "c")
-        await tui.sees(f"200 POST {lamp.web.url}named")
+        await tui.sees(f"303 POST {lamp.web.url}named")
         await tui.press("{", "{", "j", "b")
         await tui.answer("paragraph lit")
         await tui.answer("Too [/dim]")

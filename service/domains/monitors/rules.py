@@ -7,17 +7,20 @@ from wayline.service.db.tables.monitors import Monitor
 from wayline.service.db.tables.runners import Runner
 from wayline.service.domains.access.actor import Actor, Right
 
+_GET_THE_GRANT = "an admin gives it with `wayline token create --explore`"
+
 
 def why_not_run(actor: Actor, monitor: Monitor, runners: Sequence[Runner]) -> WaylineError | None:
     if monitor.removed_at:
         return Refused(f"{monitor.name} was removed; `wayline monitor rollback {monitor.name}` brings it back")
+    if monitor.paused_at and actor.explore is None:
+        return Forbidden(f"{actor.handle} lacks the explore grant; {_GET_THE_GRANT}")
     if monitor.paused_at:
         return Refused(f"{monitor.name} is paused; `wayline monitor resume {monitor.name}` runs it again")
     if not runners:
         return Refused(f"{monitor.name} selects no runner: none has the labels {monitor.selector}")
     if barred := [runner.name for runner in runners if not actor.may_explore(runner.labels)]:
-        remedy = "an admin gives it with `wayline token create --explore`"
-        return Forbidden(f"{actor.handle} lacks the explore grant for {', '.join(barred)}; {remedy}")
+        return Forbidden(f"{actor.handle} lacks the explore grant for {', '.join(barred)}; {_GET_THE_GRANT}")
     return None
 
 
