@@ -49,10 +49,14 @@ def test_evidence_is_encrypted_in_the_bucket_goes_with_its_run_and_never_holds_a
         secret_access_key=KEYS["AWS_SECRET_ACCESS_KEY"],
         client_options={"allow_http": True},
     )
-    # Its storage comes up a moment after its port does.
-    eventually(lambda: project.get(RUN, id=runner.report("home", "failed"))["evidence"])
 
-    evidence = project.get(RUN, id=runner.report("home", "failed"))["evidence"]
+    def evidence_of_a_lone_failure():
+        """Two failures in a row would open an incident, which keeps the evidence of the first."""
+        runner.report("home", "passed")
+        return project.get(RUN, id=runner.report("home", "failed"))["evidence"]
+
+    eventually(evidence_of_a_lone_failure)  # the store comes up a moment after its port does
+    evidence = evidence_of_a_lone_failure()
     assert [project.request("GET", item["url"]).content for item in evidence] == [b"picture", b"heading"]
     stored = {item["path"]: bytes(bucket.get(item["path"]).bytes()) for item in bucket.list().collect()}
     assert {path.rpartition("/")[2] for path in stored} == {item["id"] for item in evidence}
