@@ -19,6 +19,7 @@ from wayline.service.core.monitors.model import ENGINES, Monitor, SourceStep
 from wayline.service.core.monitors.selector import LOCAL_RUNNER
 from wayline.service.core.monitors.suite import suite_address
 from wayline.service.core.monitors.write import write_monitor
+from wayline.service.core.project.toml_file import fault_of
 from wayline.service.db.lookup import Reference
 from wayline.service.db.tables import monitors as tables
 from wayline.service.db.tables.jobs import Job
@@ -187,7 +188,6 @@ def _valid(whole: dict[str, Any]) -> Monitor:
     try:
         return Monitor.model_validate(whole)
     except ValidationError as error:
-        fault = error.errors()[0]
-        field = ".".join(map(str, fault["loc"][1:]))
-        joint = " " if fault["type"] == "value_error" else ": "
-        raise BadInput(field + joint + fault["msg"].removeprefix("Value error, "), field=field.split(".")[0]) from None
+        keys, cause = fault_of(error.errors()[0])
+        option = str(keys[1]) if len(keys) > 1 else None
+        raise BadInput(f"{option}: {cause}" if len(keys) > 2 else cause, field=option) from None

@@ -139,6 +139,22 @@ def test_a_background_runs_again_after_a_step_that_may_have_undone_it():
     ]
 
 
+@pytest.mark.parametrize(
+    ("between", "is_repeated"),
+    [
+        ('When I click "Save"', False),
+        ('When I click "Log out"', True),
+        ('When I go to "/auth/sign_out"', True),
+        ('Then I click the "End session" button', True),
+        ("When I am away for an hour", True),
+    ],
+)
+def test_a_sign_in_through_a_form_is_repeated_only_if_it_may_have_ended(between, is_repeated):
+    sign_in = ['Given I am on "/"', 'And I fill in "Password" with "x"', 'And I click "Log in"']
+    lines = ["Feature: F", "Background:", *sign_in, "Scenario: A", between, "Scenario: B", "Then I see it"]
+    assert steps_left("\n".join(lines))[1] == [*sign_in * is_repeated, "Then I see it"]
+
+
 def test_a_lost_or_reworded_action_or_check_is_refused():
     (source,) = parts_of(FRENCH)
     reworded = replace(source, steps=(*source.steps[:3], replace(source.steps[3], text="il n'est pas à moi")))

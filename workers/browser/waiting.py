@@ -57,6 +57,9 @@ async def expect(driver: Driver, selector: Selector, wanted: Expectation, second
         tab, before = driver.tab, driver.tab.navigations
         matches = await find(driver, selector, wanted.purpose)
         found = await matches.survey(wanted.model_dump())
+        if count == 0 and not found and not matches.loading:
+            # Matches are sought before the document is asked whether it has loaded, so they may be older than that.
+            found = await matches.survey(wanted.model_dump())
         # What is missing from a document that has not loaded, or that a navigation overtook, may be yet to come.
         loading = not found and (matches.loading or tab.navigations != before)
         if loading:

@@ -8,7 +8,7 @@ from wayline.workers.agents.alignment.parts import Part
 from wayline.workers.agents.alignment.writing import assemble
 
 _NO_MORE = (
-    "Rules dropped only set-up that had just been done, with nothing but checks since. The rest runs again, a "
+    "Rules dropped only set-up that no step since can have undone. The rest runs again, a "
     "Background's too, and example data is unchanged; more needs a model (WAYLINE_MODEL)."
 )
 

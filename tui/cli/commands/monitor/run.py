@@ -135,7 +135,6 @@ async def _show_step(event: "StepEvent") -> None:
 
 
 def _report(file: "MonitorFile", result: "RunResult", folder: Path | None) -> None:
-    show_page_facts(((step.name, step) for step in result.steps), result.page)
     for number, attempt in enumerate(result.earlier_attempts, 1):
         show_attempt(number, attempt.result, attempt.error.message if attempt.error else None)
     if result.output:
@@ -145,6 +144,7 @@ def _report(file: "MonitorFile", result: "RunResult", folder: Path | None) -> No
         source = file.monitor.metadata.source
         if origin := source and result.failed_step and source.step(result.failed_step):
             show_origin(origin.gherkin_step, origin.scenario_name, origin.promise_ids)
+    show_page_facts(((step.name, step) for step in result.steps), result.page)
     if result.degraded:
         say(f"Degraded: {result.degraded}", "yellow")
     ending = verdict(result.result, flaky=result.flaky, degraded=result.degraded is not None)
