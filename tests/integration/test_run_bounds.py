@@ -58,7 +58,8 @@ async def test_a_dead_or_stuck_browser_is_an_error_is_replaced_and_leaves_no_pro
 
     async def strike(event):
         if (event.name, event.status) == ("b", "started"):
-            own.update(descendants() - others)
+            # A script's process stays warm until the browser is closed.
+            own.update(it for it in descendants() - others if "sandbox/child" not in " ".join(it.cmdline()))
             for process in [process for process in own if victim in " ".join(process.cmdline())]:
                 getattr(process, signal)()
 

@@ -146,6 +146,7 @@ def test_a_background_runs_again_after_a_step_that_may_have_undone_it():
         ('When I click "Log out"', True),
         ('When I go to "/auth/sign_out"', True),
         ('Then I click the "End session" button', True),
+        ("Then I sign out", True),
         ("When I am away for an hour", True),
     ],
 )

@@ -11,6 +11,7 @@ _SUBMITS = re.compile(r'I (click|press) (the )?"')
 _USES_THE_PAGE = re.compile(
     r'I (am on|go to|fill in|type|clear|click|press|select|choose|check|uncheck) (the )?"|I reload the page$'
 )
+_SIGNS_OUT = re.compile(r"\b(log|sign)s? ?(out|off)$", re.IGNORECASE)
 _MAY_END_A_SESSION = re.compile(
     r"(log|sign)[\W_]?(me )?(out|off|in|on)|session|password|account|cookie|switch|disconnect|exit|quit|leave",
     re.IGNORECASE,
@@ -18,7 +19,7 @@ _MAY_END_A_SESSION = re.compile(
 
 
 class StepsDone:
-    """The Givens and Whens of a journey so far. Any of them may have undone one before it; only a Then cannot.
+    """The Givens and Whens of a journey so far. Any of them may have undone one before it; only a check cannot.
 
     A sign-in through a form cannot be repeated while it holds. It is taken to hold for as long as the steps after it
     only use the page, and name nothing that may end a session.
@@ -47,7 +48,7 @@ class StepsDone:
         elif sign_in:
             self._sign_in = sign_in
 
-        self._done += [step for step in steps[count:] if step.kind != "then"]
+        self._done += [step for step in steps[count:] if step.kind != "then" or _may_sign_out(step)]
         return count
 
 
@@ -62,4 +63,4 @@ def _sign_in_of(opening: Sequence[Step]) -> Sequence[Step]:
 def _may_sign_out(step: Step) -> bool:
     if _USES_THE_PAGE.match(step.text):
         return bool(_MAY_END_A_SESSION.search(step.text))
-    return step.kind != "then"
+    return step.kind != "then" or bool(_SIGNS_OUT.search(step.text))
