@@ -41,7 +41,7 @@ async def test_with_no_model_the_demo_goes_from_discovery_to_a_first_monitor_res
             await tui.answer(answer)
         await tui.sees("No runner matches", "Every run writes to its target", timeout=150)
         with RunnerProcess(project, "edge"):
-            await tui.sees("edge · ✓ passed", timeout=90)
+            await tui.sees("edge · ✓ passed")
 
 
 async def test_a_bug_is_reported_at_an_action_and_element_and_its_fix_brings_a_new_replay(lit_lamp):

@@ -12,7 +12,7 @@ async def test_r_runs_a_journey_whose_steps_stream_in_and_whose_failure_has_evid
         await tui.sees("Buy a product · Customer")
         await tui.press("r")
         await tui.sees("running", "I sign in with my password")
-        await tui.sees("✗ failed", "I am charged $16.90", timeout=90)
+        await tui.sees("✗ failed", "I am charged $16.90")
         await tui.press("]")
         await tui.until(lambda: any("✗ And I am charged $16.90" in it for it in tui.view.query_one(LogLines).lines))
         await tui.press("]")
