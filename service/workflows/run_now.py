@@ -24,7 +24,8 @@ async def run_now(db: AsyncSession, actor: Actor, reference: Reference, only: Re
         chosen = await find_runner(db, actor, only)
         if chosen not in runners:
             names = ", ".join(runner.name for runner in runners)
-            raise Refused(f"{monitor.name} does not run on {chosen.name}, but on {names}", field="runner")
+            elsewhere = Refused(f"{monitor.name} does not run on {chosen.name}, but on {names}", field="runner")
+            raise why_not_run(actor, monitor, runners) or elsewhere
         runners = [chosen]
     if refusal := why_not_run(actor, monitor, runners):
         raise refusal
