@@ -284,11 +284,15 @@ def test_each_role_changes_what_it_is_for(walk):
     before = walk.stored
     assert allowed("viewer") == named(FOR_VIEWERS)
     assert {table for table, rows in walk.stored.items() if rows != before[table]} == {"replay_openings"}
-    assert allowed("other runner") == named("runnerCheckIn|runnerLeave|runReport")
-    assert allowed("runner") == named(FOR_RUNNERS)
-    assert allowed("agent") == named(FOR_VIEWERS, FOR_AGENTS)
-    assert allowed("editor") == fields("mutation") - named(FOR_RUNNERS, FOR_ADMINS, FOR_THE_EXPLORE_GRANT)
-    assert allowed("admin") == fields("mutation") - named(FOR_RUNNERS), "a field found nothing for the walk's ids"
+    expected = {
+        "other runner": named("runnerCheckIn|runnerLeave|runReport"),
+        "runner": named(FOR_RUNNERS),
+        "agent": named(FOR_VIEWERS, FOR_AGENTS),
+        "editor": fields("mutation") - named(FOR_RUNNERS, FOR_ADMINS, FOR_THE_EXPLORE_GRANT),
+        "admin": fields("mutation") - named(FOR_RUNNERS),  # each field must find something for the walk's ids
+    }
+    differences = {name: allowed(name) ^ wanted for name, wanted in expected.items()}
+    assert not any(differences.values()), str(differences)
 
 
 def test_no_secret_has_reached_a_log_or_the_database(walk):
