@@ -52,7 +52,9 @@ class Walker:
 
     def calls(self, operation):
         """For each field, one call with each id that its name or its argument's name suggests."""
-        for name, field in getattr(self.schema, f"{operation}_type").fields.items():
+        fields = getattr(self.schema, f"{operation}_type").fields
+        # What removes a thing comes last, so that the other fields still find it.
+        for name, field in sorted(fields.items(), key=lambda named: named[0].endswith("Remove")):
             wanted = " { errors { code message } }" if operation == "mutation" else _selection(field.type)
             for variables in self._fillings(name, field.args, is_required_argument):
                 declared = ", ".join(f"${key}: {field.args[key].type}" for key in variables)
