@@ -3,12 +3,16 @@
 from urllib.parse import quote
 
 import sqlalchemy as sa
+from starlette.middleware import Middleware
+from starlette.middleware.gzip import GZipMiddleware
 from starlette.requests import Request
 from starlette.responses import JSONResponse, PlainTextResponse, Response
 from starlette.routing import Route
 
 from wayline.service.api.context import Resources, actor_from
+from wayline.service.core.exposition import MEDIA_TYPE
 from wayline.service.domains.evidence import records
+from wayline.service.views.metrics import exposition
 from wayline.service.workflows.pair import pair
 
 
@@ -31,12 +35,9 @@ async def health(request: Request) -> Response:
 
 
 async def metrics(request: Request) -> Response:
-    # A service that nobody scrapes never loads the Prometheus client.
-    from wayline.service.views.metrics import exposition
-
     actor = await actor_from(request)
     async with request.state.resources.database.read() as db:
-        return Response(await exposition(db, actor), media_type="text/plain; version=0.0.4; charset=utf-8")
+        return Response(await exposition(db, actor), media_type=MEDIA_TYPE)
 
 
 async def exchange_code(request: Request) -> Response:
@@ -51,6 +52,6 @@ async def exchange_code(request: Request) -> Response:
 ROUTES = [
     Route("/evidence/{id}", download),
     Route("/healthz", health),
-    Route("/metrics", metrics),
+    Route("/metrics", metrics, middleware=[Middleware(GZipMiddleware, compresslevel=1)]),
     Route("/pair", exchange_code, methods=["POST"]),
 ]

@@ -9,7 +9,7 @@ _CHECK = ["regex", "parse", "parse_type", "tree_sitter", "wcmatch", "yaml"]
 _GRAMMARS = ["c_sharp", "go", "java", "javascript", "kotlin", "php", "ruby", "typescript"]
 _CHECK += [f"tree_sitter_{language}" for language in _GRAMMARS]
 _SERVER = ["strawberry", "starlette", "uvicorn", "sqlalchemy", "psycopg", "alembic", "arq", "redis", "rattler"]
-_SERVER += ["apprise", "obstore", "prometheus_client", "standardwebhooks", "uvloop"]
+_SERVER += ["apprise", "obstore", "standardwebhooks", "uvloop"]
 # From the smallest, which is the one to suggest.
 MODULES = {
     "runner": _RUNNER,

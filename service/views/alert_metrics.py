@@ -3,9 +3,9 @@
 from uuid import UUID
 
 import sqlalchemy as sa
-from prometheus_client.core import GaugeMetricFamily, Metric
 from sqlalchemy.ext.asyncio import AsyncSession
 
+from wayline.service.core.exposition import Family, label, labels_of
 from wayline.service.db.tables.alerts import Channel, Notification
 from wayline.service.db.tables.incidents import Incident
 from wayline.service.db.tables.monitors import Monitor, MonitorState
@@ -13,30 +13,30 @@ from wayline.service.domains.alerts.outbox import is_undelivered
 from wayline.service.domains.incidents.queries import UNRESOLVED
 
 
-async def alert_metrics(db: AsyncSession, project_id: UUID) -> list[Metric]:
+async def alert_metrics(db: AsyncSession, project_id: UUID) -> list[Family]:
     return [await _runners(db, project_id), await _incidents(db, project_id), *await _outbox(db, project_id)]
 
 
-async def _runners(db: AsyncSession, project_id: UUID) -> Metric:
+async def _runners(db: AsyncSession, project_id: UUID) -> Family:
     text = "How many runners have the monitor. A paused monitor has no series."
-    runners = GaugeMetricFamily("wayline_monitor_runners", text, labels=["monitor", "owner"])
+    runners = Family("wayline_monitor_runners", text)
     query = sa.select(Monitor.name, Monitor.owner, sa.func.count(MonitorState.runner_id))
     query = query.select_from(Monitor).filter_by(project_id=project_id, removed_at=None, paused_at=None)
     for name, owner, count in await db.execute(query.outerjoin(MonitorState).group_by(Monitor.id)):
-        runners.add_metric([name, owner], count)
+        runners.add(labels_of({"monitor": name, "owner": owner}), count)
     return runners
 
 
-async def _incidents(db: AsyncSession, project_id: UUID) -> Metric:
+async def _incidents(db: AsyncSession, project_id: UUID) -> Family:
     text = "1 for each incident that is not resolved."
-    incidents = GaugeMetricFamily("wayline_incident_open", text, labels=["monitor", "owner", "kind"])
+    incidents = Family("wayline_incident_open", text)
     query = sa.select(Monitor.name, Monitor.owner, Incident.kind).select_from(Incident).join(Monitor)
     for name, owner, kind in await db.execute(query.where(Incident.project_id == project_id, UNRESOLVED)):
-        incidents.add_metric([name, owner, kind], 1)
+        incidents.add(labels_of({"monitor": name, "owner": owner, "kind": kind}), 1)
     return incidents
 
 
-async def _outbox(db: AsyncSession, project_id: UUID) -> list[Metric]:
+async def _outbox(db: AsyncSession, project_id: UUID) -> list[Family]:
     query = sa.select(
         Notification.channel, sa.func.count(Notification.due_at), sa.func.count().filter(is_undelivered())
     )
@@ -44,10 +44,10 @@ async def _outbox(db: AsyncSession, project_id: UUID) -> list[Metric]:
     counts = dict.fromkeys(await db.scalars(sa.select(Channel.name).filter_by(project_id=project_id)), (0, 0))
     for channel, due, failed in await db.execute(query.group_by(Notification.channel)):
         counts[channel] = due, failed
-    waiting = GaugeMetricFamily("wayline_notifications_waiting", "Notifications yet to be sent.", labels=["channel"])
+    waiting = Family("wayline_notifications_waiting", "Notifications yet to be sent.")
     text = "Notifications of the past week whose last attempt failed."
-    undelivered = GaugeMetricFamily("wayline_notifications_undelivered", text, labels=["channel"])
+    undelivered = Family("wayline_notifications_undelivered", text)
     for channel, (due, failed) in counts.items():
-        waiting.add_metric([channel], due)
-        undelivered.add_metric([channel], failed)
+        waiting.add(label("channel", channel), due)
+        undelivered.add(label("channel", channel), failed)
     return [waiting, undelivered]

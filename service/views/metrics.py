@@ -1,25 +1,25 @@
-"""Monitors as Prometheus series. They are read from the database, so every replica gives the same."""
+"""Monitors as Prometheus series. Each scrape reads the database, so every replica gives the same, and none is stale."""
 
 import asyncio
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from datetime import timedelta
+from collections.abc import Mapping, Sequence
+from datetime import datetime, timedelta
+from functools import cache, partial
+from typing import Any, NamedTuple
+from uuid import UUID
 
+import pydantic_core
 import sqlalchemy as sa
-from prometheus_client import generate_latest
-from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 from sqlalchemy.ext.asyncio import AsyncSession
-from sqlalchemy.orm import undefer, with_expression
 
+from wayline.service.core.exposition import Family, label, labels_of, text_of
 from wayline.service.db.base import now
 from wayline.service.db.tables.executions import Result
 from wayline.service.db.tables.monitors import Monitor, MonitorState
 from wayline.service.db.tables.runners import Runner
 from wayline.service.domains.access.actor import Actor, Right
 from wayline.service.domains.files.queries import project_settings
-from wayline.service.domains.monitors.queries import OVERDUE_AT, MonitorStatus, status_on_runner
+from wayline.service.domains.monitors.queries import OVERDUE_AT
 from wayline.service.domains.runners.queries import all_runners
 from wayline.service.views.alert_metrics import alert_metrics
 
@@ -42,85 +42,148 @@ _GAUGES = {
 }
 
 
+class _Pair(NamedTuple):
+    """A monitor on a runner. Whole rows of the ORM would take longer to load than all the rest of a scrape."""
+
+    monitor: str
+    owner: str
+    runner: str
+    interval_seconds: float
+    longest_run_seconds: float
+    deployed_at: datetime
+    certificate_expires_at: datetime | None
+    result: Result | None
+    started_at: datetime | None
+    duration_ms: int | None
+    overdue: bool
+    steps_json: str | None
+    passed_runs: int
+    failed_runs: int
+    error_runs: int
+    skipped_runs: int
+
+
 async def exposition(db: AsyncSession, actor: Actor) -> bytes:
     actor.require(Right.READ)
-    query = sa.select(MonitorState, Monitor).join(Monitor).join(Runner, Runner.id == MonitorState.runner_id)
-    query = query.where(Monitor.project_id == actor.project_id).order_by(Monitor.name, MonitorState.runner_id)
-    query = query.options(undefer(MonitorState.steps), with_expression(MonitorState.overdue_at, OVERDUE_AT))
-    series = _Series(
-        states=[(state, monitor) for state, monitor in await db.execute(query)],
-        runners=await all_runners(db, actor.project_id),
-        labels=_label_names((await project_settings(db, actor.project_id)).monitors.metric_labels),
-        alerting=await alert_metrics(db, actor.project_id),
+    pairs = await _pairs(db, actor.project_id)
+    runners = await all_runners(db, actor.project_id)
+    settings = await project_settings(db, actor.project_id)
+    alerting = await alert_metrics(db, actor.project_id)
+
+    def write() -> bytes:
+        series = _MonitorSeries(runners, _label_names(settings.monitors.metric_labels))
+        for pair in pairs:
+            series.add(pair)
+        return text_of([*series.families, _load(runners), *alerting])
+
+    return await asyncio.to_thread(write)
+
+
+async def _pairs(db: AsyncSession, project_id: UUID) -> list[_Pair]:
+    query = sa.select(
+        Monitor.name,
+        Monitor.owner,
+        Runner.name,
+        Monitor.interval_seconds,
+        Monitor.longest_run_seconds,
+        MonitorState.deployed_at,
+        MonitorState.certificate_expires_at,
+        MonitorState.result,
+        MonitorState.started_at,
+        MonitorState.duration_ms,
+        now() > OVERDUE_AT,
+        sa.cast(MonitorState.steps, sa.Text),
+        MonitorState.passed_runs,
+        MonitorState.failed_runs,
+        MonitorState.error_runs,
+        MonitorState.skipped_runs,
     )
-    return await asyncio.to_thread(generate_latest, series)
+    query = query.select_from(MonitorState).join(Monitor).join(Runner, Runner.id == MonitorState.runner_id)
+    query = query.where(Monitor.project_id == project_id).order_by(Monitor.name, MonitorState.runner_id)
+    return [_Pair._make(row) for row in await db.execute(query)]
 
 
-@dataclass(frozen=True)
-class _Series:
-    states: Sequence[tuple[MonitorState, Monitor]]
-    runners: Sequence[Runner]
-    labels: dict[str, str]
-    alerting: Sequence[Metric]
+class _MonitorSeries:
+    """The families that have series for each monitor on each runner."""
 
-    def collect(self) -> Iterator[Metric]:
-        names = ["monitor", "owner", "runner", *self.labels]
-        gauges = {
-            name: GaugeMetricFamily(f"wayline_monitor_{name}", text, labels=[*names, "step"])
-            for name, text in _GAUGES.items()
-        }
-        runs = CounterMetricFamily("wayline_monitor_runs", "Scheduled runs, by result.", labels=[*names, "result"])
-        for state, monitor in self.states:
-            chosen = [state.runner.labels.get(key, "") for key in self.labels.values()]
-            values = [monitor.name, monitor.owner, state.runner.name, *chosen]
-            for name, value in _readings(state, monitor).items():
-                gauges[name].add_metric(values, value)
-            for step, milliseconds in _step_times(state).items():
-                gauges["step_duration_seconds"].add_metric([*values, step], milliseconds / 1000)
-            for (name, step), value in _step_vitals(state).items():
-                gauges[name].add_metric([*values, step], value)
-            for result in ("passed", "failed", "error", "skipped"):
-                runs.add_metric([*values, result], getattr(state, f"{result}_runs"))
-        load = GaugeMetricFamily("wayline_runner_load", "Worst-case load over concurrency.", labels=["runner"])
-        for runner in self.runners:
-            load.add_metric([runner.name], runner.load)
-        yield from (*gauges.values(), runs, load, *self.alerting)
+    def __init__(self, runners: Sequence[Runner], label_names: Mapping[str, str]) -> None:
+        self._gauges = {name: Family(f"wayline_monitor_{name}", text) for name, text in _GAUGES.items()}
+        self._runs = Family("wayline_monitor_runs_total", "Scheduled runs, by result.", "counter")
+        self.families = [*self._gauges.values(), self._runs]
+        self._runner_labels = {runner.name: _labels_of_runner(runner, label_names) for runner in runners}
+        self._step_label = cache(partial(label, "step"))
+
+    def add(self, pair: _Pair) -> None:
+        runner = self._runner_labels.get(pair.runner)
+        if runner is None:  # It was removed during this scrape.
+            return
+        monitor = f"{label('monitor', pair.monitor)},{label('owner', pair.owner)}"
+        labels = f"{monitor},{runner}"
+        for name, value in _readings(pair).items():
+            self._gauges[name].add(labels, value)
+        if pair.steps_json:
+            self._add_steps(labels, pydantic_core.from_json(pair.steps_json))
+        self._runs.add(f'{monitor},result="passed",{runner}', pair.passed_runs)
+        self._runs.add(f'{monitor},result="failed",{runner}', pair.failed_runs)
+        self._runs.add(f'{monitor},result="error",{runner}', pair.error_runs)
+        self._runs.add(f'{monitor},result="skipped",{runner}', pair.skipped_runs)
+
+    def _add_steps(self, labels: str, steps: Sequence[dict[str, Any]]) -> None:
+        durations = self._gauges["step_duration_seconds"]
+        for step, milliseconds in _step_times(steps).items():
+            durations.add(f"{labels},{self._step_label(step)}", milliseconds / 1000)
+        for (name, step), value in _step_vitals(steps).items():
+            self._gauges[name].add(f"{labels},{self._step_label(step)}", value)
 
 
-def _readings(state: MonitorState, monitor: Monitor) -> dict[str, float]:
+def _load(runners: Sequence[Runner]) -> Family:
+    load = Family("wayline_runner_load", "Worst-case load over concurrency.")
+    for runner in runners:
+        load.add(label("runner", runner.name), runner.load)
+    return load
+
+
+def _readings(pair: _Pair) -> dict[str, float]:
     readings = {
-        "interval_seconds": monitor.interval_seconds,
-        "longest_run_seconds": monitor.longest_run_seconds,
-        "deployed_timestamp_seconds": state.deployed_at.timestamp(),
+        "interval_seconds": pair.interval_seconds,
+        "longest_run_seconds": pair.longest_run_seconds,
+        "deployed_timestamp_seconds": pair.deployed_at.timestamp(),
     }
-    if state.certificate_expires_at:
-        readings["certificate_days_left"] = (state.certificate_expires_at - now()) / timedelta(days=1)
-    if state.started_at and state.duration_ms is not None:
-        if status_on_runner(state) != MonitorStatus.OVERDUE:
-            readings["up"] = state.result == Result.PASSED
-        readings["error"] = state.result == Result.ERROR
-        readings["duration_seconds"] = state.duration_ms / 1000
-        readings["last_run_timestamp_seconds"] = state.started_at.timestamp() + state.duration_ms / 1000
+    if pair.certificate_expires_at:
+        readings["certificate_days_left"] = (pair.certificate_expires_at - now()) / timedelta(days=1)
+    if pair.started_at and pair.duration_ms is not None:
+        passed = pair.result == Result.PASSED
+        if not (passed and pair.overdue):
+            readings["up"] = passed
+        readings["error"] = pair.result == Result.ERROR
+        readings["duration_seconds"] = pair.duration_ms / 1000
+        readings["last_run_timestamp_seconds"] = pair.started_at.timestamp() + pair.duration_ms / 1000
     return readings
 
 
-def _step_times(state: MonitorState) -> Counter[str]:
+def _step_times(steps: Sequence[dict[str, Any]]) -> dict[str, int]:
     """The time of each step, by name. Steps of one name add up, since a series may appear only once."""
-    times: Counter[str] = Counter()
-    for position, step in enumerate(state.steps or []):
-        times[step["name"] if position < MAX_STEPS else "other"] += step["durationMs"]
+    times: dict[str, int] = {}
+    for position, step in enumerate(steps):
+        name = step["name"] if position < MAX_STEPS else "other"
+        times[name] = times.get(name, 0) + step["durationMs"]
     return times
 
 
-def _step_vitals(state: MonitorState) -> dict[tuple[str, str], float]:
+def _step_vitals(steps: Sequence[dict[str, Any]]) -> dict[tuple[str, str], float]:
     """Each Web Vital by its gauge and step. Of steps with one name, the worst counts."""
     vitals: dict[tuple[str, str], float] = {}
-    for step in (state.steps or [])[:MAX_STEPS]:
-        for gauge, (key, per_unit) in _VITALS.items():
+    for gauge, (key, per_unit) in _VITALS.items():
+        for step in steps[:MAX_STEPS]:
             if step.get(key) is not None:
                 series = (gauge, step["name"])
                 vitals[series] = max(vitals.get(series, 0), step[key] / per_unit)
     return vitals
+
+
+def _labels_of_runner(runner: Runner, label_names: Mapping[str, str]) -> str:
+    chosen = {name: runner.labels.get(key, "") for name, key in label_names.items()}
+    return labels_of({"runner": runner.name, **chosen})
 
 
 def _label_names(keys: Sequence[str]) -> dict[str, str]:

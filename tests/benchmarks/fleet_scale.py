@@ -9,7 +9,7 @@ summed over slices taken in turns. Every scrape must hold a series for each pair
 from collections.abc import Callable
 
 from tests.benchmarks.fleet import RUNNERS, Fleet
-from tests.benchmarks.report import at_most, compare
+from tests.benchmarks.report import at_most, compare, figure, under
 from tests.benchmarks.servers import cpu_of_children, deployments
 
 LARGE, SMALL = 10_000, 1_000
@@ -24,7 +24,9 @@ def cpu(work: Callable[..., None], *arguments: object) -> float:
 
 
 def scrape(fleet: Fleet, pairs: int) -> None:
-    assert fleet.project.request("GET", "/metrics").content.count(b"\nwayline_monitor_up{") == pairs
+    reply = fleet.project.request("GET", "/metrics")
+    assert reply.headers["content-encoding"] == "gzip"
+    assert reply.content.count(b"\nwayline_monitor_up{") == pairs
 
 
 def main() -> None:
@@ -41,7 +43,8 @@ def main() -> None:
             fleet.check()
         scrapes = [(cpu(scrape, large, LARGE), cpu(scrape, small, SMALL)) for _ in range(1 + SCRAPES)][1:]
     sizes = f"{LARGE:,} pairs, beside {SMALL:,}"
-    per_scrape = (sum(side) / SCRAPES for side in zip(*scrapes, strict=True))
+    per_scrape = [sum(side) / SCRAPES for side in zip(*scrapes, strict=True)]
+    figure(f"/metrics for {LARGE:,} pairs, with gzip", per_scrape[0], "s of CPU", under(0.5))
     compare(f"/metrics for {sizes}", *per_scrape, "s of CPU", at_most(turns))
     per_turn = map(sum, zip(*slices, strict=True))
     compare(f"a result and its retention for each of {sizes}", *per_turn, "s of CPU", at_most(turns))

@@ -79,6 +79,23 @@ def test_metrics_take_a_token_and_show_only_its_project(project, deployment, tmp
     assert httpx.get(f"{project.url}/metrics", trust_env=False).status_code == 401
 
 
+def test_a_scrape_is_compressed_only_for_a_client_that_accepts_it(project):
+    import httpx
+
+    project.push(monitor_file("home"))
+    PlayedRunner(project).report("home")
+
+    def get(encoding):
+        headers = project.address.headers | {"Accept-Encoding": encoding}
+        return httpx.get(f"{project.url}/metrics", headers=headers, trust_env=False)
+
+    packed, plain = get("gzip"), get("identity")
+
+    assert (packed.headers["content-encoding"], plain.headers.get("content-encoding")) == ("gzip", None)
+    assert packed.text == plain.text
+    assert packed.num_bytes_downloaded < plain.num_bytes_downloaded / 2
+
+
 def test_the_alert_rules_fire_on_what_the_service_exports(project, promtool, tmp_path):
     eu = '{ matchLabels = { zone = "eu" } }'
     settings = {"wayline.toml": '[monitors]\nmetricLabels = ["zone"]'}
