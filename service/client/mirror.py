@@ -7,9 +7,8 @@ from wayline.service.client.operation import present
 from wayline.service.client.operations.files import FILE_HASHES
 from wayline.service.client.operations.pushes import FILES_NOT_IN_GIT, LAST_MIRROR, MIRROR
 from wayline.service.client.operations.schema_types import FileHistoryInput, TreeFileInput
-from wayline.service.client.sync import Pushed, commit_input, commit_of, encode, read_local
+from wayline.service.client.sync import Pushed, commit_input, commit_of, local_hashes, read_to_send
 from wayline.service.core.errors import Conflict, Refused
-from wayline.service.core.project.file_path import content_hash
 from wayline.service.core.project.working_copy import PROJECT_FILE
 from wayline.service.host import disk, git
 
@@ -23,13 +22,15 @@ async def mirror(
     whole = disk.find_root(root)
     if whole and whole != root.resolve() and (whole / PROJECT_FILE).exists():
         raise Refused(f"{root} is only a part of the working copy {whole}, so a mirror of it would remove the rest")
-    local = read_local(root)
+    here = local_hashes(root)
     commit = commit_of(root)
     tries_left = _TRIES
     while True:
         remote = await service.get(FILE_HASHES())
+        changed = {path: hash for path, hash in here.items() if hash != remote["fileHashes"].get(path)}
+        contents = read_to_send(root, changed)
         call = MIRROR(
-            files=[_tree_file(path, content, remote["fileHashes"].get(path)) for path, content in local.items()],
+            files=[TreeFileInput(path=path, hash=hash, content=contents.get(path)) for path, hash in here.items()],
             history=await _history(service, root) if commit else [],
             commit=commit_input(commit),
             dryRun=dry_run,
@@ -44,11 +45,6 @@ async def mirror(
                 raise
         else:
             return Pushed.of(present(remote["viewer"]["project"])["name"], outcome, commit)
-
-
-def _tree_file(path: str, content: bytes, stored_hash: str | None) -> TreeFileInput:
-    hash = content_hash(content)
-    return TreeFileInput(path=path, hash=hash, content=None if hash == stored_hash else encode(content))
 
 
 async def _history(service: Client, root: Path) -> list[FileHistoryInput]:

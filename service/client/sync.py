@@ -1,7 +1,7 @@
 """Push and pull. Each compares both sides with what they last agreed on, and never overwrites the other's change."""
 
 import base64
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import cast
@@ -20,12 +20,13 @@ from wayline.service.client.operations.pushes import (
     ServiceChangeRow,
 )
 from wayline.service.client.operations.schema_types import CommitInput, FileChangeInput
-from wayline.service.core.errors import BadFiles, Conflict, Problem
+from wayline.service.core.errors import BadFiles, Conflict, Problem, Refused
 from wayline.service.core.project.commit import Commit
 from wayline.service.core.project.file_path import checked_kind, content_hash
+from wayline.service.core.project.working_copy import MAX_TOTAL_BYTES
 from wayline.service.host import git
 from wayline.service.host.aligned_files import on_disk, synced_paths
-from wayline.service.host.disk import project_file, read_file
+from wayline.service.host.disk import check_total, project_file, read_file
 
 _FILES_PER_REQUEST = 200
 
@@ -35,7 +36,6 @@ class Sides:
     """The files of a working copy (here) and of a project (there), with the hashes that they last agreed on."""
 
     project: ProjectName
-    local: dict[str, bytes]
     here: Hashes
     there: Hashes
     agreed: Hashes
@@ -117,10 +117,8 @@ async def push(
     if not force:
         sides.refuse_conflicts("`wayline push --force` keeps your side; `wayline pull --force` takes the service's.")
     paths = [path for path in sides.differing() if sides.changed_here(path)]
-    changes = [
-        FileChangeInput(path=path, content=encode(sides.local.get(path)), baseHash=sides.there.get(path))
-        for path in paths
-    ]
+    contents = read_to_send(root, {path: sides.here[path] for path in paths if path in sides.here})
+    changes = [FileChangeInput(path=path, content=contents.get(path), baseHash=sides.there.get(path)) for path in paths]
     moved = _moved(sides, paths, sides.here)
     overwritten = [path for path in paths if path in sides.there and sides.changed_there(path)]
     commit = commit_of(root)
@@ -180,16 +178,37 @@ async def create_project(address: Address) -> bool:
 
 
 def read_local(root: Path) -> dict[str, bytes]:
-    contents, problems = {}, list[Problem]()
+    return dict(_each_file(root))
+
+
+def local_hashes(root: Path) -> Hashes:
+    return {path: content_hash(content) for path, content in _each_file(root)}
+
+
+def read_to_send(root: Path, hashes: Hashes) -> dict[str, str | None]:
+    """These files in Base64, by path. Refuses more than one push may hold, before it reads any."""
+    files = {path: on_disk(root, path) for path in hashes}
+    check_total(files.values(), MAX_TOTAL_BYTES, "the files to push", "push some of them first")
+    encoded = {}
+    for path, file in files.items():
+        content = read_file(file, path)
+        if content_hash(content) != hashes[path]:
+            raise Refused(f"{path} changed during this push, so nothing was sent; push again")
+        encoded[path] = encode(content)
+    return encoded
+
+
+def _each_file(root: Path) -> Iterator[tuple[str, bytes]]:
+    """Each file's path and content. At the end it raises the faults of all that cannot be read."""
+    problems = list[Problem]()
     for path in synced_paths(root):
         try:
             checked_kind(path)
-            contents[path] = read_file(on_disk(root, path), path)
+            yield path, read_file(on_disk(root, path), path)
         except BadFiles as error:
             problems += error.problems
     if problems:
         raise BadFiles(problems)
-    return contents
 
 
 def commit_of(root: Path) -> Commit | None:
@@ -211,13 +230,12 @@ async def _agree_on_git_versions(service: Client, sides: Sides) -> None:
 
 
 async def _compare(service: Client, root: Path) -> Sides:
-    local = read_local(root)
+    here = local_hashes(root)
     remote = await service.get(FILE_HASHES())
-    for path in remote["fileHashes"].keys() - local.keys():
+    for path in remote["fileHashes"].keys() - here.keys():
         checked_kind(path)
     project = present(remote["viewer"]["project"])
-    here = {path: content_hash(content) for path, content in local.items()}
-    return Sides(project, local, here, dict(remote["fileHashes"]), read_agreed(root, project["id"]))
+    return Sides(project, here, dict(remote["fileHashes"]), read_agreed(root, project["id"]))
 
 
 async def _fetch(service: Client, paths: list[str], expected: Hashes) -> dict[str, bytes]:

@@ -1,12 +1,14 @@
 """Finds a working copy on disk, and lists and reads its files."""
 
 import os
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING
 
-from wayline.service.core.errors import BadFiles, Problem
+from wayline.service.core.errors import BadFiles, BadInput, Problem
 from wayline.service.core.project.working_copy import (
+    MAX_FILE_BYTES,
+    MAX_SOURCE_BYTES,
     MONITORS,
     NEVER_READ,
     PROJECT_FILE,
@@ -98,11 +100,40 @@ def is_about_vendors(entry: os.DirEntry[str]) -> bool:
 
 def read_file(file: Path, shown_as: str | None = None) -> bytes:
     path = shown_as or str(file)
+    check_size(path, _size(file))
+    return _read_up_to(MAX_FILE_BYTES, file, path, "split it")
+
+
+def read_source(file: Path, shown_as: str | None = None) -> bytes:
+    """A team's source file."""
+    return _read_up_to(MAX_SOURCE_BYTES, file, shown_as or str(file), "split it, or ignore it in .gitignore")
+
+
+def check_total(files: Iterable[Path], limit: int, subject: str, remedy: str) -> None:
+    """Refuses files that are too large together, before any is read. One that is huge alone is left to its reader."""
+    total = sum(size for size in map(_size, files) if size <= MAX_SOURCE_BYTES)
+    if total > limit:
+        raise BadInput(f"{subject} have {total:,} bytes together, but the limit is {limit >> 20} MiB; {remedy}")
+
+
+def _size(file: Path) -> int:
+    """0 for a file that cannot be reached, since reading it will say why."""
     try:
-        check_size(path, file.stat().st_size)
-        return file.read_bytes()
+        return file.stat().st_size
+    except OSError:
+        return 0
+
+
+def _read_up_to(limit: int, file: Path, path: str, remedy: str) -> bytes:
+    """A pipe does not know its size, so the limit is on what is read."""
+    try:
+        with file.open("rb") as stream:
+            content = stream.read(limit + 1)
     except OSError as error:
         raise BadFiles([Problem(path, f"cannot be read: {error.strerror}")]) from None
+    if len(content) > limit:
+        raise BadFiles([Problem(path, f"this file is too large: the limit is {limit >> 20} MiB; {remedy}")])
+    return content
 
 
 def monitor_path(start: Path, name: str) -> Path:

@@ -39,6 +39,7 @@ def gather(
     steps = [path.resolve() for path in steps]
     by_path = {path: reader.features(path) for path in paths}
     features = [file for files in by_path.values() for file in files]
+    disk.check_total(set(features), working_copy.MAX_TOTAL_BYTES, "these features", "check one folder at a time")
     journeys = [file for file in features if _is_in(file, JOURNEY_FEATURES)]
     folders = {_root_of(file) / folder for file in journeys for folder in (STEP_DEFINITIONS, SUPPORT)}
     own = [file for folder in sorted(folders) if folder.is_dir() for file in reader.sources(folder)]
@@ -106,7 +107,10 @@ class _Reader:
         return [(self.shown(file), disk.read_file(file, self.shown(file))) for file in dict.fromkeys(files)]
 
     def read(self, files: Iterable[Path]) -> list[File]:
-        return [(self.shown(file), file.read_bytes()) for file in dict.fromkeys(files)]
+        sources = dict.fromkeys(files)
+        remedy = "name the folders of the definitions with --steps"
+        disk.check_total(sources, working_copy.MAX_TOTAL_SOURCE_BYTES, "the source files", remedy)
+        return [(self.shown(file), disk.read_source(file, self.shown(file))) for file in sources]
 
     def shown(self, path: Path) -> str:
         """The path as findings show it. It uses strings, since pathlib would take a third of a push's time here."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from wayline.service.core.contract.tags import PASSES, WIP
@@ -20,6 +21,8 @@ from wayline.service.core.reports.provenance import Provenance
 from wayline.service.core.reports.read import EmptyReport, read_report
 from wayline.service.core.results.model import ExecutionResult
 from wayline.service.core.text import counted
+from wayline.service.host.disk import read_file
+from wayline.service.host.report_stream import read_streamed
 from wayline.service.host.reported_features import Missing, hold_to_features
 
 MAX_REPORT_BYTES = 512 * 1024 * 1024
@@ -74,7 +77,7 @@ def name_version_under_test(folder: Path, cli_version: str) -> None:
     for name in PASSES:
         file = folder / name / REPORT_PATHS["allure_results"] / ENVIRONMENT_FILE
         if file.parent.is_dir():
-            lines = file.read_bytes().splitlines() if file.exists() else []
+            lines = read_file(file).splitlines() if file.exists() else []
             others = [line + b"\n" for line in lines if not line.startswith(b"cli_version=")]
             file.write_bytes(b"".join(others) + properties_text({"cli_version": cli_version}).encode())
 
@@ -109,7 +112,7 @@ def _indexed(folder: Path, pass_name: str, execution: ExecutionResult) -> Indexe
 
 def _read_bundle(folder: Path) -> Results:
     index_path = str(folder / INDEX_FILE)
-    index = read_index(index_path, _read_bytes(folder / INDEX_FILE))
+    index = read_index(index_path, read_file(folder / INDEX_FILE))
     reports: dict[str | None, Path | None] = {}
     for name in dict.fromkeys([*PASSES, *index.passes]):
         listed = index.passes.get(name, IndexedPass()).paths
@@ -131,15 +134,12 @@ def _report_in(folder: Path) -> Path | None:
 
 
 def _read_report(file: Path) -> ExecutionResult:
-    return read_report(str(file), _read_bytes(file))
-
-
-def _read_bytes(file: Path) -> bytes:
     try:
         size = file.stat().st_size
         if size > MAX_REPORT_BYTES:
             limit = f"this file has {size:,} bytes, but the limit is {MAX_REPORT_BYTES >> 20} MiB"
             raise BadFiles([Problem(str(file), limit)])
-        return file.read_bytes()
+        with file.open("rb") as stream:
+            return read_streamed(str(file), stream, partial(read_report, str(file)))
     except OSError as error:
         raise BadFiles([Problem(str(file), f"cannot be read: {error.strerror}")]) from None

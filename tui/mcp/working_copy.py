@@ -8,13 +8,15 @@ from asyncio.subprocess import DEVNULL, PIPE
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import cast
 
 from mcp.server.mcpserver import Image
 from mcp.server.mcpserver.exceptions import ToolError
 
 from wayline.service.core.errors import WaylineError
 from wayline.service.core.recordings.convert import convert_recording
+from wayline.service.core.results.json_forms import ExecutionJson, ScenarioJson
+from wayline.service.core.results.model import FAULTLESS
 from wayline.service.host.disk import read_file
 from wayline.service.host.secret_values import hosts_by_secret
 from wayline.tui.mcp.calls import Result, refusal, result
@@ -51,7 +53,7 @@ async def list_secrets() -> Result:
 
 @dataclass(frozen=True)
 class _Failure:
-    scenario: dict[str, Any]
+    scenario: ScenarioJson
     snapshot: str | None
     screenshot: bytes | None
 
@@ -71,14 +73,12 @@ class LocalRuns:
     ) -> Result:
         """Runs features in a browser here, or under the team's `suite`. read_scenario_failure explains one."""
         with tempfile.TemporaryDirectory(prefix="wayline-") as out:
-            _, run = await _wayline("test", paths, tags=tags, target=target, suite=suite, out=out)
+            _, printed = await _wayline("test", paths, tags=tags, target=target, suite=suite, out=out)
+            run = cast(ExecutionJson, printed)
             numbered = dict(enumerate(run["scenarios"], 1))
-            failed = {number: scenario for number, scenario in numbered.items() if scenario["status"] not in _FINE}
+            failed = {number: scenario for number, scenario in numbered.items() if scenario["status"] not in FAULTLESS}
             self._failures = {number: _failure(Path(out), number, scenario) for number, scenario in failed.items()}
-        rows = [
-            {"number": number} | {key: scenario[key] for key in ("name", "path", "line", "status")}
-            for number, scenario in failed.items()
-        ]
+        rows = [_row(number, scenario) for number, scenario in failed.items()]
         return result({"result": run["result"], "scenarios": len(numbered), "error": run["error"], "failures": rows})
 
     async def read_scenario_failure(self, number: int, look: bool = False) -> Result:
@@ -89,10 +89,12 @@ class LocalRuns:
         return result(failure.scenario, failure.snapshot, image)
 
 
-_FINE = {"passed", "skipped"}
+def _row(number: int, scenario: ScenarioJson) -> dict[str, object]:
+    place = {"path": scenario["path"], "line": scenario["line"]}
+    return {"number": number, "name": scenario["name"], **place, "status": scenario["status"]}
 
 
-def _failure(out: Path, number: int, scenario: dict[str, Any]) -> _Failure:
+def _failure(out: Path, number: int, scenario: ScenarioJson) -> _Failure:
     snapshot = max(out.glob(f"{number:02}-*.snapshot.txt"), default=None)
     screenshot = max(out.glob(f"{number:02}-*.png"), default=None)
     return _Failure(
@@ -100,7 +102,7 @@ def _failure(out: Path, number: int, scenario: dict[str, Any]) -> _Failure:
     )
 
 
-async def _wayline(command: str, paths: list[str] | None, **options: str | None) -> tuple[int, Any]:
+async def _wayline(command: str, paths: list[str] | None, **options: str | None) -> tuple[int, object]:
     """A command's exit status and JSON. It has a process of its own, since this one's output is the protocol."""
     given = [f"--{name}={value}" for name, value in options.items() if value is not None]
     arguments = ["-P", "-m", "wayline.tui", command, "--json", *given, "--", *(paths or [])]
@@ -111,8 +113,8 @@ async def _wayline(command: str, paths: list[str] | None, **options: str | None)
         with suppress(ProcessLookupError):
             child.terminate()
     with suppress(ValueError):
-        said = json.loads(printed)
-        if list(said) != ["errors"]:
+        said: object = json.loads(printed)
+        if not (isinstance(said, dict) and list(said) == ["errors"]):
             return child.returncode or 0, said
     raise refusal(WaylineError((complained or printed).decode(errors="replace")[-4000:]))
 

@@ -23,7 +23,30 @@ from wayline.tui.widgets.steady import Steady
 from wayline.tui.widgets.view import Preview, Subject
 
 KEPT_LINES, _KEPT_CHARACTERS = 20_000, 4_000_000
-_chopped = lru_cache(maxsize=256)(chop_cells)
+
+
+def rows_of(text: str, width: int) -> list[str]:
+    """A line as rows of at most `width` cells. Only a word that is wider than a row is broken.
+
+    Textual's own wrapping takes too long for a whole log.
+    """
+    rows = []
+    start = 0
+    while start < len(text):
+        row = text[start : start + width]
+        if not row.isascii():
+            row = chop_cells(row, width)[0]
+        following = text[start + len(row) : start + len(row) + 1]
+        if following == " ":
+            start += 1
+        elif following and " " in row.lstrip(" "):
+            row = row[: row.rindex(" ") + 1]
+        rows.append(row)
+        start += len(row)
+    return rows
+
+
+_recent_rows_of = lru_cache(maxsize=256)(rows_of)
 
 
 class LogLines(ScrollView, can_focus=True):
@@ -86,7 +109,7 @@ class LogLines(ScrollView, can_focus=True):
             index = self._line_at(y)
             text = self.lines[index]
             if self._tops[index + 1] - self._tops[index] > 1:
-                text = _chopped(text, self._width)[y - self._tops[index]]
+                text = _recent_rows_of(text, self._width)[y - self._tops[index]]
         return Strip([Segment(text, self.rich_style)]).crop_extend(x, x + self.size.width, self.rich_style)
 
     def _forget_oldest(self) -> None:
@@ -109,7 +132,7 @@ class LogLines(ScrollView, can_focus=True):
         for text in new:
             width = len(text) if text.isascii() else cell_len(text)
             self._widest = max(self._widest, width)
-            height = len(chop_cells(text, self._width)) if self.wrapped and width > self._width else 1
+            height = len(rows_of(text, self._width)) if self.wrapped and width > self._width else 1
             self._tops.append(self._tops[-1] + height)
         self.virtual_size = Size(0 if self.wrapped else self._widest, self._tops[-1])
         if self.following:

@@ -14,6 +14,7 @@ from wayline.service.core.reports.fields import CUT_SHORT
 from wayline.service.core.results.model import FAULTLESS, ExecutionResult, ScenarioResult, StepError, reported_error
 from wayline.service.core.suites.case import Case
 from wayline.service.core.suites.results import by_case
+from wayline.service.host.report_stream import read_streamed
 from wayline.workers.suites.adapters import ADAPTERS
 from wayline.workers.suites.adapters.adapter import Request
 from wayline.workers.suites.process import last_lines, run_process
@@ -120,10 +121,11 @@ class Bench:
     def _read(self) -> tuple[ExecutionResult, str | None]:
         """What the runner reported, with paths from the copy's root; or nothing, and why."""
         report = self._adapter.report
-        if not (content := report.is_file() and report.read_bytes()):
+        if not (report.is_file() and report.stat().st_size):
             return ExecutionResult(), "wrote no report"
         try:
-            result = self._adapter.read(content)
+            with report.open("rb") as stream:
+                result = read_streamed("its report", stream, self._adapter.read)
         except BadFiles as error:
             return ExecutionResult(), f"wrote a report that cannot be read ({error.problems[0].message})"
         for position, scenario in enumerate(result.scenarios):

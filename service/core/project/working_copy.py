@@ -14,6 +14,11 @@ REPORTS = f"{TESTS}/reports"
 WAIVERS = f"{TESTS}/waivers.toml"
 STATE = ".wayline"
 MAX_FILE_BYTES = 2 * 1024 * 1024
+MAX_TOTAL_BYTES = 48 * 1024 * 1024
+"""The limit for the files of one push, and for the features of one check."""
+MAX_SOURCE_BYTES = 8 * 1024 * 1024
+"""The limit for a team's source file, which may be generated. One with definitions is held to `MAX_FILE_BYTES`."""
+MAX_TOTAL_SOURCE_BYTES = 128 * 1024 * 1024
 NEVER_READ = {".git", "node_modules", STATE}
 
 

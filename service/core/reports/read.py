@@ -34,10 +34,10 @@ def _read(path: str, content: bytes, attachments: bool) -> ExecutionResult:
     if content.startswith(b"PK\x03\x04"):
         raise BadFiles([Problem(path, "this is a zip archive; unpack it, and give the folder")])
     text = decode(path, content)
-    if text.lstrip().startswith("<"):
+    if re.match(r"\s*<", text):
         cause = "this is not Cucumber Messages or Cucumber JSON, but XML or HTML; have the runner write one of those"
         raise BadFiles([Problem(path, cause, 1, 1)])
-    if text.lstrip().startswith("["):
+    if re.match(r"\s*\[", text):
         with refusing(path, "Cucumber JSON"):
             features = json.loads(text, object_hook=None if attachments else _without_embeddings)
             if any("elements" not in feature and "name" not in feature for feature in features):
@@ -50,7 +50,8 @@ def _read(path: str, content: bytes, attachments: bool) -> ExecutionResult:
         cause = "this is one object, but Cucumber JSON is an array and Cucumber Messages have an object on each line"
         raise BadFiles([Problem(path, f"{cause}; `wayline test --pass` writes both", 1, 1)])
     reader = MessageReader(attachments=attachments)
-    for number, line in enumerate(text.split("\n"), 1):
+    for number, found in enumerate(re.finditer("^.*", text, re.MULTILINE), 1):
+        line = found[0]
         with refusing(path, "Cucumber Messages or Cucumber JSON", number):
             reader.add(json.loads(line) if line.strip() else {})
     with refusing(path, "Cucumber Messages"):

@@ -1,12 +1,37 @@
 """The two public JSON forms of an execution's result. Other programs read them, so their keys never change."""
 
-from wayline.service.core.results.model import ExecutionResult, ScenarioResult, StepError, StepResult
+from typing import NotRequired, TypedDict
+
+from wayline.service.core.results.model import ExecutionResult, ScenarioResult, Status, StepError, StepResult
+from wayline.service.core.results.verdicts import Verdict
 
 JsonObject = dict[str, object]
 
 
-def execution_json(execution: ExecutionResult) -> JsonObject:
+class ScenarioJson(TypedDict):
+    name: str
+    path: str
+    line: int | None
+    tags: list[str]
+    status: Status
+    durationMs: int
+    steps: list[JsonObject]
+    hooks: list[JsonObject]
+    attempts: NotRequired[int]
+    flaky: NotRequired[bool]
+
+
+class ExecutionJson(TypedDict):
     """The form of `wayline test --json` and of `result.json`."""
+
+    result: Verdict
+    durationMs: int
+    scenarios: list[ScenarioJson]
+    error: JsonObject | None
+    blocked: list[str]
+
+
+def execution_json(execution: ExecutionResult) -> ExecutionJson:
     return {
         "result": execution.result,
         "durationMs": execution.duration_ms,
@@ -16,8 +41,8 @@ def execution_json(execution: ExecutionResult) -> JsonObject:
     }
 
 
-def _executed_scenario(scenario: ScenarioResult) -> JsonObject:
-    return {
+def _executed_scenario(scenario: ScenarioResult) -> ScenarioJson:
+    executed: ScenarioJson = {
         "name": scenario.name,
         "path": scenario.path,
         "line": scenario.line,
@@ -26,8 +51,11 @@ def _executed_scenario(scenario: ScenarioResult) -> JsonObject:
         "durationMs": round(scenario.duration_ms),
         "steps": [_executed_step(step) for step in scenario.steps],
         "hooks": [_executed_step(hook) for hook in scenario.hooks],
-        **({"attempts": scenario.attempts, "flaky": scenario.flaky} if scenario.attempts > 1 else {}),
     }
+    if scenario.attempts > 1:
+        executed["attempts"] = scenario.attempts
+        executed["flaky"] = scenario.flaky
+    return executed
 
 
 def _executed_step(step: StepResult) -> JsonObject:

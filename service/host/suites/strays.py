@@ -38,5 +38,5 @@ def _count_defined(suite: FoundSuite, texts: set[str]) -> int:
     """How many of the steps the suite defines. Definitions that cannot be read may define them all."""
     if any(profile.unread for profile in suite.profiles):
         return len(texts)
-    matcher = Bindings(Suite((), [(str(file), file.read_bytes()) for file in suite.definitions])).matcher
+    matcher = Bindings(Suite((), [(str(file), disk.read_source(file)) for file in suite.definitions])).matcher
     return sum(bool(matcher.matching(text)) for text in texts)

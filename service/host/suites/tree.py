@@ -11,7 +11,7 @@ from pathlib import Path
 from wayline.service.core.contract.definitions.model import UNKNOWN
 from wayline.service.core.contract.suite import Unread
 from wayline.service.core.gherkin.tokens import FEATURE_SUFFIXES
-from wayline.service.core.project.working_copy import NEVER_READ, PROJECT_FILE, TESTS
+from wayline.service.core.project.working_copy import MAX_SOURCE_BYTES, NEVER_READ, PROJECT_FILE, TESTS
 from wayline.service.host import disk
 
 INSTALLED = {"node_modules", "site-packages", "vendor", ".venv", ".tox"}
@@ -70,10 +70,11 @@ class Tree:
         return list(files)
 
     def text(self, file: Path) -> str:
-        """A file's text, for searching. That of a file that is missing or unreadable is empty."""
+        """A file's text, cut at a source file's limit, for searching. That of an unreadable file is empty."""
         if file not in self._texts:
             try:
-                self._texts[file] = file.read_text("utf-8-sig", errors="replace")
+                with file.open(encoding="utf-8-sig", errors="replace") as stream:
+                    self._texts[file] = stream.read(MAX_SOURCE_BYTES)
             except (OSError, ValueError):
                 self._texts[file] = ""
         return self._texts[file]

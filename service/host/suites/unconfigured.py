@@ -7,6 +7,7 @@ from pathlib import Path
 from wayline.service.core.contract.definitions.model import Definition
 from wayline.service.core.contract.definitions.read import SUFFIXES, read_declarations
 from wayline.service.core.contract.suite import Profile, Unread
+from wayline.service.host.disk import read_source
 from wayline.service.host.suites.tree import Tree, is_top
 
 _UNREAD_LANGUAGES = (".scala", ".groovy", ".rs", ".ex", ".exs", ".dart", ".swift", ".cpp", ".clj", ".fs", ".vb", ".pl")
@@ -42,7 +43,7 @@ def strays_in(profile: Profile[Path], root: Path) -> list[Path]:
 
 
 def definitions_in(files: list[Path]) -> Iterator[Definition]:
-    declared = read_declarations((str(file), file.read_bytes()) for file in files)
+    declared = read_declarations((str(file), read_source(file)) for file in files)
     return (item for item in declared if isinstance(item, Definition))
 
 

@@ -8,6 +8,8 @@ import click
 
 from wayline.service.client.operation import members
 from wayline.service.core.errors import BadInput
+from wayline.service.core.text import decode
+from wayline.tui.cli.files import read_given
 from wayline.tui.cli.output import json_option, print_json
 from wayline.tui.cli.remote import with_client
 
@@ -28,7 +30,7 @@ def command(query: str, variables: str, as_json: bool) -> None:
 
     from wayline.service.client.client import document
 
-    query = sys.stdin.read() if query == "-" else query
+    query = decode("standard input", read_given(sys.stdin.buffer)) if query == "-" else query
     given = _read_variables(variables)
     kinds = {node.operation.value for node in document(query).definitions if isinstance(node, OperationDefinitionNode)}
 

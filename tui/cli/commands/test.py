@@ -123,7 +123,8 @@ def command(
         passes.write_pass(record, out)
         say(f"Wrote the {pass_name} pass's reports to {out}", err=as_json)
     if as_json:
-        print_json(execution_json(result) | ({"proof": proof and proof.model_dump()} if flags["proving"] else {}))
+        proved = {"proof": proof and proof.model_dump()} if flags["proving"] else {}
+        print_json({**execution_json(result), **proved})
     if pass_name != "wip":
         is_unproven = proof and not (proof.holds_strictly if strict else proof.holds)
         sys.exit(1 if is_unproven else EXIT_STATUS[result.result])

@@ -1,7 +1,7 @@
 """Stepping through a replay, marking it reviewed, and reporting a bug in it."""
 
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from wayline.service.client.operation import present
 from wayline.service.client.operations.replays import BUG_REPORT, REPLAY_REVIEW
@@ -9,6 +9,7 @@ from wayline.tui.actions import action, refusal_of
 from wayline.tui.screens.inbox import InboxView
 from wayline.tui.screens.runs.evidence import evidence_of
 from wayline.tui.screens.runs.replay import ASPECTS, ReplayTab, ReplayViewer
+from wayline.tui.screens.runs.sources import RunsDetail
 from wayline.tui.screens.runs.view import RunsView
 from wayline.tui.text import dotted, plain
 from wayline.tui.widgets.dialogs import Choice, Dialog, ask, choose
@@ -105,19 +106,19 @@ async def report_bug(runs: RunsView) -> None:
     runs.shell.say("Reported. Nothing was started: b on the journey's Tests tab fixes it.")
 
 
-@action(ReplayViewer, "c", "Switch between page, console and network", label="console")
-def next_aspect(viewer: ReplayViewer[Any]) -> None:
+@action(ReplayViewer[RunsDetail], "c", "Switch between page, console and network", label="console")
+def next_aspect(viewer: ReplayViewer[RunsDetail]) -> None:
     viewer.aspect = ASPECTS[(ASPECTS.index(viewer.aspect) + 1) % len(ASPECTS)]
     viewer.inspect()
 
 
 @action(
-    ReplayViewer,
+    ReplayViewer[RunsDetail],
     "z",
     "Zoom the screenshot",
     why_not=lambda viewer: None if viewer.screenshot else "there is no screenshot here",
 )
-async def zoom(viewer: ReplayViewer[Any]) -> None:
+async def zoom(viewer: ReplayViewer[RunsDetail]) -> None:
     picture = Picture(viewer.picture.image)
     picture.styles.width = picture.styles.height = "auto"
     title = dotted(present(viewer.rows.selected)["step"].title, viewer.page.url if viewer.page else None).plain
@@ -129,17 +130,19 @@ class _Zoom(Dialog[None]):
     BINDINGS = [("z,q,enter", "close")]
 
 
-def _to_step(by: int, viewer: ReplayViewer[Any]) -> None:
+def _to_step(by: int, viewer: ReplayViewer[RunsDetail]) -> None:
     rows = viewer.rows
     beyond = range(rows.index + by, len(rows.rows) if by > 0 else -1, by)
     rows.select(next((at for at in beyond if rows.rows[at]["is_step"]), rows.index))
 
 
-def _scroll(by: int, viewer: ReplayViewer[Any]) -> None:
+def _scroll(by: int, viewer: ReplayViewer[RunsDetail]) -> None:
     viewer.scroller.scroll_relative(y=by * max(viewer.scroller.size.height // 2, 1), animate=False)
 
 
-action(ReplayViewer, "}", "Next step", label="step")(partial(_to_step, 1))
-action(ReplayViewer, "{", "Previous step", label="")(partial(_to_step, -1))
-action(ReplayViewer, "J", "Scroll the snapshot, console or network down", label="scroll")(partial(_scroll, 1))
-action(ReplayViewer, "K", "Scroll the snapshot, console or network up", label="")(partial(_scroll, -1))
+action(ReplayViewer[RunsDetail], "}", "Next step", label="step")(partial(_to_step, 1))
+action(ReplayViewer[RunsDetail], "{", "Previous step", label="")(partial(_to_step, -1))
+action(ReplayViewer[RunsDetail], "J", "Scroll the snapshot, console or network down", label="scroll")(
+    partial(_scroll, 1)
+)
+action(ReplayViewer[RunsDetail], "K", "Scroll the snapshot, console or network up", label="")(partial(_scroll, -1))

@@ -86,8 +86,11 @@ class Adapter(ABC):
         return read_plugin_report(content)
 
     def count_finished(self) -> int:
-        """How many scenarios the report holds so far."""
-        return self.report.read_bytes().count(self.finish_mark) if self.report.is_file() else 0
+        """About how many scenarios the report holds so far."""
+        if not self.report.is_file():
+            return 0
+        with self.report.open("rb") as stream:
+            return sum(chunk.count(self.finish_mark) for chunk in iter(lambda: stream.read(2**20), b""))
 
     def command_or(self, *default: str) -> list[str]:
         return list(self.suite.settings.command or default)
