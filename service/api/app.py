@@ -15,6 +15,7 @@ from strawberry.exceptions import ConnectionRejectionError
 from strawberry.subscriptions import GRAPHQL_TRANSPORT_WS_PROTOCOL
 
 from wayline.service.api.context import Resources, actor_from
+from wayline.service.api.health import Health
 from wayline.service.api.routes import ROUTES
 from wayline.service.api.schema import explain, schema
 from wayline.service.api.status.cache import StatusCache
@@ -62,7 +63,11 @@ def create_app(database: Database, evidence: EvidenceStore) -> Starlette:
     @asynccontextmanager
     async def lifespan(app: Starlette) -> AsyncIterator[dict[str, object]]:
         async with listening(database) as feeds:
-            yield {"resources": Resources(database, feeds, evidence), "status_pages": StatusCache(database)}
+            yield {
+                "resources": Resources(database, feeds, evidence),
+                "status_pages": StatusCache(database),
+                "health": Health(database, evidence),
+            }
 
     endpoint = _Endpoint(schema, allow_queries_via_get=False, subscription_protocols=[GRAPHQL_TRANSPORT_WS_PROTOCOL])
     refusals: dict[type, Any] = dict.fromkeys((WaylineError, *OUT_OF_REACH), _refusal)

@@ -2,7 +2,6 @@
 
 from urllib.parse import quote
 
-import sqlalchemy as sa
 from starlette.middleware import Middleware
 from starlette.middleware.gzip import GZipMiddleware
 from starlette.requests import Request
@@ -29,15 +28,14 @@ async def download(request: Request) -> Response:
 
 
 async def health(request: Request) -> Response:
-    async with request.state.resources.database.read() as db:
-        await db.execute(sa.select(1))
-    return PlainTextResponse("ok")
+    return PlainTextResponse(await request.state.health.report(), headers={"Cache-Control": "no-store"})
 
 
 async def metrics(request: Request) -> Response:
     actor = await actor_from(request)
     async with request.state.resources.database.read() as db:
-        return Response(await exposition(db, actor), media_type=MEDIA_TYPE)
+        series = await exposition(db, actor)
+    return Response(series + await request.state.health.exposition(), media_type=MEDIA_TYPE)
 
 
 async def exchange_code(request: Request) -> Response:

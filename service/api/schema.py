@@ -62,6 +62,7 @@ from wayline.service.api.roots import (
 )
 from wayline.service.core.errors import BadInput, Broken, WaylineError
 from wayline.service.db.database import OUT_OF_REACH
+from wayline.service.db.storing import why_unusable
 
 MAX_QUERY_CHARACTERS = 100_000
 MAX_TOKENS = 5_000
@@ -102,7 +103,7 @@ def explain(cause: BaseException | None) -> WaylineError:
     if isinstance(cause, WaylineError):
         return cause
     if isinstance(cause, OUT_OF_REACH):
-        return Broken("the service cannot reach its database; try again")
+        return Broken(why_unusable(cause))
     return Broken("unexpected error; the service's log has the details")
 
 

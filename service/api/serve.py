@@ -9,7 +9,7 @@ import uvicorn
 
 from wayline.service.api.app import create_app
 from wayline.service.core.errors import Broken
-from wayline.service.db.database import Database
+from wayline.service.db.database import OUT_OF_REACH, Database
 from wayline.service.db.migrate import migrate
 from wayline.service.domains.access.projects import bootstrap
 from wayline.service.host import settings
@@ -50,8 +50,11 @@ async def _keep_a_token(database: Database) -> str:
     """
     file = settings.home() / "token"
     known = file.read_text().strip() if file.exists() else None
-    async with database.transaction() as db:
-        secret = await bootstrap(db, known)
+    try:
+        async with database.transaction() as db:
+            secret = await bootstrap(db, known)
+    except OUT_OF_REACH as error:
+        raise Broken(f"cannot use PostgreSQL at WAYLINE_DATABASE_URL: {error.__cause__ or error}") from None
     if secret != known:
         write_private(file, f"{secret}\n")
     return secret

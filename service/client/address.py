@@ -32,7 +32,7 @@ class Address:
 
 def find_address(root: Path | None = None) -> Address:
     """The address that the settings give, or else the home of `wayline up` and the working copy's `wayline.toml`."""
-    url = _find_url()
+    url = find_url()
     # The home's token opens every project, so it is never sent to another host.
     token = (settings.get("TOKEN") or (_from_home("token") if _is_local(url) else None) or "").strip()
     if not token and not settings.get("URL"):
@@ -48,10 +48,10 @@ def find_address(root: Path | None = None) -> Address:
 def pairing_address(url: str | None, code: str) -> Address:
     if not re.fullmatch(r"[A-Za-z0-9-]{1,64}", code := code.strip()):
         raise BadInput("--pair takes the code that `wayline explore pair` prints, which has letters, digits and dashes")
-    return Address(_find_url(url), code)
+    return Address(find_url(url), code)
 
 
-def _find_url(given: str | None = None) -> str:
+def find_url(given: str | None = None) -> str:
     url = given or settings.get("URL") or _from_home("url") or f"http://127.0.0.1:{settings.port()}"
     url = url.rstrip("/").removesuffix("/graphql")
     if urlsplit(url).scheme not in {"http", "https"}:

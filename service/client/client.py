@@ -1,9 +1,10 @@
 """The gql client, through which the TUI, the commands, the MCP server and runners reach the service."""
 
+import asyncio
 import json
 import ssl
-from collections.abc import AsyncGenerator, Iterator, Mapping
-from contextlib import aclosing, contextmanager, suppress
+from collections.abc import AsyncGenerator, AsyncIterator, Iterator, Mapping
+from contextlib import aclosing, asynccontextmanager, contextmanager, suppress
 from functools import lru_cache
 from typing import Self, TypeVar, cast
 from urllib.parse import urlencode
@@ -17,10 +18,12 @@ from wayline.service.client.address import Address
 from wayline.service.client.failures import Payload, Unreachable, from_graphql, from_payload
 from wayline.service.client.operation import Call, Connection, Node, Reply
 from wayline.service.core.errors import BadInput
+from wayline.service.host.deadline import deadline_seconds
 
 AnyPayload = TypeVar("AnyPayload", bound=Payload)
 
 _TIMEOUT = 300
+_HUNG_REMEDY = "run `wayline doctor` on its host"
 
 
 class Client:
@@ -28,10 +31,11 @@ class Client:
 
     def __init__(self, address: Address) -> None:
         self.address = address
+        self._deadline = deadline_seconds()
         self._transport = HTTPXAsyncTransport(
             f"{address.url}/graphql",
             headers=address.headers,
-            timeout=(10, _TIMEOUT, _TIMEOUT, _TIMEOUT),
+            timeout=(self._deadline, _TIMEOUT, _TIMEOUT, _TIMEOUT),
             trust_env=not address.is_local,
             # The same certificates as for the WebSocket. Loading them is slow, and plain HTTP needs none.
             verify=address.url.startswith("https:") and ssl.create_default_context(),
@@ -47,8 +51,9 @@ class Client:
 
     async def send(self, operation: str, variables: Mapping[str, object]) -> dict[str, object]:
         """The `data` of an operation that is only known as text, such as one that a user typed."""
-        with self._translating():
-            data: dict[str, object] = await self._session.execute(_request(operation, variables))
+        async with self._while_service_answers():
+            with self._translating():
+                data: dict[str, object] = await self._session.execute(_request(operation, variables))
         return data
 
     async def get(self, call: Call[Reply], /) -> Reply:
@@ -88,8 +93,11 @@ class Client:
             f"ws{self.address.url.removeprefix('http')}/graphql",
             init_payload=self.address.headers,
             subprotocols=[WebsocketsTransport.GRAPHQLWS_SUBPROTOCOL],
+            connect_timeout=self._deadline,
+            ack_timeout=2 * self._deadline,
             close_timeout=1,
-            connect_args={"max_size": None, "ping_interval": 10, "ping_timeout": 20}
+            connect_args={"max_size": None, "close_timeout": 1}
+            | {"ping_interval": self._deadline, "ping_timeout": 2 * self._deadline}
             | ({"proxy": None} if self.address.is_local else {}),
         )
         with self._translating():
@@ -114,15 +122,44 @@ class Client:
 
     async def _fetch(self, method: str, path: str) -> bytes:
         assert self._transport.client
-        try:
-            response = await self._transport.client.request(method, self.address.url + path)
-        except Exception as error:  # gql chooses between two HTTP libraries, whose errors share no base
-            raise self._unreachable(error) from None
+        async with self._while_service_answers():
+            try:
+                response = await self._transport.client.request(method, self.address.url + path)
+            except Exception as error:  # gql chooses between two HTTP libraries, whose errors share no base
+                raise self._unreachable(error) from None
         if response.is_success:
             return response.content
         with suppress(ValueError, LookupError, TypeError, AttributeError):  # a proxy or another server may answer
             raise from_graphql(response.json()["errors"][0])
         raise self._unreachable(f"HTTP {response.status_code}")
+
+    @asynccontextmanager
+    async def _while_service_answers(self) -> AsyncIterator[None]:
+        """Ends a call to a service that hangs. A slow call goes on for as long as the service answers other ones."""
+        try:
+            async with asyncio.timeout(None) as limit:
+                watch = asyncio.create_task(self._expire_on_silence(limit))
+                try:
+                    yield
+                finally:
+                    watch.cancel()
+        except TimeoutError:
+            raise self._silent() from None
+
+    async def _expire_on_silence(self, limit: asyncio.Timeout) -> None:
+        assert self._transport.client
+        while True:
+            await asyncio.sleep(self._deadline)
+            limit.reschedule(asyncio.get_running_loop().time() + 2 * self._deadline)
+            with suppress(Exception):  # A replica that is stopping refuses this, and still finishes its calls.
+                await self._transport.client.get(f"{self.address.url}/healthz")
+            if limit.expired():
+                return
+            limit.reschedule(None)
+
+    def _silent(self) -> Unreachable:
+        cause = f"it has been silent for {3 * self._deadline} s"
+        return Unreachable(f"no answer from a Wayline service at {self.address.url} ({cause}); {_HUNG_REMEDY}")
 
     @contextmanager
     def _translating(self) -> Iterator[None]:
@@ -137,6 +174,8 @@ class Client:
 
     def _unreachable(self, cause: object) -> Unreachable:
         remedy = "start it with `wayline up --detach`" if self.address.is_local else "check WAYLINE_URL"
+        if isinstance(cause, TimeoutError) or "ping timeout" in str(cause):
+            remedy = _HUNG_REMEDY
         if "CERTIFICATE_VERIFY_FAILED" in str(cause):
             remedy = "if its certificate is a private one, name a file with its issuer in SSL_CERT_FILE"
         detail = str(cause).partition("\n")[0][:200] or type(cause).__name__

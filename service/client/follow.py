@@ -1,6 +1,8 @@
 """Subscriptions that outlast their connection: they resume where they were, with no gap and no repeat."""
 
 import asyncio
+import math
+import time
 from collections.abc import AsyncGenerator, Callable, Mapping
 from contextlib import aclosing
 
@@ -9,10 +11,13 @@ from wayline.service.client.operation import Call, Reply
 from wayline.service.client.operations.events import EVENTS, PING, EventsReply
 from wayline.service.client.operations.jobs import JOB_LOG, JobLogReply
 from wayline.service.core.errors import Broken
+from wayline.service.host.deadline import deadline_seconds
 
 OnLoss = Callable[[Broken], None]
 _FIRST_PAUSE = 0.1
 _LONGEST_PAUSE = 3.0
+_STOOD_DEADLINES = 3
+_OUTAGE_DEADLINES = 6
 
 
 async def follow_events(
@@ -26,10 +31,10 @@ async def follow_events(
 
 
 async def follow_log(
-    service: Client, job_id: str, after: int = 0, on_loss: OnLoss | None = None
+    service: Client, job_id: str, after: int = 0, on_loss: OnLoss | None = None, give_up: bool = False
 ) -> AsyncGenerator[JobLogReply]:
     """Batches of a job's log, until the job has ended."""
-    async with aclosing(follow(service, lambda: JOB_LOG(id=job_id, after=after), on_loss)) as batches:
+    async with aclosing(follow(service, lambda: JOB_LOG(id=job_id, after=after), on_loss, give_up)) as batches:
         async for batch in batches:
             if batch["lines"]:
                 after = batch["lines"][-1]["number"]
@@ -39,21 +44,34 @@ async def follow_log(
 
 
 async def follow(
-    client: Client, subscription: Callable[[], Call[Reply]], on_loss: OnLoss | None = None
+    client: Client, subscription: Callable[[], Call[Reply]], on_loss: OnLoss | None = None, give_up: bool = False
 ) -> AsyncGenerator[Reply]:
-    """The replies to a subscription, which is made anew whenever it ends. `on_loss` may raise to give up."""
+    """The replies to a subscription, which is made anew whenever it ends.
+
+    With `give_up`, an outage that lasts is raised. `on_loss` may raise too.
+    """
+    deadline = deadline_seconds()
     pause = _FIRST_PAUSE
+    lost_at = math.inf
     while True:
+        subscribed_at = math.inf
         try:
             # A WebSocket is only closed on a bad token, where HTTP says what is wrong with it.
             await client.get(PING())
+            subscribed_at = time.monotonic()
             async with aclosing(client.stream(subscription())) as replies:
                 async for reply in replies:
                     pause = _FIRST_PAUSE
+                    lost_at = math.inf
                     yield reply
             loss = Broken("the service ended the subscription")
         except Broken as error:
             loss = error
+        now = time.monotonic()
+        has_stood = now - subscribed_at > _STOOD_DEADLINES * deadline
+        lost_at = now if has_stood else min(lost_at, now)
+        if give_up and now - lost_at >= _OUTAGE_DEADLINES * deadline:
+            raise loss
         if on_loss:
             on_loss(loss)
         await asyncio.sleep(pause)

@@ -5,42 +5,45 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Hashable, Sequen
 from contextlib import asynccontextmanager
 from datetime import datetime
 from functools import partial
-from typing import Any, TypeVar
+from typing import TypeVar
 from uuid import UUID
 
 import psycopg
 import sqlalchemy as sa
+from sqlalchemy.engine import AdaptedConnection
 from sqlalchemy.ext.asyncio import AsyncSession, async_sessionmaker, create_async_engine
 
 from wayline.service.core.errors import BadInput
 from wayline.service.core.text import storable_json
 from wayline.service.db import events, queue
 from wayline.service.db.batches import Batches
+from wayline.service.db.connections import LONGEST_STATEMENT_SECONDS, Postgres
 from wayline.service.host import server_urls
 
 K = TypeVar("K", bound=Hashable)
 T = TypeVar("T")
 R = TypeVar("R")
 OUT_OF_REACH = (sa.exc.OperationalError, sa.exc.TimeoutError)
-"""The database is down, or all connections are busy. Trying again later may work."""
+"""The database is down, silent, full or read-only, or all connections are busy. Trying again later may work."""
 _WAKE = "jobs to wake"
-# Without these, a host that vanishes in a transaction holds its project's locks, and its peer waits, for hours.
-_OPTIONS = "-c jit=off -c idle_in_transaction_session_timeout=120s"
-_KEEPALIVES: dict[str, Any] = {"keepalives_idle": 15, "keepalives_interval": 5, "tcp_user_timeout": 30_000}
 
 
 class Database:
     def __init__(self, url: str, redis_url: str) -> None:
         self.url = url
+        self.postgres = Postgres(url)
         self.engine = create_async_engine(
             "postgresql+psycopg://",
-            async_creator=self.connect,
+            async_creator=self.postgres.connect,
             pool_size=4,
             max_overflow=16,
             pool_pre_ping=True,
             hide_parameters=True,
             json_serializer=lambda value: json.dumps(storable_json(value)),
         )
+        sa.event.listen(self.engine.sync_engine, "checkin", self._limit_to_a_ping)
+        sa.event.listen(self.engine.sync_engine, "checkout", _allow_work)
+        sa.event.listen(self.engine.sync_engine, "handle_error", _treat_read_only_as_outage)
         self.redis = queue.connect(redis_url)
         self._writers = async_sessionmaker(self.engine, expire_on_commit=False)
         self.read = async_sessionmaker(self.engine.execution_options(isolation_level="AUTOCOMMIT"))
@@ -53,9 +56,6 @@ class Database:
         if not (url and redis_url):
             raise BadInput("set WAYLINE_DATABASE_URL and WAYLINE_REDIS_URL, or use `wayline up` for embedded servers")
         return cls(url, redis_url)
-
-    async def connect(self) -> psycopg.AsyncConnection:
-        return await psycopg.AsyncConnection.connect(self.url, connect_timeout=10, options=_OPTIONS, **_KEEPALIVES)
 
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[AsyncSession]:
@@ -71,8 +71,27 @@ class Database:
         return await self._batches.join((work, key), partial(work, self, key), item)
 
     async def close(self) -> None:
+        self.postgres.close()
         await self.engine.dispose()
         await self.redis.connection_pool.disconnect()
+
+    def _limit_to_a_ping(self, connection: AdaptedConnection | None, *_: object) -> None:
+        """A connection that rests in the pool is pinged next, which has no reason to be slow."""
+        if connection:
+            connection.driver_connection.longest_seconds = self.postgres.deadline
+
+
+def _allow_work(connection: AdaptedConnection, *_: object) -> None:
+    connection.driver_connection.longest_seconds = LONGEST_STATEMENT_SECONDS
+
+
+def _treat_read_only_as_outage(context: sa.engine.ExceptionContext) -> Exception | None:
+    """After a failover the connections lead to a standby, so they are replaced."""
+    error = context.original_exception
+    if not isinstance(error, psycopg.errors.ReadOnlySqlTransaction):
+        return None
+    context.is_disconnect = True
+    return sa.exc.OperationalError(context.statement, None, error)
 
 
 def wake_after_commit(db: AsyncSession, job_id: UUID, on: queue.Queue, since: datetime | None = None) -> None:

@@ -16,7 +16,7 @@ from wayline.service.db.events import CHANNEL
 
 T = TypeVar("T")
 P = TypeVar("P", bound=Hashable)
-TIMEOUT_SECONDS = 10
+POLL_SECONDS = 1
 
 
 class Feeds:
@@ -49,7 +49,7 @@ class Feeds:
                 if found:
                     return found
                 try:
-                    await asyncio.wait_for(signal.wait(), TIMEOUT_SECONDS)
+                    await asyncio.wait_for(signal.wait(), self._database.postgres.deadline)
                 except TimeoutError:
                     return found
         finally:
@@ -69,13 +69,21 @@ class Feeds:
                 read.cancel()
 
     async def _relay(self) -> None:
-        async with await self._database.connect() as connection:
-            await connection.set_autocommit(True)
-            await connection.execute(f"LISTEN {CHANNEL}")
-            for key in list(self._signals):
-                self._wake(key)
-            async for notice in connection.notifies():
-                self._wake(notice.payload)
+        postgres = self._database.postgres
+        async with await postgres.connect(autocommit=True) as connection:
+            if await postgres.keeps_session_of(connection):
+                await connection.execute(f"LISTEN {CHANNEL}")
+                connection.postgres = None  # Silence is usual from here on.
+                self._wake_all()
+                async for notice in connection.notifies():
+                    self._wake(notice.payload)
+        while True:  # A transaction pooler passes no notifications on.
+            self._wake_all()
+            await asyncio.sleep(POLL_SECONDS)
+
+    def _wake_all(self) -> None:
+        for key in list(self._signals):
+            self._wake(key)
 
     def _wake(self, key: str) -> None:
         with contextlib.suppress(KeyError):

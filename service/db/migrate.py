@@ -1,5 +1,6 @@
 """Brings the database to this release's schema."""
 
+import math
 from importlib.resources import files
 
 import sqlalchemy as sa
@@ -23,10 +24,13 @@ async def migrate(database: Database) -> None:
     """Brings the database up to date. Safe to call from several replicas at once."""
     try:
         async with database.engine.begin() as connection:
+            driver = (await connection.get_raw_connection()).driver_connection
+            assert driver
+            driver.longest_seconds = math.inf  # A migration takes as long as it takes, while the server answers.
             await connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_LOCK)))
             await connection.run_sync(lambda sync: command.upgrade(alembic_config(sync), "heads"))
     except sa.exc.OperationalError as error:
-        raise Broken(f"cannot reach PostgreSQL at WAYLINE_DATABASE_URL: {error.orig}") from None
+        raise Broken(f"cannot use PostgreSQL at WAYLINE_DATABASE_URL: {error.orig}") from None
     except sa.exc.ProgrammingError as error:
         raise Broken(f"cannot set up the database at WAYLINE_DATABASE_URL: {error.orig}") from None
     except CommandError as error:

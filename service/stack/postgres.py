@@ -17,7 +17,7 @@ from wayline.service.stack.conda_forge import Package
 from wayline.service.stack.folders import servers_folder, sockets_folder
 from wayline.service.stack.parts import Part
 
-_OLDEST_MAJOR = 14
+OLDEST_MAJOR = 14
 _INSTALLED_MAJOR = 17
 _USUAL_PLACES = ("usr/lib/postgresql/*/bin", "usr/pgsql-*/bin", "opt/homebrew/opt/postgresql*/bin")
 _LOCALE = "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8"
@@ -49,7 +49,7 @@ def find(home: Path) -> Path | None:
     needed = data_major(home)
     for folder in _machine_folders():
         major = _major(folder)
-        if major == needed or (needed is None and major >= _OLDEST_MAJOR):
+        if major == needed or (needed is None and major >= OLDEST_MAJOR):
             return folder
     return _package(home).programs()
 
@@ -57,7 +57,7 @@ def find(home: Path) -> Path | None:
 def require(home: Path) -> Path:
     if not (programs := find(home)):
         major = data_major(home)
-        wanted = f"{major} here, which wrote the data in {home}" if major else f"{_OLDEST_MAJOR} or later here"
+        wanted = f"{major} here, which wrote the data in {home}" if major else f"{OLDEST_MAJOR} or later here"
         raise Broken(f"there is no PostgreSQL {wanted}")
     return programs
 

@@ -1,21 +1,26 @@
 """Encrypted objects in a folder or an S3 bucket."""
 
+import asyncio
 import logging
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager, suppress
 from datetime import timedelta
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 from obstore.exceptions import BaseError
-from obstore.store import LocalStore, from_url
+from obstore.store import LocalStore, S3Store, from_url
 
 from wayline.service.core.errors import Broken, NotFound
 from wayline.service.host import settings
+from wayline.service.host.deadline import deadline_seconds
 from wayline.service.storage import keys
 
 if TYPE_CHECKING:
-    from obstore.store import ObjectStore
+    from obstore.store import ObjectStore, RetryConfig
+
+_SLOWEST_BYTES_PER_SECOND = 250_000
+_CHECK_NAME = "write-check"
+_CHECK_BYTES = 8192
 
 
 class EvidenceStore:
@@ -27,35 +32,29 @@ class EvidenceStore:
     def __init__(self, location: str, master_key: bytes) -> None:
         self._location = location
         self._master_key = master_key
+        self._deadline = deadline_seconds()
+        self._objects: ObjectStore | None = None
 
     @classmethod
     def from_settings(cls) -> "EvidenceStore":
-        return cls(settings.get("EVIDENCE_URL") or str(settings.home() / "evidence"), keys.master_key())
-
-    @cached_property
-    def _objects(self) -> "ObjectStore":
-        if "://" not in self._location:
-            return LocalStore(self._location, mkdir=True)
-        if self._location.startswith("file://"):
-            return LocalStore.from_url(self._location, mkdir=True)
-        return from_url(self._location, retry_config={"max_retries": 2, "retry_timeout": timedelta(seconds=10)})
+        return cls(configured_location(), keys.master_key())
 
     def new_data_key(self) -> bytes:
         return keys.seal(self._master_key, keys.new_key(), "data key")
 
     async def put(self, data_key: bytes, name: str, content: bytes) -> None:
-        try:
-            await self._objects.put_async(name, keys.seal(self._unwrap(data_key), content, name))
-        except (BaseError, OSError) as error:
-            raise _unusable(error) from None
+        sealed = keys.seal(self._unwrap(data_key), content, name)
+        async with self._in_time(len(sealed)) as objects:
+            await objects.put_async(name, sealed)
 
     async def get(self, data_key: bytes, name: str) -> bytes:
-        try:
-            sealed = await (await self._objects.get_async(name)).bytes_async()
-        except FileNotFoundError:
-            raise NotFound("that evidence is no longer in the store") from None
-        except (BaseError, OSError) as error:
-            raise _unusable(error) from None
+        async with self._in_time() as objects:
+            try:
+                found = await objects.get_async(name)
+            except FileNotFoundError:
+                raise NotFound("that evidence is no longer in the store") from None
+        async with self._in_time(found.meta["size"]):
+            sealed = await found.bytes_async()
         return keys.unseal(self._unwrap(data_key), bytes(sealed), name)
 
     async def delete(self, names: Sequence[str]) -> None:
@@ -65,14 +64,51 @@ class EvidenceStore:
         """
         try:
             for name in names:
-                with suppress(FileNotFoundError):
-                    await self._objects.delete_async(name)
+                async with self._in_time() as objects:
+                    await _delete(objects, name)
+        except Broken as error:
+            logging.getLogger(__name__).warning("deleted evidence stays behind, as %s", error)
+
+    async def check(self) -> None:
+        """Raises `Broken` unless an object can be written and deleted."""
+        async with self._in_time() as objects:
+            await objects.put_async(_CHECK_NAME, bytes(_CHECK_BYTES))
+            await _delete(objects, _CHECK_NAME)
+
+    @asynccontextmanager
+    async def _in_time(self, size: int = 0) -> AsyncIterator["ObjectStore"]:
+        """The objects, for one call that moves `size` bytes. Whatever fails or hangs in it is `Broken`."""
+        seconds = self._deadline + size // _SLOWEST_BYTES_PER_SECOND
+        try:
+            async with asyncio.timeout(seconds):
+                if self._objects is None:
+                    self._objects = await asyncio.to_thread(_open, self._location)  # A network folder can hang too.
+                yield self._objects
+        except TimeoutError:
+            raise Broken(f"the evidence store cannot be used: it has not answered for {seconds} s") from None
         except (BaseError, OSError) as error:
-            logging.getLogger(__name__).warning("deleted evidence stays behind, as %s", _unusable(error))
+            raise Broken(f"the evidence store cannot be used: {str(error).splitlines()[0]}") from None
 
     def _unwrap(self, data_key: bytes) -> bytes:
         return keys.unseal(self._master_key, data_key, "data key")
 
 
-def _unusable(error: Exception) -> Broken:
-    return Broken(f"the evidence store cannot be used: {str(error).splitlines()[0]}")
+def configured_location() -> str:
+    return settings.get("EVIDENCE_URL") or str(settings.home() / "evidence")
+
+
+def _open(location: str) -> "ObjectStore":
+    if "://" not in location:
+        return LocalStore(location, mkdir=True)
+    if location.startswith("file://"):
+        return LocalStore.from_url(location, mkdir=True)
+    retries: RetryConfig = {"max_retries": 2, "retry_timeout": timedelta(seconds=10)}
+    if location.startswith(("s3://", "s3a://")):
+        # Even one object would go through `DeleteObjects`, which some makers' servers lack.
+        return S3Store.from_url(location, retry_config=retries, disable_bulk_delete=True)
+    return from_url(location, retry_config=retries)
+
+
+async def _delete(objects: "ObjectStore", name: str) -> None:
+    with suppress(FileNotFoundError):
+        await objects.delete_async(name)

@@ -1,5 +1,6 @@
 """For commands that queue a job: follow its log, and end with its outcome."""
 
+import math
 import time
 from typing import TYPE_CHECKING
 
@@ -16,7 +17,6 @@ from wayline.tui.printing import progress, say
 if TYPE_CHECKING:
     from wayline.service.client.client import Client
 
-_RECONNECT_TIMEOUT = 60
 _SECONDS_BETWEEN_OUTAGES = 10
 _COLOURS = {"✓": "green", "✗": "red", "?": "yellow"}
 
@@ -29,18 +29,16 @@ async def follow_job(client: "Client", job: JobRow, *, as_json: bool, after: int
     """Prints the log, and gives the job once it has ended. Interrupting this leaves the job running."""
     from wayline.service.client.follow import follow_log
 
-    losses: list[float] = []
+    last_loss = -math.inf
 
-    def on_loss(error: Broken) -> None:
-        if not losses or time.monotonic() - losses[-1] > _SECONDS_BETWEEN_OUTAGES:
-            losses.clear()
+    def on_loss(_: Broken) -> None:
+        nonlocal last_loss
+        if time.monotonic() - last_loss > _SECONDS_BETWEEN_OUTAGES:
             progress("The connection was lost; trying again…", "yellow")
-        losses.append(time.monotonic())
-        if losses[-1] - losses[0] > _RECONNECT_TIMEOUT:
-            raise error
+        last_loss = time.monotonic()
 
     progress(f"{job['title']} (job {short(job['id'])})")
-    async for batch in follow_log(client, job["id"], after, on_loss):
+    async for batch in follow_log(client, job["id"], after, on_loss, give_up=True):
         job = batch["job"]
         for line in batch["lines"]:
             say(line["text"], _COLOURS.get(line["text"].lstrip()[:1]), err=as_json)

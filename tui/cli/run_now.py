@@ -8,14 +8,12 @@ from wayline.service.client.follow import follow
 from wayline.service.client.json_fields import read_progress
 from wayline.service.client.operations.monitors import MONITOR_RUN, RUN_PROGRESS, RunRequest
 from wayline.service.client.operations.schema_types import Result
-from wayline.service.core.errors import Broken
 from wayline.service.core.results.verdicts import Verdict
 from wayline.tui.cli.monitors import COLOURS, plain_run, show_outcome, show_step
 from wayline.tui.cli.output import words
 from wayline.tui.notation import short
 from wayline.tui.printing import say
 
-_MAX_LOST_CONNECTIONS = 20
 _VERDICTS: dict[Result, Verdict] = {"PASSED": "passed", "FAILED": "failed", "ERROR": "error"}
 
 
@@ -49,15 +47,8 @@ def request_json(request: RunRequest) -> dict[str, object]:
 
 
 async def _until_ended(client: Client, request: RunRequest, prefix: str) -> RunRequest:
-    shown = losses = 0
-
-    def on_loss(error: Broken) -> None:
-        nonlocal losses
-        losses += 1
-        if losses > _MAX_LOST_CONNECTIONS:
-            raise error
-
-    async with aclosing(follow(client, lambda: RUN_PROGRESS(id=request["id"]), on_loss)) as updates:
+    shown = 0
+    async with aclosing(follow(client, lambda: RUN_PROGRESS(id=request["id"]), give_up=True)) as updates:
         while request["status"] in {"WAITING", "RUNNING"}:
             request = await anext(updates)
             steps = read_progress(request["progress"])

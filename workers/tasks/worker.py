@@ -9,10 +9,12 @@ from typing import Any
 from uuid import UUID
 
 import arq
+from arq.utils import poll
 from redis.exceptions import RedisError
 from sqlalchemy import exc
 from sqlalchemy.ext.asyncio import AsyncSession
 
+from wayline.service.core.errors import Broken
 from wayline.service.db import events, queue
 from wayline.service.db.database import Database
 from wayline.service.db.queue import Queue
@@ -38,6 +40,11 @@ _log = logging.getLogger(__name__)
 
 
 class _Consumer(arq.Worker):
+    async def main(self) -> None:
+        """arq's own begins by logging `INFO`, which a user without `@dangerous` may not ask for."""
+        async for _ in poll(self.poll_delay_s):
+            await self._poll_iteration()
+
     async def _poll_iteration(self) -> None:
         """Looks at the queue often only while it has jobs in hand. An idle worker waits to be woken."""
         await super()._poll_iteration()
@@ -80,6 +87,7 @@ class Worker:
     async def _consume(self, name: Queue, concurrency: int) -> None:
         """Takes jobs from a queue. arq gives up when Redis restarts, so a new consumer takes over; jobs go on."""
         slots = asyncio.Semaphore(concurrency)
+        logged = None
         while True:
             consumer = _Consumer(
                 [arq.func(self._attempt, name=queue.FUNCTION)],  # type: ignore[arg-type]
@@ -97,9 +105,14 @@ class Worker:
                 job_deserializer=json.loads,
             )
             try:
+                await queue.check(self._database.redis)
+                logged = None
                 await consumer.main()
-            except (RedisError, OSError) as error:
-                _log.warning("connecting to Redis again after: %s", error)
+            except (Broken, RedisError, OSError) as error:
+                reason = error.message if isinstance(error, Broken) else queue.why_unusable(error)
+                if reason != logged:
+                    _log.warning("no %s job can start, as %s", name, reason)
+                logged = reason
                 await asyncio.sleep(1)
 
     async def _attempt(self, context: dict[str, Any], job_id: str) -> None:

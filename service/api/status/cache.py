@@ -11,6 +11,7 @@ from wayline.service.views.status_page import status_page
 
 FRESH_SECONDS = 5
 _LONGEST_SECONDS = 60
+_FAILURE_SECONDS = 1
 _MOST_NAMES = 1000
 _KEPT_FOR_BUILD_TIMES = 10
 
@@ -41,10 +42,12 @@ class StatusCache:
         began = time.monotonic()
         entry = _Entry(asyncio.create_task(self._build(project)))
 
-        def set_expiry(_: object) -> None:
+        def set_expiry(built: asyncio.Task[Rendered | None]) -> None:
             """A page that is slow to build is kept longer, so that building takes little of the service's time."""
             ended = time.monotonic()
-            entry.expires = ended + min(max(FRESH_SECONDS, _KEPT_FOR_BUILD_TIMES * (ended - began)), _LONGEST_SECONDS)
+            kept_for = min(max(FRESH_SECONDS, _KEPT_FOR_BUILD_TIMES * (ended - began)), _LONGEST_SECONDS)
+            has_failed = built.cancelled() or built.exception()
+            entry.expires = ended + (_FAILURE_SECONDS if has_failed else kept_for)
 
         entry.building.add_done_callback(set_expiry)
         return entry

@@ -7,6 +7,7 @@ import click
 
 from wayline.service.host import settings
 from wayline.tui.cli.output import json_option, print_json
+from wayline.tui.cli.remote import with_client
 from wayline.tui.printing import progress, say
 
 _COLOURS = {"ok": "green", "warning": "yellow", "failed": "red"}
@@ -23,14 +24,14 @@ _COLOURS = {"ok": "green", "warning": "yellow", "failed": "red"}
 )
 @json_option
 def command(fix: bool, model: str | None, as_json: bool) -> None:
-    """Check Chromium, PostgreSQL, Valkey and WAYLINE_HOME. Exits with 1 if any fails.
+    """Check Chromium, PostgreSQL, Valkey, WAYLINE_HOME, the evidence store and the service. Exits with 1 if any fails.
 
     --fix needs no root. What is not a system package goes into a cache that all homes share (WAYLINE_CACHE).
     """
     from wayline.service.stack.doctor import examine
 
     if model is None:
-        checks = list(examine(settings.home(), fix=fix, report=progress))
+        checks = list(examine(settings.home(), fix=fix, report=progress, ask_health=_ask_health))
     else:
         from wayline.workers.agents.llm.doctor import examine_model
 
@@ -46,3 +47,10 @@ def command(fix: bool, model: str | None, as_json: bool) -> None:
             say("`wayline doctor --fix` installs what is missing.")
     if not healthy:
         sys.exit(1)
+
+
+def _ask_health(url: str) -> str:
+    from wayline.service.client.address import Address, find_url
+
+    address = Address(find_url(url), token="none")
+    return with_client(lambda client: client.download("/healthz"), address).decode(errors="replace")

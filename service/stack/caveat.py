@@ -1,0 +1,2 @@
+class Caveat(Exception):
+    """What `doctor` checked works, but not fully."""
