@@ -11,7 +11,7 @@ from alembic.util import CommandError
 from wayline.service.core.errors import Broken
 from wayline.service.db.database import Database
 
-_LOCK = 0x5741594C
+MIGRATION_LOCK = 0x5741594C
 
 
 def alembic_config(connection: sa.Connection) -> Config:
@@ -27,7 +27,7 @@ async def migrate(database: Database) -> None:
             driver = (await connection.get_raw_connection()).driver_connection
             assert driver
             driver.longest_seconds = math.inf  # A migration takes as long as it takes, while the server answers.
-            await connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_LOCK)))
+            await connection.execute(sa.select(sa.func.pg_advisory_xact_lock(MIGRATION_LOCK)))
             await connection.run_sync(lambda sync: command.upgrade(alembic_config(sync), "heads"))
     except sa.exc.OperationalError as error:
         raise Broken(f"cannot use PostgreSQL at WAYLINE_DATABASE_URL: {error.orig}") from None

@@ -9,7 +9,7 @@ from urllib.parse import parse_qs, urlsplit
 from uuid import UUID, uuid4
 
 from arq.connections import ArqRedis
-from arq.constants import abort_jobs_ss, in_progress_key_prefix, job_key_prefix, retry_key_prefix
+from arq.constants import in_progress_key_prefix, job_key_prefix, retry_key_prefix
 from redis.asyncio import ConnectionPool
 from redis.exceptions import NoPermissionError, RedisError
 from redis.exceptions import TimeoutError as RedisTimeout
@@ -59,9 +59,14 @@ async def check(redis: ArqRedis) -> None:
             await _ring(redis, _CHECK_QUEUE)
             async with redis.pipeline(transaction=True) as commands:
                 commands.blpop([_bell(_CHECK_QUEUE)], _LONGEST_REST_SECONDS)
-                commands.zrangebyscore(_CHECK_QUEUE, 0, 0).zscore(_CHECK_QUEUE, id).zcard(_CHECK_QUEUE)
-                commands.psetex(hold, 1000, 1).get(job).incr(retries)
-                commands.zrem(abort_jobs_ss, id).zrem(_CHECK_QUEUE, id).delete(job, retries, hold)
+                commands.zrangebyscore(_CHECK_QUEUE, 0, 0)
+                commands.zscore(_CHECK_QUEUE, id)
+                commands.zcard(_CHECK_QUEUE)
+                commands.psetex(hold, 1000, 1)
+                commands.get(job)
+                commands.incr(retries)
+                commands.zrem(_CHECK_QUEUE, id)
+                commands.delete(job, retries, hold)
                 await commands.execute()
     except (RedisError, OSError) as error:
         raise Broken(why_unusable(error)) from None

@@ -82,7 +82,9 @@ class EvidenceStore:
         try:
             async with asyncio.timeout(seconds):
                 if self._objects is None:
-                    self._objects = await asyncio.to_thread(_open, self._location)  # A network folder can hang too.
+                    self._objects = await asyncio.to_thread(
+                        open_objects, self._location
+                    )  # A network folder can hang too.
                 yield self._objects
         except TimeoutError:
             raise Broken(f"the evidence store cannot be used: it has not answered for {seconds} s") from None
@@ -97,7 +99,7 @@ def configured_location() -> str:
     return settings.get("EVIDENCE_URL") or str(settings.home() / "evidence")
 
 
-def _open(location: str) -> "ObjectStore":
+def open_objects(location: str) -> "ObjectStore":
     if "://" not in location:
         return LocalStore(location, mkdir=True)
     if location.startswith("file://"):
