@@ -31,10 +31,11 @@ class UptimeRow:
 
 async def read_uptime(client: "Client", by: Subject, name: str | None, since: str) -> list[UptimeRow]:
     """A row for every monitor, journey or promise, or for the one with that name or id."""
+    if by == "monitor" and name:
+        monitor = await client.get(MONITOR_UPTIME(id=name, since=since))
+        return [UptimeRow(monitor["name"], monitor["uptime"])]
     if by == "monitor":
-        one = [await client.get(MONITOR_UPTIME(id=name, since=since))] if name else None
-        monitors = one or await client.all(MONITOR_UPTIMES(since=since))
-        return [UptimeRow(monitor["name"], monitor["uptime"]) for monitor in monitors]
+        return [UptimeRow(row["name"], row["uptime"]) for row in await client.get(MONITOR_UPTIMES(since=since))]
     groups = await client.get(JOURNEY_UPTIMES(since=since) if by == "journey" else PROMISE_UPTIMES(since=since))
     if name:
         named = [group for group in groups if group["name"] == name]

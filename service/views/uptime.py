@@ -1,4 +1,4 @@
-"""Uptime by journey and by promise, from the monitors that were promoted from them."""
+"""Uptime by monitor, and by journey and promise from the monitors that were promoted from them."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -17,7 +17,7 @@ from wayline.service.domains.monitors.history import Record, failures_by_step, r
 
 @dataclass(frozen=True)
 class Group:
-    """A journey or a promise, with the record of its monitors together."""
+    """A monitor, a journey or a promise, with the record of its monitors together."""
 
     id: str
     name: str
@@ -30,6 +30,13 @@ class _Promoted:
     monitor: Monitor
     source: Source
     record: Record
+
+
+async def by_monitor(db: AsyncSession, actor: Actor, start: datetime) -> list[Group]:
+    query = sa.select(Monitor.id, Monitor.name).filter_by(project_id=actor.project_id, removed_at=None)
+    names = dict((await db.execute(query.order_by(Monitor.name))).all())
+    records = await records_since(db, names, start)
+    return [Group(str(id), name, [name], records[id]) for id, name in names.items()]
 
 
 async def by_journey(db: AsyncSession, actor: Actor, start: datetime) -> list[Group]:

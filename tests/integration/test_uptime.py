@@ -44,6 +44,20 @@ def test_uptime_counts_each_scheduled_run_once_and_outlives_the_runs(project):
     ]
 
 
+@pytest.mark.parametrize("shortest", [0, 2, 510])
+def test_percentiles_hold_whatever_the_shortest_run_took(project, shortest):
+    project.push(monitor_file("shop"))
+    runner = PlayedRunner(project)
+    for duration in (shortest, shortest, 300_000):
+        delivery = runner.run_of("shop")
+        delivery["result"]["durationMs"] = duration
+        runner.send(delivery)
+
+    (shop,) = project.get("{ uptimeByMonitor { uptime { p50Ms p95Ms } } }")
+
+    assert shop["uptime"] == pytest.approx({"p50Ms": shortest, "p95Ms": 300_000}, rel=0.02, abs=1)
+
+
 def test_a_run_that_made_others_be_skipped_stands_for_their_time_and_maintenance_for_none(project):
     project.push(monitor_file("shop"))
     runner = PlayedRunner(project)

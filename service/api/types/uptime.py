@@ -32,11 +32,11 @@ def uptime_of(record: history.Record) -> Uptime:
 
 @object_type
 class GroupUptime(Backed):
-    """The uptime of a journey or a promise, over all the monitors that watch it."""
+    """The uptime of a monitor, or of a journey or a promise over all the monitors that watch it."""
 
     row: strawberry.Private[Group]
-    id: str = column("The journey's or the promise's id.")
-    name: str = column("The journey's name when it was last promoted, or the promise's id.")
+    id: str = column("The monitor's, the journey's or the promise's id.")
+    name: str = column("The monitor's name, the journey's name when it was last promoted, or the promise's id.")
     monitors: list[str] = column("The names of the monitors that count.")
 
     @field

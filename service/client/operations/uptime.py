@@ -6,7 +6,6 @@ from typing import Literal, NotRequired, Unpack
 from typing_extensions import ReadOnly, TypedDict
 
 from wayline.service.client.operation import Call
-from wayline.service.client.operations.common import PageCursor
 
 
 class UptimeFigures(TypedDict):
@@ -51,21 +50,20 @@ class ChartRow(TypedDict):
 
 
 class MonitorUptimesReply(TypedDict):
-    nodes: ReadOnly[Sequence[MonitorUptimeRow]]
-    pageInfo: ReadOnly[PageCursor]
+    name: ReadOnly[str]
+    uptime: ReadOnly[UptimeFigures]
 
 
 class MonitorUptimesVariables(TypedDict):
     since: str
-    after: NotRequired[str | None]
 
 
 class _MonitorUptimes(str):
-    def __call__(self, **variables: Unpack[MonitorUptimesVariables]) -> Call[MonitorUptimesReply]:
+    def __call__(self, **variables: Unpack[MonitorUptimesVariables]) -> Call[Sequence[MonitorUptimesReply]]:
         return Call(self, variables)
 
 
-MONITOR_UPTIMES = _MonitorUptimes('query MonitorUptimes($since:String!$after:String){monitors(first:200 after:$after){nodes{...MonitorUptimeRow}pageInfo{...PageCursor}}} fragment MonitorUptimeRow on Monitor{name uptime(since:$since){...UptimeFigures}} fragment PageCursor on PageInfo{hasNextPage endCursor} fragment UptimeFigures on Uptime{uptime runs failed errors degraded flaky p50Ms p95Ms incidents}')
+MONITOR_UPTIMES = _MonitorUptimes('query MonitorUptimes($since:String!){uptimeByMonitor(since:$since){name uptime{...UptimeFigures}}} fragment UptimeFigures on Uptime{uptime runs failed errors degraded flaky p50Ms p95Ms incidents}')
 
 
 class MonitorUptimeVariables(TypedDict):

@@ -1,10 +1,12 @@
 """What a span of runs adds up to: uptime, and percentiles of their durations."""
 
+import re
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
-from decimal import Decimal
+from itertools import accumulate
 
 from wayline.service.core.errors import BadInput
 from wayline.service.core.monitors.durations import parse_duration
@@ -14,6 +16,7 @@ BUCKET_GROWTH = 1.04
 """A duration of `ms` is counted in the bucket `round(log(ms, BUCKET_GROWTH))`, so a percentile is within 2%."""
 BUCKET_DIGITS = 9
 """A stored histogram is one long number with this many digits for each bucket's count, so that SQL can add them."""
+_BUCKET = re.compile("." * BUCKET_DIGITS)
 
 
 @dataclass
@@ -50,15 +53,12 @@ class Tally:
         return self._percentile(95)
 
     def _percentile(self, percent: int) -> int | None:
-        if self.least_ms is None or self.most_ms is None:
+        if self.least_ms is None or self.most_ms is None or not self.buckets:
             return None
-        rank = self.buckets.total() * percent / 100
-        reached = 0
-        for bucket, count in sorted(self.buckets.items()):
-            reached += count
-            if reached >= rank:
-                return min(max(round(BUCKET_GROWTH**bucket), self.least_ms), self.most_ms)
-        return None
+        buckets = sorted(self.buckets)
+        reached = list(accumulate(map(self.buckets.__getitem__, buckets)))
+        bucket = buckets[bisect_left(reached, reached[-1] * percent / 100)]
+        return min(max(round(BUCKET_GROWTH**bucket), self.least_ms), self.most_ms)
 
 
 def total_of(tallies: Iterable[Tally]) -> Tally:
@@ -77,12 +77,10 @@ def total_of(tallies: Iterable[Tally]) -> Tally:
     )
 
 
-def read_histogram(stored: Decimal) -> Counter[int]:
-    """The count in each bucket of a stored histogram."""
-    digits = f"{stored:f}"
-    lowest = (len(digits) - len(digits.rstrip("0"))) // BUCKET_DIGITS
-    ends = range(len(digits) - lowest * BUCKET_DIGITS, 0, -BUCKET_DIGITS)
-    return Counter({bucket: int(digits[max(end - BUCKET_DIGITS, 0) : end]) for bucket, end in enumerate(ends, lowest)})
+def read_histogram(digits: str, lowest: int) -> Counter[int]:
+    """The count in each bucket, from the digits of a stored histogram down to those of the bucket `lowest`."""
+    counts = _BUCKET.findall(digits.zfill(len(digits) + -len(digits) % BUCKET_DIGITS))
+    return Counter(dict(enumerate(map(int, reversed(counts)), lowest)))
 
 
 def read_since(text: str, now: datetime) -> datetime:

@@ -1,5 +1,6 @@
 """Reads monitors' history: uptime over a period, and its course through a day, a week or a month."""
 
+import math
 from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, field
@@ -13,7 +14,7 @@ from sqlalchemy.ext.asyncio import AsyncSession
 from sqlalchemy.orm import aliased
 
 from wayline.service.core.incidents.kinds import IncidentKind
-from wayline.service.core.monitors.uptime import Tally, read_histogram, read_history_start
+from wayline.service.core.monitors.uptime import BUCKET_DIGITS, BUCKET_GROWTH, Tally, read_histogram, read_history_start
 from wayline.service.db.base import now
 from wayline.service.db.lookup import among
 from wayline.service.db.tables.history import DAY, HOUR, WEEK, Rollup, RunRollup, StepRollup
@@ -161,11 +162,16 @@ def _covering(table: type[R], monitor_ids: Collection[UUID], start: datetime) ->
 
 
 def _tally_columns(rows: type[RunRollup]) -> list[sa.Label[Any]]:
+    least_ms = sa.func.min(rows.least_ms)
+    # Most of a histogram's digits are the zeros of buckets below the shortest run, so the database cuts those off.
+    lowest = sa.cast(sa.func.floor(sa.func.ln(sa.func.greatest(least_ms, 1)) / math.log(BUCKET_GROWTH)), sa.Integer)
+    shift = sa.cast(sa.func.concat("1e-", BUCKET_DIGITS * lowest), sa.Numeric)
     return [
         *(sa.func.sum(getattr(rows, name)).label(name) for name in _SUMMED),
-        sa.func.min(rows.least_ms).label("least_ms"),
+        least_ms.label("least_ms"),
         sa.func.max(rows.most_ms).label("most_ms"),
-        sa.func.sum(rows.histogram).label("histogram"),
+        sa.cast(sa.func.trunc(sa.func.sum(rows.histogram) * shift), sa.Text).label("histogram"),
+        lowest.label("lowest_bucket"),
     ]
 
 
@@ -178,5 +184,8 @@ def _ceiling(moment: datetime, hours: int) -> datetime:
 
 
 def _tally_of(row: sa.Row[*tuple[Any, ...]]) -> Tally:
-    sums = {name: getattr(row, name) for name in _SUMMED}
-    return Tally(**sums, least_ms=row.least_ms, most_ms=row.most_ms, buckets=read_histogram(row.histogram))
+    """The tally of a row that ends with the `_tally_columns`, which are in the order of its fields."""
+    *figures, histogram, lowest_bucket = row[-len(_SUMMED) - 4 :]
+    tally = Tally(*figures)
+    tally.buckets = read_histogram(histogram, lowest_bucket)
+    return tally
