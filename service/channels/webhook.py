@@ -5,6 +5,9 @@ import base64
 import json
 import re
 import secrets
+import ssl
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from uuid import UUID
 
@@ -35,9 +38,27 @@ def destination(url: str, secret: str | None) -> Destination:
     return Destination(url=url, secret=secret)
 
 
-def new_client() -> httpx.AsyncClient:
-    """It has no limit on connections, so that an address which hangs keeps no other waiting."""
-    return httpx.AsyncClient(timeout=None, limits=httpx.Limits(max_connections=None, max_keepalive_connections=20))
+class Clients:
+    """HTTP clients, each lent to one request at a time.
+
+    One shared client would look at all of its connections for each request, which takes longer than the request.
+    """
+
+    def __init__(self) -> None:
+        self._certificates = httpx.create_ssl_context()
+        self._idle: list[httpx.AsyncClient] = []
+
+    @contextmanager
+    def borrow(self) -> Iterator[httpx.AsyncClient]:
+        client = self._idle.pop() if self._idle else new_client(self._certificates)
+        try:
+            yield client
+        finally:
+            self._idle.append(client)
+
+
+def new_client(certificates: ssl.SSLContext | bool = True) -> httpx.AsyncClient:
+    return httpx.AsyncClient(timeout=None, verify=certificates, limits=httpx.Limits(max_keepalive_connections=2))
 
 
 async def send(

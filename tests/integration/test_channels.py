@@ -1,5 +1,7 @@
+import asyncio
 import json
 import threading
+import time
 import uuid
 
 import pytest
@@ -13,7 +15,8 @@ from wayline.service.core.errors import Broken
 from wayline.service.core.incidents.facts import IncidentFacts
 from wayline.service.core.incidents.kinds import ChannelKind, NotificationEvent
 from wayline.service.db.tables.alerts import Notification
-from wayline.workers.tasks.courier import send_through_apprise
+from wayline.service.domains.alerts.sending import due_lanes
+from wayline.workers.tasks.courier import Courier, send_through_apprise
 
 PAGE_TEXT = "<!channel> @everyone <@U024BE7LH> <b>bold</b> [pay](https://pay.test)\nEvidence: forged"
 MAKE_DUE = "UPDATE notifications SET due_at = now() WHERE project_id = %(project)s AND due_at IS NOT NULL"
@@ -238,6 +241,98 @@ def test_pagerduty_gets_a_trigger_and_a_resolve_under_one_key(web, monkeypatch):
     with pytest.raises(Broken, match="400") as refusal:
         send_through_apprise(ChannelKind.PAGERDUTY, url, notification(NotificationEvent.OPENED, id))
     assert "routingkey" not in refusal.value.message
+
+
+async def send_what_is_due(deployment):
+    database = deployment.database()
+    courier = Courier(database)
+    sending = asyncio.create_task(courier.run())
+    async with asyncio.timeout(120), database.read() as db:
+        while await due_lanes(db):
+            await asyncio.sleep(0.02)
+    sending.cancel()
+    await asyncio.wait([sending])
+    await courier.close()
+    await database.close()
+
+
+def test_pagerduty_gets_one_alert_for_many_failures_or_a_flapping_monitor(own_deployment, web, tmp_path, monkeypatch):
+    """No worker runs: the test sends from its own process, where PagerDuty's address leads to `web`."""
+    from apprise.plugins import pagerduty
+
+    monkeypatch.setitem(pagerduty.PAGERDUTY_API_LOOKUP, "us", f"{web.url}v2/enqueue")
+    monkeypatch.setenv("WAYLINE_HOME", str(own_deployment.home))
+    web.pages["/v2/enqueue"] = accepted = (202, {}, "{}")
+    own_deployment.serve()
+    project = own_deployment.new_project(tmp_path)
+    runner = PlayedRunner(project)
+    names = [f"shop-{number}" for number in range(6)]
+    project.push({"wayline.toml": route(after=1)} | {k: v for name in names for k, v in monitor_file(name).items()})
+    project.mutate(calls.CHANNEL_ADD, name="on-call", url="pagerduty://routingkey@apikey")
+
+    def heard(*, after_the_wait=False):
+        """What PagerDuty gets next, from a channel that has been quiet."""
+        web.visits.clear()
+        sql(own_deployment, project, "UPDATE notifications SET sent_at = sent_at - interval '1 hour'")
+        # Digests go out on the clock's boundaries, none of which may fall into the test.
+        sql(own_deployment, project, "UPDATE notifications SET created_at = now() + interval '10 minutes'")
+        asyncio.run(send_what_is_due(own_deployment))
+        if after_the_wait:
+            sql(own_deployment, project, MAKE_DUE)
+            asyncio.run(send_what_is_due(own_deployment))
+        return [(event["event_action"], event["dedup_key"]) for event in (json.loads(it.body) for it in web.visits)]
+
+    def report(*results):
+        for result in results:
+            runner.report("shop-0", result)
+
+    for name in names:
+        fail(runner, name)
+    web.pages["/v2/enqueue"] = (429, {}, "{}")
+    ((_, key),) = heard(after_the_wait=True)[:1]
+    web.pages["/v2/enqueue"] = accepted
+    assert heard(after_the_wait=True) == [("trigger", key)]
+    assert "Digest: 6 down" in json.loads(web.visits[0].body)["payload"]["summary"]
+    for name in names[1:]:
+        runner.report(name)
+    assert heard() == []
+    report("passed")
+    assert heard() == [("resolve", key)]
+
+    report("failed", "passed", "failed")
+    second, second_end, (action, flapping) = heard()
+    assert (second[0], second_end, action) == ("trigger", ("resolve", second[1]), "trigger")
+    report("passed", "failed", "passed", "failed")
+    assert heard() == []
+    assert heard(after_the_wait=True) == [("trigger", flapping)]
+    report("passed")
+    assert heard(after_the_wait=True) == [("resolve", flapping)]
+
+    report("failed")  # The last word was that all is well, so this does not wait for a digest.
+    ((action, newest),) = heard()
+    assert action == "trigger" and newest not in (key, flapping)
+
+
+def test_a_slow_webhook_gets_each_of_many_notifications_once(project, deployment, web):
+    """It holds its first requests for longer than a claim starts messages, so the rest must be claimed again."""
+    runner = PlayedRunner(project)
+    names = [f"shop-{number}" for number in range(25)]
+    project.push({"wayline.toml": route(after=1)} | {k: v for name in names for k, v in monitor_file(name).items()})
+    ids = [monitor["id"] for monitor in runner.configuration["monitors"]]
+    report = runner.run_of(names[0], "failed", evidence=None)
+    for id in ids:
+        runner.send(report | {"id": str(uuid.uuid4()), "monitorId": id})
+    own = "SELECT 1 FROM notifications WHERE project_id = %(project)s"
+    eventually(lambda: len(sql(deployment, project, f"{own} AND error IS NOT NULL")) == len(names))
+    visits = []
+    slow_until = time.monotonic() + 1.5
+    web.pages["/slow"] = lambda visit: (visits.append(visit), time.sleep(max(slow_until - time.monotonic(), 0)), "")[-1]
+
+    project.mutate(calls.CHANNEL_ADD, name="on-call", url=f"{web.url}slow")
+
+    eventually(lambda: not sql(deployment, project, f"{own} AND sent_at IS NULL"))
+    assert not sql(deployment, project, f"{own} GROUP BY channel HAVING max(sent_at) - min(sent_at) > interval '29s'")
+    assert sorted(json.loads(visit.body)["incident"]["monitor"] for visit in visits) == sorted(names)
 
 
 def test_page_text_mentions_nobody_in_slack(web, monkeypatch):

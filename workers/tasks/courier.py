@@ -2,27 +2,30 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import cached_property, partial
 from uuid import UUID
 
-import httpx
-
 from wayline.service.channels import webhook
 from wayline.service.core.errors import WaylineError
+from wayline.service.core.incidents.destination import Destination
 from wayline.service.core.incidents.kinds import ChannelKind, NotificationEvent
 from wayline.service.core.incidents.message import TEST_MESSAGE, digest_of, message_of
 from wayline.service.db.database import OUT_OF_REACH, Database
 from wayline.service.db.feeds import listening
 from wayline.service.db.tables.alerts import Channel, Notification
 from wayline.service.domains.alerts import channels, outbox, sending
-from wayline.service.domains.alerts.sending import Lane
+from wayline.service.domains.alerts.sending import Claim, Lane, Parcel
 
 _POLL_SECONDS = 1
 _RECORD_AGAIN_SECONDS = 0.5
 _MOST_THREADS = 256
+_AT_ONCE = {ChannelKind.WEBHOOK: 20, ChannelKind.PAGERDUTY: 4, ChannelKind.APPRISE: 1}
+_STARTING_SECONDS = 1
+"""For how long a claim's messages are started. The last of them then ends well before the claim runs out."""
 _log = logging.getLogger(__name__)
 
 
@@ -30,12 +33,13 @@ class Courier:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._lanes: dict[Lane, asyncio.Task[None]] = {}
+        self._called_again: set[Lane] = set()
         self._threads = ThreadPoolExecutor(_MOST_THREADS, "courier")
         self._stopping = False
 
     @cached_property
-    def _client(self) -> httpx.AsyncClient:
-        return webhook.new_client()
+    def _clients(self) -> webhook.Clients:
+        return webhook.Clients()
 
     async def run(self) -> None:
         """Sends until it is cancelled. Call `close` then."""
@@ -46,6 +50,7 @@ class Courier:
                     async with self._database.read() as db:
                         due = await sending.due_lanes(db)
                     for lane in due:
+                        self._called_again.add(lane)
                         if lane not in self._lanes:
                             self._lanes[lane] = asyncio.create_task(self._drain(lane))
                 with suppress(TimeoutError):
@@ -61,34 +66,55 @@ class Courier:
     async def _drain(self, lane: Lane) -> None:
         try:
             while not self._stopping:
+                self._called_again.discard(lane)
                 async with self._database.transaction() as db:
                     claim = await sending.claim(db, lane)
-                if not claim.messages:
+                if claim.parcels:
+                    await self._record(lane, claim, await self._deliver(lane, claim))
+                elif lane not in self._called_again:
                     return
-                errors = await asyncio.gather(*(self._try(claim.channel, message) for message in claim.messages))
-                outcomes = zip(claim.messages, errors, strict=True)
-                await self._record(lane, {each.id: error for message, error in outcomes for each in message})
         except OUT_OF_REACH:
             return
         finally:
             del self._lanes[lane]
 
-    async def _record(self, lane: Lane, errors: dict[UUID, str | None]) -> None:
+    async def _record(self, lane: Lane, claim: Claim, errors: dict[UUID, str | None]) -> None:
         """Waits out a database that is down, since what is not recorded is sent again."""
         while True:
             with suppress(*OUT_OF_REACH):
                 async with self._database.transaction() as db:
-                    await sending.record(db, lane, errors)
+                    await sending.record(db, lane, claim, errors)
                 return
             await asyncio.sleep(_RECORD_AGAIN_SECONDS)
 
-    async def _try(self, channel: Channel | None, message: Sequence[Notification]) -> str | None:
-        """Sends one message, and gives the error if that fails."""
+    async def _deliver(self, lane: Lane, claim: Claim) -> dict[UUID, str | None]:
+        """Sends parcels side by side, and gives the error, or None, of each notification that was tried."""
+        channel = claim.channel
         if channel is None:
-            name = message[0].channel
-            return f"there is no such channel; an admin adds it with `wayline channel add {name} URL`"
+            missing = f"there is no such channel; an admin adds it with `wayline channel add {lane.channel} URL`"
+            return dict.fromkeys(claim.notification_ids, missing)
         try:
-            await self._send(channel, message)
+            to = channels.destination_of(channel)
+        except WaylineError as error:
+            return dict.fromkeys(claim.notification_ids, error.message)
+        errors: dict[UUID, str | None] = {}
+        waiting = iter(claim.parcels)
+        last_start = time.monotonic() + _STARTING_SECONDS
+
+        async def send_in_turn() -> None:
+            for parcel in waiting:
+                error = await self._try(channel, to, parcel)
+                errors.update({notification.id: error for notification in parcel.notifications})
+                if self._stopping or time.monotonic() > last_start:
+                    return
+
+        await asyncio.gather(*(send_in_turn() for _ in range(_AT_ONCE[channel.kind])))
+        return errors
+
+    async def _try(self, channel: Channel, to: Destination, parcel: Parcel) -> str | None:
+        """Sends one message, and gives the error if that fails."""
+        try:
+            await self._send(channel.kind, to, parcel)
         except WaylineError as error:
             return error.message
         except Exception as error:  # Its text may hold the address.
@@ -96,17 +122,19 @@ class Courier:
             return f"sending raised {type(error).__name__}"
         return None
 
-    async def _send(self, channel: Channel, message: Sequence[Notification]) -> None:
-        to = channels.destination_of(channel)
-        if channel.kind == ChannelKind.WEBHOOK:
-            (notification,) = message
-            await webhook.send(self._client, to, notification.id, notification.event, sending.facts_in(notification))
+    async def _send(self, kind: ChannelKind, to: Destination, parcel: Parcel) -> None:
+        if kind == ChannelKind.WEBHOOK:
+            (notification,) = parcel.notifications
+            with self._clients.borrow() as client:
+                await webhook.send(client, to, notification.id, notification.event, sending.facts_in(notification))
         else:
-            work = partial(send_through_apprise, channel.kind, to.url, message)
+            work = partial(send_through_apprise, kind, to.url, parcel.notifications, others_open=parcel.others_open)
             await asyncio.get_running_loop().run_in_executor(self._threads, work)
 
 
-def send_through_apprise(kind: ChannelKind, url: str, notifications: Sequence[Notification]) -> None:
+def send_through_apprise(
+    kind: ChannelKind, url: str, notifications: Sequence[Notification], *, others_open: bool = False
+) -> None:
     from wayline.service.channels import services  # A worker that has no such channel never loads Apprise.
 
     first = notifications[0]
@@ -121,7 +149,9 @@ def send_through_apprise(kind: ChannelKind, url: str, notifications: Sequence[No
     if kind == ChannelKind.APPRISE:
         services.send(url, message, good_news=good_news or not facts)
         return
-    key = first.incident_id or first.id
-    services.page(url, key, message, resolved=good_news)
-    if first.event == NotificationEvent.TEST:
+    key = first.alert_id or first.incident_id or first.id
+    if not good_news:
+        services.page(url, key, message, resolved=False)
+    latest = {incident.id: incident for incident in facts}
+    if not others_open and all(incident.resolved_at for incident in latest.values()):
         services.page(url, key, message, resolved=True)

@@ -17,14 +17,16 @@ TRIED_FOR = timedelta(days=1)
 _LONGEST_BACK_OFF = timedelta(minutes=5)
 
 
-def digest_time(event: NotificationEvent, facts: IncidentFacts, written: datetime, burst: int) -> datetime | None:
+def digest_time(
+    event: NotificationEvent, facts: IncidentFacts, written: datetime, burst: int, *, end_is_held: bool = True
+) -> datetime | None:
     """When a notification goes out with others; None if it goes alone and at once.
 
-    `burst` counts those that the channel has lately had, and those that wait. The opening with which a monitor starts
-    to flap is not held back, so the last that people hear before the pause is never that all is well.
+    `burst` counts those that the channel has lately had, and those that wait. The opening of a monitor that flaps is
+    held back only while the end of its last incident is, so that people never wait in the belief that all is well.
     """
-    starts_to_flap = facts.recurrences == FLAPPING and event == NotificationEvent.OPENED
-    if facts.recurrences >= FLAPPING and not starts_to_flap and event != NotificationEvent.REMINDER:
+    is_news = event == NotificationEvent.OPENED and (facts.recurrences == FLAPPING or not end_is_held)
+    if facts.recurrences >= FLAPPING and not is_news and event != NotificationEvent.REMINDER:
         return _next_boundary(written, FLAP_DIGEST)
     if burst > SINGLE_MESSAGES:
         return _next_boundary(written, BURST_DIGEST)

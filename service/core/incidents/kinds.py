@@ -19,7 +19,7 @@ class IncidentStatus(StrEnum):
 
 
 class ChannelKind(StrEnum):
-    """WEBHOOK and PAGERDUTY are read by programs, and get every notification by itself. APPRISE is read by people."""
+    """A WEBHOOK is for a program, and gets every notification by itself. The others get digests, for people."""
 
     WEBHOOK = auto()
     PAGERDUTY = auto()

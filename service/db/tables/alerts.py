@@ -31,6 +31,7 @@ class Notification(Owned):
             "notifications_waiting_index", "project_id", "channel", "number", postgresql_where="due_at IS NOT NULL"
         ),
         sa.Index(None, "project_id", "channel", "sent_at"),
+        sa.Index(None, "alert_id", postgresql_where="alert_id IS NOT NULL"),
     )
 
     number: Mapped[int] = mapped_column(sa.BigInteger, sa.Identity())
@@ -44,8 +45,15 @@ class Notification(Owned):
     """When it is tried next; None once it is sent or given up."""
     gathered: Mapped[bool] = mapped_column(default=False)
     """Whether it has been put off for a digest."""
+    alert_id: Mapped[uuid.UUID | None]
+    """The key of its alert at PagerDuty, from the first try on."""
     claimed_until: Mapped[datetime | None]
     attempts: Mapped[int] = mapped_column(default=0)
     sent_at: Mapped[datetime | None]
     error: Mapped[str | None]
     """Why the last try failed; None once it is sent."""
+
+    @property
+    def subject(self) -> tuple[str, ...]:
+        """The monitor and the kind of incident that it tells of. A test has neither."""
+        return (self.facts["monitor"], self.facts["kind"]) if self.facts else ()

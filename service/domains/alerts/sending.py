@@ -1,6 +1,6 @@
 """Takes notifications out of the outbox. One worker at a time holds a channel, by a claim that runs out if it dies."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from uuid import UUID
@@ -15,13 +15,13 @@ from wayline.service.core.incidents.kinds import ChannelKind, NotificationEvent
 from wayline.service.core.kinds.events import EventKind
 from wayline.service.db import events
 from wayline.service.db.base import now
-from wayline.service.db.lookup import by_id
+from wayline.service.db.lookup import among, by_id
 from wayline.service.db.tables.alerts import Channel, Notification
-from wayline.service.domains.alerts import channels
+from wayline.service.domains.alerts import channels, pager_alerts
 from wayline.service.domains.alerts.outbox import lock_channel
 
 CLAIM = timedelta(seconds=30)
-_AT_ONCE = {ChannelKind.WEBHOOK: 20, ChannelKind.PAGERDUTY: 4}
+_WEBHOOKS_CLAIMED = 100
 _LARGEST_DIGEST = 5000
 
 
@@ -34,11 +34,24 @@ class Lane:
 
 
 @dataclass(frozen=True)
+class Parcel:
+    """What goes out as one message: a notification, or several as a digest."""
+
+    notifications: Sequence[Notification]
+    others_open: bool = False
+    """Whether its alert at PagerDuty must stay open for other incidents."""
+
+
+@dataclass(frozen=True)
 class Claim:
-    """Messages to send side by side. Each stands for one notification, or as a digest for several."""
+    """Parcels that may be sent side by side."""
 
     channel: Channel | None
-    messages: list[list[Notification]]
+    parcels: list[Parcel]
+
+    @property
+    def notification_ids(self) -> list[UUID]:
+        return [notification.id for parcel in self.parcels for notification in parcel.notifications]
 
 
 def facts_in(notification: Notification) -> IncidentFacts | None:
@@ -59,42 +72,79 @@ async def claim(db: AsyncSession, lane: Lane) -> Claim:
     if await db.scalar(sa.select(held.exists())):
         return Claim(None, [])
     channel = await channels.named(db, lane.project_id, lane.channel)
-    at_once = _AT_ONCE.get(channel.kind) if channel else _LARGEST_DIGEST
-    query = own.where(_is_ready(moment)).order_by(Notification.number).limit(at_once or _LARGEST_DIGEST)
-    ready = (await db.scalars(query)).all()
-    if at_once:
-        messages = [[notification] for notification in _first_of_each_incident(ready)]
+    is_webhook = channel and channel.kind == ChannelKind.WEBHOOK
+    query = own.where(_is_ready(moment)).order_by(Notification.number)
+    ready = (await db.scalars(query.limit(_WEBHOOKS_CLAIMED if is_webhook else _LARGEST_DIGEST))).all()
+    if not ready:
+        return Claim(channel, [])
+    if channel is None or is_webhook:
+        parcels = [Parcel([notification]) for notification in _first_of_each_incident(ready)]
     else:
-        lately = sa.select(sa.func.count()).select_from(
-            own.where(Notification.sent_at > moment - digest.BURST).subquery()
-        )
-        due = _for_people(ready, await db.scalar(lately) or 0, moment)
-        messages = [await _with_older_news(db, lane, message) for message in due]
-    for message in messages:
-        for notification in message:
-            notification.claimed_until = moment + CLAIM
-    return Claim(channel, messages)
+        parcels = await _parcels_for_people(db, lane, channel.kind, ready, moment)
+    claimed = Claim(channel, parcels)
+    await db.execute(_update(claimed.notification_ids).values(claimed_until=moment + CLAIM))
+    return claimed
 
 
-async def record(db: AsyncSession, lane: Lane, errors: Mapping[UUID, str | None]) -> None:
-    """Records how each claimed notification fared: its error, or None if it was sent."""
+async def record(db: AsyncSession, lane: Lane, claimed: Claim, errors: Mapping[UUID, str | None]) -> None:
+    """Ends a claim, and records how each notification that was tried fared: its error, or None if it was sent."""
     await lock_channel(db, lane.project_id, lane.channel)
     moment = now()
-    for notification in (await by_id(db, Notification, errors)).values():
-        if notification.sent_at:
-            continue
-        error = errors[notification.id]
-        if error is None or error != notification.error:
-            kind = EventKind.NOTIFICATION_FAILED if error else EventKind.NOTIFICATION_SENT
-            subject = notification.incident_id or notification.id
-            events.announce(db, lane.project_id, kind, subject, f"{notification.event} to {lane.channel}")
-        notification.attempts += 1
-        notification.claimed_until = None
-        notification.error = error
-        notification.sent_at = None if error else moment
-        notification.due_at = None
-        if error and notification.event != NotificationEvent.TEST:
-            notification.due_at = digest.next_try(notification.created_at, notification.attempts, moment)
+    if untried := [id for id in claimed.notification_ids if id not in errors]:
+        await db.execute(_update(untried).values(claimed_until=None))
+    if sent := [id for id, error in errors.items() if error is None]:
+        await _record_sent(db, lane, sent, moment)
+    if failed := [id for id, error in errors.items() if error is not None]:
+        for notification in (await by_id(db, Notification, failed)).values():
+            _record_failure(db, notification, errors[notification.id], moment)
+
+
+async def _record_sent(db: AsyncSession, lane: Lane, ids: Collection[UUID], moment: datetime) -> None:
+    update = _update(ids).filter_by(sent_at=None)
+    update = update.values(sent_at=moment, due_at=None, claimed_until=None, error=None)
+    update = update.values(attempts=Notification.attempts + 1)
+    subject = sa.func.coalesce(Notification.incident_id, Notification.id)
+    for subject_id, event in await db.execute(update.returning(subject, Notification.event)):
+        events.announce(db, lane.project_id, EventKind.NOTIFICATION_SENT, subject_id, f"{event} to {lane.channel}")
+
+
+def _record_failure(db: AsyncSession, notification: Notification, error: str | None, moment: datetime) -> None:
+    if notification.sent_at:
+        return
+    if error != notification.error:
+        subject_id = notification.incident_id or notification.id
+        summary = f"{notification.event} to {notification.channel}"
+        events.announce(db, notification.project_id, EventKind.NOTIFICATION_FAILED, subject_id, summary)
+    notification.attempts += 1
+    notification.claimed_until = None
+    notification.error = error
+    notification.due_at = None
+    if notification.event != NotificationEvent.TEST:
+        notification.due_at = digest.next_try(notification.created_at, notification.attempts, moment)
+
+
+def _update(ids: Collection[UUID]) -> sa.Update:
+    return sa.update(Notification).where(among(Notification.id, ids)).execution_options(synchronize_session=False)
+
+
+async def _parcels_for_people(
+    db: AsyncSession, lane: Lane, kind: ChannelKind, ready: Sequence[Notification], moment: datetime
+) -> list[Parcel]:
+    own = sa.select(Notification).filter_by(project_id=lane.project_id, channel=lane.channel)
+    lately = own.where(Notification.sent_at > moment - digest.BURST)
+    sent_lately = await db.scalar(sa.select(sa.func.count()).select_from(lately.subquery())) or 0
+    held = own.filter_by(event=NotificationEvent.RESOLVED, gathered=True, error=None).where(
+        Notification.due_at > moment
+    )
+    ends_held = {notification.subject for notification in await db.scalars(held)}
+    message = _next_for_people(ready, sent_lately, ends_held, moment)
+    if not message:
+        return []
+    message = await _with_older_news(db, lane, message)
+    if kind != ChannelKind.PAGERDUTY:
+        return [Parcel(message)]
+    groups = await pager_alerts.split_by_alert(db, message)
+    return [Parcel(group, await pager_alerts.has_others_open(db, group)) for group in groups]
 
 
 async def _with_older_news(db: AsyncSession, lane: Lane, message: list[Notification]) -> list[Notification]:
@@ -131,25 +181,32 @@ def _first_of_each_incident(notifications: Sequence[Notification]) -> list[Notif
     return list(firsts.values())
 
 
-def _for_people(ready: Sequence[Notification], sent_lately: int, moment: datetime) -> list[list[Notification]]:
-    """The next message for people, if any is due. What belongs in a later digest is put off until then."""
+def _next_for_people(
+    ready: Sequence[Notification], sent_lately: int, ends_held: set[tuple[str, ...]], moment: datetime
+) -> list[Notification]:
+    """What the next message for people holds, if any is due. What belongs in a later digest is put off until then.
+
+    `ends_held` has the subjects of the resolutions that wait for a digest, and gains those that are put off now.
+    """
     if tests := [notification for notification in ready if notification.event == NotificationEvent.TEST]:
-        return [tests[:1]]
+        return tests[:1]
     if any(notification.gathered for notification in ready):
-        return [list(ready)]
+        return list(ready)
+    burst = sent_lately + len(ready)
     due = []
     put_off = set()
     for notification in ready:
         facts = IncidentFacts.model_validate(notification.facts)
         if facts.id in put_off:
             continue
-        time = digest.digest_time(notification.event, facts, notification.created_at, sent_lately + len(ready))
+        end_is_held = notification.subject in ends_held
+        time = digest.digest_time(notification.event, facts, notification.created_at, burst, end_is_held=end_is_held)
         notification.gathered = time is not None
         if time and time > moment:
             notification.due_at = time
             put_off.add(facts.id)
+            if notification.event == NotificationEvent.RESOLVED:
+                ends_held.add(notification.subject)
         else:
             due.append(notification)
-    if any(notification.gathered for notification in due):
-        return [due]
-    return [due[:1]] if due else []
+    return due if any(notification.gathered for notification in due) else due[:1]
