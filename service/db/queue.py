@@ -6,7 +6,7 @@ import logging
 from collections.abc import Iterable
 from datetime import datetime
 from urllib.parse import parse_qs, urlsplit
-from uuid import UUID, uuid4
+from uuid import UUID
 
 from arq.connections import ArqRedis
 from arq.constants import in_progress_key_prefix, job_key_prefix, retry_key_prefix
@@ -51,7 +51,7 @@ async def wake(redis: ArqRedis, jobs: Iterable[tuple[UUID, Queue, datetime | Non
 
 async def check(redis: ArqRedis) -> None:
     """Raises `Broken` unless a job could get through. It sends each command that a job needs, on a queue of its own."""
-    id = uuid4().hex
+    id = "check"  # always the same, so that checks which fail halfway pile nothing up
     job, retries, hold = (prefix + id for prefix in (job_key_prefix, retry_key_prefix, in_progress_key_prefix))
     try:
         async with asyncio.timeout(deadline_seconds()):

@@ -1,6 +1,7 @@
 """A part that is frozen, full or read-only gives a clear error, and all recovers by itself."""
 
 import asyncio
+import re
 import shutil
 import socket
 from concurrent.futures import ThreadPoolExecutor
@@ -31,6 +32,7 @@ FILES = monitor_file("home") | {
     "wayline.toml": '[target]\nbaseUrl = "http://127.0.0.1:9/"\n[statusPage]\nmonitors = ["home"]',
     "a.feature": "Feature: A\nScenario: B\nThen it holds",
 }
+PAGES = ("/healthz", "/metrics", "/status/{project.name}")
 NO_BROWSER = {"WAYLINE_BROWSER": "/bin/false"}
 
 
@@ -66,44 +68,42 @@ def doctor(project, **settings):
     return {check["name"]: f"{check['status']}: {check['detail']}" for check in report["checks"]}
 
 
-def test_with_postgres_frozen_every_way_in_says_so_and_then_recovers(own):
+def pages(project):
+    with ThreadPoolExecutor() as threads:
+        return list(threads.map(lambda path: project.request("GET", path.format(project=project)), PAGES))
+
+
+def assert_that_every_request_names_the_database(own):
     project = own.project
-    paths = ["/healthz", "/metrics", f"/status/{project.name}"]
-    with frozen(own.postgres), ThreadPoolExecutor(64) as threads:
+    with ThreadPoolExecutor(64) as threads:
         command = threads.submit(project.cli, "monitor", "list", status=3)
         checks = threads.submit(doctor, project, **own.deployment.settings)
         queries = [threads.submit(project.post, PING) for _ in range(30)]  # more than the pool holds
-        for answer in threads.map(lambda path: project.request("GET", path), paths):
-            assert (answer.status_code, "cannot reach its database" in answer.text) == (503, True)
-        assert {query.result()["errors"][0]["extensions"]["code"] for query in queries} == {"BROKEN"}
-        assert "PostgreSQL has not answered for 1 s" in command.result().stderr
-        assert checks.result()["postgres"].startswith("failed") and "not answered" in checks.result()["postgres"]
-        assert checks.result()["service"].startswith("failed")
-    eventually(lambda: all(project.request("GET", path).status_code == 200 for path in paths))
-    PlayedRunner(project).report("home")
+        assert {(page.status_code, "cannot reach its database" in page.text) for page in pages(project)} == {
+            (503, True)
+        }
+    assert {query.result()["errors"][0]["extensions"]["code"] for query in queries} == {"BROKEN"}
+    assert "PostgreSQL has not answered for 1 s" in command.result().stderr
+    assert re.match("failed: .*PostgreSQL has not answered", checks.result()["postgres"])
+    assert checks.result()["service"].startswith("failed")
 
 
-async def test_a_subscription_and_a_transaction_under_way_end_when_postgres_freezes(own):
+async def test_with_postgres_frozen_requests_subscriptions_and_transactions_say_so_and_all_recovers(own):
     database = own.deployment.database()
-
-    async def freeze_in_a_transaction():
-        async with database.transaction() as db:
-            await db.execute(sa.select(1))
-            with frozen(own.postgres):
-                loss = asyncio.create_task(anext(batches))
-                try:
-                    await db.execute(sa.select(2))
-                finally:
-                    with pytest.raises(Broken, match="cannot reach its database"):
-                        await loss
-
-    async with Client(own.project.address) as client:
+    async with Client(own.project.address) as client, database.engine.connect() as in_transaction:
         batches = client.stream(EVENTS())
         await anext(batches)
-        with pytest.raises(sa.exc.OperationalError, match="has not answered"):
-            await freeze_in_a_transaction()
+        await in_transaction.execute(sa.select(1))
+        with frozen(own.postgres):
+            requests = asyncio.create_task(asyncio.to_thread(assert_that_every_request_names_the_database, own))
+            with pytest.raises(sa.exc.OperationalError, match="has not answered"):
+                await in_transaction.commit()
+            with pytest.raises(Broken, match="cannot reach its database"):
+                await anext(batches)
+            await requests
     await database.close()
-    eventually(lambda: health(own.project).status_code == 200)
+    eventually(lambda: all(page.status_code == 200 for page in pages(own.project)))
+    PlayedRunner(own.project).report("home")
 
 
 async def test_slow_work_finishes_but_a_stuck_statement_or_connection_is_given_up(own, monkeypatch):
