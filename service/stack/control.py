@@ -4,16 +4,17 @@ import math
 import os
 import subprocess
 import sys
-from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from wayline.service.core.errors import Broken
+from wayline.service.core.errors import Broken, NotFound
 from wayline.service.host import extras, settings
 from wayline.service.stack import logs, postgres, valkey
 from wayline.service.stack.folders import remove_sockets_link
 from wayline.service.stack.locks import locked
+from wayline.service.stack.parts import Child
 from wayline.service.stack.ports import service_port
 from wayline.service.stack.processes import ProcessId, wait_until
 from wayline.service.stack.state import Program, State, forget, load_state, local_url
@@ -107,6 +108,39 @@ def stop(home: Path) -> bool:
     starting.supervisor.end(_SUPERVISOR_STOP_TIMEOUT)  # first, because a start in progress holds the lock
     Stack(home, starting, was_running).stop()
     return was_running
+
+
+@contextmanager
+def embedded_database(home: Path, *, create: bool, report: Callable[[str], None]) -> Iterator[str]:
+    """The URL of the home's PostgreSQL. If the stack is down, PostgreSQL runs alone for the block, and `up` waits."""
+    if not (create or postgres.data_major(home)):
+        raise NotFound(f"{home} holds no database; set WAYLINE_HOME or WAYLINE_DATABASE_URL as the service has it")
+    with _stack_lock(home):
+        state = _settled_state(home)
+        if not (state and _is_up(state)):
+            if state:
+                _end(home, state)
+            postgres.install(home, report)
+            with _postgres_alone(home):
+                yield postgres.url(home)
+            return
+    if "postgres" not in state.children:
+        raise NotFound(f"the stack of {home} runs with a database of its own; set WAYLINE_DATABASE_URL as it has it")
+    yield postgres.url(home)
+
+
+@contextmanager
+def _postgres_alone(home: Path) -> Iterator[None]:
+    """This process stands as the supervisor, so that the next `up` or `down` ends a PostgreSQL that outlives it."""
+    server = Child(postgres.part(home), home)
+    try:
+        State(0, [], ProcessId.of(os.getpid()), None, {"postgres": server.id}).save(home)
+        server.wait_until_ready()
+        yield
+    finally:
+        server.stop()
+        remove_sockets_link(home)
+        forget(home)
 
 
 def _stack_lock(home: Path) -> AbstractContextManager[None]:

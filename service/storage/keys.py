@@ -2,6 +2,7 @@
 
 import base64
 import os
+from pathlib import Path
 
 from cryptography.exceptions import InvalidTag
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
@@ -18,19 +19,36 @@ def new_key() -> bytes:
     return AESGCM.generate_key(256)
 
 
+def key_file() -> Path:
+    return settings.home() / "master.key"
+
+
 def master_key() -> bytes:
     """The master key: from `WAYLINE_MASTER_KEY`, or else from a file in the home that is made on first use."""
-    file = settings.home() / "master.key"
-    if not (text := settings.get("MASTER_KEY")):
-        if not file.exists():
-            create_private(file, base64.b64encode(new_key()).decode())
-        text = file.read_text()
+    while not (key := existing_master_key()):
+        keep_master_key(new_key())
+    return key
+
+
+def existing_master_key() -> bytes | None:
+    if text := settings.get("MASTER_KEY"):
+        return read_key(text, "WAYLINE_MASTER_KEY")
+    file = key_file()
+    return read_key(file.read_text(), str(file)) if file.exists() or file.is_symlink() else None
+
+
+def keep_master_key(key: bytes) -> None:
+    """Writes the home's key, unless it has one."""
+    create_private(key_file(), base64.b64encode(key).decode())
+
+
+def read_key(text: str, place: str) -> bytes:
     try:
         key = base64.b64decode(text)
     except ValueError:
         key = b""
     if len(key) != 32:
-        raise BadInput(f"WAYLINE_MASTER_KEY or {file} must hold 32 bytes in base64: openssl rand -base64 32")
+        raise BadInput(f"{place} must hold 32 bytes in base64: openssl rand -base64 32")
     return key
 
 

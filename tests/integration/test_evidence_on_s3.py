@@ -6,7 +6,8 @@ import httpx
 import pytest
 from obstore.store import S3Store
 
-from tests.fixtures.deployment import eventually
+from tests.fixtures.command_line import CommandLine
+from tests.fixtures.deployment import eventually, new_database
 from tests.fixtures.monitors import PlayedRunner, monitor_file
 from wayline.service.client.operations.monitors import MONITOR, RUN
 from wayline.service.stack import parts, ports
@@ -62,7 +63,15 @@ def test_evidence_is_encrypted_in_the_bucket_goes_with_its_run_and_never_holds_a
     assert {path.rpartition("/")[2] for path in stored} == {item["id"] for item in evidence}
     assert not any(b"picture" in content or b"heading" in content for content in stored.values())
 
+    in_bucket = own_deployment.settings | settings | {"WAYLINE_EVIDENCE_URL": "s3://evidence/wayline"}
+    cli = CommandLine(tmp_path, in_bucket)
+    assert cli.json("backup", "saved")["evidenceFiles"] == 2
+    empty_database = new_database(own_deployment.settings["WAYLINE_DATABASE_URL"])
+    cli("restore", "saved", WAYLINE_DATABASE_URL=empty_database, WAYLINE_EVIDENCE_URL="s3://evidence/restored")
+    assert {path: bytes(bucket.get(path.replace("wayline/", "restored/")).bytes()) for path in stored} == stored
+
     server.stop()
+    assert "the evidence store cannot be used" in cli("backup", "unsaved", status=3).stderr
     run = project.get(RUN, id=runner.report("home", "error"))
     assert (run["evidence"], project.get(MONITOR, id="home")["status"]) == ([], "ERROR")
     assert "the evidence store cannot be used" in run["evidenceError"]

@@ -12,7 +12,7 @@ _WIDTH = 20
 
 
 @contextmanager
-def progress_bar() -> Iterator[Callable[[str, int, int], None]]:
+def progress_bar(total_is: str = "to run") -> Iterator[Callable[[str, int, int], None]]:
     """Gives a function that takes what is being done, how much of it is done, and how much there is."""
     stage = None
 
@@ -23,7 +23,7 @@ def progress_bar() -> Iterator[Callable[[str, int, int], None]]:
             line = f"[{'#' * filled:-<{_WIDTH}}] {done:,}/{total:,} {printable(doing)}"
             print(f"{line[: shutil.get_terminal_size().columns - 1]}\x1b[K", end="\r", file=sys.stderr, flush=True)
         elif doing != stage:
-            progress(f"{doing}: {total:,} to run")
+            progress(f"{doing}: {total:,} {total_is}")
         stage = doing
 
     try:

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import time
+from contextlib import suppress
 from datetime import datetime
 
 from sqlalchemy import exc
@@ -11,6 +12,7 @@ from wayline.service.channels import webhook
 from wayline.service.core.errors import Broken
 from wayline.service.db.base import now
 from wayline.service.db.database import Database
+from wayline.service.host import settings
 from wayline.service.storage.store import EvidenceStore
 from wayline.service.workflows import watch
 
@@ -34,6 +36,7 @@ class Watchman:
                 watching_since = watching_since or now()
                 await self._make_round(watching_since)
                 self._round_done.set()
+                _show_life()
             except (exc.DBAPIError, exc.TimeoutError) as error:
                 watching_since = None
                 _log.warning("incidents will be assessed again after: %s", error.__cause__ or error)
@@ -58,3 +61,9 @@ class Watchman:
             self._next_upkeep = time.monotonic() + _UPKEEP_SECONDS
             await watch.schedule_maintenance(self._database)
             await watch.prune_incidents(self._database, self._evidence)
+
+
+def _show_life() -> None:
+    """Touches the file whose age a container's health check reads."""
+    with suppress(OSError):
+        (settings.home() / "worker.alive").touch()

@@ -2,7 +2,7 @@
 
 import time
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -19,6 +19,8 @@ from wayline.tui.printing import say
 if TYPE_CHECKING:
     from wayline.workers.runner.folder import Folder
     from wayline.workers.runner.status import MonitorStatus, Status
+
+_IN_TOUCH_FOR = timedelta(minutes=3)
 
 
 @dataclass(frozen=True)
@@ -37,8 +39,9 @@ class _LocalRunner:
     short_help="Show this host's runners, with no need of the service.",
     epilog="Example: ssh probe-1 wayline runner status",
 )
+@click.option("--check", is_flag=True, help="Exit 1 unless one is running and has checked in within 3 minutes.")
 @json_option
-def command(as_json: bool) -> None:
+def command(check: bool, as_json: bool) -> None:
     """Show the schedule, last results and spool of each runner that has run with this WAYLINE_HOME."""
     from wayline.workers.runner.folder import STATUS, folders_of
     from wayline.workers.runner.status import Status
@@ -49,11 +52,18 @@ def command(as_json: bool) -> None:
         raise NotFound(f"no runner has run in {home}; start one with `wayline runner`, or set WAYLINE_HOME to its home")
     if as_json:
         print_json([_as_json(runner) for runner in runners])
-        return
-    for position, runner in enumerate(runners):
-        if position:
-            say()
-        _show(runner)
+    else:
+        for position, runner in enumerate(runners):
+            if position:
+                say()
+            _show(runner)
+    if check and not any(map(_is_in_touch, runners)):
+        raise SystemExit(1)
+
+
+def _is_in_touch(runner: _LocalRunner) -> bool:
+    checked_in_at = runner.status.checked_in_at
+    return runner.running and checked_in_at is not None and datetime.now(UTC) - checked_in_at < _IN_TOUCH_FOR
 
 
 def _inspect(status: "Status", folder: "Folder") -> _LocalRunner:
