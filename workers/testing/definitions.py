@@ -4,6 +4,7 @@ import asyncio
 import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -118,9 +119,15 @@ class _Outline(CucumberExpression):
         return _SLOT
 
 
+@lru_cache(maxsize=4096)
+def _parse(expression: str) -> _Outline:
+    """Parsing is slow, and each execution and probe loads the same definitions."""
+    return _Outline(expression, None)  # type: ignore[no-untyped-call]
+
+
 def outline(expression: str, types: Sequence[str], place: Place | None) -> dict[str, list[str]]:
     try:
-        parsed = _Outline(expression, None)  # type: ignore[no-untyped-call]
+        parsed = _parse(expression)
     except CucumberExpressionError as error:
         raise ScriptError(str(error).strip(), place) from None
     names = list(map(str, parsed.parameter_types))
