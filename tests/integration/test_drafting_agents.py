@@ -194,6 +194,7 @@ def test_a_killed_workers_discovery_is_done_once_by_the_next(model, own_deployme
     (child,) = psutil.Process(worker.pid).children()
     worker.kill()
     eventually(lambda: not child.is_running() or child.status() == psutil.STATUS_ZOMBIE)
+    own_deployment.end_leases()
     own_deployment.work(**settings)
     assert project.finished(job["id"])["attempt"] == 2
     assert [names(it) for it in project.get(JOURNEYS)["nodes"]] == [["Join", "Borrow"]]

@@ -48,7 +48,7 @@ def scripts(project):
 
 
 def test_with_no_model_the_demo_passes_two_gates_and_runs_use_its_test(shop_project):
-    test = shop_project.cli.json("journey", "generate", "Buy a product")
+    test = shop_project.cli.json("journey", "generate", "Buy a product", "--test-only")
     assert (test["status"], test["gatesPassed"], test["review"]) == ("ACCEPTED", ["RUN", "PROOF"], None)
     assert [scenario["verdict"] for scenario in test["proof"]["scenarios"]] == ["PROVEN"] * 5
     assert "first two gates only" in shop_project.cli("journey", "test", "Buy a product").stdout
@@ -264,6 +264,8 @@ def test_a_killed_workers_generation_is_finished_by_the_next(lamp, own_deploymen
     eventually(lambda: model.asked("Review"))
     assert project.refused(JOURNEY_GENERATE, id="Lamp")["code"] == "CONFLICT"
     worker.kill()
+    worker.wait()
+    own_deployment.end_leases()
     own_deployment.work(**model.settings)
     assert scripts(project) == [STEPS]
     job = project.finished(queued["job"]["id"])
