@@ -2,8 +2,9 @@
 
 import base64
 import os
-import shlex
+import re
 import subprocess
+import sys
 import tempfile
 from collections.abc import Awaitable, Callable
 from contextlib import nullcontext
@@ -17,12 +18,14 @@ from wayline.service.client.operations.schema_types import FileChangeInput
 from wayline.service.core.errors import BadInput, Conflict, Refused, WaylineError
 from wayline.service.core.project.merge import first_clash, merge
 from wayline.service.host import settings
+from wayline.service.host.system import shell_line
 from wayline.tui.widgets.dialogs import confirm
 
 if TYPE_CHECKING:
     from wayline.tui.app import Shell
 
 T = TypeVar("T")
+_USUAL_EDITOR = "notepad" if sys.platform == "win32" else "vi"
 _TAKE_A_LINE = {"vi", "vim", "nvim", "nano", "emacs", "emacsclient", "micro", "kak"}
 _MERGED = "{name} changed while you edited it, in other lines than yours.\n\nSave both changes?"
 _CLASHED = "{name} changed while you edited it. From line {line}, your draft now has both versions.\n\nEdit it again?"
@@ -98,9 +101,10 @@ async def edit(
 
 def _draft(name: str, content: bytes) -> Path:
     folder = settings.home() / "drafts"
+    ending = re.sub(r"[^\w.-]", "-", Path(name).name[-50:])
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with tempfile.NamedTemporaryFile(dir=folder, suffix=f"-{Path(name).name[-50:]}", delete=False) as file:
+        with tempfile.NamedTemporaryFile(dir=folder, suffix=f"-{ending}", delete=False) as file:
             file.write(content)
     except OSError as error:
         raise Refused(f"cannot write a draft in {folder}: {error.strerror}") from None
@@ -115,10 +119,10 @@ def _read(file: Path) -> bytes:
 
 
 def _run_editor(app: "Shell", file: Path, line: int) -> None:
-    editor = os.environ.get("VISUAL", "").strip() or os.environ.get("EDITOR", "").strip() or "vi"
-    place = f"+{line} " if Path(editor.split()[0]).name in _TAKE_A_LINE else ""
+    editor = os.environ.get("VISUAL", "").strip() or os.environ.get("EDITOR", "").strip() or _USUAL_EDITOR
+    place = f"+{line} " if Path(editor.split()[0]).stem in _TAKE_A_LINE else ""
     with nullcontext() if app.is_headless else app.suspend():
         # Like git, through the shell: $EDITOR may hold arguments and quotes.
-        status = subprocess.call(f"{editor} {place}{shlex.quote(str(file))}", shell=True)
+        status = subprocess.call(f"{editor} {place}{shell_line([file])}", shell=True)
     if status:
         raise Refused(f"the editor `{editor}` ended with status {status}; $VISUAL or $EDITOR chooses it")

@@ -48,7 +48,7 @@ def usual_theme() -> str:
     if os.environ.get("NO_COLOR") or Console().color_system not in {"256", "truecolor"}:
         return "terminal"
     with suppress(OSError, UnicodeError):
-        if (kept := (settings.home() / "theme").read_text().strip()) in THEMES:
+        if (kept := (settings.home() / "theme").read_text("utf-8").strip()) in THEMES:
             return kept
     return "dark"
 
@@ -56,4 +56,4 @@ def usual_theme() -> str:
 def keep_theme(name: str) -> None:
     with suppress(OSError):
         settings.home().mkdir(mode=0o700, parents=True, exist_ok=True)
-        (settings.home() / "theme").write_text(name)
+        (settings.home() / "theme").write_text(name, "utf-8")

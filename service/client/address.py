@@ -65,7 +65,7 @@ def _is_local(url: str) -> bool:
 
 def _from_home(name: str) -> str | None:
     file = settings.home() / name
-    return file.read_text().strip() if file.exists() else None
+    return file.read_text("utf-8").strip() if file.exists() else None
 
 
 def _project_of(root: Path | None) -> str | None:

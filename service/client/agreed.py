@@ -19,7 +19,7 @@ def write_agreed(root: Path, project_id: str, hashes: Hashes) -> None:
     projects = _projects(root)
     if projects.get(project_id) != hashes:
         write_private(_file(root), json.dumps({"format": FORMAT, "projects": projects | {project_id: hashes}}))
-        (root / STATE / ".gitignore").write_text("*\n")
+        (root / STATE / ".gitignore").write_text("*\n", "utf-8")
 
 
 def _file(root: Path) -> Path:

@@ -27,6 +27,7 @@ from wayline.service.core.project.working_copy import MAX_TOTAL_BYTES
 from wayline.service.host import git
 from wayline.service.host.aligned_files import on_disk, synced_paths
 from wayline.service.host.disk import check_total, project_file, read_file
+from wayline.service.host.file_names import check_writable
 
 _FILES_PER_REQUEST = 200
 
@@ -134,6 +135,7 @@ async def push(
 
 async def pull(service: Client, root: Path, *, force: bool = False) -> Moved:
     sides = await _compare(service, root)
+    check_writable(sides.there)
     for path in sides.there.keys() - sides.here.keys() - sides.agreed.keys():
         if on_disk(root, path).exists():  # ignored here, but still someone's work
             del sides.there[path]
@@ -157,6 +159,7 @@ async def pull(service: Client, root: Path, *, force: bool = False) -> Moved:
 async def pull_one(service: Client, root: Path, path: str, content: bytes, *, force: bool = False) -> bool:
     """Writes a file of the service's as a pull would. False, unless forced, if it has changes of its own here."""
     checked_kind(path)
+    check_writable([path])
     project = present((await service.get(VIEWER()))["project"])["id"]
     file = on_disk(root, path)
     agreed = read_agreed(root, project)

@@ -20,6 +20,7 @@ from wayline.service.core.errors import BadFiles, Problem
 from wayline.service.host import disk
 from wayline.service.host.gather import project_around
 from wayline.service.host.suites.tree import repository_of
+from wayline.service.host.system import relative_path
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +44,7 @@ class BaselineFile:
 
     @property
     def shown(self) -> str:
-        return os.path.relpath(self.file, self.base)
+        return relative_path(self.file, self.base)
 
     def read(self) -> Baseline:
         return read_baseline(self.shown, disk.read_file(self.file, self.shown)) if self.file.exists() else Counter()
@@ -58,9 +59,9 @@ class BaselineFile:
         checked = {self._locate(path) for suite in suites for path, _ in (*suite.features, *suite.definitions)}
         kept = {entry.path for entry in earlier if (self.file.parent / entry.path).exists()} - checked
         try:
-            self.file.write_text(write_baseline(recorded(report, self._locate, earlier, kept)), "utf-8")
+            self.file.write_text(write_baseline(recorded(report, self._locate, earlier, kept)), "utf-8", newline="")
         except OSError as error:
             raise BadFiles([Problem(self.shown, f"cannot be written: {error.strerror}")]) from None
 
     def _locate(self, path: str) -> str:
-        return Path(os.path.relpath(self.base / path, self.file.parent)).as_posix()
+        return relative_path(self.base / path, self.file.parent)

@@ -3,6 +3,7 @@
 from importlib.util import find_spec
 
 from wayline.service.core.errors import Broken
+from wayline.service.host.system import require_posix
 
 _RUNNER = ["playwright", "quickjs", "PIL", "certifi", "cryptography", "h11", "jinja2", "pyotp"]
 _CHECK = ["regex", "parse", "parse_type", "tree_sitter", "wcmatch", "yaml"]
@@ -22,6 +23,8 @@ MODULES = {
 
 def require(extra: str) -> None:
     """Raises unless the extra is installed, for callers that would otherwise find out late. It imports nothing."""
+    if extra == "server":
+        require_posix()
     for module in MODULES[extra]:
         if not find_spec(module):
             raise missing(module, extra)

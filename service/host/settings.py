@@ -1,9 +1,11 @@
 """Settings from `WAYLINE_*` environment variables, read when asked for."""
 
 import os
+import sys
 from pathlib import Path
 
 from wayline.service.core.errors import BadInput, Refused
+from wayline.service.host.system import is_root
 
 DEFAULT_PORT = 8470
 DEFAULT_PROJECT = "default"
@@ -19,7 +21,7 @@ def flag(name: str) -> bool:
 
 
 def home() -> Path:
-    data = os.environ.get("XDG_DATA_HOME") or "~/.local/share"
+    data = os.environ.get("LOCALAPPDATA" if sys.platform == "win32" else "XDG_DATA_HOME") or "~/.local/share"
     return Path(get("HOME") or f"{data}/wayline").expanduser().absolute()
 
 
@@ -27,7 +29,9 @@ def cache_folder() -> Path:
     """Where Wayline keeps the programs that it installs, shared by all of a user's homes."""
     if chosen := get("CACHE"):
         return Path(chosen).expanduser().absolute()
-    if os.geteuid() == 0:
+    if sys.platform == "win32":
+        return Path(os.environ.get("LOCALAPPDATA") or "~/.cache").expanduser() / "wayline-cache"
+    if is_root():
         # Root's PostgreSQL runs as `nobody`, who cannot reach programs under /root.
         return Path("/var/cache/wayline")
     return Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache").expanduser() / "wayline"

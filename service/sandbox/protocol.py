@@ -13,6 +13,15 @@ from wayline.service.host import extras
 
 _FRAME = re.compile(r"^    at (?:.*<input>:(\d+)(?::\d+)?\)?|.*)$\n?", re.MULTILINE)
 
+if sys.platform == "win32":
+    # A virtual environment's python.exe only launches the real one, which is the process to measure and to kill.
+    _PYTHON = getattr(sys, "_base_executable", sys.executable)
+    # Python cannot start there without this one variable.
+    CHILD_ENVIRONMENT = {"SYSTEMROOT": os.environ.get("SYSTEMROOT", "")}
+else:
+    _PYTHON = sys.executable
+    CHILD_ENVIRONMENT: dict[str, str] = {}
+
 
 class Source(NamedTuple):
     path: str
@@ -29,7 +38,7 @@ def child_command() -> list[str]:
     if not library or not library.origin:
         raise extras.missing("quickjs")
     child = Path(__file__).with_name("child.py")
-    return [sys.executable, "-I", "-S", str(child), str(Path(library.origin).parent), str(os.getpid())]
+    return [_PYTHON, "-I", "-S", str(child), str(Path(library.origin).parent), str(os.getpid())]
 
 
 def request(code: str, *, offset: int = 0, fresh: bool = False) -> bytes:

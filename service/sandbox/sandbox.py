@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import sys
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -9,7 +10,7 @@ from pathlib import Path
 from typing import Any, TypedDict, cast
 
 from wayline.service.sandbox.child import MEMORY_LIMIT
-from wayline.service.sandbox.protocol import Source, child_command, request, split_stack
+from wayline.service.sandbox.protocol import CHILD_ENVIRONMENT, Source, child_command, request, split_stack
 
 MAX_MESSAGE_BYTES = 8 << 20
 _PRELUDE = Path(__file__).with_name("prelude.js").read_text("utf-8")
@@ -71,7 +72,7 @@ class Sandbox:
         """A new sandbox with `library` loaded. Errors never point into the library, but at the line that called it."""
         pipe, null = asyncio.subprocess.PIPE, asyncio.subprocess.DEVNULL
         process = await asyncio.create_subprocess_exec(
-            *child_command(), stdin=pipe, stdout=pipe, stderr=null, env={}, limit=MAX_MESSAGE_BYTES
+            *child_command(), stdin=pipe, stdout=pipe, stderr=null, env=CHILD_ENVIRONMENT, limit=MAX_MESSAGE_BYTES
         )
         sandbox = cls(process)
         await sandbox.renew(library)
@@ -143,12 +144,14 @@ class Sandbox:
 
     def _peak_bytes(self) -> int:
         """The most memory that the process has held. Where the system does not say, it is what it holds now."""
-        with suppress(OSError):
-            status = Path(f"/proc/{self._process.pid}/status").read_text()
-            return int(status.partition("VmHWM:")[2].split()[0]) << 10
+        if sys.platform == "linux":
+            with suppress(OSError):
+                status = Path(f"/proc/{self._process.pid}/status").read_text("utf-8")
+                return int(status.partition("VmHWM:")[2].split()[0]) << 10
         import psutil
 
-        return int(psutil.Process(self._process.pid).memory_info().rss)
+        memory = psutil.Process(self._process.pid).memory_info()
+        return int(getattr(memory, "peak_wset", memory.rss))
 
     async def _ask(self, line: bytes) -> _Message:
         assert self._process.stdin and self._process.stdout

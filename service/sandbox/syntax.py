@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 from wayline.service.core.errors import Broken, Problem
 from wayline.service.core.text import split_lines
-from wayline.service.sandbox.protocol import Source, child_command, request, split_stack
+from wayline.service.sandbox.protocol import CHILD_ENVIRONMENT, Source, child_command, request, split_stack
 
 _PARSED = "parsed"
 _TIME_LIMIT = 60
@@ -21,7 +21,9 @@ def check_syntax(sources: Iterable[tuple[str, str]]) -> list[Problem]:
     # QuickJS parses a whole script before it runs the first statement, and that one throws.
     requests = b"".join(request(f'throw "{_PARSED}";{script.text}', fresh=True) for script in scripts)
     try:
-        done = subprocess.run(child_command(), input=requests, capture_output=True, env={}, timeout=_TIME_LIMIT)
+        done = subprocess.run(
+            child_command(), input=requests, capture_output=True, env=CHILD_ENVIRONMENT, timeout=_TIME_LIMIT
+        )
     except subprocess.TimeoutExpired:
         raise Broken(f"the syntax check took more than {_TIME_LIMIT}s") from None
     replies = done.stdout.splitlines()

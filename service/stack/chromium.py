@@ -11,7 +11,8 @@ from tempfile import TemporaryDirectory
 from xml.sax.saxutils import escape
 
 from wayline.service.core.errors import Broken
-from wayline.service.host.browser_path import HEADLESS_SHELL, installed_browser
+from wayline.service.host.browser_path import HEADLESS_SHELL, browser_folder, installed_browser
+from wayline.service.host.system import is_root
 from wayline.service.stack.locks import locked
 
 _PACKAGES = (HEADLESS_SHELL, "fonts-liberation")
@@ -29,7 +30,7 @@ def try_browser(browser: Path, *, sandbox: bool) -> None:
 
 def install(report: Callable[[str], None]) -> None:
     failures = []
-    with locked(installed_browser().parent.with_suffix(".lock")):
+    with locked(browser_folder().with_suffix(".lock")):
         for source, fetch in _sources().items():
             report(f"Installing Chromium from {source}…")
             try:
@@ -37,7 +38,7 @@ def install(report: Callable[[str], None]) -> None:
                 return
             except Broken as failure:
                 failures.append(f"From {source}: {failure}")
-                shutil.rmtree(installed_browser().parent, ignore_errors=True)
+                shutil.rmtree(browser_folder(), ignore_errors=True)
     raise Broken("\n".join(["cannot install Chromium; install it yourself, or set WAYLINE_BROWSER.", *failures]))
 
 
@@ -45,7 +46,7 @@ def _sources() -> dict[str, Callable[[], Path]]:
     playwright = {"Playwright's download": _download}
     if not shutil.which("apt-get"):
         return {**playwright}
-    if os.geteuid() == 0:
+    if is_root():
         return {"the system's packages": _install_package, **playwright}
     return {**playwright, "the system's packages, unpacked into the cache": _unpack_packages}
 
@@ -59,9 +60,14 @@ def _install_package() -> Path:
 
 def _download() -> Path:
     folder = _fresh_folder()
-    libraries = ["--with-deps"] if os.geteuid() == 0 and shutil.which("apt-get") else []
+    libraries = ["--with-deps"] if is_root() and shutil.which("apt-get") else []
     command = [sys.executable, "-m", "playwright", "install", "--only-shell", *libraries, "chromium"]
     _run(command, {"PLAYWRIGHT_BROWSERS_PATH": str(folder)})
+    if sys.platform == "win32":
+        # Playwright cannot start a script there, so the program itself gets a known place.
+        program = _find_program(folder, f"*/*/{installed_browser().name}")
+        program.parent.rename(installed_browser().parent)
+        return installed_browser()
     return _write_launcher(folder, "*/*/*headless[-_]shell", {})
 
 
@@ -88,24 +94,30 @@ def _write_font_list(folder: Path) -> Path:
     file.write_text(
         '<fontconfig><include ignore_missing="yes">/etc/fonts/fonts.conf</include>'
         f"<dir>{escape(str(folder))}/usr/share/fonts</dir><cachedir>{escape(str(folder))}/font-cache</cachedir>"
-        "</fontconfig>"
+        "</fontconfig>",
+        "utf-8",
     )
     return file
 
 
 def _fresh_folder() -> Path:
-    shutil.rmtree(installed_browser().parent, ignore_errors=True)
-    folder = installed_browser().with_name("files")
+    shutil.rmtree(browser_folder(), ignore_errors=True)
+    folder = browser_folder() / "files"
     folder.mkdir(parents=True)
     return folder
 
 
-def _write_launcher(folder: Path, pattern: str, environment: Mapping[str, str]) -> Path:
+def _find_program(folder: Path, pattern: str) -> Path:
     if not (browser := next(folder.glob(pattern), None)):
         raise Broken("the download holds no headless shell")
+    return browser
+
+
+def _write_launcher(folder: Path, pattern: str, environment: Mapping[str, str]) -> Path:
+    browser = _find_program(folder, pattern)
     exports = "".join(f"export {name}={shlex.quote(value)}\n" for name, value in environment.items())
     launcher = installed_browser()
-    launcher.write_text(f'#!/bin/sh\n{exports}exec {shlex.quote(str(browser))} "$@"\n')
+    launcher.write_text(f'#!/bin/sh\n{exports}exec {shlex.quote(str(browser))} "$@"\n', "utf-8")
     launcher.chmod(0o755)
     return launcher
 
@@ -124,6 +136,7 @@ def _run(
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
+            encoding="utf-8",
             errors="replace",
             timeout=seconds,
         )

@@ -1,6 +1,7 @@
 """Whether this machine has what Wayline needs."""
 
 import os
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -12,6 +13,7 @@ import psutil
 from wayline.service.core.errors import Broken, WaylineError
 from wayline.service.host import server_urls, settings
 from wayline.service.host.browser_path import find_browser
+from wayline.service.host.system import is_root
 from wayline.service.stack import chromium, control, logs, postgres, valkey
 from wayline.service.stack.caveat import Caveat
 
@@ -41,8 +43,9 @@ def examine(
     yield browser
     if browser.status == "ok":
         yield _sandbox(Path(browser.detail))
-    yield check("postgres", lambda: _postgres(home), "DATABASE_URL", lambda: postgres.install(home, report))
-    yield check("valkey", lambda: _valkey(home), "REDIS_URL", lambda: valkey.install(report))
+    if sys.platform != "win32":
+        yield check("postgres", lambda: _postgres(home), "DATABASE_URL", lambda: postgres.install(home, report))
+        yield check("valkey", lambda: _valkey(home), "REDIS_URL", lambda: valkey.install(report))
     yield _check("home", lambda: _home(home))
     if settings.get("EVIDENCE_URL") or (home / "evidence").exists():
         yield _check("evidence", _evidence)
@@ -73,7 +76,7 @@ def _browser() -> str:
 
 
 def _sandbox(browser: Path) -> Check:
-    if os.geteuid() == 0:
+    if is_root():
         return Check("sandbox", "warning", "Chromium's own sandbox is off, as it must be for root")
     try:
         chromium.try_browser(browser, sandbox=True)

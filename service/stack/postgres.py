@@ -1,7 +1,6 @@
 """The embedded PostgreSQL."""
 
 import os
-import pwd
 import re
 import shutil
 import signal
@@ -111,6 +110,8 @@ def _create(programs: Path, data: Path, log: Path, durable: bool) -> None:
     shutil.rmtree(fresh, ignore_errors=True)
     fresh.mkdir(mode=0o700)
     if os.geteuid() == 0:
+        import pwd  # The doctor imports this module on Windows too.
+
         nobody = pwd.getpwnam("nobody")
         os.chown(fresh, nobody.pw_uid, nobody.pw_gid)
     options = ["--username=wayline", "--auth=trust", "--encoding=UTF8", f"--locale={_LOCALE}", "--no-instructions"]

@@ -5,7 +5,7 @@ import sys
 import psutil
 import pytest
 
-from wayline.service.sandbox.protocol import Source
+from wayline.service.sandbox.protocol import Source, child_command
 from wayline.service.sandbox.sandbox import Place, Sandbox, ScriptError
 from wayline.service.sandbox.syntax import check_syntax
 
@@ -89,6 +89,23 @@ async def test_an_error_in_a_promise_that_nobody_awaits_is_raised_once(sandbox, 
         await sandbox.run(Source("a.js", f"1;\n{script}\n2;"), shared=shared)
     assert raised.value.place == Place("a.js", 2)
     assert await sandbox.call("String", 1) == "1"
+
+
+async def test_a_lost_error_is_raised_too_where_the_binding_exports_nothing_as_on_windows(monkeypatch):
+    python, *options, child, library, parent = child_command()
+    hiding = "import ctypes, runpy, sys; ctypes.PyDLL = str; runpy.run_path(sys.argv.pop(1), run_name='__main__')"
+    command = [python, *options, "-c", hiding, child, library, parent]
+    monkeypatch.setattr("wayline.service.sandbox.sandbox.child_command", lambda: command)
+    sandbox = await Sandbox.start()
+    try:
+        for script in ("(async () => { nothing() })();", "[1, 2].forEach(async () => { await 1; nothing() });"):
+            with pytest.raises(ScriptError, match="a promise failed, and nothing handled it"):
+                await sandbox.run(Source("a.js", f"{script} 2;"))
+        with pytest.raises(ScriptError, match="nothing is not defined"):
+            await sandbox.run(Source("a.js", "(async () => { nothing() })();"))
+        await sandbox.run(Source("a.js", "Promise.reject(1).catch(() => {});"))
+    finally:
+        await sandbox.close()
 
 
 async def test_an_error_in_a_promise_that_is_handled_later_is_not_raised(sandbox):

@@ -1,6 +1,5 @@
 """What the contract check reads from a working copy."""
 
-import os
 from collections.abc import Mapping, Sequence
 from importlib.resources import files
 from pathlib import Path
@@ -13,6 +12,7 @@ from wayline.service.core.project.working_copy import FileKind
 from wayline.service.host import disk
 from wayline.service.host.aligned_files import on_disk, synced_paths
 from wayline.service.host.gather import gather
+from wayline.service.host.system import relative_path
 
 _READY_MADE = "ready_made_steps.js"
 
@@ -41,6 +41,6 @@ def _journey_tests(root: Path, base: Path) -> list[Suite]:
     for path in synced_paths(root):
         if (kind := working_copy.kind_of(path)) in found:
             file = on_disk(root, path)
-            shown = path if kind == FileKind.FEATURE else Path(os.path.relpath(file, base)).as_posix()
+            shown = path if kind == FileKind.FEATURE else relative_path(file, base)
             found[kind].append((shown, disk.read_file(file, shown)))
     return [Suite((), journey_tests=found[FileKind.JOURNEY_FEATURE], journey_sources=found[FileKind.FEATURE])]

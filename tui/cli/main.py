@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import io
 import os
 import sys
 
@@ -37,14 +38,27 @@ def main() -> None:
     # Collecting garbage among freshly imported modules, and again at exit, is much of a short command's time.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
+    _prepare_streams()
     try:
-        wayline(prog_name="wayline")
+        # On Windows, click would expand `*`, `~`, `$` and `%` in every argument, a query or a password too.
+        wayline(prog_name="wayline", windows_expand_args=False)
     except Exception as failure:
         if os.environ.get("WAYLINE_DEBUG"):
             raise
         error = _explain(failure)
         report_error(error)
         sys.exit(error.exit_status)
+
+
+def _prepare_streams() -> None:
+    """Text is UTF-8 whatever the locale. Windows would give a pipe or a file its code page, such as cp1252."""
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors=stream.errors)
+    if sys.platform == "win32":
+        from colorama import just_fix_windows_console
+
+        just_fix_windows_console()
 
 
 def _explain(failure: BaseException) -> WaylineError:

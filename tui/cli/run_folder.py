@@ -31,7 +31,7 @@ def save_run(folder: Path, result: Mapping[str, object], pages: Iterable[SavedPa
         for old in folder.iterdir():
             if _EVIDENCE_FILE.fullmatch(old.name):
                 old.unlink()
-    (folder / "result.json").write_text(json.dumps(result, indent=2) + "\n")
+    (folder / "result.json").write_text(json.dumps(result, indent=2) + "\n", "utf-8")
     taken: Counter[str] = Counter()
     for page in pages:
         stem = "-".join([f"{page.number:02}", *map(_slug, filter(None, [page.name, page.label]))])
@@ -41,7 +41,7 @@ def save_run(folder: Path, result: Mapping[str, object], pages: Iterable[SavedPa
             (folder / f"{stem}.{page.suffix}").write_bytes(page.screenshot)
         if page.snapshot is not None:
             snapshot = {"version": 1, "url": page.url, "text": page.snapshot, "tree": page.tree}
-            (folder / f"{stem}.snapshot.json").write_text(json.dumps(snapshot, indent=2) + "\n")
+            (folder / f"{stem}.snapshot.json").write_text(json.dumps(snapshot, indent=2) + "\n", "utf-8")
 
 
 def save_local_run(folder: Path, run: "MonitorRun") -> None:

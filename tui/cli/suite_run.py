@@ -31,7 +31,7 @@ def run_to_the_end(work: Coroutine[object, None, T]) -> T:
 
 def stop_on_signals() -> None:
     """Has a signal to stop cancel the work as Ctrl+C does, which ends a team's runner too."""
-    for name in ("SIGTERM", "SIGHUP"):
+    for name in ("SIGTERM", "SIGHUP", "SIGBREAK"):
         if hasattr(signal, name):
             signal.signal(getattr(signal, name), signal.default_int_handler)
 

@@ -4,6 +4,7 @@ import asyncio
 import logging
 import re
 import subprocess
+import sys
 import time
 from collections.abc import Mapping
 from contextlib import AbstractAsyncContextManager
@@ -99,7 +100,11 @@ def _installed_version() -> str | None:
     if not program:
         return None
     try:
-        printed = subprocess.run([program, "--version"], capture_output=True, text=True, timeout=5).stdout
+        if sys.platform == "win32":
+            # There `--version` opens a window. The installer names a folder beside the program after the version.
+            printed = " ".join(folder.name for folder in program.parent.glob("*.*.*.*"))
+        else:
+            printed = subprocess.run([program, "--version"], capture_output=True, encoding="utf-8", timeout=5).stdout
     except (OSError, subprocess.TimeoutExpired):
         return None
     version = re.search(r"\d+(\.\d+)+", printed)

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import signal
+import sys
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -20,6 +21,11 @@ from wayline.workers.runner.runner import Offer, Runner
 
 _NEW_PROJECTS_SECONDS = 1
 _STOP_SECONDS = 6
+if sys.platform == "win32":
+    # Windows sends no SIGTERM. Ctrl+Break is how one program asks another to stop.
+    _STOP_SIGNALS = (signal.SIGINT, signal.SIGBREAK)
+else:
+    _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 
 @dataclass(frozen=True)
@@ -60,7 +66,7 @@ class Host:
         """Does the work until a signal comes. A run that is cut short is missed; finished runs are in the spool."""
         loop = asyncio.get_running_loop()
         stopped = asyncio.Event()
-        for number in (signal.SIGINT, signal.SIGTERM, *more_signals):
+        for number in (*_STOP_SIGNALS, *more_signals):
             signal.signal(number, lambda *_: loop.call_soon_threadsafe(stopped.set))
         working = asyncio.create_task(work)
         working.add_done_callback(lambda _: stopped.set())

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import sys
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -18,12 +19,15 @@ _PROGRAM_FOLDERS = (
     *(f"{name}/{programs}" for name in (".venv", "venv", "env") for programs in ("bin", "Scripts")),
     "node_modules/.bin",
 )
+_WINDOWS_PROGRAMS = (".com", ".exe", ".bat", ".cmd")
 
 
 def environment_of(suite: Suite, folder: Path) -> dict[str, str]:
     """This process's environment without Wayline's token and secrets, with the suite's own variables and programs."""
     environment = {name: value for name, value in os.environ.items() if not name.startswith(_WITHHELD)}
     environment |= {"PWD": str(folder), "NO_COLOR": "1"}
+    # What the runner prints is read as UTF-8, and Python would otherwise write it in the locale's encoding.
+    environment.setdefault("PYTHONIOENCODING", "utf-8:backslashreplace")
     if any((above / ".venv").is_dir() for above in _upwards(suite)):
         # `uv run` would otherwise install the copy into the team's virtual environment, which is only linked.
         environment["UV_NO_SYNC"] = "1"
@@ -37,11 +41,20 @@ def environment_of(suite: Suite, folder: Path) -> dict[str, str]:
 
 def find_program(suite: Suite, name: str, folder: Path, environment: Mapping[str, str]) -> str:
     is_path = Path(name).name != name
-    if found := shutil.which(folder / name if is_path else name, path=environment["PATH"]):
-        return str(found)
+    if found := _which(str(folder / name) if is_path else name, environment["PATH"]):
+        return found
     where = "is no program in the suite's folder" if is_path else "is in no virtual environment, node_modules or PATH"
     way_on = "install it, or set the suite's command in wayline.toml"
     raise Broken(f"the suite {suite.name} cannot start: {name} {where}; {way_on}")
+
+
+def _which(name: str, path: str) -> str | None:
+    if sys.platform != "win32":
+        return shutil.which(name, path=path)
+    # `which` would look in Wayline's own folder first, and some versions take npm's shell script for its `.cmd`.
+    suffixes = [""] if name.lower().endswith(_WINDOWS_PROGRAMS) else _WINDOWS_PROGRAMS
+    programs = (Path(folder, name + suffix) for folder in path.split(os.pathsep) for suffix in suffixes)
+    return next((str(program) for program in programs if program.is_file()), None)
 
 
 def _upwards(suite: Suite) -> list[Path]:

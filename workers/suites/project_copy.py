@@ -2,8 +2,10 @@
 
 import os
 import shutil
+import stat
 import sys
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 
 from wayline.service.core.errors import BadInput
@@ -44,7 +46,7 @@ class ProjectCopy:
         if not file.parent.resolve().is_relative_to(self.root):
             raise BadInput(f"{path} lies in a linked folder, so it cannot be changed without changing the original")
         # The file may be a link to the original.
-        file.unlink(missing_ok=True)
+        _delete(file)
         file.write_bytes(text.encode())
         self._written[path] = text
 
@@ -61,7 +63,7 @@ class ProjectCopy:
         for name in present.keys() - wanted.keys():
             _delete(target / name)
         for name, entry in wanted.items():
-            if entry.is_symlink() or _holds_dependencies(entry):
+            if _stays_a_link(entry) or _holds_dependencies(entry):
                 if name not in present:
                     self._link(source / name, target / name)
             elif entry.is_dir():
@@ -79,12 +81,25 @@ class ProjectCopy:
     def _link(self, source: Path, link: Path) -> None:
         """A link within the project leads to the same place in the copy."""
         target = source.resolve()
-        if source.is_symlink() and target.is_relative_to(self._original):
+        if _is_link(source) and target.is_relative_to(self._original):
             target = self.place_of(target)
         if source.is_dir():
             _link_folder(target, link)
         else:
             link.symlink_to(target)
+
+
+def _stays_a_link(entry: os.DirEntry[str]) -> bool:
+    """A link to a file needs a privilege on Windows, so there the file is copied."""
+    return _is_link(entry) and (sys.platform != "win32" or entry.is_dir())
+
+
+def _is_link(path: Path | os.DirEntry[str]) -> bool:
+    if sys.platform == "win32" and path.is_dir():
+        # A junction is no symbolic link, but it can be read as one.
+        with suppress(OSError, ValueError):
+            return bool(Path(path).readlink())
+    return path.is_symlink()
 
 
 def _holds_dependencies(entry: os.DirEntry[str]) -> bool:
@@ -100,10 +115,17 @@ def _stamp(entry: os.DirEntry[str]) -> tuple[int, int]:
 
 
 def _delete(path: Path) -> None:
-    if path.is_dir() and not path.is_symlink():
+    if path.is_dir() and not _is_link(path):
         shutil.rmtree(path, ignore_errors=True)
-    else:
+        return
+    try:
         path.unlink(missing_ok=True)
+    except PermissionError:
+        if sys.platform != "win32":
+            raise
+        # Windows deletes no file that is read-only.
+        path.chmod(stat.S_IWRITE)
+        path.unlink()
 
 
 def _link_folder(target: Path, link: Path) -> None:

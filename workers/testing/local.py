@@ -1,7 +1,6 @@
 """Finds the features, scripts and target of a local run in a working copy."""
 
 import logging
-import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -21,6 +20,7 @@ from wayline.service.core.text import decode, printable
 from wayline.service.host import disk
 from wayline.service.host.aligned_files import is_set_aside
 from wayline.service.host.disk import read_file
+from wayline.service.host.system import relative_path
 
 MANUAL = "@manual"
 _log = logging.getLogger(__name__)
@@ -68,7 +68,7 @@ def read_batches(root: Path, paths: Sequence[Path], tags: str) -> list[Batch]:
     batches = [Batch([], journey=False)]
     problems: list[Problem] = []
     for file in dict.fromkeys(_feature_files(paths or [root / JOURNEY_FEATURES])):
-        path = Path(os.path.relpath(file, root)).as_posix()
+        path = relative_path(file, root)
         try:
             feature = read_feature(path, read_file(file, path))
         except BadFiles as error:

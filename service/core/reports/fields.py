@@ -1,16 +1,20 @@
 """Brings the fields that report formats spell differently into the result model's form."""
 
+import re
 from collections.abc import Sequence
 from urllib.parse import unquote, urlsplit
 
 from wayline.service.core.results.model import STATUSES, Status, StepResult, worst_status
 
 CUT_SHORT = "the report stops before the run finished"
+_SLASH_BEFORE_DRIVE = re.compile("^/(?=[A-Za-z]:/)")
 
 
 def feature_path(uri: str) -> str:
     """A feature's path with forward slashes and no URI scheme."""
-    path = unquote(urlsplit(uri).path) if uri.startswith(("file:", "classpath:")) else uri
+    path = uri
+    if uri.startswith(("file:", "classpath:")):
+        path = _SLASH_BEFORE_DRIVE.sub("", unquote(urlsplit(uri).path))
     return path.replace("\\", "/").removeprefix("./")
 
 

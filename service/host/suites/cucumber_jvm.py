@@ -134,7 +134,8 @@ def _split(key: str, value: str) -> list[str]:
 def _features(tree: Tree, module: Path, paths: list[str], features: list[Path]) -> list[Path]:
     """The features that paths name, from the module's folder or its class path. Without any, all may run."""
     tails = [re.sub(r"^classpath:|(:\d+)+$", "", path).replace("\\\\", "/").strip("./") for path in paths]
-    named = [file for file in features if any(f"/{tail}/" in f"/{file.relative_to(module)}/" for tail in tails)]
+    places = {file: f"/{file.relative_to(module).as_posix()}/" for file in features}
+    named = [file for file in features if any(f"/{tail}/" in places[file] for tail in tails)]
     return named or tree.matching(module, paths, ".feature") or features
 
 

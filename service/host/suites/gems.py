@@ -60,7 +60,10 @@ class _Requires:
         bundles = [project / path for path in (*bundled, os.environ.get("BUNDLE_PATH", ""), "vendor/bundle") if path]
         homes = [home for bundle in bundles for home in (bundle, *bundle.glob("*ruby/*"))]
         homes += [
-            Path(path) for name in ("GEM_HOME", "GEM_PATH") for path in os.environ.get(name, "").split(":") if path
+            Path(path)
+            for name in ("GEM_HOME", "GEM_PATH")
+            for path in os.environ.get(name, "").split(os.pathsep)
+            if path
         ]
         if ruby := shutil.which("ruby"):
             homes += Path(ruby).resolve().parents[1].glob("lib/ruby/gems/*")

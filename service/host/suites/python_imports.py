@@ -17,6 +17,7 @@ _IMPORT = re.compile(
 )
 _LOADS_BY_CODE = r"import_module|__import__|load_step_modules|walk_packages|iter_modules|(?s:pytest_plugins.*glob)"
 _MAY_HOLD_STEPS = re.compile(r"steps|step_?def|(?:behav|bdd).*\*$")
+_PACKAGES = ("lib/python*/site-packages", "Lib/site-packages")
 _HOLD_NO_STEPS = {"behave", "pytest_bdd", "pytest", "parse", "parse_type", "allure", *sys.stdlib_module_names}
 
 
@@ -66,7 +67,7 @@ class _Imports:
         ]
         environments += [Path(path) for name in ("VIRTUAL_ENV", "CONDA_PREFIX") if (path := os.environ.get(name))]
         environments.append(Path(sys.prefix))
-        return [folder for environment in environments for folder in environment.glob("lib/python*/site-packages")]
+        return [folder for environment in environments for place in _PACKAGES for folder in environment.glob(place)]
 
 
 def _names(found: re.Match[str]) -> list[str]:

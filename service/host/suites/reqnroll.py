@@ -49,8 +49,8 @@ def _files(tree: Tree, project: Path, suffix: str) -> list[Path]:
     item = "Compile" if suffix == ".cs" else r"\w+FeatureFiles?"
     included = re.findall(rf'<{item} Include="([^"$]+)"', text)
     removed = set(tree.matching(project.parent, re.findall(rf'<{item} Remove="([^"$]+)"', text), suffix))
-    built = tuple(f"{project.parent / name}/" for name in ("bin", "obj"))
-    own = [file for file in tree.own(project.parent, [".csproj"], suffix) if not str(file).startswith(built)]
+    built = tuple(f"{project.parent.as_posix()}/{name}/" for name in ("bin", "obj"))
+    own = [file for file in tree.own(project.parent, [".csproj"], suffix) if not file.as_posix().startswith(built)]
     files = [*(file for file in own if file not in removed), *tree.matching(project.parent, included, suffix)]
     return [file for file in dict.fromkeys(files) if not file.name.endswith(".feature.cs")]
 

@@ -2,7 +2,6 @@
 
 import json
 import re
-import shlex
 import tomllib
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
@@ -15,6 +14,7 @@ from wayline.service.core.contract.definitions.model import UNKNOWN
 from wayline.service.core.contract.definitions.read import JAVASCRIPT
 from wayline.service.core.contract.suite import Unread
 from wayline.service.host.suites.tree import Tree, repository_of
+from wayline.service.host.system import shell_words
 
 if TYPE_CHECKING:
     from wayline.service.core.contract.definitions.javascript_settings import JavaScriptSettings
@@ -88,7 +88,7 @@ def known(value: object, default: str = "") -> str:
 def command_options(line: str, names: Mapping[str, str]) -> dict[str, list[str]]:
     """The values of a command line's options, under the names given for them. Other words are under "paths"."""
     try:
-        words = iter(shlex.split(line))
+        words = iter(shell_words(line))
     except ValueError:
         words = iter(line.split())
     options = defaultdict(list)

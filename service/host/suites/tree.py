@@ -48,8 +48,8 @@ class Tree:
 
     def own(self, folder: Path, manifests: Iterable[str], *suffixes: str) -> list[Path]:
         """The files under a folder, apart from those of the projects inside it, which have one of the manifests."""
-        inner = tuple(f"{file.parent}/" for file in self.under(folder, *manifests) if file.parent != folder)
-        return [file for file in self.under(folder, *suffixes) if not str(file).startswith(inner)]
+        inner = tuple(f"{file.parent.as_posix()}/" for file in self.under(folder, *manifests) if file.parent != folder)
+        return [file for file in self.under(folder, *suffixes) if not file.as_posix().startswith(inner)]
 
     def features(self, folder: Path) -> list[Path]:
         return self.under(folder, *FEATURE_SUFFIXES)
@@ -103,9 +103,9 @@ class Tree:
         from wcmatch import glob
 
         wanted = "/".join(parts[fixed:]).replace(UNKNOWN, "*")
-        flags = glob.GLOBSTAR | glob.BRACE | glob.EXTGLOB | glob.DOTGLOB
+        flags = glob.GLOBSTAR | glob.BRACE | glob.EXTGLOB | glob.DOTGLOB | glob.FORCEUNIX
         matcher = glob.compile([wanted, f"{wanted}/**"], flags=flags)
-        return [file for file in files if matcher.match(str(file)[len(str(start)) + 1 :])]
+        return [file for file in files if matcher.match(file.as_posix()[len(start.as_posix()) + 1 :])]
 
     def _listing(self, folder: Path) -> list[str]:
         if folder not in self._listings:

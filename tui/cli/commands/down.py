@@ -3,6 +3,7 @@
 import click
 
 from wayline.service.host import settings
+from wayline.service.host.system import require_posix
 from wayline.tui.cli.output import json_option, print_json
 from wayline.tui.printing import say
 
@@ -11,6 +12,7 @@ from wayline.tui.printing import say
 @json_option
 def command(as_json: bool) -> None:
     """Stop everything that `wayline up` started for this WAYLINE_HOME. Its data stays."""
+    require_posix()
     from wayline.service.stack import control
 
     stopped = control.stop(settings.home())

@@ -44,7 +44,7 @@ def command(folder: Path, base_url: str | None, as_json: bool) -> None:
         file = folder / path
         file.parent.mkdir(parents=True, exist_ok=True)
         try:
-            with file.open("x", encoding="utf-8") as stream:
+            with file.open("x", encoding="utf-8", newline="") as stream:
                 stream.write(text)
             created.append(path)
         except FileExistsError:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from wayline.service.host import settings
+from wayline.service.host.system import require_posix
 from wayline.tui.cli.output import json_option, print_json
 from wayline.tui.printing import progress, say
 
@@ -23,6 +24,7 @@ def command(detach: bool, as_json: bool) -> None:
     Data and logs are kept in WAYLINE_HOME, where other commands find the service. WAYLINE_DATABASE_URL and
     WAYLINE_REDIS_URL replace the embedded PostgreSQL and Valkey. WAYLINE_PORT=0 picks a free port.
     """
+    require_posix()
     from wayline.service.stack import control
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)

@@ -1,10 +1,9 @@
 """Any other runner, through a command that writes Cucumber Messages or Cucumber JSON."""
 
-import shlex
-
 from wayline.service.core.project.suite_settings import FEATURES, REPORT
 from wayline.service.core.reports.read import read_report
 from wayline.service.core.results.model import ExecutionResult
+from wayline.service.host.system import shell_line
 from wayline.workers.suites.adapters.adapter import MESSAGE_OF_A_FINISH, Adapter, Request
 
 
@@ -13,14 +12,14 @@ class AnyCommand(Adapter):
 
     def commands(self, request: Request) -> list[list[str]]:
         features = self.feature_arguments()
-        report = str(self.report)
+        report = self.report.as_posix()
         command = []
         for word in self.suite.settings.command:
             if word == FEATURES:
                 command += features
             elif " " in word:
                 # A word with spaces is a line for a shell, or a list of options that the runner splits.
-                command.append(word.replace(REPORT, shlex.quote(report)).replace(FEATURES, shlex.join(features)))
+                command.append(word.replace(REPORT, shell_line([report])).replace(FEATURES, shell_line(features)))
             else:
                 command.append(word.replace(REPORT, report).replace(FEATURES, ",".join(features)))
         return [command]

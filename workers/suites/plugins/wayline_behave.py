@@ -12,6 +12,7 @@ from typing import Any
 from behave import runner
 from behave.contrib import scenario_autoretry
 from behave.formatter.base import Formatter, StreamOpener
+from behave.runner_util import FeatureListParser
 from behave.step_registry import StepRegistry
 
 _STATUSES = {
@@ -99,6 +100,13 @@ def _add_without_comparing(registry: Any, keyword: str, *definition: Any) -> Non
         registry.steps[keyword.lower()] = earlier + added
 
 
+def _read_list(name: str) -> Any:
+    """Wayline's list of features is in UTF-8, and behave would read it in the locale's encoding."""
+    file = Path(name.lstrip("@"))
+    return FeatureListParser.parse(file.read_text("utf-8"), str(file.parent))
+
+
+FeatureListParser.parse_file = staticmethod(_read_list)
 _add_definition = StepRegistry.add_step_definition
 if os.environ.get("WAYLINE_SUITE_PROBING"):
     StepRegistry.add_step_definition = _add_without_comparing

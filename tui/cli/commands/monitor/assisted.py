@@ -1,12 +1,12 @@
 """The commands that have the assistant write or repair a monitor."""
 
 import itertools
-import shlex
 from pathlib import Path
 
 import click
 
 from wayline.service.client.operations.assistant import MONITOR_REPAIR, MONITOR_WRITE
+from wayline.service.host.system import shell_line
 from wayline.tui.cli.assistant import assistant_options, finish, read_local_run, run_assistant
 from wayline.tui.labels import read_labels
 from wayline.tui.printing import progress
@@ -73,9 +73,9 @@ def _save_draft(text: str, parent: Path) -> Path:
     folder = next(folder for folder in folders if not folder.exists())
     folder.mkdir(parents=True)
     file = folder / DRAFT_FILE
-    file.write_text(text, "utf-8")
-    progress(f"Saved a draft. Read it and run it, and then repeat this command with --run {shlex.quote(str(folder))}:")
-    progress(f"  {shlex.join(['wayline', 'monitor', 'run', str(file), '--out', str(folder)])}")
+    file.write_text(text, "utf-8", newline="")
+    progress(f"Saved a draft. Read it and run it, and then repeat this command with --run {shell_line([folder])}:")
+    progress(f"  {shell_line(['wayline', 'monitor', 'run', file, '--out', folder])}")
     return file
 
 
