@@ -65,7 +65,7 @@ def test_each_library_that_is_imported_comes_with_a_bare_install_or_has_its_extr
     declared = project["optional-dependencies"]
     declared["server"] += declared["runner"] + declared["check"]
     for extra, modules in extras.MODULES.items():
-        assert unlisted(modules, declared[extra]) <= {"rich", "redis"}, extra
+        assert unlisted(modules, declared[extra]) <= {"rich"}, extra
 
 
 def test_a_missing_module_is_named_with_the_extra_that_brings_it(monkeypatch):
