@@ -6,6 +6,7 @@ import re
 from wayline.service.core.errors import BadFiles, Problem
 
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_COLOUR = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
 
@@ -21,6 +22,10 @@ def decode(path: str, content: bytes) -> str:
 def split_lines(text: str) -> list[str]:
     """Lines with their ends. Unlike `str.splitlines`, only CR, LF and CRLF end a line."""
     return io.StringIO(text, newline="").readlines()
+
+
+def without_colour(text: str) -> str:
+    return _COLOUR.sub("", text)
 
 
 def printable(text: str) -> str:

@@ -24,3 +24,5 @@ class Trace:
     """The name given to `app.as`."""
     archive: bytes
     """The zip that Playwright wrote, with secrets masked."""
+    is_a_suites: bool = False
+    """Whether a team's own Playwright wrote it. Nothing is masked in such a trace."""

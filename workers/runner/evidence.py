@@ -6,7 +6,9 @@ import io
 from wayline.service.core.errors import BadInput
 from wayline.service.core.exploration.protocol import LOOK_PIXELS
 from wayline.service.core.monitors.protocol import MAX_EVIDENCE_BYTES, MAX_REPLAY_CHARACTERS, PageEvidence
+from wayline.service.core.traces.archive import read_archive
 from wayline.service.core.traces.convert import convert
+from wayline.service.core.traces.outside import read_outside_archive
 from wayline.workers.engine_api.evidence import Evidence, Trace
 from wayline.workers.engine_api.monitors import MonitorRun
 
@@ -22,8 +24,9 @@ def evidence_of(run: MonitorRun) -> PageEvidence | None:
 
 def _replay(traces: list[Trace]) -> str | None:
     """A replay that is too large loses its screenshots and pages, from the first action on."""
+    read = read_outside_archive if any(trace.is_a_suites for trace in traces) else read_archive
     try:
-        replay = convert((trace.context, trace.archive) for trace in traces) if traces else None
+        replay = convert([(trace.context, trace.archive) for trace in traces], read) if traces else None
     except BadInput:
         return None
     while replay and len(text := replay.model_dump_json()) > MAX_REPLAY_CHARACTERS:

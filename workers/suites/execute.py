@@ -51,6 +51,7 @@ async def run_suite(
     tags: str = "",
     timeout: float | None = None,
     hidden_tag: str = "",
+    traced: bool = False,
 ) -> SuiteExecution:
     """Runs the cases, or else all scenarios that match `tags`. Raises `Broken` if the runner does not work."""
     if cases is None:
@@ -58,7 +59,9 @@ async def run_suite(
     if not cases and suite.runner != "playwright":
         raise BadInput(f"the suite {suite.name} has no scenario to run" + (f" with the tags {tags}" if tags else ""))
     async with Bench(suite) as bench:
-        execution = await bench.run(Request(cases, tags, hidden_tag=hidden_tag), timeout or suite.timeout)
+        execution = await bench.run(
+            Request(cases, tags, hidden_tag=hidden_tag, traced=traced), timeout or suite.timeout
+        )
     return execution.unless_broken()
 
 

@@ -59,10 +59,10 @@ class SuiteJourney:
         own = min(len(legs[-1].steps), len(legs[-1].source.steps))
         return Case.joined(_NAME, [leg.source for leg in legs], steps, len(steps) - own)
 
-    async def run(self, timeout: float | None = None) -> tuple[ExecutionResult, str]:
+    async def run(self, timeout: float | None = None, *, traced: bool = False) -> tuple[ExecutionResult, str]:
         """A result with one scenario for each leg, and the runner's last lines. Raises `Broken` as `run_suite` does."""
         whole = self.up_to(len(self.legs))
-        execution = await run_suite(self.suite, [whole], timeout=timeout)
+        execution = await run_suite(self.suite, [whole], timeout=timeout, traced=traced)
         joined = with_blame(execution.by_case[whole])
         errors = list(execution.result.outside_errors)
         scenarios = self._split(joined)

@@ -16,8 +16,7 @@ from wayline.service.core.results.model import (
     worst_status,
 )
 from wayline.service.core.suites.results import with_cause
-from wayline.service.core.text import storable
-from wayline.workers.suites.process import without_colour
+from wayline.service.core.text import storable, without_colour
 
 Line = dict[str, Any]
 

@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import re
 import signal
 import subprocess
 import sys
@@ -13,10 +12,11 @@ from pathlib import Path
 
 import psutil
 
+from wayline.service.core.text import without_colour
+
 _MARK = "WAYLINE_SUITE_PROCESS"
 _LAST_LINES = 25
 _LAST_BYTES = 8_000
-_COLOUR = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 
 
 async def run_process(
@@ -68,7 +68,3 @@ def last_lines(log: Path) -> str:
         stream.seek(max(0, log.stat().st_size - _LAST_BYTES))
         text = without_colour(stream.read().decode(errors="replace"))
     return "\n".join(text.strip().splitlines()[-_LAST_LINES:])
-
-
-def without_colour(text: str) -> str:
-    return _COLOUR.sub("", text)

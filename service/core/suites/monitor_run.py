@@ -64,9 +64,18 @@ def failing_part(scenario: ScenarioResult) -> StepResult | None:
 
 
 def screenshot_of(scenario: ScenarioResult) -> bytes | None:
-    """The last picture that the suite attached. Suites take it in the failing step, or in a hook after it."""
-    pictures = [piece for part in scenario.parts for piece in part.attachments if piece.content.startswith(b"\x89PNG")]
-    return pictures[-1].content if pictures else None
+    """The last PNG that the suite attached. Suites take it in the failing step, or in a hook after it."""
+    return _last_attached(scenario, b"\x89PNG")
+
+
+def trace_of(scenario: ScenarioResult) -> bytes | None:
+    """The last zip that the suite attached, which is how Playwright's trace comes."""
+    return _last_attached(scenario, b"PK\x03\x04")
+
+
+def _last_attached(scenario: ScenarioResult, signature: bytes) -> bytes | None:
+    contents = [piece.content for part in scenario.parts for piece in part.attachments]
+    return next((content for content in reversed(contents) if content.startswith(signature)), None)
 
 
 def attached_text(scenario: ScenarioResult) -> str | None:

@@ -4,12 +4,12 @@ import json
 import zipfile
 import zlib
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from wayline.service.core.errors import BadInput
 from wayline.service.core.text import storable
-from wayline.service.core.traces.archive import Archive, Call, read_archive
+from wayline.service.core.traces.archive import GROUP, Archive, Call, read_archive
 from wayline.service.core.traces.elements import elements_of
 from wayline.service.core.traces.model import LOOK, Action, CallNote, Page, Replay, Step
 
@@ -19,10 +19,10 @@ _DRAWING_MS = 250
 _SENDING_MS = 100
 
 
-def convert(traces: Iterable[tuple[str, bytes]]) -> Replay:
+def convert(traces: Iterable[tuple[str, bytes]], read: Callable[[bytes], Archive] = read_archive) -> Replay:
     """The replay of `traces`, which are each context's name and zip. Raises `BadInput` for an unreadable one."""
     try:
-        return _convert([(context, read_archive(content)) for context, content in traces])
+        return _convert([(context, read(content)) for context, content in traces])
     except (zipfile.BadZipFile, zlib.error, LookupError, TypeError, ValueError) as error:
         raise BadInput(f"this is not a whole Playwright trace: {error}") from None
 
@@ -51,7 +51,7 @@ def _convert(archives: list[tuple[str, Archive]]) -> Replay:
 def _spans(calls: Iterable[Call]) -> list[_Span]:
     """The steps and their times. Every open context has a group for a step, so groups that overlap are one step."""
     spans: list[_Span] = []
-    groups = (call for call in calls if call.method == "tracingGroup" and not CallNote.from_title(call.title))
+    groups = (call for call in calls if call.method == GROUP and not CallNote.from_title(call.title))
     for group in sorted(groups, key=lambda call: call.start):
         title = storable(group.title)
         if not spans or spans[-1].step.title != title or spans[-1].end <= group.start:
@@ -80,9 +80,7 @@ class _Captures:
 def _actions(context: str, archive: Archive, captures: _Captures) -> list[tuple[float, Action]]:
     """Each noted call as an action, with the moment at which it ended."""
     calls = sorted(archive.calls.values(), key=lambda call: call.start)
-    noted = [
-        (call, note) for call in calls if call.method == "tracingGroup" and (note := CallNote.from_title(call.title))
-    ]
+    noted = [(call, note) for call in calls if call.method == GROUP and (note := CallNote.from_title(call.title))]
     if not noted:
         return []
     # Each call began after the note before it, which is surer than its own duration on another clock.

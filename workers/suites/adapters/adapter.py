@@ -32,6 +32,8 @@ class Request:
     """How long a check or an action needs to wait at most, where a runner can be told."""
     hidden_tag: str = ""
     """A tag that the runner is not to see, since its own settings may leave such scenarios out."""
+    traced: bool = False
+    """Whether a failure is to leave a trace, where a runner can be told."""
 
     @property
     def is_probing(self) -> bool:

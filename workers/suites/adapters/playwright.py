@@ -22,12 +22,13 @@ class Playwright(Adapter):
     def commands(self, request: Request) -> list[list[str]]:
         command = self.command_or("playwright", "test")
         grep = ["--grep", f"^{_as_pattern(tag_expression(request.tags))}"] if request.tags else []
-        return [[*command, *self._options(), *grep]]
+        return [[*command, *self._options(request), *grep]]
 
-    def _options(self) -> list[str]:
+    def _options(self, request: Request) -> list[str]:
         reporter = self.install_plugin("playwright_reporter.js", self.copy.scratch / "reporter.cjs")
         output = self.copy.scratch / "test-results"
-        return [f"--reporter={reporter}", f"--output={output}", "--retries=0", "--update-snapshots=none"]
+        trace = ["--trace=retain-on-failure"] if request.traced else []
+        return [f"--reporter={reporter}", f"--output={output}", "--retries=0", "--update-snapshots=none", *trace]
 
 
 class PlaywrightBdd(Playwright):
@@ -36,7 +37,7 @@ class PlaywrightBdd(Playwright):
         config = f"--config={self._wrap_config(self._teams_config(command), request.wait_seconds)}"
         # Whatever starts `playwright`, such as `pnpm exec`, starts `bddgen` too.
         starter = command[: command.index("playwright")] if "playwright" in command else []
-        return [[*starter, "bddgen", config], [*command, config, *self._options(), r"\.feature(\.md)?\.spec\."]]
+        return [[*starter, "bddgen", config], [*command, config, *self._options(request), r"\.feature(\.md)?\.spec\."]]
 
     def _teams_config(self, command: list[str]) -> Path:
         words = [part for word in command for part in word.split("=", 1)]

@@ -4,6 +4,8 @@ const fs = require('node:fs');
 const path = require('node:path');
 
 const MAX_ATTACHMENT_BYTES = 10 * 1024 * 1024;
+// The first failure is the one that a monitor reports, and its trace may be large.
+const MAX_FIRST_FAILURE_BYTES = 64 * 1024 * 1024;
 
 class Reporter {
   constructor() {
@@ -34,7 +36,9 @@ class Reporter {
     }
     if (!scenario && !parts.length) parts.push({ text: test.title, durationMs: result.duration, status });
     const failing = parts.find((part) => part.status !== 'passed') ?? parts.at(-1);
-    if (failing) failing.attachments = result.attachments.flatMap(attachment);
+    const room = status === 'failed' && !this.hasFailed ? MAX_FIRST_FAILURE_BYTES : MAX_ATTACHMENT_BYTES;
+    this.hasFailed ||= status === 'failed';
+    if (failing) failing.attachments = result.attachments.flatMap((attached) => attachment(attached, room));
     this.write({
       path: feature ?? test.location.file,
       line: scenario?.pickleLine ?? test.location.line,
@@ -96,8 +100,8 @@ function outcome(error) {
   return { status: message.startsWith('Error: Missing step:') ? 'undefined' : 'failed', message };
 }
 
-function attachment({ name, contentType, body, path: file }) {
-  const isReadable = file && fs.existsSync(file) && fs.statSync(file).size <= MAX_ATTACHMENT_BYTES;
+function attachment({ name, contentType, body, path: file }, room) {
+  const isReadable = file && fs.existsSync(file) && fs.statSync(file).size <= room;
   const content = body ?? (isReadable && fs.readFileSync(file));
   return content ? [{ name, mediaType: contentType, body: content.toString('base64') }] : [];
 }
