@@ -128,6 +128,9 @@ class Shell(App[Address]):
         """A line above the footer, until the next key."""
         self._tell(text, plain(f"✓ {text}", GOOD))
 
+    def say_under_way(self, text: str) -> None:
+        self._tell(text, plain(f"… {text}"))
+
     def complain(self, text: str) -> None:
         self._tell(text, plain(f"✗ {text}", BAD))
 

@@ -1,6 +1,10 @@
 """From a team's features to a failing monitor, under its own Cucumber runner."""
 
+import io
+import json
+
 import pytest
+from PIL import Image
 
 from tests.fixtures.deployment import eventually
 from tests.fixtures.monitors import LOCAL, PlayedRunner, RunnerProcess
@@ -8,6 +12,8 @@ from tests.fixtures.suites import RUNNERS, write_suite
 from tests.fixtures.terminal import terminal
 from wayline.service.client.operations.agents import ALIGNMENT
 from wayline.service.client.operations.monitors import MONITOR, RUN, RUNS
+from wayline.service.core.traces.model import Replay
+from wayline.service.host.browser_path import find_browser
 
 pytestmark = pytest.mark.timeout(600)
 
@@ -26,6 +32,14 @@ Feature: A loan
 """
 
 
+TAKES_A_PICTURE = """\
+from pathlib import Path
+
+def after_scenario(context, scenario):
+    context.attach("image/png", Path("page.png").read_bytes())
+"""
+
+
 def suite_project(project, runner, story=STORY, scenarios=("Borrow", "Return")):
     write_suite(project.folder, runner, features=())
     project.cli.write("features/story.feature", story)
@@ -41,6 +55,10 @@ def suite_monitor(name, spec):
 def run_now(project, name, status):
     (request,) = project.cli.json("monitor", "run", name, status=status)
     return project.get(RUN, id=request["id"])
+
+
+def evidence_of(project, run):
+    return {piece["kind"]: project.request("GET", piece["url"]).content for piece in run["evidence"]}
 
 
 @pytest.mark.parametrize("runner", RUNNERS)
@@ -98,6 +116,35 @@ async def test_a_run_is_recorded_by_scenario_and_only_from_the_approved_text(pro
     assert len(cli.json("execution", "list")) == 2
 
 
+async def test_the_tui_takes_a_journey_to_a_monitor_and_ship_follows_a_changed_scenario(project, monkeypatch):
+    suite_project(project, "behave")
+    cli = project.cli
+    monkeypatch.chdir(project.folder)
+    async with terminal(project) as tui:
+        await tui.sees("Loan")
+        await tui.palette("Generate the test from a suite")
+        await tui.sees("Accepted the suite behave", "It passes under behave")
+        await tui.until(lambda: tui.view.subject["acceptedTest"])
+        await tui.press("P")
+        await tui.answer("1d")
+        await tui.answer("")
+        await tui.sees("Promoted Loan", "every 1")
+        broken = cli.write("BROKEN", "")
+        await tui.press("r")
+        await tui.sees("Loan under behave: failed")
+    broken.unlink()
+
+    cli.write("features/story.feature", STORY.replace("Dune", "Emma"))
+    cli("push")
+    assert project.get(MONITOR, id="loan")["source"]["outdated"]
+    cli("journey", "approve", "Loan")
+    assert "--model is for a worker" in cli("journey", "ship", "Loan", "--model", "rules", status=2).stderr
+    shipped = cli.json("journey", "ship", "Loan")
+    assert (shipped["shipped"], shipped["test"]["suite"]) == (True, "behave")
+    monitor = project.get(MONITOR, id="loan")
+    assert (monitor["source"]["outdated"], monitor["intervalSeconds"]) == (False, 86400)
+
+
 def test_undefined_steps_are_all_listed_with_snippets_in_the_runners_language(project):
     story = STORY.replace('I return "Dune"', "I wait 3 days").replace('my shelf should not contain "Dune"', 'I owe "2"')
     suite_project(project, "pytest-bdd", story)
@@ -138,6 +185,8 @@ def test_a_models_alignment_is_run_from_the_checkouts_copy(model, model_project)
 
 def test_a_monitor_of_tags_runs_only_on_a_runner_with_its_suite_and_follows_that_checkout(project, tmp_path):
     checkout = write_suite(tmp_path / "checkout", "behave")
+    Image.new("RGB", (8, 8), "red").save(checkout / "page.png")
+    (checkout / "features/environment.py").write_text(TAKES_A_PICTURE)
     plain = PlayedRunner(project, "plain")
     pinned = 'scenarios = [{ path = "features/loans.feature", name = "Gone", revision = "0123456789abcdef" }]'
     files = {"smoke": 'suite = "library"\ntags = "@smoke"', "gone": f'suite = "library"\n{pinned}'}
@@ -155,19 +204,34 @@ def test_a_monitor_of_tags_runs_only_on_a_runner_with_its_suite_and_follows_that
         (failed, *_) = eventually(lambda: project.get(RUNS, result="FAILED", manual=False)["nodes"], 120)
     run = project.get(RUN, id=failed["id"])
     assert run["steps"][-1]["name"] == 'Borrow a book: Then my shelf should contain "Dune"'
-    (attached,) = run["evidence"]
-    assert "'shelf': []" in project.request("GET", attached["url"]).text
+    attached = evidence_of(project, run)
+    assert b"'shelf': []" in attached.pop("SNAPSHOT")
+    assert attached == {"SCREENSHOT": (checkout / "page.png").read_bytes()}
     assert "Borrow a book: When I borrow" in project.request("GET", "/metrics").text
 
 
-def test_a_plain_playwright_project_is_a_monitor(project):
+def test_a_plain_playwright_project_is_a_monitor_with_a_screenshot_and_a_replay_of_its_retry(project, web):
     write_suite(project.folder, "playwright")
+    web.pages["/"] = "<input aria-label=Title><button onclick=\"console.error('Lost')\">Borrow</button>"
+    settings = {"baseURL": web.url, "launchOptions": {"executablePath": str(find_browser())}}
+    project.cli.write("use.json", json.dumps(settings))
     (project.folder / "BROKEN").touch()
-    project.push({"monitors/plain.toml": suite_monitor("plain", 'suite = "e2e"')})
+    project.push({"monitors/plain.toml": suite_monitor("plain", 'suite = "e2e"\nretries = 1')})
     with RunnerProcess(project, "host", "--suite", f"e2e={project.folder}"):
         run = run_now(project, "plain", status=1)
     assert [step["name"].partition(": ")[0] for step in run["steps"]] == ["Count to two", *["Borrow a book"] * 2]
-    assert ("Dune is not on the shelf" in run["error"], len(run["evidence"])) == (True, 1)
+    assert "Dune is not on the shelf" in run["error"]
+    attached = evidence_of(project, run)
+    assert b"shelf.txt:\n[]" in attached["SNAPSHOT"]
+    assert Image.open(io.BytesIO(attached["SCREENSHOT"])).size == (1280, 720)
+    replay = Replay.model_validate_json(attached["REPLAY"])
+    borrowing, checking = replay.steps
+    assert (borrowing.title, checking.title) == ("I borrow a book", 'my shelf should contain "Dune"')
+    assert [action.verb for action in borrowing.actions] == ["Navigate", "Fill", "Click"]
+    assert [request.status for request in borrowing.actions[0].network] == [200]
+    assert "error: Lost" in [trouble for _, action in replay.actions for trouble in action.troubles]
+    assert "Dune is not on the shelf" in checking.actions[-1].error
+    assert replay.screenshots and b"a typed secret" not in attached["REPLAY"]
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ from wayline.service.client.operations.journeys import JourneyComparisonReplyCom
 from wayline.service.client.operations.schema_types import JourneyInput, StepInput
 from wayline.service.client.operations.tui.journeys import JourneyPreviewReply
 from wayline.tui.actions import action, refusal_of
+from wayline.tui.screens.journeys import in_suite
 from wayline.tui.screens.journeys.timeline import Timeline, feedback_of, step_input
 from wayline.tui.screens.journeys.view import JourneysView
 from wayline.tui.text import BAD, GOOD, MUTED, WARN, line, lines, when
@@ -17,9 +18,12 @@ from wayline.tui.widgets.dialogs import Choice, ask, choose, tell
 _CHANGES = {"ADDED": ("+", GOOD), "REMOVED": ("-", BAD), "MOVED": ("↕", WARN), "KEPT": (" ", "")}
 
 
-@action(JourneysView, "r", "Run the journey in a browser", writes=True, needs="run")
+@action(JourneysView, "r", "Run the journey in a browser, or under its test's suite", writes=True, needs="run")
 async def run(journeys: JourneysView) -> None:
-    await _run(journeys, None)
+    if suite := in_suite.suite_of_test(journeys.subject):
+        await in_suite.run(journeys.shell, journeys.subject, suite)
+    else:
+        await _run(journeys, None)
 
 
 @action(JourneysView, "", "Run the journey on a named target", writes=True, needs="run")

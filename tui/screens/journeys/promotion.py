@@ -21,6 +21,7 @@ from wayline.service.core.kinds.events import events_about
 from wayline.service.core.traces.effects import Effects
 from wayline.tui.actions import action, refusal_of
 from wayline.tui.labels import read_labels
+from wayline.tui.screens.journeys import in_suite
 from wayline.tui.screens.journeys.tests_actions import ask_for_target
 from wayline.tui.screens.journeys.view import JOURNEY_TABS, JourneysView
 from wayline.tui.text import BAD, MUTED, WARN, dotted, duration, heading, line, lines, plain, sign, status, when
@@ -120,19 +121,23 @@ async def rehearse(journeys: JourneysView) -> None:
 @action(JourneysView, "", "Ship: generate the test, and promote it as it last was", writes=True, needs="generate")
 async def ship(journeys: JourneysView) -> None:
     client = journeys.client
-    id, name = journeys.subject["id"], journeys.subject["name"]
+    journey = journeys.subject
+    id, name = journey["id"], journey["name"]
     last = await client.get(SHIPPING(id=id))
-    if last["suite"]:
-        raise Refused("its test runs under a suite, so use `wayline journey ship` in the working copy")
     promoted = ", ".join(filter(None, (options["name"] for options in last["promotions"]))) or "a new monitor"
     if not await confirm(journeys.app, f"Generate the test of {name}, and deploy it as {promoted}?"):
         return
-    await journeys.preview.switch("Tests")
-    generation = await client.mutate(JOURNEY_GENERATE(id=id, model=last["model"], target=last["testTarget"]))
-    await _see_through(client, generation["job"])
-    for options in last["promotions"]:
-        promotion = await client.mutate(JOURNEY_PROMOTE(id=id, **options))
-        await _see_through(client, promotion["job"])
+    if suite := last["suite"]:
+        await in_suite.generate(journeys, journey, suite)
+        for options in last["promotions"]:
+            await _see_through(client, await in_suite.promote(journeys.shell, journey, suite, options))
+    else:
+        await journeys.preview.switch("Tests")
+        generation = await client.mutate(JOURNEY_GENERATE(id=id, model=last["model"], target=last["testTarget"]))
+        await _see_through(client, generation["job"])
+        for options in last["promotions"]:
+            promotion = await client.mutate(JOURNEY_PROMOTE(id=id, **options))
+            await _see_through(client, promotion["job"])
     journeys.shell.say(f"Shipped {name}.")
 
 
@@ -145,6 +150,9 @@ async def open_monitor(tab: MonitorsTab) -> None:
 
 async def _promote(journeys: JourneysView, *, dry_run: bool) -> None:
     id = journeys.subject["id"]
+    if suite := in_suite.suite_of_test(journeys.subject):
+        await _promote_in_suite(journeys, suite, dry_run=dry_run)
+        return
     if reason := refusal_of(await journeys.client.get(PROMOTION(id=id)), "promote"):
         raise Refused(reason)
     settings = _MonitorSettings() if dry_run else await _ask_for_settings(journeys)
@@ -153,6 +161,16 @@ async def _promote(journeys: JourneysView, *, dry_run: bool) -> None:
     await journeys.client.mutate(JOURNEY_PROMOTE(id=id, dryRun=dry_run, **settings))
     await journeys.preview.switch("Monitors")
     journeys.focus_preview()
+
+
+async def _promote_in_suite(journeys: JourneysView, suite: str, *, dry_run: bool) -> None:
+    journey = journeys.subject
+    settings = _MonitorSettings() if dry_run else await _ask_for_schedule(journeys)
+    if settings is None:
+        return
+    await journeys.preview.switch("Monitors")
+    await in_suite.promote(journeys.shell, journey, suite, {**settings, "dry_run": dry_run})
+    journeys.shell.say(f"{'Rehearsed' if dry_run else 'Promoted'} {journey['name']}.")
 
 
 async def _see_through(client: Client, queued: JobRow | None) -> None:
@@ -169,6 +187,11 @@ async def _ask_for_settings(journeys: JourneysView) -> _MonitorSettings | None:
     target = await ask_for_target(journeys, "Watch which target? Every run will repeat the test's writes")
     if target is None:
         return None
+    schedule = await _ask_for_schedule(journeys)
+    return schedule and {**schedule, "target": target or None}
+
+
+async def _ask_for_schedule(journeys: JourneysView) -> _MonitorSettings | None:
     interval = await ask(journeys.app, "How often?", hint="Such as 30s or 1h; nothing for 5m, or as it was")
     if interval is None:
         return None
@@ -176,4 +199,4 @@ async def _ask_for_settings(journeys: JourneysView) -> _MonitorSettings | None:
     if (labels := await ask(journeys.app, "On runners with which labels?", hint=hint)) is None:
         return None
     selector = {"matchLabels": read_labels(labels.replace(",", " ").split(), "a label")} if labels else None
-    return {"target": target or None, "interval": interval or None, "selector": selector}
+    return {"interval": interval or None, "selector": selector}

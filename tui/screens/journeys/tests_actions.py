@@ -5,6 +5,7 @@ from wayline.service.client.operations.replays import BUG_DISMISS, BUG_FIX, BUG_
 from wayline.service.client.operations.tests import JOURNEY_GENERATE, JOURNEY_TEST, JOURNEY_WAIVE
 from wayline.service.core.errors import Refused
 from wayline.tui.actions import action, refusal_of
+from wayline.tui.screens.journeys import in_suite
 from wayline.tui.screens.journeys.tests import TestsTab
 from wayline.tui.screens.journeys.view import JourneysView
 from wayline.tui.screens.runs.replay_actions import open_replay
@@ -14,7 +15,10 @@ from wayline.tui.widgets.dialogs import Choice, ask, choose
 
 @action(JourneysView, "t", "Generate the test", writes=True, needs="generate", label="test")
 async def generate(journeys: JourneysView) -> None:
-    await _generate(journeys)
+    if suite := in_suite.suite_of_test(journeys.subject):
+        await in_suite.generate(journeys, journeys.subject, suite)
+    else:
+        await _generate(journeys)
 
 
 @action(JourneysView, "", "Generate the test with a chosen model or target", writes=True, needs="generate")

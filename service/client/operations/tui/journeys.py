@@ -139,6 +139,10 @@ class _JourneyList(str):
 JOURNEY_LIST = _JourneyList('query JourneyList($search:String!$status:JourneyStatus$persona:String$implemented:Boolean$first:Int!=60$after:String){journeys(search:$search status:$status persona:$persona implemented:$implemented first:$first after:$after){nodes{...JourneyLine}totalCount pageInfo{...PageCursor}}} fragment JourneyLine on Journey{id name persona status testState readiness{ready}latestExecution{id status result createdAt}} fragment PageCursor on PageInfo{hasNextPage endCursor}')
 
 
+class JourneyPreviewReplyAcceptedTest(TypedDict):
+    suite: ReadOnly[str | None]
+
+
 class JourneyPreviewReplyFeedback(TypedDict):
     nodes: ReadOnly[Sequence[FeedbackNote]]
 
@@ -154,6 +158,7 @@ class JourneyPreviewReply(TypedDict):
     description: ReadOnly[str]
     version: ReadOnly[int]
     approvedBy: ReadOnly[str | None]
+    acceptedTest: ReadOnly[JourneyPreviewReplyAcceptedTest | None]
     actions: ReadOnly[Sequence[ActionState]]
     steps: ReadOnly[Sequence[TimelineStep]]
     unresolvedFeedback: ReadOnly[Sequence[FeedbackNote]]
@@ -169,7 +174,7 @@ class _JourneyPreview(str):
         return Call(self, variables)
 
 
-JOURNEY_PREVIEW = _JourneyPreview('query JourneyPreview($id:ID!){journey(id:$id){...JourneyLine description version approvedBy actions{...ActionState}steps{...TimelineStep}unresolvedFeedback{...FeedbackNote}feedback(first:30){nodes{...FeedbackNote}}}} fragment ActionState on Action{name enabled reason} fragment FeedbackNote on Feedback{id kind text author stepId stepName resolved} fragment JourneyLine on Journey{id name persona status testState readiness{ready}latestExecution{id status result createdAt}} fragment StepProposal on Proposal{id name path status baseText text reason actions{...ActionState}wouldGoStale{id name}} fragment StepScenario on Scenario{id path text background deletedAt feature{language}} fragment TimelineStep on JourneyStep{id name reason implemented changed fault scenario{...StepScenario}pinned{text background}proposal{...StepProposal}}')
+JOURNEY_PREVIEW = _JourneyPreview('query JourneyPreview($id:ID!){journey(id:$id){...JourneyLine description version approvedBy acceptedTest{suite}actions{...ActionState}steps{...TimelineStep}unresolvedFeedback{...FeedbackNote}feedback(first:30){nodes{...FeedbackNote}}}} fragment ActionState on Action{name enabled reason} fragment FeedbackNote on Feedback{id kind text author stepId stepName resolved} fragment JourneyLine on Journey{id name persona status testState readiness{ready}latestExecution{id status result createdAt}} fragment StepProposal on Proposal{id name path status baseText text reason actions{...ActionState}wouldGoStale{id name}} fragment StepScenario on Scenario{id path text background deletedAt feature{language}} fragment TimelineStep on JourneyStep{id name reason implemented changed fault scenario{...StepScenario}pinned{text background}proposal{...StepProposal}}')
 
 
 class StepChoicesReplyProposals(TypedDict):

@@ -12,7 +12,7 @@ from wayline.service.client.operations.executions import EXECUTION
 from wayline.service.client.operations.jobs import JobRow
 from wayline.service.client.operations.journeys import JOURNEY
 from wayline.service.client.operations.replays import JOURNEY_PROMOTE, JOURNEY_REPLAY, REPLAY_OPEN, REPLAY_REVIEW
-from wayline.service.core.errors import NotFound, Refused
+from wayline.service.core.errors import NotFound
 from wayline.tui.cli import remote
 from wayline.tui.cli.completion import journey_argument
 from wayline.tui.cli.executions import hand_over_evidence
@@ -148,24 +148,17 @@ def promote(
 
 
 async def _promote_in_suite(client: "Client", id: str, suite: str, options: Mapping[str, object], as_json: bool) -> int:
-    from wayline.service.core.kinds.outcomes import NotPromoted
-    from wayline.service.core.monitors.authoring import PromotionOptions
-    from wayline.tui.cli.suite_journeys import JourneyInSuite
+    from wayline.tui.cli.suite_journeys import promote_in_suite
 
-    journey = await JourneyInSuite.open(client, id, suite, "promote", to_stderr=as_json)
-    try:
-        job = await journey.promote(PromotionOptions.model_validate(options))
-    except Refused as refusal:
-        say(f"✗ Not promoted: {refusal.message}", "red", err=as_json)
-        if as_json:
-            print_json(NotPromoted(cause=refusal.message).model_dump() | {"file": None, "job": None})
-        return 1
-    return await _follow_promotion(client, job, as_json)
+    return _conclude(await promote_in_suite(client, id, suite, options, as_json), as_json)
 
 
 async def _follow_promotion(client: "Client", job: JobRow, as_json: bool) -> int:
-    """Waits for the job, and gives the exit status."""
-    outcome = await follow_promotion(client, job, as_json)
+    return _conclude(await follow_promotion(client, job, as_json), as_json)
+
+
+def _conclude(outcome: Mapping[str, object], as_json: bool) -> int:
+    """Gives the exit status."""
     if as_json:
         print_json(outcome)
     return 1 if "cause" in outcome else 0

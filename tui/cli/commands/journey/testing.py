@@ -45,9 +45,9 @@ def run(id: str, target: str | None, suite: str | None, out: Path | None, wait: 
 
     async def execute(client: "Client") -> ExecutionWithSteps:
         if suite:
-            from wayline.tui.cli.suite_journeys import JourneyInSuite
+            from wayline.tui.cli.suite_journeys import open_in_suite
 
-            execution = await (await JourneyInSuite.open(client, id, suite, "run", to_stderr=as_json)).run()
+            execution = await (await open_in_suite(client, id, suite, "run", as_json)).run()
         else:
             execution = await run_journey(client, id, target, wait=wait, as_json=as_json)
         await hand_over_evidence(client, execution, out)
@@ -99,9 +99,9 @@ def generate(
 
 
 async def _generate_in_suite(client: "Client", id: str, suite: str, as_json: bool) -> int:
-    from wayline.tui.cli.suite_journeys import JourneyInSuite
+    from wayline.tui.cli.suite_journeys import open_in_suite
 
-    journey = await JourneyInSuite.open(client, id, suite, "generate", to_stderr=as_json)
+    journey = await open_in_suite(client, id, suite, "generate", as_json)
     test = await journey.generate()
     if as_json:
         print_json(test)
