@@ -62,12 +62,13 @@ def test_a_target_gives_its_variables_other_monitors_addresses_are_barred_and_a_
         _write(cli, "stray", f'app.request("GET", "{other.url}")', own.url, http=True)
         gate = ["monitor", "test", "--target", "preview"]
 
-        done = cli(*gate, "monitors/env.toml", "monitors/suite.toml", "--junit", "j.xml", "--out", "out")
+        done = cli(*gate, "monitors/env.toml", "monitors/suite.toml", "--junit", "j.xml", "--out", "out", status=2)
+        cli(*gate, "monitors/env.toml", "monitors/suite.toml", "--skip-suites")
         assert "a monitor's own address" in cli(*gate, "monitors/stray.toml", status=3).stdout
-        cli(*gate, "monitors/suite.toml", status=2)
+        cli(*gate, "monitors/suite.toml", "--skip-suites", status=2)
 
         assert (own.connections, other.connections) == (0, 0)
-    assert [visit.path for visit in web.visits] == ["/ann", "/eu"]
+    assert [visit.path for visit in web.visits] == ["/ann", "/eu"] * 2
     assert "2 monitors: 1 passed, 1 skipped" in done.stdout
     assert ElementTree.parse(cli.cwd / "j.xml").getroot().get("skipped") == "1"
     assert "monitors/suite.toml" in (cli.cwd / "out/report.html").read_text()

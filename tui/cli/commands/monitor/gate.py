@@ -17,6 +17,7 @@ from wayline.tui.printing import progress
 @click.argument("paths", metavar="[PATH]...", nargs=-1, type=click.Path(exists=True, path_type=Path))
 @click.option("--base-url", metavar="URL", help="The address to aim at, in place of the target's.")
 @click.option("--target", "target_name", metavar="NAME", help="A [targets.NAME] of wayline.toml; by default [target].")
+@click.option("--skip-suites", is_flag=True, help="Pass without the monitors of suites, which cannot be aimed.")
 @jobs_option(default=4, help="Run N monitors at once.")
 @junit_option
 @click.option(
@@ -30,6 +31,7 @@ def test(
     paths: tuple[Path, ...],
     base_url: str | None,
     target_name: str | None,
+    skip_suites: bool,
     jobs: int,
     junit_file: Path | None,
     out: Path | None,
@@ -38,7 +40,8 @@ def test(
     """Run monitors on this machine, aimed at another address. Needs no server, and sends nothing to their own.
 
     A PATH is a file or a folder; the default is the working copy's monitors. The exit status is the worst of theirs:
-    0 if all passed, 1 if the application failed one, and 3 if a script or the browser is broken.
+    0 if all passed, 1 if the application failed one, and 3 if a script or the browser is broken. A monitor of a
+    suite cannot be aimed, so it gives 2 unless --skip-suites accepts that it is left out.
     """
     import asyncio
 
@@ -71,4 +74,9 @@ def test(
     if as_json:
         skipped = [{"monitor": file.monitor.name, "result": "skipped", "path": file.path} for file in left_out]
         print_json([*(run.as_json() for run in runs), *skipped])
-    sys.exit(EXIT_STATUS[worst(run.result.result for run in runs)])
+    status = EXIT_STATUS[worst(run.result.result for run in runs)]
+    if left_out and not (status or skip_suites):
+        way_on = "aim the suite yourself and use `wayline monitor run FILE`, and give --skip-suites here"
+        progress(f"Not all monitors were tested: {way_on}.", "red")
+        status = 2
+    sys.exit(status)
