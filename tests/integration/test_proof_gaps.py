@@ -164,6 +164,28 @@ async def test_a_sound_scenario_has_no_gap_and_no_warning(judged, steps, lost):
     assert lost in scenario.probes[1].detail
 
 
+GERMAN_FORM = """<p class=error>Wartung am Freitag</p>{message}<form method=post action=/notiz>
+<input aria-label=Notiz name=notiz value="{value}"><button>Los</button></form>
+<form method=post action=/zugang><input aria-label=Kennwort name=kw type=password><button>Hinein</button></form>"""
+NOTE = 'When I fill in "Notiz" with "Tee"\nAnd I click "Los"'
+
+
+@pytest.mark.parametrize(
+    ("steps", "message", "value", "lost"),
+    [
+        (NOTE, "<p role=alert>Antwort</p>", "Tee", "sends its form back, with an alert"),
+        (NOTE, '<p style="color: #c00">Antwort</p>', "Tee", "with a message in red"),
+        (NOTE, "<p role=alert>Antwort</p>", "", "still passes"),
+        ('When I fill in "Kennwort" with "offen"\nAnd I click "Hinein"', "<p>Antwort</p>", "", "only sign in"),
+    ],
+    ids=["an alert", "red", "a success beside a standing error", "a sign-in"],
+)
+async def test_the_page_shows_what_a_write_was_in_any_language(judged, web, steps, message, value, lost):
+    answer = GERMAN_FORM.format(message=message, value=value)
+    web.pages |= {"/": GERMAN_FORM.format(message="", value=""), "/notiz": answer, "/zugang": answer}
+    assert lost in (await judged(f'{steps}\nThen I see "Antwort"')).probes[1].detail
+
+
 async def test_a_lost_write_never_reaches_the_server(judged, web):
     await judged(f'{SAVE}Then I see "Well done"')
     assert [visit.path for visit in web.visits if visit.method == "POST"] == ["/notes", "/reset", "/reset", "/reset"]

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from wayline.workers.engine_api.conduct import Action, Answer, Conduct, Sabotage, StepPlace, Write
+from wayline.workers.engine_api.conduct import Action, Answer, Conduct, Finding, FormField, Sabotage, StepPlace, Write
 from wayline.workers.testing import sabotage
 from wayline.workers.testing.watching import purposes
 from wayline.workers.testing.watching.losing import Losses
@@ -55,6 +55,23 @@ def test_only_a_request_that_saves_is_lost(path, body, purpose):
     assert purpose_of("POST", f"http://notes.test{path}", body) == purpose
 
 
+WHO, WORD = FormField("konto", "text", "", "ann"), FormField("kennwort", "password", "", "geheim")
+
+
+@pytest.mark.parametrize(
+    ("form", "purpose"),
+    [
+        ([WHO, WORD], "sign in"),
+        ([WHO, WORD, WORD], "save"),
+        ([WHO, WHO, WORD], "save"),
+        ([WHO, FormField("password", "password", "new-password", "geheim")], "save"),
+    ],
+)
+def test_a_sign_in_is_known_by_its_form_in_any_language(form, purpose):
+    body = "&".join(f"{field.name}={field.value}" for field in form)
+    assert purpose_of("POST", "http://notes.test/zugang", body, form) == purpose
+
+
 @pytest.mark.parametrize(
     ("path", "purpose"), [("/users/sign_out", "sign in"), ("/session", "sign in"), ("/sessions/7", "save")]
 )
@@ -97,6 +114,14 @@ def saving(answer, run_id="first-run", typed="Tea", **seen):
         ("S", "the cart holds at least 1 item", saving(Answer(303)), False),
         ("S", "I see it", saving(Answer(200, body=b'{"errors": []}'), alerts=["Saved"]), False),
         ("Fix a wrong price", 'I should not see "error"', saving(Answer(200)), False),
+        ("S", 'I see "Wrong price"', saving(Answer(303), typed="Wrong price"), False),
+        ("S", 'I see "It must be paid"', saving(Answer(201)), False),
+        ("S", 'ich sehe nicht "Error"', saving(Answer(303), absent=["Error"]), False),
+        ("S", 'I see "Claim rejected"', saving(Answer(303), findings=[Finding("Claim rejected", "success")]), False),
+        ("S", "ich sehe es", saving(Answer(303), findings=[Finding("Der Name ist bereits vergeben", "none")]), True),
+        ("S", "ich sehe es", saving(Answer(303), findings=[Finding("Entfernt", "red")]), False),
+        ("S", "ich sehe es", saving(Answer(303), findings=[Finding("Fertig", "alert")], form_stayed=True), False),
+        ("S", "ich sehe es", saving(Answer(200), findings=[Finding("Gespeichert", "red")], form_stayed=True), False),
     ],
 )
 def test_a_refusal_is_not_probed(name, then, conduct, is_refusal):

@@ -6,6 +6,9 @@ from typing import Any, Literal
 
 from wayline.service.core.gherkin.model import StepKind
 
+TYPING = {"fill", "type"}
+"""The actions whose second argument is typed into the page."""
+
 Purpose = Literal["save", "sign in", "ask", "measure"]
 """What a request that is not a GET is for. Only one that saves is lost by a probe.
 
@@ -54,6 +57,25 @@ class Answer:
     """What `app.request` gave its script."""
 
 
+@dataclass(frozen=True, slots=True)
+class FormField:
+    """A field that a page shows."""
+
+    name: str
+    type: str
+    autocomplete: str
+    value: str
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """A text that a `Then` looked for, and that the page has shown only since the scenario wrote."""
+
+    text: str
+    mark: Literal["error", "red", "success", "alert", "none"]
+    """How the page sets the text apart."""
+
+
 @dataclass(slots=True)
 class Write:
     """A request of a page or a script whose method is not GET, HEAD or OPTIONS."""
@@ -67,6 +89,8 @@ class Write:
     by_script: bool = False
     answer: Answer | None = None
     """None if the request did not reach a server."""
+    fields: Sequence[FormField] = ()
+    """The page's fields that the request carries, if a `When` sent it."""
 
 
 @dataclass(slots=True)
@@ -80,9 +104,14 @@ class Conduct:
     used_a_socket: bool = False
     """Whether a `When` sent a WebSocket message."""
     alerts: list[str] = field(default_factory=list)
-    """The texts of the alerts on the last page, if the scenario wrote."""
+    """The texts of the alerts on the last page that were not there before the scenario wrote."""
     marks_an_error: bool = False
-    """Whether that page marks a field or a message as an error."""
+    """Whether that page marks a field, or a new message, as an error."""
+    findings: list[Finding] = field(default_factory=list)
+    absent: list[str] = field(default_factory=list)
+    """The texts that a `Then` checked to be absent."""
+    form_stayed: bool = False
+    """Whether the last page still has the fields of the last write, holding what was sent."""
     sabotaged: bool = False
     """In a probe, whether the action was left out or a write was lost."""
 

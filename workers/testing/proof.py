@@ -14,7 +14,7 @@ from wayline.workers.testing import sabotage, verdicts
 from wayline.workers.testing.binding import Bound, bind, digest
 
 NO_RESET = "the target has no reset, so each replay met the data of earlier runs and its verdict may be wrong"
-_RULES = 3
+_RULES = 4
 """The version of the way of judging. Raising it has kept verdicts judged again."""
 
 Judged = Callable[[ScenarioProof], Awaitable[None]]

@@ -4,7 +4,7 @@ import json
 from dataclasses import replace
 from urllib.parse import urlsplit
 
-from wayline.workers.engine_api.conduct import Answer, Conduct, Sabotage, Write
+from wayline.workers.engine_api.conduct import TYPING, Answer, Conduct, Sabotage, Write
 
 _SHORTEST_SWAPPED = 6
 
@@ -38,7 +38,7 @@ class Losses:
 
 def _swaps(passing: Conduct, probe: Conduct) -> dict[str, str]:
     """The texts that differ from run to run. An answer that echoes the earlier ones would give the loss away."""
-    typing = [action for action in probe.actions if action.name in {"fill", "type"}]
+    typing = [action for action in probe.actions if action.name in TYPING]
     typed = {(action.step, action.number): action.arguments for action in typing}
     swaps: dict[str, str] = {}
     for action in passing.actions:

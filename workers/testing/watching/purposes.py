@@ -2,11 +2,11 @@
 
 import json
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from urllib.parse import parse_qs, unquote_plus, urlsplit
 
-from wayline.workers.engine_api.conduct import Purpose
+from wayline.workers.engine_api.conduct import FormField, Purpose
 
 READING_METHODS = {"GET", "HEAD", "OPTIONS"}
 
@@ -30,7 +30,8 @@ _GRAPHQL_MUTATION = re.compile(r"(?:^|\})\s*mutation\b[^{]*\{\s*(?:\w+\s*:\s*)?(
 _HEARTBEAT = re.compile(r"\W*\d?\W*|.{0,40}\b(ping|pong|heartbeat)\b.{0,40}", re.IGNORECASE)
 
 
-def purpose_of(method: str, url: str, body: str) -> Purpose:
+def purpose_of(method: str, url: str, body: str, form: Sequence[FormField] = ()) -> Purpose:
+    """`form` has the page's fields that the body carries."""
     *_, parent, last = ["", *urlsplit(url).path.rstrip("/").split("/")]
     name = last.partition(".")[0]
     if method != "POST":
@@ -39,8 +40,8 @@ def purpose_of(method: str, url: str, body: str) -> Purpose:
         fields = [field for document in documents for field in _GRAPHQL_MUTATION.findall(document)]
         if not fields:
             return "ask"
-        return "sign in" if all(_signs_in("", field, body) for field in fields) else "save"
-    if _signs_in(parent, name, body):
+        return "sign in" if all(_signs_in("", field, body, form) for field in fields) else "save"
+    if _signs_in(parent, name, body, form):
         return "sign in"
     if _asks(parent, name, body):
         return "ask"
@@ -52,11 +53,22 @@ def is_heartbeat(frame: str | bytes) -> bool:
     return bool(_HEARTBEAT.fullmatch(frame)) if isinstance(frame, str) else not frame
 
 
-def _signs_in(parent: str, name: str, body: str) -> bool:
+def _signs_in(parent: str, name: str, body: str, form: Sequence[FormField]) -> bool:
     if _SIGNS_IN.fullmatch(name):
         return True
     is_named_so = _NAMES_SIGNING_IN.fullmatch(parent) or _NAMES_SIGNING_IN.search(name)
-    return _holds_one_password(body) and bool(is_named_so or not _CHANGES_AN_ACCOUNT.search(name))
+    if any(field.type == "password" for field in form):
+        has_the_form = _is_a_sign_in_form(form, most_others=2 if is_named_so else 1)
+    else:
+        has_the_form = _holds_one_password(body)
+    return has_the_form and bool(is_named_so or not _CHANGES_AN_ACCOUNT.search(name))
+
+
+def _is_a_sign_in_form(form: Sequence[FormField], most_others: int) -> bool:
+    """In any language, such a form asks who one is, and for one password that is not a new one."""
+    password, *more = (field for field in form if field.type == "password")
+    others = [field for field in form if field.type not in {"password", "select-one"}]
+    return not more and "new-password" not in password.autocomplete and len(others) <= most_others
 
 
 def _holds_one_password(body: str) -> bool:

@@ -17,11 +17,13 @@ from wayline.workers.browser.app import CALLS
 from wayline.workers.browser.budget import Budget
 from wayline.workers.engine_api.conduct import Action, Answer, Conduct, Sabotage, StepPlace, Write
 from wayline.workers.testing.watching import messages
+from wayline.workers.testing.watching.looking import Lookout
 from wayline.workers.testing.watching.losing import Losses
 from wayline.workers.testing.watching.network import Network
 from wayline.workers.testing.watching.purposes import READING_METHODS, is_heartbeat, purpose_of
 
 _HOLDS_A_MESSAGE = re.compile("flash|message|notice", re.IGNORECASE)
+_SENDS_NO_FORM = {"fill", "navigate", "reload", "back", "request"}
 
 
 def new_run_id() -> str:
@@ -36,6 +38,7 @@ class StepWatcher:
         self._sabotage = sabotage
         self._losses = Losses(sabotage) if sabotage else None
         self._network = Network(self._hear, self._note_page_request)
+        self._lookouts: dict[int, Lookout] = defaultdict(Lookout)
         self._scenario = 0
         self._step: StepPlace | None = None
         self._action: Action | None = None
@@ -64,7 +67,7 @@ class StepWatcher:
         await self._network.settled()
         with suppress(playwright.Error):
             self._forget_lasting_cookies(await self._page.context.cookies())
-        await messages.note_errors(self._page, self._conduct)
+        await self._lookout.note_outcome(self._page, self._conduct)
 
     async def watch(self, page: playwright.Page) -> None:
         page.context.on("page", self._watch_page)
@@ -77,7 +80,7 @@ class StepWatcher:
                 budget.wait_timeout = min(patient, timeout)
                 call = replace(call, arguments=[_hurried(argument, timeout) for argument in call.arguments])
             try:
-                return await (self._act(host, call) if _is_action(call) else host(call))
+                return await (self._act(host, call) if _is_action(call) else self._read(host, call))
             finally:
                 budget.wait_timeout = patient
 
@@ -88,6 +91,10 @@ class StepWatcher:
         return self.conducts[self._scenario]
 
     @property
+    def _lookout(self) -> Lookout:
+        return self._lookouts[self._scenario]
+
+    @property
     def _is_probed(self) -> bool:
         return self._sabotage is not None and self._sabotage.scenario == self._scenario
 
@@ -96,11 +103,19 @@ class StepWatcher:
             return self._sabotage.timeouts.get(self._step)
         return self._timeout
 
+    async def _read(self, host: Host, call: Call) -> object:
+        value = await host(call)
+        if self._step and self._step.kind == "then":
+            self._lookout.note_check(call, value)
+        return value
+
     async def _act(self, host: Host, call: Call) -> object:
         self._action = None
         if self._page and self._page.url == "about:blank":
             # Any call loads the start page first. This one does nothing else, so the load is not taken for the action.
             await host(Call("screenshot", ["start"], call.place))
+        if self._page and self._step and self._step.kind == "when" and call.name not in _SENDS_NO_FORM:
+            await self._lookout.look_before_acting(self._page)
         if self._step:
             number = sum(action.step == self._step for action in self._conduct.actions)
             self._action = Action(self._step, number, call.name, call.arguments, time.monotonic())
@@ -144,8 +159,11 @@ class StepWatcher:
 
     def _hear(self, method: str, url: str, body: str, *, by_script: bool = False) -> tuple[Write, Answer | None]:
         on_load = self._action is not None and self._action.requested_a_page
-        purpose = "measure" if on_load else purpose_of(method, url, body)
-        write = Write(method, self.mask(url), purpose, self._step, self._action, by_script)
+        fields = [] if by_script else self._lookout.fields_in(body)
+        purpose = "measure" if on_load else purpose_of(method, url, body, fields)
+        write = Write(method, self.mask(url), purpose, self._step, self._action, by_script, fields=fields)
+        if purpose == "save" and self._action and self._action.step.kind == "when":
+            self._lookout.note_save(write)
         self._conduct.writes.append(write)
         if self._losses and self._is_probed:
             return write, self._losses.answer(write, self._conduct)
