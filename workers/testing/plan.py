@@ -2,8 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 
 from wayline.service.core.gherkin.model import Pickle, Step, steps_digest
+from wayline.service.core.journeys.repeats import undoes_background
 from wayline.service.core.results.model import ScenarioResult, StepResult
 from wayline.workers.engine_api.conduct import StepPlace
 
@@ -35,12 +37,21 @@ def _blank_step(step: Step, *, background: bool) -> StepResult:
 
 
 def plan(pickles: Sequence[Pickle], *, journey: bool) -> list[PlannedScenario]:
-    """Plans each pickle's steps. In a journey, a Background that does the same as an earlier one is left out."""
-    done: set[str] = set()
+    """Plans each pickle's steps. In a journey, a Background is left out while an identical earlier one still holds."""
+    if not journey:
+        return [PlannedScenario(pickle, tuple(chain(*pickle.backgrounds))) for pickle in pickles]
+    holding: list[Sequence[Step]] = []
     scenarios = []
     for pickle in pickles:
-        backgrounds = [steps for steps in pickle.backgrounds if steps_digest(steps) not in done]
-        if journey:
-            done.update(map(steps_digest, backgrounds))
-        scenarios.append(PlannedScenario(pickle, tuple(step for steps in backgrounds for step in steps)))
+        due: list[Step] = []
+        for background in pickle.backgrounds:
+            if steps_digest(background) not in map(steps_digest, holding):
+                due += background
+                holding = [*_not_undone(holding, background), background]
+        holding = _not_undone(holding, pickle.steps)
+        scenarios.append(PlannedScenario(pickle, tuple(due)))
     return scenarios
+
+
+def _not_undone(backgrounds: Sequence[Sequence[Step]], steps: Sequence[Step]) -> list[Sequence[Step]]:
+    return [background for background in backgrounds if not any(undoes_background(step, background) for step in steps)]

@@ -12,6 +12,9 @@ _USES_THE_PAGE = re.compile(
     r'I (am on|go to|fill in|type|clear|click|press|select|choose|check|uncheck) (the )?"|I reload the page$'
 )
 _SIGNS_OUT = re.compile(r"\b(log|sign)s? ?(out|off)$", re.IGNORECASE)
+_NAMES_A_SIGN_OUT = re.compile(r"\b(log(s|ged)?|sign(s|ed)?)[\W_]?(me )?(out|off)\b", re.IGNORECASE)
+_NAMES_A_SIGN_IN = re.compile(r"\b(log(s|ged)?|sign(s|ed)?)[\W_]?(me |back )?(in|on)\b", re.IGNORECASE)
+_SAYS_WHO = re.compile(r'I am (an? |the |["A-Z])')
 _MAY_END_A_SESSION = re.compile(
     r"(log|sign)[\W_]?(me )?(out|off|in|on)|session|password|account|cookie|switch|disconnect|exit|quit|leave",
     re.IGNORECASE,
@@ -50,6 +53,24 @@ class StepsDone:
 
         self._done += [step for step in steps[count:] if step.kind != "then" or _may_sign_out(step)]
         return count
+
+
+def undoes_background(step: Step, background: Sequence[Step]) -> bool:
+    """Whether a step names a sign-out, or names a sign-in where the Background has said who is signed in.
+
+    Steps that run as they are written keep their Background through all else, since it may not be safe to repeat.
+    """
+    if step.kind == "then" and not _USES_THE_PAGE.match(step.text):
+        return bool(_SIGNS_OUT.search(step.text))
+    if _NAMES_A_SIGN_OUT.search(step.text):
+        return True
+    says_who = any(_names_a_session(given) or _SAYS_WHO.match(given.text) for given in background)
+    return says_who and _names_a_session(step)
+
+
+def _names_a_session(step: Step) -> bool:
+    patterns = (_NAMES_A_SIGN_IN, _NAMES_A_SIGN_OUT, _TYPES_A_PASSWORD)
+    return any(pattern.search(step.text) for pattern in patterns)
 
 
 def _sign_in_of(opening: Sequence[Step]) -> Sequence[Step]:
