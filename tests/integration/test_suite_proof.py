@@ -170,6 +170,8 @@ def test_a_scenario_that_a_hook_of_behave_marks_as_failed_is_no_pass(cli):
 
 def test_an_undefined_step_of_playwright_bdd_costs_only_its_own_scenario(cli):
     write_suite(cli.cwd, "playwright-bdd")
+    # This one test has Playwright load its files as it does for any team.
+    (cli.cwd / "env/bin/node").unlink()
     edit(cli, "features/loans.feature", 'I return "Dune"', "I lose it")
     borrow, give_back = cli.json("test", "--suite", "playwright-bdd", status=1)["scenarios"]
     assert borrow["status"] == "passed"
@@ -277,8 +279,8 @@ def has_ended(pid_file):
 
 
 def test_a_runner_that_hangs_is_ended_with_all_that_it_started(cli, tmp_path):
-    with_command(cli, hanging(tmp_path / "pid"), timeout="4s")
-    assert "its timeout of 4 s; its last lines:\n  waiting" in cli("test", "--suite", "own", status=3).stderr
+    with_command(cli, hanging(tmp_path / "pid"), timeout="2s")
+    assert "its timeout of 2 s; its last lines:\n  waiting" in cli("test", "--suite", "own", status=3).stderr
     eventually(lambda: has_ended(tmp_path / "pid"))
 
 
