@@ -8,7 +8,7 @@ from starlette.applications import Starlette
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route, WebSocketRoute
-from starlette.status import WS_1013_TRY_AGAIN_LATER
+from starlette.status import WS_1009_MESSAGE_TOO_BIG, WS_1013_TRY_AGAIN_LATER
 from starlette.websockets import WebSocket, WebSocketDisconnect
 from strawberry.asgi import GraphQL
 from strawberry.exceptions import ConnectionRejectionError
@@ -16,6 +16,8 @@ from strawberry.subscriptions import GRAPHQL_TRANSPORT_WS_PROTOCOL
 
 from wayline.service.api.context import Resources, actor_from
 from wayline.service.api.health import Health
+from wayline.service.api.query_page import query_page
+from wayline.service.api.request_limits import MAX_REQUEST_BYTES, TooLarge, read_json
 from wayline.service.api.routes import ROUTES
 from wayline.service.api.schema import explain, schema
 from wayline.service.api.status.cache import StatusCache
@@ -25,7 +27,6 @@ from wayline.service.db.database import OUT_OF_REACH, Database
 from wayline.service.db.feeds import listening
 from wayline.service.storage.store import EvidenceStore
 
-MAX_REQUEST_BYTES = 64 * 1024 * 1024
 _STATUS = {"UNAUTHENTICATED": 401, "FORBIDDEN": 403, "NOT_FOUND": 404, "NO_SUCH_PROJECT": 404, "BROKEN": 503}
 
 
@@ -34,6 +35,12 @@ class _Endpoint(GraphQL[dict[str, Any], None]):
         if isinstance(request, Request) and (request.method == "POST" or "query" in request.query_params):
             return {"request": request, "actor": await actor_from(request)}
         return {"request": request}
+
+    async def render_graphql_ide(self, request: Request) -> Response:
+        return query_page()
+
+    def decode_json(self, data: str | bytes) -> object:
+        return read_json(data)
 
     async def on_ws_connect(self, context: dict[str, Any]) -> dict[str, object] | None:
         try:
@@ -51,8 +58,9 @@ async def _gone(request: Request, cause: Exception) -> Response:
 async def _refusal(request: Request | WebSocket, cause: Exception) -> Response | None:
     error = explain(cause)
     if isinstance(request, WebSocket):
+        code = WS_1009_MESSAGE_TOO_BIG if isinstance(error, TooLarge) else WS_1013_TRY_AGAIN_LATER
         with suppress(WebSocketDisconnect):
-            await request.close(WS_1013_TRY_AGAIN_LATER, error.message)
+            await request.close(code, error.message)
         return None
     body = {"errors": [{"message": error.message, "extensions": {"code": error.code}}]}
     status = _STATUS.get(error.code, 400)

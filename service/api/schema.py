@@ -2,6 +2,7 @@
 
 import base64
 import logging
+import string
 from collections.abc import AsyncIterator
 from dataclasses import replace
 
@@ -163,10 +164,13 @@ def _root(name: str) -> type:
 # Made once, because the validation cache is keyed by the rules.
 _RULES = [*MaxAliasesLimiter(MAX_ALIASES).validation_rules, *QueryDepthLimiter(MAX_DEPTH).validation_rules]
 
-# Strawberry's own drops what is not Base64, and would store plain text as rubbish or as nothing.
-_STRICT_BASE64 = replace(
-    DEFAULT_SCALAR_REGISTRY[Base64], parse_value=lambda text: base64.b64decode("".join(text.split()), validate=True)
-)
+
+def _read_base64(text: str) -> bytes:
+    """Strawberry's own drops what is not Base64, and would store plain text as rubbish or as nothing."""
+    return base64.b64decode(text.encode().translate(None, string.whitespace.encode()), validate=True)
+
+
+_STRICT_BASE64 = replace(DEFAULT_SCALAR_REGISTRY[Base64], parse_value=_read_base64)
 
 schema = _Schema(
     _root("Query"),

@@ -46,10 +46,10 @@ def test_actions_say_why_they_are_blocked(library):
     assert "has the role viewer" in theirs["approve"]["reason"]
 
 
-def test_only_health_and_the_graphiql_page_need_no_token(deployment):
+def test_only_health_and_the_query_page_need_no_token(deployment):
     with httpx.Client(base_url=deployment.url, trust_env=False) as client:
         assert client.get("/healthz").status_code == 200
-        assert "graphiql" in client.get("/graphql", headers={"Accept": "text/html"}).text.lower()
+        assert "Wayline GraphQL" in client.get("/graphql", headers={"Accept": "text/html"}).text
         assert client.get("/graphql", params={"query": "{ viewer { handle } }"}).status_code == 401
         assert client.post("/graphql", json={"query": "{ __typename }"}).status_code == 401
         assert client.get("/evidence/abcd").status_code == 401
