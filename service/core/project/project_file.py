@@ -79,6 +79,13 @@ class MonitorSettings(Section):
     passed_runs_kept: int = Field(default=200, ge=1, le=10_000)
 
 
+class RetentionSettings(Section):
+    executions_kept: int = Field(default=50, ge=1, le=100_000)
+    """How many executions each journey keeps, with their jobs."""
+    jobs_kept: int = Field(default=1000, ge=1, le=100_000)
+    """How many jobs without an execution the project keeps."""
+
+
 class CheckSettings(Section):
     steps: list[str] = []
     severity: Annotated[dict[str, Severity], AfterValidator(_known_codes)] = {}
@@ -103,6 +110,7 @@ class ProjectFile(Section):
     target: Target | None = None
     targets: dict[str, Target] = {}
     monitors: MonitorSettings = MonitorSettings()
+    retention: RetentionSettings | None = None
     status_page: StatusPageSettings = StatusPageSettings()
     check: CheckSettings = CheckSettings()
     suites: dict[str, SuiteSettings] = {}

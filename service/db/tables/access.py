@@ -23,6 +23,8 @@ class Project(Base):
     name: Mapped[str] = mapped_column(unique=True)
     data_key: Mapped[bytes | None]
     """Encrypts the project's evidence, and is itself wrapped by the master key."""
+    kept_before: Mapped[datetime | None]
+    """When an upgrade brought retention. What is older stays, unless `wayline.toml` has `[retention]`."""
     created_at: Mapped[datetime] = mapped_column(default=now)
 
 

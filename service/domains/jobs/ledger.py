@@ -18,6 +18,7 @@ from wayline.service.domains.access.actor import Actor
 from wayline.service.domains.jobs.enqueue import WAKE_AGAIN_AFTER
 
 MAX_LINE = 10_000
+LINES_KEPT = 100_000
 
 
 async def append_log(db: AsyncSession, job: Job, text: str) -> None:
@@ -25,6 +26,8 @@ async def append_log(db: AsyncSession, job: Job, text: str) -> None:
     rows = [{"job_id": job.id, "number": number, "text": line[:MAX_LINE]} for number, line in lines]
     await db.execute(sa.insert(LogLine), rows)
     job.log_length += len(rows)
+    if (last_dropped := job.log_length - LINES_KEPT) > 0:
+        await db.execute(sa.delete(LogLine).filter_by(job_id=job.id).where(LogLine.number <= last_dropped))
     await events.notify(db, job.id)
 
 

@@ -7,6 +7,7 @@ from wayline.service.db.lookup import Reference, find, id_matches
 from wayline.service.db.paging import Listing
 from wayline.service.db.tables.jobs import Job, JobStatus, LogLine
 from wayline.service.domains.access.actor import Actor
+from wayline.service.domains.jobs import ledger
 
 LOG_BATCH = 1000
 
@@ -34,6 +35,9 @@ def log(job_id: UUID) -> Listing[LogLine]:
 async def log_after(db: AsyncSession, job_id: UUID, number: int) -> tuple[Job, list[LogLine]] | None:
     """A job and its log after a line's number, or None while the job goes on with nothing new to say."""
     job = await db.get_one(Job, job_id)
+    if job.log_length - number > ledger.LINES_KEPT:
+        first_kept = await db.scalar(sa.select(sa.func.min(LogLine.number)).filter_by(job_id=job_id))
+        number = max(number, (first_kept or 1) - 1)
     wanted = LogLine.number.between(number + 1, min(number + LOG_BATCH, job.log_length))
     lines = list(await db.scalars(log(job_id).query.where(wanted).order_by(LogLine.number)))
     return (job, lines) if lines or not job.in_flight else None
