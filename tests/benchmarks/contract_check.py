@@ -3,10 +3,11 @@
 The suite is generated from a fixed seed: 2,000 scenarios of 7 steps in 100 files, and 1,000 JavaScript definitions
 that share a small vocabulary. A fifth start with a parameter, and a tenth are regular expressions. Nearly every step's
 text is distinct, and each matches exactly one definition. Both tools run as whole processes, in turn, and each must
-report every scenario as bound; the figures are the better of two runs' wall times, and the peak resident memory.
-cucumber-js is installed from npm into the user's cache folder.
+report every scenario as bound; the figures are the better of two runs' wall and CPU times, and the peak resident
+memory. Wayline's modules are compiled first, as an install leaves them. cucumber-js is installed from npm.
 """
 
+import compileall
 import itertools
 import json
 import os
@@ -43,6 +44,7 @@ FORMS[-1] = (r'/^the clerk {0} (\d+) {1} {2} of "([^"]*)"$/', 'the clerk {0} {nu
 @dataclass
 class Measured:
     seconds: float
+    cpu_seconds: float
     megabytes: float
     output: str
 
@@ -80,7 +82,8 @@ def measure(command: list[str], folder: Path) -> Measured:
         output = process.stdout.read()
         _, status, usage = os.wait4(process.pid, 0)
     assert status == 0, output[-2000:]
-    return Measured(time.perf_counter() - started, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3), output)
+    megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+    return Measured(time.perf_counter() - started, usage.ru_utime + usage.ru_stime, megabytes, output)
 
 
 def check(folder: Path, scale: int) -> Measured:
@@ -97,6 +100,8 @@ def dry_run(folder: Path) -> Measured:
 
 
 def main() -> None:
+    for folder in ("service", "tui", "workers"):
+        compileall.compile_dir(Path(__file__).parents[2] / folder, quiet=1)
     with tempfile.TemporaryDirectory() as temporary:
         small, large = Path(temporary, "small"), Path(temporary, "large")
         distinct = write_suite(small, 1)
@@ -106,6 +111,8 @@ def main() -> None:
     ours, theirs, tenfold = (min(runs, key=lambda run: run.seconds) for runs in zip(*rounds, strict=True))
     figure(f"distinct steps in {SCENARIOS:,} scenarios, for {DEFINITIONS:,} definitions", distinct)
     compare("wayline check, beside cucumber-js --dry-run", ours.seconds, theirs.seconds, "s", at_most(1 / 8))
+    our_cpu, their_cpu, _ = (min(run.cpu_seconds for run in runs) for runs in zip(*rounds, strict=True))
+    compare("its CPU time, beside that of cucumber-js", our_cpu, their_cpu, "s", at_most(1 / 8))
     figure("its memory", ours.megabytes, "MB", under(300))
     compare("its memory, beside that of cucumber-js", ours.megabytes, theirs.megabytes, "MB")
     compare("ten times the input, beside the input", tenfold.seconds, ours.seconds, "s", at_most(15))

@@ -1,6 +1,7 @@
 import json
 
 import pytest
+from gherkin import Parser
 
 from wayline.service.core.errors import BadFiles
 from wayline.service.core.gherkin.model import DocString, Table
@@ -55,6 +56,12 @@ def test_cucumbers_good_files_give_their_pickles(corpora):
         assert without_ids([pickle.message for pickle in pickles]) == without_ids(expected), file.name
         texts = [[step.text for steps in (*pickle.backgrounds, pickle.steps) for step in steps] for pickle in pickles]
         assert texts == [[step["text"] for step in pickle["steps"]] for pickle in expected], file.name
+
+
+def test_the_quick_parser_gives_the_librarys_own_tree(corpora):
+    files = [*(corpora / "gherkin/good").glob("*.feature"), *sorted((corpora / "sylius").rglob("*.feature"))[::20]]
+    for text in [LOANS, *(file.read_text() for file in files)]:
+        assert parse_feature("a.feature", text).document == Parser().parse(text)
 
 
 def test_cucumbers_bad_files_are_refused_at_the_right_lines(corpora):

@@ -31,7 +31,23 @@ def _only_at(starts: tuple[str, ...], match: Callable[[Parser, ParserContext, To
     return match_if_possible
 
 
+def _only_with_colon(name: str) -> Any:
+    """The parser's method for a heading. Matching one finds no fault, so none is caught."""
+
+    def match_if_possible(parser: Parser, context: ParserContext, token: Token) -> bool:
+        line = token.line
+        return bool(line) and ":" in line._trimmed_line_text and getattr(context.token_matcher, name)(token)
+
+    return match_if_possible
+
+
 class _Parser(Parser):
+    ast_builder: "_Builder"
+
+    match_RuleLine = _only_with_colon("match_RuleLine")
+    match_BackgroundLine = _only_with_colon("match_BackgroundLine")
+    match_ScenarioLine = _only_with_colon("match_ScenarioLine")
+    match_ExamplesLine = _only_with_colon("match_ExamplesLine")
     match_Comment = _only_at(("#",), Parser.match_Comment)
     match_TagLine = _only_at(("@",), Parser.match_TagLine)
     match_TableRow = _only_at(("|",), Parser.match_TableRow)
@@ -49,15 +65,23 @@ class _Parser(Parser):
     def start_rule(self, context: ParserContext, rule_type: str) -> None:
         self.ast_builder.start_rule(rule_type)
 
-    def build(self, context: ParserContext, token: Token) -> None:
+    def build(self, context: ParserContext, token: Any) -> None:
+        # A step that another follows has no table or doc string, and leaves the parser's state as it is.
+        while token.matched_type == "StepLine" and not context.token_queue:
+            following = context.token_scanner.read()
+            if self.match_StepLine(context, following):
+                self.ast_builder.add_bare_step(token)
+                token = following
+            else:
+                context.token_queue.append(following)
         self.ast_builder.build(token)
 
     def end_rule(self, context: ParserContext, rule_type: str) -> None:
         # Only the end of a table can find a fault.
-        if rule_type == "Step":
-            self.ast_builder.end_rule(rule_type)
-        else:
+        if rule_type in {"DataTable", "ExamplesTable"}:
             super().end_rule(context, rule_type)
+        else:
+            self.ast_builder.end_rule(rule_type)
 
 
 _STATES: dict[int, Callable[[Parser, Token, ParserContext], int]] = {
@@ -72,7 +96,13 @@ class _Builder(AstBuilder):
         is_bare_step = node.rule_type == "Step" and len(node._sub_items) == 1
         if not is_bare_step:
             return super().transform_node(node)
-        token: Any = node.get_tokens("StepLine")[0]
+        return self._bare_step(node.get_tokens("StepLine")[0])
+
+    def add_bare_step(self, token: Token) -> None:
+        """Adds a whole step in front of the one that is open."""
+        self.stack[-2].add("Step", self._bare_step(token))
+
+    def _bare_step(self, token: Any) -> dict[str, Any]:
         return {
             "id": self.id_generator.get_next_id(),
             "location": token.location,

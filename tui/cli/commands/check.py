@@ -68,6 +68,7 @@ def command(
     with waiting("Checking"):
         suites, severity = check_inputs(paths, steps, base=Path.cwd())
         report = check(suites, severity, place=str(paths[0]) if paths else ".")
+    gc.freeze()  # The interpreter looks for cycles once more when it ends.
     baseline = BaselineFile.for_paths(paths, Path.cwd())
     if records_baseline and report.features:
         baseline.record(report, suites)
