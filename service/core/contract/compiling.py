@@ -21,7 +21,8 @@ class Compiler:
     def __init__(self, types: list[ParameterType], *, has_all_types: bool = True) -> None:
         self.faults: list[Fault] = []
         self._type_names = {type_.name for type_ in types}
-        self._has_all_types = has_all_types and not any(UNKNOWN in name for name in self._type_names)
+        self._has_all_types = has_all_types
+        self._knows_all_names = not any(UNKNOWN in name for name in self._type_names)
         self._behave_types = {type_.name: "|".join(type_.regexps) for type_ in types if type_.runner == "behave"}
         self._expressions: Callable[[Runner], Expressions] = cache(
             lambda runner: Expressions(runner, [type_ for type_ in types if type_.runner == runner])
@@ -39,13 +40,15 @@ class Compiler:
             if not is_dynamic:
                 self.faults.append(definition.fault(Code.UNREADABLE_DEFINITION, f"is not valid: {_cause(error)}"))
             return None
-        self.faults += [self._type_fault(definition, name) for name in unknown_types]
+        # A package that was not read may define the others, and has a finding of its own.
+        own_types = [name for name in unknown_types if self._has_all_types or name in self._type_names]
+        self.faults += [self._type_fault(definition, name) for name in own_types]
         says_nothing = is_dynamic and not pattern.skeleton.replace(VARIES, "").strip()
         return None if says_nothing else pattern
 
     def _type_fault(self, definition: Definition, name: str) -> Fault:
         is_declared = name in self._type_names or name in definition.converters or UNKNOWN in definition.converters
-        if self._has_all_types and not is_declared:
+        if self._knows_all_names and not is_declared:
             return definition.fault(
                 Code.UNSUPPORTED_PARAMETER, f"uses the parameter type {{{name}}}, which is not defined"
             )

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from wayline.service.core.contract.bindings import Bindings, steps_with_kinds
 from wayline.service.core.contract.contexts import Context
-from wayline.service.core.contract.definitions.model import Definition
+from wayline.service.core.contract.definitions.model import UNKNOWN, Definition
 from wayline.service.core.contract.findings import Code, Fault
 from wayline.service.core.contract.suite import Profile, Unread
 from wayline.service.core.contract.tags import WIP
@@ -39,26 +39,32 @@ class StepRule:
         return list(faults.values())
 
     def unread_faults(self, profiles: Iterable[Profile[str]]) -> Iterator[Fault]:
-        """One fault for each package that was not read, in place of one for each step that it may define."""
+        """One fault for all the packages that one remedy brings, in place of one for each step that they may define."""
         for gap in (gap for profile in profiles for gap in profile.unread):
             if gap.is_configuration and gap not in self._unchecked:
                 yield Fault(Code.UNREAD_STEPS, gap.path, gap.line, f"{gap.cause}; {gap.remedy}", subject=gap.cause)
-        for unread, steps in self._unchecked.items():
+        by_remedy = defaultdict(list)
+        for gap in sorted(self._unchecked, key=lambda gap: (gap.path, gap.line, gap.cause)):
+            by_remedy[gap.remedy].append(gap)
+        for remedy, gaps in by_remedy.items():
+            steps = {place: text for gap in gaps for place, text in self._unchecked[gap].items()}
             (path, line), text = next(iter(steps.items()))
             example = f'such as "{text}" ({path}:{line})'
-            message = (
-                f"{unread.cause}, so {counted(len(steps), 'step')} could not be checked, {example}; {unread.remedy}"
-            )
-            yield Fault(Code.UNREAD_STEPS, unread.path, unread.line, message, subject=unread.cause)
+            causes = " and ".join(dict.fromkeys(gap.cause for gap in gaps))
+            message = f"{causes}, so {counted(len(steps), 'step')} could not be checked, {example}; {remedy}"
+            yield Fault(Code.UNREAD_STEPS, gaps[0].path, gaps[0].line, message, subject=causes)
 
     def _faults_in(self, context: Context) -> Iterator[tuple[Step, Fault]]:
         for kind, step in steps_with_kinds(context.pickle):
             bound = self._bindings.bind(kind, step, context)
-            if not bound and context.profile.unread:
+            if context.profile.unread and all(map(self._rests_on_unread_types, bound)):
                 for unread in context.profile.unread:
                     self._unchecked[unread][context.pickle.path, step.line] = step.text
             elif len(bound) != 1:
                 yield step, self._fault(context, replace(step, kind=kind), bound)
+
+    def _rests_on_unread_types(self, definition: Definition) -> bool:
+        return UNKNOWN not in definition.pattern and not self._bindings.matcher.is_sure(definition)
 
     def _fault(self, context: Context, step: Step, bound: list[Definition]) -> Fault:
         pickle = context.pickle

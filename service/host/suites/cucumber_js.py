@@ -8,11 +8,11 @@ from pathlib import Path
 from wayline.service.core.contract.contexts import selects
 from wayline.service.core.contract.definitions.model import UNKNOWN
 from wayline.service.core.contract.definitions.read import JAVASCRIPT
-from wayline.service.core.contract.suite import Profile, Unread
+from wayline.service.core.contract.suite import Profile
 from wayline.service.core.gherkin.tokens import FEATURE_SUFFIXES
 from wayline.service.host.suites.found import FoundSuite
 from wayline.service.host.suites.imports import Import
-from wayline.service.host.suites.node_imports import DEFINES, imported, node_loader
+from wayline.service.host.suites.node_imports import DEFINES, absent_packages, imported, node_loader
 from wayline.service.host.suites.settings import (
     Settings,
     all_of,
@@ -147,9 +147,7 @@ def _profile(tree: Tree, folder: Path, options: Options) -> Profile[Path] | None
 def _packages(tree: Tree, folder: Path, options: Options) -> Iterator[Import]:
     """What the options load from packages, and which of those packages are not installed."""
     file = _configuration(folder, options["config"]) or folder / "package.json"
-    for path in options["require"]:
-        if "node_modules/" in path and not tree.matching(folder, [path], *JAVASCRIPT):
-            yield Unread(folder / "package.json", 1, f"{path} is not installed here", "run `npm install`")
+    yield from absent_packages(tree, folder, options["require"], file)
     names = list(filter(known, options["requireModule"]))
     if any(UNKNOWN in path for path in options["require"]):
         names += _RESOLVED.findall(tree.text(file))

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from wayline.service.core.contract.definitions.read import JAVASCRIPT
 from wayline.service.host.suites.found import FoundSuite
-from wayline.service.host.suites.node_imports import DEFINES, node_loader
+from wayline.service.host.suites.node_imports import DEFINES, absent_packages, node_loader
 from wayline.service.host.suites.settings import Settings, all_of, known, read_settings, section, strings
 from wayline.service.host.suites.tree import Tree
 
@@ -45,8 +45,10 @@ def _suite(tree: Tree, folder: Path, features: list[Path]) -> FoundSuite:
     # With --config-file, Cypress is started in the package's folder and not in that of its configuration.
     for root in (folder, package) if all(map(known, patterns)) else ():
         paired = {file: tree.matching(root, _filled(patterns, file, specs), *JAVASCRIPT) for file in features}
-        if any(paired.values()):
-            return FoundSuite("cypress", root, [loader.profile([file], paired[file], tags=tags) for file in features])
+        absent = absent_packages(tree, root, patterns, package / "package.json")
+        if any(paired.values()) or (absent and root == package):
+            profiles = [loader.profile([file], [*paired[file], *absent], tags=tags) for file in features]
+            return FoundSuite("cypress", root, profiles)
     sources = tree.holding(tree.own(folder, ["/package.json"], *JAVASCRIPT), DEFINES)
     return FoundSuite("cypress", folder, [loader.profile(features, sources, tags=tags, is_exact=False)])
 

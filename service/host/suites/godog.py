@@ -12,7 +12,8 @@ from wayline.service.host.suites.tree import Tree
 
 _STARTS = r"\bScenarioInitializer\s*:|godog\.Run(?:WithOptions)?\("
 _REGISTERS = r"^func \w+\(\w+ \*godog\.(?:ScenarioContext|Suite)\)"
-_IMPORT = re.compile(r'^(?:import)?[ \t]+(?:[\w.]+ )?"([\w.~/-]+)"[ \t]*(?://.*)?$', re.MULTILINE)
+_IMPORT = re.compile(r'^(?:import)?[ \t]+(?:(?P<alias>[\w.]+) )?"(?P<name>[\w.~/-]+)"[ \t]*(?://.*)?$', re.MULTILINE)
+_REGISTERING = re.compile(r"^(\t*).*\b(\w+) \*godog\.ScenarioContext\b.*\{\n((?:\1\t.*\n|\n)*)", re.MULTILINE)
 _MAY_HOLD_STEPS = re.compile("godog|dog$|step|cucumber|bdd")
 _HOLDS_NO_STEPS = re.compile(r"(?i)^github\.com/(?:cucumber|DATA-DOG)/|allure|assistdog")
 _LENIENT = "godog fails on that only when it is strict, so set Strict: true in its options"
@@ -67,17 +68,29 @@ def _imports(tree: Tree, file: Path) -> Iterator[Import]:
     module = next(iter(re.findall(r"(?m)^module\s+(\S+)", manifest)), None)
     code = re.search(r"(?m)^(?:func|type|var|const)\b", text)
     for found in _IMPORT.finditer(text, 0, code.start() if code else len(text)):
-        name = found[1]
+        name = found["name"]
         if module and f"{name}/".startswith(f"{module}/"):
             folders = [root / name.removeprefix(module).lstrip("/")]
-        elif _MAY_HOLD_STEPS.search(name) and not _HOLDS_NO_STEPS.search(name):
+        elif (_MAY_HOLD_STEPS.search(name) or _may_register(text, found)) and not _HOLDS_NO_STEPS.search(name):
             folders = [folder for folder in _installed(root, manifest, name) if folder.is_dir()]
         else:
             continue
         if folders:
             yield from (source for source in _package(folders[0]) if not source.name.endswith("_test.go"))
         else:
-            yield not_installed(file, text, found.start(1), name, "go mod download")
+            yield not_installed(file, text, found.start("name"), name, "go mod download")
+
+
+def _may_register(text: str, imported: re.Match[str]) -> bool:
+    """Whether another module's package, or a value that it made, is handed the context that steps are added to."""
+    if "." not in imported["name"].partition("/")[0] or "godog.ScenarioContext" not in text:
+        return False
+    package = re.escape(imported["alias"] or re.split("[/-]", re.sub(r"/v\d+$", "", imported["name"]))[-1])
+    for indent, context, body in _REGISTERING.findall(text):
+        owners = "|".join([package, *re.findall(rf"(\w+) :?= &?{package}\.", body)])
+        if re.search(rf"(?m)^{indent}\t(?:\w+ :?= )?(?:{owners})\..*(?:\(|, ){context}[,)]", body):
+            return True
+    return False
 
 
 def _installed(root: Path, manifest: str, package: str) -> Iterator[Path]:

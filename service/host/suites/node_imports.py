@@ -1,7 +1,7 @@
 """What JavaScript and TypeScript files import."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from wayline.service.core.contract.definitions.read import JAVASCRIPT
@@ -15,7 +15,12 @@ _LOADS_BY_CODE = r"""\b(?:require|import)\((?!\s*["'][^"']*["']\s*\))|require\.c
 _MAY_HOLD_STEPS = re.compile("step|cucumber|gherkin|bdd")
 _HOLDS_NO_STEPS = re.compile(
     r"^(?:@cucumber|@badeball|@wdio|@serenity-js|@bahmutov|@types)/|^(?:cucumber|playwright-bdd)$"
-    r"|preprocessor|report|format|html|json|allure|tsflow|pretty"
+    r"|^(?!.*step).*(?:preprocessor|report|format|html|json|allure|tsflow|pretty)"
+)
+_HAS_ANOTHER_EFFECT = re.compile(
+    r"cypress|playwright|puppeteer|selenium|driver|chai|should|expect|jest|mocha|sinon|testing-library|percy"
+    r"|env|config|babel|swc|ts-node|^tsx$|^esm$|core-js|regenerator|reflect|polyfill|fetch|source-map|alias|colors"
+    r"|^(?:node:.*|fs|path|assert|events|util|https?|child_process)$"
 )
 
 
@@ -34,11 +39,14 @@ def _imports(tree: Tree, file: Path) -> Iterator[Import]:
 
 def imported(tree: Tree, file: Path, name: str, position: int, *, is_for_its_effect: bool = False) -> Iterator[Import]:
     """What may hold steps in the module that `file` names at that position of its text."""
-    package = "/".join(name.split("/")[: 2 if name.startswith("@") else 1])
+    package = _package_of(name)
     if _HOLDS_NO_STEPS.search(package):
         return
     if name.startswith("."):
-        yield from _module(tree, normal(file.parent / name))
+        files = _module(tree, normal(file.parent / name))
+        yield from files
+        if not files and "node_modules/" in name and not normal(file.parent / name).exists():
+            yield from imported(tree, file, name.rpartition("node_modules/")[2], position, is_for_its_effect=True)
         return
     may_hold_steps = bool(_MAY_HOLD_STEPS.search(name))
     installed = next((above for above in file.parents if (above / "node_modules" / package).is_dir()), None)
@@ -46,8 +54,25 @@ def imported(tree: Tree, file: Path, name: str, position: int, *, is_for_its_eff
         yield from _module(tree, installed / "node_modules" / name) or _exported(tree, installed, package, name)
     elif not installed and (aliased := _aliased(tree, name)):
         yield from aliased
-    elif not installed and may_hold_steps and _is_a_dependency(tree, file, package):
-        yield not_installed(file, tree.text(file), position, package, "npm install")
+    elif not installed:
+        may_define = is_for_its_effect and (may_hold_steps or not _HAS_ANOTHER_EFFECT.search(package))
+        if (may_hold_steps and may_define) or (
+            (may_hold_steps or may_define) and _is_a_dependency(tree, file, package)
+        ):
+            yield not_installed(file, tree.text(file), position, package, "npm install")
+
+
+def absent_packages(tree: Tree, folder: Path, paths: Iterable[str], named_in: Path) -> list[Import]:
+    """The packages that a configuration's paths of definitions lead into, and that are not installed."""
+    absent = [path for path in paths if "node_modules/" in path and not path.startswith("!")]
+    absent = [path for path in absent if not tree.matching(folder, [path], *JAVASCRIPT)]
+    packages = [_package_of(path.rpartition("node_modules/")[2]) for path in absent]
+    text = tree.text(named_in)
+    return [not_installed(named_in, text, max(text.find(name), 0), name, "npm install") for name in packages]
+
+
+def _package_of(name: str) -> str:
+    return "/".join(name.split("/")[: 2 if name.startswith("@") else 1])
 
 
 def _is_a_dependency(tree: Tree, file: Path, package: str) -> bool:

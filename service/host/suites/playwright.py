@@ -6,7 +6,7 @@ from pathlib import Path
 from wayline.service.core.contract.definitions.read import JAVASCRIPT
 from wayline.service.core.contract.suite import Profile
 from wayline.service.host.suites.found import FoundSuite
-from wayline.service.host.suites.node_imports import DEFINES, node_loader
+from wayline.service.host.suites.node_imports import DEFINES, absent_packages, node_loader
 from wayline.service.host.suites.settings import Settings, all_of, javascript_settings, known, strings
 from wayline.service.host.suites.tree import Tree
 
@@ -37,9 +37,11 @@ def _profile(tree: Tree, folder: Path, project: Settings) -> Profile[Path]:
     features = tree.matching(folder, named, ".feature") or tree.own(folder, ["/package.json"], ".feature")
     sources = tree.matching(folder, [*steps, *strings(project.get("importTestFrom"))], *JAVASCRIPT)
     is_known = bool(steps and sources) and all(map(known, steps))
+    if not is_known:
+        sources = tree.holding(tree.own(folder, ["/package.json"], *JAVASCRIPT), DEFINES)
     return node_loader(tree).profile(
         features,
-        sources if is_known else tree.holding(tree.own(folder, ["/package.json"], *JAVASCRIPT), DEFINES),
+        [*sources, *absent_packages(tree, folder, steps, folder / "package.json")],
         tags=all_of([*strings(project.get("tags")), _SKIPPED]),
         is_exact=is_known,
         leniency=_LENIENT if project.get("missingSteps") == "skip-scenario" else "",

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from wayline.service.core.contract.definitions.read import JAVASCRIPT
 from wayline.service.host.suites.found import FoundSuite
-from wayline.service.host.suites.node_imports import node_loader
+from wayline.service.host.suites.node_imports import absent_packages, node_loader
 from wayline.service.host.suites.settings import all_of, known, read_settings, section, strings
 from wayline.service.host.suites.tree import Tree
 
@@ -20,10 +20,11 @@ def recognise(tree: Tree) -> Iterator[FoundSuite]:
         folder = next((above for above in tree.upwards(file.parent) if (above / "package.json").exists()), file.parent)
         features = tree.matching(file.parent, strings(settings.get("specs")), ".feature")
         sources = tree.matching(folder, required, *JAVASCRIPT) or tree.matching(file.parent, required, *JAVASCRIPT)
-        if features and sources and all(map(known, required)):
+        absent = absent_packages(tree, folder, required, file)
+        if features and (sources or absent) and all(map(known, required)):
             profile = node_loader(tree).profile(
                 features,
-                sources,
+                [*sources, *absent],
                 tags=all_of([*strings(options.get("tags") or options.get("tagExpression")), "not @skip"]),
                 leniency=_LENIENT if options.get("ignoreUndefinedDefinitions") == "true" else "",
             )

@@ -290,6 +290,51 @@ def test_a_packages_steps_are_read_where_it_is_installed_and_its_absence_is_said
     assert not [each for each in found.report.findings if each.path in installed]
 
 
+def npm(*names, **more):
+    return {"package.json": json.dumps({"devDependencies": dict.fromkeys(["@cucumber/cucumber", *names], "1"), **more})}
+
+
+IN_MODULES = ["features/*.js", "node_modules/shelf/a/*.js", "./node_modules/shelf/b/*.js"]
+BDD = f"defineBddConfig({{features: 'features', steps: {IN_MODULES}}});"
+WDIO = f"exports.config = {{specs: ['features/*.feature'], cucumberOpts: {{require: {IN_MODULES}}}}};"
+GO_STEPS = "func more(sc *godog.ScenarioContext) {\n\tweb := qa.New()\n\tweb.Add(sc)\n}\n"
+ABSENT = {
+    "loaded for its effect": npm("@shelf/qa") | {"features/b.js": "require('@shelf/qa');"},
+    "in no manifest": npm() | {"features/b.js": "require('@shelf/steps');"},
+    "named like a formatter": npm("json-steps") | {"features/b.js": "const all = require('json-steps');"},
+    "by a relative path": npm("shelf") | {"features/b.js": "require('../node_modules/shelf/lib');"},
+    "with a parameter type": npm("a-steps") | {"features/b.js": "require('a-steps');\nWhen('I retru{end}', f);"},
+    "two of them": npm("a-steps", "b-steps") | {"features/b.js": "require('a-steps');\nrequire('b-steps');"},
+    "cucumber-js's paths": npm() | {"cucumber.json": json.dumps({"default": {"require": IN_MODULES}})},
+    "Cypress's paths": {
+        "package.json": json.dumps(CYPRESS | {"cypress-cucumber-preprocessor": {"stepDefinitions": IN_MODULES}})
+    },
+    "playwright-bdd's paths": {"playwright.config.js": BDD},
+    "WebdriverIO's paths": {"wdio.conf.js": WDIO},
+    "given godog's context": {"go.mod": "module a", "a_test.go": go("Strict: true", '"example.com/qa"') + GO_STEPS},
+    "two of Behat's contexts": {"behat.yml": "default:\n  suites: {a: {contexts: [A\\OneContext, A\\TwoContext]}}"},
+}
+
+
+@pytest.mark.parametrize("name", ABSENT)
+def test_packages_that_are_not_installed_give_one_warning_and_no_error(found, name):
+    own = {"features/a.js": JS} if any(path.endswith((".js", ".json")) for path in ABSENT[name]) else {}
+    findings = found(ABSENT[name] | own | {"features/a.feature": FEATURE})
+    assert [finding[:2] for finding in findings] == [("warning", "UNREAD_STEPS")]
+    assert not found.report.steps_checked
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        npm("dotenv", "axios") | {"features/a.js": f"require('dotenv').config();\nconst a = require('axios');\n{JS}"},
+        {"go.mod": "module a", "a_test.go": go("Strict: true", '"example.com/qa"') + GO_STEPS.replace("(sc)", "()")},
+    ],
+)
+def test_an_absent_library_without_steps_hides_no_typo(found, files):
+    assert found(files | {"features/a.feature": FEATURE}) == [("error", "UNDEFINED_STEP", line) for line in (4, 7)]
+
+
 def test_a_configuration_that_cannot_be_parsed_is_named_and_fails_nothing(found):
     files = {"cucumber.yml": "default: [", "features/a.js": JS, "features/a.feature": FEATURE}
     assert found(files) == [("warning", "UNREAD_STEPS", 1)]

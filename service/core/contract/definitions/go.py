@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import tree_sitter_go
 from tree_sitter import Node
 
+from wayline.service.core.contract.definitions.go_tables import Row, loop_behind, rows_of
 from wayline.service.core.contract.definitions.model import UNKNOWN, Declaration, Regex, StepCall, Value, text_of
 from wayline.service.core.contract.definitions.source import Source, enclosing, field, operands, text, unescaped
 from wayline.service.core.gherkin.model import StepKind
@@ -19,6 +20,8 @@ _VERB = re.compile(r"%[-+#\d.]*[a-z%]")
 
 class GoSource(Source):
     runner = "go"
+    _row: Row | None = None
+    """The round of a loop for which a pattern is being worked out."""
 
     def grammar(self) -> object:
         return tree_sitter_go.language()
@@ -36,17 +39,32 @@ class GoSource(Source):
         arguments = operands(field(call, "arguments"))
         if field(use, "field") != name or field(call, "function") != use or len(arguments) != 2:
             return []
-        pattern = text_of(self.value(arguments[0]))
+        loop = loop_behind(arguments[0])
         # Mocks have a When and a Then too, but take no pattern.
-        if pattern == UNKNOWN and text(name) != "Step":
+        if not loop and self.value(arguments[0]) == UNKNOWN and text(name) != "Step":
             return []
         function = enclosing(name, "function_declaration", "method_declaration")
         group = text(field(function, "name"))
         if group.startswith(("Test", "Example")) and not _serves_feature_files(text(function)):
             return []
-        return self.definitions(name, Regex(pattern), kind=_KINDS[text(name)], group=group)
+        patterns = [self._pattern(arguments[0], row) for row in (rows_of(self, loop) if loop else [None])]
+        return self.definitions(name, list(dict.fromkeys(patterns)), kind=_KINDS[text(name)], group=group)
+
+    def _pattern(self, expression: Node, row: Row | None) -> Regex:
+        if row == {}:
+            return Regex(UNKNOWN)
+        self._row = row
+        try:
+            return Regex(text_of(self.value(expression)))
+        finally:
+            self._row = None
 
     def literal(self, node: Node) -> Value:
+        if (row := self._row) and (cell := row.get(text(node))):
+            self._row = None
+            value = self.value(cell)
+            self._row = row
+            return value
         match node.type:
             case "raw_string_literal":
                 return self.quoted(node)[1:-1]

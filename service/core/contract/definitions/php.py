@@ -11,6 +11,7 @@ from wayline.service.core.contract.definitions.source import Source, enclosing, 
 
 _KEYWORDS = {"Given", "When", "Then"}
 _ANNOTATION = re.compile(rb"(?:^[ \t]*\*|/\*\*)[ \t]*@(?:given|when|then)[ \t]+((?:.*\\\n)*.+)", re.I | re.MULTILINE)
+_ALIAS = re.compile(rb"\b(?:Given|When|Then)\s+(?i:as)\s+([\w\x80-\xff]+)\s*[;,}]")
 _CONTINUATION = re.compile(r"\\\n\s*\*\s*")
 _REGEX = re.compile(r"(?:\{(?P<braced>.*)\}|([~/#`])(?P<source>.*)\2)(?P<flags>[imsxADSUXJu]*)", re.DOTALL)
 _DOUBLE_QUOTED = {"\\n": "\n", "\\t": "\t", "\\\\": "\\", "\\$": "$", '\\"': '"'}
@@ -24,7 +25,9 @@ class PhpSource(Source):
         return tree_sitter_php.language_php()
 
     def names(self) -> set[str]:
-        return _KEYWORDS if b"#[" in self.content and b"Step" in self.content else set()
+        if b"#[" not in self.content or b"Step" not in self.content:
+            return set()
+        return _KEYWORDS | {alias.decode(errors="replace") for alias in _ALIAS.findall(self.content)}
 
     def declarations(self) -> Iterator[Declaration]:
         yield from super().declarations()
@@ -39,10 +42,12 @@ class PhpSource(Source):
     def declared_at(self, name: Node) -> Sequence[Declaration]:
         attribute = enclosing(name, "attribute")
         arguments = operands(field(attribute, "parameters"))
-        if not arguments or name.end_byte != operands(attribute)[0].end_byte:
+        # Symfony has a When too, for classes.
+        method = enclosing(attribute, "method_declaration")
+        if not method or not arguments or name.end_byte != operands(attribute)[0].end_byte:
             return []
         pattern = text_of(self.value(operands(arguments[0])[-1]))
-        return [self._definition(line(name), pattern, enclosing(attribute, "method_declaration"))]
+        return [self._definition(line(name), pattern, method)]
 
     def _definition(self, number: int, pattern: str, method: Node | None) -> Definition:
         function = text(field(method, "name"))

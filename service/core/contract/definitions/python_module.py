@@ -19,6 +19,7 @@ class Module:
         self.content = content
         self.neighbours = neighbours
         self._constants: dict[str, Value] = {}
+        self._variables: dict[str, Value] = {}
 
     @cached_property
     def tree(self) -> ast.Module:
@@ -28,6 +29,10 @@ class Module:
     @cached_property
     def nodes(self) -> list[ast.AST]:
         return list(ast.walk(self.tree))
+
+    @cached_property
+    def parents(self) -> dict[ast.AST, ast.AST]:
+        return {child: node for node in self.nodes for child in ast.iter_child_nodes(node)}
 
     @cached_property
     def imports(self) -> dict[str, str]:
@@ -51,6 +56,14 @@ class Module:
         """The last part of the name that a call calls."""
         return self.dotted(node.func).rpartition(".")[2] if isinstance(node, ast.Call) else ""
 
+    def value_with(self, variables: dict[str, Value], node: ast.AST) -> Value:
+        """An expression's value, where those local variables have those values."""
+        outer, self._variables = self._variables, variables
+        try:
+            return self.value(node)
+        finally:
+            self._variables = outer
+
     def value(self, node: ast.AST | None) -> Value:
         """An expression's value. That of a type converter is the `Regex` of what it accepts."""
         match node:
@@ -61,12 +74,19 @@ class Module:
             case ast.FormattedValue(value=inner, conversion=-1, format_spec=None):
                 return self.value(inner)
             case ast.BinOp(op=ast.Add()):
-                return text_of(self.value(node.left)) + text_of(self.value(node.right))
+                left, right = self.value(node.left), self.value(node.right)
+                if isinstance(left, list) and isinstance(right, list):
+                    return left + right
+                return text_of(left) + text_of(right)
             case ast.BinOp(op=ast.Mod()):
                 return re.sub(r"%(?:\(\w+\))?[-.\d]*[a-z]", UNKNOWN, text_of(self.value(node.left))).replace("%%", "%")
             case ast.Call(func=ast.Attribute(attr="format", value=template)):
                 return _FIELD.sub(lambda found: found[1] or found[2] or UNKNOWN, text_of(self.value(template)))
-            case ast.List(elts=items) | ast.Tuple(elts=items):
+            case ast.Call(func=ast.Attribute(attr="items", value=owner)) if isinstance(
+                table := self.value(owner), dict
+            ):
+                return [list(pair) for pair in table.items()]
+            case ast.List(elts=items) | ast.Tuple(elts=items) | ast.Set(elts=items):
                 return [self.value(item) for item in items]
             case ast.Dict():
                 return self._table(
@@ -75,6 +95,8 @@ class Module:
                         for key, item in zip(node.keys, node.values, strict=True)
                     ]
                 )
+            case ast.Name(id=name) if name in self._variables:
+                return self._variables[name]
             case ast.Name() | ast.Attribute():
                 return self._constant(self.dotted(node))
             case ast.Lambda():
@@ -104,7 +126,7 @@ class Module:
         name = self.called(call)
         arguments = [self.value(argument) for argument in call.args]
         first = arguments[0] if arguments else UNKNOWN
-        if name == "dedent":
+        if name in {"dedent", "reversed", "sorted", "list", "tuple"}:
             return first
         if name == "dict":
             return (first if isinstance(first, dict) else {}) | self.keywords(call)
@@ -144,7 +166,7 @@ class Module:
 
     def _look_up(self, dotted: str) -> Value:
         if assigned := self._assignments.get(dotted):
-            return self.value(assigned[0]) if len(assigned) == 1 else UNKNOWN
+            return self.value_with({}, assigned[0]) if len(assigned) == 1 else UNKNOWN
         if dotted in {"int", "float", "str", "decimal.Decimal", "pathlib.Path"}:
             return Regex(_ANYTHING)
         module, _, name = dotted.rpartition(".")
