@@ -19,6 +19,9 @@ settings.load_profile("repeatable")
 # Playwright's driver starts with every browser, and would compile its code each time.
 os.environ.setdefault("NODE_COMPILE_CACHE", str(Path(__file__).parents[1] / "build" / "node-cache"))
 
+# However starved the machine is, a failure that a test expects stays one. The tests of pauses unset this.
+os.environ["WAYLINE_IGNORE_PAUSES"] = "1"
+
 # As in the `wayline` command: searching all the imported modules for garbage, again and again, is costly.
 gc.set_threshold(50_000)
 

@@ -14,6 +14,7 @@ from wayline.service.core.errors import Broken, NotFound
 from wayline.service.host import settings
 from wayline.service.host.deadline import deadline_seconds
 from wayline.service.storage import keys
+from wayline.service.storage.stall import Stall
 
 if TYPE_CHECKING:
     from obstore.store import ObjectStore, RetryConfig
@@ -26,12 +27,13 @@ _CHECK_BYTES = 8192
 class EvidenceStore:
     """Keeps evidence files, encrypted.
 
-    Each call takes a project's data key as the database holds it: wrapped by the master key.
+    A project's data key is given as the database holds it: wrapped by the master key.
     """
 
     def __init__(self, location: str, master_key: bytes) -> None:
         self._location = location
         self._master_key = master_key
+        self.stall = Stall()
         self._deadline = deadline_seconds()
         self._objects: ObjectStore | None = None
 
@@ -42,8 +44,13 @@ class EvidenceStore:
     def new_data_key(self) -> bytes:
         return keys.seal(self._master_key, keys.new_key(), "data key")
 
-    async def put(self, data_key: bytes, name: str, content: bytes) -> None:
-        sealed = keys.seal(self._unwrap(data_key), content, name)
+    def seal(self, data_key: bytes, name: str, content: bytes) -> bytes:
+        return keys.seal(self._unwrap(data_key), content, name)
+
+    def unseal(self, data_key: bytes, name: str, sealed: bytes) -> bytes:
+        return keys.unseal(self._unwrap(data_key), sealed, name)
+
+    async def put(self, name: str, sealed: bytes) -> None:
         async with self._in_time(len(sealed)) as objects:
             await objects.put_async(name, sealed)
 
@@ -55,7 +62,7 @@ class EvidenceStore:
                 raise NotFound("that evidence is no longer in the store") from None
         async with self._in_time(found.meta["size"]):
             sealed = await found.bytes_async()
-        return keys.unseal(self._unwrap(data_key), bytes(sealed), name)
+        return self.unseal(data_key, name, bytes(sealed))
 
     async def delete(self, names: Sequence[str]) -> None:
         """Deletes objects from the store.

@@ -13,8 +13,10 @@ from sqlalchemy.ext.asyncio import AsyncSession
 
 from wayline.service.core.errors import BadInput, Broken, NotFound
 from wayline.service.core.kinds.requests import RUN_MONITOR
-from wayline.service.core.monitors.protocol import CLOCK_TOLERANCE, PageEvidence, RunReport
+from wayline.service.core.monitors.dating import age_of
+from wayline.service.core.monitors.protocol import PageEvidence, RunReport
 from wayline.service.core.monitors.read import MonitorFile
+from wayline.service.core.monitors.trail import Turn
 from wayline.service.core.text import decode, storable
 from wayline.service.db.base import now
 from wayline.service.db.database import Database
@@ -26,11 +28,13 @@ from wayline.service.domains.access.actor import Actor, Right
 from wayline.service.domains.evidence import records
 from wayline.service.domains.files.queries import project_settings
 from wayline.service.domains.monitors import runs
+from wayline.service.domains.monitors.place import lock_states
 from wayline.service.domains.monitors.queries import version_with_content
 from wayline.service.domains.runners import requests
-from wayline.service.domains.runners.queries import ids_by_name, not_checked_in
+from wayline.service.domains.runners.queries import Sender, not_checked_in, senders
 from wayline.service.storage.store import EvidenceStore
 from wayline.service.workflows.assess import assess_runs
+from wayline.service.workflows.hindsight import record_missed
 
 _MAX_URL = 2000
 
@@ -43,7 +47,7 @@ class Receipt(StrEnum):
 
 @dataclass(frozen=True)
 class _Known:
-    runner_id: UUID | None
+    runner: Sender | None
     received: bool
     monitor: Monitor | None
 
@@ -58,23 +62,23 @@ class _Ready:
 async def report_run(
     database: Database, store: EvidenceStore, actor: Actor, delivery: RunReport, sent_at: datetime
 ) -> Receipt:
-    """Takes a runner's delivery of one run. `sent_at` is by the runner's clock, and so tells how far that is off."""
+    """Takes a runner's delivery of one run. `sent_at` is by the runner's clock."""
     arrived = now()
-    age = _age(delivery, sent_at, arrived)
     actor.require(Right.REPORT)
     known = await database.batched(_look_up, actor.project_id, (actor.handle, delivery))
-    if not known.runner_id:
+    if not known.runner:
         raise not_checked_in(actor)
     monitor = known.monitor
     if not monitor:
         raise NotFound(f"this project has no monitor '{delivery.monitor_id}'", field="id")
-    if known.received:
+    if known.received and not delivery.evidence:
         return Receipt.DUPLICATE
-    if age > runs.OLDEST_RESULT:
+    age = age_of(delivery, sent_at, arrived, known.runner.clock_readings)
+    if age and age > runs.OLDEST_RESULT and not known.received:
         return Receipt.TOO_OLD
     run = _run_of(delivery, monitor)
-    run.runner_id = known.runner_id
-    run.started_at = arrived - age
+    run.runner_id = known.runner.id
+    run.started_at = arrived - (age or timedelta())
     page = None
     has_failure = run.result != Result.PASSED or run.flaky
     if delivery.request_id or has_failure:
@@ -83,17 +87,41 @@ async def report_run(
             if has_failure:
                 page = await _explain_failure(db, run, monitor, delivery)
     evidence = await _upload(database, store, run, page) if page else []
-    arrival = runs.Arrival(run, monitor.name, actor.handle, delivery.skipped, delivery.result.certificate_days_left)
+    if known.received:
+        await _add_evidence(database, store, run, evidence)
+        return Receipt.DUPLICATE
+    sending = delivery.sending
+    arrival = runs.Arrival(
+        run,
+        monitor.name,
+        actor.handle,
+        delivery.skipped,
+        delivery.result.certificate_days_left,
+        turn=Turn(sending.instance, sending.number) if sending else None,
+        is_from_newest_process=bool(sending and not sending.inherited and sending.instance == known.runner.instance),
+        is_dated=age is not None,
+    )
     ready = _Ready(actor, arrival, evidence)
     receipt, objects = await database.batched(_store, actor.project_id, ready)
-    await store.delete(objects)
+    await records.discard(store, objects)
     return receipt
+
+
+async def _add_evidence(database: Database, store: EvidenceStore, run: Run, evidence: list[Evidence]) -> None:
+    """Takes the evidence of a run whose result went ahead alone."""
+    async with database.transaction() as db:
+        await lock_states(db, run.project_id)
+        is_added = await records.add_to_run(db, run, evidence)
+        if is_added:
+            await runs.note_evidence(db, run)
+    if not is_added:
+        await records.discard(store, [row.object_name for row in evidence])
 
 
 async def _look_up(database: Database, project_id: UUID, sent: list[tuple[str, RunReport]]) -> list[_Known]:
     """What the database knows of each delivery, which comes with its runner's name."""
     async with database.read() as db:
-        runners = await ids_by_name(db, project_id, {name for name, _ in sent})
+        runners = await senders(db, project_id, {name for name, _ in sent})
         received = await runs.received(db, [delivery.id for _, delivery in sent])
         rows = await by_id(db, Monitor, {delivery.monitor_id for _, delivery in sent})
     monitors = {id: row for id, row in rows.items() if row.project_id == project_id}
@@ -109,7 +137,8 @@ async def _store(database: Database, project_id: UUID, batch: list[_Ready]) -> l
     """
     async with database.transaction() as db:
         settings = await project_settings(db, project_id)
-        taken = await runs.record(db, project_id, [ready.arrival for ready in batch])
+        recorded = await runs.record(db, project_id, [ready.arrival for ready in batch])
+        taken = recorded.taken
         nobody = uuid4()
         for ready, accepted in zip(batch, taken, strict=True):
             run = ready.arrival.run
@@ -120,16 +149,11 @@ async def _store(database: Database, project_id: UUID, batch: list[_Ready]) -> l
                 await requests.answer(db, ready.actor, run.request_id, {"runId": str(run.id)})
         stored = [ready.arrival.run for ready, accepted in zip(batch, taken, strict=True) if accepted]
         spared = await assess_runs(db, project_id, settings, stored)
+        await record_missed(db, project_id, settings, recorded.overtaken)
         gone = await runs.trim(db, {run.monitor_id for run in stored}, settings.monitors, spared)
         objects = await records.forget(db, [nobody, *gone])
     first, *others = [Receipt.ACCEPTED if accepted else Receipt.DUPLICATE for accepted in taken]
     return [(first, objects), *((receipt, ()) for receipt in others)]
-
-
-def _age(delivery: RunReport, sent_at: datetime, arrived: datetime) -> timedelta:
-    """How long ago the run began. It is never negative: a run from the future would stay the latest until then."""
-    reference = sent_at if abs(sent_at - arrived) > CLOCK_TOLERANCE else arrived
-    return max(reference - delivery.started_at, timedelta())
 
 
 def _run_of(delivery: RunReport, monitor: Monitor) -> Run:
@@ -181,10 +205,7 @@ async def _explain_failure(db: AsyncSession, run: Run, monitor: Monitor, deliver
 
 
 async def _upload(database: Database, store: EvidenceStore, run: Run, page: PageEvidence) -> list[Evidence]:
-    """Stores a run's evidence, or notes why it could not.
-
-    A store that is down must not keep a failure from raising its alert.
-    """
+    """Stores a run's evidence, or notes why it could not."""
     run.page_url = page.url[:_MAX_URL]
     picture = f"screenshot.{page.screenshot_type.removeprefix('image/')}"
     parts = [

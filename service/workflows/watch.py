@@ -67,4 +67,4 @@ async def schedule_maintenance(database: Database) -> None:
 async def prune_incidents(database: Database, store: EvidenceStore) -> None:
     async with database.transaction() as db:
         objects = await records.forget(db, await record.prune(db))
-    await store.delete(objects)
+    await records.discard(store, objects)

@@ -6,6 +6,8 @@ import httpx
 import pytest
 from obstore.store import S3Store
 
+from tests.fixtures.alerts import sql
+from tests.fixtures.bucket import HELD
 from tests.fixtures.command_line import CommandLine
 from tests.fixtures.deployment import eventually, new_database
 from tests.fixtures.monitors import PlayedRunner, monitor_file
@@ -39,7 +41,9 @@ def test_evidence_is_encrypted_in_the_bucket_goes_with_its_run_and_never_holds_a
     s3, own_deployment, tmp_path
 ):
     server, settings = s3
-    own_deployment.serve(WAYLINE_EVIDENCE_URL="s3://evidence/wayline", **settings)
+    own_deployment.settings |= settings | {"WAYLINE_EVIDENCE_URL": "s3://evidence/wayline"}
+    own_deployment.serve()
+    own_deployment.work()  # It moves what the store is too slow for, as that comes up a moment after its port does.
     project = own_deployment.new_project(tmp_path / "copy")
     project.push(monitor_file("home") | {"wayline.toml": "[monitors]\nfailedRunsKept = 1"})
     runner = PlayedRunner(project)
@@ -56,15 +60,19 @@ def test_evidence_is_encrypted_in_the_bucket_goes_with_its_run_and_never_holds_a
         runner.report("home", "passed")
         return project.get(RUN, id=runner.report("home", "failed"))["evidence"]
 
-    eventually(evidence_of_a_lone_failure)  # the store comes up a moment after its port does
-    evidence = evidence_of_a_lone_failure()
+    def wait_until_stored(evidence):
+        eventually(lambda: not sql(own_deployment, project, HELD))
+        ids = {item["id"] for item in evidence}
+        eventually(lambda: {item["path"].rpartition("/")[2] for item in bucket.list().collect()} == ids)
+
+    wait_until_stored(evidence_of_a_lone_failure())
+    wait_until_stored(evidence := evidence_of_a_lone_failure())
     assert [project.request("GET", item["url"]).content for item in evidence] == [b"picture", b"heading"]
     stored = {item["path"]: bytes(bucket.get(item["path"]).bytes()) for item in bucket.list().collect()}
-    assert {path.rpartition("/")[2] for path in stored} == {item["id"] for item in evidence}
+    assert len(stored) == 2
     assert not any(b"picture" in content or b"heading" in content for content in stored.values())
 
-    in_bucket = own_deployment.settings | settings | {"WAYLINE_EVIDENCE_URL": "s3://evidence/wayline"}
-    cli = CommandLine(tmp_path, in_bucket)
+    cli = CommandLine(tmp_path, own_deployment.settings)
     assert cli.json("backup", "saved")["evidenceFiles"] == 2
     empty_database = new_database(own_deployment.settings["WAYLINE_DATABASE_URL"])
     cli("restore", "saved", WAYLINE_DATABASE_URL=empty_database, WAYLINE_EVIDENCE_URL="s3://evidence/restored")
@@ -73,5 +81,5 @@ def test_evidence_is_encrypted_in_the_bucket_goes_with_its_run_and_never_holds_a
     server.stop()
     assert "the evidence store cannot be used" in cli("backup", "unsaved", status=3).stderr
     run = project.get(RUN, id=runner.report("home", "error"))
-    assert (run["evidence"], project.get(MONITOR, id="home")["status"]) == ([], "ERROR")
-    assert "the evidence store cannot be used" in run["evidenceError"]
+    assert project.get(MONITOR, id="home")["status"] == "ERROR"
+    assert [project.request("GET", item["url"]).content for item in run["evidence"]] == [b"picture", b"heading"]

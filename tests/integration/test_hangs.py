@@ -215,7 +215,7 @@ async def test_an_evidence_store_that_connects_and_never_answers_is_given_up(mon
             monkeypatch.setenv(f"AWS_{name}", value)
         store = EvidenceStore("s3://evidence", keys.new_key())
         key = store.new_data_key()
-        calls = store.put(key, "a", b"x"), store.get(key, "a"), store.check(), store.delete(["a", "b"])
+        calls = store.put("a", b"x"), store.get(key, "a"), store.check(), store.delete(["a", "b"])
         *errors, _ = await asyncio.gather(*calls, return_exceptions=True)
     assert [error.message for error in errors] == ["the evidence store cannot be used: it has not answered for 1 s"] * 3
     assert "stays behind" in caplog.text

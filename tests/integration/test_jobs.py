@@ -95,7 +95,7 @@ async def test_an_interrupted_job_is_woken_before_those_that_came_after_it(unsta
     assert [it.args[0] for it in waiting] == [queued["job"]["id"], later]
 
 
-async def test_an_unwritable_store_loses_evidence_says_so_and_keeps_results(own_deployment, web, tmp_path):
+async def test_an_unwritable_store_loses_neither_results_nor_evidence(own_deployment, web, tmp_path):
     """The execution is repeated as after its worker's death, which also has to delete the first attempt's evidence."""
     own_deployment.serve()
     own_deployment.work()
@@ -123,11 +123,10 @@ async def test_an_unwritable_store_loses_evidence_says_so_and_keeps_results(own_
     folder.touch()
     outcome, again = await repeat(verdict=None)
     await database.close()
-    assert (outcome["result"], again["result"], again["steps"][0]["evidence"]) == ("failed", "FAILED", [])
-    assert "The screenshot was lost: the evidence store cannot be used" in str(project.get(LOG, id=job_id))
+    assert (outcome["result"], again["result"]) == ("failed", "FAILED")
+    assert project.request("GET", again["steps"][0]["evidence"][0]["url"]).content.startswith(b"\x89PNG")
     run = project.get(RUN, id=PlayedRunner(project).report("home", "failed"))
-    assert (run["result"], run["evidence"]) == ("FAILED", [])
-    assert "the evidence store cannot be used" in run["evidenceError"]
+    assert (run["result"], len(run["evidence"]), run["evidenceError"]) == ("FAILED", 2, None)
 
 
 def test_a_cancelled_job_can_be_retried(unstaffed, own_deployment):

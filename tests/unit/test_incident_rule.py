@@ -1,17 +1,18 @@
 import random
 import uuid
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, permutations
 
 import pytest
 
 from wayline.service.core.errors import BadFiles
-from wayline.service.core.incidents import digest, rule
+from wayline.service.core.incidents import digest, hindsight, rule
 from wayline.service.core.incidents.facts import IncidentFacts
 from wayline.service.core.incidents.kinds import IncidentKind, NotificationEvent
 from wayline.service.core.incidents.message import digest_of, message_of
 from wayline.service.core.incidents.rule import Threshold, Witness
-from wayline.service.core.monitors.trail import Mark, Outcome, Trail
+from wayline.service.core.monitors.trail import Mark, Outcome, Trail, Turn
 from wayline.service.core.project.project_file import read_project_file
 
 START = datetime(2026, 3, 1, tzinfo=UTC)
@@ -144,6 +145,68 @@ def test_one_outage_is_one_incident_in_whatever_order_its_runs_arrive():
         spans, _ = play(disordered(deliveries(*[outage] * chance.randint(1, 3)), chance))
         assert len(spans) <= 1, seed
         assert [end for _, end in spans if end is None] == ([None] if outage.endswith("F") else []), seed
+
+
+def play_with_hindsight(arrivals, threshold, batch_size):
+    """As the service does: the rule sees each batch once it is whole, and then what was overtaken is looked into."""
+    trails, stored, spans = {runner: Trail() for runner, _ in arrivals}, {}, []
+    for start in range(0, len(arrivals), batch_size):
+        overtaken = []
+        for runner, mark in arrivals[start : start + batch_size]:
+            if mark.run_id not in stored:
+                stored[mark.run_id] = (str(runner), mark)
+                before, trails[runner] = trails[runner], trails[runner].with_run(mark)
+                overtaken += hindsight.overtaken(before, mark, trails[runner])
+        witnesses = [Witness(str(name), trail) for name, trail in trails.items()]
+        last_end = max((span.resolved for span in spans if span.resolved), default=None)
+        if spans and not spans[-1].resolved:
+            opened = spans[-1].opened
+            spans[-1] = hindsight.Span(opened, rule.recovery(DOWN, witnesses, [threshold], at(999), opened))
+        elif trouble := rule.trouble(DOWN, witnesses, [threshold], at(999), last_end):
+            spans.append(hindsight.Span(trouble.since, None))
+        if overtaken:
+            missed = hindsight.missed(DOWN, witnesses, [threshold], stored.values(), spans)
+            spans[:0] = [hindsight.Span(past.trouble.since, past.ended) for past in missed]
+    return sorted(spans, key=lambda span: span.opened)
+
+
+def test_every_outage_is_in_the_history_and_none_twice_however_its_runs_arrive():
+    outages = 0
+    for seed in SEEDS:
+        chance = random.Random(seed)
+        threshold = Threshold(chance.randint(1, 3))
+        signs = "".join(chance.choice(".F") * chance.randint(1, 4) for _ in range(6)) + "."
+        in_order = deliveries(signs)
+        spans = play_with_hindsight(disordered(in_order, chance), threshold, chance.choice([1, 3, 200]))
+        for start, end in play(in_order, threshold=threshold)[0]:
+            outages += 1
+            assert any(span.meets(start, end) for span in spans), seed
+        assert all(earlier.resolved < later.opened for earlier, later in pairwise(spans)), seed
+
+        one_outage = deliveries(*["..FFFFF.."] * chance.randint(1, 3))
+        spans = play_with_hindsight(disordered(one_outage, chance), threshold, chance.choice([1, 3, 200]))
+        assert [bool(span.resolved) for span in spans] == [True], seed
+    assert outages > len(SEEDS)
+
+
+@pytest.mark.parametrize("signs", ["F.F.", "F.F"])
+def test_a_late_pass_between_two_outages_leaves_both_in_the_history(signs):
+    for arrivals in permutations(deliveries(signs)):
+        spans = play_with_hindsight(arrivals, Threshold(1), batch_size=1)
+        assert all(any(span.meets(at(minute), at(minute)) for span in spans) for minute in (0, 2)), arrivals
+
+
+def test_numbered_runs_give_the_same_trail_whatever_their_dates_and_their_order_of_arrival():
+    for seed in SEEDS:
+        chance = random.Random(seed)
+        in_order = deliveries(history(chance, ".sFFE"))
+        turns = {mark.run_id: Turn("process", number) for number, (_, mark) in enumerate(in_order)}
+        trail = Trail()
+        for _, mark in disordered(in_order, chance):
+            said = mark.started_at + timedelta(minutes=chance.choice([0, 0, 1, -90, 90]))
+            date = trail.fitting_date(said, turns[mark.run_id], is_newest_process=True)
+            trail = Trail.read(trail.with_run(replace(mark, started_at=date, turn=turns[mark.run_id])).stored())
+        assert [mark.run_id for mark in trail.marks] == [mark.run_id for mark in play(in_order)[1][0].marks], seed
 
 
 def facts(**changes):

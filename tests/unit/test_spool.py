@@ -1,7 +1,8 @@
+import time
 import uuid
 from datetime import UTC, datetime
 
-from wayline.service.core.monitors.protocol import RunReport
+from wayline.service.core.monitors.protocol import PageEvidence, RunReport
 from wayline.service.core.results.runs import RunResult
 from wayline.workers.runner.folder import Folder
 from wayline.workers.runner.spool import Spool
@@ -17,9 +18,9 @@ def report(output):
 async def drained(spool):
     outputs = []
     while len(spool):
-        name, sent = (await spool.oldest())[0]
-        outputs.append(sent["result"]["output"][0])
-        spool.remove(name)
+        (spooled,) = await spool.oldest(1)
+        outputs.append(spooled.delivery["result"]["output"][0])
+        spool.remove(spooled.name)
     return "".join(outputs)
 
 
@@ -39,11 +40,36 @@ async def test_a_full_spool_drops_its_oldest_results_and_counts_them(tmp_path):
     assert (by_size.dropped, await drained(by_size)) == (3, "de")
 
 
+async def test_evidence_pushes_no_result_out_and_the_first_failures_keep_theirs(tmp_path):
+    spool = Spool(Folder(tmp_path), max_bytes=30_000)
+    for output in "abcde":
+        spool.add(report(output).model_copy(update={"evidence": PageEvidence(snapshot="x" * 10_000)}))
+    assert [bool(it.delivery.get("evidence")) for it in await spool.oldest()] == [True, True, False, False, False]
+
+
+async def test_what_an_earlier_process_left_is_numbered_before_all_new_results(tmp_path):
+    Spool(Folder(tmp_path)).add(report("a"))
+    (tmp_path / "spool" / "renamed.json").write_text(report("b").model_dump_json())
+    spool = Spool(Folder(tmp_path))
+    spool.add(report("c"))
+    assert [(it.number, it.inherited) for it in await spool.oldest()] == [(0, True), (1, True), (3, False)]
+
+
+async def test_a_clock_that_is_set_back_takes_the_dates_of_waiting_results_with_it(tmp_path, monkeypatch):
+    spool = Spool(Folder(tmp_path))
+    spool.add(delivery := report("a"))
+    (spooled,) = await spool.oldest()
+    assert spooled.date_by_the_clock_now() == {}
+    monkeypatch.setattr(time, "time", lambda clock=time.time: clock() - 3600)
+    moved = delivery.started_at - datetime.fromisoformat(spooled.date_by_the_clock_now()["startedAt"])
+    assert round(moved.total_seconds() / 60) == 60
+
+
 async def test_a_result_that_the_service_stumbles_over_lets_the_others_past(tmp_path):
     spool = Spool(Folder(tmp_path))
     for output in "abc":
         spool.add(report(output))
-    spool.put_last((await spool.oldest())[0][0])
+    spool.put_last((await spool.oldest())[0].name)
     assert await drained(spool) == "bca"
 
 
@@ -52,7 +78,7 @@ async def test_results_travel_together_only_up_to_a_second_one_of_the_same_monit
     first = report("a")
     for delivery in (first, report("b"), report("c").model_copy(update={"monitor_id": first.monitor_id}), report("d")):
         spool.add(delivery)
-    assert [sent["result"]["output"] for _, sent in await spool.oldest()] == ["a", "b"]
+    assert [sent.delivery["result"]["output"] for sent in await spool.oldest()] == ["a", "b"]
 
 
 def test_a_file_that_found_no_room_is_written_once_there_is_some(tmp_path):

@@ -37,6 +37,8 @@ class RunOptions:
     """In how many seconds the monitor runs next, so that the engine can stay ready for it."""
     attempt: int = 1
     """Which attempt of the run this is. One above 1 is a retry."""
+    excuses_pauses: bool = True
+    """Whether a failure that a pause of this process may have caused is an error."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +57,8 @@ class MonitorRun:
     evidence: list[StepEvidence]
     traces: list[Trace] = field(default_factory=list)
     """If the run was traced, as a retry is, one for each browser context."""
+    is_conclusive: bool = False
+    """Whether the target itself said that it is broken, which no pause of this process can explain."""
 
 
 class MonitorEngine(Protocol):

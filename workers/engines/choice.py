@@ -10,6 +10,7 @@ from wayline.workers.engine_api.monitors import MonitorEngine, MonitorRun, RunOp
 from wayline.workers.engine_api.scenarios import Execution, ExecutionOptions, ScenarioEngine, Scenarios
 from wayline.workers.engines.browser import BrowserEngine
 from wayline.workers.engines.http import HttpEngine
+from wayline.workers.engines.paused_run import excuse_pause, watch_for
 
 
 class Engines:
@@ -38,7 +39,10 @@ class Engines:
 
     async def run(self, spec: Spec, options: RunOptions) -> MonitorRun:
         """Makes one attempt at a monitor. `retries.run_with_retries` makes as many as the monitor allows."""
+        pauses = watch_for(spec)
         run = await self._engine_for(spec).run(spec, options)
+        if options.excuses_pauses:
+            excuse_pause(run, spec, pauses)
         run.result.degraded = run.result.why_degraded(spec.degraded_after_seconds)
         return run
 

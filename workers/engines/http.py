@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from http import HTTPStatus
 
 from wayline.service.core.monitors.model import HttpSettings, Spec
 from wayline.service.core.monitors.read import has_code
@@ -19,6 +20,10 @@ from wayline.workers.engine_api.monitors import MonitorRun, RunOptions, StepEven
 
 _STEP = "request"
 _IDLE_SANDBOXES = 4
+
+
+class _BadStatus(Failure):
+    """The target answered, with an error that is not about the request's own slowness."""
 
 
 class HttpEngine:
@@ -76,7 +81,8 @@ async def _check_address(http: HttpSettings, timeout: float, options: RunOptions
         await options.on_step(StepEvent(1, _STEP, result.result, duration_ms))
     is_wanted = options.evidence == "steps" or (failure and options.evidence == "failure")
     answer = requests.evidence() if is_wanted else None
-    return MonitorRun(result, [StepEvidence(1, _STEP, answer)] if answer else [])
+    evidence = [StepEvidence(1, _STEP, answer)] if answer else []
+    return MonitorRun(result, evidence, is_conclusive=isinstance(failure, _BadStatus))
 
 
 async def _why_not_answered(requests: Requests, url: str, timeout: float) -> Failure | None:
@@ -87,4 +93,7 @@ async def _why_not_answered(requests: Requests, url: str, timeout: float) -> Fai
         return Budget(timeout).timed_out(f"while {url} was loading")
     except Failure as failure:
         return failure
-    return Failure("check", f"{response.url} answered {response.status}") if response.status >= 400 else None
+    if response.status < 400:
+        return None
+    kind = Failure if response.status == HTTPStatus.REQUEST_TIMEOUT else _BadStatus
+    return kind("check", f"{response.url} answered {response.status}")

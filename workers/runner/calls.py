@@ -8,12 +8,12 @@ from wayline.service.client.failures import Unreachable
 
 T = TypeVar("T")
 RETRY_SECONDS = 2
-_TIMEOUT_SECONDS = 60
+TIMEOUT_SECONDS = 60
 
 
-async def in_time(call: Awaitable[T]) -> T:
+async def in_time(call: Awaitable[T], seconds: float = TIMEOUT_SECONDS) -> T:
     try:
-        async with asyncio.timeout(_TIMEOUT_SECONDS):
+        async with asyncio.timeout(seconds):
             return await call
     except TimeoutError:
-        raise Unreachable(f"the service did not answer within {_TIMEOUT_SECONDS} s") from None
+        raise Unreachable(f"the service did not answer within {seconds:g} s") from None

@@ -64,12 +64,22 @@ class Engine:
         return self.engines.browser.borrow()
 
     async def run(
-        self, spec: Spec, run_id: UUID, *, again_in: float = 0, on_step: OnStep | None = None
+        self,
+        spec: Spec,
+        run_id: UUID,
+        *,
+        again_in: float = 0,
+        on_step: OnStep | None = None,
+        excuses_pauses: bool = True,
     ) -> tuple[RunResult, PageEvidence | None]:
         """Runs a monitor, and gives a result whatever happens. The caller holds one of its slots."""
         began = time.monotonic()
         options = RunOptions(
-            evidence="failure" if spec.evidence else "none", on_step=on_step, run_id=run_id.hex[:12], again_in=again_in
+            evidence="failure" if spec.evidence else "none",
+            on_step=on_step,
+            run_id=run_id.hex[:12],
+            again_in=again_in,
+            excuses_pauses=excuses_pauses,
         )
         try:
             async with asyncio.timeout((spec.timeout_seconds + _OVERHEAD_SECONDS) * (1 + spec.retries)):

@@ -14,6 +14,7 @@ ENROLMENT = "enrolment.json"
 CONFIGURATION = "configuration.json"
 STATUS = "status.json"
 SPOOL = "spool"
+EVIDENCE = "evidence"
 REFUSED = "refused"
 
 

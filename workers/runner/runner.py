@@ -28,12 +28,13 @@ from wayline.service.host.secret_values import hosts_by_secret
 from wayline.workers.runner import folder as files
 from wayline.workers.runner.answers import answer
 from wayline.workers.runner.calls import RETRY_SECONDS, in_time
+from wayline.workers.runner.delivery import Deliveries
 from wayline.workers.runner.engine import Engine
 from wayline.workers.runner.enrolment import Enrolment
 from wayline.workers.runner.exploration_slots import ExplorationSlots
 from wayline.workers.runner.requests import Request, serve
 from wayline.workers.runner.scheduler import Scheduler
-from wayline.workers.runner.spool import Spool, deliver
+from wayline.workers.runner.spool import Spool
 from wayline.workers.runner.status import Process, Status
 
 _STATUS_PAUSE = 0.25
@@ -73,6 +74,7 @@ class Runner:
         self._enrolment = enrolment
         self._folder = folder
         self._spool = Spool(folder)
+        self._deliveries = Deliveries(client, self._spool, folder, self._instance)
         self._checked_in_at = earlier.checked_in_at if earlier else None
         self._link_problem: str | None = None
         self._reported: list[str] = []
@@ -88,7 +90,8 @@ class Runner:
             self.tasks.create_task(self._keep_status())
             self.tasks.create_task(self._keep_checking_in(on_ready))
             await self._enrolled.wait()
-            self.tasks.create_task(deliver(self._client, self._spool, self._changed.set))
+            self.tasks.create_task(self._deliveries.send_results(self._changed.set))
+            self.tasks.create_task(self._deliveries.send_evidence())
             await self._follow_work()
 
     def keep(self, delivery: RunReport) -> None:
@@ -142,7 +145,9 @@ class Runner:
         reply = await in_time(self._client.mutate(CHECK_IN(input=check_in.model_dump(mode="json"))))
         assert reply["time"] is not None and reply["configurationHash"] is not None  # null only beside errors
         self._checked_in_at = datetime.now(UTC)
-        self._link_problem = clock_problem(self._checked_in_at - datetime.fromisoformat(reply["time"]))
+        service_time = datetime.fromisoformat(reply["time"])
+        self._deliveries.note_time(service_time)
+        self._link_problem = clock_problem(self._checked_in_at - service_time)
         self._enrolled.set()
         await self._catch_up(reply["configurationHash"])
 

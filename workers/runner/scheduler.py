@@ -11,12 +11,15 @@ from wayline.service.core.errors import BadInput
 from wayline.service.core.monitors.model import Monitor
 from wayline.service.core.monitors.protocol import Configuration, DeployedMonitor, RunReport, read_message
 from wayline.service.core.monitors.schedule import Schedule
+from wayline.workers.engine_api.pauses import is_blamed
 from wayline.workers.runner.engine import Engine, OnStep
 from wayline.workers.runner.status import LastRun, MonitorStatus
 
 Spawn = Callable[[Coroutine[object, None, None]], asyncio.Task[None]]
 # Sleeping follows another clock than the slots do, and the slots' may be set.
 _LONGEST_SLEEP = 30
+_MOST_EXCUSES = 2
+"""After so many errors by pauses and no pass, a monitor's failures stand. A host that is always starved still pages."""
 
 
 @dataclass
@@ -34,6 +37,8 @@ class Scheduled:
     running: asyncio.Task[None] | None = None
     skipped: int = 0
     skips_reported: int = 0
+    excuses: int = 0
+    """How many runs since the last pass a pause of this process has made errors."""
 
     @property
     def status(self) -> MonitorStatus:
@@ -128,7 +133,13 @@ class Scheduler:
         id = uuid.uuid4()
         version = entry.version
         started_at = datetime.now(UTC)
-        result, evidence = await self.engine.run(entry.monitor.spec, id, again_in=again_in, on_step=on_step)
+        result, evidence = await self.engine.run(
+            entry.monitor.spec, id, again_in=again_in, on_step=on_step, excuses_pauses=entry.excuses < _MOST_EXCUSES
+        )
+        if result.result == "passed":
+            entry.excuses = 0
+        elif result.error and is_blamed(result.error.message):
+            entry.excuses += 1
         # Not validated: whether a result is within its limits is for the service to say.
         return RunReport.model_construct(
             id=id, monitor_id=entry.id, monitor_version=version, started_at=started_at, result=result, evidence=evidence

@@ -7,6 +7,7 @@ from wayline.service.core.results.model import ScenarioResult
 from wayline.service.core.suites.case import Case
 from wayline.service.core.suites.changes import Probe
 from wayline.service.core.suites.outcomes import Outcome, crashed, outcome_of
+from wayline.workers.engine_api.pauses import TRIES_OF_A_PROBE, PauseWatch, blame
 from wayline.workers.suites.adapters.adapter import Request
 from wayline.workers.suites.execute import Bench, SuiteExecution
 
@@ -56,16 +57,22 @@ class Prober:
             wait = max(seconds) * _WAIT_FACTOR + _WAIT_MARGIN_SECONDS
             timeout = 3 * (self._overhead + sum(seconds)) + _SPARE_SECONDS + _SPARE_SECONDS_EACH * len(batch)
             request = Request([probe.case for probe in batch], wait_seconds=wait)
-            execution = await bench.run(request, min(timeout, self._timeout), fresh=batch[0].alone)
-            batches[:0] = self._settle(batch, execution)
+            for _ in range(TRIES_OF_A_PROBE):
+                pauses = PauseWatch(_WAIT_MARGIN_SECONDS)
+                execution = await bench.run(request, min(timeout, self._timeout), fresh=batch[0].alone)
+                if not (paused := pauses.at_fault(at_any_time=True)):
+                    break
+            batches[:0] = self._settle(batch, execution, paused)
 
-    def _settle(self, batch: list[Probe], execution: SuiteExecution) -> list[list[Probe]]:
+    def _settle(self, batch: list[Probe], execution: SuiteExecution, paused: float) -> list[list[Probe]]:
         """Records what the runner finished, and gives the smaller batches in which the rest is to run again."""
         unfinished = []
         for probe in batch:
             result = execution.by_case.get(probe.case)
             if result and (result.status not in {"skipped", "unknown"} or len(batch) == 1):
-                self._record(probe, outcome_of(probe, result))
+                outcome = outcome_of(probe, result)
+                is_doubtful = paused and outcome.ending == "noticed"
+                self._record(probe, crashed(blame(paused, "a check failed")) if is_doubtful else outcome)
             else:
                 unfinished.append(probe)
         self._refuse_if_hopeless(execution)

@@ -33,7 +33,7 @@ async def recording(
     """A listener that never makes the browser wait for the database. `scenario_ids` has one entry per pickle."""
     async with attempt.transaction() as db:
         left_over = await records.forget(db, [execution.id, *await record.forget_steps(db, execution)])
-    await store.delete(left_over)
+    await records.discard(store, left_over)
     heard = asyncio.Queue[Event | None]()
     async with asyncio.TaskGroup() as group:
         group.create_task(_Recorder(attempt, store, execution, scenario_ids).drain(heard))

@@ -26,6 +26,7 @@ from wayline.service.workflows.pair import tidy_explorations
 from wayline.workers.engines.choice import Engines
 from wayline.workers.tasks.attempts import attempt_job, stop
 from wayline.workers.tasks.courier import Courier
+from wayline.workers.tasks.evidence_mover import keep_moving_evidence
 from wayline.workers.tasks.tools import Tools
 from wayline.workers.tasks.watchman import Watchman
 
@@ -74,6 +75,7 @@ class Worker:
         loops = [asyncio.create_task(self._consume(name, concurrency)) for name in queues]
         loops += [asyncio.create_task(self._repeat(seconds, chore)) for seconds, chore in _UPKEEP]
         loops += [asyncio.create_task(self._courier.run()), asyncio.create_task(self._watchman.watch())]
+        loops.append(asyncio.create_task(keep_moving_evidence(self._database, self._tools.evidence)))
         if heartbeat_url := settings.get("HEARTBEAT_URL"):
             loops.append(asyncio.create_task(self._watchman.beat(heartbeat_url)))
         try:

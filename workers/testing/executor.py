@@ -15,6 +15,7 @@ from wayline.workers.browser.session import Session
 from wayline.workers.engine_api.attendant import Attendant
 from wayline.workers.engine_api.conduct import Probe
 from wayline.workers.engine_api.events import Listener, Planned, ScenarioFinished, ScenarioStarted, ignore
+from wayline.workers.engine_api.pauses import PauseWatch
 from wayline.workers.engine_api.scenarios import Execution
 from wayline.workers.testing.attended import AttendedRun, FailureWatcher
 from wayline.workers.testing.definitions import Definitions
@@ -24,6 +25,8 @@ from wayline.workers.testing.scenario_run import ScenarioRun, Stage
 from wayline.workers.testing.watching.watcher import StepWatcher, new_run_id
 
 SCENARIO_SECONDS = 60
+_LEAST_PAUSE_OF_A_PROBE = 0.25
+"""A probe's checks may have less than a second to wait."""
 
 
 async def execute(
@@ -51,6 +54,7 @@ async def execute(
     `watch`, `probe` and `attendant` are as in `ExecutionOptions`.
     """
     began = time.monotonic()
+    pauses = PauseWatch(_LEAST_PAUSE_OF_A_PROBE) if probe else PauseWatch()
     definitions = Definitions(sources)
     site = Site(target.base_url, target.allow_hosts, env=target.env)
     scenarios = plan(pickles, journey=journey)
@@ -71,7 +75,7 @@ async def execute(
     )
     watcher.mask = session.contexts.secrets.mask
     async with session:
-        stage = Stage(session, definitions, listener, timeout, wait_timeout, watcher)
+        stage = Stage(session, definitions, listener, timeout, wait_timeout, watcher, pauses)
         progress = _Pass(stage, scenarios, target, attendant)
         await progress.run(journey=journey, reset_before=reset_before)
         result = ExecutionResult(

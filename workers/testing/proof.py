@@ -9,6 +9,7 @@ from wayline.service.core.journeys.proof import ProbeProof, Proof, ScenarioProof
 from wayline.service.core.project.waivers import Waiver, with_waivers
 from wayline.service.core.results.model import ScenarioResult, StepResult, first_error
 from wayline.workers.engine_api.conduct import Conduct, Probe, Sabotage
+from wayline.workers.engine_api.pauses import TRIES_OF_A_PROBE, is_blamed
 from wayline.workers.engine_api.scenarios import Execution, ExecutionOptions, ScenarioEngine, Scenarios
 from wayline.workers.testing import sabotage, verdicts
 from wayline.workers.testing.binding import Bound, bind, digest
@@ -138,11 +139,19 @@ class _Prober:
         *before, last = played
         # After a reset, the passing run's id is new to the target again, and fits the recorded answers exactly.
         run_id = plan.passing.run_id if plan and self.scenarios.target.reset else None
-        options = ExecutionOptions(reset_before=not self.clean, probe=Probe(check_timeouts, plan, run_id))
         pickles = [*before, replace(last, steps=tuple(steps))]
-        probed = await self.engine.execute(replace(self.scenarios, pickles=pickles), options)
-        self.clean = probed.clean
+        for _ in range(TRIES_OF_A_PROBE):
+            options = ExecutionOptions(reset_before=not self.clean, probe=Probe(check_timeouts, plan, run_id))
+            probed = await self.engine.execute(replace(self.scenarios, pickles=pickles), options)
+            self.clean = probed.clean
+            if not _was_paused(probed):
+                break
         return probed
+
+
+def _was_paused(probed: Execution) -> bool:
+    parts = [part for scenario in probed.result.scenarios for part in scenario.parts]
+    return any(part.error and is_blamed(part.error.message) for part in parts)
 
 
 def _judged(plan: Sabotage, probed: Execution, steps: Sequence[StepResult]) -> ProbeProof:

@@ -4,11 +4,13 @@ from dataclasses import dataclass
 
 from wayline.service.core.gherkin.model import Step, Table
 from wayline.service.core.results.model import ScenarioResult, Status, StepError, StepResult, first_error
+from wayline.service.core.results.verdicts import verdict_of
 from wayline.service.sandbox.sandbox import Place
 from wayline.workers.browser.budget import Budget
 from wayline.workers.browser.session import Session
 from wayline.workers.engine_api.events import HookFinished, Listener, StepFinished, StepStarted
 from wayline.workers.engine_api.evidence import Evidence
+from wayline.workers.engine_api.pauses import PauseWatch, blame
 from wayline.workers.testing.definitions import Definition, Definitions, Hook, snippet
 from wayline.workers.testing.plan import PlannedScenario
 from wayline.workers.testing.watching.watcher import StepWatcher
@@ -28,6 +30,7 @@ class Stage:
     wait_timeout: float
     watcher: StepWatcher
     """It is told of every step, but sees nothing unless the session has it too."""
+    pauses: PauseWatch
 
     def budget(self) -> Budget:
         return Budget(self.timeout, self.wait_timeout)
@@ -47,6 +50,8 @@ class Stage:
         outcome = await self.session.call(function, *arguments, budget=budget)
         await self.session.contexts.group(None)
         error = outcome.error
+        if error and verdict_of(error.cause) == "failed" and (seconds := self.pauses.at_fault()):
+            error = StepError(message=blame(seconds, error.message), cause="runner", path=error.path, line=error.line)
         status = "failed" if error else "passed"
         if not error and outcome.value:
             error = StepError(message="this definition is still pending", cause="check")

@@ -9,7 +9,7 @@ from uuid import UUID
 from wayline.service.core.incidents.kinds import IncidentKind
 from wayline.service.core.monitors.trail import PASSES, Mark, Outcome, Trail
 
-_SHOWN_BY = {
+SHOWN_BY = {
     IncidentKind.DOWN: Outcome.FAILED,
     IncidentKind.BROKEN: Outcome.ERROR,
     IncidentKind.DEGRADED: Outcome.SLOW,
@@ -92,7 +92,7 @@ def recovery(
 
 def streak(kind: IncidentKind, trail: Trail) -> list[Mark]:
     """The runs that show this kind of trouble since the last that did not."""
-    return [mark for mark in trail.after_last(_ENDED_BY[kind]) if mark.outcome == _SHOWN_BY[kind]]
+    return [mark for mark in trail.after_last(_ENDED_BY[kind]) if mark.outcome == SHOWN_BY[kind]]
 
 
 def first_signs(witnesses: Sequence[Witness], kind: IncidentKind) -> set[UUID]:

@@ -73,6 +73,19 @@ class PageEvidence(Shape):
         return len(self.screenshot or b"") + len((self.snapshot or "").encode(errors="replace"))
 
 
+class Sending(Shape):
+    """What a runner adds to a delivery as it sends it. A runner of the first release adds nothing."""
+
+    instance: str = Field(max_length=64)
+    """The id of the process that sends it, as in its check-ins."""
+    number: int = Field(ge=0, lt=2**53)
+    """Its place among the deliveries that this process sends, in the order of their runs."""
+    inherited: bool = False
+    """Whether an earlier process left it in the spool."""
+    clock_ahead_seconds: float | None = Field(default=None, ge=-1e11, le=1e11)
+    """How far the runner's clock is ahead of the service's, by the service's last answer and the time since."""
+
+
 class RunReport(Shape):
     """A delivery: what a runner sends for one run. The mutation that takes it is named `runReport`."""
 
@@ -86,6 +99,7 @@ class RunReport(Shape):
     """The slots that passed while this run was waiting or running."""
     request_id: UUID | None = None
     evidence: PageEvidence | None = None
+    sending: Sending | None = None
 
     @model_validator(mode="after")
     def _within_limits(self) -> Self:

@@ -1,9 +1,12 @@
-"""A monitor's latest runs on one runner. This is the one place that puts a runner's runs in order."""
+"""A monitor's latest runs on one runner. This is the one place that puts a runner's runs in order.
+
+A run's date is made to fit its place as it arrives, so all else can sort runs by their dates.
+"""
 
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from enum import StrEnum, auto
 from typing import Any, Self
 from uuid import UUID
@@ -11,6 +14,8 @@ from uuid import UUID
 from pydantic import TypeAdapter
 
 LONGEST_STREAK = 20
+_TICK = timedelta(microseconds=1)
+_MOST_TICKS = 10_000
 
 
 class Outcome(StrEnum):
@@ -24,12 +29,21 @@ PASSES = frozenset({Outcome.PASSED, Outcome.SLOW})
 
 
 @dataclass(frozen=True, slots=True)
+class Turn:
+    """A run's place among those that one process of a runner sends. No clock and no delay changes it."""
+
+    instance: str
+    number: int
+
+
+@dataclass(frozen=True, slots=True)
 class Mark:
     """What a trail keeps of one run."""
 
     run_id: UUID
     started_at: datetime
     outcome: Outcome
+    turn: Turn | None = None
 
 
 _STORED = TypeAdapter(tuple[Mark, ...])
@@ -49,12 +63,38 @@ class Trail:
         return cls(_STORED.validate_python(stored))
 
     def stored(self) -> list[dict[str, Any]]:
-        return list(_STORED.dump_python(self.marks, mode="json"))
+        return list(_STORED.dump_python(self.marks, mode="json", exclude_none=True))
+
+    def fitting_date(self, date: datetime, turn: Turn, *, is_newest_process: bool) -> datetime:
+        """The date nearest to a run's own that puts it in its place.
+
+        The runs that the runner's newest process has made follow those that any other process sent.
+        """
+        ceilings = []
+        for mark in self.marks:
+            if mark.turn and mark.turn.instance == turn.instance:
+                # A tick for each number leaves room for the runs between them, which may still come.
+                distance = min(abs(turn.number - mark.turn.number), _MOST_TICKS) * _TICK
+                if mark.turn.number < turn.number:
+                    date = max(date, mark.started_at + distance)
+                else:
+                    ceilings.append(mark.started_at - distance)
+            elif is_newest_process:
+                date = max(date, mark.started_at + _TICK)
+        return min([date, *ceilings])
+
+    def guessed_date(self, outcome: Outcome, turn: Turn | None) -> datetime | None:
+        """The date for a run that has lost its own: just after the latest. A pass without a turn ends no failure."""
+        if not self.marks:
+            return None
+        if outcome in PASSES and not turn and self.after_last(PASSES):
+            return self.marks[0].started_at - _TICK
+        return self.marks[-1].started_at + _TICK
 
     def with_run(self, new: Mark) -> "Trail":
         if any(mark.run_id == new.run_id for mark in self.marks):
             return self
-        ordered = sorted([*self.marks, new], key=_position)
+        ordered = sorted([*self.marks, new], key=lambda mark: mark.started_at)
         kept = []
         seen: Counter[Outcome] = Counter()
         for mark in reversed(ordered):
@@ -82,8 +122,3 @@ class Trail:
         if known is None or (last_pass and known <= last_pass.started_at):
             return failures[0].started_at
         return min(known, failures[0].started_at)
-
-
-def _position(mark: Mark) -> datetime:
-    """What orders a runner's runs. Runs with the same position stay in the order of their arrival."""
-    return mark.started_at

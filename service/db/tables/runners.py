@@ -41,6 +41,8 @@ class Runner(Owned):
     secrets: Mapped[dict[str, Any] | None]
     """The hosts that it has a value for, by each secret's name. None if the runner does not say."""
     instance: Mapped[str | None]
+    clock_readings: Mapped[list[float]] = mapped_column(sa.ARRAY(sa.Double), default=list, server_default="{}")
+    """By how many seconds its clock seemed ahead of the service's at its last check-ins."""
     paired_by: Mapped[str | None]
     """The only user of a temporary runner."""
     platform: Mapped[str]

@@ -11,7 +11,9 @@ from wayline.service.db.lookup import Reference, among, find, grouped
 from wayline.service.db.tables.access import Project
 from wayline.service.db.tables.evidence import Evidence, EvidenceKind
 from wayline.service.db.tables.incidents import Incident
+from wayline.service.db.tables.monitors import Run, RunReceipt
 from wayline.service.domains.access.actor import Actor, Right
+from wayline.service.domains.evidence import held
 from wayline.service.storage.store import EvidenceStore
 
 
@@ -25,7 +27,10 @@ async def upload(
     media_type: str,
     content: bytes,
 ) -> Evidence:
-    """Stores a file, and gives the row to add in its owner's transaction. Raises `Broken` if the store is down."""
+    """Stores a file, and gives the row to add in its owner's transaction.
+
+    What the store does not take at once is held in the row. Raises `Broken` if there is no room for that either.
+    """
     row = Evidence(
         id=uuid4(),
         project_id=project_id,
@@ -35,7 +40,10 @@ async def upload(
         media_type=media_type,
         size=len(content),
     )
-    await store.put(await _data_key(database, store, project_id), _object_name(row), content)
+    sealed = store.seal(await _data_key(database, store, project_id), row.object_name, content)
+    if not await store.stall.attempt(lambda: store.put(row.object_name, sealed)):
+        await held.check_room(database, row.size)
+        row.held = sealed
     return row
 
 
@@ -45,7 +53,9 @@ async def download(
     actor.require(Right.READ)
     async with database.read() as db:
         row = await find(db, Evidence, actor.project_id, reference)
-    return row, await store.get(await _data_key(database, store, actor.project_id), _object_name(row))
+        sealed = await db.scalar(sa.select(Evidence.held).filter_by(id=row.id))
+    key = await _data_key(database, store, actor.project_id)
+    return row, store.unseal(key, row.object_name, sealed) if sealed else await store.get(key, row.object_name)
 
 
 async def evidence_of(db: AsyncSession, owner_ids: Collection[UUID]) -> dict[UUID, list[Evidence]]:
@@ -57,11 +67,23 @@ async def forget(db: AsyncSession, owner_ids: Collection[UUID]) -> Sequence[str]
     kept = sa.exists().where(Incident.run_id == Evidence.owner_id)
     deletion = sa.delete(Evidence).where(among(Evidence.owner_id, owner_ids), ~kept)
     gone = await db.scalars(deletion.returning(Evidence))
-    return [_object_name(row) for row in gone]
+    return [row.object_name for row in gone]
 
 
-def _object_name(row: Evidence) -> str:
-    return f"{row.project_id}/{row.id}"
+async def discard(store: EvidenceStore, objects: Sequence[str]) -> None:
+    """Deletes the objects of forgotten rows, without waiting for a store that does not answer."""
+    if objects:
+        await store.stall.start(store.delete(objects))
+
+
+async def add_to_run(db: AsyncSession, run: Run, rows: Sequence[Evidence]) -> bool:
+    """Adds evidence that came after its run, unless the run has some, or neither it nor its incident is kept."""
+    is_own = sa.exists().where(RunReceipt.run_id == run.id, RunReceipt.runner_id == run.runner_id)
+    is_kept = sa.exists().where(Run.id == run.id) | sa.exists().where(Incident.run_id == run.id)
+    is_wanted = await db.scalar(sa.select(is_own & is_kept & ~sa.exists().where(Evidence.owner_id == run.id)))
+    if is_wanted:
+        db.add_all(rows)
+    return bool(is_wanted)
 
 
 async def _data_key(database: Database, store: EvidenceStore, project_id: UUID) -> bytes:

@@ -1,5 +1,6 @@
 """Opens, resolves and prunes incidents. `workflows.assess` decides when, under the lock of the project's states."""
 
+from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -11,6 +12,7 @@ from sqlalchemy.orm import raiseload
 
 from wayline.service.core.incidents.digest import FLAP
 from wayline.service.core.incidents.facts import Cause
+from wayline.service.core.incidents.hindsight import PastTrouble, Span
 from wayline.service.core.incidents.kinds import IncidentKind
 from wayline.service.core.incidents.rule import Trouble
 from wayline.service.core.kinds.events import EventKind
@@ -43,13 +45,45 @@ async def unresolved_of(db: AsyncSession, monitor_ids: Collection[UUID]) -> dict
 async def pasts_of(db: AsyncSession, monitor_ids: Collection[UUID]) -> dict[Subject, Past]:
     subject = (Incident.monitor_id, Incident.kind)
     recent = sa.func.count().filter(Incident.created_at > now() - FLAP).over(partition_by=subject)
-    query = sa.select(Incident.monitor_id, Incident.kind, Incident.resolved_at, recent, Incident.muted_until)
+    last_end = sa.func.max(Incident.resolved_at).over(partition_by=subject)
+    query = sa.select(Incident.monitor_id, Incident.kind, last_end, recent, Incident.muted_until)
     query = query.where(among(Incident.monitor_id, monitor_ids))
     query = query.distinct(*subject).order_by(*subject, Incident.created_at.desc())
     return {
         (monitor_id, kind): Past(last_resolved, recurrences, muted_until)
         for monitor_id, kind, last_resolved, recurrences, muted_until in await db.execute(query)
     }
+
+
+async def spans_of(
+    db: AsyncSession, monitor_ids: Collection[UUID], since: datetime
+) -> defaultdict[Subject, list[Span]]:
+    """The time that each incident covers, for those that had not ended by `since`."""
+    query = sa.select(Incident.monitor_id, Incident.kind, Incident.opened_at, Incident.resolved_at)
+    recent = UNRESOLVED | (Incident.resolved_at >= since)
+    spans: defaultdict[Subject, list[Span]] = defaultdict(list)
+    for row in await db.execute(query.where(among(Incident.monitor_id, monitor_ids), recent)):
+        spans[row.monitor_id, row.kind].append(Span(row.opened_at, row.resolved_at))
+    return spans
+
+
+def add_past(db: AsyncSession, monitor: Monitor, kind: IncidentKind, past: PastTrouble, cause: Cause) -> None:
+    """Adds an incident that is over already. It counts as confirmed when it began, so it is no recent recurrence."""
+    incident = Incident(
+        id=uuid4(),
+        project_id=monitor.project_id,
+        monitor_id=monitor.id,
+        kind=kind,
+        opened_at=past.trouble.since,
+        created_at=past.trouble.since,
+        assess_at=past.ended,
+        run_id=past.trouble.run_id,
+        runners=past.trouble.runners,
+        cause=cause.model_dump(),
+        recurrences=0,
+    )
+    db.add(incident)
+    resolve(db, incident, monitor, past.ended, "it was over before its runs arrived")
 
 
 def open_incident(

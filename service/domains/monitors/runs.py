@@ -1,7 +1,7 @@
 """Runs of monitors: taking each once, the state that it leaves, retention, and the queries for them."""
 
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import Any
 from uuid import UUID
@@ -11,8 +11,10 @@ from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.ext.asyncio import AsyncSession
 from sqlalchemy.orm import raiseload, undefer
 
+from wayline.service.core.incidents import hindsight
+from wayline.service.core.incidents.kinds import IncidentKind
 from wayline.service.core.kinds.events import EventKind
-from wayline.service.core.monitors.trail import PASSES, Mark, Outcome, Trail
+from wayline.service.core.monitors.trail import PASSES, Mark, Outcome, Trail, Turn
 from wayline.service.core.project.project_file import MonitorSettings
 from wayline.service.db import events
 from wayline.service.db.base import now
@@ -28,6 +30,8 @@ from wayline.service.domains.monitors.roll_up import roll_up
 OLDEST_RESULT = timedelta(hours=24)
 RECENT = 20
 _MOST_CERTIFICATE_DAYS = 36_500
+_RUNS_AROUND = 250
+_LATE = timedelta(seconds=30)
 
 
 @dataclass(frozen=True)
@@ -37,6 +41,27 @@ class Arrival:
     runner: str
     skipped: int
     certificate_days_left: float | None
+    turn: Turn | None = None
+    is_from_newest_process: bool = False
+    """Whether the run was made by the process of the runner that checked in last."""
+    is_dated: bool = True
+    """False if the run's date is only that of its arrival."""
+
+
+@dataclass(frozen=True)
+class Overtaken:
+    """A run that showed trouble which was over by the time that the rule of incidents could see it."""
+
+    monitor_id: UUID
+    kind: IncidentKind
+    started_at: datetime
+
+
+@dataclass
+class Recorded:
+    taken: list[bool] = field(default_factory=list)
+    """For each run, whether it was taken. It is not if another request has just brought the same run."""
+    overtaken: list[Overtaken] = field(default_factory=list)
 
 
 async def received(db: AsyncSession, run_ids: Collection[UUID]) -> set[UUID]:
@@ -44,20 +69,17 @@ async def received(db: AsyncSession, run_ids: Collection[UUID]) -> set[UUID]:
     return set(await db.scalars(receipts.union_all(sa.select(Run.id).where(among(Run.id, run_ids)))))
 
 
-async def record(db: AsyncSession, project_id: UUID, arrivals: Sequence[Arrival]) -> list[bool]:
-    """Stores runs, and says for each whether it was taken.
-
-    It is not if another request has just brought the same run.
-    """
+async def record(db: AsyncSession, project_id: UUID, arrivals: Sequence[Arrival]) -> Recorded:
+    """Stores runs, each with a date that fits its place among those of its runner."""
     await lock_states(db, project_id)
     runs = [arrival.run for arrival in arrivals]
     new = await _give_receipts(db, runs)
     states = await _states_of(db, runs)
-    taken = []
+    recorded = Recorded()
     skipped_by_run = {}
     for arrival in arrivals:
         run = arrival.run
-        taken.append(run.id in new)
+        recorded.taken.append(run.id in new)
         if run.id not in new:
             continue
         new.remove(run.id)
@@ -68,12 +90,19 @@ async def record(db: AsyncSession, project_id: UUID, arrivals: Sequence[Arrival]
         skipped_by_run[run.id] = arrival.skipped
         if state := states.get((run.monitor_id, run.runner_id)):
             was_failing = state.failing_since is not None
-            _advance(state, arrival)
+            for trouble, mark in _advance(state, arrival):
+                is_possible = trouble != IncidentKind.DOWN or state.failed_runs
+                if is_possible and (mark.run_id in skipped_by_run or _is_late(run)):
+                    recorded.overtaken.append(Overtaken(run.monitor_id, trouble, mark.started_at))
             if was_failing != (state.failing_since is not None):
                 kind = EventKind.MONITOR_RECOVERED if was_failing else EventKind.MONITOR_FAILING
                 events.announce(db, project_id, kind, run.monitor_id, f"{arrival.monitor} on {arrival.runner}")
     await roll_up(db, skipped_by_run)
-    return taken
+    return recorded
+
+
+def _is_late(run: Run) -> bool:
+    return now() - run.started_at > timedelta(milliseconds=run.duration_ms) + _LATE
 
 
 async def _give_receipts(db: AsyncSession, runs: Sequence[Run]) -> set[UUID]:
@@ -95,13 +124,22 @@ def _rows_of(ids: Iterable[UUID]) -> sa.Function[UUID]:
     return sa.func.unnest(sa.literal(list(ids), sa.ARRAY(sa.Uuid)))
 
 
-def _advance(state: MonitorState, arrival: Arrival) -> None:
+def _advance(state: MonitorState, arrival: Arrival) -> Iterable[tuple[IncidentKind, Mark]]:
+    """Adds a run to its state, and gives the runs that it leaves overtaken."""
     run = arrival.run
     state.passed_runs += run.result == Result.PASSED
     state.failed_runs += run.result == Result.FAILED
     state.error_runs += run.result == Result.ERROR
     state.skipped_runs = min(state.skipped_runs + arrival.skipped, 2**31 - 1)
-    trail = Trail.read(state.trail).with_run(_mark_of(run))
+    before = Trail.read(state.trail)
+    outcome = _outcome(run.result, run.degraded)
+    if not arrival.is_dated:
+        run.started_at = before.guessed_date(outcome, arrival.turn) or state.deployed_at
+    if arrival.turn:
+        is_newest = arrival.is_from_newest_process
+        run.started_at = before.fitting_date(run.started_at, arrival.turn, is_newest_process=is_newest)
+    mark = Mark(run.id, run.started_at, outcome, arrival.turn)
+    trail = before.with_run(mark)
     state.trail = trail.stored()
     if trail.marks[-1].run_id == run.id:
         state.run_id = run.id
@@ -116,11 +154,36 @@ def _advance(state: MonitorState, arrival: Arrival) -> None:
     if last_pass := trail.last(PASSES):
         state.passed_at = last_pass.started_at
     state.failing_since = trail.failing_since(state.failing_since)
+    return hindsight.overtaken(before, mark, trail)
 
 
-def _mark_of(run: Run) -> Mark:
-    outcome = Outcome.SLOW if run.result == Result.PASSED and run.degraded else Outcome(run.result)
-    return Mark(run.id, run.started_at, outcome)
+def _outcome(result: Result, degraded: bool) -> Outcome:
+    return Outcome.SLOW if result == Result.PASSED and degraded else Outcome(result)
+
+
+async def note_evidence(db: AsyncSession, run: Run) -> None:
+    """Stores what a run has learnt from evidence that came after it."""
+    stored = sa.update(Run).filter_by(id=run.id)
+    await db.execute(stored.values(page_url=run.page_url, evidence_error=run.evidence_error))
+
+
+async def marks_around(
+    db: AsyncSession, monitor_id: UUID, moment: datetime, passes_kept: int
+) -> list[tuple[str, Mark]]:
+    """A monitor's scheduled runs around a moment, each with its runner's name.
+
+    They go back only as far as passes are kept, since lone failures before that would seem to be in a row.
+    """
+    passes = sa.select(Run.started_at).filter_by(monitor_id=monitor_id, result=Result.PASSED)
+    oldest_pass = await db.scalar(passes.order_by(Run.started_at.desc()).offset(passes_kept - 1).limit(1))
+    runs = sa.select(Runner.name, Run.id, Run.started_at, Run.result, Run.degraded).join_from(Run, Runner)
+    runs = runs.where(Run.monitor_id == monitor_id, Run.triggered_by.is_(None)).limit(_RUNS_AROUND)
+    if oldest_pass:
+        runs = runs.where(Run.started_at >= oldest_pass)
+    earlier = runs.where(Run.started_at < moment).order_by(Run.started_at.desc())
+    later = runs.where(Run.started_at >= moment).order_by(Run.started_at)
+    rows = await db.execute(sa.union_all(earlier, later))
+    return [(row.name, Mark(row.id, row.started_at, _outcome(row.result, row.degraded))) for row in rows]
 
 
 async def trim(

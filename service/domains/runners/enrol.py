@@ -6,6 +6,7 @@ from sqlalchemy.ext.asyncio import AsyncSession
 
 from wayline.service.core.errors import Refused, Unauthenticated, WaylineError
 from wayline.service.core.kinds.events import EventKind
+from wayline.service.core.monitors.dating import clock_ahead, with_reading
 from wayline.service.core.monitors.protocol import CheckIn, clock_problem
 from wayline.service.db import events
 from wayline.service.db.base import now
@@ -30,7 +31,9 @@ async def note_check_in(db: AsyncSession, actor: Actor, said: CheckIn) -> tuple[
     upgraded = runner.abilities != said.abilities
     for name, value in said.model_dump(by_alias=False, exclude={"sent_at"}).items():
         setattr(runner, name, value)
-    if clock := clock_problem(said.sent_at - now()):
+    seems_ahead = said.sent_at - now()
+    runner.clock_readings = with_reading(runner.clock_readings or [], seems_ahead)
+    if clock := clock_problem(clock_ahead(seems_ahead, runner.clock_readings)):
         runner.problems = [clock, *said.problems]
     runner.seen_at = now()
     runner.removed_at = None

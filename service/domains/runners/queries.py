@@ -1,4 +1,5 @@
 from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 from uuid import UUID
 
 import sqlalchemy as sa
@@ -32,10 +33,20 @@ def not_checked_in(actor: Actor) -> NotFound:
     return NotFound(f"the runner {actor.handle} has not checked in yet")
 
 
-async def ids_by_name(db: AsyncSession, project_id: UUID, names: Collection[str]) -> dict[str, UUID]:
-    """The ids of the named runners. Paired runners are left out, since they run no monitors."""
-    query = sa.select(Runner.name, Runner.id).filter_by(project_id=project_id, paired_by=None)
-    return dict((await db.execute(query.where(among(Runner.name, names)))).all())
+@dataclass(frozen=True, slots=True)
+class Sender:
+    """What it takes to store a runner's results."""
+
+    id: UUID
+    instance: str | None
+    clock_readings: list[float]
+
+
+async def senders(db: AsyncSession, project_id: UUID, names: Collection[str]) -> dict[str, Sender]:
+    """The named runners. Paired runners are left out, since they run no monitors."""
+    query = sa.select(Runner.name, Runner.id, Runner.instance, Runner.clock_readings)
+    query = query.filter_by(project_id=project_id, paired_by=None).where(among(Runner.name, names))
+    return {row.name: Sender(row.id, row.instance, row.clock_readings) for row in await db.execute(query)}
 
 
 def listing(actor: Actor, search: str = "") -> Listing[Runner]:
