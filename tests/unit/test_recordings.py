@@ -145,7 +145,10 @@ def test_keys_become_presses_and_chords(sequence, pressed):
         ([on("p", "waitForElement", count=3)], ['app.waitFor({ css: "p", nth: 2 })']),
         ([on("p", "waitForElement", operator="<=")], ['app.waitFor({ css: "p", nth: 1 }, { state: "hidden" })']),
         ([on("p", "waitForElement", properties={"value": "7"})], ["app.waitFor(P)", 'app.waitFor(P, { value: "7" })']),
-        ([{"type": "close", "target": "https://pay.test/"}], ["app.closePopup()"]),
+        (
+            [{"type": "close", "target": "https://pay.test/"}],
+            ['app.tab({ url: "https://pay.test/" })', "app.closePopup()"],
+        ),
         (
             [{"type": "scroll", "y": 300}, {"type": "scroll", "y": 100}, on("p", "scroll", x=50)],
             [
@@ -155,7 +158,13 @@ def test_keys_become_presses_and_chords(sequence, pressed):
             ],
         ),
         ([on("p", button="back")], ["app.back()"]),
-        ([on("p", target="https://pay.test/"), on("p", target="main")], ["app.click(P)", "app.tab(0)", "app.click(P)"]),
+        (
+            [on("p", target="main"), *[on("p", target="https://shop.test/help/7?a=1")] * 2, on("p", target="main")],
+            ["app.click(P)", 'app.tab({ url: "/help" })', *["app.click(P)"] * 2, "app.tab(0)", "app.click(P)"],
+        ),
+        ([on("aria/Download as CSV")], ['app.download({ name: "Download as CSV" })']),
+        ([on("a[download]")], ['app.download({ css: "a[download]" })']),
+        ([on("aria/Download")], ['app.click({ name: "Download" })']),
         ([on("p", "change", value="C:\\fakepath\\cv.pdf")], ['app.upload(P, { name: "cv.pdf", content: "" })']),
         ([on("#accept-cookies")], ['app.dismiss({ css: "#accept-cookies" })']),
         ([on("#agree-consent")], ['app.click({ css: "#agree-consent" })']),

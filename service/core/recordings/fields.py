@@ -16,6 +16,7 @@ _PASSWORD = re.compile(
 _ONE_TIME_CODE = re.compile(r"one.time.(code|pass)|authenticator|(?<![a-z])(t?otp|2fa|mfa)(?![a-z])", re.IGNORECASE)
 _CONSENT = re.compile(r"cookie|onetrust|consent.?(banner|bar|manager|notice)", re.IGNORECASE)
 _ANSWER = re.compile(r"accept|agree|allow|reject|decline", re.IGNORECASE)
+_DOWNLOAD = re.compile(r"\[download\b|\bdownload\b.*\b(pdf|csv|zip|xlsx?|docx?)\b", re.IGNORECASE)
 _SHORTEST_MASKED = 4
 # Where a selector gives a field's kind away: by its role, its type or its tag.
 _KINDS = {
@@ -94,6 +95,12 @@ def answers_a_cookie_banner(step: Step) -> bool:
     words = " ".join(_words(step))
     is_button = step.type == "click" and not step.navigation and not kind_of_field(step)
     return is_button and bool(_CONSENT.search(words) and _ANSWER.search(words))
+
+
+def starts_a_download(step: Step) -> bool:
+    """Whether the step clicks what looks like a link to a file. A recording does not tell of a download itself."""
+    is_plain_click = step.type == "click" and step.button == "primary" and not step.navigation
+    return is_plain_click and not kind_of_field(step) and any(map(_DOWNLOAD.search, _words(step)))
 
 
 def _words(step: Step) -> list[str]:

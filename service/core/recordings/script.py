@@ -13,6 +13,7 @@ from wayline.service.core.recordings.fields import (
     names_a_one_time_code,
     names_a_password,
     same_element,
+    starts_a_download,
     without_typing,
 )
 from wayline.service.core.recordings.javascript import Code, call, comment
@@ -109,6 +110,9 @@ class ScriptWriter:
             case "click" if answers_a_cookie_banner(step):
                 self._warn("this looks like a cookie banner, so it is dismissed whenever it shows")
                 self._do(call("app.dismiss", self._selector(step)))
+            case "click" if starts_a_download(step):
+                self._warn("this looks like a download, so the run fails if no file comes")
+                self._do(call("app.download", self._selector(step), timeout=self._timeout(step)))
             case "scroll":
                 self._scroll(step)
             case "click" | "doubleClick":
@@ -234,14 +238,15 @@ class ScriptWriter:
         return round(min(max(milliseconds, 1), DEFAULT_TIMEOUT_SECONDS * 1000)) if milliseconds else None
 
     def _follow_target(self, step: Step) -> None:
-        if step.target != self._target and "target" in step.model_fields_set and step.type != "close":
-            self._target = step.target
-            if step.target == "main":
-                self._do(call("app.tab", 0))
-            else:
-                self._todo(
-                    "the recording moves to a pop-up or another site's frame; a frame needs `frame` in selectors"
-                )
+        if step.target == self._target or "target" not in step.model_fields_set:
+            return
+        self._target = step.target
+        if step.target == "main":
+            self._do(call("app.tab", 0))
+            return
+        self._todo("the recording moves to a pop-up or another site's frame; a frame needs `frame`, and no app.tab")
+        if address := web_address(step.target):
+            self._do(call("app.tab", {"url": landmark(address, self._start)}, timeout=self._timeout(step)))
 
     def _begin_step(self, title: str, address: SplitResult | None) -> None:
         name = " ".join(printable(title).split()) or (address and (address.path.strip("/") or address.netloc)) or "page"
