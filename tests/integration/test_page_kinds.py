@@ -318,10 +318,15 @@ async def test_an_overlay_is_dismissed_each_time_it_comes_also_in_a_frame(either
     assert (await visit(script, page)).error is None
 
 
-async def test_without_playwrights_page_script_all_goes_through_playwright_with_a_warning(visit, monkeypatch, caplog):
+@pytest.mark.parametrize("bundle", [None, "const rewritten = 1;"], ids=["moved", "rewritten"])
+async def test_without_playwrights_page_script_all_goes_through_playwright_with_a_warning(
+    visit, monkeypatch, caplog, tmp_path, bundle
+):
     from wayline.workers.browser import direct
 
-    monkeypatch.setattr(direct, "_BUNDLE", direct._BUNDLE.with_name("moved.js"))
+    monkeypatch.setattr(direct, "_BUNDLE", tmp_path / "bundle.js")
+    if bundle:
+        direct._BUNDLE.write_text(bundle)
     monkeypatch.setattr(direct, "page_script", direct.page_script.__wrapped__)
     assert (await visit(f'app.click("button"); {WAS_HIT}', f"{NOTE}<button {HIT}>Go</button>")).error is None
     assert "every call goes through Playwright" in caplog.text
