@@ -23,7 +23,7 @@ from wayline.workers.browser.driver import NAVIGATION_SECONDS, Driver
 from wayline.workers.browser.failure import Failure
 from wayline.workers.browser.hosts import origin_of
 from wayline.workers.browser.pointer import Direction
-from wayline.workers.browser.polling import Deadline, once_settled, poll
+from wayline.workers.browser.polling import ANSWER_SECONDS, Deadline, once_settled, poll
 from wayline.workers.browser.requests import Login, RequestOptions
 from wayline.workers.browser.selectors import Options, Selector, Text, own_part, show
 from wayline.workers.browser.snapshot import snapshot_text
@@ -125,7 +125,8 @@ class App:
         async def describe() -> list[Element]:
             return await (await find(self._driver, selector, purpose)).describe(front=True)
 
-        return await once_settled(self._driver, describe)
+        found = await once_settled(self._driver, describe)
+        return [element.for_script(self._contexts.secrets) for element in found[:1]]
 
     @_call("actions")
     async def navigate(self, url: str, options: WaitOptions | None = None) -> None:
@@ -161,7 +162,7 @@ class App:
             wanted = f"at {show(which.url)}" if isinstance(which, At) else which
             addresses = ", ".join(tab.page.url for tab in driver.tabs)
             raise Failure("action", f"there is no tab {wanted}, only {counted(len(driver.tabs), 'tab')}: {addresses}")
-        await driver.switch_to(fitting[-1])
+        await driver.switch_to(fitting[-1], max(self._seconds(options), ANSWER_SECONDS))
 
     @_call("actions")
     async def click(self, selector: Selector, options: Click | None = None) -> None:
@@ -236,7 +237,7 @@ class App:
 
     @_call("actions")
     async def close_popup(self) -> None:
-        await self._driver.close_popup()
+        await self._driver.close_popup(max(self._seconds(None), ANSWER_SECONDS))
 
     @_call()
     async def watch_response(self, wanted: WantedResponse) -> int:
@@ -285,7 +286,7 @@ class App:
     async def find(self, selector: Selector) -> object:
         found = await self._look(selector, "see")
         self._activity.glances += not found
-        return asdict(found[0]) if found else None
+        return {key: value for key, value in asdict(found[0]).items() if key != "is_password"} if found else None
 
     @_call("reads")
     async def count(self, selector: Selector) -> int:
@@ -343,7 +344,8 @@ class App:
 
     @_call()
     async def authenticate(self, username: str, password: str, realm: Realm | None = None) -> None:
-        await self._contexts.authenticate(username, password, realm.url if realm else None)
+        seconds = max(self._seconds(None), ANSWER_SECONDS)
+        await self._contexts.authenticate(username, password, realm.url if realm else None, seconds)
 
     @_call()
     async def one_time_code(self, name: str) -> str:

@@ -3,9 +3,8 @@
 import asyncio
 import logging
 import os
-import shlex
 import uuid
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from typing import Any, Self
@@ -17,10 +16,12 @@ from wayline.service.core.errors import BadInput, WaylineError
 from wayline.service.core.monitors.emulation import Emulation
 from wayline.service.host import settings
 from wayline.service.host.browser_path import find_browser
+from wayline.service.host.system import is_root, shell_words
 from wayline.service.sandbox.pool import SandboxPool
 from wayline.workers.browser import in_page
 from wayline.workers.browser.emulation import context_options
 from wayline.workers.browser.failure import Failure
+from wayline.workers.browser.memory import MemoryWatch
 
 RECYCLE_AFTER = 200
 _LAUNCH_SECONDS = 60
@@ -49,9 +50,10 @@ class _Instance:
     """A Chromium and the Playwright process that drives it."""
 
     browser: playwright.Browser
+    memory: MemoryWatch
 
     def __init__(self) -> None:
-        self.sandboxed = os.name != "posix" or os.geteuid() != 0
+        self.sandboxed = not is_root()
         self.opened = 0
         self.users = 0
         self.retired = False
@@ -80,10 +82,27 @@ class _Instance:
             with suppress(psutil.Error):
                 if mine := [child for child in driver.children() if self._mark in " ".join(child.cmdline())]:
                     self._processes = [driver, *mine]
+        self.memory = MemoryWatch(await self.browser.new_browser_cdp_session(), self._processes, self._end)
+
+    def count_users(self, change: int) -> None:
+        self.users += change
+        self.memory.watch(self.users)
+
+    def _end(self) -> None:
+        """Playwright goes too, since what it has heard of a page stays in its memory."""
+        self.retired = True
+        _kill(self._family())
+
+    def _family(self) -> set[psutil.Process]:
+        processes = set(self._processes)
+        for process in self._processes:
+            with suppress(psutil.Error):
+                processes.update(process.children(recursive=True))
+        return processes
 
     async def _launch(self, chromium: playwright.BrowserType, headed: bool) -> None:
         try:
-            extra = shlex.split(settings.get("BROWSER_ARGS") or "")
+            extra = shell_words(settings.get("BROWSER_ARGS") or "")
         except ValueError as error:
             raise BadInput(f"WAYLINE_BROWSER_ARGS cannot be read: {error}") from None
         program = find_browser(headed)
@@ -99,10 +118,7 @@ class _Instance:
         )
 
     async def close(self) -> None:
-        processes = set(self._processes)
-        for process in self._processes:
-            with suppress(psutil.Error):
-                processes.update(process.children(recursive=True))
+        processes = self._family()
         try:
             with suppress(Exception):
                 if self._driver:
@@ -150,7 +166,7 @@ class Browser:
         """A blank page in a context of its own, whose traffic all goes to `proxy`. `options` are Playwright's."""
         instance = await self._current()
         instance.opened += 1
-        instance.users += 1
+        instance.count_users(1)
         instance.retired |= instance.opened >= self._recycle_after
         context = None
         try:
@@ -169,6 +185,11 @@ class Browser:
         finally:
             await asyncio.shield(self._release(instance, context))
 
+    def memory_faults(self, context: playwright.BrowserContext) -> Callable[[], Failure | None]:
+        """A function that says whether a process of this open context's browser has since been ended for its memory."""
+        instance = next((instance for instance in self._instances if instance.browser is context.browser), None)
+        return instance.memory.faults_from_now() if instance else lambda: None
+
     async def _release(self, instance: _Instance, context: playwright.BrowserContext | None) -> None:
         try:
             if context and instance.alive:
@@ -176,7 +197,7 @@ class Browser:
         except Exception:
             instance.retired = instance.stuck = True
         instance.retired |= context is None
-        instance.users -= 1
+        instance.count_users(-1)
         await self._sweep()
 
     async def _sweep(self) -> None:

@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections import defaultdict
-from collections.abc import Awaitable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
@@ -35,6 +35,7 @@ MAX_CONTEXTS = 8
 _EVIDENCE_SECONDS = 5
 _NOTE_SECONDS = 2
 _TRACE_SECONDS = 30
+_REVIVING_SECONDS = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,6 +71,7 @@ class Contexts:
         self._used: set[str] = set()
         self._habits: dict[str, Habits] = defaultdict(lambda: Habits(site.emulation))
         self._exits: dict[str, AsyncExitStack] = defaultdict(AsyncExitStack)
+        self._memory_faults: dict[str, Callable[[], Failure | None]] = {}
         self._meter = VitalsMeter()
 
     @property
@@ -111,6 +113,7 @@ class Contexts:
         opening = self._browser.page(await self.guard.address(), self.site.viewport, habits.emulation, **options)
         page = await self._exits[name].enter_async_context(opening)
         self._drivers[name] = driver = Driver(page, self.guard, habits, direct=not self._tracing)
+        self._memory_faults[name] = self._browser.memory_faults(page.context)
         await _optional(driver.tab.attached())
         own_agent = await _optional(driver.tab.call("() => navigator.userAgent")) if habits.emulation.phone else None
         self._visitors[name] = PageVisitor(page.context, own_agent)
@@ -159,7 +162,7 @@ class Contexts:
         if url.startswith("http"):
             await self.driver.navigate(url)
 
-    async def authenticate(self, username: str, password: str, url: str | None) -> None:
+    async def authenticate(self, username: str, password: str, url: str | None, seconds: float) -> None:
         """Gives a login to one origin. A page that has just asked for it is loaded again."""
         driver = self._drivers.get(self._name)
         refused = driver.url if driver and driver.log.status(driver.tab.page) == 401 else None
@@ -168,7 +171,7 @@ class Contexts:
         self.secrets.reveal([username, password], url)
         self.habits.logins[origin_of(url)] = (username, password)
         if driver:
-            with driver.translated():
+            async with driver.answering("the page did not take the login", seconds):
                 await driver.context.set_http_credentials(self._credentials(self.habits))
             if refused and origin_of(refused) == origin_of(url):
                 await driver.navigate(None)
@@ -215,10 +218,55 @@ class Contexts:
             return self.requests.evidence()
         if self._name not in self._drivers:
             return None
-        picture = _optional(self.driver.screenshot(self.secrets.values)) if screenshot else asyncio.sleep(0)
-        png, tree = await asyncio.gather(picture, _optional(self.driver.tree()))
-        tree = self.secrets.mask_within(tree)
-        return Evidence(self.secrets.mask(self.driver.url), png, None if tree is None else snapshot_text(tree), tree)
+        reading = asyncio.ensure_future(_optional(self._snapshot()))
+
+        async def picture() -> bytes | None:
+            if self.secrets.values:
+                # What is concealed for the picture would be missing from the snapshot.
+                await asyncio.shield(reading)
+            return await _optional(self.driver.screenshot(self.secrets))
+
+        png, read = await asyncio.gather(picture() if screenshot else asyncio.sleep(0), reading)
+        snapshot, tree = read or (None, None)
+        return Evidence(self.secrets.mask(self.driver.url), png, snapshot, tree)
+
+    async def _snapshot(self) -> tuple[str, list[Any] | None]:
+        try:
+            tree = self.secrets.mask_within(await self.driver.tree())
+        except Failure as failure:
+            if failure.cause != "bound":
+                raise
+            return f"({failure.message})", None
+        return snapshot_text(tree), tree
+
+    @property
+    def memory_fault(self) -> Failure | None:
+        """Why the current page was ended, if that was for its memory."""
+        return self._memory_faults[self._name]() if self._name in self._drivers else None
+
+    async def revive(self) -> str | None:
+        """Replaces the current page if it is frozen or has crashed, and says so. Raises `Failure` if that fails."""
+        if self._name not in self._drivers:
+            raise Failure("runner", "the browser has opened no page")
+        if await self.driver.page_answers():
+            return None
+        url = self.driver.url if self.driver.url.startswith("http") else self.site.start_url
+        await self._replace_page()
+        with suppress(Failure):
+            await self.driver.navigate(url, _REVIVING_SECONDS)
+        if await self.driver.page_answers():
+            return self.secrets.mask(f"the page had stopped, so its tabs were closed and {url} was loaded again")
+        await self._replace_page()
+        return self.secrets.mask(f"{url} stops as it loads, so its tab is now blank; go on with app.navigate")
+
+    async def _replace_page(self) -> None:
+        assert self._browser
+        if self.memory_fault and not await self.driver.browser_answers():
+            await self._close(self._name, keep_trace=False)
+            await self._open_page(self._name)
+        else:
+            await self.driver.start_over(_REVIVING_SECONDS)
+            self._memory_faults[self._name] = self._browser.memory_faults(self.driver.context)
 
     async def discard(self, *, keep_traces: bool = True) -> None:
         """Close every context, so that the next script starts afresh."""
@@ -238,7 +286,8 @@ class Contexts:
         async with self._exits.pop(name):
             wanted = driver and self._tracing and keep_trace
             if driver and wanted and (archive := await _optional(driver.stop_trace(), _TRACE_SECONDS)):
-                self.traces.append(Trace(name, await asyncio.to_thread(mask_trace, archive, self.secrets)))
+                masked = await asyncio.to_thread(mask_trace, archive, self.secrets, driver.passwords)
+                self.traces.append(Trace(name, masked))
 
 
 async def _optional(work: Awaitable[T], seconds: float = _EVIDENCE_SECONDS) -> T | None:

@@ -2,21 +2,25 @@
 
 import asyncio
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, TypeVar
 
 from playwright import async_api as playwright
 
+from wayline.service.core.masking.masks import OVERHANG
 from wayline.service.core.shape import Shape
 from wayline.workers.browser import in_page
 from wayline.workers.browser.driver import ERROR_PAGE, Driver
 from wayline.workers.browser.failure import Failure, Unsettled
+from wayline.workers.browser.secrets import Secrets
 from wayline.workers.browser.selectors import Selector, own_part
 from wayline.workers.browser.tab import LOAD_GRACE_SECONDS, PageScriptError, Tab
 
 T = TypeVar("T")
 Purpose = Literal["see", "read", "act", "upload"]
 """Which matches count; `narrow` in `page/finding.js` has the rules."""
+LONGEST_TEXT = 1_000_000
+"""How much of an element's text, value or attribute a script reads."""
 _MOST_FRAMES = 50
 
 
@@ -37,6 +41,7 @@ class Prepared(Shape):
     point: Point | None = None
     size: Point | None = None
     text: str = ""
+    is_password: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +52,16 @@ class Element:
     checked: bool
     enabled: bool
     attributes: dict[str, str]
+    is_password: bool
+
+    def for_script(self, secrets: Secrets) -> "Element":
+        """The element with its texts cut to `LONGEST_TEXT`, and no secret cut in two."""
+        return replace(
+            self,
+            text=secrets.mask(self.text, LONGEST_TEXT),
+            value=self.value and secrets.mask(self.value, LONGEST_TEXT),
+            attributes={name: secrets.mask(value, LONGEST_TEXT) for name, value in self.attributes.items()},
+        )
 
 
 @dataclass
@@ -117,7 +132,8 @@ class Matches:
 
     async def describe(self, *, front: bool = False) -> list[Element]:
         """The first matches. With `front`, those behind a modal dialog are left out if there are others."""
-        return [Element(**element) for found in await self._in_each("describe", {"front": front}) for element in found]
+        how = {"front": front, "longest": LONGEST_TEXT + OVERHANG}
+        return [Element(**element) for found in await self._in_each("describe", how) for element in found]
 
     async def survey(self, wanted: dict[str, Any]) -> int:
         """How many matches fit an expectation. This also updates `loading`."""

@@ -2,6 +2,7 @@
 
 import asyncio
 import tempfile
+import zipfile
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
 from dataclasses import dataclass, field
@@ -14,6 +15,8 @@ from wayline.workers.browser import reading
 from wayline.workers.browser.failure import Failure, Unsettled
 from wayline.workers.browser.guard import Guard
 from wayline.workers.browser.playwright_errors import explain
+from wayline.workers.browser.screenshot import masked_screenshot
+from wayline.workers.browser.secrets import Secrets
 from wayline.workers.browser.selectors import RegExp, Selector
 from wayline.workers.browser.snapshot import Node
 from wayline.workers.browser.tab import PageScriptError, Tab
@@ -21,6 +24,7 @@ from wayline.workers.browser.traffic_log import TrafficLog, frame_loaded_by
 
 NAVIGATION_SECONDS = 30
 ERROR_PAGE = "chrome-error:"
+MAX_TRACE_BYTES = 64 << 20
 _ANSWER_SECONDS = 3
 _POPUP_SECONDS = 3
 
@@ -47,6 +51,8 @@ class Driver:
         self.habits = habits
         self.log = TrafficLog(self.context, guard)
         self.dialogs: list[str] = []
+        self.passwords: set[str] = set()
+        """What the script has typed into password fields."""
         self.dismissed_at: dict[str, float] = {}
         self.wanted_download: asyncio.Future[playwright.Download] | None = None
         self._guard = guard
@@ -89,6 +95,29 @@ class Driver:
             return True
         return False
 
+    async def page_answers(self) -> bool:
+        """Whether the current page is alive. One that waits for the next page is told to stop waiting."""
+        if self._crashed or self.tab.closed:
+            return False
+        if self.tab.leaving:
+            await self._stop_loading(self.tab)
+        try:
+            with suppress(Unsettled):
+                await asyncio.wait_for(self.tab.call("() => true"), _ANSWER_SECONDS)
+        except TimeoutError:
+            return False
+        return True
+
+    async def start_over(self, seconds: float) -> None:
+        """Closes every tab, frozen or not, and opens a blank one. The context keeps its cookies and local storage."""
+        async with self.answering("the browser did not replace the page", seconds):
+            await asyncio.gather(*(page.close() for page in self.context.pages))
+            await self.context.new_page()
+        self._tabs = self.tabs
+        self._recent_tabs = self.tabs
+        self._crashed = False
+        self._failed_load = None
+
     async def navigate(self, url: str | None, seconds: float = NAVIGATION_SECONDS) -> None:
         """Load an address, or the current one again."""
         page = self.tab.page
@@ -112,18 +141,30 @@ class Driver:
                 raise Failure("action", "there is no earlier page to go back to")
             await self.tab.page.go_back(timeout=0, wait_until="commit")
 
-    async def switch_to(self, tab: Tab) -> None:
+    async def switch_to(self, tab: Tab, seconds: float) -> None:
         self._recent_tabs.remove(tab)
         self._recent_tabs.append(tab)
-        with suppress(Unsettled), self.translated():
-            await tab.page.bring_to_front()
+        with suppress(Unsettled):
+            async with self.answering(f"the tab at {tab.page.url} did not respond", seconds):
+                await tab.page.bring_to_front()
         await self.loaded()
 
-    async def close_popup(self) -> None:
+    async def close_popup(self, seconds: float) -> None:
         if self.tab is self._tabs[0]:
             raise Failure("action", "no pop-up is open" if len(self.tabs) == 1 else "the current tab is no pop-up")
-        with suppress(Unsettled), self.translated():
-            await self.tab.page.close()
+        with suppress(Unsettled):
+            async with self.answering("the pop-up did not close", seconds):
+                await self.tab.page.close()
+
+    @asynccontextmanager
+    async def answering(self, trouble: str, seconds: float) -> AsyncIterator[None]:
+        """For the calls to which Playwright gives no timeout."""
+        try:
+            async with asyncio.timeout(seconds):
+                with self.translated():
+                    yield
+        except TimeoutError:
+            raise Failure("action", f"{trouble} within {seconds:g}s") from None
 
     @asynccontextmanager
     async def gesture(self, seconds: float = NAVIGATION_SECONDS) -> AsyncIterator[Tab]:
@@ -161,12 +202,11 @@ class Driver:
 
     async def tree(self, frame: playwright.Frame | None = None, root: str = ":root") -> list[Node | str]:
         with self.translated():
-            return await reading.tree(frame or self.tab.page.main_frame, root)
+            return await reading.tree(frame or self.tab.page.main_frame, root, self.passwords)
 
-    async def screenshot(self, hide: list[str]) -> bytes:
-        """A PNG of the viewport, with every element that shows one of the `hide` texts painted over."""
+    async def screenshot(self, secrets: Secrets) -> bytes | None:
         with self.translated():
-            return await reading.masked_screenshot(self.tab.page, hide)
+            return await masked_screenshot(self.tab, secrets)
 
     async def storage(self) -> playwright.StorageState:
         with self.translated():
@@ -186,11 +226,14 @@ class Driver:
         with self.translated():
             await self.tab.page.locator(":root").count()
 
-    async def stop_trace(self) -> bytes:
+    async def stop_trace(self) -> bytes | None:
+        """The trace, unless its files are larger than `MAX_TRACE_BYTES` together."""
         with self.translated(), tempfile.TemporaryDirectory(prefix="wayline-") as folder:
             file = Path(folder, "trace.zip")
             await self.context.tracing.stop(path=file)
-            return file.read_bytes()
+            with zipfile.ZipFile(file) as archive:
+                size = sum(entry.file_size for entry in archive.infolist())
+            return file.read_bytes() if size <= MAX_TRACE_BYTES else None
 
     @contextmanager
     def translated(self) -> Iterator[None]:

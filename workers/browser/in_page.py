@@ -12,7 +12,7 @@ def source(name: str) -> str:
 
 def library(*, isolated: bool) -> str:
     """An expression that gives `{ queryAll, looks, steps }`, for an isolated world or for the page's own."""
-    parts = "\n".join(map(source, ("seeing", "controls", "pointing", "finding", "calls")))
+    parts = "\n".join(map(source, ("seeing", "controls", "pointing", "finding", "evidence", "calls")))
     return f"((isolated) => {{\n{parts}\nreturn {{ queryAll, looks, steps }};\n}})({str(isolated).lower()})"
 
 

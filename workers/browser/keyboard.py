@@ -17,6 +17,8 @@ _EDITOR_SECONDS = 1
 async def fill(target: Target, value: str, secrets: Secrets) -> None:
     secret = secrets.held_in(value)
     document, field = await target.ready("fill", direct=not secret, value="" if secret else value)
+    if field.is_password:
+        target.driver.passwords.add(value)
     async with target.driver.gesture(target.navigation_seconds) as tab:
         if field.kind == "editor":
             await keys.select_all(tab)
@@ -52,11 +54,14 @@ async def type_text(target: Target, text: str, secrets: Secrets, delay_ms: float
     """Presses a key for each character, after what the field holds. The keys follow the focus, as a person's do."""
     secret = secrets.held_in(text)
     document, field = await target.ready("focus", typing=True)
+    if field.is_password:
+        target.driver.passwords.add(text)
     if secret:
         text = secrets.reveal(text, document.frame.url)
-        await document.step("conceal")
     text = text.replace("\r\n", "\n")
     async with target.driver.gesture(target.navigation_seconds + len(text) * delay_ms / 1000) as tab:
+        if secret:
+            await document.step("conceal")
         if field.kind == "entered":
             await tab.page.keyboard.press("ControlOrMeta+End")
         # A call through Playwright between two keys would put the start of a secret into a trace, past its mask.

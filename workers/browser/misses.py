@@ -3,6 +3,7 @@
 import asyncio
 from contextlib import suppress
 
+from wayline.service.core.masking.masks import MASK
 from wayline.workers.browser.documents import Element, Purpose, find
 from wayline.workers.browser.driver import Driver
 from wayline.workers.browser.failure import Failure
@@ -37,7 +38,7 @@ async def several(driver: Driver, selector: Selector, purpose: Purpose, count: i
 def _sketch(element: Element) -> str:
     """Describes an element in a line. Its text is never cut, or a secret cut in two would escape its mask."""
     marks = [f"{key}={show(element.attributes[key])}" for key in ("id", "name", "href") if key in element.attributes]
-    marks += [f"value={show(element.value)}"] if element.value else []
+    marks += [f"value={show(MASK if element.is_password else element.value)}"] if element.value else []
     marks += [mark for mark, holds in (("checked", element.checked), ("disabled", not element.enabled)) if holds]
     text = " ".join(element.text.split())
     return f"<{' '.join([element.tag, *marks])}> {show(text) if len(text) <= 300 else '(a long text)'}"

@@ -83,8 +83,8 @@ class Requests:
         method, response = self._latest
         lines = [f"{method} {response.url} answered {response.status}"]
         lines += [f"{name}: {value}" for name, value in response.headers.items() if name != "set-cookie"]
-        text = self._secrets.mask("\n".join([*lines, "", response.text]))
-        return Evidence(self._secrets.mask(response.url), None, text[:_EVIDENCE_CHARACTERS], None)
+        text = self._secrets.mask("\n".join([*lines, "", response.text]), _EVIDENCE_CHARACTERS)
+        return Evidence(self._secrets.mask(response.url), None, text, None)
 
     async def _hop(self, visitor: Visitor, method: str, url: str, options: RequestOptions) -> Response:
         self._guard.require(url)
@@ -115,7 +115,7 @@ def _redirected(url: str, location: str) -> str:
     try:
         return urljoin(url, location)
     except ValueError:
-        raise Failure("action", f"{url} redirects to {location[:200]}, which is not an address") from None
+        raise Failure("action", f"{url} redirects to {location}, which is not an address") from None
 
 
 def _encode(options: RequestOptions, secrets: Secrets, url: str) -> tuple[dict[str, str], bytes | None]:

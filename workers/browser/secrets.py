@@ -1,14 +1,11 @@
 """Secrets: a script holds only a stand-in, and the value is masked in everything that comes back."""
 
-import base64
-import html
-import json
 import re
 import warnings
 from contextlib import suppress
 from typing import Any
-from urllib.parse import quote, quote_plus
 
+from wayline.service.core.masking.masks import Masks, Span
 from wayline.service.core.monitors.secret_use import secret_key
 from wayline.service.core.text import storable
 from wayline.service.host import settings
@@ -16,28 +13,16 @@ from wayline.service.host.secret_values import SecretValue, hosts_by_secret, val
 from wayline.workers.browser import hosts
 from wayline.workers.browser.failure import Failure
 
-MASK = "***"
-# The marks that stay unescaped in a browser's query and path, after encodeURI, and after it or encodeURIComponent
-# in a query, where the browser also escapes an apostrophe.
-_KEPT_IN_ADDRESSES = (
-    "!$%&()*+,/:;=?@[\\]^`{|}",
-    "!$%&'()*+,/:;=@[]",
-    "!#$&'()*+,/:;=?@",
-    "!#$&()*+,/:;=?@",
-    "!()*",
-)
-
 
 class Secrets:
     def __init__(self) -> None:
         self._values: dict[str, list[SecretValue]] = {}
-        self._hidden: set[str] = set()
-        self._forms: re.Pattern[str] | None = None
+        self._masks = Masks()
 
     @property
     def values(self) -> list[str]:
         """Every text that is masked."""
-        return sorted(self._hidden)
+        return sorted(self._masks.values)
 
     def stand_in(self, name: str) -> str:
         key = secret_key(name)
@@ -57,11 +42,7 @@ class Secrets:
 
     def hide(self, *texts: str) -> None:
         """Masks these texts from now on."""
-        if self._hidden.issuperset(texts):
-            return
-        self._hidden.update(texts)
-        forms = {form for text in self._hidden for form in _written_forms(text)}
-        self._forms = re.compile("|".join(map(re.escape, sorted(forms, key=len, reverse=True))), re.IGNORECASE)
+        self._masks = Masks([*self._masks.values, *texts])
 
     def held_in(self, value: object) -> bool:
         return any(_stand_in(key, kind) in str(value) for key in self._values for kind in ("secret", "code"))
@@ -76,20 +57,28 @@ class Secrets:
         for key, values in self._values.items():
             if _stand_in(key) in asked:
                 sent = _value_for(hosts.host_of(asked), values)
-                if any(form in url for form in _written_forms(sent)):
+                if Masks([sent]).spans(url):
                     _value_for(host, [secret for secret in values if secret.value == sent])
 
     def found_in(self, text: str) -> bool:
-        return bool(self._forms and self._forms.search(text))
+        return bool(self.spans(text))
 
-    def mask(self, text: str) -> str:
-        return storable(self._forms.sub(MASK, text) if self._forms else text)
+    def spans(self, text: str) -> list[Span]:
+        return self._masks.spans(text)
+
+    def mask(self, text: str, keep: int | None = None) -> str:
+        """With `keep`, only the first characters. The text must go on for `OVERHANG` more, or end."""
+        return storable(self._masks.apply(text, keep))
 
     def mask_within(self, value: Any) -> Any:
         return _map_text(value, self.mask)
 
-    def mask_bytes(self, content: bytes) -> bytes:
-        return re.sub(self._forms.pattern.encode(), MASK.encode(), content, flags=re.I) if self._forms else content
+    def mask_bytes(self, content: bytes, keep: int | None = None) -> bytes:
+        if not self._masks.values:
+            return content[:keep]
+        text = content.decode(errors="surrogateescape")
+        kept = len(content[:keep].decode(errors="surrogateescape"))
+        return self._masks.apply(text, kept).encode(errors="surrogateescape")
 
     def _reveal(self, text: str, host: str) -> str:
         for key, values in self._values.items():
@@ -139,32 +128,6 @@ def _code_of(seed: str, key: str) -> str:
         if isinstance(codes, pyotp.TOTP):
             return codes.now()
     raise Failure("runner", f"WAYLINE_SECRET_{key} must hold a seed in base32, or an otpauth://totp address")
-
-
-def _written_forms(value: str) -> set[str]:
-    """The ways that a value is spelt in addresses, forms, HTML and JSON, and in JSON that holds those."""
-    forms = {
-        value,
-        " ".join(value.split()) or value,
-        html.escape(value),
-        html.escape(value, quote=False),
-        html.escape(value).replace("&#x27;", "&#39;"),
-        quote(value),
-        quote(value, safe=""),
-        quote(value, safe="!'()*"),
-        *(quote(value, safe=kept) for kept in _KEPT_IN_ADDRESSES),
-        quote_plus(value),
-        quote_plus(value, safe="*").replace("~", "%7E"),
-    }
-    for _ in range(2):
-        forms |= {json.dumps(form, ensure_ascii=escaped)[1:-1] for form in forms for escaped in (True, False)}
-    return forms | _base64_forms(value.encode())
-
-
-def _base64_forms(value: bytes) -> set[str]:
-    """The part of a value's encoding that its neighbours do not change, for each of the three alignments."""
-    cores = (value[start : start + (len(value) - start) // 3 * 3] for start in range(3))
-    return {base64.b64encode(core).decode() for core in cores if len(core) >= 6}
 
 
 def _map_text(value: Any, change: Any) -> Any:

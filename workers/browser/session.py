@@ -13,6 +13,7 @@ from wayline.workers.browser.app import CALLS
 from wayline.workers.browser.budget import Budget
 from wayline.workers.browser.chromium import Browser
 from wayline.workers.browser.contexts import Contexts, Site
+from wayline.workers.browser.failure import Failure
 from wayline.workers.browser.stretch import Mark, Outcome, Stretch
 from wayline.workers.browser.watcher import Watcher
 from wayline.workers.engine_api.evidence import Evidence
@@ -72,6 +73,18 @@ class Session:
     async def capture(self, *, screenshot: bool = True) -> Evidence | None:
         """The page as it is now; None when no page is open."""
         return await self.contexts.capture(screenshot=screenshot)
+
+    async def revive(self) -> str:
+        """For a session that goes on after a failure. Replaces a page that has stopped, and gives a line that says so.
+
+        Raises `Failure` if the browser itself is gone.
+        """
+        try:
+            note = await self.contexts.revive()
+        except Exception as error:
+            # When Playwright's own process has died, its errors have no type.
+            raise Failure("runner", f"the browser stopped: {error}") from None
+        return f"{note}\n" if note else ""
 
     async def sandbox(self) -> Sandbox:
         if not self._sandbox or not self._sandbox.alive:

@@ -2,11 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any
 
 from rapidfuzz import fuzz, process, utils
 
+from wayline.service.core.masking.masks import MASK
 from wayline.workers.browser.selectors import RegExp, Selector, show
 
 Node = dict[str, Any]
@@ -80,6 +81,33 @@ def without_transparent(nodes: list[Node | str], elements: list[Node], texts: li
         if node["role"] != "text" or node["text"]:
             kept.append(node)
     return kept
+
+
+def hide_passwords(nodes: list[Node | str], passwords: Collection[str], in_names: Collection[str] = ()) -> None:
+    """Masks each field that holds one of `passwords`, and the password in the names of the elements around it.
+
+    Those of `in_names` are masked in every name.
+    """
+    values = {_plain(password) for password in passwords} - {""}
+    ancestors: list[Node] = []
+    for depth, node in walk(nodes):
+        ancestors[depth:] = [node]
+        for password in in_names:
+            _hide_in_name(node, _plain(password))
+        if node["role"] in _FIELDS and (value := _plain(node.get("text", ""))) in values:
+            node["text"] = MASK
+            for ancestor in ancestors[:-1]:
+                _hide_in_name(ancestor, value)
+
+
+def _hide_in_name(node: Node, password: str) -> None:
+    if password and "name" in node:
+        as_a_word = re.sub(rf"(?<!\S){re.escape(password)}(?!\S)", MASK, node["name"])
+        node["name"] = as_a_word if as_a_word != node["name"] else node["name"].replace(password, MASK)
+
+
+def _plain(text: str) -> str:
+    return " ".join(re.sub("[\u200b\xad]", "", text).split())
 
 
 def box_key(node: Node) -> str:

@@ -238,7 +238,9 @@ class Stretch:
             with self._off_the_clock():
                 if not await self._contexts.driver.browser_answers():
                     failure = Failure("runner", "the browser stopped answering")
-        message = self._contexts.secrets.mask(failure.message)
+        if failure.cause == "runner":
+            failure = self._contexts.memory_fault or failure
+        message = self._contexts.secrets.mask(failure.message, MAX_MESSAGE_CHARACTERS)
         if verdict_of(failure.cause) == "failed":
             with self._off_the_clock():
                 self.outcome.page = page = await self._contexts.page_log()

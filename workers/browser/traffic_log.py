@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from playwright import async_api as playwright
 
+from wayline.service.core.masking.masks import OVERHANG
 from wayline.service.core.results.page_log import MOST_ENTRIES, PageLog
 from wayline.service.core.traces.model import Message, Request
 from wayline.workers.browser.guard import Guard
@@ -78,7 +79,7 @@ class TrafficLog:
         console = []
         # Playwright keeps these by itself. Listening for them would cost CPU in every run that passes.
         with suppress(playwright.Error):
-            console = [Message(level=line.type, text=line.text) for line in await page.console_messages()]
+            console = [Message(level=line.type, text=line.text[:OVERHANG]) for line in await page.console_messages()]
         return PageLog(
             url=page.url,
             status=self.status(page),
@@ -117,7 +118,9 @@ class TrafficLog:
 
     def _note_uncaught(self, thrown: playwright.WebError) -> None:
         error = thrown.error
-        self._uncaught.append(Message(level="uncaught", text=": ".join(filter(None, (error.name, error.message)))))
+        self._uncaught.append(
+            Message(level="uncaught", text=": ".join(filter(None, (error.name, error.message)))[:OVERHANG])
+        )
 
     def _forget_requests_of(self, frame: playwright.Frame) -> None:
         """A document that is left takes its open requests with it, and the browser does not always say so."""

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from playwright import async_api as playwright
 
+from wayline.service.core.masking.masks import OVERHANG
 from wayline.workers.browser.addresses import is_at
 from wayline.workers.browser.driver import Driver
 from wayline.workers.browser.failure import Failure
@@ -19,6 +20,7 @@ from wayline.workers.browser.selectors import Options, Text, show
 from wayline.workers.browser.target import Target
 
 _ANSWERING_SECONDS = 2
+_MOST_WATCHED_BYTES = 16 * MAX_RESPONSE_BYTES
 
 
 class File(Options):
@@ -86,7 +88,7 @@ def _downloaded(name: str, path: Path, secrets: Secrets) -> dict[str, object]:
     """A larger file than a script may read is given by its start, and its whole size."""
     with path.open("rb") as file:
         # Once it is in base64, a short secret and the ends of a long one would not be recognised.
-        content = secrets.mask_bytes(file.read(MAX_RESPONSE_BYTES))
+        content = secrets.mask_bytes(file.read(MAX_RESPONSE_BYTES + OVERHANG), MAX_RESPONSE_BYTES)
     size = path.stat().st_size
     path.unlink()
     text = body_text(content, "")
@@ -106,7 +108,8 @@ class ResponseWatch:
         self._driver = driver
         self._wanted = wanted
         self._requests: list[playwright.Request] = []
-        self._bodies: dict[playwright.Request, asyncio.Task[bytes]] = {}
+        self._bodies: dict[playwright.Request, asyncio.Task[bytes | Failure]] = {}
+        self._kept_bytes = 0
         self._listeners = {"request": self._note_request, "response": self._note_response}
         for event, listener in self._listeners.items():
             driver.context.on(event, listener)  # type: ignore[call-overload]
@@ -158,11 +161,11 @@ class ResponseWatch:
 
     async def _body(self, request: playwright.Request, deadline: Deadline) -> bytes:
         """The browser drops a body when its page is left, and a stream has no end. Both read as empty."""
-        body = b""
+        body: bytes | Failure = b""
         with suppress(TimeoutError, KeyError):
             body = await asyncio.wait_for(self._bodies[request], max(deadline.left, _ANSWERING_SECONDS))
-        if len(body) > MAX_RESPONSE_BYTES:
-            raise Failure("bound", f"{request.url} answered with more than {MAX_RESPONSE_BYTES >> 20} MiB")
+        if isinstance(body, Failure):
+            raise body
         return body
 
     def _note_request(self, request: playwright.Request) -> None:
@@ -172,10 +175,32 @@ class ResponseWatch:
             self._requests.append(request)
 
     def _note_response(self, response: playwright.Response) -> None:
-        async def read() -> bytes:
-            with suppress(playwright.Error):
-                return await response.body()
-            return b""
-
         if response.request.resource_type not in {"image", "media", "font"}:
-            self._bodies[response.request] = asyncio.create_task(read())
+            self._bodies[response.request] = asyncio.create_task(self._read(response))
+
+    async def _read(self, response: playwright.Response) -> bytes | Failure:
+        """Reads a body while the browser has it. Only the page can test a RegExp, so then any body may be wanted."""
+        if isinstance(self._wanted.url, str) and not await self._leads_to(response.request):
+            return b""
+        too_large = Failure("bound", f"{response.url} answered with more than {MAX_RESPONSE_BYTES >> 20} MiB")
+        length = response.headers.get("content-length", "")
+        if length.isdecimal() and int(length) > MAX_RESPONSE_BYTES and response.request.method != "HEAD":
+            return too_large
+        try:
+            body = await response.body()
+        except playwright.Error as error:
+            # The browser gives up a body that is too large to keep.
+            return too_large if "evicted" in error.message else b""
+        if len(body) > MAX_RESPONSE_BYTES:
+            return too_large
+        self._kept_bytes += len(body)
+        if self._kept_bytes > _MOST_WATCHED_BYTES:
+            most = f"{_MOST_WATCHED_BYTES >> 20} MiB"
+            return Failure("bound", f"more than {most} of responses came before {response.url}; give its url as text")
+        return body
+
+    async def _leads_to(self, request: playwright.Request) -> bool:
+        """Whether the wanted address is the request's, or redirected to it."""
+        if await is_at(self._driver, request.url, self._wanted.url):
+            return True
+        return request.redirected_from is not None and await self._leads_to(request.redirected_from)

@@ -8,6 +8,7 @@ from wayline.service.core.exploration.protocol import Page
 from wayline.service.core.results.runs import RunError
 from wayline.service.host.secret_values import hosts_by_secret
 from wayline.workers.browser.budget import Budget
+from wayline.workers.browser.failure import Failure
 from wayline.workers.browser.session import FRAGMENT_SECONDS, Session
 from wayline.workers.runner.evidence import for_a_look
 
@@ -30,10 +31,17 @@ class OpenPage:
             error=RunError(message=error.message, line=error.line) if error else None,
             output=outcome.output,
             blocked=self.session.blocked,
-            browser_lost=bool(error and error.cause == "runner"),
             secrets=list(hosts_by_secret()),
         )
-        if seen := await self.session.capture(screenshot=look):
+        seen = None if error else await self.session.capture(screenshot=look)
+        if error or (seen and seen.snapshot is None):
+            try:
+                page.output += await self.session.revive()
+            except Failure:
+                page.browser_lost = True
+                return page
+            seen = await self.session.capture(screenshot=look)
+        if seen:
             page.url, page.snapshot = seen.url[:2000], _NO_SNAPSHOT if seen.snapshot is None else seen.snapshot
             if seen.screenshot:
                 page.screenshot = await asyncio.to_thread(for_a_look, seen.screenshot)

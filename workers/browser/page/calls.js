@@ -137,7 +137,7 @@ const PREPARATIONS = {
     const hadFocus = target.matches(":focus");
     focusOn(target);
     if (typing && !target.matches(":focus-within") && !target.isContentEditable) return { whyNot: "element takes no keys" };
-    return { kind: hadFocus || !valueOf(target) ? "ready" : "entered" };
+    return { kind: hadFocus || !valueOf(target) ? "ready" : "entered", isPassword: isPassword(target) };
   },
 
   fill(element, { value }) {
@@ -155,7 +155,7 @@ const PREPARATIONS = {
     else if (field.isContentEditable) getSelection().selectAllChildren(field);
     // A dialog that keeps the focus to itself would send the text to another field.
     if (!field.isContentEditable && !field.matches(":focus")) return { whyNot: "element does not take the focus" };
-    return isEditor(field) ? { kind: "editor", text: plain(valueOf(field)) } : { kind: "input" };
+    return isEditor(field) ? { kind: "editor", text: plain(valueOf(field)) } : { kind: "input", isPassword: isPassword(field) };
   },
 
   select(element, { choices }) {
@@ -198,9 +198,9 @@ const PREPARATIONS = {
 const looks = {
   count: (matches, query) => narrow(matches, query).length,
 
-  describe(matches, query, { front }) {
+  describe(matches, query, { front, longest }) {
     const kept = narrow(matches, query);
-    return (front ? inFront(kept) : kept).slice(0, 10).map(describe);
+    return (front ? inFront(kept) : kept).slice(0, 10).map((element) => describe(element, longest));
   },
 
   survey(matches, query, wanted, graceMs) {
@@ -218,7 +218,8 @@ const looks = {
   },
 
   // Playwright's tree leaves out what a closed list holds in an <optgroup>, and lists what is transparent.
-  treeCorrections([root]) {
+  treeCorrections([root], limits) {
+    if (isTooLarge(root, limits)) return null;
     const lists = [root, ...descendants(root)].filter((it) => it.matches("select:has(optgroup)"));
     const grouped = lists.map((list) => ({
       x: Math.round(list.getBoundingClientRect().x),
@@ -227,8 +228,10 @@ const looks = {
         role: "option", name: label, selected, box: { width: 0, height: 0 },
       })),
     }));
-    return { grouped, transparent: transparentParts(root) };
+    return { grouped, transparent: transparentParts(root), passwords: passwordsIn(document) };
   },
+
+  drawnTexts: ([root], limits) => (isTooLarge(root, limits) ? null : drawnTexts(root)),
 };
 
 const steps = {
@@ -245,6 +248,10 @@ const steps = {
   conceal() {
     held.element.style.setProperty("-webkit-text-security", "disc", "important");
   },
+
+  concealOwners,
+
+  revealOwners,
 
   dropDown() {
     const options = shownOptions();

@@ -69,14 +69,17 @@ function valueOf(element) {
   return field.matches(FIELD) ? (field.ariaValueNow ?? plain(shownText(field))) : null;
 }
 
-function describe(element) {
+const isPassword = (element) => element.matches("input[type=password]");
+
+function describe(element, longest) {
   return {
     tag: element.localName,
-    text: shownText(element).slice(0, 100000),
-    value: valueOf(element),
+    text: shownText(element).slice(0, longest),
+    value: valueOf(element)?.slice(0, longest) ?? null,
+    is_password: isPassword(controlOf(element, FIELD)),
     checked: isChecked(element) === true,
     enabled: isEnabled(element),
-    attributes: Object.fromEntries([...element.attributes].map(({ name, value }) => [name, value])),
+    attributes: Object.fromEntries([...element.attributes].map(({ name, value }) => [name, value.slice(0, longest)])),
   };
 }
 

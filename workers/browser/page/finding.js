@@ -99,6 +99,7 @@ const PARTS = {
   // A box that is not drawn has no role, but a person ticks it by its label.
   undrawn: (root, { name, css }) => labelled(root, name, css).filter((box) => !takesRoom(box)),
   held: (_, name) => (held[name]?.isConnected ? [held[name]] : []),
+  concealed: () => [...concealed.keys()].filter((element) => element.isConnected),
   option: (_, choice) => optionsNamed(choice),
 };
 
