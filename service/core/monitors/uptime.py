@@ -32,7 +32,8 @@ class Tally:
     down_seconds: float = 0
     least_ms: int | None = None
     most_ms: int | None = None
-    buckets: Counter[int] = field(default_factory=Counter)
+    buckets: dict[int, int] = field(default_factory=dict)
+    """How many durations fell into each bucket, the lowest first."""
 
     @property
     def runs(self) -> int:
@@ -55,14 +56,16 @@ class Tally:
     def _percentile(self, percent: int) -> int | None:
         if self.least_ms is None or self.most_ms is None or not self.buckets:
             return None
-        buckets = sorted(self.buckets)
-        reached = list(accumulate(map(self.buckets.__getitem__, buckets)))
-        bucket = buckets[bisect_left(reached, reached[-1] * percent / 100)]
+        reached = list(accumulate(self.buckets.values()))
+        bucket = list(self.buckets)[bisect_left(reached, reached[-1] * percent / 100)]
         return min(max(round(BUCKET_GROWTH**bucket), self.least_ms), self.most_ms)
 
 
 def total_of(tallies: Iterable[Tally]) -> Tally:
     parts = list(tallies)
+    buckets: Counter[int] = Counter()
+    for part in parts:
+        buckets.update(part.buckets)
     return Tally(
         passed=sum(part.passed for part in parts),
         failed=sum(part.failed for part in parts),
@@ -73,14 +76,14 @@ def total_of(tallies: Iterable[Tally]) -> Tally:
         down_seconds=sum(part.down_seconds for part in parts),
         least_ms=min((part.least_ms for part in parts if part.least_ms is not None), default=None),
         most_ms=max((part.most_ms for part in parts if part.most_ms is not None), default=None),
-        buckets=sum((part.buckets for part in parts), Counter()),
+        buckets=dict(sorted(buckets.items())),
     )
 
 
-def read_histogram(digits: str, lowest: int) -> Counter[int]:
+def read_histogram(digits: str, lowest: int) -> dict[int, int]:
     """The count in each bucket, from the digits of a stored histogram down to those of the bucket `lowest`."""
     counts = _BUCKET.findall(digits.zfill(len(digits) + -len(digits) % BUCKET_DIGITS))
-    return Counter(dict(enumerate(map(int, reversed(counts)), lowest)))
+    return dict(enumerate(map(int, reversed(counts)), lowest))
 
 
 def read_since(text: str, now: datetime) -> datetime:
