@@ -9,8 +9,6 @@ from datetime import datetime, timedelta
 from enum import StrEnum, auto
 from uuid import UUID, uuid4
 
-from sqlalchemy.ext.asyncio import AsyncSession
-
 from wayline.service.core.errors import BadInput, Broken, NotFound
 from wayline.service.core.kinds.requests import RUN_MONITOR
 from wayline.service.core.monitors.dating import age_of
@@ -23,13 +21,13 @@ from wayline.service.db.database import Database
 from wayline.service.db.lookup import by_id
 from wayline.service.db.tables.evidence import Evidence, EvidenceKind
 from wayline.service.db.tables.executions import Result
-from wayline.service.db.tables.monitors import Monitor, Run
+from wayline.service.db.tables.monitors import Monitor, MonitorVersion, Run
 from wayline.service.domains.access.actor import Actor, Right
 from wayline.service.domains.evidence import records
 from wayline.service.domains.files.queries import project_settings
 from wayline.service.domains.monitors import runs
 from wayline.service.domains.monitors.place import lock_states
-from wayline.service.domains.monitors.queries import version_with_content
+from wayline.service.domains.monitors.queries import VersionKey, versions_with_content
 from wayline.service.domains.runners import requests
 from wayline.service.domains.runners.queries import Sender, not_checked_in, senders
 from wayline.service.storage.store import EvidenceStore
@@ -50,6 +48,8 @@ class _Known:
     runner: Sender | None
     received: bool
     monitor: Monitor | None
+    failed_version: tuple[MonitorVersion, bytes] | None
+    """The version that ran and its file, if an attempt did not pass."""
 
 
 @dataclass(frozen=True)
@@ -79,13 +79,8 @@ async def report_run(
     run = _run_of(delivery, monitor)
     run.runner_id = known.runner.id
     run.started_at = arrived - (age or timedelta())
-    page = None
-    has_failure = run.result != Result.PASSED or run.flaky
-    if delivery.request_id or has_failure:
-        async with database.read() as db:
-            run.triggered_by = await _who_asked(db, actor, delivery)
-            if has_failure:
-                page = await _explain_failure(db, run, monitor, delivery)
+    run.triggered_by = await _who_asked(database, actor, delivery)
+    page = _explain_failure(run, monitor, delivery, *known.failed_version) if known.failed_version else None
     evidence = await _upload(database, store, run, page) if page else []
     if known.received:
         await _add_evidence(database, store, run, evidence)
@@ -124,10 +119,21 @@ async def _look_up(database: Database, project_id: UUID, sent: list[tuple[str, R
         runners = await senders(db, project_id, {name for name, _ in sent})
         received = await runs.received(db, [delivery.id for _, delivery in sent])
         rows = await by_id(db, Monitor, {delivery.monitor_id for _, delivery in sent})
-    monitors = {id: row for id, row in rows.items() if row.project_id == project_id}
+        monitors = {id: row for id, row in rows.items() if row.project_id == project_id}
+        keys = [_failed_version(delivery, monitors.get(delivery.monitor_id)) for _, delivery in sent]
+        versions = await versions_with_content(db, set(filter(None, keys))) if any(keys) else {}
     return [
-        _Known(runners.get(name), delivery.id in received, monitors.get(delivery.monitor_id)) for name, delivery in sent
+        _Known(runners.get(name), delivery.id in received, monitors.get(delivery.monitor_id), key and versions[key])
+        for (name, delivery), key in zip(sent, keys, strict=True)
     ]
+
+
+def _failed_version(delivery: RunReport, monitor: Monitor | None) -> VersionKey | None:
+    """The version that a delivery ran, if there is such a version and an attempt did not pass."""
+    has_failure = delivery.result.result != "passed" or delivery.result.flaky
+    if has_failure and monitor and 1 <= delivery.monitor_version <= monitor.version:
+        return monitor.id, delivery.monitor_version
+    return None
 
 
 async def _store(database: Database, project_id: UUID, batch: list[_Ready]) -> list[tuple[Receipt, Sequence[str]]]:
@@ -181,18 +187,20 @@ def _run_of(delivery: RunReport, monitor: Monitor) -> Run:
     )
 
 
-async def _who_asked(db: AsyncSession, actor: Actor, delivery: RunReport) -> str | None:
+async def _who_asked(database: Database, actor: Actor, delivery: RunReport) -> str | None:
     if not delivery.request_id:
         return None
-    request = await requests.own_request(db, actor, delivery.request_id, lock=False)
+    async with database.read() as db:
+        request = await requests.own_request(db, actor, delivery.request_id, lock=False)
     if request.kind != RUN_MONITOR.name or RUN_MONITOR.read(request.arguments).monitor_id != delivery.monitor_id:
         raise BadInput("that request did not ask for a run of this monitor", field="report")
     return request.requested_by
 
 
-async def _explain_failure(db: AsyncSession, run: Run, monitor: Monitor, delivery: RunReport) -> PageEvidence | None:
+def _explain_failure(
+    run: Run, monitor: Monitor, delivery: RunReport, version: MonitorVersion, content: bytes
+) -> PageEvidence | None:
     """Places a failure in the monitor's file as it was then, and gives the evidence if that may be kept."""
-    version, content = await version_with_content(db, monitor, run.monitor_version)
     file = MonitorFile(version.path, decode(version.path, content), version.monitor)
     run.file_line = file.file_line(run.script_line) if run.script_line else None
     source = file.monitor.metadata.source

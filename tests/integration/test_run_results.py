@@ -1,5 +1,6 @@
 """What the service makes of results: once each, in order of their start, with retention and evidence."""
 
+import asyncio
 import base64
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
@@ -9,7 +10,7 @@ import pytest
 
 from tests.fixtures.monitors import PlayedRunner, ago, monitor_file
 from wayline.service.client.operations.monitors import MONITOR, MONITOR_RUN, RUN, RUNS
-from wayline.service.client.operations.runners import REQUEST_ANSWER, REQUEST_CLAIM, REQUEST_PROGRESS
+from wayline.service.client.operations.runners import REQUEST_ANSWER, REQUEST_CLAIM, REQUEST_PROGRESS, RUN_REPORT
 
 REQUEST = "query ($id: ID!) { runnerRequest(id: $id) { status progress answer error run { id triggeredBy } } }"
 
@@ -172,3 +173,15 @@ def test_a_request_is_claimed_once_and_its_first_answer_stands(project, runner):
     runner.project.mutate(REQUEST_ANSWER, id=id, refusal="busy")
     runner.project.mutate(REQUEST_ANSWER, id=id, answer={"late": True})
     assert list(project.get(REQUEST, id=id).values()) == ["REFUSED", [{"number": 1}], None, "busy", None]
+
+
+async def test_failures_that_arrive_together_share_their_queries(project, count_queries):
+    runner = PlayedRunner(project)
+    counts = []
+    for size in (2, 12):
+        names = [f"m-{size}-{number}" for number in range(size)]
+        project.push({path: text for name in names for path, text in monitor_file(name).items()})
+        reports = [runner.run_of(name, "failed") | {"evidence": None} for name in names]
+        sending = (count_queries(runner.project, RUN_REPORT, report=report, sentAt=ago()) for report in reports)
+        counts.append(max(await asyncio.gather(*sending)))
+    assert counts[1] <= counts[0]

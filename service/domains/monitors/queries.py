@@ -138,8 +138,15 @@ async def versions(db: AsyncSession, keys: Collection[VersionKey]) -> dict[Versi
     return {(row.monitor_id, row.version): row for row in await db.scalars(sa.select(MonitorVersion).where(wanted))}
 
 
+async def versions_with_content(
+    db: AsyncSession, keys: Collection[VersionKey]
+) -> dict[VersionKey, tuple[MonitorVersion, bytes]]:
+    wanted = sa.tuple_(MonitorVersion.monitor_id, MonitorVersion.version).in_(keys)
+    found = await db.execute(sa.select(MonitorVersion, Blob.content).join(Blob).where(wanted))
+    return {(row.monitor_id, row.version): (row, content) for row, content in found}
+
+
 async def version_with_content(db: AsyncSession, monitor: Monitor, number: int) -> tuple[MonitorVersion, bytes]:
-    query = sa.select(MonitorVersion, Blob.content).filter_by(monitor_id=monitor.id, version=number).join(Blob)
-    if found := (await db.execute(query)).first():
-        return found[0], found[1]
+    if found := (await versions_with_content(db, [(monitor.id, number)])).get((monitor.id, number)):
+        return found
     raise NotFound(f"{monitor.name} has versions 1 to {monitor.version}, and no version {number}", field="version")
