@@ -65,7 +65,13 @@ class Shell(App[Address]):
     """
 
     def __init__(
-        self, address: Address, view: str = "journeys", *, readonly: bool = False, theme: str = "dark"
+        self,
+        address: Address,
+        view: str = "journeys",
+        *,
+        readonly: bool = False,
+        theme: str = "dark",
+        greeting: str = "",
     ) -> None:
         super().__init__(ansi_color=True if os.environ.get("NO_COLOR") else None)
         for offered_theme in THEMES.values():
@@ -80,6 +86,7 @@ class Shell(App[Address]):
         self.view: View | None = None
         self.message = ""
         self._first_view = view
+        self._greeting = greeting
         self._views: dict[str, View] = {}
         self._trail: list[_FollowedLink] = []
         self._opening = asyncio.Lock()
@@ -105,6 +112,7 @@ class Shell(App[Address]):
 
     async def on_mount(self) -> None:
         await self._cleanup.enter_async_context(self.client)
+        self._tell(self._greeting, plain(self._greeting))
         self.run_worker(self.connection.keep())
 
     async def on_unmount(self) -> None:
@@ -323,10 +331,12 @@ class Shell(App[Address]):
             self._message.display = bool(text)
 
 
-def run_app(address: Address, view: str = "journeys", *, readonly: bool = False) -> None:
+def run_app(address: Address, view: str = "journeys", *, readonly: bool = False, greeting: str = "") -> None:
+    """`greeting` stands above the footer until the first key."""
     following: Address | None = address
     while following:
-        shell = Shell(following, view, readonly=readonly, theme=usual_theme())
+        shell = Shell(following, view, readonly=readonly, theme=usual_theme(), greeting=greeting)
+        greeting = ""
         following = shell.run()
         if failure := shell._exception:
             raise failure.error if isinstance(failure, WorkerFailed) else failure

@@ -48,6 +48,11 @@ def copy_project(folder: Path, shop_url: str) -> Path:
     return folder
 
 
+def has_status_page(folder: Path) -> bool:
+    """Whether the working copy still lists monitors on a status page."""
+    return bool(read_project_file((folder / "wayline.toml").read_bytes()).status_page.monitors)
+
+
 def demo_journeys() -> list[DemoJourney]:
     """The journeys that the demo starts with. The first is the main one, which the default fault breaks."""
     listed = json.loads(Path(__file__).with_name("journeys.json").read_bytes())

@@ -10,6 +10,7 @@ def test_the_demo_fails_at_its_planted_fault_then_passes_and_leaves_no_process(c
         and "is charged $" in failed["incident"]["message"]
     )
     assert list(cli.cwd.parent.glob("home/demo/user-journey-tests/reports/*.png"))
-    assert "✓ And I am charged $16.90" in cli("demo", WAYLINE_PORT="0").stdout
+    passed = cli("demo", WAYLINE_PORT="0")
+    assert "✓ And I am charged $16.90" in passed.stdout and "/status/demo" in passed.stderr
     homes = [(process.info["environ"] or {}).get("WAYLINE_HOME") for process in psutil.process_iter(["environ"])]
     assert cli.settings["WAYLINE_HOME"] not in homes

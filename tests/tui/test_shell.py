@@ -8,10 +8,11 @@ from wayline.tui.key_table import key_table
 
 
 async def test_an_empty_view_names_the_key_that_fills_it(project):
-    async with terminal(project, "jobs") as tui:
-        await tui.sees("● live", "No job has run yet")
+    async with terminal(project, "jobs", greeting="The shop is open") as tui:
+        await tui.sees("● live", "No job has run yet", "The shop is open")
         await tui.press("/", *"zz")
         await tui.sees("Nothing matches")
+        await tui.misses("The shop is open")
         await tui.press("escape", "?")
         await tui.sees("Retry the job")
 

@@ -39,7 +39,7 @@ def command(headless: bool, fault: bool, as_json: bool) -> None:
     """
     extras.require("server")
     from wayline.service.demo.faults import DEFAULT_FAULT, plant_fault
-    from wayline.service.demo.project_files import copy_project, demo_journeys
+    from wayline.service.demo.project_files import copy_project, demo_journeys, has_status_page
     from wayline.tui.cli.demo_project import fill, planted_incident
 
     home = settings.home()
@@ -48,10 +48,15 @@ def command(headless: bool, fault: bool, as_json: bool) -> None:
         plant_fault(shop_url, DEFAULT_FAULT if fault else None)
         remote.with_client(lambda client: fill(client, folder), address)
         progress(f"The demo shop is at {shop_url}, the service at {address.url}, and the working copy in {folder}")
+        greeting = f"The shop is at {shop_url}"
+        if has_status_page(folder):
+            about_page = f"Its status page is at {address.url}/status/{address.project}"
+            progress(about_page)
+            greeting += f"\n{about_page}"
         if sys.stdin.isatty() and sys.stdout.isatty() and not (headless or as_json):
             from wayline.tui.app import run_app
 
-            run_app(address, view="incidents" if fault else "journeys")
+            run_app(address, view="incidents" if fault else "journeys", greeting=greeting)
             return
 
         async def run(client: "Client") -> ExecutionWithSteps:
