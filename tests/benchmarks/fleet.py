@@ -45,17 +45,22 @@ class Fleet:
         self.database_url = deployment.settings["WAYLINE_DATABASE_URL"]
         self.monitors = pairs // RUNNERS_PER_MONITOR
         self.sent = 0
-        runners = [PlayedRunner(self.project, f"runner-{n}", zone=str(n % ZONES)) for n in range(RUNNERS)]
+        self._played = [PlayedRunner(self.project, f"runner-{n}", zone=str(n % ZONES)) for n in range(RUNNERS)]
         files = {}
         for n in range(self.monitors):
             files |= monitor_file(f"monitor-{n}", selector=f'{{ matchLabels = {{ zone = "{n % ZONES}" }} }}')
         self.project.push(files)
         with psycopg.connect(self.database_url, autocommit=True) as db:
             placed = dict(db.execute(_PLACED, [self.project_id]).fetchall())
-            self._runners = [(it.project.token, itertools.cycle(placed[it.name])) for it in runners]
+            self._runners = [(it.project.token, itertools.cycle(placed[it.name])) for it in self._played]
             each = KEPT // RUNNERS_PER_MONITOR
             db.execute(_HISTORY, {"project": self.project_id, "steps": json.dumps(STEPS), "each": each})
             db.execute("VACUUM ANALYZE")
+
+    def check_in(self) -> None:
+        """Without this, the runners are silent after three minutes, and their passes are overdue."""
+        for runner in self._played:
+            runner.check_in()
 
     def report(self, each: int) -> None:
         """All runners at once send `each` passed runs, for their monitors in turn, and wait for each receipt."""

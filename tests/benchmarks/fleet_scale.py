@@ -41,6 +41,7 @@ def main() -> None:
         slices = [(cpu(large.report, SLICE), cpu(small.report, SLICE) / turns) for _ in range(turns)]
         for fleet in (large, small):
             fleet.check()
+            fleet.check_in()
         scrapes = [(cpu(scrape, large, LARGE), cpu(scrape, small, SMALL)) for _ in range(1 + SCRAPES)][1:]
     sizes = f"{LARGE:,} pairs, beside {SMALL:,}"
     per_scrape = [sum(side) / SCRAPES for side in zip(*scrapes, strict=True)]

@@ -4,6 +4,7 @@ One replica and one worker run beside a PostgreSQL that syncs its commits. Every
 from just before its second failure is sent to the arrival of its webhook on loopback, and includes storing the result.
 First 50 monitors fail one after another. Then 1,000 fail at once: 200 runners each send five results, each when the
 last is acknowledged. The failures carry no evidence. Afterwards every incident must have had exactly one message.
+The CPU is that of the service, the worker and their servers.
 """
 
 import asyncio
@@ -16,7 +17,7 @@ from statistics import median, quantiles
 from urllib.parse import urlsplit
 
 from tests.benchmarks.report import at_most, figure
-from tests.benchmarks.servers import deployments
+from tests.benchmarks.servers import cpu_of_children, deployments
 from tests.fixtures.alerts import route
 from tests.fixtures.monitors import PlayedRunner, ago, monitor_file
 from wayline.service.client.operations.incidents import CHANNEL_ADD, INCIDENTS
@@ -90,13 +91,14 @@ async def measure(project, together):
     for name, id in its_monitors:
         await outage.fail(lone, [(name, id)])
         alone += await outage.seconds_until_heard([name])
-    began = time.monotonic()
+    began, cpu_before = time.monotonic(), cpu_of_children()
     await asyncio.gather(*(outage.fail(runner, monitors) for runner, monitors in crowd))
     at_once = await outage.seconds_until_heard([name for _, monitors in crowd for name, _ in monitors])
+    cpu = cpu_of_children() - cpu_before
     incidents = project.get(INCIDENTS, first=0, kind="DOWN")["totalCount"]
     assert outage.messages == incidents == ALONE + together, (outage.messages, incidents)
     server.close()
-    return alone, at_once, max(outage.heard.values()) - began
+    return alone, at_once, max(outage.heard.values()) - began, cpu
 
 
 def main(together):
@@ -104,11 +106,13 @@ def main(together):
         deployment = deploy()
         deployment.serve()
         deployment.work()
-        alone, at_once, whole = asyncio.run(measure(deployment.new_project(deployment.home / "copy"), together))
+        project = deployment.new_project(deployment.home / "copy")
+        alone, at_once, whole, cpu = asyncio.run(measure(project, together))
     for what, seconds in (("one monitor", alone), (f"{together:,} monitors at once", at_once)):
         figure(f"from the deciding result to the webhook, {what}, median", median(seconds), "s")
         figure(f"from the deciding result to the webhook, {what}, p95", quantiles(seconds, n=20)[-1], "s", at_most(2))
     figure("from the first of those results to the last webhook", whole, "s")
+    figure("the CPU in that time", cpu, "s")
 
 
 if __name__ == "__main__":
