@@ -59,7 +59,6 @@ class Driver:
         self._tabs: list[Tab] = []
         self._recent_tabs: list[Tab] = []
         self._failed_load: Failure | None = None
-        self._crashed = False
         self._navigating = False
         self._no_popup_due = asyncio.Event()
         self._adopt(page, direct=direct)
@@ -80,10 +79,14 @@ class Driver:
     def url(self) -> str:
         return self.tab.page.url
 
+    @property
+    def crashed(self) -> bool:
+        return any(tab.crashed for tab in self._tabs)
+
     def check(self) -> None:
         """Raise what has gone wrong in the background: a page that did not load, or a browser that died."""
-        if self._crashed or self.tab.closed:
-            raise Failure("runner", "the page crashed" if self._crashed else "the browser closed unexpectedly")
+        if self.crashed or self.tab.closed:
+            raise Failure("runner", "the page crashed" if self.crashed else "the browser closed unexpectedly")
         failure, self._failed_load = self._failed_load, None
         if failure:
             raise failure
@@ -97,14 +100,15 @@ class Driver:
 
     async def page_answers(self) -> bool:
         """Whether the current page is alive. One that waits for the next page is told to stop waiting."""
-        if self._crashed or self.tab.closed:
+        if self.crashed or self.tab.closed:
             return False
         if self.tab.leaving:
             await self._stop_loading(self.tab)
         try:
-            with suppress(Unsettled):
-                await asyncio.wait_for(self.tab.call("() => true"), _ANSWER_SECONDS)
-        except TimeoutError:
+            await asyncio.wait_for(self.tab.call("() => true"), _ANSWER_SECONDS)
+        except Unsettled:
+            return not self.crashed and await self.browser_answers()
+        except Exception:
             return False
         return True
 
@@ -115,7 +119,6 @@ class Driver:
             await self.context.new_page()
         self._tabs = self.tabs
         self._recent_tabs = self.tabs
-        self._crashed = False
         self._failed_load = None
 
     async def navigate(self, url: str | None, seconds: float = NAVIGATION_SECONDS) -> None:
@@ -271,10 +274,6 @@ class Driver:
             tab = Tab(page, self._no_popup_due.clear, direct=direct)
             self._tabs.append(tab)
             self._recent_tabs.append(tab)
-            page.on("crash", self._note_crash)
-
-    def _note_crash(self, _: playwright.Page) -> None:
-        self._crashed = True
 
     async def _note_download(self, download: playwright.Download) -> None:
         self._no_popup_due.set()

@@ -234,9 +234,11 @@ class Stretch:
             return
         if failure.cause == "timeout" and (held := self._leniency.unresolved):
             failure = Failure("timeout", f"{failure.message}; the last try ended with: {held.failure.message}")
-        if failure.cause in {"timeout", "action"} and not self._contexts.pageless:
+        if failure.cause in {"timeout", "action", "check"} and not self._contexts.pageless:
             with self._off_the_clock():
-                if not await self._contexts.driver.browser_answers():
+                if self._contexts.driver.crashed:
+                    failure = Failure("runner", "the page crashed")
+                elif not await self._contexts.driver.browser_answers():
                     failure = Failure("runner", "the browser stopped answering")
         if failure.cause == "runner":
             failure = self._contexts.memory_fault or failure

@@ -30,6 +30,8 @@ class Tab:
         self.navigations = 0
         self.direct = False
         """Whether its documents get the script of the direct path."""
+        self.crashed = False
+        self._unanswered: set[asyncio.Timeout] = set()
         self._frame_id = ""
         self._world: int | None = None
         self._load_overdue = False
@@ -38,7 +40,7 @@ class Tab:
         self.rest()
         page.on("framenavigated", self._note_arrival)
         page.on("close", lambda _: self.rest())
-        page.on("crash", lambda _: self.rest())
+        page.on("crash", self._note_crash)
         self._session = asyncio.create_task(self._attach(on_window_open, direct))
 
     @property
@@ -55,7 +57,15 @@ class Tab:
     async def send(self, method: str, parameters: dict[str, Any] | None = None) -> Any:
         if not (session := await asyncio.shield(self._session)):
             raise Unsettled("the tab has been closed")
-        return await session.send(method, parameters)
+        # A page that has crashed answers nothing, not even with an error.
+        with suppress(TimeoutError):
+            async with asyncio.timeout(0 if self.crashed else None) as limit:
+                self._unanswered.add(limit)
+                try:
+                    return await session.send(method, parameters)
+                finally:
+                    self._unanswered.discard(limit)
+        raise Unsettled("the page crashed")
 
     async def call(self, function: str, *arguments: object) -> Any:
         """Calls a function in an isolated world of the main frame, where the page's scripts cannot reach."""
@@ -133,6 +143,13 @@ class Tab:
             # A pop-up may close at any moment. A browser that died is noticed by the next call.
             return None
         return session
+
+    def _note_crash(self, _: playwright.Page) -> None:
+        self.crashed = True
+        self.rest()
+        for limit in self._unanswered:
+            if not limit.expired():
+                limit.reschedule(0)
 
     def _note_departure(self, event: dict[str, Any]) -> None:
         if event["frameId"] == self._frame_id and event["disposition"] == "currentTab":
