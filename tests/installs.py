@@ -2,6 +2,7 @@
 
 It installs from a wheel that was built from the sdist, and from a git URL, with the newest dependencies that fit.
 Run by root, it does all that again as `nobody`, with an empty cache and the system's Python.
+Then it runs tests with the lowest versions that pyproject.toml allows. Arguments choose among users and `lowest`.
 """
 
 import json
@@ -11,8 +12,12 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import tomllib
 from contextlib import contextmanager
 from pathlib import Path
+
+from packaging.requirements import Requirement
+from packaging.version import Version
 
 from tests.fixtures.deployment import eventually
 from tests.fixtures.monitors import monitor_file
@@ -31,6 +36,21 @@ NEEDS = {
     ("monitor", "check", "monitors/home.toml"): "runner",
     ("monitor", "run", "monitors/home.toml"): "runner",
 }
+# With the demo, these reach the libraries that Wayline depends on.
+TESTS_OF_LIBRARIES = [
+    "tests/unit",
+    "tests/integration/test_channels.py",
+    "tests/integration/test_command_line.py",
+    "tests/integration/test_hangs.py",
+    "tests/integration/test_mcp.py",
+    "tests/integration/test_migrations.py",
+    "tests/integration/test_model_conversations.py",
+    "tests/integration/test_private_certificates.py",
+    "tests/integration/test_size_limits.py",
+    "tests/tui/test_colours.py",
+    "tests/tui/test_evidence.py",
+    "tests/tui/test_odd_terminals.py",
+]
 
 
 class User:
@@ -50,8 +70,8 @@ class User:
         subprocess.run(["git", "clone", "--quiet", "--no-hardlinks", ROOT, home / "source"], check=True)
         subprocess.run(["chown", "-R", f"{entry.pw_uid}:{entry.pw_gid}", home], check=True)
 
-    def start(self, *command, **settings):
-        options = {"cwd": self.home / "work", "env": self._environment | settings, "text": True, **self._identity}
+    def start(self, *command, cwd="work", **settings):
+        options = {"cwd": self.home / cwd, "env": self._environment | settings, "text": True, **self._identity}
         pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
         return subprocess.Popen(command, **options, **pipes)
 
@@ -61,10 +81,10 @@ class User:
         assert process.returncode == status, f"{command} ended with {process.returncode}:\n{out}{errors}"
         return errors if status else out
 
-    def install(self, name, requirement):
+    def install(self, name, *requirements):
         """Gives its `wayline`."""
         self.run(self.home / "uv", "venv", "--python", self.python, self.home / name)
-        self.run(self.home / "uv", "pip", "install", "--python", self.home / name, requirement)
+        self.run(self.home / "uv", "pip", "install", "--python", self.home / name, *requirements)
         return self.home / name / "bin" / "wayline"
 
     def passed(self, what):
@@ -109,6 +129,38 @@ def check(user, web):
     user.passed("the runner extra alone runs a monitor, by itself and for a service")
 
 
+def check_lowest(user):
+    source = user.home / "source"
+    lowest = user.home / "lowest.txt"
+    resolve = ["pip", "compile", "--python", user.python, "--extra", "all", "--resolution", "lowest-direct"]
+    lowest.write_text(user.run(user.home / "uv", *resolve, "--no-header", "--no-annotate", source / "pyproject.toml"))
+    check_bounds_are_reached(source / "pyproject.toml", lowest)
+    user.passed("every lower bound can be installed")
+    wayline = user.install("source/.venv", "--constraints", lowest, "--editable", f"{source}[dev]", "uv")
+    user.run(wayline, "doctor", "--fix")
+    assert json.loads(user.run(wayline, "demo", "--headless", "--json"))["result"] == "passed"
+    user.passed("the demo passes with the lowest versions")
+    tests = user.run(wayline.with_name("pytest"), "--quiet", "--tb=short", *TESTS_OF_LIBRARIES, cwd=source)
+    user.passed(f"with the lowest versions, {tests.splitlines()[-1]}")
+
+
+def check_bounds_are_reached(pyproject, lowest):
+    """A bound is false, and would go untried, if another library asks for more."""
+    project = tomllib.loads(pyproject.read_text())["project"]
+    extras = [lines for extra, lines in project["optional-dependencies"].items() if extra != "dev"]
+    tried = dict(line.split("==") for line in lowest.read_text().splitlines())
+    bounded = set()
+    declared = [Requirement(line) for lines in (project["dependencies"], *extras) for line in lines]
+    for requirement in (requirement for requirement in declared if requirement.name in tried):
+        for bound in requirement.specifier:
+            if bound.operator in {">=", "=="}:
+                bounded.add(requirement.name)
+                version = tried[requirement.name]
+                assert Version(version) == Version(bound.version), f"{requirement} gives {version} at the lowest"
+    unbounded = {requirement.name for requirement in declared} & tried.keys() - bounded
+    assert not unbounded, f"{unbounded} need a lower bound"
+
+
 @contextmanager
 def service(user, wayline):
     ready = json.loads(user.run(wayline, "up", "--detach", "--json"))
@@ -122,5 +174,8 @@ if __name__ == "__main__":
     me = pwd.getpwuid(os.geteuid()).pw_name
     with tempfile.TemporaryDirectory() as folder, serve_pages() as web:
         Path(folder).chmod(0o755)
-        for name in sys.argv[1:] or [me, *(["nobody"] if os.geteuid() == 0 else [])]:
-            check(User(name, Path(folder, name)), web)
+        for name in sys.argv[1:] or [me, *(["nobody"] if os.geteuid() == 0 else []), "lowest"]:
+            if name == "lowest":
+                check_lowest(User(me, Path(folder, name)))
+            else:
+                check(User(name, Path(folder, name)), web)
