@@ -18,7 +18,7 @@ from wayline.service.host.report_stream import read_streamed
 from wayline.workers.suites.adapters import ADAPTERS
 from wayline.workers.suites.adapters.adapter import Request
 from wayline.workers.suites.process import last_lines, run_process
-from wayline.workers.suites.programs import find_program
+from wayline.workers.suites.programs import find_program, through_cmd
 from wayline.workers.suites.project_copy import ProjectCopy
 from wayline.workers.suites.suite import Suite
 
@@ -111,12 +111,13 @@ class Bench:
         adapter.report.unlink(missing_ok=True)
         self._log.write_bytes(b"")
         for name, *arguments in commands:
-            command = [find_program(self._suite, name, adapter.folder, adapter.environment), *arguments]
+            program = find_program(self._suite, name, adapter.folder, adapter.environment)
+            command, variables = through_cmd([program, *arguments])
             timeout = deadline - time.monotonic()
             try:
-                status = await run_process(command, adapter.folder, adapter.environment, self._log, timeout)
+                status = await run_process(command, adapter.folder, adapter.environment | variables, self._log, timeout)
             except OSError as error:
-                raise Broken(f"the suite {self._suite.name} cannot start {command[0]}: {error.strerror}") from None
+                raise Broken(f"the suite {self._suite.name} cannot start {program}: {error.strerror}") from None
             if status != 0:
                 return status
         return 0

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from wayline.service.core.errors import Broken
+from wayline.service.host.system import shell_line
 from wayline.workers.suites.suite import Suite
 
 _WITHHELD = (
@@ -20,6 +21,7 @@ _PROGRAM_FOLDERS = (
     "node_modules/.bin",
 )
 _WINDOWS_PROGRAMS = (".com", ".exe", ".bat", ".cmd")
+_LINE = "WAYLINE_SUITE_COMMAND"
 
 
 def environment_of(suite: Suite, folder: Path) -> dict[str, str]:
@@ -46,6 +48,17 @@ def find_program(suite: Suite, name: str, folder: Path, environment: Mapping[str
     where = "is no program in the suite's folder" if is_path else "is in no virtual environment, node_modules or PATH"
     way_on = "install it, or set the suite's command in wayline.toml"
     raise Broken(f"the suite {suite.name} cannot start: {name} {where}; {way_on}")
+
+
+def through_cmd(command: list[str]) -> tuple[list[str], dict[str, str]]:
+    """The command in a form that keeps its arguments whole, and the variables that this form needs.
+
+    Windows hands a `.cmd` or `.bat` file to cmd.exe, which would act on `|`, `<`, `^` and `%` in the arguments.
+    """
+    if sys.platform != "win32" or not command[0].lower().endswith((".cmd", ".bat")):
+        return command, {}
+    # A variable carries the line past Python's own quoting, and cmd.exe expands nothing inside its value.
+    return [os.environ.get("COMSPEC", "cmd.exe"), "/d", "/v:off", "/c", f"%{_LINE}%"], {_LINE: shell_line(command)}
 
 
 def _which(name: str, path: str) -> str | None:
