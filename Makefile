@@ -3,7 +3,7 @@ BIN := .venv/bin
 # Each run ends with its slowest tests, and with every skipped test and the reason.
 PYTEST := $(BIN)/pytest --dist loadfile --no-loadscope-reorder --durations 15 -rfEs --no-fold-skipped
 
-.PHONY: setup demo test test-quick lint bench eval screenshot schema lock installs release-data
+.PHONY: setup demo test test-quick lint bench eval screenshot schema lock installs wine release-data
 
 .venv/installed: pyproject.toml requirements.lock
 	$(PYTHON) -m venv .venv
@@ -29,6 +29,8 @@ lint: .venv/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/mypy --config-file .typing/platforms.toml --platform win32
+	$(BIN)/mypy --config-file .typing/platforms.toml --platform darwin
 	$(BIN)/lint-imports --no-cache
 
 bench: setup
@@ -42,6 +44,9 @@ screenshot: setup
 
 installs: .venv/installed
 	$(BIN)/python -m tests.installs
+
+wine: setup
+	$(BIN)/pytest tests/wine.py
 
 release-data: setup
 	$(BIN)/python -m tests.releases.record
