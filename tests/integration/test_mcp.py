@@ -10,6 +10,7 @@ from mcp import Client, StdioServerParameters
 from tests.fixtures.command_line import WAYLINE
 from tests.fixtures.deployment import eventually
 from tests.fixtures.monitors import RunnerProcess, monitor_file
+from tests.fixtures.suites import write_suite
 from wayline.service.client.operations.explorations import EXPLORATIONS
 from wayline.service.client.operations.journeys import JOURNEY_APPROVE
 from wayline.service.client.operations.monitors import MONITOR_RUN, MONITORS
@@ -135,6 +136,26 @@ async def test_an_outside_agent_checks_proves_and_imports_with_no_service(cli, w
         proven = await agent.call("prove_features")
         [gap] = proven["proof"]["scenarios"][0]["gaps"]
         assert (proven["holds"], gap["probe"]) == (False, "with its writes lost")
+
+
+async def test_an_outside_agent_finds_and_strengthens_a_weak_definition_of_the_teams_suite(cli):
+    steps = write_suite(cli.cwd, "behave", ("desk", "loans")) / "features/steps/library.py"
+    async with Client(StdioServerParameters(command=WAYLINE, args=["mcp"], env=cli.environment, cwd=cli.cwd)) as client:
+        agent = Agent(client)
+        found = await agent.call("prove_features", suite="behave")
+        assert (found["holds"], next(iter(found["proof"]))) == (False, "weakDefinitions")
+        assert found["proof"]["weakDefinitions"][0]["pattern"] == "I get a receipt"
+        verdicts = [scenario["verdict"] for scenario in found["proof"]["scenarios"]]
+        assert verdicts == ["unproven", "inconclusive", *["proven"] * 4]
+        assert "no [suites.other]" in await agent.refused("prove_features", suite="other")
+
+        steps.write_text(steps.read_text().replace("    pass", '    assert context.member["shelf"]'))
+        assert (await agent.call("prove_features", paths=["features/desk.feature"]))["holds"]
+
+        cli.write("BROKEN", "")
+        assert (await agent.call("run_features", tags="@smoke", suite="behave"))["result"] == "failed"
+        failure = await agent.call("read_scenario_failure", number=1)
+        assert "not on the shelf" in failure["steps"][-1]["error"]["message"]
 
 
 async def test_an_outside_agent_goes_from_features_to_a_proposed_proven_monitor(project, web):

@@ -8,7 +8,7 @@ from asyncio.subprocess import DEVNULL, PIPE
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import cast
+from typing import Any, cast
 
 from mcp.server.mcpserver import Image
 from mcp.server.mcpserver.exceptions import ToolError
@@ -31,10 +31,15 @@ async def check_features(paths: list[str] | None = None) -> Result:
 async def prove_features(paths: list[str] | None = None, suite: str | None = None) -> Result:
     """Shows whether passing tests can fail, and lists each scenario's `gaps` with what to check instead.
 
-    With `suite`, it proves the team's own Cucumber or Playwright suite of that name in wayline.toml.
+    A team's own Cucumber suite is proven under its runner; `suite` picks one of several. Its `weakDefinitions` come
+    first, since one explains many scenarios, and then the scenarios that are not proven.
     """
-    status, proof = await _wayline("prove", paths, suite=suite)
-    return result({"holds": status == 0, "proof": proof})
+    status, printed = await _wayline("prove", paths, suite=suite)
+    proof = cast(dict[str, Any], printed)
+    scenarios = sorted(proof["scenarios"], key=lambda found: found["verdict"] == "proven" and not found.get("gaps"))
+    # What needs work is on the first page of a long result.
+    ordered = {"weakDefinitions": proof["weakDefinitions"]} | proof | {"scenarios": scenarios}
+    return result({"holds": status == 0, "proof": ordered})
 
 
 async def import_recording(path: str, name: str) -> Result:
