@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 
 from wayline.service.core.contract.tags import PASSES, WIP
 from wayline.service.core.errors import BadFiles, Problem, Refused
+from wayline.service.core.reports.brief import Keep, whole
 from wayline.service.core.reports.bundle import (
     ENVIRONMENT_FILE,
     INDEX_FILE,
@@ -18,14 +18,13 @@ from wayline.service.core.reports.bundle import (
     read_index,
 )
 from wayline.service.core.reports.provenance import Provenance
-from wayline.service.core.reports.read import EmptyReport, read_report
+from wayline.service.core.reports.read import EmptyReport
 from wayline.service.core.results.model import ExecutionResult
 from wayline.service.core.text import counted
 from wayline.service.host.disk import read_file
-from wayline.service.host.report_stream import read_streamed
+from wayline.service.host.report_stream import MAX_REPORT_BYTES, read_without_attachments
 from wayline.service.host.reported_features import Missing, hold_to_features
 
-MAX_REPORT_BYTES = 512 * 1024 * 1024
 # Messages come first: only they hold retries, rows and failures outside scenarios.
 _READABLE = ("cucumber_messages", "cucumber_json")
 
@@ -40,16 +39,16 @@ class Results:
     """Each pass's result by its name. A lone report is under None."""
 
 
-def read_results(path: Path) -> Results:
+def read_results(path: Path, keep: Keep = whole) -> Results:
     """Reads a bundle, its `evidence.json`, a folder of passes, one pass's folder, or a report."""
     if path.name == INDEX_FILE or (path / INDEX_FILE).is_file():
-        return _read_bundle(path if path.is_dir() else path.parent)
+        return _read_bundle(path if path.is_dir() else path.parent, keep)
     if not path.is_dir():
-        return Results(None, {None: _read_report(path)})
+        return Results(None, {None: _read_report(path, keep)})
     folders: dict[str | None, Path] = {name: path / name for name in PASSES}
     own_pass = path.name if path.name in PASSES else None
     folders[own_pass] = path
-    passes = _read_passes({name: _report_in(folder) for name, folder in folders.items()})
+    passes = _read_passes({name: _report_in(folder) for name, folder in folders.items()}, keep)
     if not passes:
         raise BadFiles([Problem(str(path), f"this folder holds no {INDEX_FILE}, cucumber.ndjson or cucumber.json")])
     return Results(None, passes)
@@ -59,7 +58,7 @@ def write_bundle(folder: Path, origin: Provenance, features: Path | None = None)
     """Writes `evidence.json` for the passes in `folder`, whose results are held to the `features`."""
     lacking = f"the gating results are missing: {folder / 'gating'} holds"
     try:
-        passes = _read_passes({name: _report_in(folder / name) for name in PASSES})
+        passes = _read_passes({name: _report_in(folder / name) for name in PASSES}, whole)
     except EmptyReport:
         raise Refused(f"{lacking} a report with no scenarios; run the gating pass first") from None
     if "gating" not in passes:
@@ -91,13 +90,13 @@ def _refuse_wip(folder: Path, gating: ExecutionResult) -> None:
         raise Refused(f'{found}; run the gating pass with the tags "not @wip and not @manual"')
 
 
-def _read_passes(files: Mapping[str | None, Path | None]) -> dict[str | None, ExecutionResult]:
+def _read_passes(files: Mapping[str | None, Path | None], keep: Keep) -> dict[str | None, ExecutionResult]:
     """Reads the reports that there are. A suite may have no `@wip` scenario, so that pass's report may be empty."""
     passes = {}
     for name, file in files.items():
         try:
             if file:
-                passes[name] = _read_report(file)
+                passes[name] = _read_report(file, keep)
         except EmptyReport:
             if name != "wip" or not files.get("gating"):
                 raise
@@ -110,7 +109,7 @@ def _indexed(folder: Path, pass_name: str, execution: ExecutionResult) -> Indexe
     return IndexedPass(outcome=execution.result, scenarios=execution.counts, paths=written)
 
 
-def _read_bundle(folder: Path) -> Results:
+def _read_bundle(folder: Path, keep: Keep) -> Results:
     index_path = str(folder / INDEX_FILE)
     index = read_index(index_path, read_file(folder / INDEX_FILE))
     reports: dict[str | None, Path | None] = {}
@@ -125,7 +124,7 @@ def _read_bundle(folder: Path) -> Results:
         reports[name] = file
     if "gating" not in reports:
         raise BadFiles([Problem(index_path, "this bundle has no gating results")])
-    return Results(index, _read_passes(reports))
+    return Results(index, _read_passes(reports, keep))
 
 
 def _report_in(folder: Path) -> Path | None:
@@ -133,13 +132,13 @@ def _report_in(folder: Path) -> Path | None:
     return next(filter(Path.is_file, files), None)
 
 
-def _read_report(file: Path) -> ExecutionResult:
+def _read_report(file: Path, keep: Keep) -> ExecutionResult:
     try:
         size = file.stat().st_size
         if size > MAX_REPORT_BYTES:
             limit = f"this file has {size:,} bytes, but the limit is {MAX_REPORT_BYTES >> 20} MiB"
             raise BadFiles([Problem(str(file), limit)])
         with file.open("rb") as stream:
-            return read_streamed(str(file), stream, partial(read_report, str(file)))
+            return read_without_attachments(str(file), stream, keep)
     except OSError as error:
         raise BadFiles([Problem(str(file), f"cannot be read: {error.strerror}")]) from None

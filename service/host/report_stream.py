@@ -1,4 +1,4 @@
-"""Reads a report of any size in bounded memory. What makes one large is its attachments, so those stay on disk.
+"""Reads a report in pieces. What makes one large is mostly its attachments, so those stay on disk.
 
 A streaming JSON parser would hold each attachment whole, and would not say on which line a report is broken.
 """
@@ -7,15 +7,19 @@ import base64
 import io
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import BinaryIO
 
 from wayline.service.core.errors import BadFiles, Problem
-from wayline.service.core.reports.read import refusing
+from wayline.service.core.reports.brief import Keep
+from wayline.service.core.reports.read import read_pieces, refusing
 from wayline.service.core.results.model import FAULTLESS, Attachment, ExecutionResult
 
+MAX_REPORT_BYTES = 512 * 1024 * 1024
 MAX_RESULT_BYTES = 64 * 1024 * 1024
+"""The limit for the report of a suite that Wayline runs, apart from its attachments."""
 MAX_ATTACHED_BYTES = 64 * 1024 * 1024
 _CHUNK_BYTES = 1024 * 1024
 # Cucumber JSON has an attachment's content under "data", and Messages and Wayline's plugins under "body".
@@ -29,19 +33,20 @@ _DECODED_MARK_BYTES = 6
 Reader = Callable[[bytes], ExecutionResult]
 
 
+def read_without_attachments(path: str, stream: BinaryIO, keep: Keep) -> ExecutionResult:
+    report = _MarkedReport(path, stream)
+    with report.placing_errors():
+        return read_pieces(path, report.pieces(MAX_REPORT_BYTES), keep=keep)
+
+
 def read_streamed(path: str, stream: BinaryIO, read: Reader) -> ExecutionResult:
     """What `read` makes of a report, in which a mark stands for the content of each attachment.
 
     Attachments that `read` keeps are then loaded, those of failed scenarios first, up to `MAX_ATTACHED_BYTES`.
     """
     report = _MarkedReport(path, stream)
-    try:
-        result = read(report.scan())
-    except BadFiles as error:
-        # Marks keep the lines of a report, but not its columns.
-        if report.has_marks and error.problems[0].column:
-            raise BadFiles(replace(problem, column=None) for problem in error.problems) from None
-        raise
+    with report.placing_errors():
+        result = read(b"".join(report.pieces(MAX_RESULT_BYTES)))
     with refusing(path, "a report with attachments"):
         for scenario in sorted(result.scenarios, key=lambda scenario: scenario.status in FAULTLESS):
             for part in reversed(scenario.parts):
@@ -63,14 +68,29 @@ class _MarkedReport:
         self._spans: list[range] = []
         self._room = MAX_ATTACHED_BYTES
 
-    @property
-    def has_marks(self) -> bool:
-        return bool(self._spans)
+    @contextmanager
+    def placing_errors(self) -> Iterator[None]:
+        """Marks keep the lines of a report, but not its columns."""
+        try:
+            yield
+        except BadFiles as error:
+            if self._spans and error.problems[0].column:
+                raise BadFiles(replace(problem, column=None) for problem in error.problems) from None
+            raise
 
-    def scan(self) -> bytes:
-        """The report with marks in place of its attachments' contents. It has the same lines."""
+    def pieces(self, limit: int) -> Iterator[bytes]:
+        """The report with marks in place of its attachments' contents."""
+        room = limit
+        while piece := self._next_piece():
+            room -= len(piece)
+            if room < 0:
+                cause = f"this report has more than {limit >> 20} MiB apart from its attachments, which is the limit"
+                raise BadFiles([Problem(self._path, f"{cause}; run the suite in shards, with a report for each")])
+            yield piece
+
+    def _next_piece(self) -> bytes:
         kept = io.BytesIO()
-        while kept.tell() <= MAX_RESULT_BYTES:
+        while kept.tell() < _CHUNK_BYTES:
             if opening := _OPENING.search(self._pending, self._position):
                 kept.write(self._take(opening.end()))
                 kept.write(b"%0*d" % (_MARK_DIGITS, len(self._spans)))
@@ -78,10 +98,9 @@ class _MarkedReport:
                 continue
             kept.write(self._take(max(len(self._pending) - _LONGEST_OPENING, self._position)))
             if not self._read_more():
-                kept.write(self._pending)
-                return kept.getvalue()
-        limit = f"this report has more than {MAX_RESULT_BYTES >> 20} MiB apart from its attachments, which is the limit"
-        raise BadFiles([Problem(self._path, f"{limit}; run the suite in shards, with a report for each")])
+                kept.write(self._take(len(self._pending)))
+                break
+        return kept.getvalue()
 
     def load(self, marked: Attachment) -> Attachment:
         """The attachment with its content, or a note in its place once there is no room."""

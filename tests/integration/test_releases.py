@@ -6,6 +6,7 @@ import subprocess
 import tarfile
 from types import SimpleNamespace
 
+import psycopg
 import pytest
 from graphql import build_schema, parse, validate
 
@@ -99,3 +100,22 @@ def test_a_first_mirror_would_spare_what_it_promoted_and_ship_knows_the_target(r
     assert promoted["path"] in spared and "wayline.toml" not in spared
     query = "query ($id: ID!) { shipping(journeyId: $id) { promotions { name } } }"
     assert release.project.get(query, id=promoted["source"]["journeyId"])["promotions"] == [{"name": promoted["name"]}]
+
+
+def test_a_worker_prunes_later_jobs_and_none_of_its_own(release):
+    copies = """INSERT INTO jobs SELECT copy.* FROM jobs, generate_series(1, %(count)s) AS number,
+        jsonb_populate_record(jobs, jsonb_build_object(
+            'id', gen_random_uuid(), 'kind', %(kind)s::text, 'subject_id', NULL, 'title', number,
+            'created_at', coalesce(%(at)s::timestamptz, created_at), 'finished_at', now() - interval '1 hour')) AS copy
+        WHERE jobs.id = (SELECT id FROM jobs WHERE status = 'SUCCEEDED' LIMIT 1)"""
+    with psycopg.connect(release.deployment.settings["WAYLINE_DATABASE_URL"], autocommit=True) as db:
+
+        def count(condition):
+            return db.execute(f"SELECT count(*) FROM jobs WHERE {condition}").fetchone()[0]
+
+        db.execute(copies, {"count": 3, "kind": "nothing rests on it", "at": None})
+        own = count("true")
+        db.execute(copies, {"count": 1010, "kind": "later", "at": "now"})
+        release.deployment.work()
+        eventually(lambda: count("kind = 'later'") == 1000)
+        assert count("kind != 'later'") == own

@@ -87,10 +87,23 @@ def test_a_report_with_200_mb_of_screenshots_is_imported_and_bundled(project, la
     assert "gating: failed, 1 scenario" in capped(project.cli, "results", "bundle", file.parents[1], status=0).stdout
 
 
-@pytest.mark.parametrize(("size", "limit"), [(400 * MB, "64 MiB apart from its attachments"), (600 * MB, "512 MiB")])
-def test_a_report_past_a_limit_is_refused(cli, size, limit):
+def failures(count):
+    """A report of as many features, each with a scenario whose error is the word PICTURE."""
+    steps = [{"name": "I borrow", "result": {"status": "failed", "error_message": "PICTURE"}}]
+    feature = {"uri": "features/loans.feature", "elements": [{"name": "Borrow", "line": 2, "steps": steps}]}
+    return json.dumps([feature] * count)
+
+
+def test_a_report_with_200_mb_of_stack_traces_is_imported(project, large_report):
+    project.push({"features/loans.feature": FEATURE})
+    file = large_report(failures(200))
+    assert capped(project.cli, "results", "import", file, "--json", status=0).json["matchedCount"] == 1
+
+
+@pytest.mark.parametrize(("size", "cause"), [(500 * MB, "JSON is broken"), (600 * MB, "the limit is 512 MiB")])
+def test_a_huge_file_that_is_no_report_is_refused(cli, size, cause):
     sparse(cli, "cucumber.json", size, "[")
-    assert limit in capped(cli, "results", "show", "cucumber.json", status=2).stderr
+    assert cause in capped(cli, "results", "show", "cucumber.json", status=2).stderr
 
 
 def test_a_suite_may_write_a_report_with_200_mb_of_screenshots(cli, large_report):

@@ -27,6 +27,7 @@ from wayline.workers.engines.choice import Engines
 from wayline.workers.tasks.attempts import attempt_job, stop
 from wayline.workers.tasks.courier import Courier
 from wayline.workers.tasks.evidence_mover import keep_moving_evidence
+from wayline.workers.tasks.pruner import keep_pruning
 from wayline.workers.tasks.tools import Tools
 from wayline.workers.tasks.watchman import Watchman
 
@@ -76,6 +77,7 @@ class Worker:
         loops += [asyncio.create_task(self._repeat(seconds, chore)) for seconds, chore in _UPKEEP]
         loops += [asyncio.create_task(self._courier.run()), asyncio.create_task(self._watchman.watch())]
         loops.append(asyncio.create_task(keep_moving_evidence(self._database, self._tools.evidence)))
+        loops.append(asyncio.create_task(keep_pruning(self._database, self._tools.evidence)))
         if heartbeat_url := settings.get("HEARTBEAT_URL"):
             loops.append(asyncio.create_task(self._watchman.beat(heartbeat_url)))
         try:

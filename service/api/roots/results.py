@@ -7,6 +7,7 @@ from wayline.service.api.connection import FIRST, Connection, connect
 from wayline.service.api.context import Info
 from wayline.service.api.fields import Payload, described, field, input_type, mutation, object_type
 from wayline.service.api.types.results import LastResult, PastResult, ResultImport
+from wayline.service.core.reports.brief import SharedSteps
 from wayline.service.core.reports.provenance import Provenance
 from wayline.service.core.results.model import ExecutionResult, ScenarioResult, reported_error
 from wayline.service.db.tables.results import ResultTrend, ScenarioStatus
@@ -31,11 +32,11 @@ class ReportedScenarioInput:
     lists_steps: bool = described("False if the report's format has no steps, as Behat's has not.", default=True)
     row_label: str | None = described("pytest's name for an outline's row: its values, joined by `-`.", default=None)
 
-    def read(self) -> ScenarioResult:
+    def read(self, steps: SharedSteps) -> ScenarioResult:
         converted = {
             "status": self.status.value,
             "error": None if self.error is None else reported_error(self.error),
-            "parts": [{"text": text, "status": "unknown"} for text in self.steps],
+            "parts": [steps[text] for text in self.steps],
         }
         given = {name: value for name, value in vars(self).items() if name != "steps"}
         return ScenarioResult.model_validate(given | converted)
@@ -55,7 +56,8 @@ class ReportInput:
     errors: list[str] = described("What went wrong outside any scenario.", default_factory=list)
 
     def read(self) -> tuple[str | None, ExecutionResult]:
-        scenarios = [scenario.read() for scenario in self.scenarios]
+        steps = SharedSteps()
+        scenarios = [scenario.read(steps) for scenario in self.scenarios]
         errors = [reported_error(message) for message in self.errors]
         return self.pass_name, ExecutionResult(scenarios=scenarios, outside_errors=errors, started_at=self.started_at)
 

@@ -2,17 +2,19 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from itertools import chain
 
 from pydantic import ValidationError
 
 from wayline.service.core.errors import BadFiles, Problem
+from wayline.service.core.reports.brief import Keep, whole
+from wayline.service.core.reports.pieces import PiecedText
 from wayline.service.core.reports.read_behat import read_behat
-from wayline.service.core.reports.read_json import read_features
+from wayline.service.core.reports.read_json import Node, read_features
 from wayline.service.core.reports.read_messages import MessageReader
 from wayline.service.core.results.model import ExecutionResult
-from wayline.service.core.text import decode
 
 _BEHAT_OPENING = re.compile(r'\s*{\s*"(tests|skipped|failed|pending|undefined|time|suites)"')
 
@@ -22,40 +24,52 @@ class EmptyReport(BadFiles):
 
 
 def read_report(path: str, content: bytes, *, attachments: bool = False) -> ExecutionResult:
-    result = _read(path, content, attachments)
+    return read_pieces(path, [content], attachments=attachments)
+
+
+def read_pieces(
+    path: str, pieces: Iterable[bytes], *, attachments: bool = False, keep: Keep = whole
+) -> ExecutionResult:
+    """Reads a report as its bytes come."""
+    result = _read(path, iter(pieces), attachments, keep)
     if not result.scenarios and not result.outside_errors:
         cause = "this file holds no test run: no scenario has a result; the runner's own output may say why"
         raise EmptyReport([Problem(path, cause)])
     return result
 
 
-def _read(path: str, content: bytes, attachments: bool) -> ExecutionResult:
+def _read(path: str, pieces: Iterator[bytes], attachments: bool, keep: Keep) -> ExecutionResult:
     """Cucumber JSON is one array and Behat's is one object; anything else is read as Messages, one object a line."""
-    if content.startswith(b"PK\x03\x04"):
+    first = next(pieces, b"")
+    if first.startswith(b"PK\x03\x04"):
         raise BadFiles([Problem(path, "this is a zip archive; unpack it, and give the folder")])
-    text = decode(path, content)
-    if re.match(r"\s*<", text):
+    text = PiecedText(path, chain([first], pieces))
+    opening = text.opening()
+    if re.match(r"\s*<", opening):
         cause = "this is not Cucumber Messages or Cucumber JSON, but XML or HTML; have the runner write one of those"
         raise BadFiles([Problem(path, cause, 1, 1)])
-    if re.match(r"\s*\[", text):
+    if re.match(r"\s*\[", opening):
         with refusing(path, "Cucumber JSON"):
-            features = json.loads(text, object_hook=None if attachments else _without_embeddings)
-            if any("elements" not in feature and "name" not in feature for feature in features):
-                raise KeyError("elements")
-            return read_features(features)
-    if _BEHAT_OPENING.match(text):
+            decoder = json.JSONDecoder(object_hook=None if attachments else _without_embeddings)
+            return read_features(map(_feature, text.items(decoder)), keep)
+    if _BEHAT_OPENING.match(opening):
         with refusing(path, "Behat's JSON"):
-            return read_behat(json.loads(text))
-    if re.match(r"\s*{\s*\n", text):
+            return read_behat(json.loads(text.whole()))
+    if re.match(r"\s*{\s*\n", opening):
         cause = "this is one object, but Cucumber JSON is an array and Cucumber Messages have an object on each line"
         raise BadFiles([Problem(path, f"{cause}; `wayline test --pass` writes both", 1, 1)])
-    reader = MessageReader(attachments=attachments)
-    for number, found in enumerate(re.finditer("^.*", text, re.MULTILINE), 1):
-        line = found[0]
+    reader = MessageReader(attachments=attachments, keep=keep)
+    for number, line in enumerate(text.lines(), 1):
         with refusing(path, "Cucumber Messages or Cucumber JSON", number):
             reader.add(json.loads(line) if line.strip() else {})
     with refusing(path, "Cucumber Messages"):
         return reader.result()
+
+
+def _feature(node: Node) -> Node:
+    if "elements" not in node and "name" not in node:
+        raise KeyError("elements")
+    return node
 
 
 def _without_embeddings(node: dict[str, object]) -> dict[str, object]:

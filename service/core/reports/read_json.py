@@ -2,10 +2,11 @@
 
 import base64
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from typing import Any
 
+from wayline.service.core.reports.brief import Keep
 from wayline.service.core.reports.fields import (
     feature_path,
     hooks_of_earlier_attempts,
@@ -43,12 +44,14 @@ _STATED_ERRORS = {
 _UNFINISHED = "this step never finished; pytest-bdd does not say whether it failed or skipped the scenario"
 
 
-def read_features(features: list[Node]) -> ExecutionResult:
+def read_features(features: Iterable[Node], keep: Keep) -> ExecutionResult:
     scenarios: list[ScenarioResult] = []
+    errors = []
+    starts: list[datetime] = []
     unpassed: dict[tuple[object, ...], int] = {}
     for feature in features:
         for element, steps in _scenarios(feature):
-            result = _scenario(feature, element, steps)
+            result = keep(_scenario(feature, element, steps))
             # A retry is written as the same scenario again. pytest-bdd tells an outline's rows apart only by id.
             texts = [step.text for step in result.steps]
             identity = (feature.get("id"), result.path, result.line, result.name, element.get("id"), *texts)
@@ -60,8 +63,10 @@ def read_features(features: list[Node]) -> ExecutionResult:
                 scenarios[place] = result.model_copy(update={"attempts": scenarios[place].attempts + 1})
             if result.status not in FAULTLESS:
                 unpassed[identity] = place
-    errors = [reported_error(fault) for feature in features if (fault := _fault_of(feature))]
-    return ExecutionResult(scenarios=scenarios, outside_errors=errors, started_at=_started_at(features))
+        if fault := _fault_of(feature):
+            errors.append(reported_error(fault))
+        starts += _starts(feature)
+    return ExecutionResult(scenarios=scenarios, outside_errors=errors, started_at=min(starts, default=None))
 
 
 def _fault_of(feature: Node) -> str | None:
@@ -180,6 +185,6 @@ def _line(node: Node) -> int | None:
     return int(node["location"].rpartition(":")[2]) if "location" in node else node.get("line")
 
 
-def _started_at(features: list[Node]) -> datetime | None:
-    stamps = [element.get("start_timestamp") for feature in features for element in feature.get("elements") or ()]
-    return min((datetime.fromisoformat(stamp).astimezone(UTC) for stamp in stamps if stamp), default=None)
+def _starts(feature: Node) -> list[datetime]:
+    stamps = [element.get("start_timestamp") for element in feature.get("elements") or ()]
+    return [datetime.fromisoformat(stamp).astimezone(UTC) for stamp in stamps if stamp]

@@ -61,7 +61,7 @@ def import_digest(origin: Provenance, reports: Sequence[tuple[str | None, Execut
     """Recognises a repeated import. Digests are stored, so what goes into one must never change."""
     passes = []
     for pass_name, report in reports:
-        scenarios = [reported_scenario_json(scenario) for scenario in report.scenarios]
+        scenarios = (reported_scenario_json(scenario) for scenario in report.scenarios)
         passes.append([pass_name, {"scenarios": scenarios} | reported_json(report)])
     return hashlib.sha256(pydantic_core.to_json([origin, passes])).hexdigest()
 

@@ -43,11 +43,13 @@ def command(path: Path, pass_name: str | None, as_json: bool, **given: str | Non
     Scenarios that passed are marked as implemented. Importing the same results again changes nothing.
     Exits with 1 if no result is for a scenario of the project.
     """
+    from wayline.service.core.reports.brief import SharedSteps, check_import_size
     from wayline.service.host.report_files import read_results
 
-    results = read_results(path)
+    results = read_results(path, SharedSteps().brief)
     if pass_name and None not in results.passes:
         raise BadInput(f"--pass is for a lone report, and {path} names its own passes")
+    check_import_size(scenario for report in results.passes.values() for scenario in report.scenarios)
     reports = [_report(name or pass_name, report) for name, report in results.passes.items()]
     origin = _origin(results, given)
     with waiting("Importing"):
