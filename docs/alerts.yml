@@ -4,10 +4,11 @@ groups:
   - name: wayline
     rules:
       # Each of these records a kind of trouble once for all replicas. While no replica can be scraped, it keeps what
-      # it last knew, so that an outage of the service resolves no alert.
+      # it last knew, so that an outage of the service resolves no alert. An error between failures does not end them.
       - record: wayline:monitor_failed
         expr: >
           max without (instance) (wayline_monitor_up == 0 unless wayline_monitor_error == 1)
+          or (wayline:monitor_failed and max without (instance) (wayline_monitor_up == 0))
           or (wayline:monitor_failed unless on (job) up == 1)
 
       - record: wayline:monitor_error
@@ -85,6 +86,23 @@ groups:
           severity: warning
         annotations:
           summary: "{{ $labels.runner }} has more monitors than it can be sure to run"
+
+      # A replica still answers scrapes while its database is full or read-only, but with the last results that it has.
+      - alert: WaylineCannotStoreResults
+        expr: max by (job) (wayline_server_up{server="postgres"}) == 0
+        for: 3m
+        labels:
+          severity: critical
+        annotations:
+          summary: "No replica of Wayline can write to its database, so no failure is noticed"
+
+      - alert: WaylineCannotPage
+        expr: max without (instance) (wayline_notifications_undelivered > 0 and wayline_notifications_waiting > 0)
+        for: 5m
+        labels:
+          severity: critical
+        annotations:
+          summary: "Wayline's notifications do not reach the channel {{ $labels.channel }}"
 
       # Service discovery drops the replicas that are gone, and then there is no `up` at all.
       - alert: WaylineDown

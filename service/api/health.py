@@ -19,7 +19,7 @@ _SECONDS_BETWEEN_TRIALS = 0.2
 _SIDE_WAIT_SECONDS = 0.5
 _SIDE_VALID_SECONDS = 120
 _WARNINGS = {
-    "evidence": "the evidence store cannot be written, so results are stored without their evidence",
+    "evidence": "the evidence store cannot be written, so evidence waits in the database",
     "redis": "Redis cannot be used, so jobs wait",
 }
 _log = logging.getLogger(__name__)
@@ -100,7 +100,7 @@ class Health:
         problem = None
         try:
             async with database.transaction() as db:
-                for statement in (*storing.ROOM_TRIAL, *storing.WRITE_TRIAL):
+                for statement in storing.TRIAL:
                     await db.execute(sa.text(statement))
         except sa.exc.SQLAlchemyError as error:
             _log.warning("a result could not be stored: %s", error.__cause__ or error)

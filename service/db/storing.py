@@ -5,17 +5,19 @@ from psycopg import errors
 
 from wayline.service.db.connections import NoAnswer
 
-ROOM_TRIAL = (
+_ROOM_TRIAL = (
     # A small write may fit into a page that exists, even on a full disk. These rows spill into a new file of 280 kB.
     "SET LOCAL work_mem = '64kB'",
     "SET LOCAL temp_tablespaces = ''",
     "SELECT count(*) FROM generate_series(1, 20000)",
 )
-WRITE_TRIAL = (
+_WRITE_TRIAL = (
     "INSERT INTO runs (id) SELECT NULL WHERE false",
     # The lock that a result takes on its project is logged, so the commit has to reach the disk and any standby.
     "SELECT FROM projects LIMIT 1 FOR KEY SHARE SKIP LOCKED",
 )
+TRIAL = (*_ROOM_TRIAL, *_WRITE_TRIAL)
+"""Statements for one transaction."""
 
 
 def why_unusable(error: BaseException) -> str:

@@ -42,7 +42,7 @@ async def _require_fit(connection: Connection, place: str) -> None:
         raise Broken(f"the database {place} is read-only: it is a standby, or default_transaction_read_only is on")
     with suppress(psycopg.errors.UndefinedTable):  # The first service to start makes the tables.
         async with connection.transaction():
-            for statement in (*storing.ROOM_TRIAL, *storing.WRITE_TRIAL):
+            for statement in storing.TRIAL:
                 await connection.execute(statement)
 
 

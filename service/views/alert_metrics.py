@@ -45,7 +45,7 @@ async def _outbox(db: AsyncSession, project_id: UUID) -> list[Family]:
     for channel, due, failed in await db.execute(query.group_by(Notification.channel)):
         counts[channel] = due, failed
     waiting = Family("wayline_notifications_waiting", "Notifications yet to be sent.")
-    text = "Notifications of the past week whose last attempt failed."
+    text = "Notifications of the past week whose last attempt failed, or that no worker has tried for 2 minutes."
     undelivered = Family("wayline_notifications_undelivered", text)
     for channel, (due, failed) in counts.items():
         waiting.add(label("channel", channel), due)

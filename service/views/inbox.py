@@ -99,11 +99,12 @@ def _undelivered(project_id: UUID) -> Items:
         .order_by(Notification.channel, Notification.number)
         .subquery()
     )
+    reason = sa.func.coalesce(firsts.c.error, "no worker has tried to send it; see that `wayline worker` runs")
     return select_items(
         InboxKind.UNDELIVERED_NOTIFICATION,
         subject_id=firsts.c.id,
         title=firsts.c.channel,
-        detail=sa.func.concat(firsts.c.error, "; notifications that have failed: ", firsts.c.n),
+        detail=sa.func.concat(reason, "; notifications that have failed: ", firsts.c.n),
         since=firsts.c.created_at,
     )
 

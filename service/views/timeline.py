@@ -15,6 +15,7 @@ _NOTIFICATIONS_SHOWN = 100
 _NEWS = {
     NotificationEvent.OPENED: "the alert",
     NotificationEvent.REMINDER: "a reminder",
+    NotificationEvent.SPREAD: "word of its spread",
     NotificationEvent.RESOLVED: "the recovery",
 }
 

@@ -11,7 +11,7 @@ from uuid import UUID
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncSession
 
-from wayline.service.core.incidents import rule
+from wayline.service.core.incidents import rule, spread
 from wayline.service.core.incidents.kinds import IncidentKind, NotificationEvent
 from wayline.service.core.incidents.routes import Route, thresholds_of
 from wayline.service.core.project.project_file import ProjectFile
@@ -20,7 +20,7 @@ from wayline.service.db.lookup import among, by_id
 from wayline.service.db.tables.incidents import Incident
 from wayline.service.db.tables.monitors import Monitor, MonitorState, Run
 from wayline.service.domains.alerts import channels, outbox
-from wayline.service.domains.incidents import record
+from wayline.service.domains.incidents import record, respond
 from wayline.service.domains.incidents.causes import gather_clues
 from wayline.service.domains.incidents.queries import UNRESOLVED, facts_of, project_names
 from wayline.service.domains.maintenance.quiet import maintenance_ends
@@ -44,9 +44,18 @@ class _Case:
     witnesses: Sequence[rule.Witness]
     routes: Sequence[Route]
     incident: Incident | None
+    fallen_silent: bool
 
     def trouble(self, routes: Sequence[Route], last_resolved: datetime | None = None) -> rule.Trouble | None:
         return rule.trouble(self.kind, self.witnesses, thresholds_of(routes), now(), last_resolved)
+
+    @property
+    def is_fair(self) -> bool:
+        """Whether this trouble may be new now. Runners that have had no chance to report are not silent."""
+        return self.kind != IncidentKind.SILENT or self.fallen_silent
+
+    def has_spread(self, route: Route, since: datetime) -> bool:
+        return self.is_fair and spread.has_spread(self.kind, self.witnesses, route.after, since, now())
 
 
 async def assess_runs(db: AsyncSession, project_id: UUID, settings: ProjectFile, runs: Sequence[Run]) -> set[UUID]:
@@ -72,18 +81,19 @@ async def assess(
 
     Gives the runs that retention must spare for now, because each may become an incident's first.
     """
-    cases = await _cases(db, settings, monitor_ids)
+    cases = await _cases(db, settings, monitor_ids, fallen_silent)
     unopened = [case for case in cases if not case.incident and case.monitor.is_watched]
     for case in cases:
         if case.incident:
             _resolve_if_over(db, case, case.incident)
-    possible = [case for case in unopened if case.kind != IncidentKind.SILENT or case.monitor.id in fallen_silent]
-    await _open(db, project_id, [case for case in possible if case.trouble(case.routes)])
+    await _open(db, project_id, [case for case in unopened if case.is_fair and case.trouble(case.routes)])
     await _page(db, project_id, [(case, case.incident) for case in cases if case.incident])
     return {id for case in unopened if not case.incident for id in rule.first_signs(case.witnesses, case.kind)}
 
 
-async def _cases(db: AsyncSession, settings: ProjectFile, monitor_ids: Collection[UUID]) -> list[_Case]:
+async def _cases(
+    db: AsyncSession, settings: ProjectFile, monitor_ids: Collection[UUID], fallen_silent: Collection[UUID]
+) -> list[_Case]:
     witnesses = await witnesses_of(db, monitor_ids)
     incidents = await record.unresolved_of(db, monitor_ids)
     cases = []
@@ -91,7 +101,8 @@ async def _cases(db: AsyncSession, settings: ProjectFile, monitor_ids: Collectio
         covering = [route for route in settings.alerts if route.covers(monitor.name, monitor.owner)]
         for kind in IncidentKind:
             routes = [route for route in covering if kind in route.on]
-            cases.append(_Case(monitor, kind, witnesses[monitor.id], routes, incidents.get((monitor.id, kind))))
+            incident = incidents.get((monitor.id, kind))
+            cases.append(_Case(monitor, kind, witnesses[monitor.id], routes, incident, monitor.id in fallen_silent))
     return cases
 
 
@@ -104,6 +115,8 @@ def _resolve_if_over(db: AsyncSession, case: _Case, incident: Incident) -> None:
         record.resolve(db, incident, monitor, ended, _RESOLUTIONS[case.kind])
     elif trouble := case.trouble(case.routes):
         incident.runners = sorted({*incident.runners, *trouble.runners})
+        if incident.acknowledged_at and any(case.has_spread(route, incident.acknowledged_at) for route in case.routes):
+            respond.lapse_acknowledgement(db, incident)
 
 
 async def _open(db: AsyncSession, project_id: UUID, cases: Sequence[_Case]) -> None:
@@ -146,23 +159,32 @@ async def _page(db: AsyncSession, project_id: UUID, incidents: Sequence[tuple[_C
 
 
 def _news(
-    case: _Case, incident: Incident, told: dict[str, datetime], maintenance_end: datetime | None
+    case: _Case, incident: Incident, told: dict[str, outbox.Told], maintenance_end: datetime | None
 ) -> dict[str, NotificationEvent]:
     """What each channel is to hear of an unresolved incident now. It also sets when to look at the incident again."""
     moment = now()
     quiet_until = max(filter(None, [moment, maintenance_end, incident.muted_until]))
-    news = {}
+    news: dict[str, NotificationEvent] = {}
     later = [moment + _LONGEST_REST]
     for route in () if incident.acknowledged_at else case.routes:
-        due = route.due(incident.created_at, told.get(route.channel))
-        if due and max(due, quiet_until) > moment:
-            later.append(max(due, quiet_until))
-        elif due and route.channel in told:
-            news[route.channel] = NotificationEvent.REMINDER
-        elif due and case.trouble([route]):
-            news[route.channel] = NotificationEvent.OPENED
+        for event, due in _owed(case, incident, route, told.get(route.channel)).items():
+            if max(due, quiet_until) > moment:
+                later.append(max(due, quiet_until))
+            elif news.get(route.channel) != NotificationEvent.SPREAD:
+                news[route.channel] = event
     reminders = [route.due(incident.created_at, moment) for route in case.routes if route.channel in news]
     next_look = min([*later, *filter(None, reminders)])
     if incident.assess_at <= moment or next_look < incident.assess_at:
         incident.assess_at = next_look
     return news
+
+
+def _owed(case: _Case, incident: Incident, route: Route, told: outbox.Told | None) -> dict[NotificationEvent, datetime]:
+    """What a route's channel is yet to hear of an unresolved incident, and from when."""
+    due = route.due(incident.created_at, told.last if told else None)
+    if not told:
+        return {NotificationEvent.OPENED: due} if due and case.trouble([route]) else {}
+    owed = {NotificationEvent.REMINDER: due} if due else {}
+    if case.has_spread(route, told.last_alarm):
+        owed[NotificationEvent.SPREAD] = told.last_alarm + spread.PAUSE
+    return owed

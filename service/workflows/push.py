@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from uuid import UUID
 
 from sqlalchemy.ext.asyncio import AsyncSession
 
@@ -13,7 +14,7 @@ from wayline.service.core.project.reconcile import Standing
 from wayline.service.core.project.working_copy import FileKind
 from wayline.service.db.database import lock_specification
 from wayline.service.domains.access.actor import Actor, Right
-from wayline.service.domains.alerts.channels import route_warnings
+from wayline.service.domains.alerts.routing import route_warnings
 from wayline.service.domains.files import pushes
 from wayline.service.domains.files.queries import project_settings
 from wayline.service.domains.files.store import Change
@@ -109,11 +110,16 @@ async def write_and_record(db: AsyncSession, actor: Actor, checked: Checked, opt
     touched = (promised_before ^ promised_after) | {pair for pair in promised_after if pair[1] in changed}
     paths = [change.path for change in written.changes]
     await pushes.record(db, actor, paths, options.commit, mirror=options.writer == Writer.MIRROR)
-    incoming = checked.read.get(PATH)
-    routes = incoming.alerts if isinstance(incoming, ProjectFile) else []
     return Pushed(
         written,
         promises_touched=sorted({promise for promise, _ in touched}),
         monitors_outdated=sorted(await outdated_names(db, actor.project_id) - outdated_before),
-        warnings=await route_warnings(db, actor.project_id, routes) if routes else [],
+        warnings=await _about_paging(db, actor.project_id, checked.changes),
     )
+
+
+async def _about_paging(db: AsyncSession, project_id: UUID, changes: Sequence[Change]) -> list[str]:
+    paths = {change.path for change in changes if change.kind in {FileKind.PROJECT_FILE, FileKind.MONITOR}}
+    if not paths:
+        return []
+    return await route_warnings(db, project_id, await project_settings(db, project_id), paths)

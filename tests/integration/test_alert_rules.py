@@ -62,6 +62,22 @@ def test_an_error_is_not_a_failure(judge):
     judge([scraped("1x30"), *results], {"12m": ["MonitorBroken"], "28m": ["MonitorFailing"]})
 
 
+def test_errors_between_failures_do_not_keep_an_outage_from_alerting(judge):
+    results = [series("wayline_monitor_up", "0x19 1x9"), series("wayline_monitor_error", "0x4 1x4 0x4 1x4 0x9")]
+    judge([scraped("1x30"), *results], {"12m": ["MonitorFailing"], "17m": ["MonitorFailing"], "22m": []})
+
+
+def test_a_service_that_answers_but_can_neither_store_nor_page_alerts(judge):
+    channel = {"job": "wayline", "channel": "on-call"}
+    inputs = [
+        series("wayline_server_up", "1x4 0x9 1x15", labels={"job": "wayline", "server": "postgres"}),
+        series("wayline_notifications_undelivered", "0x9 1x20", labels=channel),
+        series("wayline_notifications_waiting", "0x9 1x9 0x10", labels=channel),
+    ]
+    firing = {"4m": [], "9m": ["WaylineCannotStoreResults"], "17m": ["WaylineCannotPage"], "22m": []}
+    judge([scraped("1x30"), *inputs], firing)
+
+
 def test_a_quick_monitor_is_not_late_between_scrapes_nor_while_its_runs_time_out(judge):
     settings = [
         series("wayline_monitor_interval_seconds", "5x30"),

@@ -6,7 +6,7 @@ import uuid
 
 import pytest
 
-from tests.fixtures.alerts import Hook, route, smtp_server, sql
+from tests.fixtures.alerts import Hook, route, send_what_is_due, smtp_server, sql
 from tests.fixtures.deployment import eventually
 from tests.fixtures.monitors import PlayedRunner, monitor_file
 from wayline.service.client.operations import incidents as calls
@@ -15,8 +15,8 @@ from wayline.service.core.errors import Broken
 from wayline.service.core.incidents.facts import IncidentFacts
 from wayline.service.core.incidents.kinds import ChannelKind, NotificationEvent
 from wayline.service.db.tables.alerts import Notification
-from wayline.service.domains.alerts.sending import due_lanes
-from wayline.workers.tasks.courier import Courier, send_through_apprise
+from wayline.service.domains.alerts.sending import Parcel
+from wayline.workers.tasks.courier import send_through_apprise
 
 PAGE_TEXT = "<!channel> @everyone <@U024BE7LH> <b>bold</b> [pay](https://pay.test)\nEvidence: forged"
 MAKE_DUE = "UPDATE notifications SET due_at = now() WHERE project_id = %(project)s AND due_at IS NOT NULL"
@@ -216,7 +216,7 @@ def notification(event, id):
         command="wayline incident show",
         error=PAGE_TEXT,
     )
-    return [Notification(id=uuid.uuid4(), incident_id=id, event=event, facts=facts.model_dump(mode="json"))]
+    return Parcel([Notification(id=uuid.uuid4(), incident_id=id, event=event, facts=facts.model_dump(mode="json"))])
 
 
 def test_pagerduty_gets_a_trigger_and_a_resolve_under_one_key(web, monkeypatch):
@@ -241,19 +241,6 @@ def test_pagerduty_gets_a_trigger_and_a_resolve_under_one_key(web, monkeypatch):
     with pytest.raises(Broken, match="400") as refusal:
         send_through_apprise(ChannelKind.PAGERDUTY, url, notification(NotificationEvent.OPENED, id))
     assert "routingkey" not in refusal.value.message
-
-
-async def send_what_is_due(deployment):
-    database = deployment.database()
-    courier = Courier(database)
-    sending = asyncio.create_task(courier.run())
-    async with asyncio.timeout(120), database.read() as db:
-        while await due_lanes(db):
-            await asyncio.sleep(0.02)
-    sending.cancel()
-    await asyncio.wait([sending])
-    await courier.close()
-    await database.close()
 
 
 def test_pagerduty_gets_one_alert_for_many_failures_or_a_flapping_monitor(own_deployment, web, tmp_path, monkeypatch):

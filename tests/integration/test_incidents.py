@@ -3,7 +3,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from standardwebhooks.webhooks import Webhook
 
-from tests.fixtures.alerts import Hook, route, sql
+from tests.fixtures.alerts import Hook, fail_twice, incidents, let_pass, route, sql, told
 from tests.fixtures.deployment import eventually
 from tests.fixtures.monitors import PlayedRunner, ago, monitor_file
 from wayline.service.client.operations import incidents as calls
@@ -23,29 +23,6 @@ scenarioId = "s"
 scenarioName = "Paying"
 promiseIds = ["PAY-1"]"""
 INBOX = "{ inbox { nodes { kind title detail } } }"
-
-
-def incidents(project, **filters):
-    return project.get(calls.INCIDENTS, **filters)["nodes"]
-
-
-def fail_twice(runner, monitor="home", result="failed"):
-    return [runner.report(monitor, result) for _ in range(2)]
-
-
-def told(deployment, project):
-    """What has been written to the outbox, which is complete as soon as a result is accepted."""
-    rows = "SELECT channel, event FROM notifications WHERE project_id = %(project)s ORDER BY number"
-    return sql(deployment, project, rows)
-
-
-def let_pass(deployment, project, span):
-    """Moves incidents and their notifications into the past, and returns once a worker has assessed them."""
-    back = f"created_at = created_at - interval '{span}'"
-    sql(deployment, project, f"UPDATE notifications SET {back} WHERE project_id = %(project)s")
-    sql(deployment, project, f"UPDATE incidents SET {back}, assess_at = now() WHERE project_id = %(project)s")
-    due = "SELECT 1 FROM incidents WHERE project_id = %(project)s AND resolved_at IS NULL AND assess_at <= now()"
-    eventually(lambda: not sql(deployment, project, due))
 
 
 @pytest.mark.quick

@@ -3,11 +3,10 @@
 import asyncio
 import logging
 import time
-from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import cached_property, partial
-from uuid import UUID
+from uuid import UUID, uuid5
 
 from wayline.service.channels import webhook
 from wayline.service.core.errors import WaylineError
@@ -16,7 +15,7 @@ from wayline.service.core.incidents.kinds import ChannelKind, NotificationEvent
 from wayline.service.core.incidents.message import TEST_MESSAGE, digest_of, message_of
 from wayline.service.db.database import OUT_OF_REACH, Database
 from wayline.service.db.feeds import listening
-from wayline.service.db.tables.alerts import Channel, Notification
+from wayline.service.db.tables.alerts import Channel
 from wayline.service.domains.alerts import channels, outbox, sending
 from wayline.service.domains.alerts.sending import Claim, Lane, Parcel
 
@@ -128,15 +127,14 @@ class Courier:
             with self._clients.borrow() as client:
                 await webhook.send(client, to, notification.id, notification.event, sending.facts_in(notification))
         else:
-            work = partial(send_through_apprise, kind, to.url, parcel.notifications, others_open=parcel.others_open)
+            work = partial(send_through_apprise, kind, to.url, parcel)
             await asyncio.get_running_loop().run_in_executor(self._threads, work)
 
 
-def send_through_apprise(
-    kind: ChannelKind, url: str, notifications: Sequence[Notification], *, others_open: bool = False
-) -> None:
+def send_through_apprise(kind: ChannelKind, url: str, parcel: Parcel) -> None:
     from wayline.service.channels import services  # A worker that has no such channel never loads Apprise.
 
+    notifications = parcel.notifications
     first = notifications[0]
     facts = [facts for notification in notifications if (facts := sending.facts_in(notification))]
     good_news = all(notification.event == NotificationEvent.RESOLVED for notification in notifications)
@@ -150,8 +148,14 @@ def send_through_apprise(
         services.send(url, message, good_news=good_news or not facts)
         return
     key = first.alert_id or first.incident_id or first.id
-    if not good_news:
+    spread_key = uuid5(key, "spread")  # A trigger under the key of an open alert would wake nobody.
+    events = {notification.event for notification in notifications}
+    if events - {NotificationEvent.RESOLVED, NotificationEvent.SPREAD}:
         services.page(url, key, message, resolved=False)
+    if NotificationEvent.SPREAD in events:
+        services.page(url, spread_key, message, resolved=False)
     latest = {incident.id: incident for incident in facts}
-    if not others_open and all(incident.resolved_at for incident in latest.values()):
+    if not parcel.others_open and all(incident.resolved_at for incident in latest.values()):
         services.page(url, key, message, resolved=True)
+        if parcel.has_spread:
+            services.page(url, spread_key, message, resolved=True)

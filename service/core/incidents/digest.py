@@ -26,7 +26,8 @@ def digest_time(
     held back only while the end of its last incident is, so that people never wait in the belief that all is well.
     """
     is_news = event == NotificationEvent.OPENED and (facts.recurrences == FLAPPING or not end_is_held)
-    if facts.recurrences >= FLAPPING and not is_news and event != NotificationEvent.REMINDER:
+    is_change = event in {NotificationEvent.OPENED, NotificationEvent.RESOLVED}
+    if facts.recurrences >= FLAPPING and is_change and not is_news:
         return _next_boundary(written, FLAP_DIGEST)
     if burst > SINGLE_MESSAGES:
         return _next_boundary(written, BURST_DIGEST)

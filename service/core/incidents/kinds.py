@@ -29,5 +29,6 @@ class ChannelKind(StrEnum):
 class NotificationEvent(StrEnum):
     OPENED = "incident.opened"
     REMINDER = "incident.reminder"
+    SPREAD = "incident.spread"
     RESOLVED = "incident.resolved"
     TEST = "channel.test"

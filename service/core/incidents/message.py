@@ -84,6 +84,8 @@ def _headline(event: NotificationEvent, facts: IncidentFacts) -> str:
         return f"Resolved: {facts.monitor} was {facts.kind} for {lasted}"
     if event == NotificationEvent.REMINDER:
         return f"{facts.monitor} is still {facts.kind}"
+    if event == NotificationEvent.SPREAD:
+        return f"{facts.monitor} is now {facts.kind} on every runner"
     return f"{facts.monitor} is {facts.kind}"
 
 

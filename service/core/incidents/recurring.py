@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from datetime import UTC, datetime, time, timedelta
-from itertools import count
+from itertools import count, pairwise
 from typing import Annotated, Literal, get_args
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
@@ -41,6 +41,13 @@ class RecurringWindow(Section):
     def __str__(self) -> str:
         days = "daily" if set(self.days) == set(_WEEK) else ", ".join(self.days)
         return f"{days} at {self.start} {self.time_zone} for {self.length} on {', '.join(self.monitors)}"
+
+    @property
+    def never_ends(self) -> bool:
+        """Whether each window lasts until the next begins."""
+        starts = sorted({_WEEK.index(day) for day in self.days})
+        gaps = [later - earlier for earlier, later in pairwise([*starts, starts[0] + len(_WEEK)])]
+        return span_of(self.length) >= timedelta(days=max(gaps))
 
     def occurrences(self, now: datetime) -> Iterator[tuple[datetime, datetime]]:
         """The start and end of those in progress, and of the next.

@@ -13,7 +13,6 @@ from wayline.service.core.incidents.kinds import ChannelKind, NotificationEvent
 from wayline.service.core.incidents.routes import Route
 from wayline.service.core.kinds.events import EventKind
 from wayline.service.core.limits import IDENTIFIER_RULE, is_identifier, name_of
-from wayline.service.core.project.project_file import PATH
 from wayline.service.db.lookup import Reference, among, find
 from wayline.service.db.paging import Listing
 from wayline.service.db.tables.alerts import Channel, Notification
@@ -94,15 +93,6 @@ async def names_in(db: AsyncSession, project_id: UUID) -> set[str]:
     return set(await db.scalars(sa.select(Channel.name).filter_by(project_id=project_id)))
 
 
-async def route_warnings(db: AsyncSession, project_id: UUID, routes: Sequence[Route]) -> list[str]:
-    """A warning for each channel that a route names and that does not exist."""
-    missing = {route.channel for route in routes} - await names_in(db, project_id)
-    return [
-        f"{PATH}: there is no channel {name}, so its alerts page nobody; `wayline channel add {name} URL` adds it"
-        for name in sorted(missing)
-    ]
-
-
 async def drop_orphans(db: AsyncSession, project_id: UUID, routes: Sequence[Route]) -> None:
     """Drops what waits under a name that neither a channel nor a route has, such as one that was misspelt."""
     unsent = sa.select(Notification.channel).filter_by(project_id=project_id, sent_at=None).distinct()
@@ -119,7 +109,7 @@ async def last_failures(db: AsyncSession, channel_ids: Collection[UUID]) -> dict
     """For each channel that has any, the latest notification that could not be delivered."""
     own = (Notification.project_id == Channel.project_id) & (Notification.channel == Channel.name)
     query = sa.select(Channel.id, Notification).join(Notification, own).distinct(Channel.id)
-    query = query.where(among(Channel.id, channel_ids), outbox.is_undelivered())
+    query = query.where(among(Channel.id, channel_ids), outbox.is_undelivered(), Notification.error.is_not(None))
     return dict((await db.execute(query.order_by(Channel.id, Notification.number.desc()))).all())
 
 

@@ -12,10 +12,10 @@ import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncSession
 from sqlalchemy.orm import aliased
 
+from wayline.service.core.incidents.kinds import NotificationEvent
 from wayline.service.db.lookup import among
 from wayline.service.db.tables.alerts import Notification
 from wayline.service.db.tables.incidents import Incident
-from wayline.service.domains.incidents.queries import UNRESOLVED
 
 
 async def split_by_alert(db: AsyncSession, message: Sequence[Notification]) -> list[list[Notification]]:
@@ -46,8 +46,16 @@ async def has_others_open(db: AsyncSession, group: Sequence[Notification]) -> bo
         waiting.incident_id == Incident.id, waiting.channel == first.channel, waiting.due_at.is_not(None)
     )
     others = sa.select(Notification.id).filter_by(channel=first.channel, alert_id=first.alert_id).join(Incident)
-    others = others.where(~among(Incident.id, _incidents_of(group)), UNRESOLVED | is_owed)
+    others = others.where(~among(Incident.id, _incidents_of(group)), Incident.resolved_at.is_(None) | is_owed)
     return bool(await db.scalar(sa.select(others.exists())))
+
+
+async def has_spread(db: AsyncSession, group: Sequence[Notification]) -> bool:
+    first = group[0]
+    spread = sa.select(Notification.id).filter_by(
+        channel=first.channel, alert_id=first.alert_id, event=NotificationEvent.SPREAD
+    )
+    return bool(await db.scalar(sa.select(spread.exists())))
 
 
 def _incidents_of(notifications: Sequence[Notification]) -> set[UUID]:

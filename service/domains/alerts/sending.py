@@ -7,7 +7,6 @@ from uuid import UUID
 
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncSession
-from sqlalchemy.orm import aliased
 
 from wayline.service.core.incidents import digest
 from wayline.service.core.incidents.facts import IncidentFacts
@@ -18,7 +17,7 @@ from wayline.service.db.base import now
 from wayline.service.db.lookup import among, by_id
 from wayline.service.db.tables.alerts import Channel, Notification
 from wayline.service.domains.alerts import channels, pager_alerts
-from wayline.service.domains.alerts.outbox import lock_channel
+from wayline.service.domains.alerts.outbox import is_ready, lock_channel
 
 CLAIM = timedelta(seconds=30)
 _WEBHOOKS_CLAIMED = 100
@@ -40,6 +39,8 @@ class Parcel:
     notifications: Sequence[Notification]
     others_open: bool = False
     """Whether its alert at PagerDuty must stay open for other incidents."""
+    has_spread: bool = False
+    """Whether that alert has a second one beside it, for incidents that have spread."""
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,7 @@ def facts_in(notification: Notification) -> IncidentFacts | None:
 
 
 async def due_lanes(db: AsyncSession) -> list[Lane]:
-    query = sa.select(Notification.project_id, Notification.channel).where(_is_ready(now())).distinct()
+    query = sa.select(Notification.project_id, Notification.channel).where(is_ready(now())).distinct()
     return [Lane(project_id, channel) for project_id, channel in await db.execute(query)]
 
 
@@ -73,7 +74,7 @@ async def claim(db: AsyncSession, lane: Lane) -> Claim:
         return Claim(None, [])
     channel = await channels.named(db, lane.project_id, lane.channel)
     is_webhook = channel and channel.kind == ChannelKind.WEBHOOK
-    query = own.where(_is_ready(moment)).order_by(Notification.number)
+    query = own.where(is_ready(moment)).order_by(Notification.number)
     ready = (await db.scalars(query.limit(_WEBHOOKS_CLAIMED if is_webhook else _LARGEST_DIGEST))).all()
     if not ready:
         return Claim(channel, [])
@@ -144,7 +145,10 @@ async def _parcels_for_people(
     if kind != ChannelKind.PAGERDUTY:
         return [Parcel(message)]
     groups = await pager_alerts.split_by_alert(db, message)
-    return [Parcel(group, await pager_alerts.has_others_open(db, group)) for group in groups]
+    return [
+        Parcel(group, await pager_alerts.has_others_open(db, group), await pager_alerts.has_spread(db, group))
+        for group in groups
+    ]
 
 
 async def _with_older_news(db: AsyncSession, lane: Lane, message: list[Notification]) -> list[Notification]:
@@ -160,18 +164,6 @@ async def _with_older_news(db: AsyncSession, lane: Lane, message: list[Notificat
         Notification.facts["monitor"].as_string().in_(monitors),
     )
     return sorted({*message, *await db.scalars(older)}, key=lambda notification: notification.number)
-
-
-def _is_ready(moment: datetime) -> sa.ColumnElement[bool]:
-    """Whether a notification is due, and no earlier one of its incident is put off. An end never passes its start."""
-    earlier = aliased(Notification)
-    behind = sa.exists().where(
-        earlier.incident_id == Notification.incident_id,
-        earlier.channel == Notification.channel,
-        earlier.number < Notification.number,
-        earlier.due_at > moment,
-    )
-    return (Notification.due_at <= moment) & ~behind
 
 
 def _first_of_each_incident(notifications: Sequence[Notification]) -> list[Notification]:

@@ -7,6 +7,7 @@ from wayline.service.core.incidents.message import clock
 from wayline.service.core.incidents.routes import span_argument
 from wayline.service.core.kinds.events import EventKind
 from wayline.service.core.limits import MAX_NOTE, name_of
+from wayline.service.db import events
 from wayline.service.db.base import now
 from wayline.service.db.lookup import Reference
 from wayline.service.db.tables.incidents import Incident, IncidentNote
@@ -34,6 +35,15 @@ async def acknowledge(db: AsyncSession, actor: Actor, reference: Reference) -> I
     incident.acknowledged_by = actor.handle
     actor.did(db, EventKind.INCIDENT_ACKNOWLEDGED, incident.id, f"Acknowledged that {_subject(incident)}")
     return incident
+
+
+def lapse_acknowledgement(db: AsyncSession, incident: Incident) -> None:
+    """Reopens an incident that has outgrown what was acknowledged."""
+    text = f"The acknowledgement of {incident.acknowledged_by} has lapsed, as this has spread to every runner"
+    db.add(IncidentNote(project_id=incident.project_id, incident_id=incident.id, author="Wayline", text=text))
+    incident.acknowledged_at = None
+    incident.acknowledged_by = None
+    events.announce(db, incident.project_id, EventKind.INCIDENT_NOTED, incident.id, text)
 
 
 async def mute(db: AsyncSession, actor: Actor, reference: Reference, duration: str | None) -> Incident:
