@@ -32,10 +32,11 @@ async def due_monitors(database: Database, watching_since: datetime) -> dict[UUI
     unresolved = sa.select(Incident.monitor_id).where(UNRESOLVED)
     known_silent = Monitor.id.in_(unresolved.where(Incident.kind == IncidentKind.SILENT))
     watched = Monitor.removed_at.is_(None) & Monitor.paused_at.is_(None)
-    fallen_silent = watched & ~known_silent & has_fallen_silent(watching_since)
+    fallen_silent = watched & has_fallen_silent(watching_since)
     heard_again = known_silent & ~is_unheard() & ~has_no_runner()
     waited_for = Monitor.id.in_(unresolved.where(Incident.assess_at <= now()))
-    query = sa.select(Monitor.project_id, Monitor.id, fallen_silent).where(fallen_silent | heard_again | waited_for)
+    newly_silent = fallen_silent & ~known_silent
+    query = sa.select(Monitor.project_id, Monitor.id, fallen_silent).where(newly_silent | heard_again | waited_for)
     due: dict[UUID, Due] = defaultdict(dict)
     async with database.read() as db:
         for project_id, monitor_id, silent in await db.execute(query):

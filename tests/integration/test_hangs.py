@@ -27,6 +27,7 @@ from wayline.service.db import database as pool
 from wayline.service.stack.server_checks import check_postgres
 from wayline.service.storage import keys
 from wayline.service.storage.store import EvidenceStore
+from wayline.service.workflows.heartbeat import why_no_heartbeat
 
 FILES = monitor_file("home") | {
     "wayline.toml": '[target]\nbaseUrl = "http://127.0.0.1:9/"\n[statusPage]\nmonitors = ["home"]',
@@ -155,6 +156,14 @@ def test_with_redis_frozen_jobs_are_still_taken_and_health_warns(own):
     eventually(lambda: health(project).text == "ok")
 
 
+async def heartbeats_verdict(deployment):
+    database = deployment.database()
+    try:
+        return await why_no_heartbeat(database)
+    finally:
+        await database.close()
+
+
 def test_a_read_only_database_is_not_healthy(own):
     project = own.project
     url = own.deployment.settings["WAYLINE_DATABASE_URL"]
@@ -169,6 +178,7 @@ def test_a_read_only_database_is_not_healthy(own):
             assert "which is read-only" in project.cli("project", "create", "new", status=3).stderr
             with pytest.raises(Broken, match="is read-only"):
                 check_postgres(url, "here")
+            assert "which is read-only" in asyncio.run(heartbeats_verdict(own.deployment))
         finally:
             admin.execute("ALTER SYSTEM RESET default_transaction_read_only")
             admin.execute("SELECT pg_reload_conf()")

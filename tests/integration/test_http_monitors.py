@@ -42,6 +42,16 @@ async def test_without_a_script_it_is_a_get_that_must_answer_below_400(check, we
         assert "private" not in run.evidence[0].evidence.snapshot
 
 
+@pytest.mark.parametrize(("status", "result"), [(502, "failed"), (404, "failed"), (200, "error")])
+async def test_a_script_that_trips_over_an_error_answer_has_met_an_outage(check, web, status, result):
+    web.pages["/orders"] = (status, {}, "<h1>No JSON</h1>")
+    ask = 'const orders = app.request("GET", "/orders");'
+    run = (await check(f"{ask} app.assert(orders.json.length > 0, 'none');")).result
+    assert run.result == result
+    assert run.error.message.startswith(f"{web.url}orders answered {status}: ") == (result == "failed")
+    assert (await check(f"{ask} app.step('next'); misspelt();")).result.result == "error"
+
+
 async def test_a_script_that_is_commented_out_leaves_the_get(check, web):
     web.pages["/"] = (503, {}, "")
     assert (await check('// app.request("GET", "/");\n/* later\n */')).result.result == "failed"

@@ -73,6 +73,11 @@ async def test_a_failed_run_names_the_status_failed_requests_and_uncaught_errors
     assert "low ***" in [line.text for line in result.page.console]
 
 
+async def test_a_script_that_trips_over_a_page_of_a_server_error_has_met_an_outage(run_on_web):
+    run = await run_on_web('app.text("h1").match(/\\d+ items/)[0];', (503, {}, "<h1>Back soon</h1>"))
+    assert (run.result, run.error.message.partition(":")[0]) == ("failed", "the page answered 503")
+
+
 async def test_each_step_has_the_vitals_of_what_it_loaded_and_moved(run_on_web, web):
     web.pages["/next"] = "<h1>Next</h1>"
     page = """<div id=ad></div><h1 style="height:400px">Shop</h1><a href=/next>Next</a><p id=done hidden>Done</p>

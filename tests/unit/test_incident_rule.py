@@ -83,6 +83,19 @@ def test_a_runner_that_checks_in_but_sends_no_runs_outvotes_no_outage():
     assert rule.recovery(DOWN, witnesses, [Threshold()], at(9), at(0)) is None
 
 
+@pytest.mark.parametrize("blind", [".EEE", "FEEE", "EEEE"])
+def test_a_runner_whose_runs_keep_erring_outvotes_no_outage(blind):
+    both = Threshold(runners=2)
+    assert play(deliveries("..FF.", blind), threshold=both)[0] == [[at(2), at(4)]]
+    assert play(deliveries("..FF.", "..E.."), threshold=both)[0] == []
+
+
+def test_a_runner_that_fell_silent_after_one_failure_outvotes_no_outage():
+    _, trails = play(deliveries(".FFF", ".F"))
+    witnesses = [Witness("eu", trails[0]), Witness("us", trails[1], silent_since=at(5))]
+    assert rule.trouble(DOWN, witnesses, [Threshold(runners=2)], at(9)).runners == ["eu"]
+
+
 def test_the_death_of_the_only_runner_resolves_nothing():
     _, trails = play(deliveries(".FF"))
     dead = [Witness("one", trails[0], live=False, silent_since=at(5))]

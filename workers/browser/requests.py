@@ -73,6 +73,10 @@ class Requests:
                 options = options.model_copy(update={"headers": {}, "auth": None})
         raise Failure("action", f"{url} redirects more than {_MOST_REDIRECTS} times")
 
+    @property
+    def latest(self) -> Response | None:
+        return self._latest[1] if self._latest else None
+
     def start_afresh(self) -> None:
         self._latest = None
 

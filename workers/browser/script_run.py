@@ -8,8 +8,9 @@ from wayline.service.sandbox.pool import SandboxPool
 from wayline.workers.browser.budget import Budget
 from wayline.workers.browser.chromium import Browser
 from wayline.workers.browser.contexts import Site
+from wayline.workers.browser.http_client import Response
 from wayline.workers.browser.session import Session
-from wayline.workers.browser.stretch import Mark, Outcome, Stop
+from wayline.workers.browser.stretch import MAX_MESSAGE_CHARACTERS, Mark, Outcome, Stop
 from wayline.workers.engine_api.evidence import Evidence
 from wayline.workers.engine_api.monitors import KeptEvidence, MonitorRun, OnStep, StepEvent, StepEvidence
 
@@ -38,6 +39,9 @@ async def run_script(
         marks: dict[str, Mark] = {"step": steps.begin, "screenshot": steps.picture, "failure": steps.note_failure}
         outcome = await session.run(script, steps.budget, marks=marks)
         duration = steps.now()
+        if (error := outcome.error) and error.cause == "script" and (refusal := await steps.refusal()):
+            error.cause = "action"
+            error.message = f"{refusal}: {error.message}"[:MAX_MESSAGE_CHARACTERS]
         if stop_after is not None and stop_after != steps.current and not outcome.error:
             outcome.error = StepError(message=f"the script has no step named {stop_after!r}", cause="script")
         await steps.finish(outcome)
@@ -67,6 +71,8 @@ class _Steps:
     listener: OnStep | None
     current: str | None = None
     began: int = 0
+    earlier_answer: Response | None = None
+    """The last answer to an `app.request` before the current step."""
     failures: dict[int, str] = field(default_factory=dict)
     """The name of each step with a failure, by its number. After a soft check the run goes on."""
     timings: list[StepTiming] = field(default_factory=list)
@@ -85,6 +91,7 @@ class _Steps:
             await self.session.contexts.group(None)
         await self.session.contexts.group(name or UNNAMED_STEP)
         self.current, self.began = name, now
+        self.earlier_answer = self.session.contexts.requests.latest
         await self._tell(StepEvent(len(self.timings) + 1, name, "started"))
 
     async def picture(self, label: str) -> None:
@@ -93,6 +100,17 @@ class _Steps:
 
     async def note_failure(self, _: str) -> None:
         self.failures[len(self.timings) + 1] = self._name
+
+    async def refusal(self) -> str | None:
+        """The error answer that the current step last had. A script that trips over one has met an outage."""
+        contexts = self.session.contexts
+        answer = contexts.requests.latest
+        if answer and answer is not self.earlier_answer and answer.status >= 400:
+            return contexts.secrets.mask(f"{answer.url} answered {answer.status}")
+        page = await contexts.page_log()
+        if page and page.status and page.status >= 500:
+            return f"the page answered {page.status}"
+        return None
 
     async def finish(self, outcome: Outcome) -> None:
         """Ends the current step. The outcome is the run's for its last step, and an empty one for the others."""

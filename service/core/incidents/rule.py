@@ -20,6 +20,7 @@ _ENDED_BY = {
     IncidentKind.BROKEN: PASSES | {Outcome.FAILED},
     IncidentKind.DEGRADED: frozenset({Outcome.PASSED}),
 }
+_BLINDING_ERRORS = 2
 
 
 @dataclass(frozen=True)
@@ -70,7 +71,7 @@ def trouble(
         if kind == IncidentKind.SILENT:
             found = _silence(witnesses, threshold, now, last_resolved)
         else:
-            found = _streaks(kind, _voters(kind, witnesses), threshold, last_resolved)
+            found = _streaks(kind, _voters(kind, witnesses, threshold.after), threshold, last_resolved)
         if found:
             return found
     return None
@@ -102,11 +103,17 @@ def first_signs(witnesses: Sequence[Witness], kind: IncidentKind) -> set[UUID]:
     return {mark.run_id for witness in witnesses for mark in streak(kind, witness.trail)[:1]}
 
 
-def _voters(kind: IncidentKind, witnesses: Sequence[Witness]) -> Sequence[Witness]:
-    """The live runners. One whose runs are overdue cannot say that all is well. With none, every last word stands."""
+def _voters(kind: IncidentKind, witnesses: Sequence[Witness], after: int = 1) -> Sequence[Witness]:
+    """The live runners. A blind one counts only if it saw the trouble `after` times. With none, last words stand."""
     live = [witness for witness in witnesses if witness.live]
-    voters = [witness for witness in live if not witness.silent_since or streak(kind, witness.trail)]
+    voters = [witness for witness in live if not _is_blind(kind, witness) or len(streak(kind, witness.trail)) >= after]
     return voters or live or witnesses
+
+
+def _is_blind(kind: IncidentKind, witness: Witness) -> bool:
+    """Whether a runner cannot say that all is well, as its runs are overdue or keep ending in errors."""
+    errs = kind != IncidentKind.BROKEN and len(streak(IncidentKind.BROKEN, witness.trail)) >= _BLINDING_ERRORS
+    return errs or witness.silent_since is not None
 
 
 def _streaks(
