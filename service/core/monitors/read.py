@@ -45,9 +45,16 @@ class MonitorFile:
             warnings.append(self.problem("the script sends nothing, so it passes in an outage; add app.request", 1))
         return warnings
 
+    def _line_of_script(self) -> int:
+        """The line that sets the script. Every failed run asks, so the file is parsed only if several lines could."""
+        found = [number for number, line in enumerate(split_lines(self.text), 1) if _OPENING.search(line)]
+        if len(found) == 1 and self.monitor.spec.script:
+            return found[0]
+        return line_of(self.text, ["spec", "script"]) or 1
+
     @cached_property
     def _file_lines(self) -> list[int]:
-        line = line_of(self.text, ["spec", "script"]) or 1
+        line = self._line_of_script()
         rest = "".join(split_lines(self.text)[line - 1 :])
         opening = _OPENING.search(rest)
         if opening is None:

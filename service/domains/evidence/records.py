@@ -88,9 +88,14 @@ async def add_to_run(db: AsyncSession, run: Run, rows: Sequence[Evidence]) -> bo
 
 async def _data_key(database: Database, store: EvidenceStore, project_id: UUID) -> bytes:
     while True:
-        async with database.read() as db:
-            if key := await db.scalar(sa.select(Project.data_key).filter_by(id=project_id)):
-                return key
+        if key := await database.batched(_read_data_key, project_id, None):
+            return key
         async with database.transaction() as db:
             keyless = sa.update(Project).filter_by(id=project_id, data_key=None)
             await db.execute(keyless.values(data_key=store.new_data_key()))
+
+
+async def _read_data_key(database: Database, project_id: UUID, calls: list[None]) -> list[bytes | None]:
+    """In an outage many runs bring evidence at once, and they share this query."""
+    async with database.read() as db:
+        return [await db.scalar(sa.select(Project.data_key).filter_by(id=project_id))] * len(calls)
