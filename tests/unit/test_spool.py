@@ -1,9 +1,14 @@
+import asyncio
 import time
 import uuid
 from datetime import UTC, datetime
 
+import pytest
+
+from wayline.service.core.errors import Broken
 from wayline.service.core.monitors.protocol import PageEvidence, RunReport
 from wayline.service.core.results.runs import RunResult
+from wayline.workers.runner.delivery import Deliveries
 from wayline.workers.runner.folder import Folder
 from wayline.workers.runner.spool import Spool
 
@@ -71,6 +76,35 @@ async def test_a_result_that_the_service_stumbles_over_lets_the_others_past(tmp_
         spool.add(report(output))
     spool.put_last((await spool.oldest())[0].name)
     assert await drained(spool) == "bca"
+
+
+@pytest.mark.parametrize(("trouble", "order"), [("an outage", "abc"), ("a moment", "abc"), ("one result", "bc")])
+async def test_results_leave_their_order_only_for_one_that_a_healthy_service_cannot_take(
+    tmp_path, monkeypatch, trouble, order
+):
+    class Service:
+        failures_left = {"an outage": 4, "a moment": 1}.get(trouble, 0)
+
+        async def mutate(self, call):
+            output = call.variables["report"]["result"]["output"]
+            self.failures_left -= 1
+            if self.failures_left >= 0 or output not in order:
+                raise Broken("it went wrong")
+            taken.put_nowait(output)
+            return {"receipt": "ACCEPTED"}
+
+        async def download(self, path):
+            if self.failures_left > 0:
+                raise Broken("the service cannot reach its database")
+
+    monkeypatch.setattr("wayline.workers.runner.delivery.RETRY_SECONDS", 0)
+    taken, folder, monitor_id = asyncio.Queue(), Folder(tmp_path), uuid.uuid4()
+    spool = Spool(folder)
+    for output in "abc":
+        spool.add(report(output).model_copy(update={"monitor_id": monitor_id}))
+    sending = asyncio.create_task(Deliveries(Service(), spool, folder, "process").send_results(lambda: None))
+    assert "".join([await taken.get() for _ in order]) == order
+    sending.cancel()
 
 
 async def test_results_travel_together_only_up_to_a_second_one_of_the_same_monitor(tmp_path):

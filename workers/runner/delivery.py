@@ -10,7 +10,7 @@ from datetime import UTC, datetime
 from wayline.service.client.client import Client
 from wayline.service.client.failures import Unreachable
 from wayline.service.client.operations.runners import RUN_REPORT
-from wayline.service.core.errors import BadInput, Broken, Conflict, NotFound
+from wayline.service.core.errors import BadInput, Broken, Conflict, NotFound, WaylineError
 from wayline.service.core.monitors.protocol import Sending
 from wayline.workers.runner.calls import RETRY_SECONDS, TIMEOUT_SECONDS, in_time
 from wayline.workers.runner.folder import EVIDENCE, Folder
@@ -33,6 +33,7 @@ class Deliveries:
         self._evidence = Spool(folder, place=EVIDENCE)
         self._instance = instance
         self._service_epoch: float | None = None
+        self._suspects: set[str] = set()
 
     def note_time(self, at_the_service: datetime) -> None:
         self._service_epoch = at_the_service.timestamp() - time.monotonic()
@@ -62,17 +63,31 @@ class Deliveries:
             self._evidence.remove(spooled.name)
 
     async def _deliver(self, spooled: Spooled) -> None:
+        """A result that a healthy service stumbles over twice lets the others past. An outage keeps their order."""
+        was_suspect = spooled.name in self._suspects
+        self._suspects.discard(spooled.name)
         try:
             await self._send_result(spooled)
         except Broken as error:
-            if not isinstance(error, Unreachable):
-                self._spool.put_last(spooled.name)  # the service may be stumbling over this very result
+            if not isinstance(error, Unreachable) and not await self._service_is_unhealthy():
+                if was_suspect:
+                    self._spool.put_last(spooled.name)
+                else:
+                    self._suspects.add(spooled.name)
             await asyncio.sleep(RETRY_SECONDS)
         except _REFUSALS as error:
             _log.warning("the service refused %s, which is set aside: %s", spooled.name, error)
             self._spool.set_aside(spooled.name)
         else:
             self._spool.remove(spooled.name)
+
+    async def _service_is_unhealthy(self) -> bool:
+        """Whether the service itself says that it can store no result. A proxy may keep that from us."""
+        try:
+            await in_time(self._client.download("/healthz"))
+        except WaylineError as error:
+            return isinstance(error, Broken) and not isinstance(error, Unreachable)
+        return False
 
     async def _send_result(self, spooled: Spooled) -> None:
         delivery = spooled.delivery
