@@ -79,10 +79,12 @@ def listing(
 def _open_incidents(project_id: UUID) -> Items:
     acknowledged = sa.literal(", acknowledged by ") + Incident.acknowledged_by
     error = sa.literal(": ") + Incident.cause["error"].as_string()
-    detail = sa.func.concat(sa.func.lower(Incident.kind), acknowledged, error)
+    kind = sa.func.lower(Incident.kind)
+    title = sa.func.concat(Monitor.name, " is ", kind, acknowledged)
+    detail = sa.func.concat(kind, error)
     return (
         select_items(
-            InboxKind.OPEN_INCIDENT, subject_id=Incident.id, title=Monitor.name, detail=detail, since=Incident.opened_at
+            InboxKind.OPEN_INCIDENT, subject_id=Incident.id, title=title, detail=detail, since=Incident.opened_at
         )
         .select_from(sa.join(Incident, Monitor))
         .where(Incident.project_id == project_id, UNRESOLVED)

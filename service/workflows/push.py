@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
 from uuid import UUID
 
 from sqlalchemy.ext.asyncio import AsyncSession
@@ -18,7 +19,7 @@ from wayline.service.domains.alerts.routing import route_warnings
 from wayline.service.domains.files import pushes
 from wayline.service.domains.files.queries import project_settings
 from wayline.service.domains.files.store import Change
-from wayline.service.domains.monitors.queries import outdated_names
+from wayline.service.domains.monitors.queries import deployed_names, outdated_names
 from wayline.service.domains.scenarios.promised import promise_pairs
 from wayline.service.workflows.write_files import Checked, Writer, Written, check, write_files
 
@@ -114,12 +115,24 @@ async def write_and_record(db: AsyncSession, actor: Actor, checked: Checked, opt
         written,
         promises_touched=sorted({promise for promise, _ in touched}),
         monitors_outdated=sorted(await outdated_names(db, actor.project_id) - outdated_before),
-        warnings=await _about_paging(db, actor.project_id, checked.changes),
+        warnings=await _about_monitoring(db, actor.project_id, checked.changes),
     )
 
 
-async def _about_paging(db: AsyncSession, project_id: UUID, changes: Sequence[Change]) -> list[str]:
+async def _about_monitoring(db: AsyncSession, project_id: UUID, changes: Sequence[Change]) -> list[str]:
     paths = {change.path for change in changes if change.kind in {FileKind.PROJECT_FILE, FileKind.MONITOR}}
     if not paths:
         return []
-    return await route_warnings(db, project_id, await project_settings(db, project_id), paths)
+    settings = await project_settings(db, project_id)
+    about_routes = await route_warnings(db, project_id, settings, paths)
+    return about_routes + await _about_status_page(db, project_id, settings.status_page.monitors)
+
+
+async def _about_status_page(db: AsyncSession, project_id: UUID, patterns: Sequence[str]) -> list[str]:
+    """A monitor that was misspelt or renamed is left off the page, which then says that all is well in its outage."""
+    names = await deployed_names(db, project_id) if patterns else set()
+    return [
+        f"{PATH}: [statusPage] lists {pattern!r}, which fits no monitor, so the page shows no outage of it"
+        for pattern in patterns
+        if pattern not in names and not any(fnmatchcase(name, pattern) for name in names)
+    ]

@@ -11,6 +11,7 @@ import sqlalchemy as sa
 from tests.fixtures.alerts import sql
 from tests.fixtures.monitors import PlayedRunner, ago, monitor_file
 from wayline.service.api.status.cache import StatusCache
+from wayline.service.client.operations.pushes import PUSH_FROM_COMMIT
 
 MOVE_BACK = "UPDATE run_rollups SET starts_at = starts_at - interval '{} days' WHERE project_id = %(project)s"
 
@@ -156,6 +157,16 @@ def test_the_status_page_shows_the_listed_monitors_to_anyone_and_nothing_private
     assert visit(project, "/badge.svg?monitor=internal").status_code == 404
     for word in ("private", "internal", "no heading", "shop.test", "<script"):
         assert word not in page.text + data.text + badge.text
+
+
+def test_a_push_warns_of_a_name_on_the_status_page_that_fits_no_monitor(project):
+    def warnings_for(files):
+        return project.mutate(PUSH_FROM_COMMIT, changes=project.changes(files))["warnings"]
+
+    page = {"wayline.toml": '[statusPage]\nmonitors = ["shop-*", "chekout"]'}
+    (misspelt,) = warnings_for(page | monitor_file("shop-pay") | monitor_file("checkout"))
+    assert "'chekout', which fits no monitor" in misspelt
+    assert "'shop-*'" in warnings_for({"monitors/shop-pay.toml": None})[0]
 
 
 def test_a_project_that_lists_no_monitors_looks_like_one_that_does_not_exist(project):

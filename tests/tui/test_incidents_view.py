@@ -14,7 +14,7 @@ async def test_an_incident_comes_first_in_the_inbox_and_is_muted_acknowledged_an
         for monitor in ("home", "home", "cart"):
             runner.report(monitor, "failed")
         await tui.sees("✗ 1 incident", "open incident", "undelivered", "failing monitor")
-        assert [row["title"] for row in tui.view.rows.rows] == ["home", "nobody", "cart"]
+        assert [row["title"] for row in tui.view.rows.rows] == ["home is down", "nobody", "cart"]
         await tui.press("g", "enter")
         await tui.sees("home · down · ✗ open", "no heading", "Timeline", "Could not send the alert to nobody")
         await tui.press("m")
@@ -22,6 +22,8 @@ async def test_an_incident_comes_first_in_the_inbox_and_is_muted_acknowledged_an
         await tui.sees("muted until", "admin: Muted until")
         await tui.press("a")
         await tui.sees("● acknowledged", "admin: Acknowledged")
+        inbox = project.get("{ inbox { nodes { title } } }")["nodes"]
+        assert inbox[0]["title"] == "home is down, acknowledged by admin"
         await tui.press("n")
         await tui.answer("[b]ours")
         await tui.sees("admin: [b]ours")

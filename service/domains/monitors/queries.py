@@ -123,6 +123,10 @@ async def why_outdated(db: AsyncSession, monitor_ids: Collection[UUID]) -> dict[
     return dict((await db.execute(query.where(among(Monitor.id, monitor_ids)))).all())
 
 
+async def deployed_names(db: AsyncSession, project_id: UUID) -> set[str]:
+    return set(await db.scalars(sa.select(Monitor.name).filter_by(project_id=project_id, removed_at=None)))
+
+
 async def outdated_names(db: AsyncSession, project_id: UUID) -> set[str]:
     query = sa.select(Monitor.name).filter_by(project_id=project_id, removed_at=None)
     return set(await db.scalars(query.where(_OUTDATED)))
