@@ -2,7 +2,9 @@ import psutil
 
 
 def test_the_demo_fails_at_its_planted_fault_then_passes_and_leaves_no_process(cli):
-    failed = cli.json("demo", "--fault", status=1, WAYLINE_PORT="0")
+    first = cli("demo", "--fault", "--json", status=1, WAYLINE_PORT="0")
+    assert "The proof has judged 3 scenarios" in first.stderr
+    failed = first.json
     assert [step["text"] for step in failed["steps"] if step["status"] == "failed"] == ["I am charged $16.90"]
     assert failed["incident"].items() >= {"monitor": "order-price", "kind": "down", "status": "open"}.items()
     assert (

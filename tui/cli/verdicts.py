@@ -43,7 +43,7 @@ def hand_on(root: Path, verdicts: Sequence[ScenarioVerdict]) -> None:
         from wayline.service.client.address import find_address
 
         try:
-            matched = with_client(lambda client: _send(client, list(latest.values())), find_address(root))
+            matched = with_client(lambda client: send(client, list(latest.values())), find_address(root))
         except WaylineError as error:
             progress(f"The verdicts wait for the next `wayline push`: {error.message}", "yellow")
             return
@@ -57,7 +57,7 @@ async def send_unsent(client: "Client", root: Path) -> None:
     if not (verdicts := _unsent(root)):
         return
     try:
-        await _send(client, verdicts)
+        await send(client, verdicts)
     except WaylineError as error:
         progress(f"The files were pushed, but the proof's verdicts were not: {error.message}", "yellow")
     else:
@@ -70,7 +70,7 @@ def _unsent(root: Path) -> list[ScenarioVerdict]:
     return []
 
 
-async def _send(client: "Client", verdicts: Sequence[ScenarioVerdict]) -> int:
+async def send(client: "Client", verdicts: Sequence[ScenarioVerdict]) -> int:
     inputs = [
         schema_types.VerdictInput(
             path=verdict.path,

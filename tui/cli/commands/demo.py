@@ -41,12 +41,16 @@ def command(headless: bool, fault: bool, as_json: bool) -> None:
     from wayline.service.demo.faults import DEFAULT_FAULT, plant_fault
     from wayline.service.demo.project_files import copy_project, demo_journeys, has_status_page
     from wayline.tui.cli.demo_project import fill, planted_incident
+    from wayline.tui.cli.demo_proof import show_verdicts
 
     home = settings.home()
     with _running(home) as (address, shop_url):
+        is_new = not (home / "demo").exists()
         folder = copy_project(home / "demo", shop_url)
         plant_fault(shop_url, DEFAULT_FAULT if fault else None)
         remote.with_client(lambda client: fill(client, folder), address)
+        if is_new:
+            remote.with_client(lambda client: show_verdicts(client, folder), address)
         progress(f"The demo shop is at {shop_url}, the service at {address.url}, and the working copy in {folder}")
         greeting = f"The shop is at {shop_url}"
         if has_status_page(folder):
