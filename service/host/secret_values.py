@@ -34,13 +34,23 @@ def hosts_by_secret() -> dict[str, list[str]]:
     return hosts
 
 
+def every_value() -> list[str]:
+    """The value of each secret, also of one that has no hosts and so is sent nowhere."""
+    keys = [key for key in _keys() if not key.endswith("_HOSTS")]
+    return [value for key in keys if (value := settings.get(f"SECRET_{key}"))]
+
+
+def _keys() -> list[str]:
+    return sorted(name.removeprefix(_PREFIX) for name in os.environ if name.startswith(_PREFIX))
+
+
 def _names_of(value: SecretValue) -> list[str]:
     return list(filter(None, [value.key.rpartition(_BEFORE_LABEL)[0], value.key]))
 
 
 def _all_values() -> list[SecretValue]:
     values = []
-    for key in sorted(name.removeprefix(_PREFIX) for name in os.environ if name.startswith(_PREFIX)):
+    for key in _keys():
         value = settings.get(f"SECRET_{key}")
         hosts = (settings.get(f"SECRET_{key}_HOSTS") or "").replace(",", " ").split()
         if value and hosts:

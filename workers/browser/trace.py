@@ -48,11 +48,16 @@ def mask_trace(archive: bytes, secrets: Secrets, typed_passwords: Collection[str
                     tree = json.loads(source.read(name))
                     hide_passwords(tree, passwords, in_names)
                     copy.writestr(name, json.dumps(secrets.mask_within(tree)))
-                elif not name.endswith(_PICTURES):
-                    copy.writestr(name, secrets.mask_bytes(source.read(name)))
+                elif not _is_picture(name, content := source.read(name)):
+                    copy.writestr(name, secrets.mask_bytes(content))
                 elif not shown:
-                    copy.writestr(name, source.read(name), zipfile.ZIP_STORED)
+                    copy.writestr(name, content, zipfile.ZIP_STORED)
     return masked.getvalue()
+
+
+def _is_picture(name: str, content: bytes) -> bool:
+    """A screenshot that a test attached has no suffix."""
+    return name.endswith(_PICTURES) or content.startswith(b"\x89PNG")
 
 
 def _without_keys(event: dict[str, Any]) -> dict[str, Any]:

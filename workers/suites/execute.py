@@ -17,6 +17,7 @@ from wayline.service.core.suites.results import by_case
 from wayline.service.host.report_stream import read_streamed
 from wayline.workers.suites.adapters import ADAPTERS
 from wayline.workers.suites.adapters.adapter import Request
+from wayline.workers.suites.masking import host_secrets, masked_error, masked_scenario, with_masked_titles
 from wayline.workers.suites.process import last_lines, run_process
 from wayline.workers.suites.programs import find_program, through_cmd
 from wayline.workers.suites.project_copy import ProjectCopy
@@ -96,13 +97,17 @@ class Bench:
         duration_ms = round((time.monotonic() - started) * 1000)
         reported, unreadable = self._read()
         results, strays = by_case(reported.scenarios, placed)
+        secrets = host_secrets()
+        results = {case: masked_scenario(scenario, secrets) for case, scenario in results.items()}
+        strays = [with_masked_titles(masked_scenario(stray, secrets), secrets) for stray in strays]
         scenarios = [results[case] for case in request.cases if case in results] if request.cases else strays
-        errors = [*reported.outside_errors, *(_stray_errors(strays) if request.cases else ())]
+        errors = [masked_error(error, secrets) for error in reported.outside_errors]
+        errors += _stray_errors(strays) if request.cases else ()
         result = reported.model_copy(
             update={"scenarios": scenarios, "outside_errors": errors, "duration_ms": duration_ms}
         )
         cause = f"was ended at its timeout of {timeout:g} s" if status is None else _fault(result, status, unreadable)
-        output = last_lines(self._log).replace(str(self._copy.root), str(self._suite.root))
+        output = last_lines(self._log, secrets.mask).replace(str(self._copy.root), str(self._suite.root))
         not_run = [case for case in request.cases if case not in results]
         return SuiteExecution(result, results, not_run, output, cause and f"the suite {self._suite.name} {cause}")
 

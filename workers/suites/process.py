@@ -6,17 +6,18 @@ import signal
 import subprocess
 import sys
 import uuid
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 import psutil
 
+from wayline.service.core.masking.masks import OVERHANG
 from wayline.service.core.text import without_colour
 
 _MARK = "WAYLINE_SUITE_PROCESS"
 _LAST_LINES = 25
-_LAST_BYTES = 8_000
+_LAST_CHARACTERS = 8_000
 
 
 async def run_process(
@@ -63,8 +64,9 @@ def _kill_family(process: asyncio.subprocess.Process, mark: str, older: set[int]
             member.kill()
 
 
-def last_lines(log: Path) -> str:
+def last_lines(log: Path, mask: Callable[[str], str]) -> str:
+    """The end of the log. It is masked before it is cut, so that no secret is cut in two."""
     with log.open("rb") as stream:
-        stream.seek(max(0, log.stat().st_size - _LAST_BYTES))
-        text = without_colour(stream.read().decode(errors="replace"))
+        stream.seek(max(0, log.stat().st_size - _LAST_CHARACTERS - OVERHANG))
+        text = mask(without_colour(stream.read().decode(errors="replace")))[-_LAST_CHARACTERS:]
     return "\n".join(text.strip().splitlines()[-_LAST_LINES:])
