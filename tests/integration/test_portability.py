@@ -1,4 +1,4 @@
-"""The commands that run on Windows, without what Windows lacks and with its encoding."""
+"""The commands that run on Windows, without what Windows lacks and with its encoding. See also tests/wine.py."""
 
 import sys
 from pathlib import Path
@@ -13,6 +13,7 @@ from wayline.service.core.errors import BadFiles
 from wayline.service.core.reports.fields import feature_path
 from wayline.service.host import file_names, system
 from wayline.service.host.browser_path import find_browser
+from wayline.workers.suites import programs
 
 AS_ON_WINDOWS = {
     "PYTHONPATH": str(Path(__file__).parents[1] / "data/as_on_windows"),
@@ -29,7 +30,7 @@ def windows(tmp_path):
 
 @pytest.fixture
 def on_windows(monkeypatch):
-    for module in (system, file_names):
+    for module in (system, file_names, programs):
         monkeypatch.setattr(module, "sys", type("sys", (), {"platform": "win32"}))
 
 
@@ -94,6 +95,12 @@ def test_words_keep_their_backslashes_and_reach_no_shell(on_windows):
     assert system.shell_words(r'--dir="C:\My Files" C:\new') == [r"--dir=C:\My Files", r"C:\new"]
     words = [r"C:\plain", r"C:\R&D\a.txt", 'say "a|b"', "C:\\My Files\\", ""]
     assert system.shell_line(words) == r'C:\plain "C:\R&D\a.txt" "say ""a|b""" "C:\My Files\\" ""'
+
+
+def test_a_cmd_shim_gets_its_arguments_in_quotes(on_windows):
+    assert programs.through_cmd(["behave.exe", "a|b"]) == (["behave.exe", "a|b"], {})
+    command, variables = programs.through_cmd([r"C:\bin\playwright.CMD", "--grep", "^(?:a|b)"])
+    assert (command[-2], variables[command[-1].strip("%")]) == ("/c", r'C:\bin\playwright.CMD --grep "^(?:a|b)"')
 
 
 def test_a_report_from_windows_names_its_feature_by_drive():

@@ -53,11 +53,11 @@ def find_program(suite: Suite, name: str, folder: Path, environment: Mapping[str
 def through_cmd(command: list[str]) -> tuple[list[str], dict[str, str]]:
     """The command in a form that keeps its arguments whole, and the variables that this form needs.
 
-    Windows hands a `.cmd` or `.bat` file to cmd.exe, which would act on `|`, `<`, `^` and `%` in the arguments.
+    Windows hands a `.cmd` or `.bat` file to cmd.exe, which would act on `|`, `&`, `<` and `^` in the arguments.
     """
     if sys.platform != "win32" or not command[0].lower().endswith((".cmd", ".bat")):
         return command, {}
-    # A variable carries the line past Python's own quoting, and cmd.exe expands nothing inside its value.
+    # A variable carries the line past the quoting of `subprocess`, which is not that of cmd.exe.
     return [os.environ.get("COMSPEC", "cmd.exe"), "/d", "/v:off", "/c", f"%{_LINE}%"], {_LINE: shell_line(command)}
 
 
