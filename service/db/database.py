@@ -39,7 +39,7 @@ class Database:
             max_overflow=16,
             pool_pre_ping=True,
             hide_parameters=True,
-            json_serializer=lambda value: json.dumps(storable_json(value)),
+            json_serializer=_as_storable_json,
         )
         sa.event.listen(self.engine.sync_engine, "checkin", self._limit_to_a_ping)
         sa.event.listen(self.engine.sync_engine, "checkout", _allow_work)
@@ -79,6 +79,12 @@ class Database:
         """A connection that rests in the pool is pinged next, which has no reason to be slow."""
         if connection:
             connection.driver_connection.longest_seconds = self.postgres.deadline
+
+
+def _as_storable_json(value: object) -> str:
+    """Few values hold a NUL or a surrogate, so only those are walked to replace it."""
+    text = json.dumps(value)
+    return json.dumps(storable_json(value)) if r"\u0000" in text or r"\ud" in text else text
 
 
 def _allow_work(connection: AdaptedConnection, *_: object) -> None:

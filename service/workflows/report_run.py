@@ -175,7 +175,7 @@ def _run_of(delivery: RunReport, monitor: Monitor) -> Run:
         request_id=delivery.request_id,
         result=Result(result.result),
         duration_ms=result.duration_ms,
-        steps=[step.model_dump() | {"name": storable(step.name)} for step in result.steps],
+        steps=[step.model_dump(exclude_defaults=True) | {"name": storable(step.name)} for step in result.steps],
         output=result.output,
         blocked=result.blocked,
         error=result.error.message if result.error else None,

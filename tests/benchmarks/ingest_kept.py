@@ -32,6 +32,7 @@ def start_earlier(deployment, command):
 
 
 def one_round(fleet):
+    fleet.check_in()
     before = cpu_of_children()
     took = milliseconds(fleet.report, EACH)
     return RESULTS / took * 1000, (cpu_of_children() - before) / RESULTS * 1000
