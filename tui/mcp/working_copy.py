@@ -8,18 +8,31 @@ from asyncio.subprocess import DEVNULL, PIPE
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, cast
+from typing import NotRequired, TypedDict, cast
 
 from mcp.server.mcpserver import Image
 from mcp.server.mcpserver.exceptions import ToolError
 
 from wayline.service.core.errors import WaylineError
+from wayline.service.core.journeys.proof import ProofVerdict
 from wayline.service.core.recordings.convert import convert_recording
 from wayline.service.core.results.json_forms import ExecutionJson, ScenarioJson
 from wayline.service.core.results.model import FAULTLESS
 from wayline.service.host.disk import read_file
 from wayline.service.host.secret_values import hosts_by_secret
 from wayline.tui.mcp.calls import Result, refusal, result
+
+
+class _PrintedVerdict(TypedDict):
+    verdict: ProofVerdict
+    gaps: NotRequired[list[object]]
+
+
+class _PrintedProof(TypedDict):
+    """The keys of `wayline prove --json` that are read here. The others are passed on."""
+
+    weakDefinitions: list[object]
+    scenarios: list[_PrintedVerdict]
 
 
 async def check_features(paths: list[str] | None = None) -> Result:
@@ -35,10 +48,10 @@ async def prove_features(paths: list[str] | None = None, suite: str | None = Non
     first, since one explains many scenarios, and then the scenarios that are not proven.
     """
     status, printed = await _wayline("prove", paths, suite=suite)
-    proof = cast(dict[str, Any], printed)
+    proof = cast(_PrintedProof, printed)
     scenarios = sorted(proof["scenarios"], key=lambda found: found["verdict"] == "proven" and not found.get("gaps"))
     # What needs work is on the first page of a long result.
-    ordered = {"weakDefinitions": proof["weakDefinitions"]} | proof | {"scenarios": scenarios}
+    ordered = {"weakDefinitions": proof["weakDefinitions"], **proof, "scenarios": scenarios}
     return result({"holds": status == 0, "proof": ordered})
 
 
