@@ -2,9 +2,10 @@
 
 Two service replicas, two workers, two runners, PostgreSQL and Valkey run on loopback, while clients save journeys,
 push files, run journeys and subscribe, and a webhook hears of monitors that go down and come back.
-Each fault of `tests/faults/faults.py` strikes twice, once on either of a
-pair, in an order that the seed gives; a killed part is started again at once. A job's time to resume runs from the
-SIGKILL of its worker to the start of its next attempt, and includes whatever fault strikes meanwhile.
+Each fault of `tests/faults/faults.py` strikes twice, once on either of a pair, and each hang of `hangs.py` once, in an
+order that the seed gives. A killed part is started again at once, and a frozen one goes on once others have noticed.
+A job's time to resume runs from the signal to its worker to the start of its next attempt, and includes whatever fault
+strikes meanwhile. The evidence store is an S3 bucket on loopback.
 """
 
 import asyncio
@@ -17,12 +18,16 @@ from pathlib import Path
 from tests.benchmarks.report import at_most, figure
 from tests.faults import invariants
 from tests.faults.faults import FAULTS
+from tests.faults.hangs import HANGS
 from tests.faults.trial import run_trial
 
 
 def main(seed):
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    chance = random.Random(seed)
     strikes = [(fault, number) for fault in FAULTS for number in (1, 2)]
+    strikes += [(hang, chance.choice((1, 2))) for hang in HANGS]
+    chance.shuffle(strikes)
     print(f"seed {seed}")
     with tempfile.TemporaryDirectory() as home:
         record = asyncio.run(run_trial(Path(home), strikes, seed, lambda line: print(line, file=sys.stderr)))
@@ -40,6 +45,12 @@ def main(seed):
         max(record.resume_seconds),
         "s",
         at_most(invariants.RESUME_SECONDS),
+    )
+    figure(
+        "the longest that a failure took to be stored while the evidence store hung",
+        max(record.storing_seconds),
+        "s",
+        at_most(invariants.STORING_SECONDS),
     )
     checks = [check for check in invariants.CHECKS if check is not invariants.killed_jobs_resume]
     breaches = [f"{check.__name__}: {breach}" for check in checks for breach in check(record)]

@@ -1,1 +1,1 @@
-"""Two service replicas, two workers and two runners under load, while their parts are killed. All on loopback."""
+"""Two service replicas, two workers and two runners under load, while their parts die or hang. All on loopback."""

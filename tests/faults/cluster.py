@@ -5,13 +5,14 @@ import base64
 import os
 import re
 import signal
-import subprocess
 import time
-from contextlib import suppress
+from contextlib import ExitStack, contextmanager, suppress
 
 import psutil
 
 from tests.fixtures.command_line import WAYLINE, CommandLine
+from tests.fixtures.forks import Fork
+from tests.fixtures.outages import frozen
 from wayline.service.stack import parts, ports, postgres, valkey
 from wayline.service.stack.folders import remove_sockets_link
 from wayline.service.stack.logs import log_file
@@ -37,7 +38,7 @@ def alive(process):
 class Cluster:
     """Nothing restarts by itself, so a part that dies of another's death is noticed."""
 
-    def __init__(self, home):
+    def __init__(self, home, bucket):
         postgres.install(home, print)
         valkey.install(print)
         self.home = home
@@ -45,8 +46,8 @@ class Cluster:
         self.settings = {
             "WAYLINE_DATABASE_URL": postgres.url(home),
             "WAYLINE_REDIS_URL": valkey.url(home),
-            "WAYLINE_EVIDENCE_URL": str(home / "evidence"),
             "WAYLINE_MASTER_KEY": base64.b64encode(os.urandom(32)).decode(),
+            **bucket.settings,
         }
         self._parts = {"postgres": postgres.part(home), "valkey": valkey.part(home)}
         for number, port in enumerate(self.ports, 1):
@@ -57,8 +58,8 @@ class Cluster:
 
     def add(self, name, arguments, settings, url=None):
         """Each has a home of its own, as on a host of its own. Those without a `url` are ready once they say so."""
-        environment = CommandLine(self.home, settings | {"WAYLINE_HOME": str(self.home / name)}).environment
-
+        own = {"WAYLINE_HOME": str(self.home / name), "WAYLINE_IGNORE_PAUSES": ""}
+        environment = CommandLine(self.home, settings | own).environment
         starts = []
 
         def is_ready():
@@ -67,8 +68,9 @@ class Cluster:
 
         def launch(log):
             starts.append(log)
-            options = {"cwd": self.home, "env": environment, "start_new_session": True}
-            return subprocess.Popen([WAYLINE, *arguments], stdout=log, stderr=log, **options)
+            process = Fork([WAYLINE, *arguments], environment, self.home, stderr=log, stdout=log)
+            process.stdin.close()
+            return process
 
         self._parts[name] = parts.Part(name, launch, is_ready)
 
@@ -97,6 +99,13 @@ class Cluster:
         process.kill()
         await until(lambda: self._children[name].exit_status is not None, f"{name} is dead")
         return family[1:]
+
+    @contextmanager
+    def frozen(self, *names):
+        with ExitStack() as stack:
+            for name in names:
+                stack.enter_context(frozen(self.family(name)[0].pid))
+            yield
 
     def kill_browsers(self, name):
         """Gives how many. Chromium's main process is the one without a `--type`."""

@@ -25,7 +25,7 @@ async def kill_redis(trial, number):
 
 async def flush_redis(trial, number):
     """While both workers are busy and another job waits."""
-    await _hold_jobs(trial)
+    await hold_jobs(trial)
     await until(lambda: trial.rows("SELECT id FROM jobs WHERE status = 'PENDING'"), "a job waits")
     with redis.Redis.from_url(trial.cluster.settings["WAYLINE_REDIS_URL"]) as client:
         client.flushall()
@@ -40,21 +40,20 @@ async def kill_service(trial, number):
 
 
 async def kill_worker(trial, number):
-    await _hold_jobs(trial)
-    running = trial.rows("SELECT id::text, attempt FROM jobs WHERE status = 'RUNNING'")
-    trial.worker_kills.append((datetime.now(UTC), {job["id"]: job["attempt"] for job in running}))
+    await hold_jobs(trial)
+    note_loss_of_worker(trial)
     await _restart(trial, f"worker-{number}")
 
 
 async def kill_runner(trial, number):
-    await _hold_monitor(trial, number)
+    await hold_monitor(trial, number)
     await _restart(trial, f"runner-{number}")
 
 
 async def kill_chromium(trial, number):
-    await _hold_monitor(trial, number)
+    await hold_monitor(trial, number)
     assert trial.cluster.kill_browsers(f"runner-{number}")
-    await _hold_jobs(trial)
+    await hold_jobs(trial)
     assert trial.cluster.kill_browsers(f"worker-{number}")
     trial.gate.open()
 
@@ -76,12 +75,20 @@ async def _restart(trial, name):
     await trial.cluster.start(name)
 
 
-async def _hold_jobs(trial):
+async def hold_jobs(trial):
     """A worker takes one browser job at a time, so with two at the gate each has one."""
     held = trial.gate.shut("jobs")
     await until(lambda: len(held) >= 2, "both workers are at the gate")
 
 
-async def _hold_monitor(trial, number):
+def note_loss_of_worker(trial):
+    """Gives the jobs that are running, by their attempt."""
+    rows = trial.rows("SELECT id::text, attempt FROM jobs WHERE status = 'RUNNING'")
+    running = {job["id"]: job["attempt"] for job in rows}
+    trial.worker_kills.append((datetime.now(UTC), running))
+    return running
+
+
+async def hold_monitor(trial, number):
     held = trial.gate.shut(f"runner-{number}")
     await until(lambda: held, f"runner-{number} is at the gate")

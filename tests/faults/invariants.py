@@ -1,12 +1,14 @@
-"""What must hold whatever was killed. Each check gives its breaches, in words."""
+"""What must hold whatever was killed or hung. Each check gives its breaches, in words."""
 
 import re
 from collections import Counter
 from dataclasses import dataclass
+from datetime import timedelta
 
 from tests.faults.paging import each_incident_is_told_once, each_outage_is_one_incident
 
 RESUME_SECONDS = 30
+STORING_SECONDS = 5
 
 
 @dataclass
@@ -21,9 +23,14 @@ class Record:
     log_lines: dict
     worker_kills: list
     """When, and the jobs that were running then, by their attempt."""
-    finished_runs: set
-    """The short ids in the runners' own logs."""
+    store_hangs: list
+    """From when until when the evidence store gave no answer."""
+    finished_runs: list
+    """The short ids in the runners' own logs, in their order."""
     runs: list
+    evidence: list
+    objects: set
+    """The ids in the evidence store."""
     counted_runs: int
     incidents: list
     messages: list
@@ -53,6 +60,16 @@ class Record:
             for at, running in self.worker_kills
         ]
 
+    @property
+    def storing_seconds(self):
+        """For each failure that began and ended while the evidence store hung, how long after its end it was stored."""
+        waits = []
+        for run in self.runs:
+            ended = run["started_at"] + timedelta(milliseconds=run["duration_ms"])
+            if run["result"] == "FAILED" and any(a < run["started_at"] and ended < b for a, b in self.store_hangs):
+                waits.append((run["stored_at"] - ended).total_seconds())
+        return waits
+
 
 def acknowledged_writes_are_there(record):
     return [f"the {kind} {name} is gone" for kind, name in record.acknowledged - record.stored]
@@ -77,14 +94,33 @@ def killed_jobs_resume(record, within=RESUME_SECONDS):
 
 
 def runs_are_stored_once(record):
-    lost = record.finished_runs - {run["id"][:8] for run in record.runs}
+    lost = set(record.finished_runs) - {run["id"][:8] for run in record.runs}
     announced = sum(event["kind"] == "monitor.ran" for event in record.events)
     counts = {"stored": len(record.runs), "counted": record.counted_runs, "announced": announced}
     return [f"the run {id} was lost" for id in lost] + ([f"runs: {counts}"] if len(set(counts.values())) > 1 else [])
 
 
+def runs_keep_their_order(record):
+    places = {id: place for place, id in enumerate(record.finished_runs)}
+    latest, breaches = {}, []
+    for run in sorted(record.runs, key=lambda run: run["started_at"]):
+        if (place := places.get(run["id"][:8])) is not None:
+            if place < latest.get(run["monitor"], 0):
+                breaches.append(f"the run {run['id']} is dated after one that followed it")
+            latest[run["monitor"]] = place
+    return breaches
+
+
+def failures_keep_their_evidence(record):
+    """A browser may be killed before it has given any, so only the monitors without one must have some."""
+    owners = {it["owner_id"] for it in record.evidence}
+    failures = [it["id"] for it in record.runs if it["result"] == "FAILED" and it["monitor"].startswith("flapping")]
+    missing = [f"the object {it['id']} is not in the store" for it in record.evidence if it["id"] not in record.objects]
+    return missing + [f"the run {id} has no evidence" for id in failures if id not in owners]
+
+
 def verdicts_are_true(record):
-    """A dead browser is an error. It neither raises an alarm nor hides one."""
+    """A dead browser or a pause is an error. It neither raises an alarm nor hides one."""
     wrong = {("passing", "FAILED"), ("failing", "PASSED")}
     runs = [it for it in record.runs if (it["monitor"].partition("-")[0], it["result"]) in wrong]
     executions = [it for it in record.executions if it["result"] == "FAILED"]
@@ -117,6 +153,8 @@ CHECKS = [
     jobs_end_once,
     killed_jobs_resume,
     runs_are_stored_once,
+    runs_keep_their_order,
+    failures_keep_their_evidence,
     verdicts_are_true,
     each_outage_is_one_incident,
     each_incident_is_told_once,

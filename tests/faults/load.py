@@ -16,8 +16,10 @@ from wayline.service.core.errors import Broken
 
 PAUSE = 0.4
 FEATURE = "Feature: Gate\nScenario: Pass\nWhen I pass the gate\nAnd I reload the page"
-PASS = """app.navigate("/gate?%s");
-while (app.text("h1", { timeout: 50000 }) === "shut") { app.wait(100); app.reload(); }"""
+PASS = """app.navigate("/gate?%s&" + app.runId);
+let sign;
+while ((sign = app.text("h1", { timeout: 50000 })) === "shut") { app.wait(200); app.reload(); }
+app.assert(sign === "open", "the session has expired");"""
 
 
 class Gate:
@@ -25,19 +27,39 @@ class Gate:
 
     def __init__(self):
         self._held = {}
+        self._refused = set()
+        self._expired = set()
+        self.turned_away = set()
 
     def __call__(self, visit):
-        waiting = self._held.get(visit.path.partition("?")[2])
+        who, _, run_id = visit.path.partition("?")[2].partition("&")
+        if run_id in self._expired:
+            self.turned_away.add(run_id)
+            return "<h1>expired</h1>"
+        waiting = self._held.get(who)
         if waiting is not None:
-            waiting.add(visit.headers["host"])
+            if run_id in self._refused:  # One that has passed comes once more, and does not wait.
+                waiting[visit.headers["host"]] = run_id
+            self._refused.add(run_id)
         return f"<h1>{'open' if waiting is None else 'shut'}</h1>"
 
     def shut(self, who):
-        """Gives the sites where it holds a script, as that set grows."""
-        return self._held.setdefault(who, set())
+        """Gives the sites where it holds a script, as they become more."""
+        return self._held.setdefault(who, {})
+
+    def holds(self, who):
+        return who in self._held
 
     def open(self):
         self._held.clear()
+        self._refused.clear()
+
+    def expire(self):
+        """Opens for new scripts, and fails those that it holds. Gives their run ids."""
+        run_ids = {run_id for waiting in self._held.values() for run_id in waiting.values()}
+        self._expired |= run_ids
+        self.open()
+        return run_ids
 
 
 def project_files(sites, runners):
@@ -82,9 +104,12 @@ class Load:
                 self.last_write = began
             await asyncio.sleep(PAUSE)
 
-    async def run_journeys(self, service, target):
-        """One at a time, following its log."""
+    async def run_journeys(self, service, target, is_wanted):
+        """One at a time, following its log. The next begins once `is_wanted` says so."""
         while not self.ending:
+            if not is_wanted():
+                await asyncio.sleep(0.05)
+                continue
             with suppress(Broken):
                 job_id = (await service.mutate(JOURNEY_RUN, id=self._journey_id, target=target))["job"]["id"]
                 self.acknowledged.add(("job", job_id))

@@ -59,9 +59,13 @@ def each_outage_is_one_incident(record):
 
 
 def each_incident_is_told_once(record):
-    """A message may come again, but only as it was, and only if a worker was killed just after it first came."""
-    owed = Counter((it["id"], "incident.opened") for it in record.incidents)
-    owed += Counter((it["id"], "incident.resolved") for it in record.incidents if it["resolved"])
+    """A message may come again, but only as it was, and only if a worker was killed just after it first came.
+
+    Nobody is told of an outage that was over before its runs arrived.
+    """
+    live = [it for it in record.incidents if not it["is_history"]]
+    owed = Counter((it["id"], "incident.opened") for it in live)
+    owed += Counter((it["id"], "incident.resolved") for it in live if it["resolved"])
     firsts, breaches = {}, []
     for at, message in record.messages:
         first_at, first = firsts.setdefault(message["id"], (at, message))

@@ -7,6 +7,7 @@ import time
 from collections import defaultdict
 from contextlib import AsyncExitStack
 from dataclasses import replace
+from functools import partial
 
 import psycopg
 from psycopg.rows import dict_row
@@ -16,6 +17,7 @@ from tests.faults.invariants import Record
 from tests.faults.load import Gate, Load, project_files
 from tests.faults.paging import Pager
 from tests.faults.relay import Relay
+from tests.fixtures.bucket import serve_bucket
 from tests.fixtures.project import Project
 from tests.fixtures.web_pages import serve_pages
 from wayline.service.client.operations.incidents import CHANNEL_ADD
@@ -25,21 +27,26 @@ SERVICES, WORKERS, RUNNERS = ([f"{kind}-1", f"{kind}-2"] for kind in ("service",
 TARGETS = 4
 
 
-async def run_trial(home, strikes, seed, report=print):
-    """`strikes` are faults, each with which of the two it strikes. The seed gives their order and moments."""
+async def run_trial(home, strikes, seed, report=print, steady_users=TARGETS):
+    """`strikes` are faults, each with which of the two it strikes. The seed gives their moments.
+
+    `steady_users` run journeys all the time, and the others only while a fault waits for jobs.
+    """
     async with AsyncExitStack() as stack:
-        trial = Trial(stack.enter_context(Cluster(home)), stack, random.Random(seed))
+        bucket = stack.enter_context(serve_bucket())
+        trial = Trial(stack.enter_context(Cluster(home, bucket)), bucket, stack, random.Random(seed))
         await trial.start()
-        return await trial.under_load(trial.random.sample(strikes, len(strikes)), report)
+        return await trial.under_load(strikes, report, steady_users)
 
 
 class Trial:
-    def __init__(self, cluster, stack, random):
-        self.cluster, self._stack, self.random = cluster, stack, random
+    def __init__(self, cluster, bucket, stack, random):
+        self.cluster, self.bucket, self._stack, self.random = cluster, bucket, stack, random
         self.gate = Gate()
         self.pager = Pager()
         self.lines = {}
         self.worker_kills = []
+        self.store_hangs = []
         self._secrets = [cluster.settings["WAYLINE_MASTER_KEY"]]
 
     async def start(self):
@@ -66,12 +73,14 @@ class Trial:
             self._secrets += [project.token, token]
         await cluster.start(*RUNNERS)
 
-    async def under_load(self, strikes, report):
+    async def under_load(self, strikes, report, steady_users):
         load, clients = self.load, self._clients
         async with asyncio.TaskGroup() as group:
             listeners = [group.create_task(load.subscribe(it, f"subscriber-{n}")) for n, it in enumerate(clients, 1)]
             users = [group.create_task(load.write(client)) for client in clients]
-            users += [group.create_task(load.run_journeys(clients[n % 2], f"t{n}")) for n in range(TARGETS)]
+            for n in range(TARGETS):
+                is_wanted = (lambda: True) if n < steady_users else partial(self.gate.holds, "jobs")
+                users.append(group.create_task(load.run_journeys(clients[n % 2], f"t{n}", is_wanted)))
             await until(lambda: len(self.rows("SELECT id FROM runners")) == 2, "both runners have enrolled")
             for fault, number in strikes:
                 await asyncio.sleep(self.random.random())
@@ -88,6 +97,7 @@ class Trial:
             ended_unasked = self.cluster.ended
             await self.cluster.stop(*RUNNERS)
             await until(lambda: not self.rows("SELECT id FROM notifications WHERE sent_at IS NULL"), "all are paged")
+            await until(lambda: not self.rows("SELECT id FROM evidence WHERE held IS NOT NULL"), "evidence is moved")
             await self.cluster.stop(*WORKERS)
             await until(self._subscribers_are_up_to_date, "the subscribers have heard the last event")
             for listener in listeners:
@@ -99,6 +109,8 @@ class Trial:
             **stored,
             acknowledged=load.acknowledged,
             worker_kills=self.worker_kills,
+            store_hangs=self.store_hangs,
+            objects=self.bucket.ids,
             messages=self.pager.messages,
             finished_runs=finished,
             heard_events=load.events,
@@ -114,7 +126,8 @@ class Trial:
             return connection.execute(query, values).fetchall()
 
     def spooled(self, runner):
-        return list((self.cluster.home / runner).glob("runners/*/spool/*.json"))
+        home = self.cluster.home / runner
+        return [*home.glob("runners/*/spool/*.json"), *home.glob("runners/*/evidence/*.json")]
 
     async def _takes_writes(self):
         since = time.monotonic()
@@ -126,7 +139,7 @@ class Trial:
         await until(lambda: len(self.rows(passed, since)) == 2, "a monitor passes on each runner again")
 
     def _finished_runs(self):
-        return {id for name in RUNNERS for id in re.findall(r" ms \(run (\w{8})\)", self.cluster.log(name))}
+        return [id for name in RUNNERS for id in re.findall(r" ms \(run (\w{8})\)", self.cluster.log(name))]
 
     def _subscribers_are_up_to_date(self):
         last = self.rows("SELECT max(cursor) FROM events")[0]["max"]
@@ -137,9 +150,12 @@ class Trial:
             SELECT 'journey' AS kind, id::text FROM journeys UNION SELECT 'job', id::text FROM jobs
             UNION SELECT 'file', path FROM files JOIN features USING (project_id, path)"""
         runs = """
-            SELECT r.id::text, name AS monitor, result, error, started_at
+            SELECT r.id::text, name AS monitor, result, error, started_at, duration_ms, r.created_at AS stored_at
             FROM runs r JOIN monitors m ON m.id = monitor_id"""
-        incidents = "SELECT id::text, kind, run_id::text, resolved_at IS NOT NULL AS resolved FROM incidents"
+        incidents = """
+            SELECT id::text, kind, run_id::text, resolved_at IS NOT NULL AS resolved,
+                run_id IS NOT NULL AND created_at = opened_at AS is_history
+            FROM incidents"""
         counted = "SELECT sum(passed_runs + failed_runs + error_runs) FROM monitor_states"
         log_lines = defaultdict(list)
         for line in self.rows("SELECT job_id::text, number, text FROM log_lines ORDER BY number"):
@@ -151,6 +167,7 @@ class Trial:
             "executions": self.rows("SELECT id::text, verdict AS result, fault AS error FROM executions"),
             "log_lines": log_lines,
             "runs": self.rows(runs),
+            "evidence": self.rows("SELECT id::text, owner_id::text FROM evidence"),
             "incidents": self.rows(incidents),
             "counted_runs": self.rows(counted)[0]["sum"],
         }

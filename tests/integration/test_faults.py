@@ -1,4 +1,4 @@
-"""One seeded round of every fault. `tests/benchmarks/faults.py` is the long one, and judges how soon jobs resume."""
+"""One round of every kill, and a pause. `tests/benchmarks/faults.py` adds the hangs, and judges the delays."""
 
 import asyncio
 import math
@@ -8,7 +8,8 @@ from functools import partial
 import pytest
 
 from tests.faults import invariants
-from tests.faults.faults import FAULTS
+from tests.faults.faults import FAULTS, kill_worker
+from tests.faults.hangs import pause_runner_and_workers
 from tests.faults.trial import run_trial
 
 pytestmark = pytest.mark.timeout(900)
@@ -19,7 +20,10 @@ CHECKS["killed_jobs_resume"] = partial(invariants.killed_jobs_resume, within=mat
 
 @pytest.fixture(scope="module")
 def record(tmp_path_factory):
-    return asyncio.run(run_trial(tmp_path_factory.mktemp("faults"), [(fault, 1) for fault in FAULTS], SEED))
+    """The worker is killed first, so that the other faults strike while its lease runs out."""
+    faults = sorted([*FAULTS, pause_runner_and_workers], key=lambda fault: fault is not kill_worker)
+    strikes = [(fault, 1) for fault in faults]
+    return asyncio.run(run_trial(tmp_path_factory.mktemp("faults"), strikes, SEED, steady_users=1))
 
 
 @pytest.mark.parametrize("name", CHECKS)
@@ -32,6 +36,7 @@ def test_the_faults_met_work(record):
     assert {it["result"] for it in record.runs} == {"PASSED", "FAILED", "ERROR"}
     assert {"PASSED", "ERROR"} <= {it["result"] for it in record.executions}
     assert record.finished_runs and record.worker_kills and len(record.heard_events) == 2
+    assert any("this machine stood still" in str(run["error"]) for run in record.runs)
 
 
 def test_each_check_notices_its_breach(record):
@@ -56,10 +61,12 @@ def test_each_check_notices_its_breach(record):
         ],
         "killed_jobs_resume": [{"events": without("job.started")}],
         "runs_are_stored_once": [
-            {"finished_runs": record.finished_runs | {"00000000"}},
+            {"finished_runs": [*record.finished_runs, "00000000"]},
             {"counted_runs": record.counted_runs + 1},
             {"events": [*record.events, first("monitor.ran")]},
         ],
+        "runs_keep_their_order": [{"finished_runs": record.finished_runs[::-1]}],
+        "failures_keep_their_evidence": [{"evidence": []}, {"objects": set()}],
         "verdicts_are_true": [
             {"runs": [passed | {"result": "FAILED"}]},
             {"executions": [record.executions[0] | {"result": "FAILED"}]},
