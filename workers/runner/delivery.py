@@ -17,6 +17,8 @@ from wayline.workers.runner.folder import EVIDENCE, Folder
 from wayline.workers.runner.spool import Spool, Spooled
 
 _WITH_EVIDENCE_SECONDS = 3
+_BACKLOG = 16
+"""While more results than this wait, the line and the service are left to them."""
 _EVIDENCE_SECONDS = 300
 _EVIDENCE_RETRY_SECONDS = 15
 _EVIDENCE_TRIED_SECONDS = 24 * 3600
@@ -50,6 +52,9 @@ class Deliveries:
         """Sends each delivery again whose result went ahead alone. The service adds the evidence to its run."""
         while True:
             (spooled,) = await self._evidence.oldest(1)
+            if len(self._spool) > _BACKLOG:
+                await asyncio.sleep(RETRY_SECONDS)
+                continue
             try:
                 await self._send(spooled, spooled.delivery, _EVIDENCE_SECONDS)
             except _REFUSALS as error:
