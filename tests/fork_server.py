@@ -65,6 +65,8 @@ def become(request, streams):
         setattr(sys, name, new)
         setattr(sys, f"__{name}__", new)
     close_all(streams)
+    if request["new_session"]:
+        os.setsid()
     os.chdir(request["cwd"])
     os.environ.clear()
     os.environ.update(request["environment"])

@@ -68,7 +68,9 @@ class Cluster:
 
         def launch(log):
             starts.append(log)
-            process = Fork([WAYLINE, *arguments], environment, self.home, stderr=log, stdout=log)
+            process = Fork(
+                [WAYLINE, *arguments], environment, self.home, stderr=log, stdout=log, start_new_session=True
+            )
             process.stdin.close()
             return process
 

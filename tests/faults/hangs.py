@@ -30,6 +30,7 @@ async def hang_evidence_store(trial, number):
 
 async def freeze_postgres(trial, number):
     """Until a replica says so, and for longer than a clock may be off."""
+    await _let_jobs_resume(trial)
     with trial.cluster.frozen("postgres"):
         unhealthy = until(lambda: _health(trial, number).status_code == 503, "a replica can store nothing")
         await asyncio.gather(unhealthy, asyncio.sleep(_LONG_FREEZE_SECONDS))
@@ -39,6 +40,7 @@ async def freeze_postgres(trial, number):
 async def freeze_redis(trial, number):
     """Results do not need it."""
     await until(lambda: "warning: Redis" not in _health(trial, number).text, "a replica finds Redis well")
+    await _let_jobs_resume(trial)
     with trial.cluster.frozen("valkey"):
         since = datetime.now(UTC)
         await until(lambda: "warning: Redis" in _health(trial, number).text, "a replica warns of Redis")
@@ -83,6 +85,13 @@ async def pause_runner_and_workers(trial, number):
 
 
 HANGS = [hang_evidence_store, freeze_postgres, freeze_redis, freeze_service, freeze_worker, pause_runner_and_workers]
+
+
+async def _let_jobs_resume(trial):
+    """No job can start while a server is frozen, which would count as a slow resume after a worker's loss."""
+    lost = {attempt for _, running in trial.worker_kills for attempt in running.items()}
+    unfinished = "SELECT id::text, attempt FROM jobs WHERE finished_at IS NULL"
+    await until(lambda: not lost & {(it["id"], it["attempt"]) for it in trial.rows(unfinished)}, "jobs have resumed")
 
 
 def _url(trial, number):

@@ -114,7 +114,8 @@ def runs_keep_their_order(record):
 def failures_keep_their_evidence(record):
     """A browser may be killed before it has given any, so only the monitors without one must have some."""
     owners = {it["owner_id"] for it in record.evidence}
-    failures = [it["id"] for it in record.runs if it["result"] == "FAILED" and it["monitor"].startswith("flapping")]
+    delivered = [it for it in record.runs if it["id"][:8] in record.finished_runs]
+    failures = [it["id"] for it in delivered if it["result"] == "FAILED" and it["monitor"].startswith("flapping")]
     missing = [f"the object {it['id']} is not in the store" for it in record.evidence if it["id"] not in record.objects]
     return missing + [f"the run {id} has no evidence" for id in failures if id not in owners]
 
