@@ -170,6 +170,20 @@ def test_rows_and_counters_come_back_whatever_the_servers_defaults(source, postg
     assert query(source, "INSERT INTO counted DEFAULT VALUES RETURNING id") == [(42,)]
 
 
+def test_evidence_that_waits_in_the_database_comes_back_and_is_not_missing(source, postgres, home, tmp_path):
+    with transaction(source) as connection:
+        tables.upgrade(connection, "heads")
+    file = next((home / "evidence").glob("*/*"))
+    sealed = file.read_bytes()
+    file.unlink()
+    query(source, f"UPDATE evidence SET held = '\\x{sealed.hex()}' WHERE id = '{file.name}' RETURNING 1")
+    taken = back_up(source, tmp_path / "backup")
+    assert (taken.evidence_files, taken.missing_evidence_files) == (len(files_in(home / "evidence")), 0)
+    shutil.rmtree(home)
+    put_back(restored := new_database(postgres.url), tmp_path / "backup")
+    assert query(restored, "SELECT id::text, held FROM evidence WHERE held IS NOT NULL") == [(file.name, sealed)]
+
+
 def test_no_migration_has_dropped_a_table_that_an_older_backup_would_need():
     """A backup takes the tables that today's code declares."""
     migrations = "".join(file.read_text() for file in (Path(__file__).parents[2] / "migrations/versions").glob("*.py"))
