@@ -11,6 +11,7 @@ from wayline.service.client.sync import Pushed, commit_input, commit_of, local_h
 from wayline.service.core.errors import Conflict, Refused
 from wayline.service.core.project.working_copy import PROJECT_FILE
 from wayline.service.host import disk, git
+from wayline.service.host.feature_language import configured_languages
 
 _TRIES = 4
 
@@ -29,8 +30,12 @@ async def mirror(
         remote = await service.get(FILE_HASHES())
         changed = {path: hash for path, hash in here.items() if hash != remote["fileHashes"].get(path)}
         contents = read_to_send(root, changed)
+        languages = configured_languages(root, contents)
         call = MIRROR(
-            files=[TreeFileInput(path=path, hash=hash, content=contents.get(path)) for path, hash in here.items()],
+            files=[
+                TreeFileInput(path=path, hash=hash, content=contents.get(path), language=languages.get(path))
+                for path, hash in here.items()
+            ],
             history=await _history(service, root) if commit else [],
             commit=commit_input(commit),
             dryRun=dry_run,

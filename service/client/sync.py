@@ -27,6 +27,7 @@ from wayline.service.core.project.working_copy import MAX_TOTAL_BYTES
 from wayline.service.host import git
 from wayline.service.host.aligned_files import on_disk, synced_paths
 from wayline.service.host.disk import check_total, project_file, read_file
+from wayline.service.host.feature_language import configured_languages
 from wayline.service.host.file_names import check_writable
 
 _FILES_PER_REQUEST = 200
@@ -119,7 +120,13 @@ async def push(
         sides.refuse_conflicts("`wayline push --force` keeps your side; `wayline pull --force` takes the service's.")
     paths = [path for path in sides.differing() if sides.changed_here(path)]
     contents = read_to_send(root, {path: sides.here[path] for path in paths if path in sides.here})
-    changes = [FileChangeInput(path=path, content=contents.get(path), baseHash=sides.there.get(path)) for path in paths]
+    languages = configured_languages(root, contents)
+    changes = [
+        FileChangeInput(
+            path=path, content=contents.get(path), baseHash=sides.there.get(path), language=languages.get(path)
+        )
+        for path in paths
+    ]
     moved = _moved(sides, paths, sides.here)
     overwritten = [path for path in paths if path in sides.there and sides.changed_there(path)]
     commit = commit_of(root)

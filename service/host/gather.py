@@ -10,9 +10,15 @@ from wayline.service.core.contract.definitions.model import File
 from wayline.service.core.contract.definitions.read import SUFFIXES
 from wayline.service.core.contract.suite import Profile, Suite
 from wayline.service.core.errors import BadFiles, Problem
-from wayline.service.core.gherkin.tokens import FEATURE_SUFFIXES
 from wayline.service.core.project import working_copy
-from wayline.service.core.project.working_copy import JOURNEY_FEATURES, NEVER_READ, STEP_DEFINITIONS, SUPPORT, TESTS
+from wayline.service.core.project.working_copy import (
+    FEATURE_SUFFIXES,
+    JOURNEY_FEATURES,
+    NEVER_READ,
+    STEP_DEFINITIONS,
+    SUPPORT,
+    TESTS,
+)
 from wayline.service.host import disk
 from wayline.service.host.suites.found import FoundSuite
 from wayline.service.host.suites.recognise import suites_in

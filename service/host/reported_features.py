@@ -10,8 +10,7 @@ from wayline.service.core.errors import BadFiles
 from wayline.service.core.gherkin.model import Feature
 from wayline.service.core.gherkin.pickles import compile_pickles
 from wayline.service.core.gherkin.read import read_feature
-from wayline.service.core.gherkin.tokens import FEATURE_SUFFIXES
-from wayline.service.core.project.working_copy import JOURNEY_FEATURES
+from wayline.service.core.project.working_copy import FEATURE_SUFFIXES, JOURNEY_FEATURES
 from wayline.service.core.reports.completeness import held_to, path_for, step_texts
 from wayline.service.core.reports.rows import FeatureRows
 from wayline.service.core.results.model import ExecutionResult

@@ -3,7 +3,7 @@
 import asyncio
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum, auto
 from uuid import UUID
@@ -139,9 +139,14 @@ def _may_tag_examples(scenario: Scenario) -> bool:
 
     The tags of Examples are not stored, so a feature is read again if a tag stands below a scenario's keyword.
     """
+    if scenario.feature.path.endswith(".md"):
+        return "`@" in scenario.current.text
     return bool(re.search(r"^[ \t]*[^@#\s].*\n\s*@", scenario.current.text, re.MULTILINE))
 
 
-def _rows_of(outlines: Iterable[Scenario], files: Mapping[str, bytes]) -> dict[UUID, list[Row]]:
-    features = {hash: FeatureRows(compile_pickles(read_feature(hash, content))) for hash, content in files.items()}
-    return {outline.id: features[outline.feature.hash].by_scenario.get(outline.line, []) for outline in outlines}
+def _rows_of(outlines: Sequence[Scenario], files: Mapping[str, bytes]) -> dict[UUID, list[Row]]:
+    rows = {}
+    for feature in {outline.feature for outline in outlines}:
+        parsed = read_feature(feature.path, files[feature.hash], language=feature.language)
+        rows[feature.id] = FeatureRows(compile_pickles(parsed))
+    return {outline.id: rows[outline.feature_id].by_scenario.get(outline.line, []) for outline in outlines}

@@ -51,7 +51,7 @@ async def _apply_to_feature(db: AsyncSession, reviewer: Actor, proposal: Proposa
     # An agent cannot look after a @wip scenario, so whoever accepts its proposal does.
     by_agent = scenario_edit.Details.model_validate(proposal.details).by_agent
     applied = await try_on(db, proposal, feature, scenario, reviewer.handle if by_agent else proposal.author)
-    index = await asyncio.to_thread(index_feature, feature.path, applied.content)
+    index = await asyncio.to_thread(index_feature, feature.path, applied.content, feature.language)
     index = replace(index, scenario_ids=await _ids_after(db, feature, proposal, applied.position))
     change = Change(feature.path, applied.content, feature.hash)
     written = await write_files(db, reviewer, Checked([change], {feature.path: index}))

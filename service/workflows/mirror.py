@@ -27,6 +27,7 @@ class TreeFile:
     hash: str
     content: bytes | None
     """The file's bytes. They may be left out where the service has the same."""
+    language: str | None = None
 
 
 @dataclass(frozen=True)
@@ -61,7 +62,9 @@ def _check_tree(tree: Tree) -> Checked:
     for file in tree.files:
         if file.content is not None and content_hash(file.content) != file.hash:
             raise BadInput(f"{file.path}: its hash is not that of its content", field="files")
-    return check([Change(file.path, file.content, None) for file in tree.files if file.content is not None])
+    return check(
+        [Change(file.path, file.content, None, file.language) for file in tree.files if file.content is not None]
+    )
 
 
 class _Plan:
@@ -96,11 +99,15 @@ class _Plan:
 
     async def checked_changes(self, sent: Checked) -> Checked:
         """The changes to write. Only contents that are not the tree's are still to be checked."""
-        changes = [Change(path, content, self._stored.get(path)) for path, content in sorted(self._wanted.items())]
+        changes = [self._change(path, content) for path, content in sorted(self._wanted.items())]
         changes = [change for change in changes if change.hash != change.base_hash]
         in_tree = {path: file.hash for path, file in self._tree.items()}
         own = await asyncio.to_thread(check, [change for change in changes if change.hash != in_tree.get(change.path)])
         return Checked(changes, sent.read | own.read)
+
+    def _change(self, path: str, content: Content) -> Change:
+        language = self._tree[path].language if path in self._tree else None
+        return Change(path, content, self._stored.get(path), language)
 
     async def _spare(self, row: FileNotInGit, blobs: Mapping[str, bytes]) -> ServiceChange:
         current = blobs.get(self._stored.get(row.path, ""))
@@ -120,7 +127,7 @@ class _Plan:
 
     def _reconcile(self, path: str, change: rules.Change, in_tree: Content, history: Collection[str]) -> Reconciled:
         done = rules.reconcile(change, in_tree, history, is_list=kind_of(path) == FileKind.WAIVERS)
-        if done.standing == Standing.MERGED and not _is_valid(path, done.change.current):
+        if done.standing == Standing.MERGED and not _is_valid(self._change(path, done.change.current)):
             done = Reconciled(Standing.CONFLICT, change)
         if done.standing == Standing.CONFLICT and self._force:
             return Reconciled(Standing.OVERWRITTEN, rules.Change(in_tree, [], in_tree))
@@ -151,9 +158,9 @@ def _new_place(path: str, change: rules.Change, added: Mapping[str, bytes], hist
     return closest if closest and likeness[closest] > rules.SAME_FILE else None
 
 
-def _is_valid(path: str, content: Content) -> bool:
+def _is_valid(change: Change) -> bool:
     try:
-        check([Change(path, content, None)])
+        check([change])
     except BadFiles:
         return False
     return True

@@ -84,5 +84,13 @@ def _aligned(test: JourneyTest) -> tuple[dict[str, str], list[dict[str, Any]]]:
 
 async def _unaligned(db: AsyncSession, journey: Journey) -> tuple[dict[str, str], list[dict[str, Any]]]:
     scenarios = [step.scenario for step in await queries.steps(db, journey) if step.scenario]
-    places = [{"id": str(scenario.id), "path": scenario.feature.path, "line": scenario.line} for scenario in scenarios]
+    places = [
+        {
+            "id": str(scenario.id),
+            "path": scenario.feature.path,
+            "line": scenario.line,
+            "language": scenario.feature.language,
+        }
+        for scenario in scenarios
+    ]
     return {scenario.feature.path: scenario.feature.hash for scenario in scenarios}, places

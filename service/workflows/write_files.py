@@ -2,18 +2,20 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
+from functools import partial
 from uuid import UUID
 
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from wayline.service.core.errors import BadFiles, Problem
 from wayline.service.core.gherkin.read import read_feature
+from wayline.service.core.gherkin.tokens import dialect_of
 from wayline.service.core.monitors.read import MonitorFile
 from wayline.service.core.project.project_file import read_project_file
 from wayline.service.core.project.waivers import read_waivers
-from wayline.service.core.project.working_copy import FileKind, check_size
+from wayline.service.core.project.working_copy import FEATURE_SUFFIXES, FileKind, check_size, shows_its_language
 from wayline.service.core.text import decode
 from wayline.service.db.database import lock_specification
 from wayline.service.domains.access.actor import Actor
@@ -25,6 +27,7 @@ from wayline.service.domains.journeys.status import mark_stale
 from wayline.service.domains.monitors import drift
 from wayline.service.domains.monitors import sync as monitors
 from wayline.service.domains.scenarios.index import FeatureIndex, index_feature
+from wayline.service.domains.scenarios.queries import feature_languages
 from wayline.service.domains.scenarios.sync import Synced, sync
 from wayline.service.sandbox.monitor_check import check_monitors
 from wayline.service.sandbox.syntax import check_syntax
@@ -35,7 +38,6 @@ _SCRIPTS = {FileKind.STEP_DEFINITIONS, FileKind.SUPPORT}
 _ALERTING = {FileKind.PROJECT_FILE, FileKind.MONITOR}
 _READERS: dict[FileKind, Callable[[str, bytes], object]] = {
     FileKind.PROJECT_FILE: lambda path, content: read_project_file(content, path),
-    FileKind.FEATURE: index_feature,
     FileKind.JOURNEY_FEATURE: read_feature,
     FileKind.WAIVERS: read_waivers,
 }
@@ -68,6 +70,14 @@ class Written:
     deployed: Deployed
 
 
+async def with_stored_languages(db: AsyncSession, actor: Actor, changes: Sequence[Change]) -> list[Change]:
+    """A feature keeps its language when a writer that does not know the runner's configuration changes it."""
+    unsaid = [change for change in changes if change.path.endswith(FEATURE_SUFFIXES) and not change.language]
+    paths = [change.path for change in unsaid if change.content and not shows_its_language(change.content)]
+    stored = await feature_languages(db, actor.project_id, paths) if paths else {}
+    return [replace(change, language=stored[change.path]) if change.path in stored else change for change in changes]
+
+
 def check(changes: Sequence[Change]) -> Checked:
     """Reads and checks changed files.
 
@@ -78,7 +88,7 @@ def check(changes: Sequence[Change]) -> Checked:
     read = {}
     for change in changes:
         try:
-            reader = _READERS.get(change.kind, decode)
+            reader = _reader_of(change)
             if change.content is not None:
                 check_size(change.path, len(change.content))
                 read[change.path] = reader(change.path, change.content)
@@ -98,6 +108,14 @@ def check(changes: Sequence[Change]) -> Checked:
     if problems:
         raise BadFiles(problems)
     return Checked(changes, read)
+
+
+def _reader_of(change: Change) -> Callable[[str, bytes], object]:
+    if change.kind != FileKind.FEATURE:
+        return _READERS.get(change.kind, decode)
+    if change.language and not dialect_of(change.language):
+        raise BadFiles([Problem(change.path, f"Gherkin has no language {change.language[:50]!r}")])
+    return partial(index_feature, language=change.language or "en")
 
 
 async def write_files(db: AsyncSession, actor: Actor, checked: Checked, writer: Writer = Writer.SERVICE) -> Written:

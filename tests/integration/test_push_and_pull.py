@@ -1,8 +1,10 @@
+import json
 import shutil
 
 import pytest
 import sqlalchemy as sa
 
+from tests.fixtures.deployment import eventually
 from tests.fixtures.project import LIBRARY
 from wayline.service.client.operations.files import PUSH
 from wayline.service.core.project.working_copy import MAX_FILE_BYTES
@@ -55,6 +57,45 @@ def test_every_kind_of_file_travels_unchanged_under_any_name(project, tmp_path):
     assert project.cli.json("push")["scenarios"] == 4
     project.cli("pull", tmp_path / "back")
     assert files_in(tmp_path / "back") == saved
+
+
+GERMAN = "Funktionalität: Ausleihe\n  Szenariogrundriss: Leihen\n    Wenn ich <n> leihe\n"
+GERMAN += "    @promise:P-1\n    Beispiele:\n      | n |\n      | 1 |\n"
+MARKDOWN = "# Funktionalität: Rückgabe\n\nSo geht es.\n\n## Szenariogrundriss: Zurück\n\n* Wenn ich <n> bringe\n\n"
+MARKDOWN += "`@promise:P-2`\n### Beispiele:\n\n  | n |\n  | - |\n  | 2 |\n"
+
+
+@pytest.mark.parametrize("options", [[], ["--mirror"]])
+def test_markdown_and_a_configured_language_are_pushed_and_read_again(project, tmp_path, options):
+    cli = project.cli
+    cli.write("cucumber.json", '{"default": {"language": "de"}}')
+    cli.write("features/steps.js", "When('ich {int} leihe/bringe', () => {});")
+    cli.write("features/a.feature", GERMAN)
+    cli.write("features/b.feature.md", MARKDOWN)
+    assert cli.json("push", *options)["scenarios"] == 2
+    if options:
+        return
+    cli("pull", tmp_path / "back")
+    assert files_in(tmp_path / "back") == files_in(project.folder)
+    assert set(project.get("{ fileHashes }")) == {"features/a.feature"}
+    assert [promise["id"] for promise in project.get("{ promises { nodes { id } } }")["nodes"]] == ["P-1", "P-2"]
+
+    step = {"keyword": "Wenn ", "name": "ich 1 leihe", "result": {"status": "failed"}}
+    case = {"type": "scenario", "name": "Leihen", "line": 7, "steps": [step]}
+    cli.write("report.json", json.dumps([{"uri": "features/a.feature", "name": "Ausleihe", "elements": [case]}]))
+    assert cli.json("results", "import", "report.json")["matchedCount"] == 1
+
+    cli.write("block.txt", "Szenario: Neu\n  Wenn ich 2 leihe\n")
+    refusal = cli("proposal", "create", "features/b.feature.md", "--file", "block.txt", status=1)
+    assert "is Markdown" in refusal.stderr
+    proposal = cli.json("proposal", "create", "features/a.feature", "--file", "block.txt")
+    cli("proposal", "accept", proposal["id"])
+    project.push({"features/a.feature": project.content("features/a.feature").decode().replace("Neu", "Alt")})
+    journey = project.journey("Alt", "Zurück", approved=True)
+    aligned = eventually(lambda: [it for it in project.get("{ fileHashes }") if journey["id"][:8] in it])
+    assert "Wenn ich <n> bringe" in project.content(aligned[0]).decode()
+    cli("pull")
+    assert [it["code"] for it in cli.json("check")["findings"] if it["code"] == "OUTDATED_JOURNEY_TEST"] == []
 
 
 def test_all_bad_files_are_reported_at_once_and_nothing_changes(library):

@@ -1,7 +1,7 @@
 """What the contract check reads from a working copy."""
 
+import pkgutil
 from collections.abc import Mapping, Sequence
-from importlib.resources import files
 from pathlib import Path
 
 from wayline.service.core.contract.definitions.model import File
@@ -11,6 +11,7 @@ from wayline.service.core.project import working_copy
 from wayline.service.core.project.working_copy import FileKind
 from wayline.service.host import disk
 from wayline.service.host.aligned_files import on_disk, synced_paths
+from wayline.service.host.feature_language import configured_languages
 from wayline.service.host.gather import gather
 from wayline.service.host.system import relative_path
 
@@ -27,8 +28,9 @@ def check_inputs(
         settings = disk.project_file(root).check
         steps = steps or [root / path for path in settings.steps]
         severity = settings.severity
-    shipped = files("wayline.workers") / "testing" / _READY_MADE
-    ready_made = [(f"wayline:{_READY_MADE}", shipped.read_bytes())]
+    shipped = pkgutil.get_data("wayline.workers", f"testing/{_READY_MADE}")
+    assert shipped
+    ready_made = [(f"wayline:{_READY_MADE}", shipped)]
     suites = gather(paths or [root or base], steps, base=base, ready_made=ready_made)
     return suites + (_journey_tests(root, base) if root else []), severity
 
@@ -43,4 +45,6 @@ def _journey_tests(root: Path, base: Path) -> list[Suite]:
             file = on_disk(root, path)
             shown = path if kind == FileKind.FEATURE else relative_path(file, base)
             found[kind].append((shown, disk.read_file(file, shown)))
-    return [Suite((), journey_tests=found[FileKind.JOURNEY_FEATURE], journey_sources=found[FileKind.FEATURE])]
+    tests, sources = found[FileKind.JOURNEY_FEATURE], found[FileKind.FEATURE]
+    languages = configured_languages(root, dict(sources))
+    return [Suite((), journey_tests=tests, journey_sources=sources, source_languages=languages)]

@@ -92,8 +92,8 @@ async def read_runnable(db: AsyncSession, hashes: Mapping[str, str], scenarios: 
 
 
 def runnable_of(files: dict[str, bytes], scenarios: Sequence[dict[str, Any]]) -> Runnable:
-    paths = {scenario["path"] for scenario in scenarios}
-    features = {path: read_feature(path, files[path]) for path in paths}
+    languages = {scenario["path"]: scenario.get("language", "en") for scenario in scenarios}
+    features = {path: read_feature(path, files[path], language=language) for path, language in languages.items()}
     compiled = {path: compile_pickles(feature) for path, feature in features.items()}
     ids: list[UUID] = []
     pickles: list[Pickle] = []

@@ -106,6 +106,6 @@ def _has_tests(root: Path) -> bool:
 def _feature_files(paths: Sequence[Path]) -> Iterator[Path]:
     for path in map(Path.resolve, paths):
         if path.is_dir():
-            yield from (path / file for file in disk.walk(path) if file.endswith(".feature"))
+            yield from (path / file for file in disk.walk(path) if file.endswith(working_copy.FEATURE_SUFFIXES))
         elif path.exists():
             yield path

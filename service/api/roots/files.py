@@ -31,10 +31,12 @@ class File(Backed):
 @object_type
 class Query:
     @field
-    async def file_hashes(self, info: Info) -> JSON:
-        """An object with every file's hash under its path."""
+    async def file_hashes(self, info: Info, with_markdown: bool = False) -> JSON:
+        """An object with every file's hash under its path. `.feature.md` files are left out unless `withMarkdown`."""
         async with info.context.read() as db:
-            return JSON(await queries.manifest(db, info.context.actor.project_id))
+            hashes = await queries.manifest(db, info.context.actor.project_id)
+        # The first release's client refuses a project that has a path which it does not know.
+        return JSON({path: hash for path, hash in hashes.items() if with_markdown or not path.endswith(".md")})
 
     @field
     async def files(

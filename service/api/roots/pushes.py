@@ -16,7 +16,9 @@ from wayline.service.domains.files import not_in_git, pushes
 from wayline.service.domains.files.store import Change
 from wayline.service.workflows import push as workflow
 from wayline.service.workflows.mirror import Tree, TreeFile, mirror
-from wayline.service.workflows.write_files import Writer
+from wayline.service.workflows.write_files import Writer, with_stored_languages
+
+_LANGUAGE = "For a feature with no language line, the language that its Cucumber runner is set to, such as `de`."
 
 
 @object_type
@@ -63,6 +65,7 @@ class FileChangeInput:
     path: str = described("The file's path, relative to the working copy's root, with forward slashes.")
     content: Base64 | None = described("The file's new bytes; null removes the file.", default=strawberry.UNSET)
     base_hash: str | None = described("The file's hash when you last saw it; null for a new file.", default=None)
+    language: str | None = described(_LANGUAGE, default=None)
 
 
 @input_type
@@ -72,6 +75,7 @@ class TreeFileInput:
     path: str = described("The file's path, relative to the working copy's root, with forward slashes.")
     hash: str = described("The SHA-256 of the file's bytes, in hexadecimal.")
     content: Base64 | None = described("The file's bytes; null where `fileHashes` has the same hash.", default=None)
+    language: str | None = described(_LANGUAGE, default=None)
 
 
 @input_type
@@ -149,10 +153,11 @@ class Mutation:
         """
         if unsaid := next((change.path for change in changes if change.content is strawberry.UNSET), None):
             raise BadInput(f"{unsaid}: give its content, or null to remove it", field="changes")
-        wanted = [Change(change.path, change.content, change.base_hash) for change in changes]
+        wanted = [Change(change.path, change.content, change.base_hash, change.language) for change in changes]
         writer = Writer.SERVICE if edited_here else Writer.PUSH
         options = workflow.PushOptions(_commit(commit), dry_run, override_branch, writer)
         async with info.context.transaction() as db:
+            wanted = await with_stored_languages(db, info.context.actor, wanted)
             return _payload(await workflow.push(db, info.context.actor, wanted, options))
 
     @mutation
@@ -172,7 +177,7 @@ class Mutation:
         `commit` and `overrideBranch` are as for `filesPush`.
         """
         tree = Tree(
-            [TreeFile(file.path, file.hash, file.content) for file in files],
+            [TreeFile(file.path, file.hash, file.content, file.language) for file in files],
             {file.path: file.hashes for file in history or ()},
         )
         options = workflow.PushOptions(_commit(commit), dry_run, override_branch, Writer.MIRROR)

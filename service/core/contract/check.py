@@ -23,7 +23,7 @@ def check(suites: Sequence[Suite], severity: Mapping[str, Severity] | None = Non
     tally = _Tally()
     faults = [fault for suite in suites if suite.features for fault in _suite_faults(suite, tally)]
     for suite in suites:
-        faults += outdated_test_faults(suite.journey_tests, suite.journey_sources)
+        faults += outdated_test_faults(suite.journey_tests, suite.journey_sources, suite.source_languages)
     faults += [definition.fault(Code.UNUSED_DEFINITION, "is used by no scenario") for definition in tally.unused()]
     if not tally.scenarios:
         faults.append(Fault(Code.NO_FEATURES, place, 1, "there is no .feature file here, so nothing was checked"))

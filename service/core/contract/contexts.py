@@ -62,15 +62,20 @@ class Contexts:
 @lru_cache(maxsize=65_536)
 def selects(expression: str, tags: tuple[str, ...] = ()) -> bool:
     """Whether a tag expression holds for the tags. One that is empty or unreadable leaves nothing out."""
-    return not expression or _parsed(expression)(tags)
+    holds_for = _parsed(expression) if expression else None
+    return holds_for is None or holds_for(tags)
+
+
+def is_readable(expression: str) -> bool:
+    return not expression or _parsed(expression) is not None
 
 
 @cache
-def _parsed(expression: str) -> Callable[[Sequence[str]], bool]:
+def _parsed(expression: str) -> Callable[[Sequence[str]], bool] | None:
     import cucumber_tag_expressions
 
     try:
         parsed = cucumber_tag_expressions.parse(expression)
     except cucumber_tag_expressions.TagExpressionError:
-        return lambda tags: True
+        return None
     return lambda tags: bool(parsed.evaluate(tags))

@@ -1,7 +1,7 @@
 """Finds journey tests that were aligned from scenarios which have changed since."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
 
@@ -17,10 +17,12 @@ _VALUE = re.compile(r'"[^"]*"|\'[^\']*\'|<[^>]*>|\d+(\.\d+)?')
 _REMEDY = "approve its journey again after the push, and run `wayline journey ship`"
 
 
-def outdated_test_faults(tests: Sequence[File], sources: Sequence[File]) -> Iterator[Fault]:
+def outdated_test_faults(
+    tests: Sequence[File], sources: Sequence[File], languages: Mapping[str, str] | None = None
+) -> Iterator[Fault]:
     """A fault for each scenario of a test whose source is no longer among `sources`, under any path or name."""
     contents = dict(sources)
-    scenarios_in = cache(lambda path: _scenarios(path, contents[path]))
+    scenarios_in = cache(lambda path: _scenarios(path, contents[path], (languages or {}).get(path, "en")))
     for path, content in tests:
         for scenario, origin in _with_origins(path, content):
             # Most sources are where they were, so only that file is parsed.
@@ -50,8 +52,8 @@ def _wording(scenario: Scenario) -> list[str]:
     return [_VALUE.sub("", step.text) for step in steps if step.kind != "given"]
 
 
-def _scenarios(path: str, content: bytes) -> Sequence[Scenario]:
+def _scenarios(path: str, content: bytes, language: str = "en") -> Sequence[Scenario]:
     """A file that does not parse has a finding of its own."""
     with suppress(BadFiles):
-        return read_feature(path, content).scenarios
+        return read_feature(path, content, language=language).scenarios
     return ()

@@ -1,7 +1,7 @@
 """What the check is given: features, definitions, and how the team's Cucumber runner pairs them."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, Generic, TypeVar, cast
 
 from wayline.service.core.contract.definitions.model import File
@@ -80,3 +80,5 @@ class Suite:
     journey_tests: Sequence[File] = ()
     """Aligned features, to be compared with `journey_sources`: all the features of their working copy."""
     journey_sources: Sequence[File] = ()
+    source_languages: Mapping[str, str] = field(default_factory=dict)
+    """The languages of those among `journey_sources` that name none."""

@@ -11,6 +11,7 @@ from wayline.service.core.gherkin.block import Block, indent_of
 from wayline.service.core.gherkin.layout import Layout, lay_out, layout_like, line_of
 from wayline.service.core.gherkin.model import Feature, Scenario
 from wayline.service.core.gherkin.read import Node, read_feature
+from wayline.service.core.project.working_copy import shows_its_language
 from wayline.service.core.text import decode, split_lines
 
 
@@ -53,7 +54,7 @@ class Deleted:
 
 def create_scenario(path: str, content: bytes, block: Block, rule: str | None = None) -> Edited:
     """Adds the block at the end of a Rule; with none named, above all Rules, clear of their Backgrounds and tags."""
-    file = _File(path, content)
+    file = _File(path, content, block.feature.language)
     section = file.section(rule)
     at = file.start_of(section, len(_scenarios_in(section)))
     if at < len(file.lines):
@@ -67,15 +68,15 @@ def create_scenario(path: str, content: bytes, block: Block, rule: str | None = 
 
 def replace_scenario(path: str, content: bytes, line: int, block: Block, *, verbatim: bool = False) -> Edited:
     """Replaces the scenario at `line`. With `verbatim` the block keeps its own indentation, as an undo needs."""
-    file = _File(path, content)
+    file = _File(path, content, block.feature.language)
     old, section, node = file.find(line)
     lines = list(block.lines) if verbatim else lay_out(block, file.layout(section, node))
     return file.put(block, lines, old.first_line - 1, old.last_line, _is_ended(file.lines[old.last_line - 1]))
 
 
-def delete_scenario(path: str, content: bytes, line: int) -> Deleted:
+def delete_scenario(path: str, content: bytes, line: int, language: str = "en") -> Deleted:
     """Removes the scenario's tags and body. Comments and blank lines around it stay."""
-    file = _File(path, content)
+    file = _File(path, content, language)
     old, section, node = file.find(line)
     start = old.first_line - 1
     place = Place(
@@ -91,7 +92,7 @@ def delete_scenario(path: str, content: bytes, line: int) -> Deleted:
 
 def restore_scenario(path: str, content: bytes, block: Block, place: Place) -> Edited:
     """Undoes a deletion, given the old `Scenario.text` as the block. It keeps its own indentation."""
-    file = _File(path, content)
+    file = _File(path, content, block.feature.language)
     end = file.start_of(file.section(place.rule, place.namesakes), place.position)
     at = min(file.above(end, "", "#") + place.gap, end)
     ends_line = at < len(file.lines) or (place.ends_line and _is_ended(file.lines[-1]))
@@ -101,11 +102,11 @@ def restore_scenario(path: str, content: bytes, block: Block, place: Place) -> E
 class _File:
     """A feature file being edited. A section is the feature or a Rule. An offset counts lines from the top."""
 
-    def __init__(self, path: str, content: bytes) -> None:
+    def __init__(self, path: str, content: bytes, language: str) -> None:
         self.path = path
         self.mark = codecs.BOM_UTF8 if content.startswith(codecs.BOM_UTF8) else b""
         self.lines = split_lines(decode(path, content))
-        self.feature = read_feature(path, content)
+        self.feature = read_feature(path, content, language="en" if shows_its_language(content) else language)
         if "feature" not in self.feature.document:
             raise Refused(f"{path} has no Feature to hold a scenario")
         self.root: Node = self.feature.document["feature"]
@@ -163,7 +164,7 @@ class _File:
 
     def splice(self, text: list[str], start: int, end: int, added: int) -> Edited:
         content = self.mark + "".join([*self.lines[:start], *text, *self.lines[end:]]).encode()
-        feature = read_feature(self.path, content)
+        feature = read_feature(self.path, content, language=self.feature.language)
         before = [_content_of(scenario) for scenario in self.feature.scenarios if scenario.last_line <= start]
         after = [_content_of(scenario) for scenario in self.feature.scenarios if scenario.first_line > end]
         now = list(map(_content_of, feature.scenarios))

@@ -8,7 +8,6 @@ from gherkin.token import Token
 from gherkin.token_matcher import TokenMatcher
 from gherkin.token_matcher_markdown import GherkinInMarkdownTokenMatcher
 
-FEATURE_SUFFIXES = (".feature", ".feature.md")
 _REGION = re.compile("-(?:[a-z]{2}|latn|cyrl)$")
 _DIALECTS = {name.lower(): name for name in DIALECTS}
 # .NET's names for cultures that Gherkin knows by another.

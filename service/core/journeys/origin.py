@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 _MEANING_LENGTH = 12
-_COMMENT = re.compile(r"\s*# (?P<path>.+\.feature)(?: \(revision (?P<meaning>[0-9a-f]+)\))?\s*")
+_COMMENT = re.compile(r"\s*# (?P<path>.+\.feature(?:\.md)?)(?: \(revision (?P<meaning>[0-9a-f]+)\))?\s*")
 
 
 @dataclass(frozen=True, slots=True)

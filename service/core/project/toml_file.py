@@ -3,6 +3,7 @@
 import difflib
 import re
 import tomllib
+import unicodedata
 from collections.abc import Sequence
 from typing import Any, TypeVar
 
@@ -44,9 +45,18 @@ def read_toml(model: type[S], path: str, content: bytes) -> S:
     except tomllib.TOMLDecodeError as error:
         cause, _, place = str(error).rpartition(" (at ")
         numbers = [int(number) for number in re.findall(r"\d+", place)] or [len(split_lines(text))]
-        raise BadFiles([Problem(path, f"this is not valid TOML: {cause}", *numbers)]) from None
+        message = f"this is not valid TOML: {cause}{_lookalike_at(text, *numbers)}"
+        raise BadFiles([Problem(path, message, *numbers)]) from None
     except ValidationError as error:
         raise BadFiles(_problem(path, text, details) for details in error.errors()) from None
+
+
+def _lookalike_at(text: str, line: int, column: int = 0) -> str:
+    """Names the character at a fault if an editor would not show it for what it is, such as a no-break space."""
+    found = "".join(text.split("\n")[line - 1 : line]).removesuffix("\r")[column - 1 : column] if column else ""
+    if found == "\r":
+        return "; a line ends with a carriage return alone, so save the file with LF or CRLF line ends"
+    return "" if found.isascii() else f"; the character there is a {unicodedata.name(found, repr(found)).lower()}"
 
 
 def line_of(text: str, keys: KeyPath) -> int | None:

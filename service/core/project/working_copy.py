@@ -1,5 +1,6 @@
 """Which files make up a working copy, and how large they may be. `host.disk` reads them."""
 
+import re
 from enum import StrEnum
 
 from wayline.service.core.errors import BadFiles, Problem
@@ -12,6 +13,7 @@ STEP_DEFINITIONS = f"{TESTS}/step_definitions"
 SUPPORT = f"{TESTS}/support"
 REPORTS = f"{TESTS}/reports"
 WAIVERS = f"{TESTS}/waivers.toml"
+FEATURE_SUFFIXES = (".feature", ".feature.md")
 STATE = ".wayline"
 MAX_FILE_BYTES = 2 * 1024 * 1024
 MAX_TOTAL_BYTES = 48 * 1024 * 1024
@@ -20,6 +22,7 @@ MAX_SOURCE_BYTES = 8 * 1024 * 1024
 """The limit for a team's source file, which may be generated. One with definitions is held to `MAX_FILE_BYTES`."""
 MAX_TOTAL_SOURCE_BYTES = 128 * 1024 * 1024
 NEVER_READ = {".git", "node_modules", STATE}
+_ENGLISH_OR_NAMED = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s|[#@].*+)*?(?:Feature:|#+ Feature:|# *language *:)")
 
 
 class FileKind(StrEnum):
@@ -46,7 +49,12 @@ def kind_of(path: str) -> FileKind | None:
     ):
         if path.startswith(f"{folder}/") and path.endswith(suffix):
             return kind
-    return FileKind.FEATURE if path.endswith(".feature") and not path.startswith(f"{TESTS}/") else None
+    return FileKind.FEATURE if path.endswith(FEATURE_SUFFIXES) and not path.startswith(f"{TESTS}/") else None
+
+
+def shows_its_language(content: bytes) -> bool:
+    """Whether a feature has a language line or an English heading, and so needs no configuration to be read."""
+    return bool(_ENGLISH_OR_NAMED.match(content))
 
 
 def check_size(path: str, size: int) -> None:

@@ -25,6 +25,8 @@ class Change:
     """The file's new bytes. None removes the file."""
     base_hash: str | None
     """The hash that the writer last saw; None for a file that it believes is new."""
+    language: str | None = None
+    """The language of a feature that names none, where the writer knows it."""
 
     @cached_property
     def hash(self) -> str | None:

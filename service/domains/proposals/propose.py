@@ -24,7 +24,14 @@ MAX_BLOCK = 200_000
 
 def why_not_propose(actor: Actor, subject: Feature | Scenario | None = None) -> WaylineError | None:
     deleted = Refused(f"{subject.name!r} was deleted") if subject and subject.deleted_at else None
-    return actor.lacks(Right.DRAFT) or why_no_proposals() or deleted
+    return actor.lacks(Right.DRAFT) or why_no_proposals() or deleted or _why_not_edit(subject)
+
+
+def _why_not_edit(subject: Feature | Scenario | None) -> Refused | None:
+    feature = subject.feature if isinstance(subject, Scenario) else subject
+    if feature and feature.path.endswith(".md"):
+        return Refused(f"{feature.path} is Markdown, which a proposal cannot change; edit the file and push it")
+    return None
 
 
 async def propose(

@@ -38,7 +38,7 @@ def apply(proposal: Proposal, feature: Feature, content: bytes, scenario: Scenar
     details = Details.model_validate(proposal.details)
     path = feature.path
     if scenario and proposal.action == ProposalAction.DELETE:
-        deleted = edit.delete_scenario(path, content, scenario.line)
+        deleted = edit.delete_scenario(path, content, scenario.line, feature.language)
         return Applied(deleted.content, deleted.index, place=deleted.place)
     block = read_block(details.block, feature.language)
     if scenario and proposal.action == ProposalAction.UPDATE:

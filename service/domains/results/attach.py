@@ -6,6 +6,7 @@ from datetime import datetime
 from uuid import UUID
 
 from wayline.service.core.contract.tags import PASSES, pass_of
+from wayline.service.core.gherkin.model import Pickle
 from wayline.service.core.gherkin.pickles import compile_pickles
 from wayline.service.core.gherkin.read import read_feature
 from wayline.service.core.reports.completeness import held_to, step_texts
@@ -19,8 +20,12 @@ from wayline.service.core.results.model import MAX_ERROR_CHARACTERS, ExecutionRe
 class StoredFeature:
     name: str
     content: bytes
+    language: str
     scenario_ids: Mapping[int, UUID]
     """By line."""
+
+    def pickles(self, path: str) -> list[Pickle]:
+        return compile_pickles(read_feature(path, self.content, language=self.language))
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,7 +74,7 @@ def attach(
 ) -> tuple[dict[UUID, Attached], list[Unmatched]]:
     """A report comes with its pass; without one, each result is in the pass that its scenario's tags give."""
     names = {path: feature.name for path, feature in features.items()}
-    matcher = Matcher(names, lambda path: compile_pickles(read_feature(path, features[path].content)))
+    matcher = Matcher(names, lambda path: features[path].pickles(path))
     attached: dict[UUID, Attached] = {}
     unmatched = []
     for pass_name, report in reports:

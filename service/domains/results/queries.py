@@ -57,6 +57,7 @@ async def stored_features(db: AsyncSession, project_id: UUID) -> dict[str, Store
     scenarios = sa.select(Scenario.feature_id, Scenario.line, Scenario.id)
     for feature_id, line, id in await db.execute(scenarios.filter_by(project_id=project_id, deleted_at=None)):
         ids[feature_id][line] = id
-    features = sa.select(Feature.id, Feature.path, Feature.name, Blob.content).join(Blob, Blob.hash == Feature.hash)
+    columns = (Feature.id, Feature.path, Feature.name, Feature.language, Blob.content)
+    features = sa.select(*columns).join(Blob, Blob.hash == Feature.hash)
     rows = await db.execute(features.where(Feature.project_id == project_id, Feature.deleted_at.is_(None)))
-    return {path: StoredFeature(name, content, ids[id]) for id, path, name, content in rows}
+    return {path: StoredFeature(name, content, language, ids[id]) for id, path, name, language, content in rows}

@@ -38,8 +38,8 @@ class FeatureIndex:
     """The id of each scenario, from a writer that knows which is which. None stands for a new one."""
 
 
-def index_feature(path: str, content: bytes) -> FeatureIndex:
-    feature = read_feature(path, content)
+def index_feature(path: str, content: bytes, language: str = "en") -> FeatureIndex:
+    feature = read_feature(path, content, language=language)
     scenarios = [_index_scenario(feature, scenario) for scenario in feature.scenarios]
     name = storable(feature.name)
     personas = personas_of(feature)

@@ -9,7 +9,7 @@ from sqlalchemy.orm import contains_eager
 
 from wayline.service.core.fuzzy import best_matches
 from wayline.service.core.limits import note_of
-from wayline.service.db.lookup import Reference, by_id, find, grouped
+from wayline.service.db.lookup import Reference, among, by_id, find, grouped
 from wayline.service.db.paging import Listing
 from wayline.service.db.tables.journeys import Journey, JourneyStatus, JourneyStep
 from wayline.service.db.tables.results import LastResult, ResultTrend
@@ -116,3 +116,8 @@ async def personas(db: AsyncSession, actor: Actor) -> list[Persona]:
     count = sa.func.count()
     query = sa.select(name, count).where(Feature.project_id == actor.project_id, Feature.deleted_at.is_(None))
     return [Persona(*row) for row in await db.execute(query.group_by("persona").order_by(count.desc(), "persona"))]
+
+
+async def feature_languages(db: AsyncSession, project_id: UUID, paths: Collection[str]) -> dict[str, str]:
+    query = sa.select(Feature.path, Feature.language).filter_by(project_id=project_id, deleted_at=None)
+    return dict((await db.execute(query.where(among(Feature.path, paths)))).all())

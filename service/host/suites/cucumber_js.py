@@ -9,7 +9,7 @@ from wayline.service.core.contract.contexts import selects
 from wayline.service.core.contract.definitions.model import UNKNOWN
 from wayline.service.core.contract.definitions.read import JAVASCRIPT
 from wayline.service.core.contract.suite import Profile
-from wayline.service.core.gherkin.tokens import FEATURE_SUFFIXES
+from wayline.service.core.project.working_copy import FEATURE_SUFFIXES
 from wayline.service.host.suites.found import FoundSuite
 from wayline.service.host.suites.imports import Import
 from wayline.service.host.suites.node_imports import DEFINES, absent_packages, imported, node_loader

@@ -16,7 +16,8 @@ _LOADS_BY_CODE = r"""^[^#\n]*\b(?:require_relative|require|require_all|load)[ (]
 _MAY_HOLD_STEPS = re.compile("cucumber|step")
 _HOLDS_NO_STEPS = re.compile(
     r"^(?:cucumber(?:/(?!.*step)|$)|capybara|webmock|database_cleaner|email_spec|rspec|vcr|simplecov|selenium|mocha"
-    r"|minitest|timecop|sidekiq|site_prism|page-object|knapsack|parallel|percy|axe-(?!.*step))|allure|format|report"
+    r"|minitest|timecop|sidekiq|site_prism|page-object|knapsack|parallel|percy|axe-(?!.*step))"
+    r"|^(?!.*step).*(?:allure|format|report)"
 )
 _SYSTEM_HOMES = ["var/lib/gems/*", "usr/share/rubygems-integration/*", "usr/local/bundle", "usr/local/lib/ruby/gems/*"]
 _USER_HOMES = [".gem/ruby/*", ".local/share/gem/ruby/*", ".rbenv/versions/*/lib/ruby/gems/*", ".rvm/gems/*"]

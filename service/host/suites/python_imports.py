@@ -12,13 +12,18 @@ from wayline.service.host.suites.tree import Tree
 
 _IMPORT = re.compile(
     r"^[ \t]*(?:from[ \t]+(?P<module>[\w.]+)[ \t]+import[ \t]*(?P<members>\([^)]*\)|.*)"
-    r"|import[ \t]+(?P<modules>[\w., ]+)|pytest_plugins\b[^=\n]*=\s*(?P<plugins>[\[(][^\])]*|.*))",
+    r"|import[ \t]+(?P<modules>[\w., ]+)(?P<unused># ?(?:noqa(?!: (?!.*F401))|pylint.*unused))?"
+    r"|pytest_plugins\b[^=\n]*=\s*(?P<plugins>[\[(][^\])]*|.*))",
     re.MULTILINE,
 )
 _LOADS_BY_CODE = r"import_module|__import__|load_step_modules|walk_packages|iter_modules|(?s:pytest_plugins.*glob)"
 _MAY_HOLD_STEPS = re.compile(r"steps|step_?def|(?:behav|bdd).*\*$")
 _PACKAGES = ("lib/python*/site-packages", "Lib/site-packages")
 _HOLD_NO_STEPS = {"behave", "pytest_bdd", "pytest", "parse", "parse_type", "allure", *sys.stdlib_module_names}
+_HAS_ANOTHER_USE = re.compile(
+    r"hamcrest|nose|sure|assertpy|expects|mock|selenium|playwright|appium|splinter|selene|helium|requests|django|flask"
+    r"|celery|sqlalchemy|pydantic|numpy|pandas|pylab|pyspark|dotenv|six|future|builtins|_?pytest\w*"
+)
 
 
 def python_loader(tree: Tree, project: Path) -> Loader:
@@ -38,11 +43,17 @@ class _Imports:
                 if package in _HOLD_NO_STEPS:
                     continue
                 may_hold_steps = bool(_MAY_HOLD_STEPS.search(name))
-                is_taken_whole = name.endswith("*") or bool(found["plugins"]) or package in file.parts
+                is_for_its_effect = name.endswith("*") or bool(found["plugins"] or found["unused"])
+                is_taken_whole = is_for_its_effect or package in file.parts
                 modules = self._modules(file, name, in_packages=may_hold_steps or is_taken_whole)
                 yield from modules
-                if package and may_hold_steps and not modules:
+                if package and not modules and (may_hold_steps or (is_for_its_effect and self._is_unknown(package))):
                     yield not_installed(file, text, found.start(), package, "pip install")
+
+    def _is_unknown(self, package: str) -> bool:
+        """Whether a package is neither a well-known library without steps, nor a folder of the project."""
+        folders = {name for file in self._tree.under(self._tree.root, ".py") for name in file.parent.parts}
+        return not _HAS_ANOTHER_USE.fullmatch(package) and package not in folders
 
     def _modules(self, file: Path, name: str, *, in_packages: bool) -> list[Path]:
         """The files that importing a dotted name runs: each package on the way, and the module."""

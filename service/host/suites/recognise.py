@@ -5,6 +5,9 @@ from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 
+from wayline.service.core.contract.contexts import is_readable
+from wayline.service.core.contract.suite import Profile, Unread
+from wayline.service.core.gherkin.tokens import dialect_of
 from wayline.service.host.suites.found import FoundSuite
 from wayline.service.host.suites.tree import Tree
 
@@ -52,8 +55,18 @@ def _candidates(tree: Tree) -> Iterator[FoundSuite]:
         tree.unreadable.clear()
         for suite in list(import_module(f"{__package__}.{name}").recognise(tree)):
             gaps = [gap for gap in dict.fromkeys(tree.unreadable) if _configures(gap.path, suite.folder)]
+            if not dialect_of(suite.language):
+                cause = f'{suite.runner} is set to the language "{suite.language}", which Gherkin does not have'
+                gaps.append(Unread(suite.folder, 1, cause, "correct its configuration", is_configuration=True))
             profiles = [replace(profile, unread=[*profile.unread, *gaps]) for profile in suite.profiles]
-            yield replace(suite, profiles=profiles)
+            yield replace(suite, profiles=list(map(_lenient_if_tags_are_unread, profiles)))
+
+
+def _lenient_if_tags_are_unread(profile: Profile[Path]) -> Profile[Path]:
+    if is_readable(profile.tags):
+        return profile
+    doubt = f"the configuration's tags cannot be read and may leave this scenario out, so correct them: {profile.tags}"
+    return replace(profile, leniency=doubt)
 
 
 def _configures(file: Path, folder: Path) -> bool:

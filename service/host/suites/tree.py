@@ -10,8 +10,13 @@ from pathlib import Path
 
 from wayline.service.core.contract.definitions.model import UNKNOWN
 from wayline.service.core.contract.suite import Unread
-from wayline.service.core.gherkin.tokens import FEATURE_SUFFIXES
-from wayline.service.core.project.working_copy import MAX_SOURCE_BYTES, NEVER_READ, PROJECT_FILE, TESTS
+from wayline.service.core.project.working_copy import (
+    FEATURE_SUFFIXES,
+    MAX_SOURCE_BYTES,
+    NEVER_READ,
+    PROJECT_FILE,
+    TESTS,
+)
 from wayline.service.host import disk
 
 INSTALLED = {"node_modules", "site-packages", "vendor", ".venv", ".tox"}

@@ -6,6 +6,7 @@ import textwrap
 import pytest
 
 from wayline.service.core.contract.check import check
+from wayline.service.core.errors import BadFiles
 from wayline.service.core.gherkin.pickles import compile_pickles
 from wayline.service.core.gherkin.read import read_feature
 from wayline.service.host.gather import bindings_of
@@ -311,6 +312,13 @@ ABSENT = {
     },
     "playwright-bdd's paths": {"playwright.config.js": BDD},
     "WebdriverIO's paths": {"wdio.conf.js": WDIO},
+    "a star import": {"features/steps/a.py": f"from shelf_qa.web import *\n{PYTHON}"},
+    "an import that is not used": {"features/steps/a.py": f"import shelf_qa.web  # noqa: F401\n{PYTHON}"},
+    "a plugin of pytest's": {
+        "conftest.py": "pytest_plugins = ['shelf_qa.plugin']",
+        "test_a.py": f"from pytest_bdd import *\nscenarios('features')\n{PYTHON}",
+    },
+    "a gem named like a formatter": {"features/a.rb": f"require 'shelf/report_steps'\n{RUBY}"},
     "given godog's context": {"go.mod": "module a", "a_test.go": go("Strict: true", '"example.com/qa"') + GO_STEPS},
     "two of Behat's contexts": {"behat.yml": "default:\n  suites: {a: {contexts: [A\\OneContext, A\\TwoContext]}}"},
 }
@@ -328,11 +336,35 @@ def test_packages_that_are_not_installed_give_one_warning_and_no_error(found, na
     "files",
     [
         npm("dotenv", "axios") | {"features/a.js": f"require('dotenv').config();\nconst a = require('axios');\n{JS}"},
+        {"features/steps/a.py": f"from hamcrest import *\nimport shelf_qa  # noqa: E402\n{PYTHON}"},
         {"go.mod": "module a", "a_test.go": go("Strict: true", '"example.com/qa"') + GO_STEPS.replace("(sc)", "()")},
     ],
 )
 def test_an_absent_library_without_steps_hides_no_typo(found, files):
     assert found(files | {"features/a.feature": FEATURE}) == [("error", "UNDEFINED_STEP", line) for line in (4, 7)]
+
+
+@pytest.mark.parametrize("tags", ['"not @later"', "not @later  # until May"])
+def test_tags_that_cannot_be_read_are_named_and_fail_nothing(found, tags):
+    files = {"behave.ini": f"[behave]\ntags = {tags}", "features/steps/a.py": PYTHON, "features/a.feature": FEATURE}
+    assert found(files) == [("warning", "UNDEFINED_STEP", line) for line in (4, 7)]
+    assert "tags cannot be read" in found.report.findings[0].message
+
+
+def test_a_configured_language_that_gherkin_lacks_is_named(found):
+    found(
+        {"cucumber.yml": "default: --language french", "features/a.js": JS, "features/a.feature": "Fonctionnalité: A"}
+    )
+    assert 'the language "french"' in found.report.findings[0].message
+
+
+@pytest.mark.parametrize(
+    ("text", "named"),
+    [('project =\xa0"a"', "no-break space"), ("project = “a”", "quotation mark"), ("a = 1\rb = 2", "carriage return")],
+)
+def test_a_character_that_only_looks_right_is_named_in_toml(found, text, named):
+    with pytest.raises(BadFiles, match=named):
+        found({"wayline.toml": text})
 
 
 def test_a_configuration_that_cannot_be_parsed_is_named_and_fails_nothing(found):

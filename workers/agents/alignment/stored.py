@@ -53,8 +53,8 @@ async def _lock(db: AsyncSession, attempt: Attempt, journey_id: UUID, version: i
 
 
 def _parts(sources: list[Scenario], blobs: dict[str, bytes]) -> list[Part]:
-    hashes = {source.feature.path: source.feature.hash for source in sources}
-    features = {path: read_feature(path, blobs[hash]) for path, hash in hashes.items()}
+    rows = {source.feature.path: source.feature for source in sources}
+    features = {path: read_feature(path, blobs[row.hash], language=row.language) for path, row in rows.items()}
     return [part_of(source.id, features[source.feature.path], source.line) for source in sources]
 
 
