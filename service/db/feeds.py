@@ -49,7 +49,8 @@ class Feeds:
                 if found:
                     return found
                 try:
-                    await asyncio.wait_for(signal.wait(), self._database.postgres.deadline)
+                    async with asyncio.timeout(self._database.postgres.deadline):
+                        await signal.wait()
                 except TimeoutError:
                     return found
         finally:

@@ -52,8 +52,10 @@ class Courier:
                         self._called_again.add(lane)
                         if lane not in self._lanes:
                             self._lanes[lane] = asyncio.create_task(self._drain(lane))
+                # On Python 3.11, `wait_for` would lose a cancellation that comes with the signal.
                 with suppress(TimeoutError):
-                    await asyncio.wait_for(signal.wait(), _POLL_SECONDS)
+                    async with asyncio.timeout(_POLL_SECONDS):
+                        await signal.wait()
 
     async def close(self) -> None:
         """Lets the messages that are on their way be recorded, so that a restart repeats none."""

@@ -102,7 +102,8 @@ async def until_ended(database: Database, feeds: Feeds, request: RunnerRequest) 
             request = await db.get_one(RunnerRequest, request.id)
         if not request.answered_at:
             with suppress(TimeoutError):
-                await asyncio.wait_for(signal.wait(), (request.deadline - now()).total_seconds())
+                async with asyncio.timeout((request.deadline - now()).total_seconds()):
+                    await signal.wait()
     return request
 
 
