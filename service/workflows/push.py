@@ -21,7 +21,7 @@ from wayline.service.domains.files.queries import project_settings
 from wayline.service.domains.files.store import Change
 from wayline.service.domains.monitors.queries import deployed_names, outdated_names
 from wayline.service.domains.scenarios.promised import promise_pairs
-from wayline.service.workflows.write_files import Checked, Writer, Written, check, write_files
+from wayline.service.workflows.write_files import Checked, Writer, Written, check, with_stored_languages, write_files
 
 MAX_FILES = 50_000
 
@@ -62,7 +62,7 @@ async def push(db: AsyncSession, actor: Actor, changes: Sequence[Change], option
     """
     actor.require(Right.EDIT)
     check_count(len(changes))
-    checked = await asyncio.to_thread(check, changes)
+    checked = await asyncio.to_thread(check, await with_stored_languages(db, actor, changes))
     async with db.begin_nested() as savepoint:
         warnings = await admit(db, actor, checked, options)
         pushed = await write_and_record(db, actor, checked, options)

@@ -16,7 +16,7 @@ from wayline.service.domains.files import not_in_git, pushes
 from wayline.service.domains.files.store import Change
 from wayline.service.workflows import push as workflow
 from wayline.service.workflows.mirror import Tree, TreeFile, mirror
-from wayline.service.workflows.write_files import Writer, with_stored_languages
+from wayline.service.workflows.write_files import Writer
 
 _LANGUAGE = "For a feature with no language line, the language that its Cucumber runner is set to, such as `de`."
 
@@ -157,7 +157,6 @@ class Mutation:
         writer = Writer.SERVICE if edited_here else Writer.PUSH
         options = workflow.PushOptions(_commit(commit), dry_run, override_branch, writer)
         async with info.context.transaction() as db:
-            wanted = await with_stored_languages(db, info.context.actor, wanted)
             return _payload(await workflow.push(db, info.context.actor, wanted, options))
 
     @mutation
