@@ -64,9 +64,7 @@ class _FileHashes(str):
         return Call(self, {})
 
 
-FILE_HASHES = _FileHashes(
-    "query FileHashes{viewer{project{...ProjectName}}fileHashes(withMarkdown:true)} fragment ProjectName on Project{id name}"
-)
+FILE_HASHES = _FileHashes('query FileHashes{viewer{project{...ProjectName}}fileHashes(withMarkdown:true)} fragment ProjectName on Project{id name}')
 
 
 class FilesReplyNodes(TypedDict):
@@ -88,7 +86,7 @@ class _Files(str):
         return Call(self, variables)
 
 
-FILES = _Files("query Files($paths:[String!]){files(paths:$paths first:200){nodes{path hash content}}}")
+FILES = _Files('query Files($paths:[String!]){files(paths:$paths first:200){nodes{path hash content}}}')
 
 
 class PushReply(TypedDict):
@@ -106,9 +104,7 @@ class _Push(str):
         return Call(self, variables)
 
 
-PUSH = _Push(
-    "mutation Push($changes:[FileChangeInput!]!$dryRun:Boolean!=false){filesPush(changes:$changes dryRun:$dryRun){report{...WriteSummary}errors{...PayloadError}}} fragment PayloadError on UserError{code field message path line column} fragment RolloutRow on MonitorRollout{name path kind version selector runners runnersLeft warnings diff} fragment WriteSummary on WriteReport{filesWritten filesRemoved scenariosAdded scenariosChanged scenariosRemoved staleJourneys{id name}monitors{...RolloutRow}overloadedRunners{name load concurrency}}"
-)
+PUSH = _Push('mutation Push($changes:[FileChangeInput!]!$dryRun:Boolean!=false){filesPush(changes:$changes dryRun:$dryRun){report{...WriteSummary}errors{...PayloadError}}} fragment PayloadError on UserError{code field message path line column} fragment RolloutRow on MonitorRollout{name path kind version selector runners runnersLeft warnings diff} fragment WriteSummary on WriteReport{filesWritten filesRemoved scenariosAdded scenariosChanged scenariosRemoved staleJourneys{id name}monitors{...RolloutRow}overloadedRunners{name load concurrency}}')
 
 
 class TotalsReplyFeatures(TypedDict):
@@ -129,4 +125,4 @@ class _Totals(str):
         return Call(self, {})
 
 
-TOTALS = _Totals("query Totals{features(first:0){totalCount}scenarios(first:0){totalCount}}")
+TOTALS = _Totals('query Totals{features(first:0){totalCount}scenarios(first:0){totalCount}}')

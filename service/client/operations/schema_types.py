@@ -8,125 +8,112 @@ from typing_extensions import ReadOnly, TypedDict
 from wayline.service.client.operation import Call
 
 
-Role = Literal["ADMIN", "AGENT", "EDITOR", "RUNNER", "VIEWER"]
+Role = Literal['ADMIN', 'AGENT', 'EDITOR', 'RUNNER', 'VIEWER']
 
 
-ExecutionStatus = Literal["CANCELLED", "FINISHED", "INTERRUPTED", "QUEUED", "RUNNING"]
+ExecutionStatus = Literal['CANCELLED', 'FINISHED', 'INTERRUPTED', 'QUEUED', 'RUNNING']
 
 
-Result = Literal["ERROR", "FAILED", "PASSED"]
+Result = Literal['ERROR', 'FAILED', 'PASSED']
 
 
-EvidenceKind = Literal["REPLAY", "REPORT", "SCREENSHOT", "SNAPSHOT", "TRACE"]
+EvidenceKind = Literal['REPLAY', 'REPORT', 'SCREENSHOT', 'SNAPSHOT', 'TRACE']
 
 
-StepStatus = Literal["AMBIGUOUS", "FAILED", "PASSED", "PENDING", "RUNNING", "SKIPPED", "UNDEFINED", "WAITING"]
+StepStatus = Literal['AMBIGUOUS', 'FAILED', 'PASSED', 'PENDING', 'RUNNING', 'SKIPPED', 'UNDEFINED', 'WAITING']
 
 
-MonitorChangeKind = Literal["ADDED", "CHANGED", "REMOVED"]
+MonitorChangeKind = Literal['ADDED', 'CHANGED', 'REMOVED']
 
 
-Severity = Literal["ERROR", "INFO", "WARNING"]
+Severity = Literal['ERROR', 'INFO', 'WARNING']
 
 
-IncidentKind = Literal["BROKEN", "DEGRADED", "DOWN", "SILENT"]
+IncidentKind = Literal['BROKEN', 'DEGRADED', 'DOWN', 'SILENT']
 
 
-IncidentStatus = Literal["ACKNOWLEDGED", "OPEN", "RESOLVED"]
+IncidentStatus = Literal['ACKNOWLEDGED', 'OPEN', 'RESOLVED']
 
 
-MomentKind = Literal["ACKNOWLEDGED", "BEGAN", "CONFIRMED", "NOTE", "RESOLVED", "SENT", "UNDELIVERED", "WAITING"]
+MomentKind = Literal['ACKNOWLEDGED', 'BEGAN', 'CONFIRMED', 'NOTE', 'RESOLVED', 'SENT', 'UNDELIVERED', 'WAITING']
 
 
-ChannelKind = Literal["APPRISE", "PAGERDUTY", "WEBHOOK"]
+ChannelKind = Literal['APPRISE', 'PAGERDUTY', 'WEBHOOK']
 
 
-MaintenanceStatus = Literal["ACTIVE", "ENDED", "SCHEDULED"]
+MaintenanceStatus = Literal['ACTIVE', 'ENDED', 'SCHEDULED']
 
 
-JobStatus = Literal["CANCELLED", "FAILED", "PENDING", "RUNNING", "SUCCEEDED"]
+JobStatus = Literal['CANCELLED', 'FAILED', 'PENDING', 'RUNNING', 'SUCCEEDED']
 
 
-JourneyStatus = Literal["APPROVED", "ARCHIVED", "DRAFT", "STALE"]
+JourneyStatus = Literal['APPROVED', 'ARCHIVED', 'DRAFT', 'STALE']
 
 
-TestState = Literal["ACCEPTED", "BUG_REPORTED", "FIX_FAILED", "NOT_READY", "READY_FOR_REVIEW", "REVIEWED"]
+TestState = Literal['ACCEPTED', 'BUG_REPORTED', 'FIX_FAILED', 'NOT_READY', 'READY_FOR_REVIEW', 'REVIEWED']
 
 
-FeedbackKind = Literal[
-    "ADD_AFTER", "ADD_BEFORE", "FREE_TEXT", "REMOVE_STEP", "RENAME", "REORDER", "REPLACE_WITH", "RESCOPE"
-]
+FeedbackKind = Literal['ADD_AFTER', 'ADD_BEFORE', 'FREE_TEXT', 'REMOVE_STEP', 'RENAME', 'REORDER', 'REPLACE_WITH', 'RESCOPE']
 
 
-MonitorStatus = Literal["ERROR", "FAILED", "NO_RUNNER", "OVERDUE", "PASSED", "PAUSED", "REMOVED", "WAITING"]
+MonitorStatus = Literal['ERROR', 'FAILED', 'NO_RUNNER', 'OVERDUE', 'PASSED', 'PAUSED', 'REMOVED', 'WAITING']
 
 
-RunnerStatus = Literal["DEGRADED", "HEALTHY", "REMOVED", "SILENT"]
+RunnerStatus = Literal['DEGRADED', 'HEALTHY', 'REMOVED', 'SILENT']
 
 
-RequestStatus = Literal["ANSWERED", "REFUSED", "RUNNING", "TIMED_OUT", "UNREACHABLE", "WAITING"]
+RequestStatus = Literal['ANSWERED', 'REFUSED', 'RUNNING', 'TIMED_OUT', 'UNREACHABLE', 'WAITING']
 
 
-PromiseStatus = Literal["BROKEN", "KEPT", "UNPROVEN"]
+PromiseStatus = Literal['BROKEN', 'KEPT', 'UNPROVEN']
 
 
-ProposalSubject = Literal["MONITOR", "SCENARIO"]
+ProposalSubject = Literal['MONITOR', 'SCENARIO']
 
 
-ProposalAction = Literal["CREATE", "DELETE", "UPDATE"]
+ProposalAction = Literal['CREATE', 'DELETE', 'UPDATE']
 
 
-ProposalStatus = Literal["ACCEPTED", "PENDING", "REJECTED", "SUPERSEDED"]
+ProposalStatus = Literal['ACCEPTED', 'PENDING', 'REJECTED', 'SUPERSEDED']
 
 
-AssertionChangeKind = Literal["AFFECTED", "CHANGED", "MOVED", "REMOVED"]
+AssertionChangeKind = Literal['AFFECTED', 'CHANGED', 'MOVED', 'REMOVED']
 
 
-Standing = Literal["CONFLICT", "IN_GIT", "KEPT", "MERGED", "OVERWRITTEN"]
+Standing = Literal['CONFLICT', 'IN_GIT', 'KEPT', 'MERGED', 'OVERWRITTEN']
 
 
-BugStatus = Literal["DISMISSED", "FIXED", "FIXING", "FIX_FAILED", "OPEN"]
+BugStatus = Literal['DISMISSED', 'FIXED', 'FIXING', 'FIX_FAILED', 'OPEN']
 
 
-ScenarioStatus = Literal["AMBIGUOUS", "FAILED", "PASSED", "PENDING", "SKIPPED", "UNDEFINED", "UNKNOWN"]
+ScenarioStatus = Literal['AMBIGUOUS', 'FAILED', 'PASSED', 'PENDING', 'SKIPPED', 'UNDEFINED', 'UNKNOWN']
 
 
-ScenarioVerdict = Literal["INCONCLUSIVE", "NOT_APPLICABLE", "PROVEN", "UNPROVEN"]
+ScenarioVerdict = Literal['INCONCLUSIVE', 'NOT_APPLICABLE', 'PROVEN', 'UNPROVEN']
 
 
-FeatureStatus = Literal["COMPLETED", "DRAFT", "IN_PROGRESS", "MERGED"]
+FeatureStatus = Literal['COMPLETED', 'DRAFT', 'IN_PROGRESS', 'MERGED']
 
 
-JourneyTestStatus = Literal["ACCEPTED", "BLOCKED", "GENERATING"]
+JourneyTestStatus = Literal['ACCEPTED', 'BLOCKED', 'GENERATING']
 
 
-Gate = Literal["PROOF", "REVIEW", "RUN"]
+Gate = Literal['PROOF', 'REVIEW', 'RUN']
 
 
-ProofVerdict = Literal["INCONCLUSIVE", "NOT_APPLICABLE", "PROVEN", "UNPROVEN"]
+ProofVerdict = Literal['INCONCLUSIVE', 'NOT_APPLICABLE', 'PROVEN', 'UNPROVEN']
 
 
-ThenVerdict = Literal["BLIND", "HOLLOW", "INCONCLUSIVE", "NOTICED", "NOT_APPLICABLE"]
+ThenVerdict = Literal['BLIND', 'HOLLOW', 'INCONCLUSIVE', 'NOTICED', 'NOT_APPLICABLE']
 
 
-ProbeVerdict = Literal["INCONCLUSIVE", "MISSED", "NOTICED", "NOT_APPLICABLE"]
+ProbeVerdict = Literal['INCONCLUSIVE', 'MISSED', 'NOTICED', 'NOT_APPLICABLE']
 
 
-ReviewCriterion = Literal["ALIGNMENT", "FALSE_PASSES", "MAINTAINABILITY", "OUTCOME_COVERAGE", "STATE_CONTINUITY"]
+ReviewCriterion = Literal['ALIGNMENT', 'FALSE_PASSES', 'MAINTAINABILITY', 'OUTCOME_COVERAGE', 'STATE_CONTINUITY']
 
 
-InboxKind = Literal[
-    "BLOCKED_TEST",
-    "FAILING_MONITOR",
-    "NOT_IN_GIT",
-    "OPEN_INCIDENT",
-    "OUTDATED_MONITOR",
-    "PENDING_PROPOSAL",
-    "REPLAY_READY",
-    "SILENT_RUNNER",
-    "STALE_JOURNEY",
-    "UNDELIVERED_NOTIFICATION",
-]
+InboxKind = Literal['BLOCKED_TEST', 'FAILING_MONITOR', 'NOT_IN_GIT', 'OPEN_INCIDENT', 'OUTDATED_MONITOR', 'PENDING_PROPOSAL', 'REPLAY_READY', 'SILENT_RUNNER', 'STALE_JOURNEY', 'UNDELIVERED_NOTIFICATION']
 
 
 class ViewportInput(TypedDict):
@@ -150,7 +137,7 @@ class FindingInput(TypedDict):
     severity: Severity
 
 
-StepChange = Literal["ADDED", "KEPT", "MOVED", "REMOVED"]
+StepChange = Literal['ADDED', 'KEPT', 'MOVED', 'REMOVED']
 
 
 class StepInput(TypedDict):
@@ -209,10 +196,10 @@ class ReportInput(TypedDict):
     startedAt: NotRequired[str | None]
 
 
-ResultTrend = Literal["FAILING", "FLAKY", "SLOWER"]
+ResultTrend = Literal['FAILING', 'FLAKY', 'SLOWER']
 
 
-Receipt = Literal["ACCEPTED", "DUPLICATE", "TOO_OLD"]
+Receipt = Literal['ACCEPTED', 'DUPLICATE', 'TOO_OLD']
 
 
 class VerdictInput(TypedDict):
