@@ -42,8 +42,8 @@ async def test_without_a_script_it_is_a_get_that_must_answer_below_400(check, we
         assert "private" not in run.evidence[0].evidence.snapshot
 
 
-@pytest.mark.parametrize(("status", "result"), [(502, "failed"), (404, "failed"), (200, "error")])
-async def test_a_script_that_trips_over_an_error_answer_has_met_an_outage(check, web, status, result):
+@pytest.mark.parametrize(("status", "result"), [(502, "failed"), (404, "error"), (200, "error")])
+async def test_a_script_that_trips_over_a_server_error_has_met_an_outage(check, web, status, result):
     web.pages["/orders"] = (status, {}, "<h1>No JSON</h1>")
     ask = 'const orders = app.request("GET", "/orders");'
     run = (await check(f"{ask} app.assert(orders.json.length > 0, 'none');")).result

@@ -39,9 +39,9 @@ async def run_script(
         marks: dict[str, Mark] = {"step": steps.begin, "screenshot": steps.picture, "failure": steps.note_failure}
         outcome = await session.run(script, steps.budget, marks=marks)
         duration = steps.now()
-        if (error := outcome.error) and error.cause == "script" and (refusal := await steps.refusal()):
+        if (error := outcome.error) and error.cause == "script" and (outage := await steps.server_error()):
             error.cause = "action"
-            error.message = f"{refusal}: {error.message}"[:MAX_MESSAGE_CHARACTERS]
+            error.message = f"{outage}: {error.message}"[:MAX_MESSAGE_CHARACTERS]
         if stop_after is not None and stop_after != steps.current and not outcome.error:
             outcome.error = StepError(message=f"the script has no step named {stop_after!r}", cause="script")
         await steps.finish(outcome)
@@ -101,11 +101,11 @@ class _Steps:
     async def note_failure(self, _: str) -> None:
         self.failures[len(self.timings) + 1] = self._name
 
-    async def refusal(self) -> str | None:
-        """The error answer that the current step last had. A script that trips over one has met an outage."""
+    async def server_error(self) -> str | None:
+        """The server error that the current step last had. A script that trips over one has met an outage."""
         contexts = self.session.contexts
         answer = contexts.requests.latest
-        if answer and answer is not self.earlier_answer and answer.status >= 400:
+        if answer and answer is not self.earlier_answer and answer.status >= 500:
             return contexts.secrets.mask(f"{answer.url} answered {answer.status}")
         page = await contexts.page_log()
         if page and page.status and page.status >= 500:
