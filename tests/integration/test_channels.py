@@ -93,9 +93,10 @@ def test_people_get_mail_and_a_digest_when_many_fail_or_one_flaps(project, deplo
     def notifications(condition):
         return sql(deployment, project, f"SELECT 1 FROM notifications WHERE project_id = %(project)s AND {condition}")
 
-    def digests(gathered):
-        """The text of the mails that follow once so many were put off. A digest's period may end among them."""
-        eventually(lambda: len(notifications("gathered")) >= gathered)
+    def digests():
+        """The text of the mails that follow once the rest is put off. A digest's period may end among them."""
+        behind_another = "incident_id IN (SELECT incident_id FROM notifications WHERE gathered AND sent_at IS NULL)"
+        eventually(lambda: not notifications(f"sent_at IS NULL AND NOT gathered AND NOT {behind_another}"))
         eventually(lambda: sql(deployment, project, MAKE_DUE) or not notifications("sent_at IS NULL"))
         assert 1 <= len(mails) <= 2
         return "".join(mail["subject"] + text_of(mail) for mail in mails)
@@ -119,7 +120,7 @@ def test_people_get_mail_and_a_digest_when_many_fail_or_one_flaps(project, deplo
         assert all("<b>" not in part.get_content() for part in mail.walk() if part.get_content_subtype() == "html")
         for name in names[5:]:
             fail(runner, name)
-        said = digests(5)
+        said = digests()
         assert "Digest" in said and all(f"{name} is down" in said for name in names[5:])
 
         mails.clear()
@@ -132,7 +133,7 @@ def test_people_get_mail_and_a_digest_when_many_fail_or_one_flaps(project, deplo
         sql(deployment, project, long_ago)
         for result in ("passed", "failed") * 2:
             runner.report("shop-0", result)
-        assert "shop-0 is down" in digests(5 + 3)
+        assert "shop-0 is down" in digests()
 
 
 def test_the_end_of_an_old_incident_never_reaches_people_after_the_start_of_the_next(project, deployment):

@@ -12,7 +12,7 @@ async def test_with_no_model_the_demo_goes_from_discovery_to_a_first_monitor_res
     async with terminal(project) as tui:
         await tui.sees("No journeys yet")
         await tui.press("D")
-        for answer in ("check out", "Customer", ""):
+        for answer in ("remove", "Customer", ""):
             await tui.answer(answer)
         await tui.sees("Working by rules", "✓ succeeded")
 
