@@ -9,7 +9,7 @@ from collections.abc import Awaitable, Callable
 import sqlalchemy as sa
 
 from wayline.service.core.errors import Broken, WaylineError
-from wayline.service.core.exposition import Family, label, text_of
+from wayline.service.core.exposition import Family, label
 from wayline.service.db import queue, storing
 from wayline.service.db.database import Database
 from wayline.service.host.deadline import deadline_seconds
@@ -72,13 +72,13 @@ class Health:
             raise Broken(problem)
         return "\n".join(["ok", *(f"warning: {_WARNINGS[name]}" for name, is_up in servers.items() if not is_up)])
 
-    async def exposition(self) -> bytes:
+    async def metrics(self) -> Family:
         """Each server's state as a Prometheus series."""
         problem, servers = await asyncio.gather(self._why_no_storing(), self._side_servers())
         family = Family("wayline_server_up", "Whether this replica can write to the server.")
         for name, is_up in {"postgres": not problem, **servers}.items():
             family.add(label("server", name), is_up)
-        return text_of([family])
+        return family
 
     async def _side_servers(self) -> dict[str, bool]:
         verdicts = await asyncio.gather(*(side.passes() for side in self._sides.values()))

@@ -9,9 +9,9 @@ from starlette.responses import JSONResponse, PlainTextResponse, Response
 from starlette.routing import Route
 
 from wayline.service.api.context import Resources, actor_from
-from wayline.service.core.exposition import MEDIA_TYPE
+from wayline.service.core.exposition import MEDIA_TYPE, text_of
 from wayline.service.domains.evidence import records
-from wayline.service.views.metrics import exposition
+from wayline.service.views.metrics import project_metrics
 from wayline.service.workflows.pair import pair
 
 
@@ -34,8 +34,9 @@ async def health(request: Request) -> Response:
 async def metrics(request: Request) -> Response:
     actor = await actor_from(request)
     async with request.state.resources.database.read() as db:
-        series = await exposition(db, actor)
-    return Response(series + await request.state.health.exposition(), media_type=MEDIA_TYPE)
+        families = await project_metrics(db, actor)
+    families.append(await request.state.health.metrics())
+    return Response(text_of(families), media_type=MEDIA_TYPE)
 
 
 async def exchange_code(request: Request) -> Response:

@@ -1,10 +1,11 @@
 """Prometheus's text format.
 
 `prometheus_client` checks, sorts and escapes every label of every series, which takes seconds for a large fleet.
-Here a set of labels is written once, and shared by all of its series.
+Here a set of labels is written once and shared by all of its series, and no line is built before the whole text.
 """
 
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 
 MEDIA_TYPE = "text/plain; version=0.0.4; charset=utf-8"
 
@@ -13,12 +14,18 @@ class Family:
     """The series of one name."""
 
     def __init__(self, name: str, description: str, kind: str = "gauge") -> None:
-        self._name = name
-        self.lines = [f"# HELP {name} {description}\n# TYPE {name} {kind}\n"]
+        self._opening = name + "{"
+        self.pieces = [f"# HELP {name} {description}\n# TYPE {name} {kind}\n"]
 
-    def add(self, labels: str, value: float) -> None:
-        """Adds a series. `labels` come from `label` or `labels_of`, joined by commas."""
-        self.lines.append(f"{self._name}{{{labels}}} {float(value)!r}\n")
+    def add(self, labels: str, value: float, more_labels: str = "") -> None:
+        """Adds a series. Labels come from `label` or `labels_of`. `more_labels` begin with their comma."""
+        self.pieces += (self._opening, labels, more_labels, _closing(value))
+
+
+@lru_cache(maxsize=4096)
+def _closing(value: float) -> str:
+    """Most values repeat, and finding a float's shortest text is slow."""
+    return f"}} {float(value)!r}\n"
 
 
 def label(name: str, value: str) -> str:
@@ -31,4 +38,4 @@ def labels_of(values: Mapping[str, str]) -> str:
 
 
 def text_of(families: Iterable[Family]) -> bytes:
-    return b"".join("".join(family.lines).encode() for family in families)
+    return b"".join("".join(family.pieces).encode() for family in families)

@@ -4,7 +4,7 @@ import asyncio
 import re
 from collections.abc import Mapping, Sequence
 from datetime import datetime, timedelta
-from functools import cache, partial
+from functools import cache
 from typing import Any, NamedTuple
 from uuid import UUID
 
@@ -12,7 +12,7 @@ import pydantic_core
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncSession
 
-from wayline.service.core.exposition import Family, label, labels_of, text_of
+from wayline.service.core.exposition import Family, label, labels_of
 from wayline.service.db.base import now
 from wayline.service.db.tables.executions import Result
 from wayline.service.db.tables.monitors import Monitor, MonitorState
@@ -25,7 +25,7 @@ from wayline.service.views.alert_metrics import alert_metrics
 
 MAX_STEPS = 32
 _TAKEN_LABELS = {"monitor", "owner", "runner", "result", "step", "job", "instance", "le", "quantile"}
-_VITALS = {"step_ttfb_seconds": ("ttfbMs", 1000), "step_lcp_seconds": ("lcpMs", 1000), "step_cls": ("cls", 1)}
+_VITALS = {"ttfbMs": ("step_ttfb_seconds", 1000), "lcpMs": ("step_lcp_seconds", 1000), "cls": ("step_cls", 1)}
 _GAUGES = {
     "up": "Whether the latest scheduled run passed. A pass has no series once it is overdue.",
     "error": "Whether the latest scheduled run ended in an error, which is the script's or the runner's fault.",
@@ -63,18 +63,18 @@ class _Pair(NamedTuple):
     skipped_runs: int
 
 
-async def exposition(db: AsyncSession, actor: Actor) -> bytes:
+async def project_metrics(db: AsyncSession, actor: Actor) -> list[Family]:
     actor.require(Right.READ)
     pairs = await _pairs(db, actor.project_id)
     runners = await all_runners(db, actor.project_id)
     settings = await project_settings(db, actor.project_id)
     alerting = await alert_metrics(db, actor.project_id)
 
-    def write() -> bytes:
+    def write() -> list[Family]:
         series = _MonitorSeries(runners, _label_names(settings.monitors.metric_labels))
         for pair in pairs:
             series.add(pair)
-        return text_of([*series.families, _load(runners), *alerting])
+        return [*series.families, _load(runners), *alerting]
 
     return await asyncio.to_thread(write)
 
@@ -100,7 +100,8 @@ async def _pairs(db: AsyncSession, project_id: UUID) -> list[_Pair]:
     )
     query = query.select_from(MonitorState).join(Monitor).join(Runner, Runner.id == MonitorState.runner_id)
     query = query.where(Monitor.project_id == project_id).order_by(Monitor.name, MonitorState.runner_id)
-    return [_Pair._make(row) for row in await db.execute(query)]
+    connection = await db.connection()
+    return list(map(_Pair._make, await connection.execute(query)))
 
 
 class _MonitorSeries:
@@ -111,29 +112,30 @@ class _MonitorSeries:
         self._runs = Family("wayline_monitor_runs_total", "Scheduled runs, by result.", "counter")
         self.families = [*self._gauges.values(), self._runs]
         self._runner_labels = {runner.name: _labels_of_runner(runner, label_names) for runner in runners}
-        self._step_label = cache(partial(label, "step"))
+        self._step_label = cache(lambda step: "," + label("step", step))
+        self._monitor_labels = cache(_labels_of_monitor)
 
     def add(self, pair: _Pair) -> None:
         runner = self._runner_labels.get(pair.runner)
         if runner is None:  # It was removed during this scrape.
             return
-        monitor = f"{label('monitor', pair.monitor)},{label('owner', pair.owner)}"
+        monitor = self._monitor_labels(pair.monitor, pair.owner)
         labels = f"{monitor},{runner}"
         for name, value in _readings(pair).items():
             self._gauges[name].add(labels, value)
         if pair.steps_json:
             self._add_steps(labels, pydantic_core.from_json(pair.steps_json))
-        self._runs.add(f'{monitor},result="passed",{runner}', pair.passed_runs)
-        self._runs.add(f'{monitor},result="failed",{runner}', pair.failed_runs)
-        self._runs.add(f'{monitor},result="error",{runner}', pair.error_runs)
-        self._runs.add(f'{monitor},result="skipped",{runner}', pair.skipped_runs)
+        self._runs.add(monitor, pair.passed_runs, f',result="passed",{runner}')
+        self._runs.add(monitor, pair.failed_runs, f',result="failed",{runner}')
+        self._runs.add(monitor, pair.error_runs, f',result="error",{runner}')
+        self._runs.add(monitor, pair.skipped_runs, f',result="skipped",{runner}')
 
     def _add_steps(self, labels: str, steps: Sequence[dict[str, Any]]) -> None:
         durations = self._gauges["step_duration_seconds"]
         for step, milliseconds in _step_times(steps).items():
-            durations.add(f"{labels},{self._step_label(step)}", milliseconds / 1000)
+            durations.add(labels, milliseconds / 1000, self._step_label(step))
         for (name, step), value in _step_vitals(steps).items():
-            self._gauges[name].add(f"{labels},{self._step_label(step)}", value)
+            self._gauges[name].add(labels, value, self._step_label(step))
 
 
 def _load(runners: Sequence[Runner]) -> Family:
@@ -173,12 +175,18 @@ def _step_times(steps: Sequence[dict[str, Any]]) -> dict[str, int]:
 def _step_vitals(steps: Sequence[dict[str, Any]]) -> dict[tuple[str, str], float]:
     """Each Web Vital by its gauge and step. Of steps with one name, the worst counts."""
     vitals: dict[tuple[str, str], float] = {}
-    for gauge, (key, per_unit) in _VITALS.items():
-        for step in steps[:MAX_STEPS]:
+    for step in steps[:MAX_STEPS]:
+        if _VITALS.keys().isdisjoint(step):
+            continue
+        for key, (gauge, per_unit) in _VITALS.items():
             if step.get(key) is not None:
                 series = (gauge, step["name"])
                 vitals[series] = max(vitals.get(series, 0), step[key] / per_unit)
     return vitals
+
+
+def _labels_of_monitor(name: str, owner: str) -> str:
+    return labels_of({"monitor": name, "owner": owner})
 
 
 def _labels_of_runner(runner: Runner, label_names: Mapping[str, str]) -> str:
