@@ -3,7 +3,7 @@
 The suite is generated from a fixed seed: 2,000 scenarios of 7 steps in 100 files, and 1,000 JavaScript definitions
 that share a small vocabulary. A fifth start with a parameter, and a tenth are regular expressions. Nearly every step's
 text is distinct, and each matches exactly one definition. Both tools run as whole processes, in turn, and each must
-report every scenario as bound; the figures are the better of two runs' wall and CPU times, and the peak resident
+report every scenario as bound; the figures are the best of five runs' wall and CPU times, and the peak resident
 memory. Wayline's modules are compiled first, as an install leaves them. cucumber-js is installed from npm.
 """
 
@@ -23,7 +23,7 @@ from tests.benchmarks.report import at_most, compare, figure, under
 from tests.fixtures.npm import install_packages
 
 CUCUMBER = "@cucumber/cucumber@12.9.0"
-SCENARIOS, STEPS, DEFINITIONS, PER_FILE, RUNS = 2_000, 7, 1_000, 20, 2
+SCENARIOS, STEPS, DEFINITIONS, PER_FILE, RUNS = 2_000, 7, 1_000, 20, 5
 VERBS = """adds removes opens closes edits saves prints shares locks moves copies sorts finds ships bills rates signs
 pins tags lists joins splits audits renews merges"""
 QUALITIES = (

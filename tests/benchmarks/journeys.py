@@ -16,7 +16,7 @@ from tests.fixtures.project import Project
 from wayline.service.client.operations.journeys import JOURNEY
 from wayline.service.client.operations.proposals import PROPOSAL_ACCEPT, PROPOSE_UPDATE
 
-FRAGMENTS = JOURNEY[JOURNEY.index("fragment ") :]
+FRAGMENTS = JOURNEY[JOURNEY.index("fragment ") : JOURNEY.index("fragment WholeJourney")]
 PAGE = "query ($it: Boolean) { journeys(first: 10, implemented: $it) { totalCount nodes { ...JourneyDetail } } }"
 PAGE += FRAGMENTS
 

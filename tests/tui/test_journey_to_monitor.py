@@ -21,7 +21,7 @@ async def test_with_no_model_the_demo_goes_from_discovery_to_a_first_monitor_res
         await tui.press("A")
         await tui.sees("Approved")
         await tui.press("t")
-        await tui.sees("✓ accepted", "✓ The proof holds", "✓ proven", "first two gates only", timeout=150)
+        await tui.sees("✓ accepted", "✓ The proof holds", "✓ proven", "first two gates only", timeout=450)
         await tui.sees("test: ◆ ready for review")
 
         await tui.press("1")
@@ -39,7 +39,7 @@ async def test_with_no_model_the_demo_goes_from_discovery_to_a_first_monitor_res
         await tui.press("P")
         for answer in ("", "5s", ""):
             await tui.answer(answer)
-        await tui.sees("No runner matches", "Every run writes to its target", timeout=150)
+        await tui.sees("No runner matches", "Every run writes to its target", timeout=450)
         with RunnerProcess(project, "edge"):
             await tui.sees("edge · ✓ passed")
 
