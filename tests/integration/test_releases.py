@@ -30,7 +30,8 @@ def release(request, postgres, redis, tmp_path_factory):
         subprocess.run([*restore, "--dbname", url, folder / "database.dump"], check=True)
         deployment.serve()
         project = Project(deployment.url, client["token"], client["project"], folder / "copy")
-        yield SimpleNamespace(folder=folder, client=client, deployment=deployment, project=project)
+        is_first = request.param == RELEASES[0]
+        yield SimpleNamespace(folder=folder, client=client, deployment=deployment, project=project, is_first=is_first)
 
 
 def test_its_operations_are_still_valid(release):
@@ -66,8 +67,12 @@ def _corrected(value):
 def test_its_queries_get_the_same_answers(release):
     recorded = release.client["answers"]
     assert len(recorded) > 50
-    answers = [(it["query"], _as_released(release.project.post(it["query"], **it["variables"]))) for it in recorded]
-    assert answers == [(it["query"], {"data": _corrected(it["data"])}) for it in recorded]
+    for call in recorded:
+        answer = release.project.post(call["query"], **call["variables"])
+        wanted = {"data": call["data"]}
+        if release.is_first:
+            answer, wanted = _as_released(answer), _corrected(wanted)
+        assert answer == wanted, call["query"]
 
 
 def test_its_evidence_decrypts(release):
@@ -102,7 +107,7 @@ def test_a_first_mirror_would_spare_what_it_promoted_and_ship_knows_the_target(r
     assert release.project.get(query, id=promoted["source"]["journeyId"])["promotions"] == [{"name": promoted["name"]}]
 
 
-def test_a_worker_prunes_later_jobs_and_none_of_its_own(release):
+def test_a_worker_prunes_old_jobs_but_none_that_the_first_release_stored(release):
     copies = """INSERT INTO jobs SELECT copy.* FROM jobs, generate_series(1, %(count)s) AS number,
         jsonb_populate_record(jobs, jsonb_build_object(
             'id', gen_random_uuid(), 'kind', %(kind)s::text, 'subject_id', NULL, 'title', number,
@@ -118,4 +123,4 @@ def test_a_worker_prunes_later_jobs_and_none_of_its_own(release):
         db.execute(copies, {"count": 1010, "kind": "later", "at": "now"})
         release.deployment.work()
         eventually(lambda: count("kind = 'later'") == 1000)
-        assert count("kind != 'later'") == own
+        assert count("kind != 'later'") == (own if release.is_first else own - 3)
