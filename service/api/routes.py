@@ -5,7 +5,7 @@ from urllib.parse import quote
 from starlette.middleware import Middleware
 from starlette.middleware.gzip import GZipMiddleware
 from starlette.requests import Request
-from starlette.responses import JSONResponse, PlainTextResponse, Response
+from starlette.responses import JSONResponse, PlainTextResponse, Response, StreamingResponse
 from starlette.routing import Route
 
 from wayline.service.api.context import Resources, actor_from
@@ -36,7 +36,7 @@ async def metrics(request: Request) -> Response:
     async with request.state.resources.database.read() as db:
         families = await project_metrics(db, actor)
     families.append(await request.state.health.metrics())
-    return Response(text_of(families), media_type=MEDIA_TYPE)
+    return StreamingResponse(text_of(families), media_type=MEDIA_TYPE)
 
 
 async def exchange_code(request: Request) -> Response:

@@ -1,13 +1,14 @@
 """Prometheus's text format.
 
 `prometheus_client` checks, sorts and escapes every label of every series, which takes seconds for a large fleet.
-Here a set of labels is written once and shared by all of its series, and no line is built before the whole text.
+Here a set of labels is written once and shared by all of its series.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 
 MEDIA_TYPE = "text/plain; version=0.0.4; charset=utf-8"
+_PIECES_PER_CHUNK = 20_000
 
 
 class Family:
@@ -37,5 +38,8 @@ def labels_of(values: Mapping[str, str]) -> str:
     return ",".join(label(name, value) for name, value in sorted(values.items()))
 
 
-def text_of(families: Iterable[Family]) -> bytes:
-    return b"".join("".join(family.pieces).encode() for family in families)
+def text_of(families: Iterable[Family]) -> Iterator[bytes]:
+    """The text in small chunks. Megabytes at a time would cost more in fresh memory than in work."""
+    for family in families:
+        for start in range(0, len(family.pieces), _PIECES_PER_CHUNK):
+            yield "".join(family.pieces[start : start + _PIECES_PER_CHUNK]).encode()

@@ -5,6 +5,7 @@ import re
 from collections.abc import Mapping, Sequence
 from datetime import datetime, timedelta
 from functools import cache
+from operator import attrgetter
 from typing import Any, NamedTuple
 from uuid import UUID
 
@@ -99,9 +100,11 @@ async def _pairs(db: AsyncSession, project_id: UUID) -> list[_Pair]:
         MonitorState.skipped_runs,
     )
     query = query.select_from(MonitorState).join(Monitor).join(Runner, Runner.id == MonitorState.runner_id)
-    query = query.where(Monitor.project_id == project_id).order_by(Monitor.name, MonitorState.runner_id)
+    query = query.where(Monitor.project_id == project_id)
     connection = await db.connection()
-    return list(map(_Pair._make, await connection.execute(query)))
+    rows = (await connection.execute(query)).all()
+    # PostgreSQL takes longer to sort rows as wide as these.
+    return sorted(map(_Pair._make, rows), key=attrgetter("monitor", "runner"))
 
 
 class _MonitorSeries:
