@@ -4,7 +4,9 @@ import base64
 import logging
 import string
 from collections.abc import AsyncIterator
+from contextlib import aclosing
 from dataclasses import replace
+from typing import Any
 
 import sqlalchemy as sa
 import strawberry
@@ -21,9 +23,11 @@ from strawberry.extensions import (
 )
 from strawberry.scalars import Base64
 from strawberry.schema.config import StrawberryConfig
+from strawberry.schema.schema import StreamResult
 from strawberry.schema.types.scalar import DEFAULT_SCALAR_REGISTRY
 from strawberry.tools import merge_types
 from strawberry.types import ExecutionContext
+from strawberry.types.execution import PreExecutionError
 
 from wayline.service.api.context import Context, actor_from
 from wayline.service.api.roots import (
@@ -108,7 +112,21 @@ def explain(cause: BaseException | None) -> WaylineError:
     return Broken("unexpected error; the service's log has the details")
 
 
+async def _with_refusal(results: StreamResult) -> StreamResult:
+    """Strawberry would end an operation that `_OwnContext` refuses as if it were complete."""
+    try:
+        async with aclosing(results):
+            async for result in results:
+                yield result
+    except (WaylineError, *OUT_OF_REACH) as cause:
+        known = explain(cause)
+        yield PreExecutionError(data=None, errors=[GraphQLError(known.message, extensions={"code": known.code})])
+
+
 class _Schema(strawberry.Schema):
+    async def stream(self, *arguments: Any, **options: Any) -> StreamResult:
+        return _with_refusal(await super().stream(*arguments, **options))
+
     def process_errors(self, errors: list[GraphQLError], execution_context: ExecutionContext | None = None) -> None:
         """Logs without the query and its variables, which may hold secrets."""
         for error in errors:

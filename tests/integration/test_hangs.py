@@ -1,6 +1,7 @@
 """A part that is frozen, full or read-only gives a clear error, and all recovers by itself."""
 
 import asyncio
+import json
 import re
 import shutil
 import socket
@@ -14,6 +15,7 @@ import psycopg
 import pytest
 import sqlalchemy as sa
 from psycopg.conninfo import conninfo_to_dict
+from websockets.sync.client import connect
 
 from tests.fixtures.deployment import Deployment, eventually
 from tests.fixtures.monitors import PlayedRunner, monitor_file
@@ -105,6 +107,22 @@ async def test_with_postgres_frozen_requests_subscriptions_and_transactions_say_
     await database.close()
     eventually(lambda: all(page.status_code == 200 for page in pages(own.project)))
     PlayedRunner(own.project).report("home")
+
+
+def test_a_subscription_that_cannot_begin_is_refused_and_never_complete(own):
+    def answer(query):
+        link.send(json.dumps({"type": "subscribe", "id": str(len(query)), "payload": {"query": query}}))
+        message = json.loads(link.recv(60))
+        return message["type"], [error["extensions"]["code"] for error in message.get("payload", [])]
+
+    url = f"ws{own.project.url.removeprefix('http')}/graphql"
+    with connect(url, subprotocols=["graphql-transport-ws"], proxy=None, open_timeout=60) as link:
+        link.send(json.dumps({"type": "connection_init", "payload": own.project.address.headers}))
+        assert json.loads(link.recv(60))["type"] == "connection_ack"
+        assert answer("#" * 100_001) == ("error", ["BAD_INPUT"])
+        with frozen(own.postgres):
+            assert answer(EVENTS) == ("error", ["BROKEN"])
+    eventually(lambda: health(own.project).is_success)
 
 
 async def test_slow_work_finishes_but_a_stuck_statement_or_connection_is_given_up(own, monkeypatch):
