@@ -66,7 +66,7 @@ def project_files(sites, runners):
     """Each site is a target. A runner has a monitor that passes, one that fails with evidence, and one that flaps."""
     targets = "".join(f'[targets.t{number}]\nbaseUrl = "{site.url}"\n' for number, site in enumerate(sites))
     files = {
-        "wayline.toml": f"[monitors]\nfailedRunsKept = 10000\npassedRunsKept = 10000\n{targets}{ROUTE}",
+        "wayline.toml": f"{KEEP_EVERYTHING}{targets}{ROUTE}",
         "gate.feature": FEATURE,
         "user-journey-tests/step_definitions/gate.js": f'When("I pass the gate", () => {{ {PASS % "jobs"} }});',
     }
