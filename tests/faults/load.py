@@ -15,6 +15,7 @@ from wayline.service.client.operations.journeys import JOURNEY_SAVE
 from wayline.service.core.errors import Broken
 
 PAUSE = 0.4
+KEEP_EVERYTHING = "[monitors]\nfailedRunsKept = 10000\npassedRunsKept = 10000\n[retention]\nexecutionsKept = 10000\n"
 FEATURE = "Feature: Gate\nScenario: Pass\nWhen I pass the gate\nAnd I reload the page"
 PASS = """app.navigate("/gate?%s&" + app.runId);
 let sign;
