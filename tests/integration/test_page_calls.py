@@ -56,6 +56,14 @@ async def test_a_check_on_a_response_sees_only_what_its_action_caused(visit, web
     assert (outcome.activity.actions, outcome.activity.checks) == (4, 4)
 
 
+async def test_a_response_has_its_body_though_playwright_has_yet_to_announce_it(visit, web, monkeypatch):
+    monkeypatch.setattr("playwright._impl.browser_context.BrowserContext._on_response", lambda *_: None)
+    web.pages["/saved"] = '{"id": 7}'
+    script = 'print(app.waitForResponse("/saved", () => app.click("button")).text)'
+    outcome = await visit(script, """<button onclick="fetch('/saved')">Save</button>""")
+    assert (outcome.result, outcome.output) == ("passed", '{"id": 7}\n')
+
+
 async def test_a_failed_run_names_the_status_failed_requests_and_uncaught_errors(run_on_web, web, monkeypatch):
     monkeypatch.setenv("WAYLINE_SECRET_KEY", "open-sesame-1")
     monkeypatch.setenv("WAYLINE_SECRET_KEY_HOSTS", "127.0.0.1")

@@ -144,6 +144,8 @@ class ResponseWatch:
         if response.status != wanted.status and (wanted.status or response.status >= 400):
             expected = f", not {wanted.status}" if wanted.status else ""
             raise Failure("check", f"{request.method} {request.url} answered {response.status}{expected}")
+        # Playwright gives a request its response a moment before it announces that.
+        self._note_response(response)
         text = body_text(await self._body(request, deadline), response.headers.get("content-type", ""))
         return {"url": response.url, "status": response.status, "headers": response.headers, "text": text}
 
@@ -175,8 +177,9 @@ class ResponseWatch:
             self._requests.append(request)
 
     def _note_response(self, response: playwright.Response) -> None:
-        if response.request.resource_type not in {"image", "media", "font"}:
-            self._bodies[response.request] = asyncio.create_task(self._read(response))
+        request = response.request
+        if request not in self._bodies and request.resource_type not in {"image", "media", "font"}:
+            self._bodies[request] = asyncio.create_task(self._read(response))
 
     async def _read(self, response: playwright.Response) -> bytes | Failure:
         """Reads a body while the browser has it. Only the page can test a RegExp, so then any body may be wanted."""
