@@ -43,7 +43,7 @@ def test_evidence_is_encrypted_in_the_bucket_goes_with_its_run_and_never_holds_a
     server, settings = s3
     own_deployment.settings |= settings | {"WAYLINE_EVIDENCE_URL": "s3://evidence/wayline"}
     own_deployment.serve()
-    own_deployment.work()  # It moves what the store is too slow for, as that comes up a moment after its port does.
+    own_deployment.work()  # It moves what the store is too slow for.
     project = own_deployment.new_project(tmp_path / "copy")
     project.push(monitor_file("home") | {"wayline.toml": "[monitors]\nfailedRunsKept = 1"})
     runner = PlayedRunner(project)
@@ -54,6 +54,9 @@ def test_evidence_is_encrypted_in_the_bucket_goes_with_its_run_and_never_holds_a
         secret_access_key=KEYS["AWS_SECRET_ACCESS_KEY"],
         client_options={"allow_http": True},
     )
+    # The server's first write waits seconds for a volume. One that Wayline gave up on could land after its deletion.
+    bucket.put("first", bytes(100))
+    bucket.delete("first")
 
     def evidence_of_a_lone_failure():
         """Two failures in a row would open an incident, which keeps the evidence of the first."""

@@ -132,13 +132,18 @@ async def test_the_inbox_holds_failing_monitors_and_silent_runners_until_the_run
     PlayedRunner(project, "forgotten").report("home", "failed")
     async with database.transaction() as db:
         await db.execute(sa.text("UPDATE runners SET seen_at = now() - interval '181 s' WHERE name = 'forgotten'"))
-    inbox = "{ inbox { nodes { kind title } } }"
-    assert project.get(inbox)["nodes"] == [
+
+    def inbox():
+        """A worker opens an incident for the silent monitor, whenever it next looks."""
+        items = project.get("{ inbox { nodes { kind title } } }")["nodes"]
+        return [item for item in items if item != {"kind": "OPEN_INCIDENT", "title": "home is silent"}]
+
+    assert inbox() == [
         {"kind": "FAILING_MONITOR", "title": "home"},
         {"kind": "SILENT_RUNNER", "title": "forgotten"},
     ]
     project.mutate(RUNNER_REMOVE, id="forgotten")
-    assert project.get(inbox)["nodes"] == project.get(RUNNERS)["nodes"] == []
+    assert inbox() == project.get(RUNNERS)["nodes"] == []
 
 
 async def test_a_page_of_the_board_takes_as_many_queries_for_2000_monitors_as_for_two(project, database):
