@@ -15,6 +15,8 @@ import tempfile
 import time
 from pathlib import Path
 
+import tomlkit
+
 from tests.benchmarks.servers import cpu_of_children
 from tests.fixtures.command_line import WAYLINE
 from tests.fixtures.demo_shop import running_shop
@@ -31,11 +33,19 @@ def cpu_so_far():
     return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) + cpu_of_children()
 
 
+def drop_status_page(copy):
+    """Release 1 refuses that table, and both sides of a comparison must read the same project."""
+    file = copy / "wayline.toml"
+    settings = tomlkit.parse(file.read_text())
+    settings.pop("statusPage", None)
+    file.write_text(settings.as_string())
+
+
 def proven(program, copy):
     """Whether each scenario is flagged, by its file's name and its own."""
     command = [program, "test", "cases", "--prove", "--fresh", "--json"]
     done = subprocess.run(command, cwd=copy, capture_output=True, text=True, check=False)
-    proof = json.loads(done.stdout)["proof"]
+    proof = json.loads(done.stdout).get("proof")
     assert proof, done.stderr
     return {
         (Path(scenario["path"]).stem, scenario["name"]): scenario["verdict"] != "proven" or bool(scenario.get("gaps"))
@@ -71,6 +81,7 @@ def main(*others):
             copies = [copy_project(folder / "shop", shop), django.working_copy(folder / "django")]
             for copy in copies:
                 shutil.copytree(CASES / copy.name, copy, dirs_exist_ok=True)
+                drop_status_page(copy)
             is_good, cpu, wall = score(WAYLINE, copies)
             for other in others:
                 print(other)
