@@ -34,6 +34,9 @@ def s3(tmp_path):
     part = parts.Part("s3", parts.program(command, tmp_path, KEYS), lambda: parts.is_healthy(url), signal.SIGKILL)
     with parts.running(part, tmp_path) as server:
         httpx.post(f"http://127.0.0.1:{chosen['filer.port']}/buckets/evidence/", trust_env=False).raise_for_status()
+        # A write that had to wait for volumes could land after Wayline has written it again and deleted it.
+        volumes = f"http://127.0.0.1:{chosen['master.port']}/vol/grow?collection=evidence&count=4"
+        eventually(lambda: httpx.get(volumes, trust_env=False, timeout=60).is_success)
         yield server, KEYS | {"AWS_ENDPOINT_URL": url, "AWS_ALLOW_HTTP": "true", "AWS_REGION": "us-east-1"}
 
 
@@ -54,9 +57,6 @@ def test_evidence_is_encrypted_in_the_bucket_goes_with_its_run_and_never_holds_a
         secret_access_key=KEYS["AWS_SECRET_ACCESS_KEY"],
         client_options={"allow_http": True},
     )
-    # The server's first write waits seconds for a volume. One that Wayline gave up on could land after its deletion.
-    bucket.put("first", bytes(100))
-    bucket.delete("first")
 
     def evidence_of_a_lone_failure():
         """Two failures in a row would open an incident, which keeps the evidence of the first."""

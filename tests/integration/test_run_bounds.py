@@ -4,21 +4,29 @@ from contextlib import suppress
 import psutil
 import pytest
 
+from tests.fixtures.waiting import pauses
 from wayline.workers.browser.chromium import Browser
 from wayline.workers.browser.contexts import Site
 from wayline.workers.browser.script_run import run_script
 
 
-def descendants():
-    return set(psutil.Process().children(recursive=True))
+def children():
+    return set(psutil.Process().children())
+
+
+def started_since(others):
+    """New children with their families. The shared servers are older, and start processes of their own at any time."""
+    return {process for child in children() - others for process in (child, *child.children(recursive=True))}
 
 
 async def all_gone(processes):
-    async with asyncio.timeout(10):
-        for process in processes:
-            with suppress(psutil.NoSuchProcess):
-                while process.status() != psutil.STATUS_ZOMBIE:
-                    await asyncio.sleep(0.02)
+    for process in processes:
+        waits = pauses(30)
+        with suppress(psutil.NoSuchProcess):
+            while process.status() != psutil.STATUS_ZOMBIE:
+                pause = next(waits, None)
+                assert pause, f"{process.cmdline()} is left"
+                await asyncio.sleep(pause)
 
 
 @pytest.mark.parametrize(
@@ -54,12 +62,12 @@ async def test_an_endless_loop_and_a_frozen_page_time_out_while_another_run_pass
     ("victim", "signal"), [("--wayline-instance", "kill"), ("run-driver", "kill"), ("--wayline-instance", "suspend")]
 )
 async def test_a_dead_or_stuck_browser_is_an_error_is_replaced_and_leaves_no_process(web, victim, signal):
-    others, own = descendants(), set()
+    others, own = children(), set()
 
     async def strike(event):
         if (event.name, event.status) == ("b", "started"):
             # A script's process stays warm until the browser is closed.
-            own.update(it for it in descendants() - others if "sandbox/child" not in " ".join(it.cmdline()))
+            own.update(it for it in started_since(others) if "sandbox/child" not in " ".join(it.cmdline()))
             for process in [process for process in own if victim in " ".join(process.cmdline())]:
                 getattr(process, signal)()
 
@@ -70,16 +78,16 @@ async def test_a_dead_or_stuck_browser_is_an_error_is_replaced_and_leaves_no_pro
         assert own
         await all_gone(own)
         assert (await run_script(browser, Site(web.url), "")).result.result == "passed"
-        own = descendants() - others
+        own = started_since(others)
     await all_gone(own)
 
 
 async def test_a_worn_browser_is_replaced_and_no_run_sees_anothers_cookies(web):
-    others = descendants()
+    others = children()
     web.pages["/"] = lambda visit: (200, {"Set-Cookie": "a=1"}, f"<p>{visit.headers.get('cookie')}")
     async with Browser(recycle_after=2) as browser:
         await browser.start()
-        first = descendants() - others
+        first = started_since(others)
         for _ in range(3):
             assert (await run_script(browser, Site(web.url), 'print(app.text("p"))')).result.output == "None\n"
         await all_gone(first)
