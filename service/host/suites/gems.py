@@ -12,6 +12,9 @@ from wayline.service.host.suites.tree import Tree, normal
 
 _REQUIRE = re.compile(r"""^[ \t]*(require_relative|require|load)[ (]+["']([^"'#\n]+)["']""", re.MULTILINE)
 _REQUIRE_ALL = re.compile(r"^[ \t]*Dir(?:\[|\.glob).*(?:\n.*)?\b(?:require|load)", re.MULTILINE)
+_REQUIRE_BUNDLE = re.compile(r"^[^#\n]*\bBundler\.require\b", re.MULTILINE)
+_GEM = re.compile(r"""^[ \t]*gem[ (]+["'](?P<name>[^"']+)["'](?P<options>[^#\n]*)""", re.MULTILINE)
+_REQUIRE_OPTION = re.compile(r"require(?::| =>) *(\[.*?\]|[^,]+)")
 _LOADS_BY_CODE = r"""^[^#\n]*\b(?:require_relative|require|require_all|load)[ (]+(?:\w|".*#\{)|Dir\W.*\brequire"""
 _MAY_HOLD_STEPS = re.compile("cucumber|step")
 _HOLDS_NO_STEPS = re.compile(
@@ -38,7 +41,7 @@ class _Requires:
         own_library = [above for above in file.parents if above.name == "lib"][:1]
         for found in _REQUIRE.finditer(text):
             name = found[2].removesuffix(".rb")
-            may_hold_steps = _MAY_HOLD_STEPS.search(name) and not _HOLDS_NO_STEPS.search(name)
+            may_hold_steps = _may_hold_steps(name)
             roots = [file.parent]
             if found[1] != "require_relative":
                 roots = [*own_library, self._project / "lib", self._project, *(self._gems if may_hold_steps else ())]
@@ -52,6 +55,22 @@ class _Requires:
         if own_library and _MAY_HOLD_STEPS.search(file.stem) and _REQUIRE_ALL.search(text):
             yield from sorted(own_library[0].rglob("*step*.rb"))
             yield from sorted(file.with_suffix("").rglob("*.rb"))
+        if _REQUIRE_BUNDLE.search(text):
+            yield from self._bundle()
+
+    def _bundle(self) -> Iterator[Import]:
+        """What `Bundler.require` loads of the Gemfile's gems, whatever their groups."""
+        gemfile = self._project / "Gemfile"
+        text = self._tree.text(gemfile)
+        for gem in _GEM.finditer(text):
+            for spellings in _required_of(gem):
+                if not all(map(_may_hold_steps, spellings)):
+                    continue
+                files = (root / f"{name}.rb" for name in spellings for root in self._gems)
+                if target := next(filter(Path.is_file, files), None):
+                    yield target
+                else:
+                    yield not_installed(gemfile, text, gem.start(), f"the gem {gem['name']}", "bundle install")
 
     @cached_property
     def _gems(self) -> list[Path]:
@@ -76,6 +95,17 @@ class _Requires:
         local = re.findall(r"""\bpath(?::| =>) *["'](.+?)["']""", self._tree.text(project / "Gemfile"))
         gems = [*(project / path for path in local), *sorted(gems, key=lambda gem: gem.name not in locked)]
         return [*(gem / "lib" for gem in gems), Path("/usr/lib/ruby/vendor_ruby")]
+
+
+def _required_of(gem: re.Match[str]) -> list[list[str]]:
+    """Each file that Bundler requires for a Gemfile's entry, as the spellings that it tries in turn."""
+    if option := _REQUIRE_OPTION.search(gem["options"]):
+        return [[name] for name in re.findall(r"""["'](.+?)["']""", option[1])]
+    return [[gem["name"], gem["name"].replace("-", "/")]]
+
+
+def _may_hold_steps(name: str) -> bool:
+    return bool(_MAY_HOLD_STEPS.search(name)) and not _HOLDS_NO_STEPS.search(name)
 
 
 def _newest_first(gems: list[Path]) -> list[Path]:

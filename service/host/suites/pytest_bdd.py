@@ -9,7 +9,7 @@ from pathlib import Path
 from wayline.service.core.contract.definitions.python_module import Module
 from wayline.service.core.contract.suite import Profile
 from wayline.service.host.suites.found import FoundSuite
-from wayline.service.host.suites.python_imports import python_loader
+from wayline.service.host.suites.python_imports import plugins_of_pytest_bdd, python_loader
 from wayline.service.host.suites.settings import (
     Settings,
     all_of,
@@ -43,6 +43,7 @@ def _profiles(tree: Tree, folder: Path, users: list[Path]) -> Iterator[Profile[P
     tags = all_of([*map(from_old_tags, added["marks"]), _SKIPPED])
     base = known(settings.get("bdd_features_base_dir"))
     loader = python_loader(tree, folder)
+    plugins = plugins_of_pytest_bdd(tree, folder)
     bound: set[Path] = set()
     has_unknown = False
     for test in tree.holding(users, r"\bscenarios?\("):
@@ -51,10 +52,10 @@ def _profiles(tree: Tree, folder: Path, users: list[Path]) -> Iterator[Profile[P
             has_unknown |= not features
             bound.update(features)
             if features:
-                yield loader.profile(features, [test, *conftests], tags=tags, scenarios=names)
+                yield loader.profile(features, [test, *conftests, *plugins], tags=tags, scenarios=names)
     others = [file for file in tree.under(folder, ".feature") if file not in bound]
     if has_unknown and others:
-        yield loader.profile(others, [*users, *tree.under(folder, "/conftest.py")], tags=tags)
+        yield loader.profile(others, [*users, *tree.under(folder, "/conftest.py"), *plugins], tags=tags)
 
 
 def _settings(tree: Tree, folder: Path) -> Settings:

@@ -18,6 +18,7 @@ _IMPORT = re.compile(
 )
 _LOADS_BY_CODE = r"import_module|__import__|load_step_modules|walk_packages|iter_modules|(?s:pytest_plugins.*glob)"
 _MAY_HOLD_STEPS = re.compile(r"steps|step_?def|(?:behav|bdd).*\*$")
+_PYTEST_BDD = re.compile(r"pytest[-_.]bdd", re.IGNORECASE)
 _PACKAGES = ("lib/python*/site-packages", "Lib/site-packages")
 _HOLD_NO_STEPS = {"behave", "pytest_bdd", "pytest", "parse", "parse_type", "allure", *sys.stdlib_module_names}
 _HAS_ANOTHER_USE = re.compile(
@@ -28,6 +29,11 @@ _HAS_ANOTHER_USE = re.compile(
 
 def python_loader(tree: Tree, project: Path) -> Loader:
     return Loader(_Imports(tree, project).of, any_with_steps(tree, _LOADS_BY_CODE, ".py"))
+
+
+def plugins_of_pytest_bdd(tree: Tree, project: Path) -> list[Path]:
+    """The modules that pytest loads by their entry points, of the installed packages that depend on pytest-bdd."""
+    return list(_Imports(tree, project).plugins())
 
 
 class _Imports:
@@ -49,6 +55,15 @@ class _Imports:
                 yield from modules
                 if package and not modules and (may_hold_steps or (is_for_its_effect and self._is_unknown(package))):
                     yield not_installed(file, text, found.start(), package, "pip install")
+
+    def plugins(self) -> Iterator[Path]:
+        from importlib import metadata
+
+        for package in metadata.distributions(path=[str(folder) for folder in self._site_packages]):
+            entries = package.entry_points.select(group="pytest11")
+            if entries and any(map(_PYTEST_BDD.match, package.requires or ())):
+                for entry in entries:
+                    yield from self._modules(self._project / "conftest.py", entry.module, in_packages=True)
 
     def _is_unknown(self, package: str) -> bool:
         """Whether a package is neither a well-known library without steps, nor a folder of the project."""

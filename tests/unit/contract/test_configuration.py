@@ -242,6 +242,7 @@ def test_an_undefined_step_that_fails_no_run_is_a_warning_that_says_how_to_make_
     assert remedy in found.report.findings[0].message
 
 
+IDLE_GEMS = "gem 'cucumber-rails'\ngem 'desk-steps', require: false\n# gem 'old-steps'\n"
 PACKAGES = {
     "gem": (
         {"features/support/env.rb": "require 'capybara/cucumber'\nrequire 'shelf/cucumber'"},
@@ -250,6 +251,17 @@ PACKAGES = {
             "vendor/bundle/ruby/3.3.0/gems/shelf-2.0.0/lib/shelf/loans.rb": f"{RUBY}\nWhen('unused') {{ }}",
         },
     ),
+    **{
+        f"gem by Bundler as {required}": (
+            {"features/support/env.rb": "Bundler.require(:test)", "Gemfile": f"{IDLE_GEMS}  gem {entry}"},
+            {f"vendor/bundle/ruby/3.3.0/gems/shelf-steps-2.0.0/lib/{required}.rb": RUBY},
+        )
+        for entry, required in [
+            ("'shelf-steps'", "shelf-steps"),
+            ("'shelf-steps', '~> 2'", "shelf/steps"),
+            ("'shelf-steps', require: ['shelf', 'shelf/cucumber']", "shelf/cucumber"),
+        ]
+    },
     "npm": (
         {
             "package.json": '{"devDependencies": {"@cucumber/cucumber": "12", "shelf-steps": "1"}}',
@@ -289,6 +301,18 @@ def test_a_packages_steps_are_read_where_it_is_installed_and_its_absence_is_said
     assert not found.report.steps_checked
     assert found(installed) == [("error", "UNDEFINED_STEP", 4), ("error", "UNDEFINED_STEP", 7)]
     assert not [each for each in found.report.findings if each.path in installed]
+
+
+def test_the_steps_of_an_installed_pytest_plugin_are_read_although_nothing_imports_it(found):
+    packages = ".venv/lib/python3.12/site-packages"
+    files = {
+        "test_a.py": "from pytest_bdd import *\nscenarios('features')\n@when('I renew')\ndef renew(): ...",
+        "features/a.feature": FEATURE,
+        f"{packages}/shelf_qa-1.dist-info/METADATA": "Name: shelf-qa\nRequires-Dist: pytest-bdd>=8",
+        f"{packages}/shelf_qa-1.dist-info/entry_points.txt": "[pytest11]\nshelf = shelf_qa.plugin",
+        f"{packages}/shelf_qa/plugin.py": f"from pytest_bdd import when\n{PYTHON}",
+    }
+    assert found(files) == [("error", "UNDEFINED_STEP", 4)]
 
 
 def npm(*names, **more):
